@@ -1,0 +1,25 @@
+// Makes a checkout runnable: installs the dependencies if they are missing, then builds.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+
+const root = path.dirname(import.meta.dirname);
+
+if (!fs.existsSync(path.join(root, 'node_modules/esbuild'))) {
+  // `npm install -g git+…` runs this without dev dependencies, and with its own flags in the environment.
+  const flags = ['--global=false', '--ignore-scripts', '--include=dev'];
+  execFileSync(process.execPath, [process.env.npm_execpath, 'ci', ...flags], { cwd: root, stdio: ['ignore', 2, 2] });
+}
+
+await import('./build.mjs');
+
+// npm 11 leaves a global git install as a link to its temporary clone. An empty folder makes it unpack there instead.
+const isTemporaryClone = root.split(path.sep).some((part) => part.startsWith('git-clone'));
+if (isTemporaryClone && process.env.npm_config_global === 'true' && !process.env._PACOTE_NO_PREPARE_) {
+  const modules = process.platform === 'win32' ? 'node_modules' : 'lib/node_modules';
+  const installed = path.join(process.env.npm_config_global_prefix, modules, 'agboard');
+  if (fs.existsSync(installed) && fs.realpathSync(installed) === fs.realpathSync(root)) {
+    fs.unlinkSync(installed);
+    fs.mkdirSync(installed);
+  }
+}

@@ -1,0 +1,25 @@
+// No test may see the real home folder, git configuration or agent session.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { afterAll } from 'vitest';
+
+const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'agboard-test-')));
+for (const name of Object.keys(process.env)) {
+  if (/^(AGBOARD_|CLAUDE|CODEX|GIT_|XDG_|NO_COLOR|FORCE_COLOR|VISUAL|EDITOR|NODE_EXTRA_CA_CERTS)/.test(name)) {
+    delete process.env[name];
+  }
+}
+Object.assign(process.env, {
+  TEST_SCRATCH: scratch,
+  HOME: path.join(scratch, 'home'),
+  AGBOARD_HOME: path.join(scratch, 'home', 'agboard'),
+  GIT_CONFIG_NOSYSTEM: '1',
+  GIT_AUTHOR_NAME: 'Test',
+  GIT_AUTHOR_EMAIL: 'test@example.invalid',
+  GIT_COMMITTER_NAME: 'Test',
+  GIT_COMMITTER_EMAIL: 'test@example.invalid',
+});
+fs.mkdirSync(process.env.HOME);
+
+afterAll(() => fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
