@@ -1,0 +1,73 @@
+import type { EpicSummary } from './epic.ts';
+import type { TaskSummary } from './summary.ts';
+
+export const FORMAT_VERSION = 1;
+
+export type Project = { id: string; name: string; createdAt: string | null };
+
+/** The frontmatter of BOARD.md. */
+export type BoardSettings = Project & {
+  formatVersion: number;
+  worktrees: 'shared' | 'separate';
+  epicOrder: string[];
+  priority: number[];
+  nextTaskId: number | null;
+};
+
+/** Every key at its default, in the order that the file is written in. The first three have none. */
+export const BOARD_DEFAULTS: BoardSettings = {
+  formatVersion: 0,
+  id: '',
+  name: '',
+  createdAt: null,
+  worktrees: 'shared',
+  epicOrder: [],
+  priority: [],
+  nextTaskId: null,
+};
+
+export type Problem = {
+  /** Relative to the board's folder. */
+  file: string;
+  line: number | null;
+  field: string | null;
+  severity: 'error' | 'warning';
+  reason: string;
+};
+
+/** A whole board at one moment, without bodies and histories. */
+export type Board = {
+  /** The absolute path of `.agboard`. */
+  root: string;
+  settings: BoardSettings;
+  version: string;
+  /** In the order of work. */
+  epics: Map<string, EpicSummary>;
+  /** By ID, archived ones included. A task whose epic doesn't exist has none here. */
+  tasks: Map<number, TaskSummary>;
+  /** Tasks whose file can't be read, and why. Their IDs stay taken. */
+  unreadable: Map<number, Problem>;
+  problems: Problem[];
+};
+
+/** Paths inside the board's folder, with `/` on every system. */
+export const BOARD_FILE = 'BOARD.md';
+export const taskFile = (id: number): string => `tasks/${id}/TASK.md`;
+export const epicFile = (id: string): string => `epics/${id}/EPIC.md`;
+
+export function projectOf({ id, name, createdAt }: BoardSettings): Project {
+  return { id, name, createdAt };
+}
+
+export function cursorOf(board: Board): string {
+  return `f1:${board.settings.id}:${board.version}`;
+}
+
+export function parseCursor(cursor: string): { projectId: string; version: string } | undefined {
+  const [, projectId, version] = /^f1:([0-9a-f]{32}):([0-9a-f]+)$/.exec(cursor) ?? [];
+  return projectId && version ? { projectId, version } : undefined;
+}
+
+export function describeProblem({ file, line, reason }: Problem): string {
+  return `${file}${line ? `:${line}` : ''}: ${reason}`;
+}

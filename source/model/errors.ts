@@ -1,0 +1,73 @@
+export const EXIT_CODES = {
+  task_archived: 1,
+  task_is_draft: 1,
+  task_is_done: 1,
+  task_claimed: 1,
+  task_blocked: 1,
+  human_only: 1,
+  invalid_state_for_column: 1,
+  request_changed: 1,
+  epic_not_found: 1,
+  epic_id_taken: 1,
+  epic_in_use: 1,
+  confirmation_required: 1,
+  file_invalid: 1,
+  file_error: 1,
+  format_unsupported: 1,
+  database_busy: 1,
+  board_unavailable: 1,
+  cursor_invalid: 1,
+  wait_timeout: 1,
+  git_failed: 1,
+  invalid_argument: 2,
+  invalid_value: 2,
+  invalid_state_for_assignee: 2,
+  acceptance_unmet: 2,
+  request_choice_unknown: 2,
+  dependency_cycle: 2,
+  task_not_found: 3,
+  project_not_found: 4,
+  folder_unbound: 4,
+  bound_project_missing: 4,
+} as const;
+
+export type ErrorCode = keyof typeof EXIT_CODES;
+
+/** A refusal. `message` says what happened, and `reason` what to do next. */
+export class BoardError extends Error {
+  override readonly name = 'BoardError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly reason: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Goes by name, because the interactive board's bundle has its own copy of the class. */
+export function isBoardError(error: unknown): error is BoardError {
+  return error instanceof Error && error.name === 'BoardError';
+}
+
+/** The `ENOENT` of a failed system call, or undefined for any other error. */
+export function systemCode(error: unknown): string | undefined {
+  return error instanceof Error && 'syscall' in error && 'code' in error ? String(error.code) : undefined;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toBoardError(error: unknown): BoardError {
+  if (isBoardError(error)) return error;
+  if (systemCode(error)) {
+    return new BoardError('file_error', messageOf(error), 'Check the path, its permissions and the free disk space.');
+  }
+  return new BoardError(
+    'board_unavailable',
+    messageOf(error),
+    'Run `agboard doctor`. If it finds nothing, this is a bug.',
+  );
+}

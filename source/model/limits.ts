@@ -1,0 +1,19 @@
+const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  fileBytes: 2 * MIB,
+  attachmentBytes: 10 * MIB,
+  frontmatterDepth: 32,
+  frontmatterAliases: 100,
+  tasks: 100_000,
+  title: 200,
+  boardName: 50,
+  epicId: 64,
+  label: 200,
+  agentName: 100,
+  reason: 10_000,
+  question: 2000,
+  questionPreview: 200,
+  choiceLabel: 200,
+  timeoutSeconds: 86_400,
+} as const;

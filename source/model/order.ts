@@ -1,0 +1,33 @@
+import type { Board } from './board.ts';
+import { isOpen, type TaskSummary } from './summary.ts';
+import { compareText } from './time.ts';
+
+/** The listed items first, in the list's order; the rest keep theirs. Listed strangers are ignored. */
+export function listedFirst<Id, T extends { id: Id }>(items: T[], listed: readonly Id[]): T[] {
+  if (listed.length === 0) return items;
+  const rank = new Map(listed.map((id, index) => [id, index]));
+  return items.toSorted((left, right) => (rank.get(left.id) ?? listed.length) - (rank.get(right.id) ?? listed.length));
+}
+
+/** Groups tasks (given by ID) by epic, all in the order of work. The key `null`, for those with none, comes last. */
+export function groupByEpic(board: Board, tasks: Iterable<TaskSummary>): Map<string | null, TaskSummary[]> {
+  const groups = new Map([...board.epics.keys(), null].map((id): [string | null, TaskSummary[]] => [id, []]));
+  for (const task of tasks) groups.get(task.epicId)?.push(task);
+  for (const [id, members] of groups) {
+    const owner = id === null ? board.settings : board.epics.get(id);
+    groups.set(id, listedFirst(members, owner?.priority ?? []));
+  }
+  return groups;
+}
+
+/** Todo and Doing tasks, in the order that agents take them. */
+export function openTasks(board: Board): TaskSummary[] {
+  return [...groupByEpic(board, [...board.tasks.values()].filter(isOpen)).values()].flat();
+}
+
+/** Unarchived Done tasks, the most recently finished first. */
+export function doneTasks(board: Board): TaskSummary[] {
+  return [...board.tasks.values()]
+    .filter((task) => task.taskStatus === 'done' && !task.archivedAt)
+    .sort((left, right) => compareText(right.taskStatusChangedAt, left.taskStatusChangedAt) || right.id - left.id);
+}

@@ -1,0 +1,42 @@
+import type { Board } from './board.ts';
+import { openTasks } from './order.ts';
+import { isAboutToFinish, isOpen, type TaskSummary } from './summary.ts';
+
+export type TaskLookup = Pick<Board, 'tasks'> & { unreadable: { has: (id: number) => boolean } };
+
+/** A missing task blocks nothing. An unreadable one does, since it may well be unfinished. */
+export function blockedBy(task: Pick<TaskSummary, 'dependsOn'>, board: TaskLookup): number[] {
+  return task.dependsOn.filter((id) => {
+    const dependency = board.tasks.get(id);
+    if (!dependency) return board.unreadable.has(id);
+    return isOpen(dependency) && (dependency.review || !isAboutToFinish(dependency));
+  });
+}
+
+/** An agent could work on it, leaving aside whether one already does. */
+export function isWorkable(task: TaskSummary, board: TaskLookup): boolean {
+  const isForAgents = task.assignee === 'ai' && isOpen(task) && !task.isDraft && !task.isSample;
+  const isWaiting = task.agentStatus === 'pending' || task.submittedAt !== null || isAboutToFinish(task);
+  return isForAgents && !isWaiting && blockedBy(task, board).length === 0;
+}
+
+/** It would be handed to the agent of that name, or with no name to any agent. */
+export function isReady(task: TaskSummary, board: TaskLookup, agentName?: string): boolean {
+  const isFree = task.claimedBy === null || task.claimedBy === agentName;
+  return task.agentStatus === 'idle' && isFree && isWorkable(task, board);
+}
+
+/** The tasks that an agent may take, in the order they are offered: its own first. */
+export function readyTasks(board: Board, agentName?: string): TaskSummary[] {
+  const ready = openTasks(board).filter((task) => isReady(task, board, agentName));
+  return [...ready.filter((task) => task.claimedBy), ...ready.filter((task) => !task.claimedBy)];
+}
+
+/** After this long without a write, the board points out a task that an agent holds. */
+export const SILENCE_SECONDS = 30 * 60;
+
+/** An agent holds or runs it, waits for nobody, and has written nothing to it for that long. */
+export function isSilent(task: TaskSummary, now: number, seconds: number = SILENCE_SECONDS): boolean {
+  const isHeld = task.agentStatus === 'running' || (task.claimedBy !== null && task.agentStatus === 'idle');
+  return isHeld && (!task.updatedAt || now - Date.parse(task.updatedAt) >= seconds * 1000);
+}

@@ -1,0 +1,31 @@
+import type { Party, Task } from '../task.ts';
+
+export type Actor = {
+  kind: Party;
+  /** The name under which an agent claims tasks and signs history. */
+  name: string;
+  /** False when the name is only the user's login, which tells no two agents apart. */
+  isNamed: boolean;
+};
+
+/** Who acts, and when. The board itself, finishing a task that was ticked in its file, is no actor. */
+export type Context = { actor?: Actor; now: string };
+
+/** Gives the changed task, or the very same object when there is nothing to change. Throws a `BoardError`. */
+export type Rule = (task: Task, context: Context) => Task;
+
+/** Appends a history entry. One without `kind` is a note. */
+export function record(task: Task, { actor, now }: Context, kind: string | undefined, reason: string): Task {
+  const entry = {
+    at: now,
+    ...(kind && { kind }),
+    ...(actor && { actor: actor.kind }),
+    ...(actor?.kind === 'ai' && { by: actor.name }),
+    reason,
+  };
+  return { ...task, history: [...task.history, entry] };
+}
+
+export function isAgent({ actor }: Context): boolean {
+  return actor?.kind === 'ai';
+}

@@ -1,0 +1,91 @@
+// Moving, finishing, review and archiving.
+import { BoardError } from '../errors.ts';
+import { hasMetAllConditions, isAboutToFinish, summarize } from '../summary.ts';
+import { LANE_NAMES, type Lane, type Task, withConditions } from '../task.ts';
+import { type Context, isAgent, record } from './context.ts';
+import { guardChange, guardClaim, guardNote, refuseArchived, requirePerson } from './guards.ts';
+
+/** Idle, unclaimed, and with no open question. */
+export function atRest(task: Task): Task {
+  return { ...task, agentStatus: 'idle', claimedBy: null, pendingRequestId: null, pendingRequest: null };
+}
+
+export function inLane(task: Task, lane: Lane, now: string): Task {
+  const moved = { ...atRest(task), submittedAt: null };
+  if (lane === task.taskStatus) return moved;
+  const startedAt = task.startedAt ?? (lane === 'doing' ? now : null);
+  return { ...moved, taskStatus: lane, startedAt, taskStatusChangedAt: now };
+}
+
+function submit(task: Task, context: Context, reason: string): Task {
+  return record({ ...inLane(task, 'doing', context.now), submittedAt: context.now }, context, 'submit', reason);
+}
+
+/** Finishes or submits a task whose conditions are all met. Follows every other rule. */
+export function settle(task: Task, context: Context): Task {
+  if (!isAboutToFinish(summarize(task))) return task;
+  if (task.review) return submit(task, context, 'All conditions are met. Submitted for review.');
+  return record(inLane(task, 'done', context.now), context, 'finish', 'All conditions are met.');
+}
+
+function refuseUnmet(task: Task): void {
+  const unmet = task.acceptance.filter((condition) => !condition.done).map((condition) => condition.id);
+  if (task.acceptanceError) {
+    const reason = 'Mend `acceptance` in its file; `agboard doctor` gives the line.';
+    throw new BoardError('acceptance_unmet', `The conditions of task ${task.id} can't be read.`, reason);
+  }
+  if (unmet.length > 0) {
+    const reason = `Verify each, then tick it: \`agboard ac check ${task.id} ${unmet.join(' ')}\`.`;
+    throw new BoardError('acceptance_unmet', `Task ${task.id} has unmet conditions: ${unmet.join(', ')}.`, reason);
+  }
+}
+
+/** The new condition tells the agent what is wanted, and keeps the task from finishing again at once. */
+function withRework(task: Task, reason: string): Task {
+  return task.acceptanceError ? task : { ...task, acceptance: withConditions(task.acceptance, [reason]) };
+}
+
+export function move(task: Task, context: Context, lane: Lane, reason?: string): Task {
+  guardNote(task, context);
+  if (lane === task.taskStatus) return task;
+  guardChange(task, context);
+  guardClaim(task, context);
+  if (lane === 'done' && isAgent(context)) {
+    refuseUnmet(task);
+    if (task.submittedAt) return task;
+    if (task.review) return submit(task, context, reason ?? 'Submitted for review.');
+  }
+  if (lane === 'done' && task.submittedAt) {
+    return record(inLane(task, lane, context.now), context, 'move', reason ?? 'Approved.');
+  }
+  if (task.submittedAt) return sendBack(task, context, reason ?? 'Sent back: more work is needed.', lane);
+
+  const wouldFinishAgain = task.taskStatus === 'done' && task.assignee === 'ai' && hasMetAllConditions(summarize(task));
+  const reopened = wouldFinishAgain ? withRework(task, reason ?? 'Reopened: more work is needed.') : task;
+  return record(inLane(reopened, lane, context.now), context, 'move', reason ?? `Moved to ${LANE_NAMES[lane]}.`);
+}
+
+/** A submitted task stays in Doing, and a Done one goes back to Todo. */
+export function sendBack(task: Task, context: Context, reason: string, lane?: Lane): Task {
+  requirePerson(context, 'send a task back');
+  refuseArchived(task);
+  if (!task.submittedAt && task.taskStatus !== 'done') {
+    const remedy = `To ask for more, add a condition: \`agboard ac add ${task.id} TEXT\`.`;
+    throw new BoardError('invalid_state_for_column', `Task ${task.id} is neither submitted nor Done.`, remedy);
+  }
+  const target = lane ?? (task.submittedAt ? 'doing' : 'todo');
+  return record(inLane(withRework(task, reason), target, context.now), context, 'send-back', reason);
+}
+
+export function archive(task: Task, context: Context): Task {
+  if (task.archivedAt) return task;
+  guardChange(task, context);
+  guardClaim(task, context);
+  return record({ ...atRest(task), archivedAt: context.now }, context, 'archive', 'Archived.');
+}
+
+export function restore(task: Task, context: Context): Task {
+  if (!task.archivedAt) return task;
+  guardChange(task, context);
+  return record({ ...task, archivedAt: null }, context, 'restore', 'Restored.');
+}

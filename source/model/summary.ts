@@ -1,0 +1,80 @@
+import { LIMITS } from './limits.ts';
+import { type Task, updatedAt } from './task.ts';
+import { shorten } from './text.ts';
+
+type CopiedKey =
+  | 'id'
+  | 'title'
+  | 'assignee'
+  | 'epicId'
+  | 'taskStatus'
+  | 'agentStatus'
+  | 'isDraft'
+  | 'review'
+  | 'submittedAt'
+  | 'labels'
+  | 'dependsOn'
+  | 'claimedBy'
+  | 'createdAt'
+  | 'startedAt'
+  | 'taskStatusChangedAt'
+  | 'archivedAt'
+  | 'source'
+  | 'acceptanceError'
+  | 'pendingRequestId';
+
+/** What lists need of a task. The index keeps these, so that a list reads no task file. */
+export type TaskSummary = Pick<Task, CopiedKey> & {
+  acceptance: { done: number; total: number };
+  /** The start of the open question. */
+  question: string | null;
+  askedAt: string | null;
+  answerCount: number;
+  updatedAt: string | null;
+  isSample: boolean;
+};
+
+export function summarize(task: Task): TaskSummary {
+  return {
+    id: task.id,
+    title: task.title,
+    assignee: task.assignee,
+    epicId: task.epicId,
+    taskStatus: task.taskStatus,
+    agentStatus: task.agentStatus,
+    isDraft: task.isDraft,
+    review: task.review,
+    submittedAt: task.submittedAt,
+    labels: task.labels,
+    dependsOn: task.dependsOn,
+    claimedBy: task.claimedBy,
+    createdAt: task.createdAt,
+    startedAt: task.startedAt,
+    taskStatusChangedAt: task.taskStatusChangedAt,
+    archivedAt: task.archivedAt,
+    source: task.source,
+    acceptanceError: task.acceptanceError,
+    pendingRequestId: task.pendingRequestId,
+    acceptance: { done: task.acceptance.filter((condition) => condition.done).length, total: task.acceptance.length },
+    question: task.pendingRequest ? shorten(task.pendingRequest.question, LIMITS.questionPreview) : null,
+    askedAt: task.pendingRequest?.askedAt ?? null,
+    answerCount: task.requestAnswers.length,
+    updatedAt: updatedAt(task),
+    isSample: task.onboardingSample !== null,
+  };
+}
+
+/** In Todo or Doing, and not archived. */
+export function isOpen(task: Pick<Task, 'taskStatus' | 'archivedAt'>): boolean {
+  return task.taskStatus !== 'done' && !task.archivedAt;
+}
+
+export function hasMetAllConditions({ acceptance }: TaskSummary): boolean {
+  return acceptance.total > 0 && acceptance.done === acceptance.total;
+}
+
+/** Its last box is ticked, so the next write finishes or submits it. */
+export function isAboutToFinish(task: TaskSummary): boolean {
+  const isActive = task.assignee === 'ai' && isOpen(task) && task.agentStatus !== 'pending';
+  return isActive && !task.isDraft && !task.submittedAt && hasMetAllConditions(task);
+}

@@ -1,0 +1,131 @@
+export const LANES = ['todo', 'doing', 'done'] as const;
+export const AGENT_STATES = ['idle', 'running', 'pending'] as const;
+export const PARTIES = ['ai', 'human'] as const;
+
+export type Lane = (typeof LANES)[number];
+export type AgentState = (typeof AGENT_STATES)[number];
+export type Party = (typeof PARTIES)[number];
+
+export const LANE_NAMES: Record<Lane, string> = { todo: 'Todo', doing: 'Doing', done: 'Done' };
+
+export type Condition = { id: string; text: string; done: boolean };
+export type Choice = { id: string; label: string };
+export type Question = { question: string; choices: Choice[]; recommendedChoiceId?: string };
+export type PendingRequest = Question & { askedAt: string | null };
+export type HistoryEntry = { at: string; kind?: string; actor?: Party; by?: string; reason: string };
+
+export type Answer = {
+  requestId: string | null;
+  question: string;
+  askedAt: string | null;
+  actor: Party;
+  choiceId: string | null;
+  choiceLabel: string | null;
+  text: string | null;
+  at: string | null;
+};
+
+/** The frontmatter of a TASK.md. */
+export type TaskFields = {
+  uid: string | null;
+  title: string;
+  assignee: Party;
+  epicId: string | null;
+  taskStatus: Lane;
+  agentStatus: AgentState;
+  isDraft: boolean;
+  review: boolean;
+  submittedAt: string | null;
+  labels: string[];
+  dependsOn: number[];
+  claimedBy: string | null;
+  createdAt: string | null;
+  startedAt: string | null;
+  taskStatusChangedAt: string | null;
+  archivedAt: string | null;
+  onboardingSample: { runId: string; ordinal: number } | null;
+  source: { tool: string; id: string } | null;
+  acceptance: Condition[];
+  pendingRequestId: string | null;
+  pendingRequest: PendingRequest | null;
+  requestAnswers: Answer[];
+  history: HistoryEntry[];
+};
+
+export type Task = TaskFields & { id: number; body: string; acceptanceError: boolean };
+
+/** Every key at its default, in the order that files are written in. */
+export const TASK_DEFAULTS: TaskFields = {
+  uid: null,
+  title: '',
+  assignee: 'ai',
+  epicId: null,
+  taskStatus: 'todo',
+  agentStatus: 'idle',
+  isDraft: false,
+  review: false,
+  submittedAt: null,
+  labels: [],
+  dependsOn: [],
+  claimedBy: null,
+  createdAt: null,
+  startedAt: null,
+  taskStatusChangedAt: null,
+  archivedAt: null,
+  onboardingSample: null,
+  source: null,
+  acceptance: [],
+  pendingRequestId: null,
+  pendingRequest: null,
+  requestAnswers: [],
+  history: [],
+};
+
+/** Keys that are valid only in certain combinations, and so change and merge together. */
+export const STATE_KEYS = [
+  'taskStatus',
+  'agentStatus',
+  'submittedAt',
+  'claimedBy',
+  'pendingRequestId',
+  'pendingRequest',
+] as const;
+
+/** Drops whatever the task's lane and owner rule out, as when a person edits only `taskStatus` in the file. */
+export function withValidState<T extends TaskFields>(task: T): T {
+  const isForAgents = task.assignee === 'ai' && task.taskStatus !== 'done' && !task.archivedAt;
+  const submittedAt = task.review && task.taskStatus === 'doing' ? task.submittedAt : null;
+  const isWorkable = isForAgents && !submittedAt;
+  const isValid = isWorkable && (task.agentStatus !== 'running' || task.taskStatus === 'doing');
+  const agentStatus = isValid ? task.agentStatus : 'idle';
+  return {
+    ...task,
+    agentStatus,
+    submittedAt,
+    claimedBy: isWorkable ? task.claimedBy : null,
+    pendingRequestId: agentStatus === 'pending' ? task.pendingRequestId : null,
+    pendingRequest: agentStatus === 'pending' ? task.pendingRequest : null,
+  };
+}
+
+export function updatedAt(task: TaskFields): string | null {
+  let latest = '';
+  const times = [task.createdAt, task.startedAt, task.taskStatusChangedAt, task.archivedAt, task.submittedAt];
+  for (const time of [...times, ...task.history.map((entry) => entry.at)]) {
+    if (time && time > latest) latest = time;
+  }
+  return latest || null;
+}
+
+export function conditionNumber(id: string): number {
+  return Number(id.slice('AC-'.length));
+}
+
+export function highestConditionNumber(conditions: ReadonlyArray<{ id?: string | undefined }>): number {
+  return conditions.reduce((highest, { id }) => Math.max(highest, id ? conditionNumber(id) : 0), 0);
+}
+
+export function withConditions(conditions: Condition[], texts: string[]): Condition[] {
+  const highest = highestConditionNumber(conditions);
+  return [...conditions, ...texts.map((text, index) => ({ id: `AC-${highest + index + 1}`, text, done: false }))];
+}

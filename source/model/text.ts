@@ -1,0 +1,39 @@
+/** Lengths count code points. The first test spares long texts the walk. */
+export function isLongerThan(text: string, limit: number): boolean {
+  return text.length > limit && (text.length > limit * 2 || [...text].length > limit);
+}
+
+/** At most `limit` code points, ending in an ellipsis if anything was cut. */
+export function shorten(text: string, limit: number): string {
+  return isLongerThan(text, limit) ? `${[...text.slice(0, limit * 2)].slice(0, limit - 1).join('')}…` : text;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
+const CONTROLS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+
+/** Text that can't steer a terminal: control and bidirectional characters become U+FFFD. Keeps line breaks. */
+export function safeText(text: string): string {
+  return text.replaceAll('\r\n', '\n').replaceAll('\t', '    ').replace(CONTROLS, '\ufffd');
+}
+
+/** Like `safeText`, on one line. */
+export function safeLine(text: string): string {
+  return safeText(text.replace(/\r?\n|\t/g, ' '));
+}
+
+/** JSON that parses to the same value and is harmless on a terminal. Also a valid YAML scalar or flow value. */
+export function safeJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, undefined, indent).replace(
+    /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** The form in which search compares: letter case and full-width forms don't matter. */
+export function foldForSearch(text: string): string {
+  return text.normalize('NFKC').toLowerCase();
+}
