@@ -1,0 +1,104 @@
+// A program in a real pseudo-terminal, with a terminal emulator to read its screen. It needs no test runner.
+import { spawn } from '@lydell/node-pty';
+import xterm from '@xterm/headless';
+
+export const KEYS = {
+  enter: '\r',
+  escape: '\x1b',
+  tab: '\t',
+  backspace: '\x7f',
+  up: '\x1b[A',
+  down: '\x1b[B',
+  right: '\x1b[C',
+  left: '\x1b[D',
+  pageDown: '\x1b[6~',
+  ctrl: (letter) => String.fromCharCode(letter.charCodeAt(0) - 96),
+};
+
+/** `background`, as `#rrggbb`, is what the terminal answers when asked for its colour. Call `close` at the end. */
+export function openTerminal(file, args, { cwd, env = {}, columns = 80, rows = 24, background } = {}) {
+  const emulator = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
+  const child = spawn(file, args, {
+    name: 'xterm-256color',
+    cols: columns,
+    rows,
+    cwd,
+    env: { ...process.env, ...env },
+  });
+  const listeners = new Set();
+  let exit;
+
+  emulator.onTitleChange((title) => {
+    terminal.title = title;
+  });
+  emulator.parser.registerOscHandler(11, () => {
+    if (background) child.write(`\x1b]11;rgb:${background.slice(1).match(/../g).join('/')}\x1b\\`);
+    return true;
+  });
+  child.onData((data) => {
+    terminal.output += data;
+    emulator.write(data, () => {
+      for (const listener of listeners) listener();
+    });
+  });
+
+  const terminal = {
+    emulator,
+    pid: child.pid,
+    /** Every byte that the program has written. */
+    output: '',
+    title: '',
+    /** Resolves to `{exitCode, signal}` once all the output is on the screen. */
+    exited: new Promise((resolve) => {
+      child.onExit((result) => {
+        exit = result;
+        emulator.write('', () => resolve(result));
+      });
+    }),
+    type: (text) => child.write(text),
+    paste: (text) => child.write(`\x1b[200~${text}\x1b[201~`),
+    click: (x, y) => child.write(`\x1b[<0;${x + 1};${y + 1}M\x1b[<0;${x + 1};${y + 1}m`),
+    wheelDown: (x, y) => child.write(`\x1b[<65;${x + 1};${y + 1}M`),
+    kill: (signal) => child.kill(signal),
+    resize(newColumns, newRows) {
+      emulator.resize(newColumns, newRows);
+      child.resize(newColumns, newRows);
+    },
+    lines() {
+      const buffer = emulator.buffer.active;
+      return Array.from({ length: emulator.rows }, (_, y) =>
+        buffer
+          .getLine(buffer.baseY + y)
+          .translateToString(true, 0, emulator.cols)
+          .trimEnd(),
+      );
+    },
+    screen: () => terminal.lines().join('\n'),
+    /** Waits until the screen holds a text, matches a pattern or satisfies a function, and returns it. */
+    waitFor(wanted, timeout = 30_000) {
+      const matches = (screen) => {
+        if (typeof wanted === 'function') return wanted(screen);
+        return typeof wanted === 'string' ? screen.includes(wanted) : wanted.test(screen);
+      };
+      return new Promise((resolve, reject) => {
+        const timer = setTimeout(() => {
+          listeners.delete(check);
+          reject(new Error(`The screen never showed ${wanted}:\n${terminal.screen()}`));
+        }, timeout);
+        function check() {
+          const screen = terminal.screen();
+          if (!matches(screen)) return;
+          clearTimeout(timer);
+          listeners.delete(check);
+          resolve(screen);
+        }
+        listeners.add(check);
+        check();
+      });
+    },
+    close() {
+      if (!exit) child.kill('SIGKILL');
+    },
+  };
+  return terminal;
+}
