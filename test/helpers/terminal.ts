@@ -26,7 +26,7 @@ export function openTerminal(file, args, { cwd, env = {}, columns = 80, rows = 2
     env: { ...process.env, ...env },
   });
   const listeners = new Set();
-  let exit;
+  let hasExited = false;
 
   emulator.onTitleChange((title) => {
     terminal.title = title;
@@ -51,7 +51,7 @@ export function openTerminal(file, args, { cwd, env = {}, columns = 80, rows = 2
     /** Resolves to `{exitCode, signal}` once all the output is on the screen. */
     exited: new Promise((resolve) => {
       child.onExit((result) => {
-        exit = result;
+        hasExited = true;
         emulator.write('', () => resolve(result));
       });
     }),
@@ -97,7 +97,7 @@ export function openTerminal(file, args, { cwd, env = {}, columns = 80, rows = 2
       });
     },
     close() {
-      if (!exit) child.kill('SIGKILL');
+      if (!hasExited) child.kill('SIGKILL');
     },
   };
   return terminal;
