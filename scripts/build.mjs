@@ -1,4 +1,5 @@
 // Bundles source/ into dist/. Start-up time decides the layout: see docs/architecture.md.
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { build, transform } from 'esbuild';
@@ -6,6 +7,16 @@ import { build, transform } from 'esbuild';
 const root = path.dirname(import.meta.dirname);
 const dist = path.join(root, 'dist');
 const { dependencies } = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
+
+/** Changes whenever a file could be read differently, which outdates every saved index. */
+function readerHash() {
+  const hash = createHash('sha256').update(fs.readFileSync(path.join(root, 'node_modules/js-yaml/package.json')));
+  for (const folder of ['source/model', 'source/store']) {
+    const files = fs.readdirSync(path.join(root, folder), { recursive: true }).filter((file) => file.endsWith('.ts'));
+    for (const file of files.sort()) hash.update(fs.readFileSync(path.join(root, folder, file)));
+  }
+  return hash.digest('hex').slice(0, 16);
+}
 
 const shared = {
   absWorkingDir: root,
@@ -18,7 +29,7 @@ const shared = {
   minify: true,
   metafile: true,
   // React leaks memory in development mode.
-  define: { 'process.env.NODE_ENV': '"production"' },
+  define: { 'process.env.NODE_ENV': '"production"', 'process.env.AGBOARD_READER_HASH': `"${readerHash()}"` },
   // A native addon and a WebAssembly module load their own files, so they are installed, not bundled.
   external: [...Object.keys(dependencies), 'react-devtools-core'],
   // yaml's browser build is the same library as ES modules, which lets the bundler drop what is unused.

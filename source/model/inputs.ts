@@ -26,7 +26,7 @@ export const boardNameInput = line(LIMITS.boardName);
 export const agentNameInput = line(LIMITS.agentName);
 export const laneInput = z.enum(LANES, 'must be todo, doing or done');
 export const agentStateInput = z.enum(AGENT_STATES, 'must be idle, running or pending');
-export const conditionsInput = z.array(text(LIMITS.reason));
+const conditionsInput = z.array(text(LIMITS.reason));
 
 const taskFields = {
   title: line(LIMITS.title),

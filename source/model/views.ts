@@ -3,7 +3,7 @@ import type { Board } from './board.ts';
 import type { Epic } from './epic.ts';
 import { blockedBy, type TaskLookup } from './readiness.ts';
 import type { TaskSummary } from './summary.ts';
-import { type Lane, type Task, updatedAt } from './task.ts';
+import { type Answer, type Lane, type Task, updatedAt } from './task.ts';
 
 export type TaskView = Task & { blockedBy: number[]; updatedAt: string | null };
 
@@ -65,4 +65,10 @@ export function countTasks(tasks: Iterable<TaskSummary>): Counts {
 
 export function epicView({ id, name, color, body, priority, priorityError }: Epic, members: TaskSummary[]): EpicView {
   return { id, name, color, body, priority, priorityError, counts: countTasks(members) };
+}
+
+export type AnswerView = Pick<Answer, 'actor' | 'choiceId' | 'choiceLabel' | 'text'>;
+
+export function answerView({ actor, choiceId, choiceLabel, text }: Answer): AnswerView {
+  return { actor, choiceId, choiceLabel, text };
 }

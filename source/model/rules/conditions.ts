@@ -1,7 +1,7 @@
 import { BoardError } from '../errors.ts';
 import { type Condition, type Task, withConditions } from '../task.ts';
 import { type Context, record } from './context.ts';
-import { guardChange, requirePerson } from './guards.ts';
+import { guardChange, guardClaim, requirePerson } from './guards.ts';
 
 function guardConditions(task: Task, context: Context, ids: string[] = []): void {
   guardChange(task, context);
@@ -34,6 +34,8 @@ export function tickConditions(task: Task, context: Context, ids: string[], done
   const changed = task.acceptance.filter((condition) => ids.includes(condition.id) && condition.done !== done);
   if (changed.length === 0) return task;
   const acceptance = task.acceptance.map((each) => (changed.includes(each) ? { ...each, done } : each));
+  // The last tick moves the task.
+  if (acceptance.every((condition) => condition.done)) guardClaim(task, context);
   const reason = `${done ? 'Checked' : 'Unchecked'} ${listIds(changed)}.`;
   return record({ ...task, acceptance, submittedAt: done ? task.submittedAt : null }, context, 'ac', reason);
 }

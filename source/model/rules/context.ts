@@ -26,6 +26,6 @@ export function record(task: Task, { actor, now }: Context, kind: string | undef
   return { ...task, history: [...task.history, entry] };
 }
 
-export function isAgent({ actor }: Context): boolean {
+export function isAgent({ actor }: Pick<Context, 'actor'>): boolean {
   return actor?.kind === 'ai';
 }

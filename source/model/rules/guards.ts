@@ -5,7 +5,7 @@ import { type Context, isAgent } from './context.ts';
 
 const ASK_A_PERSON = 'Ask a person to do it. If you are one, in a script, add --actor human.';
 
-export function requirePerson(context: Context, action: string): void {
+export function requirePerson(context: Pick<Context, 'actor'>, action: string): void {
   if (isAgent(context)) throw new BoardError('human_only', `Only a person may ${action}.`, ASK_A_PERSON);
 }
 

@@ -58,7 +58,7 @@ export function move(task: Task, context: Context, lane: Lane, reason?: string):
   if (lane === 'done' && task.submittedAt) {
     return record(inLane(task, lane, context.now), context, 'move', reason ?? 'Approved.');
   }
-  if (task.submittedAt) return sendBack(task, context, reason ?? 'Sent back: more work is needed.', lane);
+  if (task.submittedAt) return sendBack(task, context, reason, lane);
 
   const wouldFinishAgain = task.taskStatus === 'done' && task.assignee === 'ai' && hasMetAllConditions(summarize(task));
   const reopened = wouldFinishAgain ? withRework(task, reason ?? 'Reopened: more work is needed.') : task;
@@ -66,7 +66,7 @@ export function move(task: Task, context: Context, lane: Lane, reason?: string):
 }
 
 /** A submitted task stays in Doing, and a Done one goes back to Todo. */
-export function sendBack(task: Task, context: Context, reason: string, lane?: Lane): Task {
+export function sendBack(task: Task, context: Context, reason = 'Sent back: more work is needed.', lane?: Lane): Task {
   requirePerson(context, 'send a task back');
   refuseArchived(task);
   if (!task.submittedAt && task.taskStatus !== 'done') {

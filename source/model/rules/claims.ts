@@ -1,0 +1,50 @@
+import { BoardError } from '../errors.ts';
+import { isSilent } from '../readiness.ts';
+import { isAboutToFinish, summarize } from '../summary.ts';
+import type { Task } from '../task.ts';
+import { type Context, record } from './context.ts';
+import { claimedError, guardClaim, guardNote, refuseArchived, refuseDone, refuseDraft } from './guards.ts';
+import { inLane } from './lanes.ts';
+import { refusePersonsTask, refuseSubmitted } from './states.ts';
+
+export type Claim = { name: string; blockedBy: number[]; staleAfterSeconds?: number | undefined };
+
+const TAKE_ANOTHER = 'Take another task with `agboard claim`.';
+
+export function claim(task: Task, context: Context, { name, blockedBy, staleAfterSeconds }: Claim): Task {
+  refuseArchived(task);
+  refuseDraft(task);
+  refuseDone(task);
+  refusePersonsTask(task);
+  refuseSubmitted(task);
+  const summary = summarize(task);
+  // Subagents can share a name, so even its holder doesn't get a Running task twice.
+  const isTaken = task.agentStatus === 'running' || (task.claimedBy !== null && task.claimedBy !== name);
+  const isStale = staleAfterSeconds !== undefined && isSilent(summary, Date.parse(context.now), staleAfterSeconds);
+  if (isTaken && !isStale) throw claimedError(task);
+  if (isAboutToFinish(summary)) {
+    throw new BoardError('task_is_done', `All the conditions of task ${task.id} are met.`, TAKE_ANOTHER);
+  }
+  if (task.agentStatus === 'pending' || blockedBy.length > 0) {
+    const cause = blockedBy.length > 0 ? `task ${blockedBy.join(', ')}` : 'an answer';
+    throw new BoardError('task_blocked', `Task ${task.id} waits for ${cause}.`, TAKE_ANOTHER);
+  }
+  const silence = task.claimedBy && `from ${task.claimedBy}, silent since ${summary.updatedAt ?? 'its claim'}`;
+  const reason = isTaken ? `Taken over by ${name} ${silence ?? 'after a silence'}.` : `Claimed by ${name}.`;
+  return record(
+    { ...inLane(task, 'doing', context.now), agentStatus: 'running', claimedBy: name },
+    context,
+    'claim',
+    reason,
+  );
+}
+
+/** An open question stays open. */
+export function release(task: Task, context: Context, reason?: string): Task {
+  if (task.claimedBy === null && task.agentStatus !== 'running') return task;
+  guardNote(task, context);
+  guardClaim(task, context);
+  const agentStatus = task.agentStatus === 'pending' ? 'pending' : 'idle';
+  const released = task.claimedBy ? `Released the claim of ${task.claimedBy}.` : 'Released.';
+  return record({ ...task, agentStatus, claimedBy: null }, context, 'release', reason ?? released);
+}

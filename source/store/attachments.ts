@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { BoardError } from '../model/errors.ts';
+import { LIMITS } from '../model/limits.ts';
+import { readBoardFile } from './files.ts';
+import { createFile, type Writer } from './writing/atomic.ts';
+
+export type Attachment = { name: string; path: string; bytes: number };
+
+const assetsOf = (id: number): string => `tasks/${id}/assets`;
+
+export function attachmentsOf(root: string, id: number): Attachment[] {
+  const folder = path.join(root, assetsOf(id));
+  if (!fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  return fs
+    .readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isFile() && !entry.name.startsWith('.'))
+    .map(({ name }) => ({ name, path: path.join(folder, name), bytes: fs.statSync(path.join(folder, name)).size }));
+}
+
+export function readAttachmentSource(file: string): Buffer {
+  const stats = fs.statSync(file);
+  if (!stats.isFile())
+    throw new BoardError('invalid_value', `${file} is not a regular file.`, 'Attach one file at a time.');
+  if (stats.size > LIMITS.attachmentBytes) {
+    throw new BoardError(
+      'invalid_value',
+      `${file} is larger than the limit of 10 MiB.`,
+      'Link to it in the description instead.',
+    );
+  }
+  return fs.readFileSync(file);
+}
+
+/** Gives the name it is stored under: another file of that name is never overwritten. */
+export function storeAttachment(writer: Writer, id: number, fileName: string, content: Buffer): string {
+  // Without its leading dot, a name like `.gitignore` is listed and has no effect on git.
+  const { name: stem, ext } = path.parse(path.basename(fileName).replace(/^\.+/, '') || 'attachment');
+  for (let copy = 1; ; copy++) {
+    const name = `${stem}${copy > 1 ? `-${copy}` : ''}${ext}`;
+    const file = `${assetsOf(id)}/${name}`;
+    if (createFile(writer, file, content) || readBoardFile(writer.root, file, LIMITS.attachmentBytes)?.equals(content))
+      return name;
+  }
+}

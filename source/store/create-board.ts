@@ -1,0 +1,55 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { BOARD_DEFAULTS, BOARD_FILE, FORMAT_VERSION, type Project } from '../model/board.ts';
+import { BoardError } from '../model/errors.ts';
+import { BOARD_FOLDER, formatBinding } from './find-board.ts';
+import { renderSettings } from './formats/render.ts';
+import { createFile } from './writing/atomic.ts';
+import { acquireLock } from './writing/lock.ts';
+
+const GUIDE = `# How to edit this folder
+
+This is an agboard board. Run \`agboard\` to see it, or \`agboard --help\` for the commands.
+
+- A task is \`tasks/<id>/TASK.md\`, and an epic's plan is \`epics/<ID>/EPIC.md\`.
+- Edit the Markdown under the frontmatter freely. Put plans, findings and results there.
+- Change lanes, states and conditions with the commands: they keep the rules and the history.
+- In the frontmatter, quote text that holds \`: \` or \` #\`. Comments and keys of your own are kept.
+- \`priority\` orders an epic's tasks in its EPIC.md, and here those with no epic. \`epicOrder\` here orders the epics.
+- After editing by hand, \`agboard doctor\` names any line that is wrong.
+- Commit everything but \`.local/\`, which is this machine's and safe to delete.`;
+
+// Line ends are pinned so that every checkout of one commit has the same version.
+const GIT_ATTRIBUTES = `${['/BOARD.md', '/epics/*/EPIC.md', '/tasks/*/TASK.md'].map((pattern) => `${pattern} -text merge=agboard\n`).join('')}`;
+
+export function newProjectId(): string {
+  return randomBytes(16).toString('hex');
+}
+
+/** Creates the board in `folder`, and says whether it did: one that is already there is left alone. */
+export async function createBoard(folder: string, project: Project): Promise<boolean> {
+  const root = path.join(folder, BOARD_FOLDER);
+  const settings = renderSettings({ ...BOARD_DEFAULTS, ...project, formatVersion: FORMAT_VERSION }, undefined, GUIDE);
+  fs.mkdirSync(root, { recursive: true });
+  const writer = { root, lock: await acquireLock(root) };
+  try {
+    createFile(writer, '.gitignore', '.local/\n');
+    createFile(writer, '.gitattributes', GIT_ATTRIBUTES);
+    return createFile(writer, BOARD_FILE, settings);
+  } finally {
+    writer.lock.release();
+  }
+}
+
+export function hasBoardFile(root: string): boolean {
+  return fs.lstatSync(path.join(root, BOARD_FILE), { throwIfNoEntry: false }) !== undefined;
+}
+
+export function writeBinding(folder: string, root: string, id: string): void {
+  const file = path.join(folder, BOARD_FOLDER);
+  if (fs.lstatSync(file, { throwIfNoEntry: false })?.isFile() === false) {
+    throw new BoardError('invalid_argument', `${folder} has a board of its own.`, 'Bind a folder that has none.');
+  }
+  fs.writeFileSync(file, formatBinding(root, id));
+}

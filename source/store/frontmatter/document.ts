@@ -1,0 +1,101 @@
+import type { Event } from 'js-yaml';
+import { type Fault, FileFault, lineAt } from './fault.ts';
+import { checkConflictMarkers } from './markdown-lines.ts';
+import { type FieldPath, fieldPositions, type Position } from './positions.ts';
+import { bodyOf, type FileParts, splitFile } from './split.ts';
+import { parseYaml } from './yaml-values.ts';
+
+export type Values = Record<string, unknown>;
+
+export function isMap(value: unknown): value is Values {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Keys whose values may well hold a `#`. After any other, it starts a real comment. */
+const KEYS_WITH_HASHES = new Set([
+  'title',
+  'name',
+  'text',
+  'reason',
+  'question',
+  'label',
+  'labels',
+  'acceptance',
+  'color',
+  'dependsOn',
+]);
+const MOST_WARNINGS = 20;
+
+function fieldName(path: FieldPath): string {
+  return path.map((step, index) => (typeof step === 'number' ? `[${step}]` : `${index ? '.' : ''}${step}`)).join('');
+}
+
+/** A Markdown file with its frontmatter parsed, and the faults found in it so far. */
+export class MarkdownFile {
+  readonly parts: FileParts;
+  readonly values: Values;
+  readonly faults: Fault[];
+  private readonly events: Event[];
+  private readonly firstLine: number;
+  private positions: Position[] | undefined;
+
+  constructor(text: string) {
+    this.faults = checkConflictMarkers(text);
+    this.parts = splitFile(text);
+    this.firstLine = lineAt(text, this.parts.open.length);
+    const { value, events } = parseYaml(this.parts.yaml, this.firstLine);
+    if (value !== null && !isMap(value)) {
+      throw new FileFault(
+        'The frontmatter must be lines of `key: value`, with a space after the colon.',
+        this.firstLine,
+      );
+    }
+    this.values = value ?? {};
+    this.events = events;
+    if (/ #[^\s#]/.test(this.parts.yaml)) this.warnOfCutValues();
+  }
+
+  get body(): string {
+    return bodyOf(this.parts);
+  }
+
+  /** The line of that field or, if it is missing, of the nearest one around it. */
+  lineOf(path: FieldPath): number {
+    if (path.length === 0) return 1;
+    const found = this.allPositions().find(
+      (each) => each.path.length === path.length && each.path.every((step, index) => step === path[index]),
+    );
+    return found && found.offset >= 0 ? this.lineAtOffset(found.offset) : this.lineOf(path.slice(0, -1));
+  }
+
+  fault(path: FieldPath, reason: string): FileFault {
+    return new FileFault(`${fieldName(path)} ${reason}`, this.lineOf(path), String(path[0]));
+  }
+
+  warn(path: FieldPath, reason: string): void {
+    if (this.faults.length >= MOST_WARNINGS) return;
+    this.faults.push({
+      line: this.lineOf(path),
+      field: String(path[0]),
+      severity: 'warning',
+      reason: `${fieldName(path)} ${reason}`,
+    });
+  }
+
+  private allPositions(): Position[] {
+    this.positions ??= fieldPositions(this.parts.yaml, this.events);
+    return this.positions;
+  }
+
+  private lineAtOffset(offset: number): number {
+    return this.firstLine + lineAt(this.parts.yaml, offset) - 1;
+  }
+
+  private warnOfCutValues(): void {
+    for (const { path, isCutAtHash } of this.allPositions()) {
+      if (isCutAtHash && KEYS_WITH_HASHES.has(path.findLast((step) => typeof step === 'string') ?? '')) {
+        this.warn(path, 'is cut at the #, where YAML starts a comment. Quote the whole value to keep the rest.');
+      }
+    }
+  }
+}

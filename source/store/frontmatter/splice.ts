@@ -1,0 +1,36 @@
+import type { Style } from './format.ts';
+import type { Layout, LayoutNode, Span } from './layout.ts';
+
+export type Edit = Span & { text: string };
+
+export type Patching = Layout & Style & { eol: string; pinsIds?: boolean | undefined };
+
+/** The text of `span` with the edits made. Edits at one place keep their order. */
+export function splice(source: string, edits: Edit[], span: Span = { start: 0, end: source.length }): string {
+  let result = '';
+  let at = span.start;
+  for (const edit of edits.toSorted((left, right) => left.start - right.start || left.end - right.end)) {
+    result += source.slice(at, edit.start) + edit.text;
+    at = edit.end;
+  }
+  return result + source.slice(at, span.end);
+}
+
+export const insertion = (at: number, text: string): Edit => ({ start: at, end: at, text });
+export const withEol = ({ eol }: Patching, lines: string): string => lines.replaceAll('\n', eol);
+export const lineStart = (source: string, offset: number): number =>
+  offset ? source.lastIndexOf('\n', offset - 1) + 1 : 0;
+export const lineEnd = (source: string, offset: number): number => source.indexOf('\n', offset) + 1 || source.length;
+export const indentAt = (source: string, offset: number): string => ' '.repeat(offset - lineStart(source, offset));
+
+export function quoteOf(source: string, node: LayoutNode | undefined): string {
+  return node?.kind === 'scalar' ? (/["']/.exec(source.charAt(node.start))?.[0] ?? '') : '';
+}
+
+/** The comments in text that is about to go, as lines of their own: a write never drops one. */
+export function rescueComments({ comments, source, eol }: Patching, { start, end }: Span, indent: string): string {
+  return comments
+    .filter((comment) => comment.start >= start && comment.start < end)
+    .map((comment) => indent + source.slice(comment.start, comment.end).trimEnd() + eol)
+    .join('');
+}

@@ -1,0 +1,38 @@
+import { summarize } from '../../model/summary.ts';
+import { decodeText } from '../files.ts';
+import { readSettings } from '../formats/board-format.ts';
+import { readEpic } from '../formats/epic-format.ts';
+import { readTask } from '../formats/task-format.ts';
+import { MarkdownFile } from '../frontmatter/document.ts';
+import { faultOf, lineAt } from '../frontmatter/fault.ts';
+import type { Digest } from './index-file.ts';
+
+/** Cheaper than the exact position, and nearly every task needs it. */
+function lineOfKey(text: string, file: MarkdownFile, key: string): number {
+  if (file.values[key] === undefined) return 1;
+  const offset = file.parts.yaml.indexOf(`\n${key}:`);
+  return offset === -1 ? file.lineOf([key]) : lineAt(text, file.parts.open.length + offset + 1);
+}
+
+function readContent(name: string, text: string, file: MarkdownFile): Omit<Digest, 'hash'> {
+  const [folder, id = ''] = name.split('/');
+  if (folder === 'tasks') {
+    const task = summarize(readTask(Number(id), file).task);
+    return { task, lines: [lineOfKey(text, file, 'epicId'), lineOfKey(text, file, 'dependsOn')] };
+  }
+  if (folder !== 'epics') return { settings: readSettings(file) };
+  const { body: _body, ...epic } = readEpic(id, file).epic;
+  return { epic };
+}
+
+export function digestFile(name: string, bytes: Buffer, hash: string): Digest {
+  try {
+    const text = decodeText(bytes);
+    const file = new MarkdownFile(text);
+    const digest = { hash, ...readContent(name, text, file), ...(file.faults.length > 0 && { faults: file.faults }) };
+    // A slice of a string keeps all of it alive, so a plain summary would hold its whole file in memory.
+    return JSON.parse(JSON.stringify(digest));
+  } catch (error) {
+    return { hash, faults: [faultOf(error)] };
+  }
+}

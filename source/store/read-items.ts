@@ -1,0 +1,62 @@
+// One whole task or epic, or the settings, straight from its file.
+import fs from 'node:fs';
+import path from 'node:path';
+import { BOARD_FILE, type BoardSettings, describeProblem, epicFile, taskFile } from '../model/board.ts';
+import type { Epic } from '../model/epic.ts';
+import { BoardError, isBoardError } from '../model/errors.ts';
+import type { Task } from '../model/task.ts';
+import { BoardFileError, boardGone, epicNotFound, refuseLaterFormat, taskNotFound } from './board-errors.ts';
+import { decodeText, readBoardFile } from './files.ts';
+import { readSettings } from './formats/board-format.ts';
+import { readEpic } from './formats/epic-format.ts';
+import { readTask } from './formats/task-format.ts';
+import { MarkdownFile } from './frontmatter/document.ts';
+import { FileFault, faultOf } from './frontmatter/fault.ts';
+
+export type Loaded<T> = { value: T; bytes: Buffer; file: MarkdownFile };
+
+function load<T>(root: string, name: string, read: (file: MarkdownFile) => T): Loaded<T> | undefined {
+  try {
+    const bytes = readBoardFile(root, name);
+    if (!bytes) return undefined;
+    const file = new MarkdownFile(decodeText(bytes));
+    return { value: read(file), bytes, file };
+  } catch (error) {
+    if (name === BOARD_FILE) throw new BoardFileError(root, faultOf(error));
+    if (!(error instanceof FileFault)) throw error;
+    const problem = describeProblem({ file: name, ...faultOf(error) });
+    throw new BoardError('file_invalid', problem, `Mend ${path.join(root, name)} in an editor. It was left as it is.`);
+  }
+}
+
+export function loadTask(root: string, id: number): Loaded<Task> {
+  const loaded = load(root, taskFile(id), (file) => readTask(id, file).task);
+  if (!loaded) throw taskNotFound(id);
+  return loaded;
+}
+
+/** For readers that carry on without a task that is broken or has just gone. */
+export function tryLoadTask(root: string, id: number): Loaded<Task> | 'missing' | 'unreadable' {
+  try {
+    return loadTask(root, id);
+  } catch (error) {
+    return isBoardError(error) && error.code === 'task_not_found' ? 'missing' : 'unreadable';
+  }
+}
+
+export function loadEpic(root: string, id: string): Loaded<Epic> {
+  const loaded = load(root, epicFile(id), (file) => readEpic(id, file).epic);
+  if (!loaded) throw epicNotFound(id);
+  return loaded;
+}
+
+export function hasEpic(root: string, id: string): boolean {
+  return fs.existsSync(path.join(root, epicFile(id)));
+}
+
+export function loadSettings(root: string): Loaded<BoardSettings> {
+  const loaded = load(root, BOARD_FILE, readSettings);
+  if (!loaded) throw boardGone(root);
+  refuseLaterFormat(loaded.value);
+  return loaded;
+}

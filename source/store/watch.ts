@@ -1,0 +1,98 @@
+// Tells which of the board's folders may have changed. A hint only: readers check the files themselves.
+import fs from 'node:fs';
+import path from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { BOARD_FILE } from '../model/board.ts';
+import { isMissing } from './files.ts';
+
+/** `folder` is like `tasks/12`, or undefined when anything may have changed. */
+type Listener = (folder?: string) => void;
+
+const PARENTS = ['tasks', 'epics'];
+/** Catches what file events miss: an overflowed queue, or a network file system. */
+const SAFETY_NET_MS = 30_000;
+const POLL_MS = 500;
+const WATCHES_A_TURN = 200;
+
+/** Watches each folder, not each file, since a write replaces the file. Gives the function that stops it. */
+export function watchBoard(root: string, onChange: Listener): () => void {
+  const watchers = new Map<string, fs.FSWatcher>();
+  let generation = 0;
+  let timer: NodeJS.Timeout | undefined;
+  let restartTimer: NodeJS.Timeout | undefined;
+  let isPolling = false;
+
+  function schedule(action: () => void, delay: number): void {
+    clearTimeout(timer);
+    timer = setTimeout(action, delay);
+  }
+
+  function tick(): void {
+    schedule(watchers.has('') ? tick : restart, isPolling ? POLL_MS : SAFETY_NET_MS);
+    onChange();
+  }
+
+  function fallBackToPolling(): void {
+    if (!isPolling) schedule(tick, POLL_MS);
+    isPolling = true;
+  }
+
+  function watch(folder: string, onEvent: (name: string | null) => void): void {
+    watchers.get(folder)?.close();
+    watchers.delete(folder);
+    try {
+      watchers.set(
+        folder,
+        fs.watch(path.join(root, folder), (_event, name) => onEvent(name)).on('error', fallBackToPolling),
+      );
+    } catch (error) {
+      if (!isMissing(error) || folder === '') fallBackToPolling();
+    }
+  }
+
+  const watchItem = (folder: string): void => watch(folder, () => onChange(folder));
+
+  function watchParent(parent: string): string[] {
+    watch(parent, (name) => {
+      if (name === null) return onChange();
+      watchItem(`${parent}/${name}`);
+      onChange(`${parent}/${name}`);
+    });
+    try {
+      return fs.readdirSync(path.join(root, parent)).map((name) => `${parent}/${name}`);
+    } catch {
+      return [];
+    }
+  }
+
+  function stop(): void {
+    generation++;
+    clearTimeout(timer);
+    clearTimeout(restartTimer);
+    restartTimer = undefined;
+    for (const watcher of watchers.values()) watcher.close();
+    watchers.clear();
+  }
+
+  async function restart(): Promise<void> {
+    stop();
+    const own = generation;
+    isPolling = false;
+    watch('', (name) => {
+      if (name === BOARD_FILE) onChange(BOARD_FILE);
+      // A watch dies with its folder, as when a checkout recreates it.
+      else if (name === null || name === path.basename(root) || PARENTS.includes(name))
+        restartTimer ??= setTimeout(restart, 10);
+    });
+    for (const [count, folder] of PARENTS.flatMap(watchParent).entries()) {
+      // Thousands of watches take a while, and keys must be answered meanwhile.
+      if (count % WATCHES_A_TURN === WATCHES_A_TURN - 1) await nextTurn();
+      if (generation !== own) return;
+      if (!isPolling) watchItem(folder);
+    }
+    tick();
+  }
+
+  schedule(restart, 0);
+  return stop;
+}

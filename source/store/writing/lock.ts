@@ -1,0 +1,95 @@
+// One writer at a time. The lock is the kernel's, so it ends with its holder and needs no process IDs.
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { tryLock } from 'fs-native-extensions';
+import { BoardError } from '../../model/errors.ts';
+import { boardGone } from '../board-errors.ts';
+import { isMissing } from '../files.ts';
+import { ensureLocalFolder, SAVING_PREFIX } from '../local-state.ts';
+
+export type Lock = {
+  /** A fresh path for something that will be renamed into the board. */
+  temporaryPath: () => string;
+  /** False once the lock file has been deleted, since another writer may then hold a new one. */
+  isHeld: () => boolean;
+  /** Tells waiting writers that the holder is not stuck. */
+  showProgress: () => void;
+  release: () => void;
+};
+
+const PATIENCE_MS = 10_000;
+const TEMPORARY_PREFIX = 'writing-';
+const OPEN_FLAGS = fs.constants.O_RDWR | fs.constants.O_CREAT | (fs.constants.O_NOFOLLOW ?? 0);
+
+function isFileAt(descriptor: number, file: string): boolean {
+  return fs.lstatSync(file, { throwIfNoEntry: false })?.ino === fs.fstatSync(descriptor).ino;
+}
+
+/**
+ * Clears what a crash left. This also fences off a writer whose lock file was deleted: it checks its lock after
+ * writing its temporary file, so either that check fails, or the file is taken away here before it can be renamed.
+ */
+function clearTemporaries(folder: string, temporaryPath: () => string): void {
+  for (const name of fs.readdirSync(folder)) {
+    const file = path.join(folder, name);
+    const isAbandonedSave =
+      name.startsWith(SAVING_PREFIX) &&
+      Date.now() - (fs.lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > 60_000;
+    if (!name.startsWith(TEMPORARY_PREFIX) && !isAbandonedSave) continue;
+    try {
+      // Renamed first, because emptying a folder is not atomic.
+      const doomed = temporaryPath();
+      fs.renameSync(file, doomed);
+      fs.rmSync(doomed, { recursive: true, force: true });
+    } catch (error) {
+      if (!isMissing(error)) throw error;
+    }
+  }
+}
+
+function heldLock(descriptor: number, file: string): Lock {
+  const folder = path.dirname(file);
+  const lock: Lock = {
+    temporaryPath: () => path.join(folder, TEMPORARY_PREFIX + Math.random().toString(36).slice(2)),
+    isHeld: () => isFileAt(descriptor, file),
+    showProgress: () => void fs.writeSync(descriptor, '.', 0),
+    release: () => fs.closeSync(descriptor),
+  };
+  lock.showProgress();
+  clearTemporaries(folder, lock.temporaryPath);
+  return lock;
+}
+
+/** Gives the lock, or else the time when its holder last showed progress. */
+function attempt(root: string): Lock | number {
+  let descriptor: number | undefined;
+  try {
+    const file = path.join(ensureLocalFolder(root), 'lock');
+    descriptor = fs.openSync(file, OPEN_FLAGS);
+    if (!tryLock(descriptor) || !isFileAt(descriptor, file)) return fs.fstatSync(descriptor).mtimeMs;
+    const lock = heldLock(descriptor, file);
+    descriptor = undefined;
+    return lock;
+  } catch (error) {
+    if (!isMissing(error)) throw error;
+    if (!fs.existsSync(root)) throw boardGone(root);
+    return 0;
+  } finally {
+    if (descriptor !== undefined) fs.closeSync(descriptor);
+  }
+}
+
+export async function acquireLock(root: string): Promise<Lock> {
+  let progress = { mark: -1, seenAt: 0 };
+  for (let tries = 1; ; tries++) {
+    const result = attempt(root);
+    if (typeof result !== 'number') return result;
+    if (result !== progress.mark) progress = { mark: result, seenAt: Date.now() };
+    if (Date.now() - progress.seenAt > PATIENCE_MS) {
+      const reason = 'Try again. If it lasts, end the agboard process that is stopped or stuck.';
+      throw new BoardError('database_busy', 'Another writer has held the board for 10 s without progress.', reason);
+    }
+    await sleep(Math.min(tries, 20) * (1 + Math.random()));
+  }
+}

@@ -1,0 +1,134 @@
+import path from 'node:path';
+import { BOARD_FILE, type BoardSettings, epicFile, taskFile } from '../../model/board.ts';
+import type { Epic } from '../../model/epic.ts';
+import { BoardError } from '../../model/errors.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { summarize } from '../../model/summary.ts';
+import type { Task } from '../../model/task.ts';
+import { renderEpic, renderSettings, renderTask } from '../formats/render.ts';
+import type { MarkdownFile } from '../frontmatter/document.ts';
+import { rememberId } from '../local-state.ts';
+import { nextTaskId, readBoard, type StoredBoard } from '../read-board.ts';
+import { type Loaded, loadEpic, loadSettings, loadTask } from '../read-items.ts';
+import { createFile, LockLost, removeFolder, replaceFile, type Writer } from './atomic.ts';
+import { acquireLock, type Lock } from './lock.ts';
+
+export type Change<T> = { before: T; after: T };
+
+const TRIES_AGAINST_EDITORS = 20;
+
+/** The board under its lock. Each method commits one file, and keeps `board`'s tasks, epics and settings current. */
+export class Transaction implements Writer {
+  readonly root: string;
+
+  constructor(
+    readonly board: StoredBoard,
+    readonly lock: Lock,
+  ) {
+    this.root = board.root;
+  }
+
+  /** `change` gets the latest task, and may be called again. Returning its argument writes nothing. */
+  updateTask(id: number, change: (task: Task) => Task): Change<Task> {
+    const result = this.update(taskFile(id), () => loadTask(this.root, id), change, renderTask);
+    this.noteTask(result.after);
+    return result;
+  }
+
+  updateEpic(id: string, change: (epic: Epic) => Epic): Change<Epic> {
+    const result = this.update(epicFile(id), () => loadEpic(this.root, id), change, renderEpic);
+    this.board.epics.set(id, result.after);
+    return result;
+  }
+
+  updateSettings(change: (settings: BoardSettings) => BoardSettings): Change<BoardSettings> {
+    const result = this.update(BOARD_FILE, () => loadSettings(this.root), change, renderSettings);
+    this.board.settings = result.after;
+    return result;
+  }
+
+  /** `make` gets the next free ID. It may give the task another one that it knows to be free. */
+  createTask(make: (id: number) => Task): Task {
+    if (this.board.tasks.size + this.board.unreadable.size >= LIMITS.tasks) {
+      throw new BoardError(
+        'invalid_value',
+        'The board is at the limit of 100,000 tasks.',
+        'Remove some, or start another board.',
+      );
+    }
+    for (;;) {
+      const id = nextTaskId(this.board);
+      const task = make(id);
+      const isCreated = createFile(this, taskFile(task.id), renderTask(task));
+      this.board.highestId = Math.max(this.board.highestId, task.id);
+      if (isCreated) {
+        this.noteTask(task);
+        return task;
+      }
+      if (task.id !== id) throw new BoardError('invalid_value', `The ID ${task.id} is taken.`, 'Use a free one.');
+    }
+  }
+
+  createEpic(epic: Epic): void {
+    if (!createFile(this, epicFile(epic.id), renderEpic(epic) || '\n')) {
+      const reason = `Choose another ID, or change this one with \`agboard epic edit ${epic.id}\`.`;
+      throw new BoardError('epic_id_taken', `There is already an epic ${epic.id}.`, reason);
+    }
+    this.board.epics.set(epic.id, epic);
+  }
+
+  removeTask(id: number): void {
+    // The floor goes first, so that no crash can free the ID.
+    this.updateSettings((settings) =>
+      (settings.nextTaskId ?? 0) > id ? settings : { ...settings, nextTaskId: id + 1 },
+    );
+    removeFolder(this, path.posix.dirname(taskFile(id)));
+    this.board.tasks.delete(id);
+    this.board.unreadable.delete(id);
+  }
+
+  removeEpic(id: string): void {
+    removeFolder(this, path.posix.dirname(epicFile(id)));
+    this.board.epics.delete(id);
+  }
+
+  private noteTask(task: Task): void {
+    const epicId = task.epicId !== null && this.board.epics.has(task.epicId) ? task.epicId : null;
+    this.board.tasks.set(task.id, { ...summarize(task), epicId });
+  }
+
+  private update<T>(
+    name: string,
+    load: () => Loaded<T>,
+    change: (value: T) => T,
+    render: (value: T, file: MarkdownFile) => string,
+  ): Change<T> {
+    for (let tries = 0; tries < TRIES_AGAINST_EDITORS; tries++) {
+      const { value: before, bytes, file } = load();
+      const after = change(before);
+      if (after === before || replaceFile(this, name, render(after, file), bytes)) return { before, after };
+    }
+    throw new BoardError('database_busy', `Another program keeps rewriting ${name}.`, 'Try again when it has stopped.');
+  }
+}
+
+/** Runs `work` under the lock. If the lock file is deleted meanwhile, `work` runs again, on what it had written. */
+export async function transact<T>(root: string, work: (transaction: Transaction) => T | Promise<T>): Promise<T> {
+  for (;;) {
+    const lock = await acquireLock(root);
+    const keepGoing = (): boolean => {
+      lock.showProgress();
+      return true;
+    };
+    try {
+      const board = await readBoard(root, { savesRarely: true, keepGoing });
+      const result = await work(new Transaction(board, lock));
+      rememberId(root, board.highestId);
+      return result;
+    } catch (error) {
+      if (!(error instanceof LockLost)) throw error;
+    } finally {
+      lock.release();
+    }
+  }
+}
