@@ -1,0 +1,48 @@
+// The one way that operations write: under the lock, with the finishing rule after every change.
+import type { Context, Rule } from '../model/rules/context.ts';
+import { settle } from '../model/rules/lanes.ts';
+import { isAboutToFinish } from '../model/summary.ts';
+import type { Task } from '../model/task.ts';
+import { formatTime } from '../model/time.ts';
+import { type TaskView, taskView } from '../model/views.ts';
+import { type Transaction, transact } from '../store/writing/transaction.ts';
+import type { Session } from './session.ts';
+
+/** `task` is for showing. `before` and `after` are as stored, for undoing; a new task has no `before`. */
+export type TaskChange = { task: TaskView; before: Task | null; after: Task };
+
+function settleTickedTasks(transaction: Transaction): void {
+  for (const { id } of [...transaction.board.tasks.values()].filter(isAboutToFinish)) {
+    try {
+      transaction.updateTask(id, (task) => settle(task, { now: formatTime() }));
+    } catch {
+      // The command's own work is done and must be reported so. The next write tries this task again.
+    }
+  }
+}
+
+/** Tasks that were ticked in their files are finished afterwards, so that a refused request changes nothing. */
+export function write<T>(
+  session: Session,
+  work: (transaction: Transaction, context: Context) => T | Promise<T>,
+): Promise<T> {
+  return transact(session.root, async (transaction) => {
+    const result = await work(transaction, { actor: session.actor, now: formatTime() });
+    settleTickedTasks(transaction);
+    return result;
+  });
+}
+
+export function applyRule(transaction: Transaction, context: Context, id: number, rule: Rule): TaskChange {
+  const { before, after } = transaction.updateTask(id, (task) => settle(rule(task, context), context));
+  return { task: taskView(after, transaction.board), before, after };
+}
+
+export function changeTask(session: Session, id: number, rule: Rule): Promise<TaskChange> {
+  return write(session, (transaction, context) => applyRule(transaction, context, id, rule));
+}
+
+/** For the live hook and an open board, which finish ticked tasks without any other write. */
+export function finishTicked(root: string): Promise<void> {
+  return transact(root, settleTickedTasks);
+}

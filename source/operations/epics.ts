@@ -1,0 +1,63 @@
+import { type Epic, epicDefaults } from '../model/epic.ts';
+import { BoardError } from '../model/errors.ts';
+import { type EpicEdit, epicInput, validate } from '../model/inputs.ts';
+import { requirePerson } from '../model/rules/guards.ts';
+import { plural } from '../model/text.ts';
+import { type EpicView, epicView } from '../model/views.ts';
+import { epicNameFrom } from '../store/formats/epic-format.ts';
+import { write } from './change.ts';
+import { epicIdOf, existingEpicId } from './references.ts';
+import type { Session } from './session.ts';
+import { epicViews, membersOf } from './show.ts';
+
+/** `epic` is for showing. `before` and `after` are as stored, for undoing; a new epic has no `before`. */
+export type EpicChange = { epic: EpicView; before: Epic | null; after: Epic };
+
+function edited(epic: Epic, { name, color, body, priority }: EpicEdit): Epic {
+  return {
+    ...epic,
+    name: name ?? epic.name,
+    color: color ?? epic.color,
+    body: body ?? epic.body,
+    ...(priority && { priority, priorityError: false }),
+  };
+}
+
+export async function addEpic(session: Session, typedId: string, request: EpicEdit = {}): Promise<EpicChange> {
+  const id = epicIdOf(typedId);
+  const input = validate(epicInput, request, 'epic');
+  return write(session, (transaction, { now }) => {
+    const name = input.name ?? epicNameFrom(id, input.body ?? '');
+    const after = edited({ id, ...epicDefaults(id), name, createdAt: now, priorityError: false, body: '' }, input);
+    transaction.createEpic(after);
+    return { epic: epicView(after, membersOf(transaction.board, id)), before: null, after };
+  });
+}
+
+export async function editEpic(session: Session, typedId: string, request: EpicEdit): Promise<EpicChange> {
+  const input = validate(epicInput, request, 'epic');
+  return write(session, (transaction) => {
+    const id = existingEpicId(transaction.board, typedId);
+    const { before, after } = transaction.updateEpic(id, (epic) => edited(epic, input));
+    return { epic: epicView(after, membersOf(transaction.board, id)), before, after };
+  });
+}
+
+/** Gives the epic as it was. */
+export async function removeEpic(session: Session, typedId: string): Promise<EpicView | undefined> {
+  requirePerson(session, 'remove an epic');
+  return write(session, (transaction) => {
+    const id = existingEpicId(transaction.board, typedId);
+    const members = membersOf(transaction.board, id).map((task) => task.id);
+    if (members.length > 0) {
+      throw new BoardError(
+        'epic_in_use',
+        `Epic ${id} still has ${plural(members.length, 'task')}, counting archived ones: ${members.join(', ')}.`,
+        'Take each out first with `agboard edit ID --clear-epic`.',
+      );
+    }
+    const epic = epicViews(transaction.board).find((each) => each.id === id);
+    transaction.removeEpic(id);
+    return epic;
+  });
+}

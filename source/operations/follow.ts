@@ -1,0 +1,54 @@
+import type { Board } from '../model/board.ts';
+import { type BoardError, toBoardError } from '../model/errors.ts';
+import { readBoard } from '../store/read-board.ts';
+import { watchBoard } from '../store/watch.ts';
+
+export type Follower = {
+  /** Called at the start and after each change. */
+  onBoard: (board: Board) => void;
+  /** The board can't be read just now. Following goes on, and `onBoard` is called when it is back. */
+  onError: (error: BoardError) => void;
+};
+
+/** One save raises several file events. */
+const SETTLE_MS = 8;
+
+/** Gives the function that stops following. */
+export function followBoard(root: string, { onBoard, onError }: Follower): () => void {
+  let changedFolders: Set<string> | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let isStopped = false;
+  let lastSeen = '';
+
+  async function look(): Promise<void> {
+    const folders = changedFolders;
+    changedFolders = new Set();
+    timer = undefined;
+    let board: Board;
+    try {
+      board = await readBoard(root, { changedFolders: folders, savesRarely: folders !== undefined });
+    } catch (error) {
+      lastSeen = '';
+      changedFolders = undefined;
+      if (!isStopped) onError(toBoardError(error));
+      return;
+    }
+    const seen = `${board.version} ${board.problems.length}`;
+    if (isStopped || seen === lastSeen) return;
+    lastSeen = seen;
+    onBoard(board);
+  }
+
+  const stopWatching = watchBoard(root, (folder) => {
+    if (folder === undefined) changedFolders = undefined;
+    else changedFolders?.add(folder);
+    timer ??= setTimeout(look, SETTLE_MS);
+  });
+  void look();
+
+  return () => {
+    isStopped = true;
+    clearTimeout(timer);
+    stopWatching();
+  };
+}

@@ -1,0 +1,43 @@
+// Whole tasks and epics, read from their files.
+import type { Board } from '../model/board.ts';
+import { groupByEpic } from '../model/order.ts';
+import { summarize, type TaskSummary } from '../model/summary.ts';
+import { type EpicView, epicView, type TaskView, taskView } from '../model/views.ts';
+import { hasEpic, loadEpic, loadSettings, loadTask, tryLoadTask } from '../store/read-items.ts';
+import { existingEpicId } from './references.ts';
+
+/** Reads only this task and those it depends on, so its cost doesn't grow with the board. */
+export async function showTask(root: string, id: number): Promise<TaskView> {
+  loadSettings(root);
+  const task = loadTask(root, id).value;
+  const tasks = new Map<number, TaskSummary>();
+  const unreadable = new Set<number>();
+  for (const dependency of task.dependsOn) {
+    const loaded = tryLoadTask(root, dependency);
+    if (loaded === 'unreadable') unreadable.add(dependency);
+    else if (loaded !== 'missing') tasks.set(dependency, summarize(loaded.value));
+  }
+  return taskView(task, { tasks, unreadable, epics: { has: (epicId) => hasEpic(root, epicId) } });
+}
+
+/** An epic's tasks in its order, archived ones included. */
+export function membersOf(board: Board, epicId: string): TaskSummary[] {
+  return groupByEpic(board, board.tasks.values()).get(epicId) ?? [];
+}
+
+export function showEpic(board: Board, typedId: string): EpicView {
+  const id = existingEpicId(board, typedId);
+  return epicView(loadEpic(board.root, id).value, membersOf(board, id));
+}
+
+/** A broken epic is listed without its plan; the board's problems say why. */
+export function epicViews(board: Board): EpicView[] {
+  const members = groupByEpic(board, board.tasks.values());
+  return [...board.epics.values()].map((epic) => {
+    try {
+      return epicView(loadEpic(board.root, epic.id).value, members.get(epic.id) ?? []);
+    } catch {
+      return epicView({ ...epic, body: '' }, members.get(epic.id) ?? []);
+    }
+  });
+}
