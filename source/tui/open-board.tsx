@@ -1,1 +1,1 @@
-export async function openBoard(): Promise<void> {}
+export async function openBoard(_options: { root: string | undefined; cwd: string }): Promise<void> {}

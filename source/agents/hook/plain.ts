@@ -1,0 +1,19 @@
+import type { ProgressOptions } from '../../model/progress.ts';
+import { readProgress } from '../../operations/lists.ts';
+import { withinDeadline } from './deadline.ts';
+import { HookError } from './event.ts';
+
+export const PLAIN_EVENT_BYTES = 64 * 1024;
+const TABLE_BYTES = 256 * 1024;
+
+/** The whole table, every time. */
+export async function plainContext(root: string, options: ProgressOptions): Promise<string> {
+  const table = JSON.stringify(await withinDeadline((reading) => readProgress(root, options, reading)));
+  if (Buffer.byteLength(table) > TABLE_BYTES) {
+    throw new HookError(
+      'context_too_large',
+      'The table is larger than the limit of 256 KiB. Use `agboard hook --live`, or archive tasks.',
+    );
+  }
+  return `AGBOARD_PROGRESS\n${table}`;
+}

@@ -1,0 +1,24 @@
+import { toBoardError } from '../../model/errors.ts';
+import { safeJson } from '../../model/text.ts';
+import { HookError, type HookEvent } from './event.ts';
+
+/** Claude Code takes context on these as an order to go on, and Codex fails the hook. */
+export function mustStaySilent({ name }: HookEvent): boolean {
+  return name === 'Stop' || name === 'SubagentStop';
+}
+
+/** Codex drops a reply with any other top-level key. */
+export function hookReply({ name }: HookEvent, additionalContext: string): string {
+  return safeJson({ hookSpecificOutput: { hookEventName: name, additionalContext } });
+}
+
+const PASSED_ON = new Set(['folder_unbound', 'bound_project_missing', 'project_not_found']);
+const NOTICE = 'The board could not be read. Stop making changes that depend on it, and tell the user.';
+
+export function errorContext(error: unknown): string {
+  const report = (code: string, reason: string): string =>
+    `AGBOARD_ERROR\n${JSON.stringify({ code, reason, notice: NOTICE })}`;
+  if (error instanceof HookError) return report(error.code, error.message);
+  const { code, message, reason } = toBoardError(error);
+  return report(PASSED_ON.has(code) ? code : 'board_unavailable', `${message} ${reason}`);
+}

@@ -1,0 +1,10 @@
+#!/usr/bin/env node
+import { dispatch } from './commands/shell/dispatch.ts';
+import { whenOutputFails } from './commands/shell/output.ts';
+
+// A reader that has seen enough, as `head` does, is no failure.
+whenOutputFails((error) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+
+void dispatch(process.argv.slice(2)).then((exitCode) => {
+  process.exitCode = exitCode;
+});

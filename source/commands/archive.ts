@@ -1,0 +1,15 @@
+import { parseTime } from '../model/time.ts';
+import { archiveDoneBefore, archiveTasks } from '../operations/tasks.ts';
+import { type Call, readValue, taskIdOf, usageError } from './shell/call.ts';
+import type { Reply } from './shell/command.ts';
+import { tasksReply } from './text/status.ts';
+
+export async function run(call: Call): Promise<Reply> {
+  const date = call.value('done-before');
+  if ((date === undefined) === (call.args.length === 0)) {
+    throw usageError('Give either task IDs or --done-before.', 'For example: agboard archive 3 4');
+  }
+  const session = await call.session();
+  if (date === undefined) return tasksReply(await archiveTasks(session, call.args.map(taskIdOf)));
+  return tasksReply(await archiveDoneBefore(session, readValue(date, parseTime, 'date', 'the form 2026-01-31')));
+}

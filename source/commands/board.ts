@@ -1,0 +1,16 @@
+import { isBoardError } from '../model/errors.ts';
+import type { Call } from './shell/call.ts';
+import type { Reply } from './shell/command.ts';
+
+/** `agboard` alone: the interactive board on a terminal, and the list of tasks anywhere else. */
+export async function run(call: Call): Promise<Reply> {
+  if (!process.stdin.isTTY || !process.stdout.isTTY || call.has('json')) return (await import('./ls.ts')).run(call);
+  const root = await call.root().catch((error: unknown) => {
+    // The board offers to create one.
+    if (isBoardError(error) && error.code === 'folder_unbound') return undefined;
+    throw error;
+  });
+  const { openBoard } = await import('../tui/open-board.tsx');
+  await openBoard({ root, cwd: call.cwd });
+  return {};
+}

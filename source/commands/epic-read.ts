@@ -1,0 +1,30 @@
+import { safeLine, safeText } from '../model/text.ts';
+import { readBoard } from '../operations/lists.ts';
+import { epicViews, membersOf, showEpic } from '../operations/show.ts';
+import type { Runner } from './shell/command.ts';
+import { countsText, epicLine } from './text/epics.ts';
+import { paint, sections } from './text/style.ts';
+
+export const list: Runner = {
+  async run(call) {
+    const epics = epicViews(await readBoard(await call.root()));
+    const text = async (): Promise<string> => {
+      const { columns } = await import('./text/columns.ts');
+      const rows = epics.map(({ id, name, counts }) => [paint('bold', id), safeLine(name), countsText(counts)]);
+      return columns(rows) || 'No epics yet. Add one with `agboard epic add CHECKOUT --name "New checkout"`.';
+    };
+    return { json: { epics }, text };
+  },
+};
+
+export const show: Runner = {
+  async run(call) {
+    const board = await readBoard(await call.root());
+    const epic = showEpic(board, call.arg(0));
+    const text = async (): Promise<string> => {
+      const { taskTable } = await import('./text/task-lists.ts');
+      return sections(epicLine(epic), safeText(epic.body).trimEnd(), taskTable(membersOf(board, epic.id), board));
+    };
+    return { json: { epic }, text };
+  },
+};

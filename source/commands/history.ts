@@ -1,0 +1,10 @@
+import { addNote } from '../operations/tasks.ts';
+import { type Call, usageError } from './shell/call.ts';
+import type { Reply } from './shell/command.ts';
+import { taskReply } from './text/status.ts';
+
+export async function run(call: Call): Promise<Reply> {
+  const note = await call.longText('reason');
+  if (note === undefined) throw usageError('The note is missing.', 'Give it as --reason TEXT.');
+  return taskReply(await addNote(await call.session(), call.taskId, note));
+}

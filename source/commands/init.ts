@@ -1,0 +1,20 @@
+import path from 'node:path';
+import { safeLine } from '../model/text.ts';
+import { initBoard } from '../operations/boards.ts';
+import type { Call } from './shell/call.ts';
+import type { Reply } from './shell/command.ts';
+
+const NEXT_STEPS = `  agboard add "A title"   add a task
+  agboard setup           connect Claude Code or Codex
+  agboard                 open the board`;
+
+export async function run(call: Call): Promise<Reply> {
+  const chosen = path.resolve(call.cwd, call.value('board') ?? '.');
+  const folder = path.basename(chosen) === '.agboard' ? path.dirname(chosen) : chosen;
+  const { project, root, isNew } = await initBoard(folder, call.args[0]);
+  const place = safeLine(`"${project.name}" in ${root}`);
+  return {
+    json: { project, folder: root },
+    text: () => (isNew ? `Created the board ${place}.\n\n${NEXT_STEPS}` : `There is already the board ${place}.`),
+  };
+}

@@ -1,0 +1,13 @@
+import { progressTable } from '../model/progress.ts';
+import { formatTime } from '../model/time.ts';
+import { readBoard } from '../operations/lists.ts';
+import type { Call } from './shell/call.ts';
+import type { Reply } from './shell/command.ts';
+import { progressOptionsOf } from './shell/values.ts';
+
+export async function run(call: Call): Promise<Reply> {
+  const options = progressOptionsOf(call);
+  const board = await readBoard(await call.root());
+  const table = progressTable(board, formatTime(), options);
+  return { json: table, text: async () => (await import('./text/task-lists.ts')).progressText(table, board) };
+}

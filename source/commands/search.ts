@@ -1,0 +1,14 @@
+import { taskRow } from '../model/views.ts';
+import { readBoard } from '../operations/lists.ts';
+import { searchTasks } from '../operations/search.ts';
+import type { Call } from './shell/call.ts';
+import type { Reply } from './shell/command.ts';
+
+export async function run(call: Call): Promise<Reply> {
+  const board = await readBoard(await call.root());
+  const hits = await searchTasks(board, call.args.join(' '));
+  return {
+    json: { tasks: hits.map(({ task, match }) => ({ ...taskRow(task, board), match })) },
+    text: async () => (await import('./text/task-lists.ts')).searchList(hits, board),
+  };
+}

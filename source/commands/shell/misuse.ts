@@ -1,0 +1,79 @@
+import { BoardError } from '../../model/errors.ts';
+import { nearest } from '../../model/nearest.ts';
+import { shorten } from '../../model/text.ts';
+import { COMMANDS } from '../table/index.ts';
+import type { Command } from './command.ts';
+import { usageOf } from './help.ts';
+import type { Misuse } from './parse.ts';
+
+/** What people type who come from other tools. */
+const HABITS = new Map(
+  Object.entries({
+    list: 'ls',
+    create: 'add',
+    new: 'add',
+    move: 'mv',
+    done: 'mv',
+    close: 'mv',
+    delete: 'rm',
+    remove: 'rm',
+    view: 'show',
+    update: 'edit',
+    status: 'progress',
+    ready: 'ls --ready',
+    next: 'claim',
+    comment: 'history add',
+    note: 'history add',
+    ask: 'state',
+    description: 'desc',
+    body: 'desc',
+    message: 'reason',
+    lane: 'column',
+  }),
+);
+
+export function unknownCommand([first = '', second]: string[]): BoardError {
+  const members = COMMANDS.flatMap(({ name }) => (name.startsWith(`${first} `) ? name.slice(first.length + 1) : []));
+  if (members.length > 0) {
+    const all = `Use one of: ${members.map((member) => `${first} ${member}`).join(', ')}.`;
+    if (second === undefined)
+      return new BoardError('invalid_argument', `\`agboard ${first}\` needs a second word.`, all);
+    const habit = members.find((member) => member === HABITS.get(second));
+    const reason = `Did you mean \`agboard ${first} ${habit ?? nearest(second, members)}\`? ${all}`;
+    return new BoardError('invalid_argument', `There is no command "${first} ${shorten(second, 40)}".`, reason);
+  }
+  const names = COMMANDS.map(({ name }) => name.split(' ')[0] ?? name);
+  const habit = HABITS.get(first);
+  const meant = habit && names.includes(habit.split(' ')[0] ?? '') ? habit : nearest(first, names);
+  const reason = `Did you mean \`agboard ${meant}\`? \`agboard --help\` lists them all.`;
+  return new BoardError('invalid_argument', `There is no command "${shorten(first, 40)}".`, reason);
+}
+
+function describe(misuse: Misuse): [message: string, advice?: string] {
+  switch (misuse.kind) {
+    case 'unknown-flag': {
+      const typed = misuse.flag.replace(/^-+/, '');
+      const meant =
+        misuse.known.find((flag) => flag === HABITS.get(typed)) ??
+        misuse.known.find((flag) => flag.startsWith(typed)) ??
+        nearest(typed, misuse.known);
+      return [`There is no flag ${shorten(misuse.flag, 40)}.`, `Did you mean --${meant}?`];
+    }
+    case 'needs-value':
+      return [`--${misuse.flag} needs a value.`];
+    case 'takes-no-value':
+      return [`--${misuse.flag} takes no value.`];
+    case 'repeated':
+      return [`--${misuse.flag} is given twice.`, 'Keep one.'];
+    case 'missing-argument':
+      return [`${misuse.name} is missing.`];
+    case 'extra-argument':
+      return [`"${shorten(misuse.value, 40)}" is one argument too many.`, 'Put text of several words in quotes.'];
+  }
+}
+
+export function misuseError(command: Command | undefined, misuse: Misuse): BoardError {
+  const [message, advice] = describe(misuse);
+  const usage = command ? `Usage: ${usageOf(command)}` : 'See `agboard --help`.';
+  return new BoardError('invalid_argument', message, advice ? `${advice} ${usage}` : usage);
+}

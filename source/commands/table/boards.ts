@@ -1,0 +1,95 @@
+import type { Command, Flag } from '../shell/command.ts';
+
+const EPIC_FLAGS: Record<string, Flag> = {
+  name: { value: 'NAME', help: 'Its name' },
+  color: { value: '"#RRGGBB"', help: 'Its colour on the board' },
+  document: { value: 'TEXT', isLongText: true, help: 'Its plan, in Markdown' },
+  priority: { value: '"3,1,2"', help: 'The order of its tasks; the rest follow by ID' },
+};
+
+export const BOARD_COMMANDS: Command[] = [
+  {
+    name: 'init',
+    args: '[NAME]',
+    summary: 'Create a board in this folder',
+    details: 'It is named after the folder unless NAME is given. Run again, it changes nothing.',
+    examples: ['agboard init shop'],
+    output: '{project, folder}',
+    load: () => import('../init.ts'),
+  },
+  {
+    name: 'epic add',
+    args: 'EPIC',
+    summary: 'Add an epic: a plan with ordered tasks',
+    flags: EPIC_FLAGS,
+    examples: ['agboard epic add CHECKOUT --name "New checkout"'],
+    output: '{epic}',
+    load: async () => (await import('../epic-write.ts')).add,
+  },
+  {
+    name: 'epic ls',
+    summary: 'List the epics and their progress',
+    examples: ['agboard epic ls'],
+    output: '{epics}',
+    load: async () => (await import('../epic-read.ts')).list,
+  },
+  {
+    name: 'epic show',
+    args: 'EPIC',
+    summary: "Show an epic's plan and tasks",
+    examples: ['agboard epic show CHECKOUT'],
+    output: '{epic}',
+    load: async () => (await import('../epic-read.ts')).show,
+  },
+  {
+    name: 'epic edit',
+    args: 'EPIC',
+    summary: 'Change an epic, or the order of its tasks',
+    flags: EPIC_FLAGS,
+    examples: ['agboard epic edit CHECKOUT --priority "3,1,2"'],
+    output: '{epic}',
+    load: async () => (await import('../epic-write.ts')).edit,
+  },
+  {
+    name: 'epic rm',
+    args: 'EPIC',
+    summary: 'Delete an epic that has no tasks (people only)',
+    flags: { yes: { help: 'Do not ask first on a terminal' } },
+    examples: ['agboard epic rm CHECKOUT'],
+    output: '{epic}, as it was',
+    load: async () => (await import('../epic-write.ts')).remove,
+  },
+  {
+    name: 'project ls',
+    summary: 'List your boards and the questions waiting in each',
+    examples: ['agboard project ls'],
+    output: '{projects}',
+    load: async () => (await import('../project.ts')).list,
+  },
+  {
+    name: 'project rename',
+    args: 'NAME',
+    summary: 'Rename this board',
+    examples: ['agboard project rename webshop'],
+    output: '{project}',
+    load: async () => (await import('../project.ts')).rename,
+  },
+  {
+    name: 'project bind',
+    args: 'NAME',
+    summary: 'Make this folder use a known board that is elsewhere',
+    details:
+      "It writes .agboard here as a small file with the board's path and ID. The path is this machine's, so keep that file out of git.",
+    examples: ['agboard project bind shop'],
+    output: '{project}',
+    load: async () => (await import('../project.ts')).bind,
+  },
+  {
+    name: 'doctor',
+    summary: 'List every problem with its file, line and remedy',
+    details: 'Exits 1 if one of them is an error.',
+    examples: ['agboard doctor'],
+    output: '{problems}',
+    load: () => import('../doctor.ts'),
+  },
+];

@@ -1,0 +1,15 @@
+// The one table of commands. Dispatch, help, completions and the reference page all come from it.
+import type { Command, CommandGroup } from '../shell/command.ts';
+import { BOARD_COMMANDS } from './boards.ts';
+import { PROTOCOL_COMMANDS } from './protocol.ts';
+import { TASK_COMMANDS } from './tasks.ts';
+import { WORK_COMMANDS } from './work.ts';
+
+export const GROUPS: CommandGroup[] = [
+  { title: 'Tasks', commands: TASK_COMMANDS },
+  { title: 'Working on a task', commands: WORK_COMMANDS },
+  { title: 'Epics and boards', commands: BOARD_COMMANDS },
+  { title: 'For agents', commands: PROTOCOL_COMMANDS },
+];
+
+export const COMMANDS: Command[] = GROUPS.flatMap((group) => group.commands);

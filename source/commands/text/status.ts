@@ -1,0 +1,39 @@
+// A task's situation in a few words.
+import { summarize, type TaskSummary } from '../../model/summary.ts';
+import { LANE_NAMES } from '../../model/task.ts';
+import { safeLine } from '../../model/text.ts';
+import type { TaskView } from '../../model/views.ts';
+import type { Reply } from '../shell/command.ts';
+import { paint } from './style.ts';
+
+export function statusWords(task: TaskSummary, blockedBy: number[]): string[] {
+  const { acceptance, agentStatus, claimedBy } = task;
+  const words = [
+    task.archivedAt && 'archived',
+    task.isDraft && 'draft',
+    task.assignee === 'human' && 'for a person',
+    agentStatus === 'pending' && paint('yellow', 'needs an answer'),
+    task.submittedAt && paint('yellow', 'needs review'),
+    agentStatus === 'running' && paint('green', 'running'),
+    claimedBy && `claimed by ${safeLine(claimedBy)}`,
+    task.taskStatus !== 'done' && blockedBy.length > 0 && `waits for ${blockedBy.join(', ')}`,
+    task.acceptanceError && paint('red', 'conditions unreadable'),
+    acceptance.total > 0 && `${acceptance.done}/${acceptance.total}`,
+  ];
+  return words.filter((word) => typeof word === 'string');
+}
+
+export function taskLine(task: TaskView): string {
+  const status = [LANE_NAMES[task.taskStatus], ...statusWords(summarize(task), task.blockedBy)].join(' · ');
+  return `${paint('bold', `#${task.id}`)} ${safeLine(task.title)}  [${status}]`;
+}
+
+/** The reply of every command that changes one task. */
+export function taskReply({ task }: { task: TaskView }): Reply {
+  return { json: { task }, text: () => taskLine(task) };
+}
+
+export function tasksReply(changes: Array<{ task: TaskView }>): Reply {
+  const tasks = changes.map(({ task }) => task);
+  return { json: { tasks }, text: () => tasks.map(taskLine).join('\n') || 'No task matches.' };
+}

@@ -1,0 +1,13 @@
+import { styleText } from 'node:util';
+
+type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
+
+/** Coloured only on a terminal, and never with NO_COLOR. */
+export function paint(style: Style, text: string): string {
+  return text && process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
+}
+
+/** Joins the sections that have something to say, with a blank line between them. */
+export function sections(...parts: Array<string | false | null | undefined>): string {
+  return parts.filter(Boolean).join('\n\n');
+}
