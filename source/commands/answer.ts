@@ -2,11 +2,11 @@ import { answerView } from '../model/views.ts';
 import { answerQuestion } from '../operations/decisions.ts';
 import type { Call } from './shell/call.ts';
 import type { Reply } from './shell/command.ts';
-import { taskLine } from './text/status.ts';
+import { answeredText } from './text/task-page.ts';
 
 export async function run(call: Call): Promise<Reply> {
   const input = { choiceId: call.args[1], text: await call.longText('text'), requestId: call.value('request') };
   const { task } = await answerQuestion(await call.session(), call.taskId, input);
   const [answer] = task.requestAnswers.slice(-1).map(answerView);
-  return { json: { task, answer }, text: () => taskLine(task) };
+  return { json: { task, answer }, text: () => answeredText(task, answer) };
 }

@@ -38,8 +38,9 @@ export const edit: Runner = {
 
 export const remove: Runner = {
   async run(call) {
-    if (process.stdin.isTTY && !call.has('yes')) await confirm(`Delete the epic ${call.arg(0)} and its plan for good?`);
-    const epic = await removeEpic(await call.session(), call.arg(0));
+    const ask = (id: string): Promise<void> => confirm(`Delete the epic ${id} and its plan for good?`);
+    const mustAsk = process.stdin.isTTY && !call.has('yes');
+    const epic = await removeEpic(await call.session(), call.arg(0), mustAsk ? ask : undefined);
     return { json: { epic }, text: () => `Removed the epic ${epic?.id}.` };
   },
 };

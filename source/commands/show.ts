@@ -1,5 +1,5 @@
 import { taskPath } from '../model/progress.ts';
-import { showTask } from '../operations/show.ts';
+import { attachmentsOf, showTask } from '../operations/show.ts';
 import type { Call } from './shell/call.ts';
 import type { Reply } from './shell/command.ts';
 
@@ -7,5 +7,5 @@ export async function run(call: Call): Promise<Reply> {
   const id = call.taskId;
   const root = await call.root();
   const json = { task: await showTask(root, id), taskPath: taskPath(root, id) };
-  return { json, text: async () => (await import('./text/task-page.ts')).taskPage(json) };
+  return { json, text: async () => (await import('./text/task-page.ts')).taskPage(json, attachmentsOf(root, id)) };
 }

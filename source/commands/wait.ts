@@ -1,11 +1,8 @@
-import { describeAnswer } from '../model/rules/decisions.ts';
-import { safeText } from '../model/text.ts';
 import { waitForAnswer, waitForChange, waitForTask } from '../operations/waits.ts';
 import { type Call, taskIdOf, usageError } from './shell/call.ts';
 import type { Reply } from './shell/command.ts';
 import { snapshotText } from './text/snapshot.ts';
-import { taskLine } from './text/status.ts';
-import { taskPage } from './text/task-page.ts';
+import { answeredText, taskPage } from './text/task-page.ts';
 
 const FORMS = 'Use `--until task --idle-timeout SECONDS`, `--until answer --task ID`, or `--after CURSOR`.';
 const FLAGS = ['until', 'idle-timeout', 'claim', 'task', 'after', 'timeout'];
@@ -35,7 +32,7 @@ async function untilAnswer(call: Call): Promise<Reply> {
   const decision = await waitForAnswer(await call.root(), taskIdOf(id), options);
   return {
     json: decision,
-    text: () => `${taskLine(decision.task)}\nAnswer: ${safeText(describeAnswer(decision.answer))}`,
+    text: () => answeredText(decision.task, decision.answer),
   };
 }
 
@@ -51,5 +48,5 @@ export async function run(call: Call): Promise<Reply> {
   if (cursor !== undefined) return afterCursor(call, cursor);
   if (call.value('until') === 'task') return untilTask(call);
   if (call.value('until') === 'answer') return untilAnswer(call);
-  throw usageError('It is not clear what to wait for.', FORMS);
+  throw usageError(call.has('until') ? '--until takes task or answer.' : 'Say what to wait for.', FORMS);
 }

@@ -109,6 +109,13 @@ export type EpicEdit = z.infer<typeof epicInput>;
 export type Request = z.infer<typeof requestInput>;
 export type AnswerInput = z.infer<typeof answerInput>;
 
+/** One item of these lists, as a person calls it. */
+const ITEM_NAMES = new Map<unknown, string>([
+  ['labels', 'label'],
+  ['addLabels', 'label'],
+  ['acceptance', 'condition'],
+]);
+
 /** Checks `value`, which errors call `name`, and refuses it with its first fault. */
 export function validate<T>(
   schema: z.ZodMiniType<T>,
@@ -119,12 +126,8 @@ export function validate<T>(
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const [issue] = result.error.issues;
-  const field = z.core.toDotPath(issue?.path ?? []);
+  const field = ITEM_NAMES.get(issue?.path[0]) ?? z.core.toDotPath(issue?.path ?? []);
   const fault = issue?.code === 'unrecognized_keys' ? `has the unknown key ${issue.keys.join(', ')}` : issue?.message;
   const subject = field ? `The ${name}'s ${field}` : `The ${name}`;
-  throw new BoardError(
-    code,
-    `${subject} ${fault}.`,
-    `Correct the ${field || name} and try again. Nothing was changed.`,
-  );
+  throw new BoardError(code, `${subject} ${fault}.`, 'Correct it and try again. Nothing was changed.');
 }

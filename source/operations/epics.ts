@@ -1,10 +1,12 @@
+import type { Board } from '../model/board.ts';
 import { type Epic, epicDefaults } from '../model/epic.ts';
 import { BoardError } from '../model/errors.ts';
 import { type EpicEdit, epicInput, validate } from '../model/inputs.ts';
 import { requirePerson } from '../model/rules/guards.ts';
-import { plural } from '../model/text.ts';
+import { plural, shorten } from '../model/text.ts';
 import { type EpicView, epicView } from '../model/views.ts';
 import { epicNameFrom } from '../store/formats/epic-format.ts';
+import { readBoard } from '../store/read-board.ts';
 import { write } from './change.ts';
 import { epicIdOf, existingEpicId } from './references.ts';
 import type { Session } from './session.ts';
@@ -43,19 +45,27 @@ export async function editEpic(session: Session, typedId: string, request: EpicE
   });
 }
 
-/** Gives the epic as it was. */
-export async function removeEpic(session: Session, typedId: string): Promise<EpicView | undefined> {
+function emptyEpicId(board: Board, typedId: string): string {
+  const id = existingEpicId(board, typedId);
+  const members = membersOf(board, id).map((task) => `#${task.id}${task.archivedAt ? ' (archived)' : ''}`);
+  if (members.length === 0) return id;
+  throw new BoardError(
+    'epic_in_use',
+    `Epic ${id} still has ${plural(members.length, 'task')}: ${shorten(members.join(', '), 200)}.`,
+    'Take each out first with `agboard edit ID --clear-epic`.',
+  );
+}
+
+/** Gives the epic as it was. `confirm` is asked after the checks and outside the lock, and refuses by throwing. */
+export async function removeEpic(
+  session: Session,
+  typedId: string,
+  confirm?: (id: string) => Promise<void>,
+): Promise<EpicView | undefined> {
   requirePerson(session, 'remove an epic');
+  await confirm?.(emptyEpicId(await readBoard(session.root), typedId));
   return write(session, (transaction) => {
-    const id = existingEpicId(transaction.board, typedId);
-    const members = membersOf(transaction.board, id).map((task) => task.id);
-    if (members.length > 0) {
-      throw new BoardError(
-        'epic_in_use',
-        `Epic ${id} still has ${plural(members.length, 'task')}, counting archived ones: ${members.join(', ')}.`,
-        'Take each out first with `agboard edit ID --clear-epic`.',
-      );
-    }
+    const id = emptyEpicId(transaction.board, typedId);
     const epic = epicViews(transaction.board).find((each) => each.id === id);
     transaction.removeEpic(id);
     return epic;

@@ -8,7 +8,7 @@ export function epicIdOf(typed: string): string {
   const id = parseEpicId(typed);
   if (id) return id;
   const reason = `Use up to ${LIMITS.epicId} letters, digits and single hyphens, starting with a letter, as in CHECKOUT or API-V2.`;
-  throw new BoardError('invalid_value', `"${typed}" is no epic ID.`, reason);
+  throw new BoardError('invalid_value', `"${typed}" is not a valid epic ID.`, reason);
 }
 
 export function existingEpicId(board: Board, typed: string): string {

@@ -42,7 +42,11 @@ export function resolveActor(
   const typed = flags.actor ?? (process.env.AGBOARD_ACTOR || undefined);
   const kind = typed === undefined ? fallback() : parseParty(typed);
   if (!kind)
-    throw new BoardError('invalid_argument', `"${typed}" is no actor.`, 'Set --actor or AGBOARD_ACTOR to human or ai.');
+    throw new BoardError(
+      'invalid_argument',
+      `"${typed}" is not a valid actor.`,
+      'Set --actor or AGBOARD_ACTOR to human or ai.',
+    );
   const name = (flags.as ?? (process.env.AGBOARD_AGENT || nameFromClient(process.env)))?.trim();
   if (name !== undefined && (!name || name.includes('\n') || isLongerThan(name, LIMITS.agentName))) {
     const message = `An agent's name is one line of 1 to ${LIMITS.agentName} characters.`;

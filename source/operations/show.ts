@@ -6,6 +6,8 @@ import { type EpicView, epicView, type TaskView, taskView } from '../model/views
 import { hasEpic, loadEpic, loadSettings, loadTask, tryLoadTask } from '../store/read-items.ts';
 import { existingEpicId } from './references.ts';
 
+export { attachmentsOf } from '../store/attachments.ts';
+
 /** Reads only this task and those it depends on, so its cost doesn't grow with the board. */
 export async function showTask(root: string, id: number): Promise<TaskView> {
   loadSettings(root);

@@ -14,7 +14,7 @@ export function taskIdOf(text: string): number {
   const id = parseTaskId(text);
   if (id) return id;
   throw usageError(
-    `"${shorten(text, 40)}" is no task ID.`,
+    `"${shorten(text, 40)}" is not a task ID.`,
     "Give a number such as 12. In a shell, #12 needs quotes: '#12'.",
   );
 }
@@ -23,7 +23,7 @@ export function taskIdOf(text: string): number {
 export function readValue<T>(text: string, parse: (text: string) => T | undefined, what: string, expected: string): T {
   const value = parse(text);
   if (value !== undefined) return value;
-  throw new BoardError('invalid_value', `"${shorten(text, 40)}" is no ${what}.`, `Use ${expected}.`);
+  throw new BoardError('invalid_value', `"${shorten(text, 40)}" is not a valid ${what}.`, `Use ${expected}.`);
 }
 
 /** One run of a command: its arguments and flags, and the board and actor that they name. */
@@ -80,7 +80,7 @@ export class Call {
     if (text === undefined) return undefined;
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw usageError(
-      `--${flag} is "${shorten(text, 40)}".`,
+      `--${flag} can't be "${shorten(text, 40)}".`,
       `Give a whole number from ${least} to ${most.toLocaleString('en-US')}.`,
     );
   }

@@ -25,10 +25,22 @@ const HABITS = new Map(
     comment: 'history add',
     note: 'history add',
     ask: 'state',
+    reply: 'answer',
+    version: '--version',
+    find: 'search',
+    unarchive: 'restore',
+    reopen: 'send-back',
+  }),
+);
+const FLAG_HABITS = new Map(
+  Object.entries({
     description: 'desc',
     body: 'desc',
     message: 'reason',
     lane: 'column',
+    status: 'column',
+    tag: 'label',
+    force: 'yes',
   }),
 );
 
@@ -43,8 +55,9 @@ export function unknownCommand([first = '', second]: string[]): BoardError {
     return new BoardError('invalid_argument', `There is no command "${first} ${shorten(second, 40)}".`, reason);
   }
   const names = COMMANDS.map(({ name }) => name.split(' ')[0] ?? name);
-  const habit = HABITS.get(first);
-  const meant = habit && names.includes(habit.split(' ')[0] ?? '') ? habit : nearest(first, names);
+  // Other tools say `task list` where this one says `ls`.
+  const typed = /^tasks?$/.test(first) ? (second ?? 'list') : first;
+  const meant = HABITS.get(typed) ?? nearest(typed, names);
   const reason = `Did you mean \`agboard ${meant}\`? \`agboard --help\` lists them all.`;
   return new BoardError('invalid_argument', `There is no command "${shorten(first, 40)}".`, reason);
 }
@@ -54,7 +67,7 @@ function describe(misuse: Misuse): [message: string, advice?: string] {
     case 'unknown-flag': {
       const typed = misuse.flag.replace(/^-+/, '');
       const meant =
-        misuse.known.find((flag) => flag === HABITS.get(typed)) ??
+        misuse.known.find((flag) => flag === FLAG_HABITS.get(typed)) ??
         misuse.known.find((flag) => flag.startsWith(typed)) ??
         nearest(typed, misuse.known);
       return [`There is no flag ${shorten(misuse.flag, 40)}.`, `Did you mean --${meant}?`];
@@ -65,15 +78,21 @@ function describe(misuse: Misuse): [message: string, advice?: string] {
       return [`--${misuse.flag} takes no value.`];
     case 'repeated':
       return [`--${misuse.flag} is given twice.`, 'Keep one.'];
+    case 'unknown-actor':
+      return [`"${shorten(misuse.value, 40)}" is not a valid actor.`, 'Use human or ai.'];
     case 'missing-argument':
-      return [`${misuse.name} is missing.`];
+      // An unquoted #12 never arrives: the shell takes it for a comment.
+      if (misuse.name === 'ID') return ['The task ID is missing.', "Write it as 12, or in quotes as '#12'."];
+      return [`${misuse.name.includes('|') ? `One of ${misuse.name.replaceAll('|', ', ')}` : misuse.name} is missing.`];
     case 'extra-argument':
-      return [`"${shorten(misuse.value, 40)}" is one argument too many.`, 'Put text of several words in quotes.'];
+      return [`"${shorten(misuse.value, 40)}" is one argument too many.`, 'Text of several words needs quotes.'];
   }
 }
 
 export function misuseError(command: Command | undefined, misuse: Misuse): BoardError {
   const [message, advice] = describe(misuse);
-  const usage = command ? `Usage: ${usageOf(command)}` : 'See `agboard --help`.';
-  return new BoardError('invalid_argument', message, advice ? `${advice} ${usage}` : usage);
+  const usage = command
+    ? [`Usage:   ${usageOf(command)}`, `Example: ${command.examples[0]}`]
+    : ['See `agboard --help`.'];
+  return new BoardError('invalid_argument', message, [advice, ...usage].filter(Boolean).join('\n'));
 }

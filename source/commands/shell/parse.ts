@@ -1,5 +1,6 @@
 // Command line to command, arguments and flags. Values come back exactly as typed.
 import { parseArgs } from 'node:util';
+import { parseParty } from '../../model/spelling.ts';
 import { GLOBAL_FLAGS } from '../table/global-flags.ts';
 import { COMMANDS } from '../table/index.ts';
 import type { Command, Flag } from './command.ts';
@@ -16,7 +17,7 @@ export type Misuse =
   | { kind: 'unknown-flag'; flag: string; known: string[] }
   | { kind: 'needs-value' | 'takes-no-value' | 'repeated'; flag: string }
   | { kind: 'missing-argument'; name: string }
-  | { kind: 'extra-argument'; value: string };
+  | { kind: 'extra-argument' | 'unknown-actor'; value: string };
 
 /** With the `--no-…` and `--…-file` forms spelled out. */
 export function allFlags(command: Pick<Command, 'flags'> | undefined): Map<string, Flag> {
@@ -79,6 +80,8 @@ export function parseCommandLine(command: Pick<Command, 'flags' | 'args'>, argv:
       return { kind: 'unknown-flag', flag: argv[token.index]?.split('=')[0] ?? flag, known: [...known.keys()] };
     if (definition.value && (value === undefined || isAnotherFlag)) return { kind: 'needs-value', flag };
     if (!definition.value && value !== undefined) return { kind: 'takes-no-value', flag };
+    // Checked here, because a command that only reads never asks who acts.
+    if (flag === 'actor' && value !== undefined && !parseParty(value)) return { kind: 'unknown-actor', value };
     const earlier = parsed.flags.get(flag) ?? [];
     if (definition.value && !definition.isRepeatable && earlier.some((each) => each !== value))
       return { kind: 'repeated', flag };

@@ -17,7 +17,7 @@ export const TASK_COMMANDS: Command[] = [
       draft: { help: 'Keep it from agents for now' },
       review: { help: 'A person signs it off' },
     },
-    examples: ['agboard add "Validate coupon codes" --ac "An expired code is refused" --label api'],
+    examples: ['agboard add "Validate coupons" --ac "An expired code is refused" --label api'],
     output: '{task}',
     load: () => import('../add.ts'),
   },

@@ -61,7 +61,7 @@ export const WORK_COMMANDS: Command[] = [
   {
     name: 'ac add',
     args: 'ID TEXT…',
-    summary: 'Add acceptance conditions, one an argument',
+    summary: 'Add acceptance conditions, one for each argument',
     examples: ['agboard ac add 1 "A used code is refused" "The error names the code"'],
     output: '{task}',
     load: async () => (await import('../ac.ts')).add,

@@ -3,6 +3,7 @@ import { summarize, type TaskSummary } from '../../model/summary.ts';
 import { LANE_NAMES } from '../../model/task.ts';
 import { safeLine } from '../../model/text.ts';
 import type { TaskView } from '../../model/views.ts';
+import type { TaskChange } from '../../operations/change.ts';
 import type { Reply } from '../shell/command.ts';
 import { paint } from './style.ts';
 
@@ -28,12 +29,16 @@ export function taskLine(task: TaskView): string {
   return `${paint('bold', `#${task.id}`)} ${safeLine(task.title)}  [${status}]`;
 }
 
-/** The reply of every command that changes one task. */
-export function taskReply({ task }: { task: TaskView }): Reply {
-  return { json: { task }, text: () => taskLine(task) };
+export function changeLine({ task, before, after }: TaskChange): string {
+  return `${taskLine(task)}${before === after ? paint('dim', '  (unchanged)') : ''}`;
 }
 
-export function tasksReply(changes: Array<{ task: TaskView }>): Reply {
+/** The reply of every command that changes one task. */
+export function taskReply(change: TaskChange): Reply {
+  return { json: { task: change.task }, text: () => changeLine(change) };
+}
+
+export function tasksReply(changes: TaskChange[]): Reply {
   const tasks = changes.map(({ task }) => task);
-  return { json: { tasks }, text: () => tasks.map(taskLine).join('\n') || 'No task matches.' };
+  return { json: { tasks }, text: () => changes.map(changeLine).join('\n') || 'No task matches.' };
 }

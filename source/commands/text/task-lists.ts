@@ -21,53 +21,66 @@ function cells(task: TaskSummary, board: Board, second: string): string[] {
   ];
 }
 
-const heading = (title: string, count: number): string =>
-  `${paint('bold', safeLine(title))} ${paint('dim', String(count))}`;
+type Row = { cells: string[]; note?: string | null | undefined };
 
-/** With each task's lane, for lists that are grouped by something else. */
+/** Each row, with its note on a line below. */
+function aligned(rows: Row[]): string[] {
+  const lines = columns(rows.map((row) => row.cells)).split('\n');
+  return rows.map(({ note }, index) => `${lines[index]}${note ? `\n     ${paint('dim', safeLine(note))}` : ''}`);
+}
+
+/** Rows under their headings, aligned across all the groups. An empty group is left out. */
+function grouped(groups: Array<[title: string, rows: Row[]]>): string {
+  const lines = aligned(groups.flatMap(([, rows]) => rows));
+  return sections(
+    ...groups.map(([title, { length }]) => {
+      const heading = `${paint('bold', safeLine(title))} ${paint('dim', `(${length})`)}`;
+      return length > 0 && [heading, ...lines.splice(0, length)].join('\n');
+    }),
+  );
+}
+
+/** With the task's lane, for lists that are grouped by something else. */
+const laneCells = (task: TaskSummary, board: Board): string[] => cells(task, board, LANE_NAMES[task.taskStatus]);
+
 export function taskTable(tasks: TaskSummary[], board: Board): string {
-  return columns(tasks.map((task) => cells(task, board, LANE_NAMES[task.taskStatus])));
+  return columns(tasks.map((task) => laneCells(task, board)));
 }
 
 export function laneLists(tasks: TaskSummary[], board: Board): string {
-  const lanes = LANES.map((lane) => {
-    const rows = tasks.filter((task) => task.taskStatus === lane).map((task) => cells(task, board, task.epicId ?? ''));
-    return rows.length > 0 && `${heading(LANE_NAMES[lane], rows.length)}\n${columns(rows)}`;
-  });
+  const lanes = grouped(
+    LANES.map((lane) => [
+      LANE_NAMES[lane],
+      tasks
+        .filter((task) => task.taskStatus === lane)
+        .map((task) => ({ cells: cells(task, board, task.epicId ?? '') })),
+    ]),
+  );
   const empty = board.tasks.size > 0 ? 'No task matches.' : 'No tasks yet. Add one with `agboard add "A title"`.';
-  return sections(sections(...lanes) || empty, problemFooter(board.problems));
+  return sections(lanes || empty, problemFooter(board.problems));
 }
 
 export function searchList(hits: SearchHit[], board: Board): string {
-  const rows = taskTable(
-    hits.map(({ task }) => task),
-    board,
-  ).split('\n');
-  const lines = hits.map(
-    ({ task, match }, index) =>
-      `${rows[index]}${match === task.title ? '' : `\n     ${paint('dim', safeLine(match))}`}`,
-  );
-  return sections(lines.join('\n') || 'No task matches.', problemFooter(board.problems));
+  const rows = hits.map(({ task, match }) => ({
+    cells: laneCells(task, board),
+    note: match === task.title ? null : match,
+  }));
+  return sections(aligned(rows).join('\n') || 'No task matches.', problemFooter(board.problems));
 }
 
 export function progressText(table: ProgressTable, board: Board): string {
-  const group = (title: string, rows: ProgressRow[] = []): string | false =>
-    rows.length > 0 &&
-    `${heading(title, rows.length)}\n${taskTable(
-      rows.flatMap(({ id }) => board.tasks.get(id) ?? []),
-      board,
-    )}`;
-  const questions = (table.pending ?? [])
-    .map(({ id, question }) => `\n     ${id}: ${safeLine(question ?? '')}`)
-    .join('');
-  const open = sections(
+  const group = (title: string, rows: ProgressRow[] = []): [string, Row[]] => [
+    title,
+    rows
+      .flatMap(({ id }) => board.tasks.get(id) ?? [])
+      .map((task) => ({ cells: laneCells(task, board), note: task.question })),
+  ];
+  const groups = grouped([
     ...table.epics.map(({ id, name, tasks }) => group(name === id ? id : `${id} ${name}`, tasks)),
     group('No epic', table.unassigned),
-  );
-  return sections(
-    open || 'Nothing to work on.',
-    questions && group('Waiting for an answer', table.pending) + questions,
+    group('Waiting for an answer', table.pending),
     group('Finished lately', table.done),
-    problemFooter(board.problems),
-  );
+  ]);
+  const isIdle = table.epics.length === 0 && table.unassigned.length === 0;
+  return sections(isIdle && 'Nothing to work on.', groups, problemFooter(board.problems));
 }

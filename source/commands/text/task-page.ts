@@ -1,7 +1,7 @@
 import { describeAnswer } from '../../model/rules/decisions.ts';
 import type { HistoryEntry } from '../../model/task.ts';
 import { safeLine, safeText } from '../../model/text.ts';
-import type { TaskView } from '../../model/views.ts';
+import type { AnswerView, TaskView } from '../../model/views.ts';
 import type { TaskOffer } from '../../operations/offer.ts';
 import { taskLine } from './status.ts';
 import { paint, sections } from './style.ts';
@@ -37,24 +37,40 @@ function question({ id, pendingRequest: request }: TaskView): string[] {
   ];
 }
 
-function historyLine({ at, actor, by, reason }: HistoryEntry): string {
-  return `  ${paint('dim', `${at} ${safeLine(by ?? actor ?? 'board')}`)}  ${hanging(reason, 4)}`;
+export function answeredText(task: TaskView, answer: AnswerView | undefined): string {
+  return `${taskLine(task)}${answer ? `\nAnswer: ${hanging(describeAnswer(answer), 8)}` : ''}`;
 }
 
-export function taskPage({
-  task,
-  taskPath,
-  documentPath,
-}: Pick<TaskOffer, 'task' | 'taskPath' | 'documentPath'>): string {
+export function conditionLines({ acceptance }: TaskView): string[] {
+  return acceptance.map(({ id, text, done }) => `  [${done ? 'x' : ' '}] ${id} ${hanging(text, id.length + 7)}`);
+}
+
+const authorOf = ({ by, actor }: HistoryEntry): string => safeLine(by ?? actor ?? 'board');
+
+function historyLine(entry: HistoryEntry, width: number): string {
+  const text = `${entry.kind === 'ask' ? 'Asked: ' : ''}${entry.reason}`;
+  return `  ${paint('dim', `${entry.at} ${authorOf(entry).padEnd(width)}`)}  ${hanging(text, 4)}`;
+}
+
+function historyLines({ history }: TaskView): string[] {
+  const width = history.reduce((widest, entry) => Math.max(widest, authorOf(entry).length), 0);
+  return history.map((entry) => historyLine(entry, width));
+}
+
+export function taskPage(
+  { task, taskPath, documentPath }: Pick<TaskOffer, 'task' | 'taskPath' | 'documentPath'>,
+  attachments: Array<{ name: string }> = [],
+): string {
   return sections(
     `${taskLine(task)}\n${facts(task, [
       ['File', taskPath],
       ['Plan', documentPath],
     ])}`,
     safeText(task.body).trimEnd(),
+    titled('Conditions', conditionLines(task)),
     titled(
-      'Conditions',
-      task.acceptance.map(({ id, text, done }) => `  [${done ? 'x' : ' '}] ${id} ${hanging(text, 6)}`),
+      'Attachments',
+      attachments.map(({ name }) => `  assets/${safeLine(name)}`),
     ),
     titled('Question', question(task)),
     titled(
@@ -63,6 +79,6 @@ export function taskPage({
         (answer) => `  ${hanging(answer.question, 2)}\n  → ${hanging(describeAnswer(answer), 4)}`,
       ),
     ),
-    titled('History', task.history.map(historyLine)),
+    titled('History', historyLines(task)),
   );
 }
