@@ -1,0 +1,35 @@
+// npm run bench -- [--only commands,scaling,live,memory] [--sizes 100,1000] [--rounds 21] [--backlog PATH]
+import os from 'node:os';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { benchCommands } from './commands.mjs';
+import { benchLive, benchMemory } from './live.mjs';
+import { bareNode, median } from './measure.mjs';
+import { benchScaling } from './scaling.mjs';
+
+const PARTS = { commands: benchCommands, scaling: benchScaling, live: benchLive, memory: benchMemory };
+
+const { values } = parseArgs({
+  options: {
+    only: { type: 'string', default: Object.keys(PARTS).join() },
+    sizes: { type: 'string', default: '100,1000,10000' },
+    rounds: { type: 'string', default: '21' },
+    updates: { type: 'string', default: '5000' },
+    backlog: { type: 'string' },
+  },
+});
+const options = {
+  sizes: values.sizes.split(',').map(Number),
+  rounds: Number(values.rounds),
+  updates: Number(values.updates),
+  backlog: values.backlog && path.resolve(values.backlog),
+};
+
+const bare = median(Array.from({ length: 11 }, bareNode)).toFixed(0);
+console.log(
+  `Node ${process.version} on ${os.type()}, ${os.cpus().length} × ${os.cpus()[0].model}. Bare Node takes ${bare} ms.`,
+);
+for (const part of values.only.split(',')) {
+  if (!PARTS[part]) throw new Error(`--only takes ${Object.keys(PARTS).join(', ')}.`);
+  await PARTS[part](options);
+}
