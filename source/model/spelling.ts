@@ -18,9 +18,13 @@ export function parseTaskId(text: string): number | undefined {
   return id > 0 ? id : undefined;
 }
 
+export const EPIC_ID = /^[A-Z][A-Z0-9]*(-[A-Z0-9]+)*$/;
+export const COLOR = /^#[0-9A-Fa-f]{6}$/;
+
 export function parseEpicId(text: string): string | undefined {
-  const id = text.trim();
-  return id.length <= LIMITS.epicId && /^[A-Z][A-Z0-9]*(-[A-Z0-9]+)*$/i.test(id) ? id.toUpperCase() : undefined;
+  // Only ASCII is raised, since `ß` would turn into a valid `SS`.
+  const id = text.trim().replace(/[a-z]+/g, (letters) => letters.toUpperCase());
+  return id.length <= LIMITS.epicId && EPIC_ID.test(id) ? id : undefined;
 }
 
 /** `AC-2` or `2`. */
@@ -30,5 +34,5 @@ export function parseConditionId(text: string): string | undefined {
 }
 
 export function parseColor(text: string): string | undefined {
-  return /^#[0-9a-f]{6}$/i.test(text) ? text : undefined;
+  return COLOR.test(text) ? text : undefined;
 }

@@ -4,6 +4,7 @@ import { parseTaskId } from '../../model/spelling.ts';
 import { shorten } from '../../model/text.ts';
 import { locateBoard } from '../../operations/locate.ts';
 import type { Session } from '../../operations/session.ts';
+import type { Command } from './command.ts';
 import type { Parsed } from './parse.ts';
 
 export function usageError(message: string, reason: string): BoardError {
@@ -31,7 +32,10 @@ export class Call {
   readonly args: string[];
   private readonly flags: Parsed['flags'];
 
-  constructor({ args, flags }: Parsed) {
+  constructor(
+    { args, flags }: Parsed,
+    readonly commands: Command[],
+  ) {
     this.args = args;
     this.flags = flags;
   }

@@ -31,15 +31,15 @@ async function runBare(argv: string[], words: string[]): Promise<Reply> {
     throw isCommandWrong ? unknownCommand(topic) : misuseError(undefined, parsed);
   }
   if (parsed.flags.has('version')) return (await import('./about.ts')).about('version');
-  return (await import('../board.ts')).run(new Call(parsed));
+  return (await import('../board.ts')).run(new Call(parsed, COMMANDS));
 }
 
 async function run(argv: string[]): Promise<Reply> {
-  const { command, words, rest } = findCommand(argv);
+  const { command, words, rest } = findCommand(COMMANDS, argv);
   if (!command) return runBare(argv, words);
   const parsed = parseCommandLine(command, rest);
   if (!('kind' in parsed))
-    return parsed.flags.has('help') ? helpFor([command]) : (await command.load()).run(new Call(parsed));
+    return parsed.flags.has('help') ? helpFor([command]) : (await command.load()).run(new Call(parsed, COMMANDS));
   const error = (await import('./misuse.ts')).misuseError(command, parsed);
   const { onUsageError } = await command.load();
   if (onUsageError) return onUsageError(error, rest);

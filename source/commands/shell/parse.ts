@@ -2,7 +2,6 @@
 import { parseArgs } from 'node:util';
 import { parseParty } from '../../model/spelling.ts';
 import { GLOBAL_FLAGS } from '../table/global-flags.ts';
-import { COMMANDS } from '../table/index.ts';
 import type { Command, Flag } from './command.ts';
 
 type Token = { index: number } & (
@@ -49,16 +48,23 @@ function tokenize(argv: string[], flags: Map<string, Flag>): Token[] {
 }
 
 /** Global flags may stand anywhere, so the command's words are the first that are no flag or value. */
-export function findCommand(argv: string[]): { command: Command | undefined; words: string[]; rest: string[] } {
+export function findCommand(
+  commands: Command[],
+  argv: string[],
+): { command: Command | undefined; words: string[]; rest: string[] } {
   const positionals = tokenize(argv, allFlags(undefined)).filter((token) => token.flag === undefined);
   const words = positionals.map((token) => token.value ?? '');
-  const command = COMMANDS.find(({ name }) => name === words[0] || name === `${words[0]} ${words[1]}`);
+  const command = commands.find(({ name }) => name === words[0] || name === `${words[0]} ${words[1]}`);
   const used = positionals.slice(0, command?.name.split(' ').length ?? 0).map((token) => token.index);
   return { command, words, rest: argv.filter((_, index) => !used.includes(index)) };
 }
 
+export function argumentNames(pattern: string): string[] {
+  return pattern.match(/\[[^\]]*\]|\S+/g) ?? [];
+}
+
 function checkArguments(pattern: string, args: string[]): Misuse | undefined {
-  const names = pattern.match(/\[[^\]]*\]|\S+/g) ?? [];
+  const names = argumentNames(pattern);
   const missing = names.filter((name) => !name.startsWith('['))[args.length];
   if (missing) return { kind: 'missing-argument', name: missing.replace('…', '') };
   const extra = args[names.length];

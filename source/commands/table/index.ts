@@ -1,6 +1,7 @@
 // The one table of commands. Dispatch, help, completions and the reference page all come from it.
 import type { Command, CommandGroup } from '../shell/command.ts';
 import { BOARD_COMMANDS } from './boards.ts';
+import { CONVENTION_COMMANDS } from './conventions.ts';
 import { PROTOCOL_COMMANDS } from './protocol.ts';
 import { TASK_COMMANDS } from './tasks.ts';
 import { WORK_COMMANDS } from './work.ts';
@@ -10,6 +11,7 @@ export const GROUPS: CommandGroup[] = [
   { title: 'Working on a task', commands: WORK_COMMANDS },
   { title: 'Epics and boards', commands: BOARD_COMMANDS },
   { title: 'For agents', commands: PROTOCOL_COMMANDS },
+  { title: 'For shells and scripts', commands: CONVENTION_COMMANDS },
 ];
 
 export const COMMANDS: Command[] = GROUPS.flatMap((group) => group.commands);

@@ -1,0 +1,15 @@
+import { safeLine } from '../model/text.ts';
+import { candidatesFor } from './completion/candidates.ts';
+import { SCRIPTS } from './completion/scripts.ts';
+import { type Call, readValue } from './shell/call.ts';
+import type { Reply } from './shell/command.ts';
+
+export async function run(call: Call): Promise<Reply> {
+  const script = readValue(call.arg(0), (shell) => SCRIPTS.get(shell), 'known shell', 'bash, zsh or fish');
+  if (call.args.length === 1) return { json: { script }, text: () => script };
+  const candidates = await candidatesFor(call, call.args.slice(1));
+  return {
+    json: { candidates },
+    text: () => candidates.map(({ value, help }) => `${safeLine(value)}\t${safeLine(help)}`).join('\n'),
+  };
+}

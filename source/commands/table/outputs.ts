@@ -1,0 +1,74 @@
+// The JSON of each command, as a schema. Apart from the table itself, which must load without zod.
+import * as z from 'zod/mini';
+import { count, project, projectId, taskId, text } from '../../model/schemas/files.ts';
+import { answer, epic, errorCode, header, problems, progress, task, taskRow } from '../../model/schemas/views.ts';
+import type { Snapshot } from '../../operations/snapshot.ts';
+
+const oneTask = z.object({ task });
+const someTasks = z.object({ tasks: z.array(task) });
+const oneEpic = z.object({ epic });
+const oneProject = z.object({ project });
+const decision = z.object({ task, answer });
+const attachments = z.object({ attachments: z.array(z.object({ name: text, path: text, bytes: count })) });
+const offer = z.object({
+  kind: z.literal('task'),
+  projectId,
+  cursor: text,
+  task,
+  taskPath: text,
+  documentPath: z.optional(text),
+});
+const idleTimeout = z.object({ kind: z.literal('idle_timeout'), projectId, idleTimeoutSeconds: count });
+const knownProject = z.extend(project, {
+  id: z.nullable(projectId),
+  folder: text,
+  pending: count,
+  error: z.optional(errorCode),
+});
+
+const snapshot = z.extend(header, {
+  epics: z.array(epic),
+  tasks: z.array(task),
+  nextTaskId: taskId,
+  problems,
+}) satisfies z.ZodMiniType<Snapshot>;
+
+export const ERROR_OUTPUT = z.object({ error: z.object({ code: errorCode, message: text, reason: text }) });
+
+export const OUTPUTS: Record<string, z.ZodMiniType> = {
+  add: oneTask,
+  ls: z.object({ tasks: z.array(taskRow), problems }),
+  search: z.object({ tasks: z.array(z.extend(taskRow, { match: text })) }),
+  show: z.object({ task, taskPath: text }),
+  edit: oneTask,
+  archive: someTasks,
+  restore: someTasks,
+  rm: z.object({ removed: taskId }),
+  mv: oneTask,
+  'send-back': oneTask,
+  state: z.union([decision, oneTask]),
+  answer: decision,
+  'ac add': oneTask,
+  'ac check': oneTask,
+  'ac uncheck': oneTask,
+  'ac rm': oneTask,
+  'history add': oneTask,
+  'attachment add': attachments,
+  'attachment ls': attachments,
+  init: z.object({ project, folder: text }),
+  'epic add': oneEpic,
+  'epic ls': z.object({ epics: z.array(epic) }),
+  'epic show': oneEpic,
+  'epic edit': oneEpic,
+  'epic rm': oneEpic,
+  'project ls': z.object({ projects: z.array(knownProject) }),
+  'project rename': oneProject,
+  'project bind': oneProject,
+  doctor: z.object({ problems, board: text }),
+  progress,
+  claim: z.union([offer, z.object({ kind: z.literal('none') })]),
+  release: oneTask,
+  wait: z.union([offer, idleTimeout, decision, snapshot]),
+  snapshot,
+  hook: z.object({ hookSpecificOutput: z.object({ hookEventName: text, additionalContext: text }) }),
+};
