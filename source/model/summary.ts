@@ -1,5 +1,5 @@
 import { LIMITS } from './limits.ts';
-import { type Task, updatedAt } from './task.ts';
+import { commentsOf, type Task, updatedAt } from './task.ts';
 import { shorten } from './text.ts';
 
 type CopiedKey =
@@ -30,6 +30,7 @@ export type TaskSummary = Pick<Task, CopiedKey> & {
   question: string | null;
   askedAt: string | null;
   answerCount: number;
+  commentCount: number;
   updatedAt: string | null;
   isSample: boolean;
 };
@@ -59,6 +60,7 @@ export function summarize(task: Task): TaskSummary {
     question: task.pendingRequest ? shorten(task.pendingRequest.question, LIMITS.questionPreview) : null,
     askedAt: task.pendingRequest?.askedAt ?? null,
     answerCount: task.requestAnswers.length,
+    commentCount: commentsOf(task).length,
     updatedAt: updatedAt(task),
     isSample: task.onboardingSample !== null,
   };

@@ -117,6 +117,11 @@ export function updatedAt(task: TaskFields): string | null {
   return latest || null;
 }
 
+/** What a person wrote to whoever works on the task. An entry typed into the file may name no actor. */
+export function commentsOf({ history }: Pick<TaskFields, 'history'>): HistoryEntry[] {
+  return history.filter(({ kind, actor }) => actor !== 'ai' && (kind === undefined || kind === 'send-back'));
+}
+
 export function conditionNumber(id: string): number {
   return Number(id.slice('AC-'.length));
 }

@@ -11,8 +11,9 @@ import type { Session } from './session.ts';
 /** `task` is for showing. `before` and `after` are as stored, for undoing; a new task has no `before`. */
 export type TaskChange = { task: TaskView; before: Task | null; after: Task };
 
-function settleTickedTasks(transaction: Transaction): void {
+function settleTickedTasks(transaction: Transaction, keepGoing: () => boolean = () => true): void {
   for (const { id } of [...transaction.board.tasks.values()].filter(isAboutToFinish)) {
+    if (!keepGoing()) return;
     try {
       transaction.updateTask(id, (task) => settle(task, { now: formatTime() }));
     } catch {
@@ -43,6 +44,6 @@ export function changeTask(session: Session, id: number, rule: Rule): Promise<Ta
 }
 
 /** For the live hook and an open board, which finish ticked tasks without any other write. */
-export function finishTicked(root: string): Promise<void> {
-  return transact(root, settleTickedTasks);
+export function finishTicked(root: string, keepGoing?: () => boolean): Promise<void> {
+  return transact(root, (transaction) => settleTickedTasks(transaction, keepGoing), keepGoing);
 }

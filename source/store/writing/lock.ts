@@ -80,11 +80,13 @@ function attempt(root: string): Lock | number {
   }
 }
 
-export async function acquireLock(root: string): Promise<Lock> {
+/** `keepWaiting` is for a caller with a deadline of its own. */
+export async function acquireLock(root: string, keepWaiting: () => boolean = () => true): Promise<Lock> {
   let progress = { mark: -1, seenAt: 0 };
   for (let tries = 1; ; tries++) {
     const result = attempt(root);
     if (typeof result !== 'number') return result;
+    if (!keepWaiting()) throw new BoardError('database_busy', 'Another writer holds the board.', 'Try again.');
     if (result !== progress.mark) progress = { mark: result, seenAt: Date.now() };
     if (Date.now() - progress.seenAt > PATIENCE_MS) {
       const reason = 'Try again. If it lasts, end the agboard process that is stopped or stuck.';

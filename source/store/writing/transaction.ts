@@ -113,9 +113,13 @@ export class Transaction implements Writer {
 }
 
 /** Runs `work` under the lock. If the lock file is deleted meanwhile, `work` runs again, on what it had written. */
-export async function transact<T>(root: string, work: (transaction: Transaction) => T | Promise<T>): Promise<T> {
+export async function transact<T>(
+  root: string,
+  work: (transaction: Transaction) => T | Promise<T>,
+  keepWaiting?: () => boolean,
+): Promise<T> {
   for (;;) {
-    const lock = await acquireLock(root);
+    const lock = await acquireLock(root, keepWaiting);
     const keepGoing = (): boolean => {
       lock.showProgress();
       return true;
