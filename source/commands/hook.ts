@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { millisecondsLeft } from '../agents/hook/deadline.ts';
 import { HookError, type HookEvent, readEvent } from '../agents/hook/event.ts';
-import { PLAIN_EVENT_BYTES, plainContext } from '../agents/hook/plain.ts';
+import { liveContext, liveFailure } from '../agents/hook/live/index.ts';
 import { errorContext, hookReply, mustStaySilent } from '../agents/hook/reply.ts';
 import { type BoardError, isBoardError } from '../model/errors.ts';
 import { type Call, usageError } from './shell/call.ts';
@@ -9,28 +9,36 @@ import type { Reply } from './shell/command.ts';
 import { print } from './shell/output.ts';
 import { progressOptionsOf } from './shell/values.ts';
 
+const EVENT_BYTES = { plain: 64 * 1024, live: 64 * 2 ** 20 };
+
 /** Whatever happens, the client gets a valid reply or none, and exit code 0. */
-async function respond(contextFor: (event: HookEvent) => Promise<string>): Promise<Reply> {
-  const { event, error } = await readEvent({ bytes: PLAIN_EVENT_BYTES, milliseconds: millisecondsLeft() });
+async function respond(isLive: boolean, contextFor: (event: HookEvent) => Promise<string | undefined>): Promise<Reply> {
+  const bytes = isLive ? EVENT_BYTES.live : EVENT_BYTES.plain;
+  const { event, error } = await readEvent({ bytes, milliseconds: millisecondsLeft() });
   if (mustStaySilent(event)) return {};
   const context = await (error ? Promise.reject(error) : contextFor(event)).catch((thrown: unknown) => {
     const isUsage = isBoardError(thrown) && thrown.code === 'invalid_argument';
-    return errorContext(isUsage ? new HookError('invalid_hook_input', `${thrown.message} ${thrown.reason}`) : thrown);
+    const failure = isUsage ? new HookError('invalid_hook_input', `${thrown.message} ${thrown.reason}`) : thrown;
+    return isLive ? liveFailure(event, failure) : errorContext(failure);
   });
-  print(hookReply(event, context));
+  if (context !== undefined) print(hookReply(event, context));
   return {};
 }
 
 export function run(call: Call): Promise<Reply> {
-  return respond(async (event) => {
+  const isLive = call.has('live');
+  return respond(isLive, async (event) => {
     const client = call.value('agent');
     if (client !== 'claude' && client !== 'codex')
       throw usageError('The client is missing or unknown.', 'Give --agent claude or --agent codex.');
     const options = progressOptionsOf(call);
-    return plainContext(await call.root(path.resolve(event.cwd ?? call.cwd)), options);
+    const root = await call.root(path.resolve(event.cwd ?? call.cwd));
+    if (isLive) return liveContext(event, { root, client, name: call.value('as'), options });
+    return (await import('../agents/hook/plain.ts')).plainContext(root, options);
   });
 }
 
-export function onUsageError(error: BoardError): Promise<Reply> {
-  return respond(() => Promise.reject(error));
+export function onUsageError(error: BoardError, argv: string[]): Promise<Reply> {
+  const isLive = argv.some((arg) => /^--live(=|$)/.test(arg));
+  return respond(isLive, () => Promise.reject(error));
 }

@@ -11,7 +11,15 @@ export class HookError extends Error {
   }
 }
 
-export type HookEvent = { name: string; cwd?: string | undefined; fields: Record<string, unknown> };
+export type Client = 'claude' | 'codex';
+
+export type HookEvent = {
+  name: string;
+  cwd?: string | undefined;
+  sessionId?: string | undefined;
+  /** Only a subagent has one. */
+  agentId?: string | undefined;
+};
 
 /** An event that can't be used still has a name, since clients drop a reply that names another. */
 export type EventReading = { event: HookEvent; error?: HookError };
@@ -55,12 +63,26 @@ export async function readEvent(limits: EventLimits): Promise<EventReading> {
   const text = input.toString().trim();
   const fields = excess ? undefined : parseFields(text);
   if (!fields) {
-    const name = /"hook_event_name"\s*:\s*"(\w+)"/.exec(text)?.[1] ?? DEFAULT_NAME;
+    const find = (key: string): string | undefined => new RegExp(`"${key}"\\s*:\\s*"([\\w-]+)"`).exec(text)?.[1];
     const error = excess
       ? new HookError('context_too_large', excess)
       : new HookError('invalid_hook_input', 'The event on stdin is not a JSON object.');
-    return { event: { name, fields: {} }, error };
+    return {
+      event: {
+        name: find('hook_event_name') ?? DEFAULT_NAME,
+        sessionId: find('session_id'),
+        agentId: find('agent_id'),
+      },
+      error,
+    };
   }
   const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
-  return { event: { name: textOf(fields.hook_event_name) ?? DEFAULT_NAME, cwd: textOf(fields.cwd), fields } };
+  return {
+    event: {
+      name: textOf(fields.hook_event_name) ?? DEFAULT_NAME,
+      cwd: textOf(fields.cwd),
+      sessionId: textOf(fields.session_id),
+      agentId: textOf(fields.agent_id),
+    },
+  };
 }

@@ -3,7 +3,6 @@ import { readProgress } from '../../operations/lists.ts';
 import { withinDeadline } from './deadline.ts';
 import { HookError } from './event.ts';
 
-export const PLAIN_EVENT_BYTES = 64 * 1024;
 const TABLE_BYTES = 256 * 1024;
 
 /** The whole table, every time. */

@@ -1,5 +1,5 @@
 import { toBoardError } from '../../model/errors.ts';
-import { safeJson } from '../../model/text.ts';
+import { safeJson, shorten } from '../../model/text.ts';
 import { HookError, type HookEvent } from './event.ts';
 
 /** Claude Code takes context on these as an order to go on, and Codex fails the hook. */
@@ -13,11 +13,13 @@ export function hookReply({ name }: HookEvent, additionalContext: string): strin
 }
 
 const PASSED_ON = new Set(['folder_unbound', 'bound_project_missing', 'project_not_found']);
+/** A reason may quote a long path or flag, and must fit what a client passes on. */
+const REASON_LENGTH = 1500;
 const NOTICE = 'The board could not be read. Stop making changes that depend on it, and tell the user.';
 
 export function errorContext(error: unknown): string {
   const report = (code: string, reason: string): string =>
-    `AGBOARD_ERROR\n${JSON.stringify({ code, reason, notice: NOTICE })}`;
+    `AGBOARD_ERROR\n${JSON.stringify({ code, reason: shorten(reason, REASON_LENGTH), notice: NOTICE })}`;
   if (error instanceof HookError) return report(error.code, error.message);
   const { code, message, reason } = toBoardError(error);
   return report(PASSED_ON.has(code) ? code : 'board_unavailable', `${message} ${reason}`);

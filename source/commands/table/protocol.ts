@@ -65,10 +65,15 @@ export const PROTOCOL_COMMANDS: Command[] = [
   {
     name: 'hook',
     summary: "Give the board to an agent, from its client's hook",
-    details: "Reads the client's event on stdin, and always exits 0.",
-    flags: { agent: { value: 'CLIENT', choices: ['claude', 'codex'], help: 'The client; required' }, ...TABLE_FLAGS },
-    examples: [`echo '{"hook_event_name":"SessionStart"}' | agboard hook --agent claude`],
-    output: '{hookSpecificOutput: {hookEventName, additionalContext}}, with or without the flag',
+    details: "Reads the client's event on stdin, and always exits 0. `agboard setup` installs it with --live.",
+    flags: {
+      agent: { value: 'CLIENT', choices: ['claude', 'codex'], help: 'The client; required' },
+      live: { help: 'Say only what is news to this conversation, in at most 10,000 bytes' },
+      ...TABLE_FLAGS,
+    },
+    examples: [`echo '{"hook_event_name":"SessionStart"}' | agboard hook --agent claude --live`],
+    output:
+      '{hookSpecificOutput: {hookEventName, additionalContext}}, with or without the flag; with --live, often nothing',
     load: () => import('../hook.ts'),
   },
 ];

@@ -1,0 +1,80 @@
+import type { Board } from '../../../model/board.ts';
+import type { ProgressTable } from '../../../model/progress.ts';
+import { readyTasks } from '../../../model/readiness.ts';
+import { Budget, CONTEXT_BYTES, tagged } from './budget.ts';
+import { checksum, headingsOf, type Knowledge, type Row, rowsOf } from './knowledge.ts';
+import { newMessages } from './messages.ts';
+
+type Departure = { id: number; why: 'removed' | 'unreadable' | 'archived' | 'done' | 'pending' };
+
+const NEXT_SHOWN = 10;
+const UNREAD_SHOWN = 40;
+/** For the keys, the cursor, `next`, and the account of what was left out. */
+const FRAME_BYTES = 1400;
+
+function whyLeft(board: Board, id: number): Departure['why'] {
+  const task = board.tasks.get(id);
+  if (!task || task.isSample) return board.unreadable.has(id) ? 'unreadable' : 'removed';
+  if (task.archivedAt) return 'archived';
+  return task.taskStatus === 'done' ? 'done' : 'pending';
+}
+
+/** A Pending task is not in the table, but the agent that waits on it must hear if it is called off. */
+function departures(board: Board, before: Knowledge, listed: Set<number>): Departure[] {
+  const wasListed = new Set(before.rows.map(([id]) => id));
+  return [...new Set([...before.doing, ...wasListed])]
+    .filter((id) => !listed.has(id))
+    .map((id) => ({ id, why: whyLeft(board, id) }))
+    .filter(({ id, why }) => wasListed.has(id) || why !== 'pending');
+}
+
+function isReordered(before: Map<number, number>, listed: Set<number>): boolean {
+  const earlier = [...before.keys()].filter((id) => listed.has(id));
+  return [...listed].filter((id) => before.has(id)).some((id, place) => id !== earlier[place]);
+}
+
+/** Undefined if the board changed only in ways that the table doesn't show, such as an agent's note. */
+export async function changesSince(
+  before: Knowledge,
+  board: Board,
+  table: ProgressTable,
+  agent: string,
+): Promise<string | undefined> {
+  const rows = rowsOf(table);
+  const listed = new Set(rows.map(({ id }) => id));
+  const knownRows = new Map(before.rows);
+  const knownOthers = new Set(before.others);
+  const isNew = (other: unknown): boolean => !knownOthers.has(checksum(other));
+  const urgency = (row: Row): number => Number(row.claimedBy === agent) + Number(row.taskStatus === 'doing');
+  const { answers, comments, unread } = await newMessages(board, before, agent);
+  // When not all fits, what comes first here is kept.
+  const news: Record<string, object[]> = {
+    answers,
+    comments,
+    left: departures(board, before, listed),
+    changed: rows.filter((row) => knownRows.get(row.id) !== checksum(row)).sort((a, b) => urgency(b) - urgency(a)),
+    problems: board.problems.filter(isNew),
+    epics: headingsOf(table).filter(isNew),
+  };
+
+  const budget = new Budget(CONTEXT_BYTES - FRAME_BYTES);
+  const told: Record<string, unknown> = {};
+  const omitted: Record<string, number> = {};
+  const sent = new Set<object>();
+  for (const [key, items] of Object.entries(news)) {
+    const taken = budget.take(items);
+    for (const item of taken) sent.add(item);
+    if (taken.length > 0) told[key] = taken;
+    if (taken.length < items.length) omitted[key] = items.length - taken.length;
+  }
+  if (isReordered(knownRows, listed))
+    told.next = readyTasks(board, agent)
+      .slice(0, NEXT_SHOWN)
+      .map(({ id }) => id);
+  const unsent = [...answers, ...comments].filter((message) => !sent.has(message)).map(({ id }) => id);
+  const toRead = [...new Set([...unsent, ...unread])];
+  if (toRead.length > 0) told.unread = toRead.slice(0, UNREAD_SHOWN);
+  if (toRead.length > UNREAD_SHOWN) omitted.unread = toRead.length - UNREAD_SHOWN;
+  if (Object.keys(omitted).length > 0) Object.assign(told, { omitted, command: 'agboard progress --json' });
+  return Object.keys(told).length > 0 ? tagged('AGBOARD_CHANGES', { cursor: table.cursor, ...told }) : undefined;
+}

@@ -1,0 +1,36 @@
+// Runs after every tool call. Whatever is not needed to find that nothing changed is imported lazily.
+import { isBoardError } from '../../../model/errors.ts';
+import { ConversationFile, readVersion } from '../../../operations/conversations.ts';
+import { withinDeadline } from '../deadline.ts';
+import type { HookEvent } from '../event.ts';
+import { errorContext } from '../reply.ts';
+import type { LiveRequest } from './request.ts';
+
+const conversationOf = ({ sessionId, agentId }: HookEvent): string => JSON.stringify([sessionId, agentId]);
+
+/** What is news to this conversation, if anything is. */
+export async function liveContext(event: HookEvent, request: LiveRequest): Promise<string | undefined> {
+  const memory = ConversationFile.ofBoard(request.root, conversationOf(event));
+  const failure = ConversationFile.ofFailure(conversationOf(event));
+  // An agent that was told to stop must hear that the board is back.
+  const hasFailed = failure.mark() !== undefined;
+  const startsOver = hasFailed || event.name === 'SessionStart';
+  if (!startsOver && memory.mark() === (await withinDeadline((reading) => readVersion(request.root, reading))))
+    return undefined;
+  const { tellNews } = await import('./news.ts');
+  const context = await tellNews(event, request, memory, startsOver);
+  if (hasFailed) failure.remove();
+  return context;
+}
+
+/** An error is said once. Without an ID there is no knowing who has heard it, so it is said each time. */
+export async function liveFailure(event: HookEvent, error: unknown): Promise<string | undefined> {
+  if (isBoardError(error) && error.code === 'folder_unbound') return undefined;
+  const context = errorContext(error);
+  if (event.sessionId === undefined) return context;
+  const failure = ConversationFile.ofFailure(conversationOf(event));
+  const told = failure.read();
+  if (told === context) return event.name === 'SessionStart' ? context : undefined;
+  const { isWorthSaying } = await import('./budget.ts');
+  return isWorthSaying(event, await failure.replace(told, context)) ? context : undefined;
+}

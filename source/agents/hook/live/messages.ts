@@ -1,0 +1,70 @@
+// What people have said since a conversation last heard: answers, and comments on work in progress.
+import type { Board } from '../../../model/board.ts';
+import { LIMITS } from '../../../model/limits.ts';
+import { isOpen } from '../../../model/summary.ts';
+import { commentsOf } from '../../../model/task.ts';
+import { isLongerThan, shorten } from '../../../model/text.ts';
+import { millisecondsLeft } from '../deadline.ts';
+import type { Knowledge } from './knowledge.ts';
+
+type Said = { id: number; text: string | null; isCut?: true };
+
+export type Messages = {
+  answers: Array<Said & { question: string; choiceId: string | null; choiceLabel: string | null }>;
+  comments: Array<Said & { at: string }>;
+  /** Tasks with messages that were not read. */
+  unread: number[];
+};
+
+const TEXT_LENGTH = 2000;
+/** More than these would not fit anyway. */
+const TASKS_READ = 100;
+
+function said(id: number, text: string | null): Said {
+  return text !== null && isLongerThan(text, TEXT_LENGTH)
+    ? { id, text: shorten(text, TEXT_LENGTH), isCut: true }
+    : { id, text };
+}
+
+/** The agent's own tasks come first. */
+export async function newMessages(board: Board, before: Knowledge, agent: string): Promise<Messages> {
+  const wasDoing = new Set(before.doing);
+  const wasListed = new Set(before.rows.map(([id]) => id));
+  const spokenOn = [...board.tasks.values()]
+    .flatMap((task) => {
+      const [answers, comments] = before.heard[task.id] ?? [0, 0];
+      const isInHand = wasDoing.has(task.id) || (task.taskStatus === 'doing' && isOpen(task));
+      const hasAnswers = task.answerCount > answers && (isOpen(task) || isInHand || wasListed.has(task.id));
+      const hasComments = task.commentCount > comments && isInHand;
+      if (task.isSample || !(hasAnswers || hasComments)) return [];
+      return [{ task, answers, comments: hasComments ? comments : Infinity }];
+    })
+    .sort((left, right) => Number(right.task.claimedBy === agent) - Number(left.task.claimedBy === agent));
+
+  const messages: Messages = { answers: [], comments: [], unread: [] };
+  for (const [
+    rank,
+    {
+      task: { id },
+      answers,
+      comments,
+    },
+  ] of spokenOn.entries()) {
+    const { showTask } = await import('../../../operations/show.ts');
+    const hasRoom = rank < TASKS_READ && millisecondsLeft() > 0;
+    const task = hasRoom && (await showTask(board.root, id).catch(() => undefined));
+    if (!task) {
+      messages.unread.push(id);
+      continue;
+    }
+    for (const { question, choiceId, choiceLabel, text } of task.requestAnswers.slice(answers))
+      messages.answers.push({
+        ...said(id, text),
+        question: shorten(question, LIMITS.questionPreview),
+        choiceId,
+        choiceLabel,
+      });
+    for (const { at, reason } of commentsOf(task).slice(comments)) messages.comments.push({ ...said(id, reason), at });
+  }
+  return messages;
+}

@@ -1,0 +1,68 @@
+import type { Board } from '../../../model/board.ts';
+import { LIMITS } from '../../../model/limits.ts';
+import { progressTable } from '../../../model/progress.ts';
+import { isAboutToFinish } from '../../../model/summary.ts';
+import { shorten } from '../../../model/text.ts';
+import { formatTime } from '../../../model/time.ts';
+import type { ConversationFile } from '../../../operations/conversations.ts';
+import { readBoard } from '../../../operations/lists.ts';
+import { clientAgentName } from '../../../operations/session.ts';
+import { millisecondsLeft, withinDeadline } from '../deadline.ts';
+import type { HookEvent } from '../event.ts';
+import { isWorthSaying } from './budget.ts';
+import { changesSince } from './changes.ts';
+import { formatKnowledge, knowledgeOf, parseKnowledge } from './knowledge.ts';
+import { overview } from './overview.ts';
+import type { LiveRequest } from './request.ts';
+
+/** The agent waits for the hook, so a busy board is left for the next call. */
+const FINISHING_MS = 1500;
+
+const hasTicked = (board: Board): boolean => [...board.tasks.values()].some(isAboutToFinish);
+
+async function settledBoard(root: string): Promise<Board> {
+  const read = (): Promise<Board> => withinDeadline((reading) => readBoard(root, reading));
+  const board = await read();
+  if (!hasTicked(board)) return board;
+  const { finishTicked } = await import('../../../operations/change.ts');
+  const until = Math.max(FINISHING_MS, millisecondsLeft() - FINISHING_MS);
+  // A board that is busy or read-only can still be told.
+  await finishTicked(root, () => millisecondsLeft() > until).catch(() => {});
+  return read();
+}
+
+/** The name that this conversation's own commands go by. Codex gives each subagent one of its own. */
+function agentName({ sessionId = '', agentId }: HookEvent, { client, name }: LiveRequest): string {
+  const given = (name ?? process.env.AGBOARD_AGENT)?.trim();
+  return given
+    ? shorten(given, LIMITS.agentName)
+    : clientAgentName(client, (client === 'codex' && agentId) || sessionId);
+}
+
+export async function tellNews(
+  event: HookEvent,
+  request: LiveRequest,
+  memory: ConversationFile,
+  startsOver: boolean,
+): Promise<string | undefined> {
+  const agent = agentName(event, request);
+  do {
+    // Read before the board, so that what is saved is never older than what it replaces.
+    const saved = memory.read();
+    const board = await settledBoard(request.root);
+    const table = progressTable(board, formatTime(), request.options);
+    const parsed = parseKnowledge(saved);
+    const before = parsed?.projectId === board.settings.id ? parsed : undefined;
+    const now = knowledgeOf(board, table, before);
+    const context =
+      before && !startsOver ? await changesSince(before, board, table, agent) : overview(board, table, agent);
+    // A table holds no comments or answers, so those that came meanwhile are kept for the next call.
+    const owesMessages = before && startsOver;
+    const content = owesMessages
+      ? formatKnowledge('', { ...now, heard: before.heard })
+      : formatKnowledge(hasTicked(board) ? '' : board.version, now);
+    const saving = await memory.replace(saved, content);
+    if (saving !== 'raced') return isWorthSaying(event, saving) ? context : undefined;
+  } while (millisecondsLeft() > 0);
+  return undefined;
+}
