@@ -1,5 +1,7 @@
 // What a request may hold. Commands, the interactive board and MCP all pass through these schemas.
 import * as z from 'zod/mini';
+// Reaching it through `z.core` would keep all of zod, locales included, in the bundle.
+import { toDotPath } from 'zod/v4/core';
 import { BoardError, type ErrorCode } from './errors.ts';
 import { LIMITS } from './limits.ts';
 import { parseColor } from './spelling.ts';
@@ -126,7 +128,7 @@ export function validate<T>(
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const [issue] = result.error.issues;
-  const field = ITEM_NAMES.get(issue?.path[0]) ?? z.core.toDotPath(issue?.path ?? []);
+  const field = ITEM_NAMES.get(issue?.path[0]) ?? toDotPath(issue?.path ?? []);
   const fault = issue?.code === 'unrecognized_keys' ? `has the unknown key ${issue.keys.join(', ')}` : issue?.message;
   const subject = field ? `The ${name}'s ${field}` : `The ${name}`;
   throw new BoardError(code, `${subject} ${fault}.`, 'Correct it and try again. Nothing was changed.');
