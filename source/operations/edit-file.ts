@@ -1,0 +1,60 @@
+// A person edits a copy, so that an editor's save can't overwrite what an agent wrote meanwhile.
+import path from 'node:path';
+import { BoardError, type ErrorCode, toBoardError } from '../model/errors.ts';
+import { applyCopy, type EditCopy, makeCopy, type Obstacle, readCopy, removeCopy } from '../store/edit-copy.ts';
+import { write } from './change.ts';
+import type { Session } from './session.ts';
+
+export type OpenEditor = (path: string, line: number | null) => Promise<void>;
+
+/** Edits that could not be saved, by the original's path. Editing that file again goes on with the copy. */
+const unsaved = new Map<string, { copy: EditCopy; line: number | null }>();
+
+function notSaved(code: ErrorCode, { line, reason }: Obstacle, remedy: string): BoardError {
+  return new BoardError(code, `Not saved${line ? `, line ${line}` : ''}: ${reason}`, remedy);
+}
+
+/** `file` is like `tasks/12/TASK.md`. Says whether anything was saved. If it throws, the error says where the text is. */
+export async function editBoardFile(
+  session: Session,
+  file: string,
+  line: number | null,
+  openEditor: OpenEditor,
+): Promise<boolean> {
+  const original = path.join(session.root, file);
+  const earlier = unsaved.get(original);
+  const resumed = earlier && readCopy(earlier.copy) ? earlier : undefined;
+  const copy = resumed?.copy ?? makeCopy(session.root, file);
+  const opened = readCopy(copy) ?? Buffer.alloc(0);
+  const whereabouts = `Your text is in ${path.relative(path.dirname(session.root), copy.path)}.`;
+  unsaved.delete(original);
+
+  let code: ErrorCode = 'file_invalid';
+  let obstacle: Obstacle | undefined;
+  try {
+    await openEditor(copy.path, resumed ? resumed.line : line);
+    const edited = readCopy(copy);
+    if (!edited || (!resumed && edited.equals(opened))) {
+      removeCopy(copy);
+      return false;
+    }
+    obstacle = await write(session, (transaction) => applyCopy(transaction, copy, edited));
+    if (!obstacle) {
+      removeCopy(copy);
+      return true;
+    }
+  } catch (error) {
+    if (!resumed && (readCopy(copy)?.equals(opened) ?? true)) {
+      removeCopy(copy);
+      throw error;
+    }
+    const failure = toBoardError(error);
+    code = failure.code;
+    obstacle = { line: null, reason: failure.message };
+  }
+  // Leaving a kept copy as it is gives it up, so that the file itself can be edited again.
+  if (resumed && readCopy(copy)?.equals(opened))
+    throw notSaved(code, obstacle, `The next edit starts afresh. ${whereabouts}`);
+  unsaved.set(original, { copy, line: obstacle.line });
+  throw notSaved(code, obstacle, `Edit it again to go on. ${whereabouts}`);
+}

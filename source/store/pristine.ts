@@ -1,0 +1,22 @@
+// Whether deleting an item would lose only what its fields hold: no comment, key of the user's own, or other file.
+import fs from 'node:fs';
+import path from 'node:path';
+import { epicFile, taskFile } from '../model/board.ts';
+import type { Epic } from '../model/epic.ts';
+import type { Task } from '../model/task.ts';
+import { readBoardFile } from './files.ts';
+import { renderEpic, renderTask } from './formats/render.ts';
+
+function holdsOnly(root: string, file: string, text: string): boolean {
+  return (
+    readBoardFile(root, file)?.toString() === text && fs.readdirSync(path.join(root, path.dirname(file))).length === 1
+  );
+}
+
+export function isPristineTask(root: string, task: Task): boolean {
+  return holdsOnly(root, taskFile(task.id), renderTask(task));
+}
+
+export function isPristineEpic(root: string, epic: Epic): boolean {
+  return holdsOnly(root, epicFile(epic.id), renderEpic(epic));
+}
