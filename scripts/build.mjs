@@ -43,6 +43,8 @@ async function buildBoard() {
     entryPoints: { board: 'source/tui/open-board.tsx' },
     outExtension: { '.js': '.mjs' },
     chunkNames: 'board-[hash]',
+    // Yoga would fetch its own inlined WebAssembly, and loading Node's HTTP client for that costs a tenth of the start.
+    define: { ...shared.define, fetch: 'undefined' },
     banner: {
       js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
     },

@@ -1,1 +1,74 @@
-export async function openBoard(_options: { root: string | undefined; cwd: string }): Promise<void> {}
+import { render } from 'ink';
+import { welcome } from './actions/boards.ts';
+import { loadOperations } from './actions/changes.ts';
+import { App } from './app.tsx';
+import { type BoardOptions, createUi } from './create-ui.ts';
+import type { Size } from './state/state.ts';
+import { runEditor } from './terminal/editor.ts';
+import { inkOutput } from './terminal/ink-output.ts';
+import { Terminal } from './terminal/terminal.ts';
+
+/** Ages are shown in minutes, and a checkout need not touch the board's files. */
+const CLOCK_MILLISECONDS = 20_000;
+
+const windowSize = (): Size => ({ columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 });
+
+/** Runs the interactive board until the person or a signal ends it. The terminal is restored by then. */
+export async function openBoard(options: BoardOptions): Promise<void> {
+  const terminal = new Terminal();
+  const { screen } = terminal;
+  const ending = new AbortController();
+  const ended = new Promise((resolve) => ending.signal.addEventListener('abort', resolve));
+  const quit = (): void => ending.abort();
+  const ui = await createUi(options, windowSize(), {
+    quit,
+    stop: terminal.stop,
+    redraw: () => screen.redraw(),
+    point: (mouse) => screen.point(mouse),
+    setBackground: (color) => screen.setBackground(color),
+    notify: (message) => terminal.notify(message),
+    setTitle: (title) => terminal.setTitle(title),
+    openEditor: (file, line) => terminal.suspendTerminal(() => runEditor(file, line, ending.signal)),
+  });
+
+  ending.signal.addEventListener('abort', () => ui.close());
+
+  const resize = (): void => {
+    ui.run(() => {
+      ui.update({ size: windowSize() });
+      screen.redraw();
+    });
+  };
+  // While the editor has the terminal, Ctrl-C is meant for the editor.
+  const interrupt = (): void => (terminal.isLent ? undefined : quit());
+  const tick = (): void => {
+    ui.update({ now: Date.now() });
+  };
+  const clock = setInterval(() => ui.run(tick), CLOCK_MILLISECONDS);
+  process.on('SIGTERM', quit).on('SIGHUP', quit).on('SIGINT', interrupt);
+  // These two stay: a terminal that has hung up may report it after the board has closed.
+  process.stdin.on('end', quit).on('error', quit);
+  process.stdout.on('error', quit).on('resize', resize);
+  terminal.open();
+  const ink = render(<App ui={ui} screen={screen} />, {
+    stdout: inkOutput(),
+    debug: true,
+    patchConsole: false,
+    exitOnCtrlC: false,
+  });
+  try {
+    // Queued ahead of any key, yet loading only starts once the first frame is out.
+    ui.run(async () => {
+      terminal.setPreferences((await loadOperations()).readPreferences());
+      if (options.root && !options.isDemo) await welcome(ui);
+    });
+    await Promise.race([ended, ink.waitUntilExit()]);
+  } finally {
+    terminal.close();
+    ink.unmount();
+    clearInterval(clock);
+    ui.close();
+    process.stdout.off('resize', resize);
+    process.off('SIGTERM', quit).off('SIGHUP', quit).off('SIGINT', interrupt);
+  }
+}

@@ -1,0 +1,122 @@
+// Opening a board, creating one, switching between them, and the first-run guide.
+import os from 'node:os';
+import path from 'node:path';
+import type { Board } from '../../model/board.ts';
+import { isAboutToFinish } from '../../model/summary.ts';
+import { LANES } from '../../model/task.ts';
+import { plural } from '../../model/text.ts';
+import { followBoard } from '../../operations/follow.ts';
+import { personSession } from '../../operations/session.ts';
+import type { MenuItem } from '../state/dialogs.ts';
+import { lanesOf } from '../state/lists.ts';
+import { initialState } from '../state/state.ts';
+import { describeError, type Ui } from '../state/ui.ts';
+import { change, loadOperations } from './changes.ts';
+import { openMenu } from './dialogs.ts';
+import { showBoard } from './live.ts';
+
+const CONNECTING = `In this folder, run one of these:
+
+- \`agboard setup claude\`
+- \`agboard setup codex\`
+
+Then add a task with \`n\`, and tell the agent to work on the board.`;
+
+async function catchUp(ui: Ui): Promise<void> {
+  const board = ui.latestBoard;
+  if (!board) return;
+  showBoard(ui, board);
+  if ([...board.tasks.values()].some(isAboutToFinish)) await (await loadOperations()).finishTicked(board.root);
+}
+
+/** Follows the board once it has been read for the first time. If that fails, whatever was open stays open. */
+function follow(ui: Ui, root: string): Promise<Board> {
+  return new Promise((resolve, reject) => {
+    const stop = followBoard(root, {
+      onBoard: (board) => {
+        ui.latestBoard = board;
+        if (ui.stopFollowing === stop) return void ui.run(catchUp);
+        ui.stopFollowing?.();
+        ui.stopFollowing = stop;
+        resolve(board);
+      },
+      onError: (error) => {
+        if (ui.stopFollowing === stop) return void ui.run(() => ui.say(describeError(error), 'danger'));
+        stop();
+        reject(error);
+      },
+    });
+  });
+}
+
+export async function openBoardAt(ui: Ui, root: string): Promise<void> {
+  ui.state = initialState(await follow(ui, root), ui.state.size, ui.state.banner);
+  ui.update({ lane: LANES.find((lane) => lanesOf(ui.state)[lane].length > 0) ?? 'todo' });
+  ui.session = personSession(root);
+  ui.undoStack.length = 0;
+  ui.drafts.clear();
+  setImmediate(() => ui.run(catchUp));
+}
+
+/** Makes the open board known, and offers the guide if it is the person's first. */
+export async function welcome(ui: Ui): Promise<void> {
+  const { board } = ui.state;
+  const operations = await loadOperations();
+  const isFirst = operations.shouldOfferGuide(board);
+  operations.rememberBoard(board.root);
+  if (!isFirst) return;
+  const start = (): Promise<void> =>
+    change(ui, async ({ operations, session }) => void (await operations.startGuide(session)));
+  const skip = (): Promise<void> =>
+    change(ui, async ({ operations, session }) => void (await operations.endGuide(session)));
+  openMenu(ui, {
+    title: 'Welcome to agboard',
+    text: 'You and your coding agents share this board. A short guide with two sample cards shows how it works.',
+    items: [
+      { key: 'y', label: 'Take the guide', detail: 'half a minute', run: start },
+      { key: 'n', label: 'Skip it', run: skip },
+    ],
+  });
+}
+
+export async function finishGuide(ui: Ui): Promise<void> {
+  await change(ui, async ({ operations, session }) => void (await operations.endGuide(session)));
+  ui.undoStack.length = 0;
+  ui.update({ view: 'board', lane: 'todo', opened: [], notice: undefined });
+  openMenu(ui, {
+    title: 'Now connect an agent',
+    text: CONNECTING,
+    isMarkdown: true,
+    items: [{ label: 'Go to the board', run: () => {} }],
+  });
+}
+
+async function knownBoards(ui: Ui): Promise<MenuItem[]> {
+  const operations = await loadOperations();
+  return (await operations.listProjects()).map(({ name, folder, pending }) => ({
+    label: `${name}${pending ? `  ▲ ${plural(pending, 'question')}` : ''}`,
+    detail: path.dirname(folder).replace(`${os.homedir()}${path.sep}`, `~${path.sep}`),
+    run: () => openBoardAt(ui, folder),
+  }));
+}
+
+export async function openSwitcher(ui: Ui): Promise<void> {
+  const items = await knownBoards(ui);
+  if (items.length === 0) ui.say('No other board is known. Opening one makes it known.', 'muted');
+  else openMenu(ui, { title: 'Boards', text: '', items });
+}
+
+export async function offerBoard(ui: Ui, folder: string): Promise<void> {
+  const create = async (): Promise<void> => {
+    const operations = await loadOperations();
+    await openBoardAt(ui, (await operations.initBoard(folder)).root);
+    await welcome(ui);
+  };
+  const known = (await knownBoards(ui)).map((item) => ({ ...item, label: `  Open ${item.label}` }));
+  openMenu(ui, {
+    title: 'No board here yet',
+    text: `A board is a folder of Markdown files, .agboard, that you commit with your code. Create one in ${folder}?`,
+    items: [{ key: 'y', label: 'Create it', run: create }, ...known, { key: 'n', label: 'Quit', run: ui.host.quit }],
+    cancel: ui.host.quit,
+  });
+}

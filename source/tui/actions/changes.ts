@@ -1,0 +1,55 @@
+// Every change goes through here, so that it can be undone and the next key sees its result.
+import { BoardError } from '../../model/errors.ts';
+import { plural } from '../../model/text.ts';
+import type { Session } from '../../operations/session.ts';
+import type { UndoStep } from '../../operations/undo.ts';
+import { selectCard } from '../state/selection.ts';
+import type { Ui } from '../state/ui.ts';
+import { refreshBoard } from './live.ts';
+import type * as Operations from './operations.ts';
+
+const MAX_UNDO = 100;
+
+export function sessionOf(ui: Ui): Session {
+  if (!ui.session) throw new BoardError('folder_unbound', 'No board is open.', 'Press p to choose one.');
+  return ui.session;
+}
+
+export function nameTasks(tasks: Array<{ id: number }>): string {
+  return tasks.length === 1 ? `task ${tasks[0]?.id}` : plural(tasks.length, 'task');
+}
+
+/** Loads them on first use. */
+export const loadOperations = (): Promise<typeof Operations> => import('./operations.ts');
+
+type Tools = { operations: typeof Operations; session: Session; record: (...steps: UndoStep[]) => void };
+type Work = (tools: Tools) => Promise<string | undefined>;
+
+/** `work` records its steps and says what it did. If it is refused halfway, the steps so far can still be undone. */
+export async function change(ui: Ui, work: Work): Promise<void> {
+  const steps: UndoStep[] = [];
+  let label: string | undefined;
+  try {
+    label = await work({
+      operations: await loadOperations(),
+      session: sessionOf(ui),
+      record: (...more) => steps.push(...more),
+    });
+    if (label) ui.say(label);
+  } finally {
+    if (steps.length > 0) ui.undoStack.push({ label: label ?? 'Your last change.', steps });
+    if (ui.undoStack.length > MAX_UNDO) ui.undoStack.shift();
+    const taskIds = steps.flatMap((step) => ('task' in step ? [step.task.id] : []));
+    await refreshBoard(ui, steps.length > 0 && taskIds.length === steps.length ? taskIds : undefined);
+  }
+}
+
+export async function undoLast(ui: Ui): Promise<void> {
+  const last = ui.undoStack.pop();
+  if (!last) return ui.say('Nothing to undo.', 'muted');
+  const { notes } = await (await loadOperations()).undo(sessionOf(ui), last.steps);
+  await refreshBoard(ui);
+  const [first] = last.steps;
+  if (first && 'task' in first) ui.update(selectCard(ui.state, first.task.id));
+  ui.say([`Undone: ${last.label}`, ...notes].join(' '), notes.length > 0 ? 'attention' : 'good');
+}

@@ -1,0 +1,136 @@
+import { helpPage } from '../content/help-page.ts';
+import { type Form, type FormInput, type Menu, valuesOf } from '../state/dialogs.ts';
+import { within } from '../state/remember.ts';
+import type { State } from '../state/state.ts';
+import { describeError, type Ui } from '../state/ui.ts';
+import type { KeyPress, Paste } from '../terminal/parse-input.ts';
+import { editField, insert, moveByLine } from '../text/field.ts';
+
+export function focusedInput({ dialog }: State): FormInput | undefined {
+  return dialog?.kind === 'form' ? dialog.inputs[dialog.focus] : undefined;
+}
+
+export function openForm(
+  ui: Ui,
+  form: Pick<Form, 'title' | 'inputs' | 'submit' | 'keepAs'> & { focus?: number },
+): void {
+  const kept = form.keepAs === undefined ? undefined : ui.drafts.get(form.keepAs);
+  // Choices are made afresh, since the epics on offer may have changed.
+  const inputs = form.inputs.map((input, index) => (input.kind === 'choice' ? input : (kept?.[index] ?? input)));
+  ui.update({ dialog: { kind: 'form', focus: 0, ...form, inputs } });
+}
+
+export function openMenu(ui: Ui, menu: Omit<Menu, 'kind' | 'index'> & { index?: number }): void {
+  ui.update({ dialog: { kind: 'menu', index: 0, ...menu } });
+}
+
+export function confirm(ui: Ui, title: string, text: string, label: string, run: () => Promise<void>): void {
+  const items = [
+    { key: 'n', label: 'Keep it', run: () => {} },
+    { key: 'y', label, run },
+  ];
+  openMenu(ui, { title, text, items });
+}
+
+export function closeDialog(ui: Ui): void {
+  const { dialog } = ui.state;
+  ui.update({ dialog: undefined });
+  if (dialog?.kind === 'form' && dialog.keepAs) ui.drafts.set(dialog.keepAs, dialog.inputs);
+  if (dialog?.kind === 'menu') dialog.cancel?.();
+}
+
+function updateForm(ui: Ui, changes: Partial<Form>): void {
+  if (ui.state.dialog?.kind === 'form') ui.update({ dialog: { ...ui.state.dialog, ...changes } });
+}
+
+function replaceInput(ui: Ui, input: FormInput): void {
+  const { dialog } = ui.state;
+  if (dialog?.kind === 'form') updateForm(ui, { inputs: dialog.inputs.with(dialog.focus, input), error: undefined });
+}
+
+export function focusInput(ui: Ui, focus: number): void {
+  updateForm(ui, { focus });
+}
+
+export function stepForm(ui: Ui, key: string): void {
+  const [{ dialog }, input] = [ui.state, focusedInput(ui.state)];
+  if (dialog?.kind !== 'form' || !input) return;
+  const direction = key === 'tab' || key === 'down' ? 1 : -1;
+  const field = input.kind === 'choice' || key.endsWith('tab') ? undefined : moveByLine(input.field, direction);
+  if (field && input.kind !== 'choice') replaceInput(ui, { ...input, field });
+  else focusInput(ui, (dialog.focus + direction + dialog.inputs.length) % dialog.inputs.length);
+}
+
+export function stepChoice(ui: Ui, key: string): void {
+  const input = focusedInput(ui.state);
+  if (input?.kind !== 'choice') return;
+  const count = input.options.length;
+  replaceInput(ui, { ...input, index: (input.index + (key === 'left' ? count - 1 : 1)) % count });
+}
+
+/** In a choice, a letter goes to the next option that starts with it. */
+export function typeInForm(ui: Ui, typed: KeyPress | Paste): void {
+  const input = focusedInput(ui.state);
+  if (input?.kind === 'choice') {
+    const letter = typed.text?.toLowerCase();
+    const matches = input.options.flatMap(({ label }, index) =>
+      letter && label.toLowerCase().startsWith(letter) ? [index] : [],
+    );
+    replaceInput(ui, { ...input, index: matches.find((index) => index > input.index) ?? matches[0] ?? input.index });
+  } else if (input) {
+    replaceInput(ui, { ...input, field: editField(input.field, typed, input.kind !== 'line') });
+  }
+}
+
+export function enterBreaksLine(state: State): boolean {
+  const input = focusedInput(state);
+  if (input?.kind !== 'list') return input?.kind === 'text';
+  const { text, caret } = input.field;
+  return caret < text.length || !/(^|\n)$/.test(text);
+}
+
+export function breakLine(ui: Ui): void {
+  const input = focusedInput(ui.state);
+  if (input && input.kind !== 'choice') replaceInput(ui, { ...input, field: insert(input.field, '\n') });
+}
+
+export async function submitForm(ui: Ui): Promise<void> {
+  const form = ui.state.dialog;
+  if (form?.kind !== 'form') return;
+  ui.update({ dialog: undefined });
+  try {
+    await form.submit(valuesOf(form.inputs));
+    if (form.keepAs) ui.drafts.delete(form.keepAs);
+  } catch (error) {
+    ui.update({ dialog: { ...form, error: describeError(error) } });
+  }
+}
+
+export function stepMenu(ui: Ui, key: string): void {
+  const menu = ui.state.dialog;
+  if (menu?.kind !== 'menu') return;
+  const index = within(menu.index + (key === 'j' || key === 'down' ? 1 : -1), 0, menu.items.length - 1);
+  ui.update({ dialog: { ...menu, index } });
+}
+
+/** A refusal leaves the menu open. */
+export async function chooseMenuItem(ui: Ui, index?: number): Promise<void> {
+  const menu = ui.state.dialog;
+  const item = menu?.kind === 'menu' ? menu.items[index ?? menu.index] : undefined;
+  if (!item) return;
+  ui.update({ dialog: undefined });
+  try {
+    await item.run();
+  } catch (error) {
+    ui.update({ dialog: menu });
+    throw error;
+  }
+}
+
+export function scrollHelp(ui: Ui, key: string): void {
+  const help = ui.state.dialog;
+  if (help?.kind !== 'help') return;
+  const { lines, area } = helpPage(ui.state, help);
+  const distance = (key.startsWith('page') ? area.height - 3 : 1) * (key === 'j' || key.endsWith('down') ? 1 : -1);
+  ui.update({ dialog: { ...help, top: within(help.top + distance, 0, lines.length - area.height + 2) } });
+}

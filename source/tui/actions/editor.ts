@@ -1,0 +1,22 @@
+import { epicFile, taskFile } from '../../model/board.ts';
+import { selectedBrokenCard, selectedEpic, selectedTask } from '../state/selection.ts';
+import type { State } from '../state/state.ts';
+import type { Ui } from '../state/ui.ts';
+import { change } from './changes.ts';
+
+function selectedFile(state: State): string | undefined {
+  const task = selectedTask(state);
+  const epic = state.view === 'epics' ? selectedEpic(state)?.epic : undefined;
+  return selectedBrokenCard(state)?.problem.file ?? (task ? taskFile(task.id) : epic && epicFile(epic.id));
+}
+
+/** Opens at the file's first problem, if it has one. */
+export async function openInEditor(ui: Ui): Promise<void> {
+  const file = selectedFile(ui.state);
+  if (!file) return;
+  const line = ui.state.board.problems.find((problem) => problem.file === file)?.line ?? null;
+  await change(ui, async ({ operations, session }) => {
+    const isSaved = await operations.editBoardFile(session, file, line, ui.host.openEditor);
+    return isSaved ? `Saved ${file}.` : undefined;
+  });
+}

@@ -1,0 +1,150 @@
+import os from 'node:os';
+import path from 'node:path';
+import type { TaskEdit } from '../../model/inputs.ts';
+import type { TaskSummary } from '../../model/summary.ts';
+import { TASK_DEFAULTS } from '../../model/task.ts';
+import { showTask } from '../../operations/show.ts';
+import { choiceInput, type FormValues, textInput, valuesOf } from '../state/dialogs.ts';
+import { selectCard, selectedEpic, selectedTask, selectId, targetTasks } from '../state/selection.ts';
+import type { Ui } from '../state/ui.ts';
+import { change, nameTasks, sessionOf } from './changes.ts';
+import { openForm } from './dialogs.ts';
+import { conditionEdits, epicOptions, OWNERS, readTaskInputs, splitLabels, taskInputs } from './task-inputs.ts';
+
+const SINGLE_VALUES = ['title', 'body', 'assignee', 'epicId', 'isDraft', 'review'] as const;
+const KEEP = { value: '=', label: 'As it is' };
+
+const without = <T>(list: T[], others: T[]): T[] => list.filter((item) => !others.includes(item));
+
+export function addTask(ui: Ui): void {
+  const { board, view } = ui.state;
+  const epicId = view === 'epics' ? (selectedEpic(ui.state)?.epic?.id ?? null) : null;
+  const inputs = taskInputs(board, { ...TASK_DEFAULTS, id: 0, body: '', acceptanceError: false, epicId });
+  const submit = async (value: FormValues): Promise<void> => {
+    let id = 0;
+    await change(ui, async ({ operations, session, record }) => {
+      const step = await operations.addTask(session, readTaskInputs(value));
+      record(step);
+      id = step.task.id;
+      return `Added task ${id}.`;
+    });
+    ui.update({ opened: [], ...(view === 'epics' ? selectId(ui.state, 'members', id) : selectCard(ui.state, id)) });
+  };
+  openForm(ui, { title: 'New task', inputs, submit, keepAs: 'new task' });
+}
+
+/** Only what the person changed is written, so whatever an agent did meanwhile stays. */
+async function editOne(ui: Ui, id: number): Promise<void> {
+  const task = await showTask(sessionOf(ui).root, id);
+  const inputs = taskInputs(ui.state.board, task);
+  const submit = (value: FormValues): Promise<void> =>
+    change(ui, async ({ operations, session, record }) => {
+      const [before, after] = [readTaskInputs(valuesOf(inputs)), readTaskInputs(value)];
+      const edit: TaskEdit = {
+        ...Object.fromEntries(
+          SINGLE_VALUES.filter((key) => before[key] !== after[key]).map((key) => [key, after[key]]),
+        ),
+        addLabels: without(after.labels, before.labels),
+        removeLabels: before.labels.join() === after.labels.join() ? [] : without(task.labels, after.labels),
+        addDependsOn: without(after.dependsOn, before.dependsOn),
+        removeDependsOn: without(before.dependsOn, after.dependsOn),
+      };
+      if (edit.body !== undefined) {
+        edit.body = operations.mergeText(task.body, (await showTask(session.root, id)).body, edit.body);
+      }
+      record(await operations.editTask(session, id, edit));
+      // Additions come first: a task that is left with only met conditions finishes.
+      const { added, reworded, removed } = conditionEdits(task.acceptance, after.acceptance);
+      if (added.length > 0) record(await operations.addConditions(session, id, added));
+      for (const each of reworded) record(await operations.rewordCondition(session, id, each.id, each.text));
+      if (removed.length > 0) record(await operations.removeConditions(session, id, removed));
+      return `Edited task ${id}.`;
+    });
+  openForm(ui, { title: `Edit task ${id}`, inputs, submit });
+}
+
+function editMany(ui: Ui, tasks: TaskSummary[]): void {
+  const inputs = [
+    choiceInput('epicId', 'Epic', [KEEP, ...epicOptions(ui.state.board)], KEEP.value),
+    choiceInput('assignee', 'Owner', [KEEP, ...OWNERS], KEEP.value),
+    textInput('line', 'add', 'Add labels'),
+    textInput('line', 'remove', 'Drop labels'),
+  ];
+  const submit = (value: FormValues): Promise<void> =>
+    change(ui, async ({ operations, session, record }) => {
+      const edit: TaskEdit = {
+        ...(value('epicId') !== KEEP.value && { epicId: value('epicId') || null }),
+        ...(value('assignee') !== KEEP.value && { assignee: value('assignee') === 'human' ? 'human' : 'ai' }),
+        addLabels: splitLabels(value('add')),
+        removeLabels: splitLabels(value('remove')),
+      };
+      for (const { id } of tasks) record(await operations.editTask(session, id, edit));
+      return `Edited ${nameTasks(tasks)}.`;
+    });
+  openForm(ui, { title: `Edit ${nameTasks(tasks)}`, inputs, submit });
+}
+
+export async function editTasks(ui: Ui): Promise<void> {
+  const tasks = targetTasks(ui.state);
+  if (tasks.length > 1) editMany(ui, tasks);
+  else if (tasks[0]) await editOne(ui, tasks[0].id);
+}
+
+export function comment(ui: Ui): void {
+  const tasks = targetTasks(ui.state);
+  const title = `Comment on ${nameTasks(tasks)}`;
+  const submit = (value: FormValues): Promise<void> =>
+    change(ui, async ({ operations, session, record }) => {
+      for (const { id } of tasks) record(await operations.addNote(session, id, value('text').trim()));
+      return `Commented on ${nameTasks(tasks)}.`;
+    });
+  openForm(ui, {
+    title,
+    inputs: [textInput('note', 'text', 'Comment', '', 'Ctrl-J starts a new line')],
+    submit,
+    keepAs: title,
+  });
+}
+
+/** With H the card goes to the lane on its left, as it would for any other card. */
+export function sendBack(ui: Ui, key: string): void {
+  const tasks = targetTasks(ui.state).filter((task) => task.submittedAt || task.taskStatus === 'done');
+  if (tasks.length === 0) {
+    ui.say('Only a submitted or Done task can be sent back. Press c to comment.', 'muted');
+    return;
+  }
+  const title = `Send ${nameTasks(tasks)} back`;
+  const submit = (value: FormValues): Promise<void> =>
+    change(ui, async ({ operations, session, record }) => {
+      const reason = value('text').trim();
+      for (const { id } of tasks) {
+        record(
+          await (key === 'H'
+            ? operations.moveTask(session, id, 'todo', reason)
+            : operations.sendBackTask(session, id, reason)),
+        );
+      }
+      return `Sent ${nameTasks(tasks)} back.`;
+    });
+  const inputs = [textInput('note', 'text', 'Reason', '', 'What is missing? It becomes a condition.')];
+  openForm(ui, { title, inputs, submit, keepAs: title });
+}
+
+/** A file that is dropped on a terminal arrives quoted or escaped, as a shell would want it. */
+function typedPath(text: string): string {
+  const trimmed = text.trim();
+  const bare = process.platform === 'win32' ? trimmed : trimmed.replace(/\\(.)/g, '$1');
+  return (/^(['"])(.*)\1$/.exec(trimmed)?.[2] ?? bare).replace(/^~(?=\/)/, () => os.homedir());
+}
+
+export function attach(ui: Ui): void {
+  const task = selectedTask(ui.state);
+  if (!task) return;
+  const submit = (value: FormValues): Promise<void> =>
+    change(ui, async ({ operations, session }) => {
+      await operations.addAttachments(session, task.id, [path.resolve(typedPath(value('file')))]);
+      return `Attached the file to task ${task.id}.`;
+    });
+  const inputs = [textInput('line', 'file', 'File', '', 'Type its path, or drop it here')];
+  openForm(ui, { title: `Attach a file to task ${task.id}`, inputs, submit });
+}

@@ -1,0 +1,99 @@
+// A task as the fields of a form, and back.
+import type { Board } from '../../model/board.ts';
+import { BoardError } from '../../model/errors.ts';
+import type { NewTask } from '../../model/inputs.ts';
+import { isOpen } from '../../model/summary.ts';
+import type { Condition, Task } from '../../model/task.ts';
+import { choiceInput, type FormInput, type FormValues, type Option, textInput } from '../state/dialogs.ts';
+
+const SUGGESTIONS = 4;
+const YES_OR_NO = (no: string, yes: string): Option[] => [
+  { value: '', label: no },
+  { value: 'yes', label: yes },
+];
+
+export const OWNERS: Option[] = [
+  { value: 'ai', label: 'An agent' },
+  { value: 'human', label: 'Me' },
+];
+
+export function epicOptions(board: Board): Option[] {
+  return [
+    { value: '', label: 'None' },
+    ...[...board.epics.values()].map(({ id, name }) => ({ value: id, label: name })),
+  ];
+}
+
+export const splitLabels = (text: string): string[] => text.split(/[,、，]/).flatMap((label) => label.trim() || []);
+const splitIds = (text: string): string[] => text.normalize('NFKC').match(/[^\s,、#]+/g) ?? [];
+const oneLine = ({ text }: Condition): string => text.replace(/\s*\n\s*/g, ' ').trim();
+
+/** The tasks that are named so far, then the newest open ones, so that nobody has to remember an ID. */
+function dependencyHints(board: Board, task: Task, text: string): string[] {
+  const named = splitIds(text).map(Number);
+  const others = [...board.tasks.values()]
+    .filter((each) => isOpen(each) && each.id !== task.id && !named.includes(each.id))
+    .sort((a, b) => Number(b.epicId === task.epicId) - Number(a.epicId === task.epicId) || b.id - a.id);
+  return [
+    ...named
+      .filter(Number.isInteger)
+      .map((id) => (board.tasks.has(id) ? `✓ ${id} ${board.tasks.get(id)?.title}` : `✗ ${id} doesn’t exist`)),
+    ...others.slice(0, SUGGESTIONS).map(({ id, title }) => `  ${id} ${title}`),
+  ].slice(0, Math.max(SUGGESTIONS, named.length));
+}
+
+export function taskInputs(board: Board, task: Task): FormInput[] {
+  return [
+    textInput('line', 'title', 'Title', task.title, 'What needs doing?'),
+    textInput('list', 'conditions', 'Conditions', task.acceptance.map(oneLine).join('\n'), 'Done when… (one a line)'),
+    {
+      ...textInput('line', 'dependsOn', 'Depends on', task.dependsOn.join(', '), 'Task numbers'),
+      hint: (text) => dependencyHints(board, task, text),
+    },
+    choiceInput('epicId', 'Epic', epicOptions(board), task.epicId ?? ''),
+    choiceInput('assignee', 'Owner', OWNERS, task.assignee),
+    choiceInput('isDraft', 'Draft', YES_OR_NO('No', 'Yes, keep agents off'), task.isDraft ? 'yes' : ''),
+    choiceInput('review', 'Review', YES_OR_NO('No', 'Yes, I sign it off'), task.review ? 'yes' : ''),
+    textInput('line', 'labels', 'Labels', task.labels.join(', '), 'With commas between'),
+    textInput('text', 'body', 'Description', task.body, 'Markdown'),
+  ];
+}
+
+function parseDependency(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new BoardError('invalid_value', `"${text}" is not a task number.`, 'Depends on takes numbers, such as 12, 14.');
+}
+
+export function readTaskInputs(value: FormValues): Required<NewTask> {
+  return {
+    title: value('title'),
+    // A pasted Markdown list brings its bullets and boxes along.
+    acceptance: value('conditions')
+      .split('\n')
+      .flatMap((line) => line.replace(/^\s*[-*] \[[ x]\] /i, '').trim() || []),
+    dependsOn: splitIds(value('dependsOn')).map(parseDependency),
+    epicId: value('epicId') || null,
+    assignee: value('assignee') === 'human' ? 'human' : 'ai',
+    isDraft: value('isDraft') !== '',
+    review: value('review') !== '',
+    labels: splitLabels(value('labels')),
+    body: value('body'),
+  };
+}
+
+/** A line that replaced a condition in its place rewords it, so that the condition keeps its ID and its tick. */
+export function conditionEdits(
+  before: Condition[],
+  lines: string[],
+): { added: string[]; reworded: Array<{ id: string; text: string }>; removed: string[] } {
+  const gone = before.filter((condition) => !lines.includes(oneLine(condition)));
+  const edits: ReturnType<typeof conditionEdits> = { added: [], reworded: [], removed: [] };
+  for (const [index, text] of lines.entries()) {
+    if (before.some((condition) => oneLine(condition) === text)) continue;
+    const replaced = gone.find((condition) => condition === before[index]);
+    if (replaced) edits.reworded.push({ id: replaced.id, text });
+    else edits.added.push(text);
+  }
+  edits.removed = gone.map(({ id }) => id).filter((id) => !edits.reworded.some((each) => each.id === id));
+  return edits;
+}

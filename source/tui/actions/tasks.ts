@@ -1,0 +1,95 @@
+import type { TaskSummary } from '../../model/summary.ts';
+import { LANE_NAMES, LANES } from '../../model/task.ts';
+import { loadedTask } from '../content/pages.ts';
+import { selectedTask, targetTasks } from '../state/selection.ts';
+import type { Ui } from '../state/ui.ts';
+import { change, nameTasks } from './changes.ts';
+import { confirm } from './dialogs.ts';
+import { visibleStop } from './scrolling.ts';
+import { sendBack } from './task-forms.ts';
+
+const idsOf = (tasks: TaskSummary[]): number[] => tasks.map(({ id }) => id);
+
+/** Marks stay, so that the same cards can be moved again. */
+export async function moveSideways(ui: Ui, key: string): Promise<void> {
+  const moves = targetTasks(ui.state).flatMap((task) => {
+    const lane = LANES[LANES.indexOf(task.taskStatus) + (key === 'L' ? 1 : -1)];
+    return lane ? [{ ...task, lane }] : [];
+  });
+  const [first] = moves;
+  if (!first) return;
+  if (moves.length === 1 && first.submittedAt && key === 'H') return sendBack(ui, key);
+  await change(ui, async ({ operations, session, record }) => {
+    for (const { id, lane } of moves) record(await operations.moveTask(session, id, lane));
+    const where = moves.every(({ lane }) => lane === first.lane) ? `to ${LANE_NAMES[first.lane]}` : 'one lane on';
+    const lost = moves.some(({ agentStatus, claimedBy }) => agentStatus !== 'idle' || claimedBy);
+    return `Moved ${nameTasks(moves)} ${where}${lost ? ', away from its agent' : ''}.`;
+  });
+}
+
+export async function reorder(ui: Ui, key: string): Promise<void> {
+  const task = selectedTask(ui.state);
+  if (!task) return;
+  await change(ui, async ({ operations, session, record }) => {
+    record(await operations.shiftTask(session, task.id, key === 'J' ? 1 : -1));
+    return `Moved task ${task.id} ${key === 'J' ? 'down' : 'up'}.`;
+  });
+}
+
+export async function approve(ui: Ui): Promise<void> {
+  const tasks = targetTasks(ui.state).filter((task) => task.submittedAt);
+  await change(ui, async ({ operations, session, record }) => {
+    for (const { id } of tasks) record(await operations.moveTask(session, id, 'done'));
+    return `Approved ${nameTasks(tasks)}.`;
+  });
+}
+
+export async function release(ui: Ui): Promise<void> {
+  const tasks = targetTasks(ui.state).filter((task) => task.claimedBy || task.agentStatus === 'running');
+  await change(ui, async ({ operations, session, record }) => {
+    for (const { id } of tasks) record(await operations.releaseTask(session, id));
+    return `Released ${nameTasks(tasks)}.`;
+  });
+}
+
+export async function toggleCondition(ui: Ui): Promise<void> {
+  const task = loadedTask(ui.state)?.task;
+  const condition = task?.acceptance.find(({ id }) => id === visibleStop(ui.state)?.conditionId);
+  if (!task || !condition) return;
+  await change(ui, async ({ operations, session, record }) => {
+    const step = await operations.tickConditions(session, task.id, [condition.id], !condition.done);
+    record(step);
+    const isFinished = step.task.taskStatus === 'done' && task.taskStatus !== 'done';
+    return `${condition.done ? 'Unticked' : 'Ticked'} ${condition.id}${isFinished ? `, so task ${task.id} is Done` : ''}.`;
+  });
+}
+
+export async function archive(ui: Ui): Promise<void> {
+  const tasks = targetTasks(ui.state);
+  await change(ui, async ({ operations, session, record }) => {
+    record(...(await operations.archiveTasks(session, idsOf(tasks))));
+    return `Archived ${nameTasks(tasks)}.`;
+  });
+  ui.update({ marked: new Set(), opened: [] });
+}
+
+export async function restore(ui: Ui): Promise<void> {
+  const tasks = targetTasks(ui.state);
+  await change(ui, async ({ operations, session, record }) => {
+    record(...(await operations.restoreTasks(session, idsOf(tasks))));
+    return `Restored ${nameTasks(tasks)}.`;
+  });
+  ui.update({ marked: new Set() });
+}
+
+export function remove(ui: Ui): void {
+  const tasks = targetTasks(ui.state);
+  const text = `${tasks.length === 1 ? `${tasks[0]?.title}\n\n` : ''}Its file and attachments go too, and undo can’t bring them back.`;
+  confirm(ui, `Delete ${nameTasks(tasks)}?`, text, 'Delete for good', async () => {
+    await change(ui, async ({ operations, session }) => {
+      for (const { id } of tasks) await operations.removeTask(session, id);
+      return `Deleted ${nameTasks(tasks)}.`;
+    });
+    ui.update({ opened: [] });
+  });
+}

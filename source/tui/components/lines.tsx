@@ -1,0 +1,20 @@
+import { Box, type DOMElement, Text } from 'ink';
+import { type ReactElement, useContext, useLayoutEffect, useRef } from 'react';
+import { type Patch, ScreenContext } from '../terminal/screen.ts';
+import { pad } from '../text/line.ts';
+
+/** The one component that puts text on the screen. Each line is made exactly `width` cells wide. */
+export function Lines(patch: Patch): ReactElement {
+  const { lines, width } = patch;
+  const screen = useContext(ScreenContext);
+  const element = useRef<DOMElement>(null);
+  const fitted = lines.map((line) => pad(line, width));
+  useLayoutEffect(() => {
+    return element.current ? screen?.show(element.current, { ...patch, lines: fitted }) : undefined;
+  });
+  return (
+    <Box ref={element} width={width} height={lines.length} flexShrink={0}>
+      {!screen && <Text>{fitted.map((line) => line.map(({ text }) => text).join('')).join('\n')}</Text>}
+    </Box>
+  );
+}

@@ -1,0 +1,95 @@
+import { type ReactElement, useRef } from 'react';
+import { pointAtList } from '../actions/mouse.ts';
+import type { Area } from '../state/layout.ts';
+import { activeList, selectedIndex } from '../state/selection.ts';
+import { type ItemId, type ListName, paneFocus, type State } from '../state/state.ts';
+import { bold, type Line } from '../text/line.ts';
+import { emptyRows, Panel, panelTitle, type Row, rowsOf, scrollNote, selectedRow } from './panel.tsx';
+import { useDispatch } from './use-dispatch.ts';
+
+type Props<Item> = {
+  state: State;
+  list: ListName;
+  items: readonly Item[];
+  area: Area;
+  name: string;
+  /** Stands in for the name and the count. */
+  title?: Line | undefined;
+  empty: string;
+  isTight?: boolean;
+  lines: (item: Item, isSelected: boolean) => Line[];
+  /** Headings and spacing above an item. `previous` is missing for the first one in sight. */
+  lead?: (item: Item, previous: Item | undefined) => Line[];
+};
+
+/** The first item in sight: as before if the selection fits, and with no room wasted after the last item. */
+function firstVisible(
+  before: number,
+  selected: number,
+  count: number,
+  fits: (from: number, to: number) => boolean,
+): number {
+  let top = Math.min(before, selected);
+  if (!fits(top, selected)) {
+    top = selected;
+    while (top > 0 && fits(top - 1, selected)) top--;
+  }
+  while (top > 0 && fits(top - 1, count - 1)) top--;
+  return top;
+}
+
+/** A scrolling list with a selection. Only the items in sight are turned into lines. */
+export function ListPanel<Item extends { id: ItemId }>(props: Props<Item>): ReactElement {
+  const { state, list, items, area, lines, lead } = props;
+  const dispatch = useDispatch();
+  const top = useRef(0);
+  const height = area.height - 2;
+  const selected = selectedIndex(state, list);
+  const isActive = activeList(state) === list;
+  const isFocused = isActive && !['detail', 'plan', 'answer'].includes(paneFocus(state));
+  const showsSelection = isActive || list === 'epics';
+
+  const drawn = new Map<number, Row[]>();
+  const draw = (item: Item, index: number): Row[] => {
+    const isSelected = showsSelection && index === selected;
+    const rows = lines(item, isSelected).map((line) => (isSelected ? selectedRow(line, isFocused) : { line }));
+    const isMarked = typeof item.id === 'number' && state.marked.has(item.id);
+    return isMarked ? rows.map((row) => ({ ...row, mark: [bold(isSelected ? '█' : '+', 'code')] })) : rows;
+  };
+  const rowsAt = (index: number, isFirst: boolean): Row[] => {
+    const item = items[index];
+    if (!item) return [];
+    const rows = drawn.get(index) ?? draw(item, index);
+    drawn.set(index, rows);
+    return [...rowsOf(lead?.(item, isFirst ? undefined : items[index - 1]) ?? []), ...rows];
+  };
+  top.current = firstVisible(top.current, selected, items.length, (from, to) => {
+    if (to - from >= height) return false;
+    let used = 0;
+    for (let index = from; index <= to && used <= height; index++) used += rowsAt(index, index === from).length;
+    return used <= height;
+  });
+
+  const rows: Row[] = [];
+  const owners: number[] = [];
+  let end = top.current;
+  for (; end < items.length; end++) {
+    const next = rowsAt(end, end === top.current);
+    // The start of an item is worth showing, but not its heading alone.
+    if (rows.length + next.length - (drawn.get(end)?.length ?? 0) >= height) break;
+    rows.push(...next);
+    owners.push(...next.map(() => end));
+    if (rows.length > height) break;
+  }
+  return (
+    <Panel
+      area={area}
+      title={props.title ?? panelTitle(props.name, isFocused, items.length)}
+      foot={scrollNote(top.current, items.length - end)}
+      rows={items.length > 0 ? rows : emptyRows(props.empty, area)}
+      isFocused={isFocused}
+      isTight={props.isTight}
+      onMouse={(mouse) => dispatch((ui) => pointAtList(ui, list, mouse, owners[mouse.y]))}
+    />
+  );
+}

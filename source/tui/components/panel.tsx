@@ -1,0 +1,78 @@
+import type { ReactElement } from 'react';
+import type { Area } from '../state/layout.ts';
+import type { Mouse } from '../terminal/parse-input.ts';
+import type { Point } from '../terminal/screen.ts';
+import { center, cut, gap, type Line, lineWidth, pad, restyle, span } from '../text/line.ts';
+import { paragraph } from '../text/wrap.ts';
+import { Lines } from './lines.tsx';
+
+/** A line inside a panel. `mark` stands in the left padding. */
+export type Row = { line: Line; mark?: Line; isShaded?: boolean };
+
+export const rowsOf = (lines: Line[]): Row[] => lines.map((line) => ({ line }));
+
+export function selectedRow(line: Line, isFocused = true): Row {
+  return { line, mark: [isFocused ? span('▌', 'accent') : span('▏', 'muted')], isShaded: isFocused };
+}
+
+/** What an empty panel says, a little above its middle. */
+export function emptyRows(text: string, { width, height }: Area): Row[] {
+  const lines = paragraph(text, width - 4, 'muted').map((line) => center(line, width - 4));
+  const above = Array.from({ length: Math.floor((height - 2 - lines.length) / 3) }, (): Line => []);
+  return rowsOf([...above, ...lines]);
+}
+
+type Props = {
+  area: Area;
+  title: Line;
+  /** At the right end of the top and of the bottom border. */
+  aside?: Line;
+  foot?: Line;
+  rows: Row[];
+  isFocused?: boolean;
+  /** Lanes have no cell to spare on the right. */
+  isTight?: boolean;
+  isModal?: boolean;
+  /** These two count from the first row's first cell. */
+  caret?: Point | undefined;
+  onMouse?: (mouse: Mouse) => void;
+};
+
+export function Panel(props: Props): ReactElement {
+  const { area, title, aside = [], foot = [], rows, isFocused, isTight, isModal, caret, onMouse } = props;
+  const { width, height } = area;
+  const stroke = (text: string): Line => [span(text, isFocused ? 'accent' : 'faint')];
+  const label = (line: Line, room: number): Line => (line.length > 0 ? [gap(1), ...cut(line, room - 2), gap(1)] : []);
+  const border = (corners: string, left: Line, right: Line): Line => {
+    const end = label(right, width - 4);
+    const start = label(left, width - 3 - lineWidth(end));
+    const rule = '─'.repeat(Math.max(0, width - 2 - lineWidth(start) - lineWidth(end)));
+    return [...stroke(corners.charAt(0)), ...start, ...stroke(rule), ...end, ...stroke(corners.charAt(1))];
+  };
+  const side = stroke('│');
+  const body = Array.from({ length: height - 2 }, (_, index): Line => {
+    const { line = [], mark = [gap(1)], isShaded } = rows[index] ?? {};
+    const content = [...mark, ...(isTight ? pad(line, width - 3) : [...pad(line, width - 4), gap(1)])];
+    return [...side, ...(isShaded ? restyle(content, { shaded: true }) : content), ...side];
+  });
+  return (
+    <Lines
+      width={width}
+      lines={[border('╭╮', title, aside), ...body, border('╰╯', [], foot)]}
+      isModal={isModal}
+      caret={caret && { x: caret.x + 2, y: caret.y + 1 }}
+      onMouse={(mouse) => onMouse?.({ ...mouse, x: mouse.x - 2, y: mouse.y - 1 })}
+    />
+  );
+}
+
+export function panelTitle(name: string, isFocused: boolean, count?: number): Line {
+  const label = span(name, { bold: true, color: isFocused ? 'accent' : undefined });
+  return count === undefined ? [label] : [label, span(` ${count}`, 'muted')];
+}
+
+/** Says how much is out of sight. */
+export function scrollNote(above: number, below: number): Line {
+  const text = [above > 0 && `↑ ${above}`, below > 0 && `↓ ${below}`].filter(Boolean).join('  ');
+  return text ? [span(`${text} more`, 'muted')] : [];
+}

@@ -1,0 +1,60 @@
+// The small marks that tell a task's state. Each has a symbol or a word, so that none rests on colour.
+import { blockedBy, isSilent } from '../../model/readiness.ts';
+import { isOpen, type TaskSummary } from '../../model/summary.ts';
+import { formatSpan } from '../../model/time.ts';
+import type { Counts } from '../../model/views.ts';
+import { nextTaskId } from '../state/lists.ts';
+import type { State } from '../state/state.ts';
+import { bold, type Line, muted, type Span, span } from '../text/line.ts';
+
+export type Moment = Pick<State, 'board' | 'now'>;
+
+export function age(time: string | null, now: number): string {
+  if (!time) return '';
+  const elapsed = now - Date.parse(time);
+  return elapsed < 60_000 ? 'now' : formatSpan(elapsed);
+}
+
+export function ago(time: string | null, now: number): string {
+  const text = age(time, now);
+  return text === 'now' ? 'just now' : text && `${text} ago`;
+}
+
+export const quiet = (text: string): Line => (text ? [muted(text)] : []);
+
+export function stateBadge(task: TaskSummary, { board, now }: Moment): Line {
+  if (!isOpen(task)) return [];
+  if (task.agentStatus === 'pending') return [span('▲ question', 'attention')];
+  if (task.submittedAt) return [span('◆ to review', 'attention')];
+  if (isSilent(task, now)) return [bold(`! silent ${age(task.updatedAt, now)}`.trim(), 'danger')];
+  if (task.agentStatus === 'running') return [span(`● ${task.claimedBy ?? 'running'}`, 'good')];
+  if (task.isDraft) return [span('draft', { color: 'muted', italic: true })];
+  const blockers = blockedBy(task, board);
+  if (blockers.length > 0) return [muted(`waits for ${blockers.join(', ')}`)];
+  if (task.claimedBy) return [muted(`○ ${task.claimedBy}`)];
+  return task.id === nextTaskId(board) ? [span('next', 'accent')] : [];
+}
+
+export function ownerBadge(task: TaskSummary): Line {
+  return task.assignee === 'human' ? [span('you', isOpen(task) ? 'code' : 'muted')] : [];
+}
+
+export function conditionsBadge({ acceptance: { done, total }, acceptanceError }: TaskSummary): Line {
+  if (acceptanceError) return [span('✗ conditions', 'danger')];
+  if (total === 0) return [];
+  return done === total ? [span('✓ ', 'good'), muted(`${done}/${total}`)] : [muted(`${done}/${total}`)];
+}
+
+export function laneMark(task: TaskSummary): Span {
+  if (task.archivedAt) return muted('-');
+  if (task.taskStatus === 'done') return span('✓', 'good');
+  return task.taskStatus === 'doing' ? span('◐', 'accent') : muted('○');
+}
+
+export function progressBar({ todo, doing, done }: Counts, width: number, color = 'muted'): Line {
+  const total = todo + doing + done;
+  const filled = total === 0 ? 0 : Math.floor((done / total) * width);
+  return [span('━'.repeat(filled), { color }), span('─'.repeat(width - filled), 'faint')];
+}
+
+export const progressText = ({ todo, doing, done }: Counts): string => `${done}/${todo + doing + done}`;

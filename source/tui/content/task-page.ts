@@ -1,0 +1,127 @@
+// A whole task as lines, for the Detail pane and the Inbox.
+import type { Board } from '../../model/board.ts';
+import { describeAnswer } from '../../model/rules/decisions.ts';
+import { summarize } from '../../model/summary.ts';
+import { type HistoryEntry, LANE_NAMES } from '../../model/task.ts';
+import type { TaskView } from '../../model/views.ts';
+import { rememberLast } from '../state/remember.ts';
+import type { LoadedTask } from '../state/state.ts';
+import { bold, join, type Line, lineWidth, muted, span, spread } from '../text/line.ts';
+import { markdownLines } from '../text/markdown.ts';
+import { hang, paragraph, wrap } from '../text/wrap.ts';
+import { age, ago, laneMark, type Moment, quiet, stateBadge } from './badges.ts';
+
+/** Lines that can be selected: a condition to tick, or a task to open. */
+export type Stop = { from: number; to: number; conditionId?: string; taskId?: number };
+export type Page = { lines: Line[]; stops: Stop[] };
+
+type Block = { lines: Line[]; conditionId?: string; taskId?: number };
+
+const MAX_HISTORY = 200;
+const bodyLines = rememberLast(markdownLines);
+
+export function authorOf({ actor, by }: Pick<HistoryEntry, 'actor' | 'by'>): string {
+  return actor === 'human' ? 'you' : (by ?? (actor ? 'agent' : ''));
+}
+
+export function sectionHeading(name: string, width: number, note = ''): Line {
+  const label = [bold(name), muted(note ? ` ${note} ` : ' ')];
+  return [...label, span('─'.repeat(Math.max(0, width - lineWidth(label))), 'faint')];
+}
+
+function summaryLines(task: TaskView, moment: Moment, width: number): Line[] {
+  const epic = task.epicId === null ? undefined : moment.board.epics.get(task.epicId);
+  const badge = stateBadge(summarize(task), moment);
+  const isHolderShown = badge.some(({ text }) => task.claimedBy && text.endsWith(task.claimedBy));
+  const facts = [
+    [span(task.archivedAt ? `Archived from ${LANE_NAMES[task.taskStatus]}` : LANE_NAMES[task.taskStatus])],
+    badge,
+    quiet(task.assignee === 'human' ? 'yours' : isHolderShown ? '' : (task.claimedBy ?? 'for an agent')),
+    epic ? [span(epic.name, { color: epic.color })] : [],
+    quiet(task.review && !task.submittedAt ? 'you sign it off' : ''),
+    quiet(task.labels.join(', ')),
+    quiet(task.updatedAt ? ago(task.updatedAt, moment.now).replaceAll(' ', '\u00a0') : ''),
+  ];
+  return [...wrap([bold(task.title)], width), ...wrap(join(facts), width)];
+}
+
+function link(relation: string, id: number, board: Board, width: number): Block {
+  const task = board.tasks.get(id);
+  const missing = board.unreadable.has(id) ? 'can’t be read' : 'doesn’t exist';
+  const target = task ? [laneMark(task), muted(` ${id} `), span(task.title)] : [span(`✗ ${id} ${missing}`, 'danger')];
+  return { lines: [spread([muted(relation.padEnd(10)), ...target], [], width)], ...(task && { taskId: id }) };
+}
+
+function historyLines(history: HistoryEntry[], now: number, width: number): Line[] {
+  const shown = history.slice(-MAX_HISTORY).reverse();
+  const lines = shown.flatMap((entry) => {
+    const [first = '', ...rest] = entry.reason.split('\n');
+    const style = entry.kind ? 'muted' : undefined;
+    const author = span(`${authorOf(entry)} `.trimStart(), entry.actor === 'human' ? 'code' : 'accent');
+    const text = [
+      ...wrap([author, span(first, style)], width - 5),
+      ...rest.flatMap((each) => paragraph(each, width - 5, style)),
+    ];
+    return hang([muted(`${age(entry.at, now).padStart(4)} `)], text);
+  });
+  const hidden = history.length - shown.length;
+  return hidden > 0 ? [...lines, [muted(`${hidden} older entries are in the file.`)]] : lines;
+}
+
+function buildPage(
+  { task, attachments }: LoadedTask,
+  board: Board,
+  now: number,
+  width: number,
+  hasQuestion: boolean,
+): Page {
+  const page: Page = { lines: summaryLines(task, { board, now }, width), stops: [] };
+  const section = (name: string, blocks: Block[], note?: string): void => {
+    if (blocks.every(({ lines }) => lines.length === 0)) return;
+    page.lines.push([], sectionHeading(name, width, note));
+    for (const { lines, ...target } of blocks) {
+      const from = page.lines.length;
+      page.lines = page.lines.concat(lines);
+      if (target.conditionId || target.taskId) page.stops.push({ from, to: page.lines.length, ...target });
+    }
+  };
+
+  const problems = board.problems.filter(({ file }) => file.startsWith(`tasks/${task.id}/`));
+  section(
+    'Problems',
+    problems.map(({ line, reason }) => ({
+      lines: paragraph(`${line ? `Line ${line}: ` : ''}${reason}`, width, 'danger'),
+    })),
+  );
+  if (task.pendingRequest && hasQuestion) {
+    const { question, choices, recommendedChoiceId } = task.pendingRequest;
+    const options = choices.flatMap(({ id, label }) =>
+      hang([muted('• ')], wrap([span(label), muted(id === recommendedChoiceId ? ' ★ recommended' : '')], width - 2)),
+    );
+    section('Question', [{ lines: [...paragraph(question, width, 'attention'), ...options] }], 'a answers');
+  }
+  const conditions = task.acceptance.map(({ id, text, done }) => ({
+    conditionId: id,
+    lines: hang([done ? span('[✓] ', 'good') : muted('[ ] ')], paragraph(text, width - 4, done ? 'muted' : undefined)),
+  }));
+  section('Conditions', conditions, `${task.acceptance.filter(({ done }) => done).length}/${conditions.length}`);
+  const dependents = [...board.tasks.values()].filter(({ dependsOn }) => dependsOn.includes(task.id));
+  section('Dependencies', [
+    ...task.dependsOn.map((id) => link('needs', id, board, width)),
+    ...dependents.map(({ id }) => link('needed by', id, board, width)),
+  ]);
+  section('Description', [{ lines: bodyLines(task.body, width) }]);
+  const answers = task.requestAnswers.map((answer) => ({
+    lines: [
+      ...paragraph(answer.question, width, 'muted'),
+      ...hang([span('→ ', 'good')], paragraph(describeAnswer(answer), width - 2)),
+    ],
+  }));
+  section('Decisions', answers);
+  section('Attachments', [{ lines: attachments.flatMap((name) => paragraph(name, width)) }]);
+  section('History', [{ lines: historyLines(task.history, now, width) }]);
+  return page;
+}
+
+/** The Inbox shows the question itself, and so asks for the page without it. */
+export const taskPage = rememberLast(buildPage);

@@ -1,0 +1,36 @@
+import path from 'node:path';
+import { BOARD_DEFAULTS, type Board } from '../model/board.ts';
+import { finishGuide, offerBoard, openBoardAt } from './actions/boards.ts';
+import { loadVisible } from './actions/live.ts';
+import { guideStep } from './state/guide.ts';
+import { initialState, type Size } from './state/state.ts';
+import { type Host, Ui } from './state/ui.ts';
+
+export type BoardOptions = {
+  /** The absolute path of `.agboard`, or undefined to offer a new board in `cwd`. */
+  root: string | undefined;
+  cwd: string;
+  /** A line to show under the header. */
+  banner?: string;
+  /** A demo's board is not remembered, and offers no guide. */
+  isDemo?: boolean;
+};
+
+/** Stands behind the offer to create a board. */
+function blankBoard(cwd: string): Board {
+  const settings = { ...BOARD_DEFAULTS, name: path.basename(cwd) };
+  return { root: '', settings, version: '', epics: new Map(), tasks: new Map(), unreadable: new Map(), problems: [] };
+}
+
+async function settle(ui: Ui): Promise<void> {
+  await loadVisible(ui);
+  if (guideStep(ui.state.board) === 'finished' && !ui.state.dialog) await finishGuide(ui);
+}
+
+/** The board, ready for its first frame. Throws if it can't be read. */
+export async function createUi({ root, cwd, banner }: BoardOptions, size: Size, host: Host): Promise<Ui> {
+  const ui = new Ui(initialState(blankBoard(cwd), size, banner), host, settle);
+  await (root ? openBoardAt(ui, root) : offerBoard(ui, cwd));
+  await ui.run(() => {});
+  return ui;
+}

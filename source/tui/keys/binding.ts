@@ -1,0 +1,48 @@
+import type { KeySection } from '../state/dialogs.ts';
+import type { Focus, State } from '../state/state.ts';
+import type { Ui } from '../state/ui.ts';
+
+type Extras = {
+  /** How the help writes the keys, where listing them all would be noise. */
+  shown?: string;
+  /** The key does this only if the test passes. Otherwise a later binding gets it. */
+  when?: (state: State, key: string) => boolean;
+  /** For the footer, which drops the highest ranks first. Rank 0 stays, and stands last. */
+  hint?: [rank: number, keys: string, label: string, when?: (state: State) => boolean];
+};
+
+export type Binding = Extras & {
+  keys: string[];
+  on: Focus[];
+  help: string;
+  run: (ui: Ui, key: string) => void | Promise<void>;
+};
+
+export type KeyGroup = { title: string; bindings: Binding[] };
+
+const NAMES: Record<string, string> = {
+  up: '↑',
+  down: '↓',
+  left: '←',
+  right: '→',
+  escape: 'Esc',
+  pageup: 'PgUp',
+  pagedown: 'PgDn',
+};
+
+export function bind(keys: string, on: Focus[], help: string, run: Binding['run'], extras: Extras = {}): Binding {
+  return { keys: keys.split(' '), on, help, run, ...extras };
+}
+
+function keyName(key: string): string {
+  const capitalize = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+  return NAMES[key] ?? (key.length === 1 ? key : key.split('+').map(capitalize).join('-'));
+}
+
+/** The table as the help and the docs show it. */
+export function keySections(groups: KeyGroup[]): KeySection[] {
+  return groups.map(({ title, bindings }) => ({
+    title,
+    rows: bindings.map(({ keys, shown, help }) => ({ keys: shown ?? keys.map(keyName).join(' '), help })),
+  }));
+}

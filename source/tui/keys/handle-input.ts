@@ -1,0 +1,45 @@
+import { typeInNote } from '../actions/answering.ts';
+import { chooseMenuItem, typeInForm } from '../actions/dialogs.ts';
+import { setFilter } from '../actions/navigation.ts';
+import { focusOf } from '../state/state.ts';
+import type { Ui } from '../state/ui.ts';
+import type { Input, KeyPress, Paste } from '../terminal/parse-input.ts';
+import { editField } from '../text/field.ts';
+import { bindingFor } from './lookup.ts';
+
+const PATIENCE_MILLISECONDS = 500;
+
+/** What no binding takes goes to the field that has the focus. Outside a field, a paste is never taken for keys. */
+async function type(ui: Ui, typed: KeyPress | Paste): Promise<void> {
+  const { dialog, filter } = ui.state;
+  const focus = focusOf(ui.state);
+  if (focus === 'form') typeInForm(ui, typed);
+  else if (focus === 'filter') setFilter(ui, editField(filter, typed, false));
+  else if (focus === 'answer' || (focus === 'inbox' && typed.type === 'paste')) typeInNote(ui, typed);
+  else if (dialog?.kind === 'menu' && typed.type === 'key') {
+    await chooseMenuItem(
+      ui,
+      dialog.items.findIndex(({ key }) => key === typed.name),
+    );
+  }
+}
+
+/** Lets the keys before it finish, but doesn't wait for a change that is held up by the board's lock. */
+function interrupt(ui: Ui): void {
+  ui.run(ui.host.quit);
+  setTimeout(ui.host.quit, PATIENCE_MILLISECONDS).unref();
+}
+
+export function handleInput(ui: Ui, input: Input): void {
+  if (input.type === 'background') ui.host.setBackground(input.color);
+  else if (input.type === 'key' && input.name === 'ctrl+c') interrupt(ui);
+  else if (input.type === 'key' && input.name === 'ctrl+z') ui.host.stop();
+  else {
+    ui.run(() => {
+      if (ui.state.notice) ui.update({ notice: undefined });
+      if (input.type === 'mouse') return ui.host.point(input);
+      const binding = input.type === 'key' ? bindingFor(ui.state, input.name) : undefined;
+      return binding && input.type === 'key' ? binding.run(ui, input.name) : type(ui, input);
+    });
+  }
+}

@@ -1,0 +1,23 @@
+import { focusOf, type State } from '../state/state.ts';
+import type { Binding } from './binding.ts';
+import { KEY_TABLE } from './key-table.ts';
+
+export type Hint = { keys: string; label: string; isPinned: boolean };
+
+const LAST = 100;
+const BINDINGS = KEY_TABLE.flatMap(({ bindings }) => bindings);
+
+export function bindingFor(state: State, key: string): Binding | undefined {
+  const focus = focusOf(state);
+  return BINDINGS.find(
+    ({ keys, on, when }) => keys.includes(key) && on.includes(focus) && (when?.(state, key) ?? true),
+  );
+}
+
+/** The keys that would do something now, the most useful first. */
+export function footerHints(state: State): Hint[] {
+  return BINDINGS.filter((binding) => bindingFor(state, binding.keys[0] ?? '') === binding)
+    .flatMap(({ hint }) => (hint && (hint[3]?.(state) ?? true) ? [hint] : []))
+    .sort(([left], [right]) => (left || LAST) - (right || LAST))
+    .map(([rank, keys, label]) => ({ keys, label, isPinned: rank === 0 }));
+}

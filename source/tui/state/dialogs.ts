@@ -1,0 +1,62 @@
+import { type Field, fieldOf } from '../text/field.ts';
+
+export type Option = { value: string; label: string };
+
+/**
+ * Enter saves from a `line` or a `note`, though a note can hold line breaks. In a `list` it starts the next item,
+ * and saves from an empty one. In a `text` it only breaks the line.
+ */
+export type TextKind = 'line' | 'note' | 'list' | 'text';
+
+type Labelled = { name: string; label: string };
+export type TextInput = Labelled & {
+  kind: TextKind;
+  field: Field;
+  placeholder: string;
+  hint?: (text: string) => string[];
+};
+export type ChoiceInput = Labelled & { kind: 'choice'; options: Option[]; index: number };
+export type FormInput = TextInput | ChoiceInput;
+export type FormValues = (name: string) => string;
+
+export type Form = {
+  kind: 'form';
+  title: string;
+  inputs: FormInput[];
+  focus: number;
+  /** If it throws, the form stays open and shows why. */
+  submit: (value: FormValues) => Promise<void>;
+  /** If set, what was typed comes back the next time that the form opens under this name. */
+  keepAs?: string;
+  error?: string | undefined;
+};
+
+export type MenuItem = { label: string; detail?: string; key?: string; run: () => void | Promise<void> };
+export type Menu = {
+  kind: 'menu';
+  title: string;
+  text: string;
+  isMarkdown?: boolean;
+  items: MenuItem[];
+  index: number;
+  cancel?: () => void;
+};
+export type KeySection = { title: string; rows: Array<{ keys: string; help: string }> };
+export type Help = { kind: 'help'; sections: KeySection[]; top: number };
+export type Dialog = Form | Menu | Help;
+
+export function textInput(kind: TextKind, name: string, label: string, text = '', placeholder = ''): TextInput {
+  return { kind, name, label, field: fieldOf(text), placeholder };
+}
+
+export function choiceInput(name: string, label: string, options: Option[], value: string): ChoiceInput {
+  const index = options.findIndex((option) => option.value === value);
+  return { kind: 'choice', name, label, options, index: Math.max(0, index) };
+}
+
+export function valuesOf(inputs: FormInput[]): FormValues {
+  return (name) => {
+    const input = inputs.find((each) => each.name === name);
+    return (input?.kind === 'choice' ? input.options[input.index]?.value : input?.field.text) ?? '';
+  };
+}

@@ -1,0 +1,13 @@
+import type { Board } from '../../model/board.ts';
+import { samplesOf } from './lists.ts';
+
+export type GuideStep = 'move' | 'answer' | 'finished';
+
+/** How far the first-run guide has come. Its cards tell, so it carries on after a restart. */
+export function guideStep(board: Board): GuideStep | undefined {
+  const samples = samplesOf(board).filter((task) => !task.archivedAt);
+  if (samples.length === 0) return undefined;
+  const toMove = samples.filter((task) => task.agentStatus !== 'pending' && task.answerCount === 0);
+  if (toMove.some((task) => task.taskStatus === 'todo')) return 'move';
+  return samples.some((task) => task.agentStatus === 'pending') ? 'answer' : 'finished';
+}

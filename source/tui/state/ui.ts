@@ -1,0 +1,105 @@
+import type { Board } from '../../model/board.ts';
+import { toBoardError } from '../../model/errors.ts';
+import type { Session } from '../../operations/session.ts';
+import type { UndoStep } from '../../operations/undo.ts';
+import type { Mouse, Rgb } from '../terminal/parse-input.ts';
+import type { FormInput } from './dialogs.ts';
+import type { Notice, State } from './state.ts';
+
+/** What the board needs of the terminal and the process around it. */
+export type Host = {
+  quit: () => void;
+  stop: () => void;
+  redraw: () => void;
+  notify: (message: string) => void;
+  setTitle: (title: string) => void;
+  setBackground: (color: Rgb) => void;
+  point: (mouse: Mouse) => void;
+  openEditor: (path: string, line: number | null) => Promise<void>;
+};
+
+export type Action = (ui: Ui) => void | Promise<void>;
+
+const NOTICE_MILLISECONDS = 6000;
+
+export function describeError(error: unknown): string {
+  const { message, reason } = toBoardError(error);
+  return `${message} ${reason}`;
+}
+
+/** Holds the state, and runs actions one at a time, so that each of several fast keys sees what the last one did. */
+export class Ui {
+  readonly undoStack: Array<{ label: string; steps: UndoStep[] }> = [];
+  /** What was typed into forms that were closed unsent. */
+  readonly drafts = new Map<string, FormInput[]>();
+  session: Session | undefined;
+  /** The newest board that was read, which may be ahead of the one in the state. */
+  latestBoard: Board | undefined;
+  stopFollowing: (() => void) | undefined;
+  readonly #listeners = new Set<() => void>();
+  #shown: State;
+  #isClosed = false;
+  #queue = Promise.resolve();
+  #frame: NodeJS.Immediate | undefined;
+
+  /** `settle` follows every action, before its result is shown. */
+  constructor(
+    public state: State,
+    readonly host: Host,
+    private readonly settle: Action,
+  ) {
+    this.#shown = state;
+  }
+
+  update(changes: Partial<State>): void {
+    this.state = { ...this.state, ...changes };
+  }
+
+  /** A refusal stays until the next key. Anything else also fades by itself. */
+  say(text: string, tone: Notice['tone'] = 'good'): void {
+    const notice = { text, tone };
+    this.update({ notice });
+    if (tone === 'danger') return;
+    const fade = (): void => {
+      if (this.state.notice === notice) this.update({ notice: undefined });
+    };
+    setTimeout(() => this.run(fade), NOTICE_MILLISECONDS).unref();
+  }
+
+  run(action: Action): Promise<void> {
+    this.#queue = this.#queue.then(async () => {
+      if (this.#isClosed) return;
+      for (const step of [action, this.settle]) {
+        try {
+          await step(this);
+        } catch (error) {
+          this.say(describeError(error), 'danger');
+        }
+      }
+      this.#show();
+    });
+    return this.#queue;
+  }
+
+  /** Keys that were typed after the one that quit do nothing. */
+  close(): void {
+    this.#isClosed = true;
+    this.stopFollowing?.();
+  }
+
+  readonly snapshot = (): State => this.#shown;
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  };
+
+  /** Keys that arrived together share one frame. */
+  #show(): void {
+    this.#shown = this.state;
+    this.#frame ??= setImmediate(() => {
+      this.#frame = undefined;
+      for (const listener of this.#listeners) listener();
+    });
+  }
+}

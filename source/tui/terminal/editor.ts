@@ -1,0 +1,29 @@
+import path from 'node:path';
+import { BoardError } from '../../model/errors.ts';
+
+const NOT_FOUND = 127;
+
+/** How editors are told a line. One that isn't known gets the file alone. */
+function fileArguments(command: string, file: string, line: number | null): string[] {
+  const [, quoted, bare] = /^\s*(?:["']([^"']+)["']|(\S+))/.exec(command) ?? [];
+  const { name } = path.parse(quoted ?? bare ?? '');
+  if (line === null) return [file];
+  if (/^(g?vim?|nvim|nano|pico|emacs(client)?|micro|kak|joe|mg|gedit|editor)$/.test(name)) return [`+${line}`, file];
+  if (/^(code(-insiders)?|codium|cursor|windsurf)$/.test(name)) return ['--goto', `${file}:${line}`];
+  return /^(hx|helix|subl|zed)$/.test(name) ? [`${file}:${line}`] : [file];
+}
+
+/** As in git, the variable is a shell command, so it may hold arguments and quotes. The file's name is never parsed. */
+export async function runEditor(file: string, line: number | null, cancelSignal: AbortSignal): Promise<void> {
+  const { execa } = await import('execa');
+  const isWindows = process.platform === 'win32';
+  const command = process.env.VISUAL || process.env.EDITOR || (isWindows ? 'notepad' : 'vi');
+  const values = fileArguments(command, file, line);
+  const options = { stdio: 'inherit', reject: false, cancelSignal } as const;
+  const { failed, exitCode, signal } = await (isWindows
+    ? execa([command, ...values.map((value) => `"${value}"`)].join(' '), { ...options, shell: true })
+    : execa('sh', ['-c', `${command} "$@"`, command, ...values], options));
+  if (!failed) return;
+  const what = exitCode === NOT_FOUND ? 'was not found' : `ended with ${signal ?? `status ${exitCode}`}`;
+  throw new BoardError('file_error', `The editor "${command}" ${what}.`, 'VISUAL or EDITOR names the one to use.');
+}

@@ -1,0 +1,54 @@
+import type { Span, Tone } from '../text/line.ts';
+import type { Rgb } from './parse-input.ts';
+
+/** `depth` is in bits, as Node reports it. `background` is known once the terminal has told it. */
+export type Palette = { depth: number; background?: Rgb };
+
+/** `either` reads on both backgrounds, for terminals that don't say which they have. */
+const TONES: Record<Tone, { dark: string; light: string; either: string; basic: string }> = {
+  accent: { dark: '#5fafff', light: '#005fd7', either: '#0087d7', basic: '36' },
+  attention: { dark: '#ffaf5f', light: '#af5f00', either: '#d75f00', basic: '33' },
+  good: { dark: '#5fd787', light: '#00875f', either: '#00875f', basic: '32' },
+  danger: { dark: '#ff8787', light: '#d70000', either: '#d75f5f', basic: '31' },
+  code: { dark: '#d7afff', light: '#8700af', either: '#af5fd7', basic: '35' },
+  muted: { dark: '#949494', light: '#6c6c6c', either: '#808080', basic: '2' },
+  faint: { dark: '#585858', light: '#b2b2b2', either: '#808080', basic: '2' },
+};
+
+const isTone = (color: string): color is Tone => color in TONES;
+const isDark = ([red, green, blue]: Rgb): boolean => red * 0.3 + green * 0.59 + blue * 0.11 < 128;
+const channels = (hex: string): number[] => [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16));
+
+function colorCode(rgb: number[], depth: number): string {
+  if (depth >= 24) return `2;${rgb.join(';')}`;
+  const [low, high] = [Math.min(...rgb), Math.max(...rgb)];
+  if (high - low < 24) return `5;${232 + Math.max(0, Math.min(23, Math.round(((low + high) / 2 - 8) / 10)))}`;
+  const levels = rgb.map((value) => (value < 48 ? 0 : Math.max(1, Math.round((value - 55) / 40))));
+  return `5;${16 + levels.reduce((index, level) => index * 6 + level, 0)}`;
+}
+
+function foreground(color: string, { depth, background }: Palette): string {
+  if (depth < 8) return isTone(color) && (depth > 1 || TONES[color].basic === '2') ? TONES[color].basic : '';
+  const theme = background ? (isDark(background) ? 'dark' : 'light') : 'either';
+  return `38;${colorCode(channels(isTone(color) ? TONES[color][theme] : color), depth)}`;
+}
+
+function shade({ depth, background }: Palette): string {
+  if (depth < 8 || !background) return '';
+  const step = isDark(background) ? 22 : -18;
+  const shaded = background.map((value) => Math.max(0, Math.min(255, value + step)));
+  return `48;${colorCode(shaded, depth)}`;
+}
+
+export function styled(part: Span, palette: Palette): string {
+  const codes = [
+    part.bold && '1',
+    part.italic && '3',
+    part.underline && '4',
+    part.inverse && '7',
+    part.strike && '9',
+    part.color && foreground(part.color, palette),
+    part.shaded && shade(palette),
+  ].filter(Boolean);
+  return codes.length > 0 ? `\x1b[${codes.join(';')}m${part.text}\x1b[0m` : part.text;
+}

@@ -1,0 +1,143 @@
+import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { safeText } from '../../model/text.ts';
+import { gap, join, type Line, lineWidth, muted, pad, restyle, type Style, span } from './line.ts';
+import { hang, paragraph, wrap } from './wrap.ts';
+
+/** More than this would hold up the keys while it is laid out. */
+const MAX_CHARACTERS = 60_000;
+const MIN_WIDTH = 8;
+const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'", nbsp: ' ' };
+const BREAK = { text: '' };
+
+const known = (tokens: Token[] = []): MarkedToken[] => tokens as MarkedToken[];
+const withoutComments = (html: string): string => html.replace(/<!--[\s\S]*?-->/g, '');
+
+function inline(tokens: Token[] | undefined, style: Style = {}): Line {
+  return known(tokens).flatMap((token): Line => {
+    switch (token.type) {
+      case 'strong':
+        return inline(token.tokens, { ...style, bold: true });
+      case 'em':
+        return inline(token.tokens, { ...style, italic: true });
+      case 'del':
+        return inline(token.tokens, { ...style, strike: true });
+      case 'codespan':
+        return [span(token.text, { ...style, color: 'code' })];
+      case 'link': {
+        const label = inline(token.tokens, { ...style, color: 'accent', underline: true });
+        return token.href.endsWith(token.text) ? label : [...label, muted(` (${token.href})`)];
+      }
+      case 'image':
+        return [muted(`[image: ${token.text || token.href}]`)];
+      case 'br':
+        return [BREAK];
+      case 'checkbox':
+        return [];
+      case 'html':
+        return /^<br\s*\/?>$/i.test(token.text) ? [BREAK] : [span(withoutComments(token.text), style)];
+      case 'text': {
+        if (token.tokens) return inline(token.tokens, style);
+        const text = token.text.replace(/&(#?\w+);/g, (whole, name: string) =>
+          Object.hasOwn(ENTITIES, name) ? (ENTITIES[name] ?? whole) : whole,
+        );
+        // People and agents break lines in a task on purpose, as they do in an issue.
+        return text.split('\n').flatMap((part, index) => [...(index > 0 ? [BREAK] : []), span(part, style)]);
+      }
+      default:
+        return [span('text' in token ? token.text : token.raw, style)];
+    }
+  });
+}
+
+function flow(line: Line, width: number): Line[] {
+  const lines: Line[] = [[]];
+  for (const part of line) {
+    if (part === BREAK) lines.push([]);
+    else lines.at(-1)?.push(part);
+  }
+  return lines.flatMap((each) => wrap(each, width));
+}
+
+function list({ items, ordered, start }: Tokens.List, width: number): Line[] {
+  return items.flatMap((item, index) => {
+    const bullet = muted(ordered ? `${Number(start) + index}. ` : '• ');
+    const marker = [item.task ? span(item.checked ? '[✓] ' : '[ ] ', item.checked ? 'good' : 'muted') : bullet];
+    const lines = known(item.tokens).flatMap((token) => block(token, width - lineWidth(marker)));
+    return hang(marker, lines.length > 0 ? lines : [[]]);
+  });
+}
+
+function table({ header, rows }: Tokens.Table, width: number): Line[] {
+  const head = header.map((cell) => inline(cell.tokens, { bold: true }));
+  const body = rows.map((row) => row.map((cell) => inline(cell.tokens)));
+  const room = width - 2 * (head.length - 1);
+  const wanted = head.map((_, column) => Math.max(1, ...[head, ...body].map((row) => lineWidth(row[column] ?? []))));
+  const total = (limit: number): number => wanted.reduce((sum, each) => sum + Math.min(each, limit), 0);
+  let limit = room;
+  while (limit >= MIN_WIDTH && total(limit) > room) limit--;
+  // Too many columns for the pane: each row becomes a short list.
+  if (limit < MIN_WIDTH) {
+    return body.flatMap((row) => [
+      ...row.flatMap((cell, column) => flow([...(head[column] ?? []), muted(': '), ...cell], width)),
+      [],
+    ]);
+  }
+  const widths = wanted.map((each) => Math.min(each, limit));
+  const rowLines = (row: Line[]): Line[] => {
+    const cells = widths.map((each, column) => flow(row[column] ?? [], each));
+    return Array.from({ length: Math.max(...cells.map((cell) => cell.length)) }, (_, index) =>
+      join(
+        widths.map((each, column) => pad(cells[column]?.[index] ?? [], each)),
+        gap(2),
+      ),
+    );
+  };
+  const rule = [span(widths.map((each) => '─'.repeat(each)).join('  '), 'faint')];
+  return [...rowLines(head), rule, ...body.flatMap(rowLines)];
+}
+
+function block(token: MarkedToken, width: number): Line[] {
+  if (width < MIN_WIDTH) return paragraph(token.raw.trim(), MIN_WIDTH);
+  switch (token.type) {
+    case 'heading':
+      return flow(inline(token.tokens, { bold: true, color: token.depth <= 2 ? 'accent' : undefined }), width);
+    case 'paragraph':
+      return flow(inline(token.tokens), width);
+    case 'text':
+      return flow(inline([token]), width);
+    case 'code':
+      return paragraph(token.text, width - 2, 'code').map((line) => [span('│ ', 'faint'), ...line]);
+    case 'blockquote':
+      return blocks(token.tokens, width - 2).map((line) => [muted('▎ '), ...restyle(line, { italic: true })]);
+    case 'list':
+      return list(token, width);
+    case 'table':
+      return table(token, width);
+    case 'hr':
+      return [[span('─'.repeat(width), 'faint')]];
+    case 'html': {
+      const text = withoutComments(token.text).trim();
+      return text ? paragraph(text, width) : [];
+    }
+    default:
+      return [];
+  }
+}
+
+function blocks(tokens: Token[], width: number): Line[] {
+  const parts = known(tokens)
+    .map((token) => block(token, width))
+    .filter((lines) => lines.length > 0);
+  return parts.flatMap((lines, index) => (index === 0 ? lines : [[], ...lines]));
+}
+
+export function markdownLines(source: string, width: number): Line[] {
+  const text = safeText(source.slice(0, MAX_CHARACTERS));
+  const more = source.length > MAX_CHARACTERS ? [[], ...paragraph('The rest is in the file: press e.', width)] : [];
+  try {
+    return [...blocks(Lexer.lex(text), width), ...more];
+  } catch {
+    // Nesting deep enough to exhaust the stack.
+    return [...paragraph(text, width), ...more];
+  }
+}

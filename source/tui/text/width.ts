@@ -1,0 +1,58 @@
+import stringWidth from 'string-width';
+
+/** Latin text and the board's own symbols: one code unit, one cell, in every terminal. */
+const PLAIN = /^[\x20-\x7e\u00a0-\u00ac\u00ae-\u02ff\u2010-\u2027\u2039\u203a\u2190-\u21ff\u2500-\u25fc✓✗⏎★]*$/;
+/** Kana, Han, Hangul syllables and their punctuation. Knowing them spares compiling string-width's emoji patterns. */
+const WIDE = /^[\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff60]$/;
+const CHUNK = 256;
+const MAX_CACHED = 5000;
+
+const segmenter = new Intl.Segmenter();
+const widths = new Map<string, number>();
+
+export function isPlain(text: string): boolean {
+  return PLAIN.test(text);
+}
+
+/** Works in chunks, because the segmenter takes quadratic time on a long text. */
+export function graphemes(text: string): string[] {
+  if (isPlain(text)) return text.split('');
+  const found: string[] = [];
+  let rest = '';
+  for (let start = 0; start < text.length; ) {
+    const isInsidePair = (text.codePointAt(start + CHUNK - 1) ?? 0) > 0xffff;
+    const end = start + CHUNK + Number(isInsidePair);
+    for (const { segment } of segmenter.segment(rest + text.slice(start, end))) found.push(segment);
+    rest = found.pop() ?? '';
+    start = end;
+  }
+  found.push(rest);
+  return found;
+}
+
+/** The cells that a text takes. It holds no control characters. */
+export function widthOf(text: string): number {
+  if (isPlain(text)) return text.length;
+  if (WIDE.test(text)) return 2;
+  let width = widths.get(text);
+  if (width === undefined) {
+    const parts = graphemes(text);
+    width = parts.length === 1 ? stringWidth(text) : parts.reduce((sum, part) => sum + widthOf(part), 0);
+    if (widths.size >= MAX_CACHED) widths.clear();
+    if (text.length <= CHUNK) widths.set(text, width);
+  }
+  return width;
+}
+
+/** The longest start of the text that fits, cut between graphemes. */
+export function takeWidth(text: string, width: number): string {
+  if (isPlain(text)) return text.slice(0, Math.max(0, width));
+  let taken = '';
+  let left = width;
+  for (const grapheme of graphemes(text)) {
+    left -= widthOf(grapheme);
+    if (left < 0) break;
+    taken += grapheme;
+  }
+  return taken;
+}

@@ -1,0 +1,76 @@
+// The single rows around the view: banner, filter, notice and footer.
+import type { ReactElement } from 'react';
+import { Lines } from '../components/lines.tsx';
+import { Overlay } from '../components/overlay.tsx';
+import { footerHints } from '../keys/lookup.ts';
+import { FILTER_STATES } from '../state/filter.ts';
+import { type GuideStep, guideStep } from '../state/guide.ts';
+import { hasFilterBar } from '../state/layout.ts';
+import type { State } from '../state/state.ts';
+import { layOutField } from '../text/field.ts';
+import { bold, firstFitting, gap, join, type Line, lineWidth, muted, span } from '../text/line.ts';
+import { clamp, hang, paragraph } from '../text/wrap.ts';
+
+type Props = { state: State };
+
+const GUIDE: Record<GuideStep, [label: string, long: string, short: string]> = {
+  move: ['Guide 1/2', 'Press L to move the first card to the next lane.', 'L moves the card'],
+  answer: ['Guide 2/2', 'An agent asks you something. Press a, a digit, then Enter.', 'a answers'],
+  finished: ['Guide', 'That is all there is to it.', 'All done'],
+};
+const NOTICE_MARKS = { good: '✓', danger: '✗', attention: '▲', muted: '·' };
+
+export function Banner({ state }: Props): ReactElement | null {
+  const width = state.size.columns;
+  const step = guideStep(state.board);
+  if (!step) return state.banner ? <Lines width={width} lines={[[gap(1), span(state.banner, 'code')]]} /> : null;
+  const [label, ...wordings] = GUIDE[step];
+  const lines = wordings.map((text) => [bold(` ${label} `, 'code'), span(text), muted(' S ends it')]);
+  return <Lines width={width} lines={[firstFitting(lines, width)]} />;
+}
+
+export function FilterBar({ state }: Props): ReactElement | null {
+  if (!hasFilterBar(state)) return null;
+  const width = state.size.columns;
+  const { rows, caret } = layOutField(state.filter, width - 4, 1);
+  const { text } = state.filter;
+  const help = /(^|\s)is:\S*$/.test(text) ? FILTER_STATES.join(' ') : text ? '' : 'text  #12  epic:  label:  is:';
+  return (
+    <Lines
+      width={width}
+      lines={[[bold(' / ', 'accent'), span(rows[0] ?? ''), gap(2), muted(state.isFiltering ? help : 'Esc clears')]]}
+      caret={state.isFiltering ? { x: caret.x + 3, y: 0 } : undefined}
+    />
+  );
+}
+
+/** Lies over the bottom border, so that nothing moves when it comes and goes. */
+export function NoticeBar({ state: { notice, size } }: Props): ReactElement | null {
+  if (!notice) return null;
+  const room = size.columns - 8;
+  const text = clamp(paragraph(notice.text, room, notice.tone === 'danger' ? 'danger' : undefined), 4, room);
+  const lines = hang([bold(` ${NOTICE_MARKS[notice.tone]} `, notice.tone)], text);
+  return (
+    <Overlay x={2} y={size.rows - 1 - lines.length}>
+      <Lines width={lines.length > 1 ? size.columns - 4 : lineWidth(lines.flat()) + 1} lines={lines} />
+    </Overlay>
+  );
+}
+
+export function Footer({ state }: Props): ReactElement {
+  const width = state.size.columns;
+  const hints = footerHints(state);
+  const draw = (): Line => [
+    gap(1),
+    ...join(
+      hints.map(({ keys, label }) => [bold(keys, 'accent'), muted(` ${label}`)]),
+      gap(2),
+    ),
+  ];
+  // Hints come in order of worth, and the way to all the others always stays.
+  while (hints.length > 1 && lineWidth(draw()) > width) {
+    const last = hints.findLastIndex(({ isPinned }) => !isPinned);
+    hints.splice(last, 1);
+  }
+  return <Lines width={width} lines={[draw()]} />;
+}

@@ -1,0 +1,72 @@
+import { Box } from 'ink';
+import type { ReactElement } from 'react';
+import { LANE_NAMES, LANES, type Lane } from '../../model/task.ts';
+import { ListPanel } from '../components/list-panel.tsx';
+import { brokenCardLines, cardLines, epicHeading } from '../content/card.ts';
+import { type Area, isNarrow } from '../state/layout.ts';
+import { type Card, epicsOf, lanesOf } from '../state/lists.ts';
+import type { State } from '../state/state.ts';
+import { join, type Line, muted, span } from '../text/line.ts';
+
+type Props = { state: State; area: Area };
+
+const ROOMY_FROM = 18;
+const EMPTY: Record<Lane, string> = {
+  todo: 'Nothing to do yet.\n\nPress n to add a task.',
+  doing: 'Nothing is moving.\n\nAgents take tasks from Todo, or press L on one.',
+  done: 'Finished tasks land here.',
+};
+
+function tabStrip(state: State): Line {
+  const tabs = LANES.map((lane): Line => {
+    const label = `${LANE_NAMES[lane]} ${lanesOf(state)[lane].length}`;
+    return [lane === state.lane ? span(`[${label}]`, { bold: true, color: 'accent' }) : muted(label)];
+  });
+  return join(tabs, span('  '));
+}
+
+function LanePanel({ state, area, lane, title }: Props & { lane: Lane; title?: Line }): ReactElement {
+  const width = area.width - (area.width < 34 ? 3 : 4);
+  const spacing: Line[] = area.height >= ROOMY_FROM ? [[]] : [];
+  const epicIdOf = (card: Card | undefined): string | undefined =>
+    card && !('problem' in card) ? (card.epicId ?? '') : undefined;
+  const lead = (card: Card, previous: Card | undefined): Line[] => {
+    const startsEpic = lane !== 'done' && state.board.epics.size > 0 && epicIdOf(card) !== epicIdOf(previous);
+    const epic = startsEpic ? epicsOf(state.board).find(({ id }) => id === epicIdOf(card)) : undefined;
+    return [...(previous ? spacing : []), ...(epic ? [epicHeading(epic, area.width - 4)] : [])];
+  };
+  return (
+    <ListPanel
+      state={state}
+      list={lane}
+      items={lanesOf(state)[lane]}
+      area={area}
+      name={LANE_NAMES[lane]}
+      title={title}
+      empty={state.filter.text ? 'No task here matches.' : EMPTY[lane]}
+      isTight
+      lead={lead}
+      lines={(card, isSelected) =>
+        'problem' in card ? brokenCardLines(card, width) : cardLines(card, state, width, isSelected)
+      }
+    />
+  );
+}
+
+export function BoardView({ state, area }: Props): ReactElement {
+  if (isNarrow(area)) {
+    return <LanePanel key={state.lane} state={state} area={area} lane={state.lane} title={tabStrip(state)} />;
+  }
+  return (
+    <Box>
+      {LANES.map((lane, index) => (
+        <LanePanel
+          key={lane}
+          state={state}
+          lane={lane}
+          area={{ ...area, width: Math.floor((area.width + 2 - index) / 3) }}
+        />
+      ))}
+    </Box>
+  );
+}

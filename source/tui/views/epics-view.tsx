@@ -1,0 +1,128 @@
+import { Box } from 'ink';
+import type { ReactElement } from 'react';
+import type { TaskSummary } from '../../model/summary.ts';
+import { pointAtPlan } from '../actions/mouse.ts';
+import { ListPanel } from '../components/list-panel.tsx';
+import { emptyRows, Panel, panelTitle, rowsOf, scrollNote } from '../components/panel.tsx';
+import { useDispatch } from '../components/use-dispatch.ts';
+import { conditionsBadge, laneMark, ownerBadge, progressBar, progressText, stateBadge } from '../content/badges.ts';
+import { chartLines, finishedPerDay } from '../content/chart.ts';
+import { planPage } from '../content/pages.ts';
+import { type Area, epicPanes, inside, isNarrow } from '../state/layout.ts';
+import { type EpicItem, epicsOf } from '../state/lists.ts';
+import { within } from '../state/remember.ts';
+import { selectedEpic } from '../state/selection.ts';
+import { paneFocus, type State } from '../state/state.ts';
+import { bold, cut, firstFitting, join, type Line, lineWidth, muted, span, spread } from '../text/line.ts';
+
+type Props = { state: State; area: Area };
+
+function epicLines({ epic, counts }: EpicItem, isSelected: boolean, width: number): Line[] {
+  const name = [span(epic?.name ?? 'No epic', { bold: isSelected })];
+  const id = epic && epic.name !== epic.id ? [bold(epic.id, epic.color)] : [];
+  const progress = [muted(` ${progressText(counts)}`)];
+  return [
+    lineWidth([...name, ...id]) < width ? spread(name, id, width) : name,
+    [...progressBar(counts, width - Math.max(6, lineWidth(progress)), epic?.color), ...progress],
+  ];
+}
+
+function EpicList({ state, area }: Props): ReactElement {
+  return (
+    <ListPanel
+      state={state}
+      list="epics"
+      items={epicsOf(state.board)}
+      area={area}
+      name="Epics"
+      title={panelTitle('Epics', paneFocus(state) === 'epics', state.board.epics.size)}
+      empty={'An epic groups tasks under one plan.\n\nPress n to add one.'}
+      lead={(_, previous) => (previous && area.height >= 14 ? [[]] : [])}
+      lines={(item, isSelected) => epicLines(item, isSelected, inside(area).width)}
+    />
+  );
+}
+
+function memberLine(task: TaskSummary, isSelected: boolean, state: State, width: number): Line {
+  const style = { bold: isSelected, color: task.taskStatus === 'done' && !isSelected ? 'muted' : undefined };
+  const title = [laneMark(task), muted(` ${String(task.id).padStart(2)} `), span(task.title, style)];
+  if (task.taskStatus === 'done') return title;
+  const badges = [ownerBadge(task), stateBadge(task, state)];
+  const room = Math.max(14, width - lineWidth(title) - 1);
+  const facts = firstFitting([join([...badges, conditionsBadge(task)]), join(badges)], room);
+  return spread(title, cut(facts, room), width);
+}
+
+function Members({ state, area }: Props): ReactElement {
+  const item = selectedEpic(state);
+  const { todo = 0, doing = 0, done = 0 } = item?.counts ?? {};
+  const name = isNarrow(area) && area.width === state.size.columns ? item?.id || 'Tasks' : 'Tasks';
+  return (
+    <ListPanel
+      state={state}
+      list="members"
+      items={item?.members ?? []}
+      area={area}
+      name={name}
+      title={[
+        ...panelTitle(name, paneFocus(state) === 'members'),
+        muted(` ${todo} todo · ${doing} doing · ${done} done`),
+      ]}
+      empty={item ? `No tasks yet.\n\nPress ${state.epicPane === 'members' ? '' : 'Enter, then '}n to add one.` : ''}
+      lines={(task, isSelected) => [memberLine(task, isSelected, state, inside(area).width)]}
+    />
+  );
+}
+
+function Plan({ state, area }: Props): ReactElement {
+  const dispatch = useDispatch();
+  const lines = planPage(state);
+  const { height } = inside(area);
+  const top = within(state.top, 0, lines.length - height);
+  const isFocused = paneFocus(state) === 'plan';
+  const empty = selectedEpic(state)?.epic ? 'No plan yet. Press i on the epic to write one.' : '';
+  return (
+    <Panel
+      area={area}
+      title={panelTitle('Plan', isFocused)}
+      foot={scrollNote(top, lines.length - top - height)}
+      rows={lines.length > 0 ? rowsOf(lines.slice(top, top + height)) : emptyRows(empty, area)}
+      isFocused={isFocused}
+      onMouse={(mouse) => dispatch((ui) => pointAtPlan(ui, mouse))}
+    />
+  );
+}
+
+function Chart({ state, area }: Props): ReactElement {
+  const { width, height } = inside(area);
+  const counts = finishedPerDay(state.board, state.now, Math.ceil(width / 2));
+  return (
+    <Panel
+      area={area}
+      title={panelTitle('Finished per day', false)}
+      aside={[muted(`max ${Math.max(...counts)}`)]}
+      rows={rowsOf(chartLines(counts, height))}
+      isTight
+    />
+  );
+}
+
+export function EpicsView({ state, area }: Props): ReactElement {
+  if (isNarrow(area)) {
+    const Pane = { epics: EpicList, members: Members, plan: Plan }[state.epicPane];
+    return <Pane state={state} area={area} />;
+  }
+  const { epics, chart, members, plan } = epicPanes(area);
+  return (
+    <Box>
+      <Box flexDirection="column">
+        <EpicList state={state} area={epics} />
+        {chart && <Chart state={state} area={chart} />}
+      </Box>
+      <Box flexDirection="column">
+        <Members state={state} area={members} />
+        <Plan state={state} area={plan} />
+      </Box>
+    </Box>
+  );
+}

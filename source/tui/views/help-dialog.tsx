@@ -1,0 +1,31 @@
+import type { ReactElement } from 'react';
+import { pointAtHelp } from '../actions/mouse.ts';
+import { Overlay } from '../components/overlay.tsx';
+import { Panel, panelTitle, rowsOf, scrollNote } from '../components/panel.tsx';
+import { useDispatch } from '../components/use-dispatch.ts';
+import { helpPage } from '../content/help-page.ts';
+import type { Help } from '../state/dialogs.ts';
+import type { State } from '../state/state.ts';
+
+export function HelpDialog({ state, help }: { state: State; help: Help }): ReactElement {
+  const dispatch = useDispatch();
+  const { lines, area } = helpPage(state, help);
+  const height = area.height - 2;
+  const top = Math.min(help.top, lines.length - height);
+  return (
+    <Overlay
+      x={Math.floor((state.size.columns - area.width) / 2)}
+      y={Math.ceil((state.size.rows - 1 - area.height) / 2)}
+    >
+      <Panel
+        area={area}
+        title={panelTitle('Keys', true)}
+        foot={scrollNote(top, lines.length - top - height)}
+        rows={rowsOf(lines.slice(top, top + height))}
+        onMouse={(mouse) => dispatch((ui) => pointAtHelp(ui, mouse))}
+        isFocused
+        isModal
+      />
+    </Overlay>
+  );
+}

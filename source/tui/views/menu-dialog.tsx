@@ -1,0 +1,48 @@
+import type { ReactElement } from 'react';
+import { pointAtMenu } from '../actions/mouse.ts';
+import { Overlay } from '../components/overlay.tsx';
+import { Panel, panelTitle, rowsOf, scrollNote, selectedRow } from '../components/panel.tsx';
+import { useDispatch } from '../components/use-dispatch.ts';
+import { quiet } from '../content/badges.ts';
+import type { Menu } from '../state/dialogs.ts';
+import { dialogArea, inside } from '../state/layout.ts';
+import type { State } from '../state/state.ts';
+import { bold, cut, type Line, lineWidth, span, spread } from '../text/line.ts';
+import { markdownLines } from '../text/markdown.ts';
+import { clamp, paragraph } from '../text/wrap.ts';
+
+export function MenuDialog({ state, menu }: { state: State; menu: Menu }): ReactElement {
+  const dispatch = useDispatch();
+  const most = dialogArea(state);
+  const { width, height } = inside(most);
+  const margin: Line[] = height >= 16 ? [[]] : [];
+  const text = menu.isMarkdown ? markdownLines(menu.text, width) : paragraph(menu.text, width);
+  const textRoom = height - 2 * margin.length - Math.min(3, menu.items.length) - 1;
+  const above = [...margin, ...(menu.text ? [...clamp(text, textRoom, width), []] : [])];
+  const room = height - above.length - margin.length;
+  const top = Math.max(0, menu.index - room + 1);
+  const items = menu.items.slice(top, top + room).map(({ key, label, detail = '' }, index) => {
+    const isSelected = top + index === menu.index;
+    const name = [bold(key ? `${key} ` : '', 'accent'), span(label, { bold: isSelected })];
+    const line = spread(name, cut(quiet(detail), width - lineWidth(name) - 2), width);
+    return isSelected ? selectedRow(line) : { line };
+  });
+  const rows = [...rowsOf(above), ...items, ...rowsOf(margin)];
+  const area = { width: most.width, height: rows.length + 2 };
+  return (
+    <Overlay
+      x={Math.floor((state.size.columns - area.width) / 2)}
+      y={Math.floor((state.size.rows - 1 - area.height) / 3)}
+    >
+      <Panel
+        area={area}
+        title={panelTitle(menu.title, true)}
+        foot={scrollNote(top, menu.items.length - top - room)}
+        rows={rows}
+        onMouse={(mouse) => dispatch((ui) => pointAtMenu(ui, mouse, top + mouse.y - above.length))}
+        isFocused
+        isModal
+      />
+    </Overlay>
+  );
+}

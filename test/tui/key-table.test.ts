@@ -1,0 +1,29 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { keySections } from '../../source/tui/keys/binding.ts';
+import { KEY_TABLE } from '../../source/tui/keys/key-table.ts';
+import { REPOSITORY } from '../helpers/project.ts';
+
+const PAGE = path.join(REPOSITORY, 'docs/board.md');
+const KEY_LIST = /(?<=<!-- keys.*-->\n)[\s\S]*(?=<!-- end of keys -->)/;
+
+// After a change to the table, `npx vitest run test/tui/key-table.test.ts --update` rewrites the page.
+test('docs/board.md lists the keys of the table', async () => {
+  const sections = keySections(KEY_TABLE).map(({ title, rows }) => {
+    const lines = rows.map(({ keys, help }) => `| \`${keys}\` | ${help} |\n`);
+    return `\n### ${title}\n\n| Keys | Action |\n| --- | --- |\n${lines.join('')}`;
+  });
+  const page = fs.readFileSync(PAGE, 'utf8');
+  expect(page).toMatch(KEY_LIST);
+  await expect(page.replace(KEY_LIST, () => `${sections.join('')}\n`)).toMatchFileSnapshot(PAGE);
+});
+
+test('no binding is hidden by an earlier one that always applies', () => {
+  const taken = new Set();
+  for (const { keys, on, when } of KEY_TABLE.flatMap(({ bindings }) => bindings)) {
+    const places = keys.flatMap((key) => on.map((focus) => `${key} on ${focus}`));
+    expect(places.filter((place) => taken.has(place))).toEqual([]);
+    if (!when) for (const place of places) taken.add(place);
+  }
+});
