@@ -63,6 +63,22 @@ export const PROTOCOL_COMMANDS: Command[] = [
     load: () => import('../snapshot.ts'),
   },
   {
+    name: 'setup',
+    summary: 'Connect Claude Code and Codex to this project',
+    details:
+      'Installs the live hook and a skill, and adds a few marked lines to AGENTS.md. All else in those files stays as it is.',
+    flags: {
+      agent: { value: 'CLIENT', choices: ['claude', 'codex', 'all'], help: 'Only that client; by default all' },
+      mcp: { help: 'Also register the MCP server' },
+      'dry-run': { help: 'Say what would change, and change nothing' },
+      check: { help: 'Change nothing; exit 1 if something is missing or outdated' },
+      remove: { help: 'Take out all that setup put in' },
+    },
+    examples: ['agboard setup', 'agboard setup --agent claude --mcp --dry-run'],
+    output: '{folder, isApplied, files: [{file, action}], steps}',
+    load: () => import('../setup.ts'),
+  },
+  {
     name: 'hook',
     summary: "Give the board to an agent, from its client's hook",
     details: "Reads the client's event on stdin, and always exits 0. `agboard setup` installs it with --live.",

@@ -1,0 +1,67 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Client } from '../hook/event.ts';
+import { cut, EMPTY_JSON, insert, valueAt } from './json-edits.ts';
+import type { Content, Part } from './part.ts';
+
+const EVENTS = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PostToolUse'];
+/** In Claude Code, a command that fails fires only this. */
+const CLAUDE_EVENTS = [...EVENTS, 'PostToolUseFailure'];
+/** Longer than the hook's own limit, so that the hook gets to say why it gave up. */
+const TIMEOUT_SECONDS = 15;
+
+const orEmpty = (content: Content): string => (content?.trim() ? content : EMPTY_JSON);
+
+function removing(change: (text: string) => string): Part['remove'] {
+  return (content) => {
+    const after = change(orEmpty(content));
+    if (after === orEmpty(content)) return content;
+    return after === EMPTY_JSON ? null : after;
+  };
+}
+
+function listAt(value: unknown, key: string): unknown[] {
+  const list: unknown = Object(value)[key];
+  return Array.isArray(list) ? list : [];
+}
+
+function findHook(text: string, event: string, command: string): { group: number; hook?: number } | undefined {
+  for (const [group, entry] of listAt(valueAt(text, ['hooks']), event).entries()) {
+    const hooks = listAt(entry, 'hooks');
+    const hook = hooks.findIndex((each) => Object(each).command === command);
+    if (hook !== -1) return hooks.length === 1 ? { group } : { group, hook };
+  }
+  return undefined;
+}
+
+export function hooksPart(client: Client, file: string): Part {
+  // The file is committed, and must do no harm to a teammate who has no agboard.
+  const command = `agboard hook --agent ${client} --live || exit 0`;
+  const entry = { hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] };
+  const events = client === 'claude' ? CLAUDE_EVENTS : EVENTS;
+  const withHook = (text: string, event: string): string =>
+    findHook(text, event, command) ? text : insert(text, ['hooks', event], undefined, entry);
+  const withoutHook = (text: string, event: string): string => {
+    const found = findHook(text, event, command);
+    if (!found) return text;
+    const inGroup = found.hook === undefined ? [] : ['hooks', found.hook];
+    return withoutHook(cut(text, ['hooks', event, found.group, ...inGroup]), event);
+  };
+  return {
+    file,
+    purpose: 'live hook',
+    add: (content) => events.reduce(withHook, orEmpty(content)),
+    remove: removing((text) => events.reduceRight(withoutHook, text)),
+  };
+}
+
+const SERVER = { command: 'agboard', args: ['mcp'] };
+const SERVER_PATH = ['mcpServers', 'agboard'];
+const serverIn = (content: Content): unknown => valueAt(orEmpty(content), SERVER_PATH);
+
+export const CLAUDE_MCP: Part = {
+  file: '.mcp.json',
+  purpose: 'MCP server',
+  add: (content) => (serverIn(content) ? content : insert(orEmpty(content), ['mcpServers'], 'agboard', SERVER)),
+  remove: removing((text) => cut(text, SERVER_PATH)),
+  isUsers: (content) => serverIn(content) !== undefined && !isDeepStrictEqual(serverIn(content), SERVER),
+};

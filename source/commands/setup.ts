@@ -1,0 +1,67 @@
+import type { Client } from '../agents/hook/event.ts';
+import { type Action, applySetup, CLIENTS, type FileChange, isChange, planSetup } from '../agents/setup/plan.ts';
+import { projectFolder } from '../agents/setup/project-files.ts';
+import { remainingSteps } from '../agents/setup/remaining-steps.ts';
+import { BoardError } from '../model/errors.ts';
+import { plural, safeLine } from '../model/text.ts';
+import { locateBoard } from '../operations/locate.ts';
+import { type Call, readValue } from './shell/call.ts';
+import type { Reply } from './shell/command.ts';
+import { columns } from './text/columns.ts';
+
+const DONE: Partial<Record<Action, string>> = { create: 'created', update: 'updated', delete: 'deleted' };
+
+function parseClients(text: string): Client[] | undefined {
+  const clients = CLIENTS.filter((client) => [client, 'all'].includes(text.toLowerCase()));
+  return clients.length > 0 ? clients : undefined;
+}
+
+/** The hook is given no path, so the board must be the one that it will find from this folder. */
+async function boardOfFolder(call: Call): Promise<string> {
+  const root = await call.root();
+  if (root === (await locateBoard(call.cwd).catch(() => undefined))) return root;
+  const reason = "Run setup in the board's own project, or first run `agboard project bind NAME` here.";
+  throw new BoardError('folder_unbound', `This folder does not use the board at ${root}.`, reason);
+}
+
+function headline(call: Call, folder: string, changes: number): string {
+  const files = plural(changes, 'file');
+  if (call.has('check'))
+    return changes > 0 ? `\`agboard setup\` would change ${files} in ${folder}.` : `${folder} is set up.`;
+  if (changes === 0) return `Nothing to ${call.has('remove') ? 'remove' : 'change'} in ${folder}.`;
+  return `${call.has('dry-run') ? 'Would change' : 'Changed'} ${files} in ${folder}.`;
+}
+
+function fileRows(plan: FileChange[], isApplied: boolean): string[][] {
+  return plan.map(({ part, action }) => [(isApplied && DONE[action]) || action, part.file, part.purpose]);
+}
+
+export async function run(call: Call): Promise<Reply> {
+  call.refuseTogether('check', 'dry-run');
+  call.refuseTogether('check', 'remove');
+  const isRemoval = call.has('remove');
+  const isApplied = !call.has('check') && !call.has('dry-run');
+  const clients = readValue(call.value('agent') ?? 'all', parseClients, 'client', 'claude, codex or all');
+  const root = await boardOfFolder(call).catch((error: unknown) => {
+    if (!isRemoval || call.has('board') || call.has('project')) throw error;
+    return undefined;
+  });
+  const folder = projectFolder(call.cwd);
+  const request = { folder, root, clients, withMcp: call.has('mcp'), isRemoval };
+  const plan = planSetup(request);
+  const steps = remainingSteps(request, plan);
+  if (isApplied) await applySetup(request, plan);
+
+  const changes = plan.filter(isChange).length;
+  const files = plan.map(({ part, action }) => ({ file: part.file, action }));
+  return {
+    json: { folder, isApplied, files, steps },
+    text: () =>
+      [
+        safeLine(headline(call, folder, changes)),
+        columns(fileRows(plan, isApplied), '  '),
+        ...(steps.length > 0 ? [['Left for you:', ...steps.map((step) => `  - ${safeLine(step)}`)].join('\n')] : []),
+      ].join('\n\n'),
+    exitCode: call.has('check') && changes > 0 ? 1 : 0,
+  };
+}
