@@ -7,7 +7,7 @@ import { LIMITS } from '../model/limits.ts';
 import { shorten } from '../model/text.ts';
 import { formatTime } from '../model/time.ts';
 import { createBoard, hasBoardFile, newProjectId, writeBinding } from '../store/create-board.ts';
-import { BOARD_FOLDER, boardIn } from '../store/find-board.ts';
+import { BOARD_FOLDER, boardFor, boardIn } from '../store/find-board.ts';
 import { knownBoards, rememberBoard } from '../store/known-boards.ts';
 import { readBoard } from '../store/read-board.ts';
 import { loadSettings } from '../store/read-items.ts';
@@ -18,18 +18,26 @@ export { rememberBoard };
 
 export type InitResult = { project: Project; root: string; isNew: boolean };
 
-/** `identity` lets an import keep the ID and age of the board that it comes from. */
-export async function initBoard(folder: string, name?: string, identity: Partial<Project> = {}): Promise<InitResult> {
+/**
+ * `identity` lets an import keep the ID and age of the board that it comes from. In a linked worktree the board
+ * is the main checkout's, unless `isExact`.
+ */
+export async function initBoard(
+  chosen: string,
+  name?: string,
+  identity: Partial<Project> = {},
+  isExact = false,
+): Promise<InitResult> {
+  const { root: existing, home: folder } = isExact ? { root: boardIn(chosen), home: chosen } : boardFor(chosen);
   const boardName = validate(
     boardNameInput,
     name ?? shorten(path.basename(folder).trim() || 'board', LIMITS.boardName),
     'name',
   );
-  const existing = boardIn(folder);
   const isNew =
     !(existing && hasBoardFile(existing)) &&
     (await createBoard(folder, { id: newProjectId(), createdAt: formatTime(), ...identity, name: boardName }));
-  const root = boardIn(folder) ?? path.join(folder, BOARD_FOLDER);
+  const root = (isNew ? undefined : existing) ?? boardIn(folder) ?? path.join(folder, BOARD_FOLDER);
   const project = projectOf(loadSettings(root).value);
   rememberBoard(root);
   return { project, root, isNew };

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { BOARD_FILE } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { isMissing } from './files.ts';
+import { type Checkout, checkoutOf, mainCheckoutFor, readOrEmpty } from './worktree.ts';
 
 export const BOARD_FOLDER = '.agboard';
 
@@ -48,15 +49,67 @@ export function boardIn(folder: string): string | undefined {
   return stats.isDirectory() ? fs.realpathSync(file) : followBinding(file, stats);
 }
 
-export function nearestBoard(start: string): string {
-  for (let folder = path.resolve(start); ; folder = path.dirname(folder)) {
+function isSeparate(root: string): boolean {
+  const frontmatter = readOrEmpty(root, BOARD_FILE).split(/\n---/)[0] ?? '';
+  return /^["']?worktrees["']?\s*:\s*["']?separate\b/im.test(frontmatter);
+}
+
+/** `twin` is the same folder in the main checkout, if `folder` is in a linked worktree. */
+function liveBoardIn(folder: string, twin: string | undefined): string | undefined {
+  const own = boardIn(folder);
+  if (!twin || (own && statOf(path.join(folder, BOARD_FOLDER))?.isFile())) return own;
+  const shared = boardIn(twin);
+  // Checking out a commit from before the board leaves its folder behind, with only `.local/` in it.
+  if (!shared || !statOf(path.join(shared, BOARD_FILE))) return own;
+  const isBound = statOf(path.join(twin, BOARD_FOLDER))?.isFile();
+  return !isBound && (isSeparate(shared) || (own && isSeparate(own))) ? own : shared;
+}
+
+function twinOf(folder: string, checkout: Checkout | undefined, main: string | undefined): string | undefined {
+  return checkout && main && path.join(main, path.relative(checkout.top, folder));
+}
+
+/** The board that work in exactly this folder uses, and the folder to create one in if there is none. */
+export function boardFor(folder: string): { root: string | undefined; home: string } {
+  const checkout = checkoutOf(folder);
+  const twin = twinOf(folder, checkout, checkout && mainCheckoutFor(checkout));
+  const isShared = twin && statOf(twin) && !isSeparate(path.join(twin, BOARD_FOLDER));
+  return { root: liveBoardIn(folder, twin), home: isShared ? twin : folder };
+}
+
+function* foldersUp(start: string, last?: string): Generator<string> {
+  for (let folder = start; ; folder = path.dirname(folder)) {
+    yield folder;
+    if (folder === last || folder === path.dirname(folder)) return;
+  }
+}
+
+/** The nearest board at or above `start`, even if it is a worktree's unused copy. */
+export function nearestCopy(start: string): string | undefined {
+  for (const folder of foldersUp(start)) {
     const root = boardIn(folder);
     if (root) return root;
-    if (folder === path.dirname(folder)) {
-      const reason = 'Run `agboard init` to create one here, or `agboard project bind NAME` to use a known one.';
-      throw new BoardError('folder_unbound', `There is no board at or above ${start}.`, reason);
-    }
   }
+  return undefined;
+}
+
+/** Goes one checkout at a time, since a submodule may lie in a linked worktree. */
+function nearestLiveBoard(start: string): string | undefined {
+  const checkout = checkoutOf(start);
+  const main = checkout && mainCheckoutFor(checkout);
+  for (const folder of foldersUp(start, checkout?.top)) {
+    const root = liveBoardIn(folder, twinOf(folder, checkout, main));
+    if (root) return root;
+  }
+  if (!checkout || checkout.top === path.dirname(checkout.top)) return undefined;
+  return nearestLiveBoard(path.dirname(checkout.top)) ?? (main && nearestCopy(path.dirname(main)));
+}
+
+export function nearestBoard(start: string): string {
+  const root = nearestLiveBoard(path.resolve(start));
+  if (root) return root;
+  const reason = 'Run `agboard init` to create one here, or `agboard project bind NAME` to use a known one.';
+  throw new BoardError('folder_unbound', `There is no board at or above ${start}.`, reason);
 }
 
 /** `folder` is a board's own folder, or the project that holds it. */
