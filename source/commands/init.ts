@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { registerMergeDriver } from '../git/driver-config.ts';
 import { safeLine } from '../model/text.ts';
 import { initBoard } from '../operations/boards.ts';
 import type { Call } from './shell/call.ts';
@@ -11,7 +12,8 @@ const NEXT_STEPS = `  agboard add "A title"   add a task
 export async function run(call: Call): Promise<Reply> {
   const chosen = path.resolve(call.cwd, call.value('board') ?? '.');
   const folder = path.basename(chosen) === '.agboard' ? path.dirname(chosen) : chosen;
-  const { project, root, isNew } = await initBoard(folder, call.args[0]);
+  const { project, root, isNew } = await initBoard(folder, call.args[0], {}, call.has('board'));
+  await registerMergeDriver(root);
   const place = safeLine(`"${project.name}" in ${root}`);
   return {
     json: { project, folder: root },

@@ -1,0 +1,46 @@
+import { execa } from 'execa';
+import { BoardError } from '../model/errors.ts';
+import { shorten } from '../model/text.ts';
+
+export type GitResult = { isOk: boolean; isInstalled: boolean; stdout: Buffer; complaint: string };
+
+// Git sets these for its hooks and aliases. They would point a call in the board's folder at the wrong place.
+const INHERITED = {
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  GIT_INDEX_FILE: undefined,
+  GIT_COMMON_DIR: undefined,
+  GIT_PREFIX: undefined,
+};
+
+export async function runGit(cwd: string, args: string[], input = ''): Promise<GitResult> {
+  const result = await execa('git', args, {
+    cwd,
+    input,
+    env: INHERITED,
+    reject: false,
+    encoding: 'buffer',
+    stripFinalNewline: false,
+    maxBuffer: 2 ** 30,
+  });
+  const stdout = Buffer.from(result.stdout ?? []);
+  const complaint = result.failed ? `${Buffer.from(result.stderr ?? [])}`.trim() || `${stdout}`.trim() : '';
+  return { isOk: !result.failed, isInstalled: result.code !== 'ENOENT', stdout, complaint: shorten(complaint, 4000) };
+}
+
+export async function gitBytes(cwd: string, args: string[], input?: string): Promise<Buffer> {
+  const { isOk, stdout, complaint } = await runGit(cwd, args, input);
+  if (isOk) return stdout;
+  throw new BoardError('git_failed', `git ${args[0]} failed: ${complaint}`, 'Mend what git names, then try again.');
+}
+
+/** The records of a command that was given `-z`. */
+export async function gitRecords(cwd: string, args: string[], input?: string): Promise<string[]> {
+  return `${await gitBytes(cwd, args, input)}`.split('\0').filter(Boolean);
+}
+
+/** For questions that git answers with a failure when there is no such thing. */
+export async function askGit(cwd: string, args: string[]): Promise<string | undefined> {
+  const { isOk, stdout } = await runGit(cwd, args);
+  return isOk ? `${stdout}`.trim() : undefined;
+}

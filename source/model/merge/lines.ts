@@ -1,0 +1,85 @@
+// A three-way merge by lines. Unlike git's, it lets changes to neighbouring lines pass.
+import { diffIndices } from 'node-diff3';
+
+export type Texts = { base: string; ours: string; theirs: string };
+export type MergedText = { text: string; isClean: boolean };
+export type Side = 'ours' | 'theirs';
+
+/** One side's `lines` in place of the base's from `start` up to `end`. */
+type Hunk = { side: Side; start: number; end: number; lines: string[] };
+type Region = { start: number; end: number; hunks: Hunk[] };
+
+const linesOf = (text: string): string[] => (text ? text.split('\n') : []);
+const holds = (outer: string[], inner: string[]): boolean =>
+  `\n${outer.join('\n')}\n`.includes(`\n${inner.join('\n')}\n`);
+
+export function withMarkers(ours: string[], theirs: string[]): string[] {
+  return ['<<<<<<< ours', ...ours, '=======', ...theirs, '>>>>>>> theirs'];
+}
+
+function hunksOf(side: Side, base: string[], text: string): Hunk[] {
+  return diffIndices(base, linesOf(text)).map(({ buffer1: [start, length], buffer2Content: lines }) => ({
+    side,
+    start,
+    end: start + length,
+    lines,
+  }));
+}
+
+/** Groups the hunks that change the same lines, or that insert at the same place. */
+function regionsOf(hunks: Hunk[]): Region[] {
+  const regions: Region[] = [];
+  for (const hunk of hunks.toSorted((left, right) => left.start - right.start || left.end - right.end)) {
+    const last = regions.at(-1);
+    if (last && (hunk.start < last.end || hunk.end === last.start)) {
+      last.end = Math.max(last.end, hunk.end);
+      last.hunks.push(hunk);
+    } else regions.push({ start: hunk.start, end: hunk.end, hunks: [hunk] });
+  }
+  return regions;
+}
+
+function versionOf(side: Side, base: string[], { start, end, hunks }: Region): string[] {
+  let at = start;
+  const pieces = hunks
+    .filter((hunk) => hunk.side === side)
+    .map((hunk) => {
+      const before = base.slice(at, hunk.start);
+      at = hunk.end;
+      return before.concat(hunk.lines);
+    });
+  return pieces.flat().concat(base.slice(at, end));
+}
+
+/** Undefined if it takes a person. */
+function mergeRegion(region: Region, ours: string[], theirs: string[], first: Side | undefined): string[] | undefined {
+  if (region.hunks.length === 1) return region.hunks[0]?.lines;
+  if (ours.length === theirs.length && holds(ours, theirs)) return ours;
+  if (region.start < region.end || !first) return undefined;
+  if (holds(ours, theirs)) return ours;
+  if (holds(theirs, ours)) return theirs;
+  return first === 'ours' ? ours.concat(theirs) : theirs.concat(ours);
+}
+
+/** With `first`, what both sides insert at one place is kept, that side's first. Without, it is a conflict. */
+export function mergeLines(texts: Texts, first?: Side): MergedText {
+  const base = linesOf(texts.base);
+  const pieces: string[][] = [];
+  let at = 0;
+  let isClean = true;
+  for (const region of regionsOf([...hunksOf('ours', base, texts.ours), ...hunksOf('theirs', base, texts.theirs)])) {
+    const [ours, theirs] = [versionOf('ours', base, region), versionOf('theirs', base, region)];
+    const merged = mergeRegion(region, ours, theirs, first);
+    isClean &&= merged !== undefined;
+    pieces.push(base.slice(at, region.start), merged ?? withMarkers(ours, theirs));
+    at = region.end;
+  }
+  return { text: pieces.flat().concat(base.slice(at)).join('\n'), isClean };
+}
+
+/** The lines that two texts begin with alike, which can stand in for a base that they lack. */
+export function commonStart(ours: string, theirs: string): string {
+  const [left, right] = [linesOf(ours), linesOf(theirs)];
+  const differing = left.findIndex((line, index) => line !== right[index]);
+  return differing === -1 ? ours : left.slice(0, differing).join('\n');
+}

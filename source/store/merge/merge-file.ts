@@ -1,0 +1,96 @@
+import { isBoardError } from '../../model/errors.ts';
+import { commonStart, type MergedText, mergeLines, type Texts, withMarkers } from '../../model/merge/lines.ts';
+import { isSame } from '../../model/merge/values.ts';
+import { compareText } from '../../model/time.ts';
+import { MarkdownFile } from '../frontmatter/document.ts';
+import { FileFault } from '../frontmatter/fault.ts';
+import { joinFile, withBody } from '../frontmatter/split.ts';
+import { withComments } from './comments.ts';
+import { isTaskFile, type Kind, withKindOf } from './kinds.ts';
+import { withUnknownKeys } from './unknown-keys.ts';
+
+/** `file` is like `tasks/12/TASK.md`. `base` is empty or undefined when both sides added the file. */
+export type FileVersions = { file: string; base: string | undefined; ours: string; theirs: string };
+
+/** Unless `isClean`, `text` has conflict markers, and `conflict` says why. */
+export type MergedFile = MergedText & { conflict?: 'same-lines' | 'different-tasks' | 'unreadable' };
+
+/** Undefined if `work` meets a file that it can't understand or change. */
+export function ifReadable<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof FileFault || isBoardError(error)) return undefined;
+    throw error;
+  }
+}
+
+/** Works on a broken file too, so that a typing error doesn't make it another task. */
+export function uidOf(text: string): string | undefined {
+  const values = ifReadable(() => new MarkdownFile(text).values);
+  const uid = values ? values.uid : /^uid: *["']?([^\s"']+)/m.exec(text)?.[1];
+  return typeof uid === 'string' && uid ? uid : undefined;
+}
+
+function replaceBody({ parts, body: old }: MarkdownFile, body: string): string {
+  if (body === old) return joinFile(parts);
+  return joinFile(parts.close ? withBody(parts, body) : { ...parts, rest: `${body}\n`.replaceAll('\n', parts.eol) });
+}
+
+function mergeByKeys<T>(kind: Kind<T>, texts: Texts): MergedFile {
+  const load = (text: string): { text: string; file: MarkdownFile; value: T } => {
+    const file = new MarkdownFile(text);
+    return { text, file, value: kind.read(file) };
+  };
+  const [ours, theirs] = [load(texts.ours), load(texts.theirs)];
+  const base = texts.base ? ifReadable(() => load(texts.base)) : undefined;
+  const lead =
+    compareText(kind.lastChange(ours.value), kind.lastChange(theirs.value)) || compareText(ours.text, theirs.text);
+  const [winner, loser] = lead > 0 ? [ours, theirs] : [theirs, ours];
+
+  const bodies = { ours: ours.file.body, theirs: theirs.file.body };
+  const baseFile = ifReadable(() => new MarkdownFile(texts.base));
+  const baseBody = texts.base && baseFile ? baseFile.body : commonStart(bodies.ours, bodies.theirs);
+  const body = mergeLines({ ...bodies, base: baseBody }, loser === ours ? 'ours' : 'theirs');
+
+  // The winner's file takes the changes. A file with markers can't be read back, so those go in last.
+  const host = body.isClean ? new MarkdownFile(replaceBody(winner.file, body.text)) : winner.file;
+  const { value, notes } = kind.merge({ base: base?.value ?? kind.blank, winner: winner.value, loser: loser.value });
+  const rendered = new MarkdownFile(kind.render(value, host));
+  const files = { winner: winner.file, loser: loser.file, base: baseFile ?? new MarkdownFile('') };
+  const withKeys = withUnknownKeys({ ...files, merged: rendered }, kind.shape, notes);
+  const merged = withComments({ ...files, merged: withKeys }, kind.shape);
+  if (!isSame(kind.read(merged), kind.read(rendered)) || !isSame(merged.values, withKeys.values)) {
+    throw new FileFault("The YAML can't take the other side's comments and keys.");
+  }
+  const text = notes.length > 0 ? kind.record(notes, merged) : joinFile(merged.parts);
+  if (body.isClean) return { text, isClean: true };
+  return { text: replaceBody(new MarkdownFile(text), body.text), isClean: false, conflict: 'same-lines' };
+}
+
+/** For texts that are known to be versions of one task, epic or board. */
+export function mergeVersions({ file, base = '', ours, theirs }: FileVersions): MergedFile {
+  if (ours === theirs || theirs === base) return { text: ours, isClean: true };
+  if (ours === base) return { text: theirs, isClean: true };
+  const byKeys = ifReadable(() => withKindOf(file, (kind) => mergeByKeys(kind, { base, ours, theirs })));
+  if (byKeys) return byKeys;
+  const byLines = mergeLines({ base, ours, theirs });
+  return byLines.isClean ? byLines : { ...byLines, conflict: 'unreadable' };
+}
+
+/** A three-way merge of one file of a board. It gives the same text whichever side is ours, markers apart. */
+export function mergeBoardFile(versions: FileVersions): MergedFile {
+  const { file, base, ours, theirs } = versions;
+  if (!isTaskFile(file) || ours === theirs || ours === base || theirs === base) return mergeVersions(versions);
+  const uid = uidOf(ours);
+  const sharesBase = Boolean(base) && uidOf(base ?? '') === uid;
+  if (uid === uidOf(theirs) && (uid || sharesBase)) {
+    return mergeVersions({ ...versions, base: sharesBase ? base : undefined });
+  }
+  const whole = (text: string): string[] => [text.replace(/\n$/, '')];
+  return {
+    text: `${withMarkers(whole(ours), whole(theirs)).join('\n')}\n`,
+    isClean: false,
+    conflict: 'different-tasks',
+  };
+}
