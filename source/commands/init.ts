@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { registerMergeDriver } from '../git/driver-config.ts';
 import { safeLine } from '../model/text.ts';
 import { initBoard } from '../operations/boards.ts';
@@ -10,9 +9,7 @@ const NEXT_STEPS = `  agboard add "A title"   add a task
   agboard                 open the board`;
 
 export async function run(call: Call): Promise<Reply> {
-  const chosen = path.resolve(call.cwd, call.value('board') ?? '.');
-  const folder = path.basename(chosen) === '.agboard' ? path.dirname(chosen) : chosen;
-  const { project, root, isNew } = await initBoard(folder, call.args[0], {}, call.has('board'));
+  const { project, root, isNew } = await initBoard(call.newBoardFolder, call.args[0], {}, call.has('board'));
   await registerMergeDriver(root);
   const place = safeLine(`"${project.name}" in ${root}`);
   return {

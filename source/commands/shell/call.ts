@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { parseTaskId } from '../../model/spelling.ts';
@@ -108,6 +109,12 @@ export class Call {
 
   root(cwd: string = this.cwd): Promise<string> {
     return locateBoard(cwd, { board: this.value('board'), project: this.value('project') });
+  }
+
+  /** The folder that gets `.agboard` when a command creates a board. */
+  get newBoardFolder(): string {
+    const chosen = path.resolve(this.cwd, this.value('board') ?? '.');
+    return path.basename(chosen) === '.agboard' ? path.dirname(chosen) : chosen;
   }
 
   async actor(): Promise<Session['actor']> {

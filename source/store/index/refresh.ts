@@ -10,6 +10,8 @@ export type ReadOptions = {
   keepGoing?: (() => boolean) | undefined;
   /** For a writer, whose index is outdated a moment later, and a watcher, which has it in memory. */
   savesRarely?: boolean | undefined;
+  /** For a dry run. */
+  savesNothing?: boolean | undefined;
 };
 
 export type Refreshed = { index: Index; listing: Listing };
@@ -37,7 +39,7 @@ export async function refreshIndex(root: string, options: ReadOptions = {}): Pro
     index = rebuilt.index;
     const isNews = !old || old.version !== index.version || !isCurrent(old, index.names, index.stamps);
     // Without a readable BOARD.md this may be no board at all, or one being deleted.
-    if (isNews && index.digests()[0]?.settings?.id) {
+    if (isNews && !options.savesNothing && index.digests()[0]?.settings?.id) {
       if (!savesRarely || rebuilt.filesRead >= WORTH_SAVING) saveIndex(root, index);
       rememberId(root, listing.highestId);
     }
