@@ -2,6 +2,7 @@
 import type { Command, CommandGroup } from '../shell/command.ts';
 import { BOARD_COMMANDS } from './boards.ts';
 import { CONVENTION_COMMANDS } from './conventions.ts';
+import { EXCHANGE_COMMANDS } from './exchange.ts';
 import { PROTOCOL_COMMANDS } from './protocol.ts';
 import { TASK_COMMANDS } from './tasks.ts';
 import { WORK_COMMANDS } from './work.ts';
@@ -10,6 +11,7 @@ export const GROUPS: CommandGroup[] = [
   { title: 'Tasks', commands: TASK_COMMANDS },
   { title: 'Working on a task', commands: WORK_COMMANDS },
   { title: 'Epics and boards', commands: BOARD_COMMANDS },
+  { title: 'Import and reports', commands: EXCHANGE_COMMANDS },
   { title: 'For agents', commands: PROTOCOL_COMMANDS },
   { title: 'For shells and scripts', commands: CONVENTION_COMMANDS },
 ];

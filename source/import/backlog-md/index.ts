@@ -1,0 +1,117 @@
+// Backlog.md: a folder of Markdown files with a config.yml.
+import path from 'node:path';
+import { Fields } from '../fields.ts';
+import { emptySource, type Format, type Source, type SourceEpic } from '../source.ts';
+import { compareNaturally, entryAt, SourceFolder } from '../source-files.ts';
+import { readBody } from './body.ts';
+import { readDocument, readValues } from './frontmatter.ts';
+import { looksLikeTask, readTaskFile, type Surroundings } from './task.ts';
+
+const TASK_FOLDERS = ['tasks', 'completed', 'drafts', 'archive/tasks', 'archive/drafts'];
+const DEFAULT_STATUSES = ['To Do', 'In Progress', 'Done'];
+const CONFIG_FILES = ['config.yml', 'config.yaml'];
+const NUMBERED_ID = /^#?(?:([a-z][\w-]*)-)?(\d+(?:\.\d+)*)$/;
+
+function find(start: string): string | undefined {
+  const holdsTasks = (folder: string): boolean =>
+    TASK_FOLDERS.some((name) => new SourceFolder(folder, []).list(name).some(looksLikeTask));
+  const isNamed = (folder: string): boolean => /^\.?backlog$/.test(path.basename(folder));
+  const hasConfig = (folder: string): boolean => CONFIG_FILES.some((name) => entryAt(folder, name));
+  return [path.join(start, 'backlog'), path.join(start, '.backlog'), start].find(
+    (folder) =>
+      entryAt(folder)?.isDirectory() &&
+      (holdsTasks(folder) || (isNamed(folder) && (hasConfig(folder) || entryAt(folder, 'tasks')))),
+  );
+}
+
+/** Only the keys that matter are parsed, since Backlog.md reads this file line by line and puts up with bad YAML. */
+function readConfig(folder: SourceFolder): Fields {
+  const file = CONFIG_FILES.find((name) => folder.has(name));
+  const wanted = /^(?:project_name|statuses|task_prefix):.*(?:\n[ \t\]#-].*)*/gm;
+  const values = file && folder.attempt(file, () => readValues(folder.text(file).match(wanted)?.join('\n') ?? ''));
+  return new Fields(values || {});
+}
+
+/** The Markdown files in those folders. Any other entry is reported. */
+function markdownFiles(folder: SourceFolder, names: string[]): string[] {
+  return names
+    .flatMap((name) => folder.list(name))
+    .flatMap((file) => {
+      if (entryAt(folder.root, file)?.isDirectory()) return markdownFiles(folder, [file]);
+      if (/\.md$/i.test(file) && !/\/readme\.md$/i.test(file)) return [file];
+      folder.warnings.push(`${file}: Not imported, as it is no task. It stays where it is.`);
+      return [];
+    });
+}
+
+function readMilestones(folder: SourceFolder, epics: SourceEpic[]): Surroundings['milestone'] {
+  const byName = new Map<string, SourceEpic>();
+  function add(epic: SourceEpic, ...names: string[]): SourceEpic {
+    epics.push(epic);
+    for (const name of names) if (!byName.has(name.toLowerCase())) byName.set(name.toLowerCase(), epic);
+    return epic;
+  }
+  for (const file of markdownFiles(folder, ['milestones', 'archive/milestones'])) {
+    folder.attempt(file, () => {
+      const { values, markdown } = readDocument(folder.text(file));
+      const fields = new Fields(values);
+      const id = fields.text('id') ?? path.posix.parse(file).name;
+      const name = fields.text('title') ?? id;
+      const { body, conditions, comments } = readBody(markdown);
+      const isPlain = conditions.length + comments.length === 0;
+      add({ name, body: isPlain ? body : markdown, details: [['id', id], ...fields.rest()] }, id, name);
+    });
+  }
+  return (name, warnings) => {
+    const known = byName.get(name.toLowerCase());
+    if (known) return known;
+    if (/^m-\d+$/i.test(name)) warnings.push(`The milestone ${name} has no file, so its epic has no other name.`);
+    return add({ name, body: '', details: [] }, name);
+  };
+}
+
+/** `task-12`, `BACK-012` and `12` name one task. Drafts count on their own. */
+function idNormalizer(prefixes: Array<string | undefined>): (id: string) => string {
+  const same = new Set([undefined, 'task', ...prefixes.filter((prefix) => prefix !== 'draft')]);
+  return (id) => {
+    const [, prefix, digits] = NUMBERED_ID.exec(id.toLowerCase()) ?? [];
+    if (!digits) return id.toLowerCase();
+    return `${same.has(prefix) ? '' : `${prefix}-`}${digits.replace(/\b0+(?=\d)/g, '')}`;
+  };
+}
+
+function read(root: string): Source {
+  const source = emptySource();
+  const folder = new SourceFolder(root, source.warnings);
+  const config = readConfig(folder);
+  const statuses = config.texts('statuses');
+  const surroundings = {
+    statuses: statuses.length > 0 ? statuses : DEFAULT_STATUSES,
+    milestone: readMilestones(folder, source.epics),
+  };
+  for (const file of markdownFiles(folder, TASK_FOLDERS)) {
+    const task = folder.attempt(file, () => readTaskFile(file, folder.text(file), surroundings));
+    if (task) source.tasks.push(task);
+    else source.skipped++;
+  }
+  folder.reportOthers('.', [...TASK_FOLDERS, ...CONFIG_FILES, 'archive', 'milestones']);
+  folder.reportOthers('archive', ['tasks', 'drafts', 'milestones']);
+
+  const normalizeId = idNormalizer([
+    config.text('task_prefix')?.toLowerCase(),
+    ...source.tasks.map(({ id }) => NUMBERED_ID.exec(id.toLowerCase())?.[1]),
+  ]);
+  const tasks = source.tasks
+    .map((task) => ({ task, key: normalizeId(task.id) }))
+    .sort((left, right) => compareNaturally(left.key, right.key))
+    .map(({ task }) => task);
+  return { ...source, tasks, normalizeId, project: { name: config.text('project_name') } };
+}
+
+export const backlogMd: Format = {
+  tool: 'backlog-md',
+  name: 'Backlog.md',
+  expects: 'a Backlog.md project or its backlog folder',
+  find,
+  read,
+};

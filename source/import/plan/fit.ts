@@ -1,0 +1,88 @@
+// Makes the board's tasks and epics of the source's. Text past a field's limit goes whole into the body.
+import { type Epic, epicDefaults } from '../../model/epic.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { newUid } from '../../model/rules/content.ts';
+import { inLane } from '../../model/rules/lanes.ts';
+import { hasMetAllConditions, isAboutToFinish, summarize } from '../../model/summary.ts';
+import { type HistoryEntry, TASK_DEFAULTS, type Task, updatedAt, withValidState } from '../../model/task.ts';
+import { shorten } from '../../model/text.ts';
+import { compareText } from '../../model/time.ts';
+import { firstKnownTime } from '../comments.ts';
+import { detailList, paragraphs, section } from '../markdown.ts';
+import type { Detail, Format, SourceEpic, SourceTask } from '../source.ts';
+import { withPlainLineEnds } from '../source-files.ts';
+import { epicIdFrom } from './epic-id.ts';
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, (gap) => (/[\n\r]/.test(gap) ? ' ' : gap)).trim();
+
+/** Collects the whole of each text that had to be cut. */
+class Overflow {
+  private readonly sections: string[] = [];
+
+  text(name: string, text: string, limit: number): string {
+    const fitted = shorten(text, limit);
+    if (fitted !== text) this.sections.push(section(`${name}, in full`, text));
+    return fitted;
+  }
+
+  line(name: string, text: string, limit: number): string {
+    return this.text(name, oneLine(text), limit);
+  }
+
+  body(text: string, format: Format, details: Detail[]): string {
+    const body = paragraphs(text, this.sections.join('\n\n'), section(`From ${format.name}`, detailList(details)));
+    // At the start of a line, a quoted conflict marker would make the file count as unmerged.
+    return withPlainLineEnds(body).replace(/^(?=\ufeff?<{7}( |$)|>{7}( |$))/gm, ' ');
+  }
+}
+
+/** The last entry carries the time of the source's last change, from which `updatedAt` is derived. */
+function withOrigin(task: Task, source: SourceTask, format: Format): HistoryEntry[] {
+  const at = firstKnownTime(source.updatedAt, updatedAt(task));
+  const origin = { at, kind: 'import', reason: `Imported from ${format.name}, where it is ${source.id}.` };
+  return [...task.history, origin].sort((left, right) => compareText(left.at, right.at));
+}
+
+/** A person signs off an open task whose boxes are all ticked. One that can't be submitted yet will be later. */
+function withoutFinishing(task: Task): Task {
+  if (task.taskStatus === 'done' || task.assignee !== 'ai' || !hasMetAllConditions(summarize(task))) return task;
+  if (!isAboutToFinish(summarize(task))) return { ...task, review: true };
+  const submittedAt = firstKnownTime(updatedAt(task));
+  return { ...inLane(task, 'doing', submittedAt), startedAt: task.startedAt, review: true, submittedAt };
+}
+
+export function fitTask(source: SourceTask, format: Format, id: number): Task {
+  const overflow = new Overflow();
+  const { title, labels, acceptance, history, ...others } = { ...TASK_DEFAULTS, ...source.fields };
+  const task: Task = withValidState({
+    ...others,
+    id,
+    uid: newUid(),
+    source: { tool: format.tool, id: source.id },
+    title: overflow.line('Title', title, LIMITS.title),
+    labels: [...new Set(labels.map((label) => overflow.line('Label', label, LIMITS.label)))],
+    acceptance: acceptance.map((each) => ({ ...each, text: overflow.text(each.id, each.text, LIMITS.reason) })),
+    history: history.map((entry) => ({
+      ...entry,
+      ...(entry.by && { by: overflow.line('Author', entry.by, LIMITS.agentName) }),
+      reason: overflow.text(`Comment of ${entry.at}`, entry.reason, LIMITS.reason),
+    })),
+    acceptanceError: false,
+    body: overflow.body(source.body, format, source.details),
+  });
+  return withoutFinishing({ ...task, history: withOrigin(task, source, format) });
+}
+
+export function fitEpic(source: SourceEpic, format: Format): Epic {
+  const overflow = new Overflow();
+  const id = source.id ?? epicIdFrom(source.name);
+  return {
+    id,
+    name: overflow.line('Name', source.name, LIMITS.title),
+    color: source.color ?? epicDefaults(id).color,
+    createdAt: source.createdAt ?? null,
+    priority: [],
+    priorityError: false,
+    body: overflow.body(source.body, format, source.details),
+  };
+}
