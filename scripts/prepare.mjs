@@ -5,7 +5,7 @@ import path from 'node:path';
 
 const root = path.dirname(import.meta.dirname);
 
-if (!fs.existsSync(path.join(root, 'node_modules/esbuild'))) {
+if (!fs.existsSync(path.join(root, 'node_modules/rolldown'))) {
   // `npm install -g git+…` runs this without dev dependencies, and with its own flags in the environment.
   const flags = ['--global=false', '--ignore-scripts', '--include=dev'];
   execFileSync(process.execPath, [process.env.npm_execpath, 'ci', ...flags], { cwd: root, stdio: ['ignore', 2, 2] });

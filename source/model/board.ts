@@ -45,6 +45,8 @@ export type Board = {
   epics: Map<string, EpicSummary>;
   /** By ID, archived ones included. A task whose epic doesn't exist has none here. */
   tasks: Map<number, TaskSummary>;
+  /** Those in Todo and Doing that are not archived, by ID. Far cheaper to get than `tasks`. */
+  open: Map<number, TaskSummary>;
   /** Tasks whose file can't be read, and why. Their IDs stay taken. */
   unreadable: Map<number, Problem>;
   problems: Problem[];

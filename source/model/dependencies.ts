@@ -23,8 +23,8 @@ export function describeCycle(cycle: readonly (number | string)[]): string {
   return cycle.join(' → ');
 }
 
-export function refuseCycle(graph: Graph, id: number, newDependencies: readonly number[]): void {
-  const path = dependencyPath(graph, newDependencies, id);
+export function refuseCycle(board: { tasks: Graph }, id: number, newDependencies: readonly number[]): void {
+  const path = newDependencies.length > 0 && dependencyPath(board.tasks, newDependencies, id);
   if (!path) return;
   throw new BoardError(
     'dependency_cycle',
@@ -38,7 +38,8 @@ export function cycleClosingEdges(graph: Graph): Array<[number, number]> {
   const edges: Array<[number, number]> = [];
   const isOnPath = new Map<number, boolean>();
   for (const [start, { dependsOn }] of graph) {
-    if (dependsOn.length === 0 || isOnPath.has(start)) continue;
+    // Every cycle has a step that doesn't lead to a lower ID, and most boards have few of those.
+    if (dependsOn.every((dependency) => dependency < start) || isOnPath.has(start)) continue;
     const path = [{ id: start, next: 0 }];
     isOnPath.set(start, true);
     for (let step = path.at(-1); step; step = path.at(-1)) {

@@ -1,5 +1,5 @@
 import type { Board } from './board.ts';
-import { isOpen, type TaskSummary } from './summary.ts';
+import type { TaskSummary } from './summary.ts';
 import { compareText } from './time.ts';
 
 /** The listed items first, in the list's order; the rest keep theirs. Listed strangers are ignored. */
@@ -22,7 +22,7 @@ export function groupByEpic(board: Board, tasks: Iterable<TaskSummary>): Map<str
 
 /** Todo and Doing tasks, in the order that agents take them. */
 export function openTasks(board: Board): TaskSummary[] {
-  return [...groupByEpic(board, [...board.tasks.values()].filter(isOpen)).values()].flat();
+  return [...groupByEpic(board, board.open.values()).values()].flat();
 }
 
 /** Unarchived Done tasks, the most recently finished first. */

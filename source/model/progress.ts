@@ -2,7 +2,7 @@ import path from 'node:path';
 import { type Board, cursorOf, epicFile, type Problem, type Project, projectOf, taskFile } from './board.ts';
 import { doneTasks, groupByEpic } from './order.ts';
 import { blockedBy } from './readiness.ts';
-import { isOpen, type TaskSummary } from './summary.ts';
+import type { TaskSummary } from './summary.ts';
 
 export type ProgressRow = Pick<
   TaskSummary,
@@ -29,8 +29,11 @@ export type ProgressTable = BoardHeader & {
 
 export type ProgressOptions = { includePending?: boolean | undefined; includeDone?: number | undefined };
 
-export const taskPath = (root: string, id: number): string => path.join(root, taskFile(id));
-export const documentPath = (root: string, epicId: string): string => path.join(root, epicFile(epicId));
+// Not `path.join`, which is slow for thousands of rows.
+const absolute = (root: string, file: string): string => `${root}/${file}`.replaceAll('/', path.sep);
+
+export const taskPath = (root: string, id: number): string => absolute(root, taskFile(id));
+export const documentPath = (root: string, epicId: string): string => absolute(root, epicFile(epicId));
 
 export function boardHeader(board: Board, fetchedAt: string): BoardHeader {
   return { fetchedAt, project: projectOf(board.settings), version: board.version, cursor: cursorOf(board) };
@@ -54,7 +57,7 @@ export function progressRow(task: TaskSummary, board: Board): ProgressRow {
 }
 
 export function progressTable(board: Board, fetchedAt: string, options: ProgressOptions = {}): ProgressTable {
-  const open = [...board.tasks.values()].filter((task) => isOpen(task) && !task.isSample);
+  const open = [...board.open.values()].filter((task) => !task.isSample);
   const groups = groupByEpic(
     board,
     open.filter((task) => task.agentStatus !== 'pending'),

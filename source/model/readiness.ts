@@ -2,14 +2,14 @@ import type { Board } from './board.ts';
 import { openTasks } from './order.ts';
 import { isAboutToFinish, isOpen, type TaskSummary } from './summary.ts';
 
-export type TaskLookup = Pick<Board, 'tasks'> & { unreadable: { has: (id: number) => boolean } };
+export type TaskLookup = Pick<Board, 'open'> & { unreadable: { has: (id: number) => boolean } };
 
 /** A missing task blocks nothing. An unreadable one does, since it may well be unfinished. */
 export function blockedBy(task: Pick<TaskSummary, 'dependsOn'>, board: TaskLookup): number[] {
   return task.dependsOn.filter((id) => {
-    const dependency = board.tasks.get(id);
+    const dependency = board.open.get(id);
     if (!dependency) return board.unreadable.has(id);
-    return isOpen(dependency) && (dependency.review || !isAboutToFinish(dependency));
+    return dependency.review || !isAboutToFinish(dependency);
   });
 }
 

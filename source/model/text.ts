@@ -35,5 +35,5 @@ export function safeJson(value: unknown, indent?: number): string {
 
 /** The form in which search compares: letter case and full-width forms don't matter. */
 export function foldForSearch(text: string): string {
-  return text.normalize('NFKC').toLowerCase();
+  return (/[\u0080-\uffff]/.test(text) ? text.normalize('NFKC') : text).toLowerCase();
 }

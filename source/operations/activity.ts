@@ -28,7 +28,7 @@ export function recentActivity(board: Board & Partial<StoredBoard>, count: numbe
   for (const task of latestTasks) {
     const oldest = newest[count - 1];
     if (oldest && compareText(task.updatedAt, oldest.at) <= 0) break;
-    const key = `${task.id} ${board.digestOf?.(task.id)?.hash ?? board.version}`;
+    const key = `${task.id} ${board.hashOf?.(task.id) ?? board.version}`;
     const entries = lastRead.get(key) ?? entriesOf(board.root, task);
     read.set(key, entries);
     newest = [...newest, ...entries].sort((left, right) => compareText(right.at, left.at)).slice(0, count);

@@ -12,7 +12,7 @@ import type { Session } from './session.ts';
 export type TaskChange = { task: TaskView; before: Task | null; after: Task };
 
 function settleTickedTasks(transaction: Transaction, keepGoing: () => boolean = () => true): void {
-  for (const { id } of [...transaction.board.tasks.values()].filter(isAboutToFinish)) {
+  for (const { id } of [...transaction.board.open.values()].filter(isAboutToFinish)) {
     if (!keepGoing()) return;
     try {
       transaction.updateTask(id, (task) => settle(task, { now: formatTime() }));

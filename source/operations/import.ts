@@ -7,7 +7,7 @@ import type { ImportPlan, ImportReport, PlannedEpic, PlannedTask } from '../mode
 import { attachmentsOf, storeAttachment } from '../store/attachments.ts';
 import { renderTask } from '../store/formats/render.ts';
 import { nextTaskId, readBoard } from '../store/read-board.ts';
-import { readTaskText } from '../store/task-text.ts';
+import { readBrokenTaskText } from '../store/task-text.ts';
 import { type Transaction, transact } from '../store/writing/transaction.ts';
 import { epicPlacer, writeOrder } from './import-epics.ts';
 
@@ -20,7 +20,7 @@ const PAUSE_MS = 50;
 /** A broken file hides its source, and importing would make its twin. */
 function refuseHiddenImports(board: Board, tool: string): void {
   const id = [...board.unreadable.keys()].find((each) =>
-    readTaskText(board.root, each)?.yaml.includes(`tool: ${tool}`),
+    readBrokenTaskText(board.root, each).includes(`tool: ${tool}`),
   );
   if (id === undefined) return;
   const reason = 'Mend it first, so that it is not imported twice: `agboard doctor` gives the line.';

@@ -1,8 +1,8 @@
-import type { Board } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import type { TaskSummary } from '../model/summary.ts';
 import { foldForSearch, shorten } from '../model/text.ts';
-import { readTaskText } from '../store/task-text.ts';
+import type { StoredBoard } from '../store/read-board.ts';
+import { halvesOf, readTaskText } from '../store/task-text.ts';
 
 export type SearchHit = { task: TaskSummary; match: string };
 
@@ -25,38 +25,39 @@ function matchingLine(text: string, needle: string): string | undefined {
 }
 
 /** Parsing is the slow part. YAML may fold or escape text, but without escapes it leaves each word as it is. */
-function mayHold(yaml: string, words: string[]): boolean {
-  if (/\\[^"nt\\]/.test(yaml)) return true;
-  const folded = foldForSearch(yaml);
-  return words.every((word) => folded.includes(word));
+function mayHold(text: string, words: string[]): boolean {
+  const folded = foldForSearch(text);
+  return words.every((word) => folded.includes(word)) || (text.includes('\\') && /\\[^"nt\\]/.test(text));
+}
+
+async function matchInFrontmatter(root: string, id: number, needle: string): Promise<string | undefined> {
+  const { tryLoadTask } = await import('../store/read-items.ts');
+  const loaded = tryLoadTask(root, id);
+  if (typeof loaded !== 'object') return undefined;
+  const { acceptance, pendingRequest, requestAnswers, history } = loaded.value;
+  const texts = [
+    ...acceptance.map((condition) => condition.text),
+    pendingRequest?.question ?? '',
+    ...requestAnswers.flatMap((answer) => [answer.question, answer.text ?? '']),
+    ...history.map((entry) => entry.reason),
+  ];
+  return matchingLine(texts.join('\n'), needle);
 }
 
 /** Looks in titles, source IDs, labels, bodies, conditions, questions and history, archived tasks included. */
-export async function searchTasks(board: Board, query: string): Promise<SearchHit[]> {
+export async function searchTasks(board: StoredBoard, query: string): Promise<SearchHit[]> {
   const needle = foldForSearch(query.trim());
   if (!needle) throw new BoardError('invalid_argument', 'There is nothing to search for.', 'Give some text.');
   const words = needle.match(/[\p{L}\p{N}]+/gu) ?? [];
-  const firstMatch = (texts: string[]): string | undefined => matchingLine(texts.join('\n'), needle);
-
-  async function matchInFile(id: number): Promise<string | undefined> {
-    const text = readTaskText(board.root, id);
-    const inBody = text && matchingLine(text.body, needle);
-    if (!text || inBody !== undefined || !mayHold(text.yaml, words)) return inBody;
-    const { tryLoadTask } = await import('../store/read-items.ts');
-    const loaded = tryLoadTask(board.root, id);
-    if (typeof loaded !== 'object') return undefined;
-    const { acceptance, pendingRequest, requestAnswers, history } = loaded.value;
-    return firstMatch([
-      ...acceptance.map((condition) => condition.text),
-      pendingRequest?.question ?? '',
-      ...requestAnswers.flatMap((answer) => [answer.question, answer.text ?? '']),
-      ...history.map((entry) => entry.reason),
-    ]);
-  }
-
   const hits: SearchHit[] = [];
-  for (const task of board.tasks.values()) {
-    const match = firstMatch([task.title, task.source?.id ?? '', ...task.labels]) ?? (await matchInFile(task.id));
+  for (const id of board.taskIds) {
+    const text = board.unreadable.has(id) ? '' : readTaskText(board.root, id);
+    const task = mayHold(text, words) ? board.taskOf(id) : undefined;
+    if (!task) continue;
+    const { yaml, body } = halvesOf(text);
+    const match =
+      matchingLine([task.title, task.source?.id ?? '', ...task.labels, body].join('\n'), needle) ??
+      (mayHold(yaml, words) ? await matchInFrontmatter(board.root, id, needle) : undefined);
     if (match !== undefined) hits.push({ task, match });
   }
   return hits;

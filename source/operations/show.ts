@@ -1,7 +1,7 @@
 // Whole tasks and epics, read from their files.
 import type { Board } from '../model/board.ts';
 import { groupByEpic } from '../model/order.ts';
-import { summarize, type TaskSummary } from '../model/summary.ts';
+import { isOpen, summarize, type TaskSummary } from '../model/summary.ts';
 import { type EpicView, epicView, type TaskView, taskView } from '../model/views.ts';
 import { hasEpic, loadEpic, loadSettings, loadTask, tryLoadTask } from '../store/read-items.ts';
 import { existingEpicId } from './references.ts';
@@ -12,14 +12,14 @@ export { attachmentsOf } from '../store/attachments.ts';
 export async function showTask(root: string, id: number): Promise<TaskView> {
   loadSettings(root);
   const task = loadTask(root, id).value;
-  const tasks = new Map<number, TaskSummary>();
+  const open = new Map<number, TaskSummary>();
   const unreadable = new Set<number>();
   for (const dependency of task.dependsOn) {
     const loaded = tryLoadTask(root, dependency);
     if (loaded === 'unreadable') unreadable.add(dependency);
-    else if (loaded !== 'missing') tasks.set(dependency, summarize(loaded.value));
+    else if (loaded !== 'missing' && isOpen(loaded.value)) open.set(dependency, summarize(loaded.value));
   }
-  return taskView(task, { tasks, unreadable, epics: { has: (epicId) => hasEpic(root, epicId) } });
+  return taskView(task, { open, unreadable, epics: { has: (epicId) => hasEpic(root, epicId) } });
 }
 
 /** An epic's tasks in its order, archived ones included. */

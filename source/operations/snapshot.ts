@@ -20,7 +20,7 @@ export async function takeSnapshot(root: string): Promise<Snapshot> {
     for (const { id, archivedAt } of board.tasks.values()) {
       if (archivedAt) continue;
       const loaded = tryLoadTask(root, id);
-      isConsistent &&= typeof loaded === 'object' && hashOf(loaded.bytes) === board.digestOf(id)?.hash;
+      isConsistent &&= typeof loaded === 'object' && hashOf(loaded.bytes) === board.hashOf(id);
       if (typeof loaded === 'object') tasks.push(taskView(loaded.value, board));
     }
     if (isConsistent || tries === TRIES) {

@@ -34,7 +34,7 @@ export async function addTask(session: Session, request: NewTask): Promise<TaskC
     const epicId = typeof input.epicId === 'string' ? existingEpicId(board, input.epicId) : null;
     requireTasks(board, input.dependsOn ?? []);
     // A task may already name the ID that this one is about to get.
-    refuseCycle(board.tasks, nextTaskId(board), input.dependsOn ?? []);
+    refuseCycle(board, nextTaskId(board), input.dependsOn ?? []);
     const after = transaction.createTask((id) => content.createTask(id, context, { ...input, epicId }));
     return { task: taskView(after, board), before: null, after };
   });
@@ -50,7 +50,7 @@ export async function editTask(session: Session, id: number, request: TaskEdit):
       const old = new Set(task.dependsOn);
       const added = edited.dependsOn.filter((dependency) => !old.has(dependency));
       requireTasks(board, added);
-      refuseCycle(board.tasks, id, added);
+      refuseCycle(board, id, added);
       return edited;
     }),
   );

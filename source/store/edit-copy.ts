@@ -50,8 +50,8 @@ export function removeCopy(copy: EditCopy): void {
 /** Conditions that were unreadable already don't stop an edit of the rest. */
 function faultIn(file: string, bytes: Buffer, original: Buffer | undefined): Obstacle | undefined {
   if (bytes.length > LIMITS.fileBytes) return { line: null, reason: 'It is larger than the limit of 2 MiB.' };
-  const { task, faults } = digestFile(file, bytes, '');
-  const isOldFault = task?.acceptanceError && original && digestFile(file, original, '').task?.acceptanceError;
+  const { task, faults } = digestFile(file, bytes);
+  const isOldFault = task?.acceptanceError && original && digestFile(file, original).task?.acceptanceError;
   return isOldFault ? undefined : faults?.find(({ severity }) => severity === 'error');
 }
 

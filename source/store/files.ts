@@ -9,7 +9,7 @@ import { FileFault, lineAt } from './frontmatter/fault.ts';
 export const LINK_REASON = 'This is a symbolic link, and the board follows none. Put the real file or folder here.';
 
 // Without O_NONBLOCK, opening a named pipe would hang.
-const READ_FLAGS = fs.constants.O_RDONLY | (fs.constants.O_NOFOLLOW ?? 0) | (fs.constants.O_NONBLOCK ?? 0);
+export const READ_FLAGS = fs.constants.O_RDONLY | (fs.constants.O_NOFOLLOW ?? 0) | (fs.constants.O_NONBLOCK ?? 0);
 
 export function isMissing(error: unknown): boolean {
   return systemCode(error) === 'ENOENT' || systemCode(error) === 'ENOTDIR';

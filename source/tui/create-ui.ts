@@ -19,7 +19,16 @@ export type BoardOptions = {
 /** Stands behind the offer to create a board. */
 function blankBoard(cwd: string): Board {
   const settings = { ...BOARD_DEFAULTS, name: path.basename(cwd) };
-  return { root: '', settings, version: '', epics: new Map(), tasks: new Map(), unreadable: new Map(), problems: [] };
+  return {
+    root: '',
+    settings,
+    version: '',
+    epics: new Map(),
+    tasks: new Map(),
+    open: new Map(),
+    unreadable: new Map(),
+    problems: [],
+  };
 }
 
 async function settle(ui: Ui): Promise<void> {

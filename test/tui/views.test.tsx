@@ -166,7 +166,15 @@ test('of 10,000 tasks only those in sight are drawn', async () => {
     const task = summarize({ ...TASK_DEFAULTS, id: index + 1, body: '', acceptanceError: false });
     return [task.id, Object.defineProperty(task, 'title', { get: () => read.add(task.id) && `Card ${task.id}` })];
   });
-  const state = initialState({ ...ui.state.board, tasks: new Map(tasks) }, { columns: 80, rows: 24 });
+  const state = initialState(
+    {
+      ...ui.state.board,
+      problems: [],
+      tasks: new Map(tasks),
+      open: new Map(tasks.filter(([, task]) => task.taskStatus !== 'done' && !task.archivedAt)),
+    },
+    { columns: 80, rows: 24 },
+  );
   const ink = render(<Frame state={{ ...state, cursors: { todo: { id: 5000, index: 4999 } } }} />);
   expect(ink.lastFrame()).toContain('▌5000 Card 5000');
   expect(read.size).toBeLessThan(25);

@@ -4,7 +4,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { parseTaskId } from '../../model/spelling.ts';
 import { shorten } from '../../model/text.ts';
 import { locateBoard } from '../../operations/locate.ts';
-import type { Session } from '../../operations/session.ts';
+import { resolveActor, type Session } from '../../operations/session.ts';
 import type { Command } from './command.ts';
 import type { Parsed } from './parse.ts';
 
@@ -118,10 +118,7 @@ export class Call {
   }
 
   async actor(): Promise<Session['actor']> {
-    const [{ resolveActor }, { isatty }] = await Promise.all([
-      import('../../operations/session.ts'),
-      import('node:tty'),
-    ]);
+    const { isatty } = await import('node:tty');
     return resolveActor({ actor: this.value('actor'), as: this.value('as') }, () => (isatty(0) ? 'human' : 'ai'));
   }
 

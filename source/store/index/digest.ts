@@ -5,7 +5,7 @@ import { readEpic } from '../formats/epic-format.ts';
 import { readTask } from '../formats/task-format.ts';
 import { MarkdownFile } from '../frontmatter/document.ts';
 import { faultOf, lineAt } from '../frontmatter/fault.ts';
-import type { Digest } from './index-file.ts';
+import type { Digest } from './rows.ts';
 
 /** Cheaper than the exact position, and nearly every task needs it. */
 function lineOfKey(text: string, file: MarkdownFile, key: string): number {
@@ -14,7 +14,7 @@ function lineOfKey(text: string, file: MarkdownFile, key: string): number {
   return offset === -1 ? file.lineOf([key]) : lineAt(text, file.parts.open.length + offset + 1);
 }
 
-function readContent(name: string, text: string, file: MarkdownFile): Omit<Digest, 'hash'> {
+function readContent(name: string, text: string, file: MarkdownFile): Digest {
   const [folder, id = ''] = name.split('/');
   if (folder === 'tasks') {
     const task = summarize(readTask(Number(id), file).task);
@@ -25,14 +25,13 @@ function readContent(name: string, text: string, file: MarkdownFile): Omit<Diges
   return { epic };
 }
 
-export function digestFile(name: string, bytes: Buffer, hash: string): Digest {
+export function digestFile(name: string, bytes: Buffer): Digest {
   try {
     const text = decodeText(bytes);
     const file = new MarkdownFile(text);
-    const digest = { hash, ...readContent(name, text, file), ...(file.faults.length > 0 && { faults: file.faults }) };
-    // A slice of a string keeps all of it alive, so a plain summary would hold its whole file in memory.
-    return JSON.parse(JSON.stringify(digest));
+    const digest = readContent(name, text, file);
+    return file.faults.length > 0 ? { ...digest, faults: file.faults } : digest;
   } catch (error) {
-    return { hash, faults: [faultOf(error)] };
+    return { faults: [faultOf(error)] };
   }
 }

@@ -1,86 +1,57 @@
 // Which board files exist, and what `stat` says of each. This runs on every command, so it does little else.
 import fs from 'node:fs';
-import { BOARD_FILE, epicFile, type Problem, taskFile } from '../../model/board.ts';
+import type { Problem } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { parseEpicId, parseTaskId } from '../../model/spelling.ts';
-import { LINK_REASON } from '../files.ts';
+import { parseEpicId } from '../../model/spelling.ts';
+import { misnamedFiles, subfolders } from './folders.ts';
+import {
+  CHANGE_TIME,
+  fileAt,
+  firstTaskPosition,
+  hasCoarseClock,
+  type Inventory,
+  isTooFresh,
+  SIZE,
+  STAMP_LENGTH,
+  type TaskFolders,
+  taskPosition,
+} from './inventory.ts';
 
-/** A stamp is a file's inode, size, modification time and change time. No program can set the last one back. */
-export const STAMP_LENGTH = 4;
-export const CHANGE_TIME = 3;
+export type Listing = Inventory & { listedAt: number; strays: Problem[] };
 
-export type Listing = {
-  /** BOARD.md, the epics by ID, then the tasks by ID. */
-  files: string[];
-  stamps: Float64Array;
-  /** Things in the tree that look like a misplaced task or epic. */
-  strays: Problem[];
-  /** Counts folders without a readable task too. */
-  highestId: number;
-};
-
-/** Lets a watcher, which knows the folders that changed, skip `stat` on the others. */
+/** Lets a watcher, which knows the folders that changed, skip `stat` on the other tasks. */
 export type Changes = { since: Listing; folders: ReadonlySet<string> };
 
 const TASK_FOLDER = /^[1-9]\d{0,14}$/;
-const JUNK = /^[.#]|~$|\.(sw.|tmp|bak|orig)$|^(Thumbs\.db|desktop\.ini|README\.md)$/i;
 const MAY_BE_MISSING = { throwIfNoEntry: false } as const;
 
-const stray = (file: string, reason: string, severity: Problem['severity'] = 'warning'): Problem => ({
-  file,
-  line: null,
-  field: null,
-  severity,
-  reason,
-});
-
-function rightName(parent: string, name: string): string {
-  const stem = name.replace(/\.md$/i, '');
-  if (parent === 'epics') return epicFile(parseEpicId(stem) ?? '<ID>');
-  const id = parseTaskId(/^\d+/.exec(stem)?.[0] ?? '');
-  return id ? taskFile(id) : 'tasks/<number>/TASK.md, with a free number';
-}
-
-function subfolders(root: string, parent: string, isValid: (name: string) => boolean, strays: Problem[]): string[] {
-  const stats = fs.lstatSync(`${root}/${parent}`, MAY_BE_MISSING);
-  if (!stats) return [];
-  if (!stats.isDirectory()) {
-    strays.push(
-      stray(parent, stats.isSymbolicLink() ? LINK_REASON : 'This must be a folder. Move the file away.', 'error'),
+/** A folder's stamp changes with its entries, so the names need no second read. Not so on FAT, nor surely on Windows. */
+function listTaskFolders(root: string, listedAt: number, known?: TaskFolders): TaskFolders {
+  const stats = fs.lstatSync(`${root}/tasks`, MAY_BE_MISSING);
+  const isProof =
+    stats && process.platform !== 'win32' && !hasCoarseClock(stats.ctimeMs) && !isTooFresh(stats.ctimeMs, listedAt);
+  const stamp = isProof ? `${stats.ino} ${stats.nlink} ${stats.ctimeMs}` : '';
+  if (stamp && stamp === known?.stamp) return known;
+  const strays: Problem[] = [];
+  const names = subfolders(root, 'tasks', (name) => TASK_FOLDER.test(name), strays);
+  if (names.length > LIMITS.tasks) {
+    throw new BoardError(
+      'board_unavailable',
+      'The board has more than the limit of 100,000 tasks.',
+      'Move some task folders out of it.',
     );
-    return [];
   }
-  const names: string[] = [];
-  for (const entry of fs.readdirSync(`${root}/${parent}`, { withFileTypes: true })) {
-    const { name } = entry;
-    if (entry.isDirectory() && isValid(name)) names.push(name);
-    else if (entry.isSymbolicLink() && !JUNK.test(name)) strays.push(stray(`${parent}/${name}`, LINK_REASON, 'error'));
-    else if (!JUNK.test(name))
-      strays.push(stray(`${parent}/${name}`, `This is not read. The right name is ${rightName(parent, name)}.`));
-  }
-  return names;
+  return { stamp, ids: Array.from(new Float64Array(names.map(Number)).sort()), strays };
 }
 
-function misnamedFiles(root: string, file: string): Problem[] {
-  const folder = file.slice(0, file.lastIndexOf('/'));
-  try {
-    const names = fs
-      .readdirSync(`${root}/${folder}`)
-      .filter((name) => /\.(md|markdown|txt)$/i.test(name) && !name.startsWith('.'));
-    return names.map((name) => stray(`${folder}/${name}`, `This is not read. The right name is ${file}.`));
-  } catch {
-    return [];
-  }
-}
-
-/** False if there is no such file. One that can't be examined gets a stamp that matches nothing. */
-function stamp(file: string, stamps: Float64Array, at: number): boolean {
+/** A missing file gets the size -1, and one that can't be examined a time that is never trusted. */
+function stampFile(file: string, stamps: Float64Array, at: number): boolean {
   try {
     const stats = fs.lstatSync(file, MAY_BE_MISSING);
+    stamps[at + SIZE] = stats?.size ?? -1;
     if (!stats) return false;
     stamps[at] = stats.ino;
-    stamps[at + 1] = stats.size;
     stamps[at + 2] = stats.mtimeMs;
     stamps[at + CHANGE_TIME] = stats.ctimeMs;
   } catch {
@@ -89,41 +60,28 @@ function stamp(file: string, stamps: Float64Array, at: number): boolean {
   return true;
 }
 
-export function placesOf(files: string[]): Map<string, number> {
-  const places = new Map<string, number>();
-  for (let index = 0; index < files.length; index++) places.set(files[index] ?? '', index);
-  return places;
+function copyUnchanged({ since, folders }: Changes, id: number, stamps: Float64Array, at: number): boolean {
+  const from = taskPosition(since, id) * STAMP_LENGTH;
+  if (from < 0 || since.stamps[from + SIZE] === -1 || folders.has(`tasks/${id}`)) return false;
+  for (let field = 0; field < STAMP_LENGTH; field++) stamps[at + field] = since.stamps[from + field] ?? 0;
+  return true;
 }
 
-export function listFiles(root: string, changes?: Changes): Listing {
-  const strays: Problem[] = [];
+export function listFiles(root: string, known?: TaskFolders, changes?: Changes): Listing {
+  const listedAt = Date.now();
+  const taskFolders = listTaskFolders(root, listedAt, known);
+  const strays = [...taskFolders.strays];
   const epicIds = subfolders(root, 'epics', (name) => parseEpicId(name) === name, strays).sort();
-  const taskIds = new Float64Array(
-    subfolders(root, 'tasks', (name) => TASK_FOLDER.test(name), strays).map(Number),
-  ).sort();
-  if (taskIds.length > LIMITS.tasks) {
-    throw new BoardError(
-      'board_unavailable',
-      'The board has more than the limit of 100,000 tasks.',
-      'Move some task folders out of it.',
-    );
-  }
-  const candidates = [BOARD_FILE, ...epicIds.map(epicFile), ...Array.from(taskIds, taskFile)];
-  const files: string[] = [];
-  const stamps = new Float64Array(candidates.length * STAMP_LENGTH);
-  const unchanged = placesOf(changes?.since.files ?? []);
-  for (const folder of changes?.folders ?? [])
-    for (const name of ['TASK.md', 'EPIC.md']) unchanged.delete(`${folder}/${name}`);
-  unchanged.delete(BOARD_FILE);
+  const { ids } = taskFolders;
+  const stamps = new Float64Array((1 + epicIds.length + ids.length) * STAMP_LENGTH);
+  const listing = { epicIds, taskFolders, stamps, listedAt, strays };
 
-  for (const file of candidates) {
-    const at = files.length * STAMP_LENGTH;
-    const known = changes && unchanged.get(file);
-    if (changes && known !== undefined) {
-      stamps.set(changes.since.stamps.subarray(known * STAMP_LENGTH, (known + 1) * STAMP_LENGTH), at);
-      files.push(file);
-    } else if (stamp(`${root}/${file}`, stamps, at)) files.push(file);
-    else if (file !== BOARD_FILE) strays.push(...misnamedFiles(root, file));
+  const first = firstTaskPosition(listing);
+  for (let position = 0; position < first + ids.length; position++) {
+    const at = position * STAMP_LENGTH;
+    if (changes && position >= first && copyUnchanged(changes, ids[position - first] ?? 0, stamps, at)) continue;
+    const file = fileAt(listing, position);
+    if (!stampFile(`${root}/${file}`, stamps, at) && position > 0) strays.push(...misnamedFiles(root, file));
   }
-  return { files, stamps: stamps.subarray(0, files.length * STAMP_LENGTH), strays, highestId: taskIds.at(-1) ?? 0 };
+  return listing;
 }

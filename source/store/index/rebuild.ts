@@ -2,22 +2,24 @@
 import { createHash } from 'node:crypto';
 import { readRegularFile } from '../files.ts';
 import { FileFault, faultOf } from '../frontmatter/fault.ts';
-import type { Digest, Index } from './index-file.ts';
-import { CHANGE_TIME, type Listing, placesOf, STAMP_LENGTH } from './listing.ts';
+import { CHANGE_TIME, countOf, fileAt, isTooFresh, positionIn, SIZE, STAMP_LENGTH } from './inventory.ts';
+import type { Listing } from './listing.ts';
+import { findReferenceProblems } from './references.ts';
+import { formatRow, HASH_LENGTH, hashOfRow, type Index, once } from './rows.ts';
 
 export function hashOf(content: Buffer | string): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 32);
+  return createHash('sha256').update(content).digest('hex').slice(0, HASH_LENGTH);
 }
 
-/** A file may change again within its clock tick and keep its stamp, so a fresh stamp proves nothing yet. */
-function isTooFresh(changeTime: number, listedAt: number): boolean {
-  const hasCoarseClock = changeTime % 1000 === 0;
-  return changeTime > listedAt - (hasCoarseClock ? 2100 : 50);
-}
+const UNREADABLE = '?'.repeat(HASH_LENGTH);
 
 function isSameStamp(left: Float64Array, leftAt: number, right: Float64Array, rightAt: number): boolean {
   for (let field = 0; field < STAMP_LENGTH; field++) if (left[leftAt + field] !== right[rightAt + field]) return false;
   return true;
+}
+
+function versionOf(listing: Listing, rows: string[]): string {
+  return hashOf(rows.map((row, position) => row && `${fileAt(listing, position)} ${hashOfRow(row)}\n`).join(''));
 }
 
 export type Rebuilt = { index: Index; filesRead: number; isComplete: boolean };
@@ -26,53 +28,64 @@ export type Rebuilt = { index: Index; filesRead: number; isComplete: boolean };
 export async function rebuildIndex(
   root: string,
   listing: Listing,
-  listedAt: number,
   old: Index | undefined,
   keepGoing: () => boolean,
 ): Promise<Rebuilt> {
-  const places = placesOf(old?.names.split('\n') ?? []);
-  const oldDigests = old?.digests() ?? [];
-  const files: string[] = [];
-  const digests: Digest[] = [];
-  const stamps = new Float64Array(listing.stamps.length);
+  const oldRows = old?.rows() ?? [];
+  const count = countOf(listing);
+  const rows = new Array<string>(count).fill('');
+  const digests: Index['digests'] = new Array(count);
+  const stamps = listing.stamps.slice();
   let parser: typeof import('./digest.ts') | undefined;
   let filesRead = 0;
   let isComplete = true;
+  let isSameContent = old !== undefined && countOf(old) === count;
 
-  for (let position = 0; position < listing.files.length; position++) {
-    const file = listing.files[position] ?? '';
+  for (let position = 0; position < count; position++) {
     const at = position * STAMP_LENGTH;
-    const place = places.get(file) ?? -1;
-    let digest = oldDigests[place];
+    const place = old ? positionIn(old, listing, position) : -1;
+    const oldRow = place < 0 ? '' : (oldRows[place] ?? '');
+    let row = '';
     let isTrusted = true;
-    if (!old || !digest || !isSameStamp(listing.stamps, at, old.stamps, place * STAMP_LENGTH)) {
+    if (old && oldRow && isSameStamp(stamps, at, old.stamps, place * STAMP_LENGTH)) row = oldRow;
+    else if (stamps[at + SIZE] !== -1) {
       isComplete &&= keepGoing();
-      if (!isComplete) continue;
-      filesRead++;
-      isTrusted = !isTooFresh(listing.stamps[at + CHANGE_TIME] ?? 0, listedAt);
+      isTrusted = isComplete && !isTooFresh(stamps[at + CHANGE_TIME] ?? 0, listing.listedAt);
+      const file = fileAt(listing, position);
       try {
-        const bytes = readRegularFile(`${root}/${file}`);
-        if (!bytes) continue;
-        const hash = hashOf(bytes);
-        if (digest?.hash !== hash) {
+        const bytes = isComplete ? readRegularFile(`${root}/${file}`) : undefined;
+        const hash = bytes ? hashOf(bytes) : '';
+        if (bytes && hash !== hashOfRow(oldRow)) {
           parser ??= await import('./digest.ts');
-          digest = parser.digestFile(file, bytes, hash);
-        }
+          row = formatRow(hash, parser.digestFile(file, bytes));
+        } else if (bytes) row = oldRow;
+        filesRead += Number(isComplete);
       } catch (error) {
-        digest = { hash: 'unreadable', faults: [faultOf(error)] };
+        row = formatRow(UNREADABLE, { faults: [faultOf(error)] });
         // A failed system call may well succeed next time, or for another user.
         isTrusted &&= error instanceof FileFault;
       }
     }
-    const to = files.length * STAMP_LENGTH;
-    for (let field = 0; isTrusted && field < STAMP_LENGTH; field++)
-      stamps[to + field] = listing.stamps[at + field] ?? 0;
-    files.push(file);
-    digests.push(digest);
+    if (!isTrusted) stamps.fill(0, at, at + STAMP_LENGTH);
+    if (row && row === oldRow) digests[position] = old?.digests[place];
+    isSameContent &&= row === oldRow && place === position;
+    rows[position] = row;
   }
 
-  const names = files.join('\n');
-  const version = hashOf(`${names}\n${digests.map((digest) => digest.hash).join('\n')}`);
-  const index = { names, stamps: stamps.subarray(0, files.length * STAMP_LENGTH), version, digests: () => digests };
-  return { index, filesRead, isComplete };
+  const known = isSameContent ? old : undefined;
+  const { epicIds, taskFolders } = listing;
+  const index: Index = {
+    epicIds,
+    taskFolders,
+    stamps,
+    rows: () => rows,
+    digests,
+    version: once(() => versionOf(listing, rows)),
+    referenceProblems: once(() => findReferenceProblems(index)),
+  };
+  return {
+    index: known ? { ...index, version: known.version, referenceProblems: known.referenceProblems } : index,
+    filesRead,
+    isComplete,
+  };
 }

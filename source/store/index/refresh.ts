@@ -1,7 +1,9 @@
 import { BoardError } from '../../model/errors.ts';
 import { rememberId } from '../local-state.ts';
-import { bytesOf, type Index, readIndex, saveIndex } from './index-file.ts';
+import { readIndex, saveIndex } from './index-file.ts';
+import { isSameInventory } from './inventory.ts';
 import { type Listing, listFiles } from './listing.ts';
+import { digestAt, type Index } from './rows.ts';
 
 export type ReadOptions = {
   /** The only folders that may have changed since this process last read the board, such as `tasks/12`. */
@@ -21,35 +23,31 @@ const WORTH_SAVING = 32;
 /** Only the latest board, so that a process that visits many doesn't keep them all. */
 let latest: (Refreshed & { root: string }) | undefined;
 
-function isCurrent(index: Index, names: string, stamps: Float64Array): boolean {
-  return index.names === names && bytesOf(index.stamps).equals(bytesOf(stamps));
+async function update(root: string, listing: Listing, old: Index | undefined, options: ReadOptions): Promise<Index> {
+  const { rebuildIndex } = await import('./rebuild.ts');
+  const { index, filesRead, isComplete } = await rebuildIndex(root, listing, old, options.keepGoing ?? (() => true));
+  // Without a readable BOARD.md this may be no board at all, or one being deleted.
+  if (!options.savesNothing && digestAt(index, 0)?.settings?.id) {
+    const isDue = !options.savesRarely || filesRead >= WORTH_SAVING;
+    if (isDue && !(old && isSameInventory(old, index) && old.version() === index.version())) saveIndex(root, index);
+    rememberId(root, listing.taskFolders.ids.at(-1) ?? 0);
+  }
+  if (isComplete) return index;
+  throw new BoardError(
+    'board_unavailable',
+    'Reading the board took too long.',
+    'Try again: it goes on where it stopped.',
+  );
 }
 
-export async function refreshIndex(root: string, options: ReadOptions = {}): Promise<Refreshed> {
-  const { changedFolders: folders, keepGoing = () => true, savesRarely } = options;
+/** With `needsRows` false, only the result's version may be used. */
+export async function refreshIndex(root: string, options: ReadOptions = {}, needsRows = true): Promise<Refreshed> {
   const known = latest?.root === root ? latest : undefined;
-  const listedAt = Date.now();
-  const listing = listFiles(root, known && folders && { since: known.listing, folders });
+  const folders = options.changedFolders;
   let index = known?.index ?? readIndex(root);
-
-  if (!index || !isCurrent(index, listing.files.join('\n'), listing.stamps)) {
-    const { rebuildIndex } = await import('./rebuild.ts');
-    const old = index;
-    const rebuilt = await rebuildIndex(root, listing, listedAt, old, keepGoing);
-    index = rebuilt.index;
-    const isNews = !old || old.version !== index.version || !isCurrent(old, index.names, index.stamps);
-    // Without a readable BOARD.md this may be no board at all, or one being deleted.
-    if (isNews && !options.savesNothing && index.digests()[0]?.settings?.id) {
-      if (!savesRarely || rebuilt.filesRead >= WORTH_SAVING) saveIndex(root, index);
-      rememberId(root, listing.highestId);
-    }
-    if (!rebuilt.isComplete) {
-      throw new BoardError(
-        'board_unavailable',
-        'Reading the board took too long.',
-        'Try again: it goes on where it stopped.',
-      );
-    }
+  const listing = listFiles(root, index?.taskFolders, known && folders && { since: known.listing, folders });
+  if (!index || !isSameInventory(index, listing) || (needsRows && !index.rows())) {
+    index = await update(root, listing, index?.rows() && index, options);
   }
   latest = { root, index, listing };
   return latest;

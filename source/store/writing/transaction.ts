@@ -31,7 +31,7 @@ export class Transaction implements Writer {
   /** `change` gets the latest task, and may be called again. Returning its argument writes nothing. */
   updateTask(id: number, change: (task: Task) => Task): Change<Task> {
     const result = this.update(taskFile(id), () => loadTask(this.root, id), change, renderTask);
-    this.noteTask(result.after);
+    this.board.noteTask(id, summarize(result.after));
     return result;
   }
 
@@ -49,7 +49,7 @@ export class Transaction implements Writer {
 
   /** `make` gets the next free ID. It may give the task another one that it knows to be free. */
   createTask(make: (id: number) => Task): Task {
-    if (this.board.tasks.size + this.board.unreadable.size >= LIMITS.tasks) {
+    if (this.board.taskCount >= LIMITS.tasks) {
       throw new BoardError(
         'invalid_value',
         'The board is at the limit of 100,000 tasks.',
@@ -62,7 +62,8 @@ export class Transaction implements Writer {
       const isCreated = createFile(this, taskFile(task.id), renderTask(task));
       this.board.highestId = Math.max(this.board.highestId, task.id);
       if (isCreated) {
-        this.noteTask(task);
+        this.board.noteTask(task.id, summarize(task));
+        this.board.taskCount++;
         return task;
       }
       if (task.id !== id) throw new BoardError('invalid_value', `The ID ${task.id} is taken.`, 'Use a free one.');
@@ -83,18 +84,12 @@ export class Transaction implements Writer {
       (settings.nextTaskId ?? 0) > id ? settings : { ...settings, nextTaskId: id + 1 },
     );
     removeFolder(this, path.posix.dirname(taskFile(id)));
-    this.board.tasks.delete(id);
-    this.board.unreadable.delete(id);
+    this.board.noteTask(id, undefined);
   }
 
   removeEpic(id: string): void {
     removeFolder(this, path.posix.dirname(epicFile(id)));
     this.board.epics.delete(id);
-  }
-
-  private noteTask(task: Task): void {
-    const epicId = task.epicId !== null && this.board.epics.has(task.epicId) ? task.epicId : null;
-    this.board.tasks.set(task.id, { ...summarize(task), epicId });
   }
 
   private update<T>(

@@ -26,7 +26,7 @@ async function catchUp(ui: Ui): Promise<void> {
   const board = ui.latestBoard;
   if (!board) return;
   showBoard(ui, board);
-  if ([...board.tasks.values()].some(isAboutToFinish)) await (await loadOperations()).finishTicked(board.root);
+  if ([...board.open.values()].some(isAboutToFinish)) await (await loadOperations()).finishTicked(board.root);
 }
 
 /** Follows the board once it has been read for the first time. If that fails, whatever was open stays open. */

@@ -18,7 +18,7 @@ import type { LiveRequest } from './request.ts';
 /** The agent waits for the hook, so a busy board is left for the next call. */
 const FINISHING_MS = 1500;
 
-const hasTicked = (board: Board): boolean => [...board.tasks.values()].some(isAboutToFinish);
+const hasTicked = (board: Board): boolean => [...board.open.values()].some(isAboutToFinish);
 
 async function settledBoard(root: string): Promise<Board> {
   const read = (): Promise<Board> => withinDeadline((reading) => readBoard(root, reading));

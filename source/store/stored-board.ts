@@ -1,0 +1,113 @@
+import type { Board, BoardSettings, Problem } from '../model/board.ts';
+import { type EpicSummary, epicDefaults } from '../model/epic.ts';
+import { listedFirst } from '../model/order.ts';
+import { isOpen, type TaskSummary } from '../model/summary.ts';
+import { BoardFileError, boardGone, refuseLaterFormat } from './board-errors.ts';
+import { countOf, fileAt, firstTaskPosition, taskIdAt, taskPosition } from './index/inventory.ts';
+import type { Refreshed } from './index/refresh.ts';
+import { digestAt, hashOfRow, type Index, isAtRest } from './index/rows.ts';
+
+/** A board as its index has it. Done and archived tasks, the version and the problems are worked out on first use. */
+export class StoredBoard implements Board {
+  settings: BoardSettings;
+  readonly epics: Map<string, EpicSummary>;
+  readonly open = new Map<number, TaskSummary>();
+  readonly unreadable = new Map<number, Problem>();
+  /** These two count folders without a readable task too. */
+  highestId: number;
+  taskCount: number;
+
+  private readonly index: Index;
+  private readonly fileProblems: Problem[] = [];
+  private readonly strays: Problem[];
+  /** What a transaction has written since, with undefined for a removed task. */
+  private readonly written = new Map<number, TaskSummary | undefined>();
+  private allTasks: Map<number, TaskSummary> | undefined;
+  private allProblems: Problem[] | undefined;
+
+  constructor(
+    readonly root: string,
+    { index, listing }: Refreshed,
+  ) {
+    const { settings, faults: [fault] = [] } = digestAt(index, 0) ?? {};
+    if (!settings) throw fault ? new BoardFileError(root, fault) : boardGone(root);
+    refuseLaterFormat(settings);
+    this.settings = settings;
+    this.index = index;
+    this.strays = listing.strays;
+    this.highestId = index.taskFolders.ids.at(-1) ?? 0;
+    this.taskCount = index.taskFolders.ids.length;
+
+    const epics = index.epicIds.flatMap((id, at) => {
+      const digest = digestAt(index, at + 1);
+      // A broken epic keeps its tasks together.
+      return digest ? (digest.epic ?? { id, ...epicDefaults(id), priorityError: true }) : [];
+    });
+    this.epics = new Map(listedFirst(epics, settings.epicOrder).map((epic) => [epic.id, epic]));
+    const rows = index.rows() ?? [];
+    for (let position = 0; position < countOf(index); position++) {
+      if (!isAtRest(rows[position] ?? '')) this.readRow(position);
+    }
+  }
+
+  get version(): string {
+    return this.index.version();
+  }
+
+  get problems(): Problem[] {
+    this.allProblems ??= this.fileProblems.concat(this.strays, this.index.referenceProblems());
+    return this.allProblems;
+  }
+
+  get tasks(): Map<number, TaskSummary> {
+    if (this.allTasks) return this.allTasks;
+    this.allTasks = new Map();
+    for (let position = firstTaskPosition(this.index); position < countOf(this.index); position++) {
+      const task = digestAt(this.index, position)?.task;
+      if (task) this.allTasks.set(task.id, this.placed(task));
+    }
+    for (const [id, task] of this.written) this.noteTask(id, task);
+    return this.allTasks;
+  }
+
+  /** Of every task folder, whether or not it holds a readable task. */
+  get taskIds(): readonly number[] {
+    return this.index.taskFolders.ids;
+  }
+
+  /** One task as it was read, without the cost of `tasks`. */
+  taskOf(id: number): TaskSummary | undefined {
+    const task = digestAt(this.index, taskPosition(this.index, id))?.task;
+    return task && this.placed(task);
+  }
+
+  /** Of the task's file, as it was read. */
+  hashOf(id: number): string {
+    return hashOfRow(this.index.rows()?.[taskPosition(this.index, id)] ?? '');
+  }
+
+  /** Keeps the board current through a transaction. Undefined stands for a removed task. */
+  noteTask(id: number, summary: TaskSummary | undefined): void {
+    const task = summary && this.placed(summary);
+    this.written.set(id, task);
+    this.unreadable.delete(id);
+    if (task) this.allTasks?.set(id, task);
+    else this.allTasks?.delete(id);
+    if (task && isOpen(task)) this.open.set(id, task);
+    else this.open.delete(id);
+  }
+
+  private placed(task: TaskSummary): TaskSummary {
+    return task.epicId === null || this.epics.has(task.epicId) ? task : { ...task, epicId: null };
+  }
+
+  private readRow(position: number): void {
+    const { task, faults } = digestAt(this.index, position) ?? {};
+    if (task && isOpen(task)) this.open.set(task.id, this.placed(task));
+    if (!faults) return;
+    const problems = faults.map((fault) => ({ file: fileAt(this.index, position), ...fault }));
+    this.fileProblems.push(...problems);
+    const id = taskIdAt(this.index, position);
+    if (id !== undefined && !task && problems[0]) this.unreadable.set(id, problems[0]);
+  }
+}
