@@ -8,7 +8,7 @@ import { unshift } from '../model/rules/reorder.ts';
 import { isUntouchedSince, type Surroundings, undoChange } from '../model/rules/undo.ts';
 import type { Task } from '../model/task.ts';
 import { isPristineEpic, isPristineTask } from '../store/pristine.ts';
-import { loadTask } from '../store/read-items.ts';
+import { loadEpic, loadTask } from '../store/read-items.ts';
 import type { Transaction } from '../store/writing/transaction.ts';
 import { applyRule, type TaskChange, write } from './change.ts';
 import type { EpicChange } from './epics.ts';
@@ -58,8 +58,8 @@ function undoTask(transaction: Transaction, context: Context, { before, after }:
 function undoEpic(transaction: Transaction, { before, after }: EpicChange): Outcome {
   const { id } = after;
   if (!before) {
-    if (!transaction.board.epics.has(id)) return refused(`Epic ${id} is gone.`);
-    const isUnused = membersOf(transaction.board, id).length === 0 && isPristineEpic(transaction.root, after);
+    const isUnchanged = isSame(loadEpic(transaction.root, id).value, after) && isPristineEpic(transaction.root, after);
+    const isUnused = isUnchanged && membersOf(transaction.board, id).length === 0;
     if (!isUnused) return refused(`Epic ${id} has tasks or has changed since.`);
     transaction.removeEpic(id);
     return UNDONE;

@@ -2,13 +2,13 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { merge } from 'node-diff3';
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { readBoardFile } from './files.ts';
 import { type Fault, faultOf, lineAt } from './frontmatter/fault.ts';
 import { digestFile } from './index/digest.ts';
 import { ensureLocalFolder } from './local-state.ts';
+import { mergeBoardFile } from './merge/merge-file.ts';
 import { createFile, replaceFile, type Writer } from './writing/atomic.ts';
 
 export type EditCopy = {
@@ -55,14 +55,6 @@ function faultIn(file: string, bytes: Buffer, original: Buffer | undefined): Obs
   return isOldFault ? undefined : faults?.find(({ severity }) => severity === 'error');
 }
 
-function mergeBoardFile({ base, ours, theirs }: { file: string; base: string; ours: string; theirs: string }): {
-  text: string;
-  isClean: boolean;
-} {
-  const { result, conflict } = merge(ours.split('\n'), base.split('\n'), theirs.split('\n'));
-  return { text: result.join('\n'), isClean: !conflict };
-}
-
 /** Writes `edited` over the original, with what others wrote there meanwhile. A clash is marked in the copy instead. */
 export function applyCopy(writer: Writer, copy: EditCopy, edited: Buffer): Obstacle | undefined {
   const { file, base } = copy;
@@ -77,7 +69,7 @@ export function applyCopy(writer: Writer, copy: EditCopy, edited: Buffer): Obsta
   if (!base?.equals(current)) {
     const { text, isClean } = mergeBoardFile({
       file,
-      base: String(base ?? ''),
+      base: base?.toString(),
       ours: String(edited),
       theirs: String(current),
     });

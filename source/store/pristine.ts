@@ -7,10 +7,14 @@ import type { Task } from '../model/task.ts';
 import { readBoardFile } from './files.ts';
 import { renderEpic, renderTask } from './formats/render.ts';
 
+/** What a change leaves behind when it is undone: a key at its default. */
+const EMPTY_KEY = /^(\w+:( \[\]| null| false| idle)?)?$/;
+
 function holdsOnly(root: string, file: string, text: string): boolean {
-  return (
-    readBoardFile(root, file)?.toString() === text && fs.readdirSync(path.join(root, path.dirname(file))).length === 1
-  );
+  const expected = new Set(text.split('\n'));
+  const lines = readBoardFile(root, file)?.toString().split('\n');
+  const isAsWritten = lines?.every((line) => expected.has(line) || EMPTY_KEY.test(line)) ?? false;
+  return isAsWritten && fs.readdirSync(path.join(root, path.dirname(file))).length === 1;
 }
 
 export function isPristineTask(root: string, task: Task): boolean {
