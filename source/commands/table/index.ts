@@ -5,6 +5,7 @@ import { CONVENTION_COMMANDS } from './conventions.ts';
 import { EXCHANGE_COMMANDS } from './exchange.ts';
 import { PERSONAL_COMMANDS } from './personal.ts';
 import { PROTOCOL_COMMANDS } from './protocol.ts';
+import { RUNNING_COMMANDS } from './running.ts';
 import { TASK_COMMANDS } from './tasks.ts';
 import { WORK_COMMANDS } from './work.ts';
 
@@ -15,6 +16,7 @@ export const GROUPS: CommandGroup[] = [
   { title: 'Import and reports', commands: EXCHANGE_COMMANDS },
   { title: 'Demo and preferences', commands: PERSONAL_COMMANDS },
   { title: 'For agents', commands: PROTOCOL_COMMANDS },
+  { title: 'Running agents', commands: RUNNING_COMMANDS },
   { title: 'For shells and scripts', commands: CONVENTION_COMMANDS },
 ];
 

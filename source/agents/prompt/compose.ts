@@ -1,0 +1,19 @@
+import { readBoardFacts, readBoardTemplate, type Template } from '../../operations/prompts.ts';
+import { BUILT_IN_TEMPLATE } from './built-in.ts';
+import { renderTemplate } from './render.ts';
+
+export type PromptRequest = {
+  root: string;
+  taskId: number | undefined;
+  /** Comes before the board's template and the built-in one. */
+  template: Template | undefined;
+  agent: { name: string; client: string | null; readsAgentsMd: boolean };
+  agentsMd: string | undefined;
+};
+
+export async function composePrompt({ root, taskId, template, agent, agentsMd }: PromptRequest): Promise<string> {
+  const facts = await readBoardFacts(root, taskId);
+  // A key set to undefined would reach the template as none, which counts as defined.
+  const files = agentsMd === undefined ? {} : { agents_md: agentsMd };
+  return renderTemplate(template ?? readBoardTemplate(root) ?? BUILT_IN_TEMPLATE, { ...facts, agent, files });
+}

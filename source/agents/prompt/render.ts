@@ -1,0 +1,51 @@
+import vm from 'node:vm';
+import { Environment } from 'minijinja-js';
+import { BoardError, messageOf } from '../../model/errors.ts';
+import { shorten } from '../../model/text.ts';
+import type { Template } from '../../operations/prompts.ts';
+
+/** Enough for a few lines on every task of the largest board. */
+const FUEL = 5_000_000;
+/** Fuel counts steps, and one step such as `"x" * 10 ** 9` can be huge. */
+const TIMEOUT_MS = 10_000;
+const LIMIT_BYTES = 16 * 2 ** 20;
+
+// Without an extension, so that no file's name turns on HTML or JSON escaping.
+const NAME = 'template';
+const FAULT = new RegExp(`^(.*) \\(in ${NAME}:(\\d+)\\)`);
+
+function remedyFor(cause: string): string {
+  if (cause.includes('fuel')) return 'Make its loops shorter.';
+  if (!cause.includes('undefined')) return 'Correct that line of the template.';
+  return 'The variables are project, task, epic, progress, agent and files. Guard what may be absent with `{% if task %}`, `{% if epic %}` or `{% if files.agents_md is defined %}`.';
+}
+
+function tooBig(file: string): BoardError {
+  const message = `${file}: The template goes past a limit: 16 MiB of text, 10 s, or the depth of an expression.`;
+  return new BoardError('file_invalid', message, 'Make it do less.');
+}
+
+function templateError({ file, source }: Template, error: unknown): BoardError {
+  const [, cause, line] = FAULT.exec(messageOf(error)) ?? [];
+  if (!cause) return tooBig(file);
+  const quoted = shorten(source.split('\n')[Number(line) - 1]?.trim() ?? '', 120);
+  return new BoardError('file_invalid', `${file}:${line}: ${cause}, in line ${line}: ${quoted}`, remedyFor(cause));
+}
+
+/** The variables are data: a `{{ … }}` inside one is printed as it is. */
+export function renderTemplate(template: Template, variables: object): string {
+  const environment = new Environment();
+  environment.undefinedBehavior = 'strict';
+  environment.fuel = FUEL;
+  environment.keepTrailingNewline = true;
+  environment.enablePyCompat();
+  const render = (): string => environment.renderNamedStr(NAME, template.source, variables);
+  let text: string;
+  try {
+    text = vm.runInNewContext('render()', { render }, { timeout: TIMEOUT_MS });
+  } catch (error) {
+    throw templateError(template, error);
+  }
+  if (Buffer.byteLength(text) > LIMIT_BYTES) throw tooBig(template.file);
+  return text;
+}

@@ -1,0 +1,12 @@
+import { serve } from '../agents/mcp/server.ts';
+import { resolveActor } from '../operations/session.ts';
+import type { Call } from './shell/call.ts';
+import type { Reply } from './shell/command.ts';
+import { warn } from './shell/notices.ts';
+
+export async function run(call: Call): Promise<Reply> {
+  // Only a model calls tools, whatever the flags or the environment say.
+  const actor = resolveActor({ actor: 'ai', as: call.value('as') }, () => 'ai');
+  await serve(async () => ({ actor, root: await call.root() }), warn);
+  return {};
+}

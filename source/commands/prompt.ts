@@ -1,0 +1,36 @@
+import { safeText } from '../model/text.ts';
+import { keepRendering, recallRendering } from '../operations/prompts.ts';
+import { type Call, taskIdOf, usageError } from './shell/call.ts';
+import type { Reply } from './shell/command.ts';
+import { warn } from './shell/notices.ts';
+import { templateOf } from './shell/template-flag.ts';
+import { ifGiven } from './shell/values.ts';
+
+async function render(call: Call, root: string, taskId: number | undefined): Promise<string> {
+  const { readAgentsMd } = await import('../agents/prompt/agents-md.ts');
+  const { composePrompt } = await import('../agents/prompt/compose.ts');
+  const agent = { name: (await call.actor()).name, client: null, readsAgentsMd: false };
+  const template = await templateOf(call);
+  return composePrompt({ root, taskId, template, agent, agentsMd: readAgentsMd(call.cwd, warn) });
+}
+
+async function promptFor(call: Call): Promise<string> {
+  const taskId = ifGiven(call.value('task'), taskIdOf);
+  const conversation = call.value('session');
+  if (conversation?.trim() === '') throw usageError('--session is empty.', "Give the conversation's ID.");
+  const root = await call.root();
+  if (conversation === undefined) return render(call, root, taskId);
+
+  const earlier = recallRendering(root, conversation);
+  if (earlier !== undefined) return earlier;
+  const prompt = await render(call, root, taskId);
+  const kept = await keepRendering(root, conversation, prompt);
+  if (kept === undefined) warn("The board's .local folder can't be written, so the next call will render afresh.");
+  return kept ?? prompt;
+}
+
+export async function run(call: Call): Promise<Reply> {
+  const prompt = await promptFor(call);
+  // Tabs stay, since they can matter in the code that a prompt quotes.
+  return { json: { prompt }, text: () => prompt.split('\t').map(safeText).join('\t') };
+}

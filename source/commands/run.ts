@@ -1,0 +1,58 @@
+import { randomBytes } from 'node:crypto';
+import { constants } from 'node:os';
+import { CLIENTS, type Client } from '../agents/runner/clients.ts';
+import { type RunReport, workBoard } from '../agents/runner/work-board.ts';
+import { plural, safeLine } from '../model/text.ts';
+import { resolveActor } from '../operations/session.ts';
+import { type Call, usageError } from './shell/call.ts';
+import type { Reply } from './shell/command.ts';
+import { tell, warn } from './shell/notices.ts';
+import { templateOf } from './shell/template-flag.ts';
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+const FORMS = 'Use `--agent claude`, `--agent codex`, or `agboard run -- COMMAND …` for any other agent.';
+
+function clientOf(call: Call): Client | null {
+  const typed = call.value('agent');
+  if (typed === undefined && !call.args[0]) throw usageError('There is no agent to run.', FORMS);
+  const client = CLIENTS.find((name) => name === typed?.toLowerCase());
+  if (typed !== undefined && !client) throw usageError(`"${typed}" is no known client.`, FORMS);
+  return client ?? null;
+}
+
+/** The signal's reason is the exit code that a shell expects. */
+function stopSignal(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of STOP_SIGNALS) process.on(name, () => controller.abort(128 + constants.signals[name]));
+  return controller.signal;
+}
+
+function reportText({ stoppedBy, tries }: RunReport): string {
+  const cause = { once: 'Stopped', idle_timeout: 'No task became ready in time. Stopped', signal: 'Interrupted' };
+  const lines = tries.map(({ taskId, title, outcome }) => `  ${outcome.padEnd(11)}  #${taskId} ${safeLine(title)}`);
+  return [`${cause[stoppedBy]} after ${plural(tries.length, 'agent run')}.`, ...lines].join('\n');
+}
+
+export async function run(call: Call): Promise<Reply> {
+  const client = clientOf(call);
+  const givenName = call.value('as') ?? (process.env.AGBOARD_AGENT || undefined);
+  // Runners started from one shell or one conversation must still differ.
+  const name = givenName ?? `${client ?? 'runner'}-${randomBytes(3).toString('hex')}`;
+  const session = { actor: resolveActor({ actor: 'ai', as: name }, () => 'ai'), root: await call.root() };
+  const options = {
+    client,
+    words: call.args,
+    folder: call.cwd,
+    template: await templateOf(call),
+    output: call.has('json') ? process.stderr : process.stdout,
+    isOnce: call.has('once'),
+    idleTimeoutSeconds: call.seconds('idle-timeout'),
+    timeoutSeconds: call.seconds('task-timeout'),
+    isNameLasting: givenName !== undefined,
+    signal: stopSignal(),
+    tell,
+    warn,
+  };
+  const report = await workBoard(session, options);
+  return { json: report, text: () => reportText(report), exitCode: options.signal.reason ?? 0 };
+}

@@ -1,0 +1,96 @@
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { boardProject, REPOSITORY, writeFile } from '../../helpers/project.ts';
+
+function shop() {
+  const project = boardProject();
+  project.writeEpic('CHECKOUT', { name: 'New checkout' }, 'One page, no account.');
+  project.writeTask(
+    1,
+    {
+      title: 'Print {{ 7 * 7 }}',
+      epicId: 'CHECKOUT',
+      acceptance: [{ id: 'AC-1', text: 'A {% raw %} code works', done: false }],
+      history: [
+        { at: '2026-10-11T00:00:00Z', kind: 'create', reason: 'Created.' },
+        { at: '2026-10-12T00:00:00Z', actor: 'human', reason: 'Mind the rounding.' },
+      ],
+    },
+    'Show {{ project.name }} & <b>.',
+  );
+  project.writeTask(2, { title: 'Loose end' });
+  writeFile(path.join(project.folder, 'AGENTS.md'), 'Indent\twith tabs.');
+  return project;
+}
+
+test('the built-in prompt has the task as data, its epic, its notes and AGENTS.md', async () => {
+  const prompt = await shop().text('prompt', '--task', '#1', '--as', 'builder');
+  for (const part of [
+    'You are builder',
+    '#1 Print {{ 7 * 7 }}',
+    'Show {{ project.name }} & <b>.',
+    '- [ ] AC-1: A {% raw %} code works',
+    'One page, no account.',
+    'human: Mind the rounding.',
+    'Indent\twith tabs.',
+    'agboard state 1 pending --no-wait',
+  ]) {
+    expect(prompt).toContain(part);
+  }
+  expect(prompt).not.toContain('Created.');
+});
+
+test('without a task, the built-in prompt says to claim one', async () => {
+  expect(await boardProject().text('prompt')).toContain('agboard claim --json');
+});
+
+test("--template comes before the board's prompt.md, and both get every variable", async () => {
+  const project = shop();
+  project.write(
+    'prompt.md',
+    '\ufeff{{ project.name }} {{ task.id }}\r\n{{ epic.id }} {{ progress.unassigned[0].id }}\r\n',
+  );
+  expect(await project.json('prompt', '--task', 1)).toEqual({ prompt: 'shop 1\nCHECKOUT 2' });
+  writeFile(path.join(project.folder, 'own.html'), '{{ task.body | trim }} {{ agent.name }}\n');
+  const { prompt } = await project.json('prompt', '--task', 1, '--template', 'own.html', '--as', 'builder');
+  expect(prompt).toBe('Show {{ project.name }} & <b>. builder');
+});
+
+test('the example template works with and without a task', async () => {
+  const project = shop();
+  const template = ['--template', path.join(REPOSITORY, 'examples/prompt.md')];
+  expect(await project.text('prompt', '--task', 1, ...template)).toContain('- AC-1: A {% raw %} code works');
+  expect(await project.text('prompt', ...template)).toContain('- 1: Print {{ 7 * 7 }}\n- 2: Loose end');
+});
+
+test.each([
+  ['a syntax error', 'one\ntwo\n{% if %}', /prompt\.md:3: syntax error/],
+  ['an unknown variable', 'one\n{{ projekt.name }}', /prompt\.md:2: undefined value.*projekt/],
+  ['an unguarded AGENTS.md', '{{ files.agents_md }}', /prompt\.md:1: undefined value/],
+  ['a runaway loop', '\n{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}', /:2: .*fuel/],
+  ['endless recursion', '{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}', /:1: .*recursion/],
+  ['too much text', '{% for a in range(17) %}{{ "x" * 2 ** 20 }}{% endfor %}', /16 MiB/],
+  ['Latin-1', Buffer.from('one\ncafé', 'latin1'), /prompt\.md:2: The file is not UTF-8/],
+])('a template with %s is refused', async (_, source, message) => {
+  const project = boardProject();
+  project.write('prompt.md', source);
+  expect(await project.error('prompt')).toMatchObject({
+    code: 'file_invalid',
+    message: expect.stringMatching(message),
+  });
+});
+
+test.each([
+  [['--task', 9], 'task_not_found'],
+  [['--template', 'missing.md'], 'file_error'],
+  [['--session', ''], 'invalid_argument'],
+])('%j is %s', async (args, code) => {
+  expect((await boardProject().error('prompt', ...args)).code).toBe(code);
+});
+
+test('control characters are harmless as text, and exact in JSON', async () => {
+  const project = boardProject();
+  project.writeTask(1, { title: 'Red \u001b[31m' });
+  expect(await project.text('prompt', '--task', 1)).not.toContain('\u001b');
+  expect((await project.json('prompt', '--task', 1)).prompt).toContain('Red \u001b[31m');
+});
