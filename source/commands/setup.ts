@@ -2,6 +2,7 @@ import type { Client } from '../agents/hook/event.ts';
 import { type Action, applySetup, CLIENTS, type FileChange, isChange, planSetup } from '../agents/setup/plan.ts';
 import { projectFolder } from '../agents/setup/project-files.ts';
 import { remainingSteps } from '../agents/setup/remaining-steps.ts';
+import { registerMergeDriver } from '../git/driver-config.ts';
 import { BoardError } from '../model/errors.ts';
 import { plural, safeLine } from '../model/text.ts';
 import { locateBoard } from '../operations/locate.ts';
@@ -51,6 +52,7 @@ export async function run(call: Call): Promise<Reply> {
   const plan = planSetup(request);
   const steps = remainingSteps(request, plan);
   if (isApplied) await applySetup(request, plan);
+  if (isApplied && root && !isRemoval) await registerMergeDriver(root);
 
   const changes = plan.filter(isChange).length;
   const files = plan.map(({ part, action }) => ({ file: part.file, action }));
