@@ -35,6 +35,8 @@ export class MarkdownFile {
   readonly parts: FileParts;
   readonly values: Values;
   readonly faults: Fault[];
+  /** How many its readers have met so far. */
+  unknownKeys = 0;
   private readonly events: Event[];
   private readonly firstLine: number;
   private positions: Position[] | undefined;
@@ -52,6 +54,7 @@ export class MarkdownFile {
     }
     this.values = value ?? {};
     this.events = events;
+    if (!this.parts.close) this.warnOfKeysInBody();
     if (/ #[^\s#]/.test(this.parts.yaml)) this.warnOfCutValues();
   }
 
@@ -89,6 +92,14 @@ export class MarkdownFile {
 
   private lineAtOffset(offset: number): number {
     return this.firstLine + lineAt(this.parts.yaml, offset) - 1;
+  }
+
+  private warnOfKeysInBody(): void {
+    const { rest } = this.parts;
+    const key = /^ {0,4}(title|taskStatus|priority): /m.exec(rest);
+    if (!key || !/^ {0,4}---\s*$/m.test(rest.slice(key.index, key.index + 10_000))) return;
+    const reason = 'These keys are read as Markdown. To make them frontmatter, start the file with a line of only ---.';
+    this.faults.push({ line: lineAt(rest, key.index), field: key[1] ?? null, severity: 'warning', reason });
   }
 
   private warnOfCutValues(): void {

@@ -9,14 +9,14 @@ export type LayoutNode = Span & {
   entries: LayoutEntry[];
 };
 
-/** A key with its value, or a list's item. `valueFrom` is just after its `:` or `-`. */
+/** A key with its value, or a list's item. `valueFrom` is just after its `:` or `-`, or `start` if it has none. */
 export type LayoutEntry = Span & { key: string | undefined; valueFrom: number; value: LayoutNode | undefined };
 
 export type Layout = {
   source: string;
   root: LayoutNode | undefined;
   comments: Span[];
-  anchors: Array<{ name: string; start: number; node: LayoutNode | undefined }>;
+  anchors: Array<Span & { name: string }>;
   aliases: Array<Span & { name: string }>;
 };
 
@@ -30,19 +30,15 @@ function noteComments(layout: Layout, tokens: CST.Token[] = []): void {
   for (const token of tokens) if (token.type === 'comment') layout.comments.push(spanOf(token));
 }
 
-function readEntry(layout: Layout, { start, key, sep = [], value }: CST.CollectionItem): LayoutEntry[] {
+function readEntry(layout: Layout, { start, key, sep = [], value }: CST.CollectionItem, inMap: boolean): LayoutEntry[] {
   noteComments(layout, [...start, ...sep]);
   const marks = [...start, ...sep].filter((token) => !FILLERS.has(token.type));
   const keyNode = readNode(layout, key);
   const valueNode = readNode(layout, value);
   const spans = [...marks.map(spanOf), keyNode, valueNode].filter((span) => span !== undefined);
   if (spans.length === 0) return [];
-  for (const { source, offset } of marks.filter((token) => token.type === 'anchor')) {
-    layout.anchors.push({
-      name: source.slice(1),
-      start: offset,
-      node: keyNode && offset < keyNode.start ? keyNode : valueNode,
-    });
+  for (const mark of marks) {
+    if (mark.type === 'anchor') layout.anchors.push({ ...spanOf(mark), name: mark.source.slice(1) });
   }
   const from = Math.min(...spans.map((span) => span.start));
   const indicator = marks.find((token) => token.type === 'map-value-ind' || token.type === 'seq-item-ind');
@@ -52,7 +48,7 @@ function readEntry(layout: Layout, { start, key, sep = [], value }: CST.Collecti
     valueFrom: indicator ? indicator.offset + 1 : from,
   };
   // In a flow list, the parser may file a lone value under `key`.
-  if (!indicator) return [{ ...entry, key: undefined, value: valueNode ?? keyNode }];
+  if (!indicator && !inMap) return [{ ...entry, key: undefined, value: valueNode ?? keyNode }];
   const name = keyNode && layout.source.slice(keyNode.start, keyNode.end).replace(/^(["'])(.*)\1$/, '$2');
   return [{ ...entry, key: name, value: valueNode }];
 }
@@ -61,12 +57,12 @@ function readNode(layout: Layout, token: CST.Token | null | undefined): LayoutNo
   switch (token?.type) {
     case 'block-map':
     case 'block-seq': {
-      const entries = token.items.flatMap((item) => readEntry(layout, item));
+      const entries = token.items.flatMap((item) => readEntry(layout, item, token.type === 'block-map'));
       const span = { start: entries[0]?.start ?? token.offset, end: entries.at(-1)?.end ?? token.offset };
       return { ...span, kind: token.type === 'block-map' ? 'map' : 'list', isFlow: false, entries };
     }
     case 'flow-collection': {
-      const entries = token.items.flatMap((item) => readEntry(layout, item));
+      const entries = token.items.flatMap((item) => readEntry(layout, item, token.start.source === '{'));
       noteComments(layout, token.end);
       const end = (token.end[0]?.offset ?? token.offset) + 1;
       return { start: token.offset, end, kind: token.start.source === '{' ? 'map' : 'list', isFlow: true, entries };

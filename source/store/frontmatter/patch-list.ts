@@ -16,6 +16,8 @@ import {
 /** An item of the new list: entry number `from` of the old one with some edits, or a new value. */
 export type ListItem = { from: number; edits: Edit[] } | { from?: undefined; value: unknown };
 
+const blankAtEnd = (text: string): string => text.slice(text.trimEnd().length);
+
 /** Gives each dropped entry's comments once, when the rebuilding passes the place where it stood. */
 function rescuer(
   entries: LayoutEntry[],
@@ -34,8 +36,15 @@ function rescuer(
 export function patchBlockList(patching: Patching, list: LayoutNode, entries: LayoutEntry[], items: ListItem[]): Edit {
   const { source } = patching;
   const indent = indentAt(source, list.start);
-  // An item owns the comment lines above it, so they move with it.
-  const bounds = [lineStart(source, list.start), ...entries.map((entry) => lineEnd(source, entry.end))];
+  // An item owns the comment lines above it and the indented ones right below it, so they move with it.
+  const innerComment = new RegExp(`${indent} +#`, 'y');
+  const endOf = (entry: LayoutEntry): number => {
+    for (let end = lineEnd(source, entry.end); ; end = lineEnd(source, end)) {
+      innerComment.lastIndex = end;
+      if (!innerComment.test(source)) return end;
+    }
+  };
+  const bounds = [list.start, ...entries.map(endOf)];
   const spanOf = (index: number) => ({ start: bounds[index] ?? 0, end: bounds[index + 1] ?? 0 });
   const rescue = rescuer(entries, items, (index) => rescueComments(patching, spanOf(index), indent));
   const pieces = items.map(
@@ -43,9 +52,15 @@ export function patchBlockList(patching: Patching, list: LayoutNode, entries: La
       rescue(item.from) +
       (item.from === undefined
         ? withEol(patching, formatItem(item.value, indent, patching))
-        : splice(source, item.edits, spanOf(item.from))),
+        : (item.from === 0 ? indent : '') + splice(source, item.edits, spanOf(item.from))),
   );
-  return { start: bounds[0] ?? 0, end: bounds.at(-1) ?? 0, text: pieces.join('') + rescue() };
+  const start = lineStart(source, list.start);
+  const lines = pieces.join('') + rescue() + (entries.length === 0 ? indent : '');
+  // After an explicit key, the first item may share the line of the colon.
+  const colon = source.slice(start, list.start).trimEnd();
+  const isShared = lines.startsWith(`${indent}-`);
+  const text = colon ? colon + (isShared ? lines.slice(colon.length) : patching.eol + lines) : lines;
+  return { start, end: bounds.at(-1) ?? 0, text };
 }
 
 export function patchFlowList(patching: Patching, list: LayoutNode, entries: LayoutEntry[], items: ListItem[]): Edit {
@@ -60,7 +75,7 @@ export function patchFlowList(patching: Patching, list: LayoutNode, entries: Lay
   const textAfter = (index: number): string => source.slice(gapAfter(index).start, gapAfter(index).end);
   const margin = /^ */.exec(source.slice(lineStart(source, first), first))?.[0] ?? '';
   const indent = head.includes('\n') ? margin : `${margin}  `;
-  const space = /\s*$/.exec(entries.length > 1 ? textAfter(0) : head.includes('\n') ? head : ' ')?.[0] ?? ' ';
+  const space = blankAtEnd(entries.length > 1 ? textAfter(0) : head.includes('\n') ? head : ' ');
   const rescue = rescuer(entries, items, (index) =>
     rescueComments(patching, { ...gapAfter(index), start: entries[index]?.start ?? 0 }, indent),
   );
@@ -73,7 +88,7 @@ export function patchFlowList(patching: Patching, list: LayoutNode, entries: Lay
     const rescued = rescue(next?.from);
     const comments = own || !rescued ? own + rescued : eol + rescued;
     const comma = next || /^\s*,/.test(tail) ? ',' : '';
-    const blank = next ? space : (/\s*$/.exec(tail)?.[0] ?? '');
+    const blank = next ? space : blankAtEnd(tail);
     return (
       comma + (comments ? comments + (blank.includes('\n') ? blank.slice(blank.lastIndexOf('\n') + 1) : indent) : blank)
     );

@@ -2,10 +2,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, type Values } from './document.ts';
 import { formatBlock, formatEntry, formatInline, isBlock } from './format.ts';
-import type { LayoutEntry, LayoutNode } from './layout.ts';
+import type { LayoutEntry, LayoutNode, Span } from './layout.ts';
 import { type ListItem, patchBlockList, patchFlowList } from './patch-list.ts';
 import {
   type Edit,
+  hasValue,
   indentAt,
   insertion,
   lineEnd,
@@ -21,19 +22,27 @@ export function changedKeys(before: Values, after: Values): string[] {
   return Object.keys(after).filter((key) => !isDeepStrictEqual(before[key], after[key]));
 }
 
+/** Inside brackets, the comments of the replaced text follow the new one. */
+function replaceInFlow(patching: Patching, { start, end }: Span, text: string): Edit[] {
+  const comments = rescueComments(patching, { start, end }, ' ');
+  return [{ start, end, text: text + (comments && comments + indentAt(patching.source, start)) }];
+}
+
 function replaceValue(patching: Patching, entry: LayoutEntry, value: unknown, inFlow: boolean): Edit[] {
   const { source } = patching;
   const old = entry.value;
   const span = { start: entry.valueFrom, end: entry.end };
+  const inline = formatInline(value, inFlow, quoteOf(source, old));
+  // An anchor before the value stays. A tag goes, since it may not suit the new one.
+  const isTagged = /(^|\s)!/.test(source.slice(span.start, old?.start ?? span.end));
+  const bare = old?.isFlow && !isTagged ? old : undefined;
+  if (inFlow) return replaceInFlow(patching, bare ?? span, bare ? inline : ` ${inline}`);
+  const takesLines = isBlock(value);
+  if (bare && !takesLines && !rescueComments(patching, bare, '')) return [{ ...bare, text: inline }];
   const indent = `${indentAt(source, entry.start)}  `;
   const comments = rescueComments(patching, span, indent);
-  const takesLines = isBlock(value) && !inFlow;
-  if (old?.isFlow && !takesLines && (inFlow || !comments)) {
-    return [{ start: old.start, end: old.end, text: formatInline(value, inFlow, quoteOf(source, old)) }];
-  }
-  const below = inFlow ? entry.end : lineEnd(source, entry.end);
-  if (!takesLines)
-    return [{ ...span, text: ` ${formatInline(value, inFlow)}` }, insertion(below, inFlow ? '' : comments)];
+  const below = lineEnd(source, entry.end);
+  if (!takesLines) return [{ ...span, text: ` ${inline}` }, insertion(below, comments)];
   const lines = withEol(patching, formatBlock(value, indent, patching));
   if (entry.key !== undefined) return [{ ...span, text: '' }, insertion(below, comments + lines)];
   // A list item's first key stands on the line of its dash.
@@ -44,12 +53,14 @@ function replaceValue(patching: Patching, entry: LayoutEntry, value: unknown, in
 function patchItem(patching: Patching, entry: LayoutEntry, before: unknown, after: unknown, inFlow: boolean): Edit[] {
   const map = entry.key === undefined && entry.value?.kind === 'map' ? entry.value : undefined;
   // An ID that was only implied by the item's place must be written down before the places shift.
-  const needsId =
-    patching.pinsIds && isMap(after) && 'id' in after && !map?.entries.some(({ key, value }) => key === 'id' && value);
+  const hasId = map?.entries.some((each) => each.key === 'id' && hasValue(patching.source, each));
+  const needsId = patching.pinsIds && isMap(after) && 'id' in after && !hasId;
   if (!needsId && isDeepStrictEqual(before, after)) return [];
   if (map && isMap(before) && isMap(after))
     return patchMap(patching, map, needsId ? { ...before, id: null } : before, after);
-  return inFlow ? [{ ...entry, text: formatInline(after, true) }] : replaceValue(patching, entry, after, false);
+  return inFlow
+    ? replaceInFlow(patching, entry, formatInline(after, true))
+    : replaceValue(patching, entry, after, false);
 }
 
 function identity(item: unknown): string {
@@ -58,8 +69,9 @@ function identity(item: unknown): string {
 
 /** Undefined where the list is better written afresh. */
 function patchList(patching: Patching, list: LayoutNode, before: unknown[], after: unknown[]): Edit | undefined {
-  const entries = list.isFlow ? list.entries : list.entries.filter((entry) => entry.value);
-  if (entries.length !== before.length || (list.isFlow ? before.length === 0 && isBlock(after) : after.length === 0)) {
+  // Reading skips empty items.
+  const filled = list.entries.flatMap((entry, index) => (hasValue(patching.source, entry) ? [index] : []));
+  if (filled.length !== before.length || (list.isFlow ? before.length === 0 && isBlock(after) : after.length === 0)) {
     return undefined;
   }
   const places = new Map<string, number[]>();
@@ -68,20 +80,31 @@ function patchList(patching: Patching, list: LayoutNode, before: unknown[], afte
     if (!places.get(key)?.push(index)) places.set(key, [index]);
   }
   const items = after.map((value): ListItem => {
-    const from = places.get(identity(value))?.pop();
-    const entry = entries[from ?? -1];
-    return from !== undefined && entry
-      ? { from, edits: patchItem(patching, entry, before[from], value, list.isFlow) }
-      : { value };
+    const place = places.get(identity(value))?.pop() ?? -1;
+    const from = filled[place] ?? -1;
+    const entry = list.entries[from];
+    if (!entry) return { value };
+    return { from: list.isFlow ? from : place, edits: patchItem(patching, entry, before[place], value, list.isFlow) };
   });
-  return (list.isFlow ? patchFlowList : patchBlockList)(patching, list, entries, items);
+  if (list.isFlow) return patchFlowList(patching, list, list.entries, items);
+  return patchBlockList(
+    patching,
+    list,
+    filled.flatMap((index) => list.entries[index] ?? []),
+    items,
+  );
 }
 
 function patchEntry(patching: Patching, map: LayoutNode, entry: LayoutEntry, before: unknown, after: unknown): Edit[] {
   const { source } = patching;
-  if (after === null && map === patching.root && !map.isFlow) {
+  if (after === null && map === patching.root && !map.isFlow && !patching.keepsKeys) {
     const lines = { start: lineStart(source, entry.start), end: lineEnd(source, entry.end) };
     return [{ ...lines, text: rescueComments(patching, lines, indentAt(source, entry.start)) }];
+  }
+  // A key may stand without a colon, as in `{done}` or `? done`.
+  if (entry.valueFrom === entry.start) {
+    const colon = map.isFlow ? ':' : `${patching.eol}${indentAt(source, entry.start)}:`;
+    return [insertion(entry.end, `${colon} ${formatInline(after, true)}`)];
   }
   const list =
     entry.value?.kind === 'list' &&

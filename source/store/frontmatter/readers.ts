@@ -41,6 +41,9 @@ export function set<T>(reader: Reader<T>): Reader<T[]> {
   return (value, path, file) => [...new Set(readList(value, path, file))];
 }
 
+/** Guessing is slow, and a file may have thousands of keys of its own. */
+const MOST_GUESSES = 500;
+
 function intendedKey(key: string, known: string[], synonyms: Record<string, string>): string | undefined {
   const plain = key.toLowerCase().replace(/[\s_-]/g, '');
   if (Object.hasOwn(synonyms, plain)) return synonyms[plain];
@@ -56,7 +59,8 @@ export function record<T>(
   return (value, path, file) => {
     if (!isMap(value)) throw file.fault(path, `must have the keys ${keys.join(', ')}.`);
     for (const key in value) {
-      const intended = Object.hasOwn(readers, key) ? undefined : intendedKey(key, keys, synonyms);
+      if (Object.hasOwn(readers, key) || ++file.unknownKeys > MOST_GUESSES) continue;
+      const intended = intendedKey(key, keys, synonyms);
       if (intended) file.warn([...path, key], `is not a known key, and is ignored. Rename it to ${intended}.`);
     }
     const result: Partial<T> = {};

@@ -1,9 +1,16 @@
 import type { Style } from './format.ts';
-import type { Layout, LayoutNode, Span } from './layout.ts';
+import type { Layout, LayoutEntry, LayoutNode, Span } from './layout.ts';
 
 export type Edit = Span & { text: string };
 
-export type Patching = Layout & Style & { eol: string; pinsIds?: boolean | undefined };
+export type Patching = Layout &
+  Style & {
+    eol: string;
+    /** Writes down the IDs that list items had only by their place. */
+    pinsIds?: boolean | undefined;
+    /** Empties a key instead of removing it, as when a merge key would supply the old value. */
+    keepsKeys?: boolean | undefined;
+  };
 
 /** The text of `span` with the edits made. Edits at one place keep their order. */
 export function splice(source: string, edits: Edit[], span: Span = { start: 0, end: source.length }): string {
@@ -27,10 +34,25 @@ export function quoteOf(source: string, node: LayoutNode | undefined): string {
   return node?.kind === 'scalar' ? (/["']/.exec(source.charAt(node.start))?.[0] ?? '') : '';
 }
 
+export function hasValue(source: string, { value }: LayoutEntry): boolean {
+  return value !== undefined && !/^(""|''|~|null|Null|NULL|[|>][-+\d]*)$/.test(source.slice(value.start, value.end));
+}
+
+/** How many of the sorted spans start before the offset. */
+function countBefore(spans: Span[], offset: number): number {
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((spans[middle]?.start ?? 0) < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** The comments in text that is about to go, as lines of their own: a write never drops one. */
 export function rescueComments({ comments, source, eol }: Patching, { start, end }: Span, indent: string): string {
   return comments
-    .filter((comment) => comment.start >= start && comment.start < end)
+    .slice(countBefore(comments, start), countBefore(comments, end))
     .map((comment) => indent + source.slice(comment.start, comment.end).trimEnd() + eol)
     .join('');
 }

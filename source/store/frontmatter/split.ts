@@ -7,15 +7,18 @@ export type FileParts = { open: string; yaml: string; close: string; rest: strin
 const OPEN = /^\ufeff?[ \t\r\n]*?(?<![^\n\ufeff])---([^\n]*)(?:\n|$)/;
 const CLOSE = /(?<=^|\n)(?:---|\.\.\.)[ \t]*\r?(?:\n|$)/;
 
+const eolOf = (text: string): string => (text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n');
+
 export function splitFile(text: string): FileParts {
-  const eol = /^[^\n]*\r\n/.test(text) ? '\r\n' : '\n';
+  const eol = eolOf(text);
   const [open, language = ''] = OPEN.exec(text) ?? [];
   if (open === undefined) {
     const bom = text.startsWith('\ufeff') ? '\ufeff' : '';
     return { open: bom, yaml: '', close: '', rest: text.slice(bom.length), eol };
   }
   const line = lineAt(text, open.length - 1);
-  if (!/^(\s+#.*)?\s*$/.test(language)) {
+  if (/\r\S/.test(language)) throw new FileFault('The lines end in CR alone. Save the file with LF or CRLF.', line);
+  if (!/^(\s+#|\s*$)/.test(language)) {
     throw new FileFault('Frontmatter must be YAML. Open it with a line that holds only ---.', line);
   }
   const inside = text.slice(open.length);
@@ -30,8 +33,9 @@ export function joinFile({ open, yaml, close, rest }: FileParts): string {
 }
 
 /** The Markdown, without the blank line before it and the line end after it, which `withBody` puts back. */
-export function bodyOf({ rest, close, eol }: FileParts): string {
-  const text = eol === '\n' ? rest : rest.replaceAll(eol, '\n');
+export function bodyOf({ rest, close }: FileParts): string {
+  // The body's own line ends count, since another program may have written it.
+  const text = eolOf(rest) === '\n' ? rest : rest.replaceAll('\r\n', '\n');
   return text.slice(close && text.startsWith('\n') ? 1 : 0, text.endsWith('\n') ? -1 : undefined);
 }
 

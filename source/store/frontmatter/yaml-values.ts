@@ -4,6 +4,7 @@ import {
   defineScalarTag,
   type Event,
   FAILSAFE_SCHEMA,
+  load,
   mergeTag,
   nullCoreTag,
   parseEvents,
@@ -11,28 +12,12 @@ import {
 } from 'js-yaml';
 import { LIMITS } from '../../model/limits.ts';
 import { FileFault } from './fault.ts';
+import { explainYamlError, TOO_DEEP } from './yaml-errors.ts';
 
 const typedScalars = ['int', 'float', 'bool', 'timestamp', 'binary'].map((name) =>
   defineScalarTag(`tag:yaml.org,2002:${name}`, { resolve: (source) => source, identify: () => false }),
 );
 const SCHEMA = FAILSAFE_SCHEMA.withTags(nullCoreTag, mergeTag, typedScalars);
-
-const TOO_DEEP = `The frontmatter is nested more than ${LIMITS.frontmatterDepth} levels deep. Flatten it.`;
-
-function explain({ reason }: YAMLException, line: string): string {
-  if (/maxDepth/.test(reason)) return TOO_DEEP;
-  if (/maxAliases/.test(reason)) {
-    return `The frontmatter has more than ${LIMITS.frontmatterAliases} aliases. Write the values out.`;
-  }
-  if (/duplicated/.test(reason))
-    return `The key ${/[\w-]+/.exec(line.replace(/^[\s-]+/, ''))?.[0]} is repeated. Keep one of the two.`;
-  if (/^[ -]*\t/.test(line) || /tab char/.test(reason)) return 'The line is indented with a tab. Use spaces.';
-  if (/unknown.*tag/.test(reason))
-    return 'The value has a YAML tag (!…) that is not supported. Remove it, or put the value in quotes.';
-  if (/^[\s-]*[\w-]+: +[^"'\s].*:(\s|$)/.test(line))
-    return 'The value holds ": ", which YAML takes for another key. Put the value in quotes.';
-  return `The YAML is not valid (${reason}). Check the indentation, and put text with punctuation in quotes.`;
-}
 
 /** Aliases can multiply a small file beyond any memory, or lead in a circle. */
 function refuseExplosion(root: unknown, line: number): void {
@@ -58,10 +43,15 @@ export function parseYaml(source: string, firstLine = 1): { value: unknown; even
     refuseExplosion(documents[0], firstLine);
     return { value: documents[0] ?? null, events };
   } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
-    const lines = source.split('\n');
-    const index = Math.min(error.mark?.line ?? 0, Math.max(0, lines.length - 2));
-    const line = (lines[index] ?? '').slice(0, 1000);
-    throw new FileFault(explain(error, line), firstLine + index, /^([\w-]+):/.exec(line)?.[1] ?? null);
+    throw error instanceof YAMLException ? explainYamlError(error, source, firstLine) : error;
   }
+}
+
+export const indented = (lines: string): string => lines.replace(/\n(?=[^\r\n])/g, '\n  ');
+
+/** What those anchors stand for, in a source that `parseYaml` has accepted. */
+export function anchoredValues(source: string, names: string[]): unknown[] {
+  if (names.length === 0) return [];
+  const list = `-\n  ${indented(source)}${names.map((name) => `- *${name}\n`).join('')}`;
+  return [load(list, { schema: SCHEMA })].flat().slice(1);
 }
