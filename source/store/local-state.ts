@@ -1,7 +1,7 @@
 // `.local/` holds this machine's state. Losing it, or being unable to write it, costs time only.
 import fs from 'node:fs';
 import path from 'node:path';
-import { BoardError } from '../model/errors.ts';
+import { BoardError, systemCode } from '../model/errors.ts';
 import { readBoardFile } from './files.ts';
 
 export const LOCAL = '.local';
@@ -19,7 +19,7 @@ export function ensureLocalFolder(root: string, subfolder = '.'): string {
     try {
       fs.mkdirSync(folder);
     } catch (error) {
-      if (!fs.existsSync(folder)) throw error;
+      if (systemCode(error) !== 'EEXIST') throw error;
     }
     if (name === LOCAL) fs.writeFileSync(path.join(folder, '.gitignore'), '*\n');
   }

@@ -35,7 +35,11 @@ export class StoredBoard implements Board {
     this.settings = settings;
     this.index = index;
     this.strays = listing.strays;
-    this.highestId = index.taskFolders.ids.at(-1) ?? 0;
+    // A link or a `12.md` in a folder's place keeps that ID taken too.
+    this.highestId = index.taskFolders.strays.reduce(
+      (highest, { file }) => Math.max(highest, Number(/^tasks\/(\d{1,15})(\.md)?$/.exec(file)?.[1] ?? 0)),
+      index.taskFolders.ids.at(-1) ?? 0,
+    );
     this.taskCount = index.taskFolders.ids.length;
 
     const epics = index.epicIds.flatMap((id, at) => {
