@@ -33,18 +33,19 @@ export function followBoard(root: string, { onBoard, onError }: Follower): () =>
       if (!isStopped) onError(toBoardError(error));
       return;
     }
-    const seen = `${board.version} ${board.problems.length}`;
+    const seen = `${board.version} ${JSON.stringify(board.problems)}`;
     if (isStopped || seen === lastSeen) return;
     lastSeen = seen;
     onBoard(board);
   }
 
+  // One look at a time, since each builds on what the last one found.
+  let looking = look();
   const stopWatching = watchBoard(root, (folder) => {
     if (folder === undefined) changedFolders = undefined;
     else changedFolders?.add(folder);
-    timer ??= setTimeout(look, SETTLE_MS);
+    timer ??= setTimeout(() => (looking = looking.then(look)), SETTLE_MS);
   });
-  void look();
 
   return () => {
     isStopped = true;

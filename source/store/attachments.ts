@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
-import { readBoardFile } from './files.ts';
+import { readRegularFile } from './files.ts';
 import { createFile, type Writer } from './writing/atomic.ts';
 
 export type Attachment = { name: string; path: string; bytes: number };
@@ -32,6 +32,11 @@ export function readAttachmentSource(file: string): Buffer {
   return fs.readFileSync(file);
 }
 
+function holds(file: string, content: Buffer): boolean {
+  const stats = fs.lstatSync(file);
+  return stats.isFile() && stats.size === content.length && Boolean(readRegularFile(file, stats.size)?.equals(content));
+}
+
 /** Gives the name it is stored under: another file of that name is never overwritten. */
 export function storeAttachment(writer: Writer, id: number, fileName: string, content: Buffer): string {
   // Without its leading dot, a name like `.gitignore` is listed and has no effect on git.
@@ -39,7 +44,6 @@ export function storeAttachment(writer: Writer, id: number, fileName: string, co
   for (let copy = 1; ; copy++) {
     const name = `${stem}${copy > 1 ? `-${copy}` : ''}${ext}`;
     const file = `${assetsOf(id)}/${name}`;
-    if (createFile(writer, file, content) || readBoardFile(writer.root, file, LIMITS.attachmentBytes)?.equals(content))
-      return name;
+    if (createFile(writer, file, content) || holds(path.join(writer.root, file), content)) return name;
   }
 }

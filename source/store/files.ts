@@ -15,6 +15,15 @@ export function isMissing(error: unknown): boolean {
   return systemCode(error) === 'ENOENT' || systemCode(error) === 'ENOTDIR';
 }
 
+/** For a step whose failure must not undo or hide work that is done. */
+export function ifPossible(step: () => void): void {
+  try {
+    step();
+  } catch (error) {
+    if (!systemCode(error)) throw error;
+  }
+}
+
 /** The bytes of a regular file, or undefined if there is none. */
 export function readRegularFile(file: string, limit: number = LIMITS.fileBytes): Buffer | undefined {
   let descriptor: number;

@@ -13,6 +13,8 @@ const PARENTS = ['tasks', 'epics'];
 const SAFETY_NET_MS = 30_000;
 const POLL_MS = 500;
 const WATCHES_A_TURN = 200;
+/** Linux silently drops events when 16,384 are waiting, as after a large checkout. */
+const EVENTS_BETWEEN_RESTARTS = 16_000;
 
 /** Watches each folder, not each file, since a write replaces the file. Gives the function that stops it. */
 export function watchBoard(root: string, onChange: Listener): () => void {
@@ -21,6 +23,7 @@ export function watchBoard(root: string, onChange: Listener): () => void {
   let timer: NodeJS.Timeout | undefined;
   let restartTimer: NodeJS.Timeout | undefined;
   let isPolling = false;
+  let events = 0;
 
   function schedule(action: () => void, delay: number): void {
     clearTimeout(timer);
@@ -33,24 +36,38 @@ export function watchBoard(root: string, onChange: Listener): () => void {
   }
 
   function fallBackToPolling(): void {
-    if (!isPolling) schedule(tick, POLL_MS);
+    if (isPolling) return;
     isPolling = true;
+    schedule(tick, POLL_MS);
+    // The user's other programs need watches too.
+    for (const folder of watchers.keys()) if (folder.includes('/')) unwatch(folder);
+  }
+
+  function restartSoon(): void {
+    restartTimer ??= setTimeout(restart, 10);
+  }
+
+  function unwatch(folder: string): void {
+    watchers.get(folder)?.close();
+    watchers.delete(folder);
   }
 
   function watch(folder: string, onEvent: (name: string | null) => void): void {
-    watchers.get(folder)?.close();
-    watchers.delete(folder);
+    unwatch(folder);
     try {
-      watchers.set(
-        folder,
-        fs.watch(path.join(root, folder), (_event, name) => onEvent(name)).on('error', fallBackToPolling),
-      );
+      const watcher = fs.watch(path.join(root, folder), (_event, name) => {
+        if (++events % EVENTS_BETWEEN_RESTARTS === 0) restartSoon();
+        onEvent(name);
+      });
+      watchers.set(folder, watcher.on('error', fallBackToPolling));
     } catch (error) {
       if (!isMissing(error) || folder === '') fallBackToPolling();
     }
   }
 
-  const watchItem = (folder: string): void => watch(folder, () => onChange(folder));
+  function watchItem(folder: string): void {
+    if (!isPolling) watch(folder, () => onChange(folder));
+  }
 
   function watchParent(parent: string): string[] {
     watch(parent, (name) => {
@@ -81,14 +98,13 @@ export function watchBoard(root: string, onChange: Listener): () => void {
     watch('', (name) => {
       if (name === BOARD_FILE) onChange(BOARD_FILE);
       // A watch dies with its folder, as when a checkout recreates it.
-      else if (name === null || name === path.basename(root) || PARENTS.includes(name))
-        restartTimer ??= setTimeout(restart, 10);
+      else if (name === null || name === path.basename(root) || PARENTS.includes(name)) restartSoon();
     });
     for (const [count, folder] of PARENTS.flatMap(watchParent).entries()) {
       // Thousands of watches take a while, and keys must be answered meanwhile.
       if (count % WATCHES_A_TURN === WATCHES_A_TURN - 1) await nextTurn();
       if (generation !== own) return;
-      if (!isPolling) watchItem(folder);
+      watchItem(folder);
     }
     tick();
   }

@@ -2,31 +2,38 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { BoardError, systemCode } from '../../model/errors.ts';
-import { isMissing, readRegularFile, refuseLinkedFolders } from '../files.ts';
+import { ifPossible, readRegularFile, refuseLinkedFolders } from '../files.ts';
 import { FileFault } from '../frontmatter/fault.ts';
 import type { Lock } from './lock.ts';
 
 export type Writer = { root: string; lock: Lock };
 
-/** The lock file was deleted, so the writer must take the lock again and start over. */
+/** The lock file or a temporary file was deleted, so the writer must take the lock again and start over. */
 export class LockLost extends Error {}
 
 const PASSING_FAILURES = new Set(['EPERM', 'EACCES', 'EBUSY']);
 const RENAME_TRIES = 12;
 
-function writeSynced(file: string, content: Buffer | string, mode?: number): void {
+function writeSynced(file: string, content: Buffer | string): void {
   fs.writeFileSync(file, content, { flag: 'wx', flush: true });
-  if (mode !== undefined) fs.chmodSync(file, mode);
 }
 
+/** An agent that is root in its container must not take a file away from the person. */
+function copyPermissions(file: string, { uid, gid, mode }: fs.Stats): void {
+  ifPossible(() => fs.chownSync(file, uid, gid));
+  ifPossible(() => fs.chmodSync(file, mode));
+}
+
+/** Windows and some shared file systems can't sync a folder, and by now the change is made. */
 function syncFolder(folder: string): void {
-  if (process.platform === 'win32') return;
-  const descriptor = fs.openSync(folder, 'r');
-  try {
-    fs.fsyncSync(descriptor);
-  } finally {
-    fs.closeSync(descriptor);
-  }
+  ifPossible(() => {
+    const descriptor = fs.openSync(folder, 'r');
+    try {
+      fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  });
 }
 
 /** On Windows a rename fails while a scanner or an indexer has the file open, so it is tried for about 1.5 s. */
@@ -54,9 +61,10 @@ function withTemporary(writer: Writer, file: string, work: (temporary: string, t
   } catch (error) {
     if (error instanceof FileFault)
       throw new BoardError('file_invalid', `${file}: ${error.message}`, 'Mend it and try again.');
-    throw isMissing(error) && !writer.lock.isHeld() ? new LockLost() : error;
+    // `git clean` may reach the temporary file before the lock file.
+    throw systemCode(error) === 'ENOENT' ? new LockLost() : error;
   } finally {
-    fs.rmSync(temporary, { recursive: true, force: true });
+    ifPossible(() => fs.rmSync(temporary, { recursive: true, force: true }));
   }
   if (isDone) syncFolder(path.dirname(target));
   writer.lock.showProgress();
@@ -69,7 +77,8 @@ export function replaceFile(writer: Writer, file: string, content: Buffer | stri
     const stats = fs.lstatSync(target, { throwIfNoEntry: false });
     if (!stats) return false;
     fs.accessSync(target, fs.constants.W_OK);
-    writeSynced(temporary, content, stats.mode);
+    writeSynced(temporary, content);
+    copyPermissions(temporary, stats);
     return rename(writer.lock, temporary, target, () => readRegularFile(target)?.equals(expected) ?? false);
   });
 }
@@ -85,10 +94,16 @@ export function createFile(writer: Writer, file: string, content: Buffer | strin
     }
     fs.mkdirSync(temporary);
     writeSynced(path.join(temporary, path.basename(target)), content);
+    syncFolder(temporary);
     fs.mkdirSync(path.dirname(folder), { recursive: true });
-    const isCreated = rename(writer.lock, temporary, folder, isFree);
+    if (!rename(writer.lock, temporary, folder, () => !fs.existsSync(folder))) return false;
+    if (isFree()) {
+      // Whatever was deleting `.local/` emptied the folder just before it moved.
+      ifPossible(() => fs.rmdirSync(folder));
+      throw new LockLost();
+    }
     syncFolder(path.dirname(folder));
-    return isCreated;
+    return true;
   });
 }
 

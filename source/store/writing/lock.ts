@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { tryLock } from 'fs-native-extensions';
 import { BoardError } from '../../model/errors.ts';
 import { boardGone } from '../board-errors.ts';
-import { isMissing } from '../files.ts';
+import { ifPossible, isMissing } from '../files.ts';
 import { ensureLocalFolder, SAVING_PREFIX } from '../local-state.ts';
 
 export type Lock = {
@@ -37,14 +37,10 @@ function clearTemporaries(folder: string, temporaryPath: () => string): void {
       name.startsWith(SAVING_PREFIX) &&
       Date.now() - (fs.lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) > 60_000;
     if (!name.startsWith(TEMPORARY_PREFIX) && !isAbandonedSave) continue;
-    try {
-      // Renamed first, because emptying a folder is not atomic.
-      const doomed = temporaryPath();
-      fs.renameSync(file, doomed);
-      fs.rmSync(doomed, { recursive: true, force: true });
-    } catch (error) {
-      if (!isMissing(error)) throw error;
-    }
+    // Renamed first, because emptying a folder is not atomic. Whatever can't be removed waits for the next writer.
+    const doomed = temporaryPath();
+    ifPossible(() => fs.renameSync(file, doomed));
+    for (const each of [doomed, file]) ifPossible(() => fs.rmSync(each, { recursive: true, force: true }));
   }
 }
 
@@ -53,7 +49,7 @@ function heldLock(descriptor: number, file: string): Lock {
   const lock: Lock = {
     temporaryPath: () => path.join(folder, TEMPORARY_PREFIX + Math.random().toString(36).slice(2)),
     isHeld: () => isFileAt(descriptor, file),
-    showProgress: () => void fs.writeSync(descriptor, '.', 0),
+    showProgress: () => ifPossible(() => fs.writeSync(descriptor, '.', 0)),
     release: () => fs.closeSync(descriptor),
   };
   lock.showProgress();
@@ -87,8 +83,8 @@ export async function acquireLock(root: string, keepWaiting: () => boolean = () 
     const result = attempt(root);
     if (typeof result !== 'number') return result;
     if (!keepWaiting()) throw new BoardError('database_busy', 'Another writer holds the board.', 'Try again.');
-    if (result !== progress.mark) progress = { mark: result, seenAt: Date.now() };
-    if (Date.now() - progress.seenAt > PATIENCE_MS) {
+    if (result !== progress.mark) progress = { mark: result, seenAt: performance.now() };
+    if (performance.now() - progress.seenAt > PATIENCE_MS) {
       const reason = 'Try again. If it lasts, end the agboard process that is stopped or stuck.';
       throw new BoardError('database_busy', 'Another writer has held the board for 10 s without progress.', reason);
     }

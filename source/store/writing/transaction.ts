@@ -16,6 +16,7 @@ import { acquireLock, type Lock } from './lock.ts';
 export type Change<T> = { before: T; after: T };
 
 const TRIES_AGAINST_EDITORS = 20;
+const TRIES_AGAINST_CLEANERS = 100;
 
 /** The board under its lock. Each method commits one file, and keeps `board`'s tasks, epics and settings current. */
 export class Transaction implements Writer {
@@ -113,7 +114,7 @@ export async function transact<T>(
   work: (transaction: Transaction) => T | Promise<T>,
   keepWaiting?: () => boolean,
 ): Promise<T> {
-  for (;;) {
+  for (let tries = 0; tries < TRIES_AGAINST_CLEANERS; tries++) {
     const lock = await acquireLock(root, keepWaiting);
     const keepGoing = (): boolean => {
       lock.showProgress();
@@ -130,4 +131,9 @@ export async function transact<T>(
       lock.release();
     }
   }
+  throw new BoardError(
+    'database_busy',
+    "Another program keeps deleting the board's files.",
+    'Try again when it has stopped.',
+  );
 }
