@@ -1,5 +1,6 @@
+import v8 from 'node:v8';
 import { render } from 'ink';
-import { welcome } from './actions/boards.ts';
+import { checkBranch, welcome } from './actions/boards.ts';
 import { loadOperations } from './actions/changes.ts';
 import { App } from './app.tsx';
 import { type BoardOptions, createUi } from './create-ui.ts';
@@ -15,6 +16,8 @@ const windowSize = (): Size => ({ columns: process.stdout.columns || 80, rows: p
 
 /** Runs the interactive board until the person or a signal ends it. The terminal is restored by then. */
 export async function openBoard(options: BoardOptions): Promise<void> {
+  // Each update replaces a large board, and by default the heap would grow to four times what is live.
+  v8.setFlagsFromString('--heap-growing-percent=30');
   const terminal = new Terminal();
   const { screen } = terminal;
   const ending = new AbortController();
@@ -43,6 +46,7 @@ export async function openBoard(options: BoardOptions): Promise<void> {
   const interrupt = (): void => (terminal.isLent ? undefined : quit());
   const tick = (): void => {
     ui.update({ now: Date.now() });
+    checkBranch(ui);
   };
   const clock = setInterval(() => ui.run(tick), CLOCK_MILLISECONDS);
   process.on('SIGTERM', quit).on('SIGHUP', quit).on('SIGINT', interrupt);

@@ -86,6 +86,8 @@ export function openTerminal(file, args, { cwd, env = {}, columns = 80, rows = 2
           reject(new Error(`The screen never showed ${wanted}:\n${terminal.screen()}`));
         }, timeout);
         function check() {
+          // A frame may arrive in several pieces.
+          if (emulator.modes.synchronizedOutputMode) return;
           const screen = terminal.screen();
           if (!matches(screen)) return;
           clearTimeout(timer);

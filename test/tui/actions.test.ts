@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { boardProject, emptyProject, writeFile } from '../helpers/project.ts';
 import { KEYS } from '../helpers/terminal.ts';
@@ -167,6 +168,27 @@ test('a dropped file is attached and listed', async () => {
   expect(await board.press(`${enter}f${project.folder}/my\\ sketch.txt ${enter}`)).toMatch(
     /Attachments.*\n.*my sketch/,
   );
+});
+
+test('the board names its branch, and says when that changes', async () => {
+  const project = boardOf({});
+  const git = (...args) => execa('git', args, { cwd: project.folder });
+  await git('init', '--initial-branch', 'main');
+  const board = await mount(project);
+  expect(board.screen()).toContain('shop  main');
+  await git('checkout', '-b', 'feature');
+  project.writeTask(2);
+  await board.until('The branch changed from main to feature.');
+});
+
+test('a board that can’t be read for a while says why, and comes back', async () => {
+  const project = boardOf({});
+  const board = await mount(project);
+  project.write('BOARD.md', '---\nname: a: b\n---\n');
+  await board.until('BOARD.md');
+  project.writeBoard({ name: 'mended' });
+  await board.until(' mended ');
+  expect(board.screen()).not.toContain('BOARD.md');
 });
 
 test('declining a new board quits and creates nothing', async () => {

@@ -109,6 +109,18 @@ test('Activity shows who did what, and opens the task', async () => {
   expect(await board.press('\r')).toContain('Task 3');
 });
 
+test('Activity reads further back as the selection reaches its end', async () => {
+  const project = boardProject();
+  const history = Array.from({ length: 450 }, (_, index) => ({
+    at: minutesAgo(500 - index),
+    reason: `Note ${index}.`,
+  }));
+  project.writeTask(1, { history });
+  const board = await mount(project);
+  expect(await board.press('4G')).toContain('Note 250.');
+  expect(await board.press('GG')).toContain('Note 0.');
+});
+
 test('empty views say what to press', async () => {
   const board = await mount(boardProject(), { columns: 100 });
   expect(board.screen()).toContain('Press n to add a task.');

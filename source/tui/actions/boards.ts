@@ -5,6 +5,7 @@ import type { Board } from '../../model/board.ts';
 import { isAboutToFinish } from '../../model/summary.ts';
 import { LANES } from '../../model/task.ts';
 import { plural } from '../../model/text.ts';
+import { currentBranch } from '../../operations/branch.ts';
 import { followBoard } from '../../operations/follow.ts';
 import { personSession } from '../../operations/session.ts';
 import type { MenuItem } from '../state/dialogs.ts';
@@ -22,10 +23,20 @@ const CONNECTING = `In this folder, run one of these:
 
 Then add a task with \`n\`, and tell the agent to work on the board.`;
 
+export function checkBranch(ui: Ui): void {
+  const { branch: before } = ui.state;
+  const branch = ui.session && currentBranch(ui.session.root);
+  if (branch === before) return;
+  ui.update({ branch });
+  if (before && branch) ui.say(`The branch changed from ${before} to ${branch}.`, 'attention');
+}
+
 async function catchUp(ui: Ui): Promise<void> {
   const board = ui.latestBoard;
   if (!board) return;
+  ui.update({ outage: undefined });
   showBoard(ui, board);
+  checkBranch(ui);
   if ([...board.open.values()].some(isAboutToFinish)) await (await loadOperations()).finishTicked(board.root);
 }
 
@@ -41,7 +52,7 @@ function follow(ui: Ui, root: string): Promise<Board> {
         resolve(board);
       },
       onError: (error) => {
-        if (ui.stopFollowing === stop) return void ui.run(() => ui.say(describeError(error), 'danger'));
+        if (ui.stopFollowing === stop) return void ui.run(() => ui.update({ outage: describeError(error) }));
         stop();
         reject(error);
       },
@@ -55,6 +66,7 @@ export async function openBoardAt(ui: Ui, root: string): Promise<void> {
   ui.session = personSession(root);
   ui.undoStack.length = 0;
   ui.drafts.clear();
+  checkBranch(ui);
   setImmediate(() => ui.run(catchUp));
 }
 

@@ -20,7 +20,8 @@ import {
 import type { ListName, State } from '../state/state.ts';
 import type { Ui } from '../state/ui.ts';
 
-const ACTIVITY_COUNT = 300;
+/** The timeline is read this many entries at a time, as the selection reaches its end. */
+const ACTIVITY_PAGE = 200;
 const LISTS: Record<State['view'], ListName[]> = {
   board: ['todo', 'doing', 'done'],
   inbox: ['inbox'],
@@ -80,12 +81,13 @@ export async function loadVisible(ui: Ui): Promise<void> {
   const waiting = inboxOf(ui.state).filter(({ kind }) => kind === 'question').length;
   ui.host.setTitle(`${waiting > 0 ? `▲ ${plural(waiting, 'question')} · ` : ''}${board.settings.name} · agboard`);
 
-  if (view === 'activity' && !isFresh(activity)) {
+  const index = selectedIndex(ui.state, 'activity');
+  const wantsMore = index === activity.length - 1 && activity.length % ACTIVITY_PAGE === 0;
+  if (view === 'activity' && (wantsMore || !isFresh(activity))) {
     // At the top the timeline runs on; further down it holds still.
-    const index = selectedIndex(ui.state, 'activity');
     const cursor = index > 0 || ui.state.opened.length > 0 ? { id: activity[index]?.id, index } : undefined;
-    ui.update({ cursors: { ...ui.state.cursors, activity: cursor } });
-    ui.update({ activity: fresh(recentActivity(board, ACTIVITY_COUNT)) });
+    const count = (Math.floor((index + 1) / ACTIVITY_PAGE) + 1) * ACTIVITY_PAGE;
+    ui.update({ cursors: { ...ui.state.cursors, activity: cursor }, activity: fresh(recentActivity(board, count)) });
   }
   const epicId = view === 'epics' ? selectedEpic(ui.state)?.epic?.id : undefined;
   const isBroken = board.problems.some(({ file, severity }) => severity === 'error' && file === epicFile(epicId ?? ''));

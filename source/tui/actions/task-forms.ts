@@ -40,12 +40,13 @@ async function editOne(ui: Ui, id: number): Promise<void> {
   const submit = (value: FormValues): Promise<void> =>
     change(ui, async ({ operations, session, record }) => {
       const [before, after] = [readTaskInputs(valuesOf(inputs)), readTaskInputs(value)];
+      const isChanged = (name: string): boolean => value(name) !== valuesOf(inputs)(name);
       const edit: TaskEdit = {
-        ...Object.fromEntries(
-          SINGLE_VALUES.filter((key) => before[key] !== after[key]).map((key) => [key, after[key]]),
-        ),
-        addLabels: without(after.labels, before.labels),
-        removeLabels: before.labels.join() === after.labels.join() ? [] : without(task.labels, after.labels),
+        ...Object.fromEntries(SINGLE_VALUES.filter(isChanged).map((key) => [key, after[key]])),
+        ...(isChanged('labels') && {
+          addLabels: without(after.labels, task.labels),
+          removeLabels: without(task.labels, after.labels),
+        }),
         addDependsOn: without(after.dependsOn, before.dependsOn),
         removeDependsOn: without(before.dependsOn, after.dependsOn),
       };
@@ -54,7 +55,9 @@ async function editOne(ui: Ui, id: number): Promise<void> {
       }
       record(await operations.editTask(session, id, edit));
       // Additions come first: a task that is left with only met conditions finishes.
-      const { added, reworded, removed } = conditionEdits(task.acceptance, after.acceptance);
+      const { added, reworded, removed } = isChanged('conditions')
+        ? conditionEdits(task.acceptance, after.acceptance)
+        : conditionEdits([], []);
       if (added.length > 0) record(await operations.addConditions(session, id, added));
       for (const each of reworded) record(await operations.rewordCondition(session, id, each.id, each.text));
       if (removed.length > 0) record(await operations.removeConditions(session, id, removed));

@@ -85,7 +85,7 @@ export function ListPanel<Item extends { id: ItemId }>(props: Props<Item>): Reac
     <Panel
       area={area}
       title={props.title ?? panelTitle(props.name, isFocused, items.length)}
-      foot={scrollNote(top.current, items.length - end)}
+      foot={state.notice ? [] : scrollNote(top.current, items.length - end)}
       rows={items.length > 0 ? rows : emptyRows(props.empty, area)}
       isFocused={isFocused}
       isTight={props.isTight}

@@ -15,7 +15,8 @@ import {
   stateBadge,
 } from './badges.ts';
 
-const TITLE_LINES = 3;
+/** A title gets about this many cells, in as many lines as that takes. */
+const TITLE_CELLS = 80;
 
 /** Facts come in order of worth, and those that don't fit whole are dropped. */
 function factLine(facts: Line[], width: number): Line {
@@ -46,7 +47,11 @@ function factLines(task: TaskSummary, moment: Moment, width: number): Line[] {
 export function cardLines(task: TaskSummary, moment: Moment, width: number, isSelected: boolean): Line[] {
   const number = [span(`${task.id} `.padStart(3), isSelected ? 'accent' : 'muted')];
   const room = width - lineWidth(number);
-  const title = clamp(wrap([span(task.title, { bold: isSelected })], room), TITLE_LINES, room);
+  const title = clamp(
+    wrap([span(task.title, { bold: isSelected })], room),
+    within(Math.ceil(TITLE_CELLS / room), 2, 4),
+    room,
+  );
   return hang(number, [...title, ...factLines(task, moment, room).filter((line) => line.length > 0)]);
 }
 

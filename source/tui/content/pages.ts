@@ -8,11 +8,12 @@ import { selectedBrokenCard, selectedEpic, selectedInboxItem, selectedTask } fro
 import type { AnswerDraft, LoadedTask, State } from '../state/state.ts';
 import { bold, type Line, muted, span } from '../text/line.ts';
 import { markdownLines } from '../text/markdown.ts';
-import { hang, paragraph, wrap } from '../text/wrap.ts';
+import { clamp, hang, paragraph, wrap } from '../text/wrap.ts';
 import { ago } from './badges.ts';
 import { type Page, type Stop, sectionHeading, taskPage } from './task-page.ts';
 
 const EMPTY: Page = { lines: [], stops: [] };
+const NOTE_LINES = 4;
 const planLines = rememberLast(markdownLines);
 
 /** The selected task in full, once it has been read. */
@@ -56,14 +57,26 @@ function questionPage(task: TaskView, draft: AnswerDraft | undefined, width: num
   return { lines, stops };
 }
 
-function requestLines({ kind, task, since }: InboxItem, now: number, width: number): Line[] {
+/** The agent's last word is what a review or a silence is judged by. */
+function lastNote({ history }: TaskView, width: number): Line[] {
+  const note = history.findLast(({ kind, actor }) => kind === undefined && actor !== 'human');
+  const lines = note ? clamp(paragraph(note.reason, width - 2, { italic: true }), NOTE_LINES, width - 2) : [];
+  return lines.map((line) => [muted('▎ '), ...line]);
+}
+
+function requestLines({ kind, since }: InboxItem, task: TaskView, now: number, width: number): Line[] {
   const key = (name: string, does: string): Line => [bold(`${name} `, 'accent'), span(does)];
   if (kind === 'review') {
     const heading = paragraph(`Submitted for your review ${ago(since, now)}.`, width, { bold: true });
-    return [...heading, [], key('y', 'Approve it'), key('b', 'Send it back, with a reason')];
+    return [...heading, ...lastNote(task, width), [], key('y', 'Approve it'), key('b', 'Send it back, with a reason')];
   }
   const text = `${task.claimedBy ?? 'An agent'} holds this task, and last wrote ${ago(since, now) || 'long ago'}.`;
-  return [...paragraph(text, width, { bold: true }), [], key('r', 'Release it for another agent')];
+  return [
+    ...paragraph(text, width, { bold: true }),
+    ...lastNote(task, width),
+    [],
+    key('r', 'Release it for another agent'),
+  ];
 }
 
 /** What is asked of the person, above the task that it is about. The stops are the choices. */
@@ -74,7 +87,7 @@ export function inboxPage(state: State): Page {
   const { lines, stops } =
     item.kind === 'question'
       ? questionPage(loaded.task, state.answers.get(item.id), width)
-      : { lines: requestLines(item, state.now, width), stops: [] };
+      : { lines: requestLines(item, loaded.task, state.now, width), stops: [] };
   const context = taskPage(loaded, state.board, state.now, width, false).lines;
   return { lines: [...lines, [], sectionHeading('Task', width, String(item.id)), ...context], stops };
 }

@@ -6,7 +6,7 @@ import { type HistoryEntry, LANE_NAMES } from '../../model/task.ts';
 import type { TaskView } from '../../model/views.ts';
 import { rememberLast } from '../state/remember.ts';
 import type { LoadedTask } from '../state/state.ts';
-import { bold, join, type Line, lineWidth, muted, span, spread } from '../text/line.ts';
+import { bold, join, type Line, lineWidth, muted, type Span, span, spread } from '../text/line.ts';
 import { markdownLines } from '../text/markdown.ts';
 import { hang, paragraph, wrap } from '../text/wrap.ts';
 import { age, ago, laneMark, type Moment, quiet, stateBadge } from './badges.ts';
@@ -50,6 +50,12 @@ function link(relation: string, id: number, board: Board, width: number): Block 
   const missing = board.unreadable.has(id) ? 'can’t be read' : 'doesn’t exist';
   const target = task ? [laneMark(task), muted(` ${id} `), span(task.title)] : [span(`✗ ${id} ${missing}`, 'danger')];
   return { lines: [spread([muted(relation.padEnd(10)), ...target], [], width)], ...(task && { taskId: id }) };
+}
+
+/** Conditions often name commands, in backticks as Markdown does. */
+function conditionLines(text: string, isDone: boolean, width: number): Line[] {
+  const styled = (part: string, index: number): Span => span(part, isDone ? 'muted' : index % 2 ? 'code' : undefined);
+  return text.split('\n').flatMap((line) => wrap(line.split(/`([^`]+)`/).map(styled), width));
 }
 
 function historyLines(history: HistoryEntry[], now: number, width: number): Line[] {
@@ -102,7 +108,7 @@ function buildPage(
   }
   const conditions = task.acceptance.map(({ id, text, done }) => ({
     conditionId: id,
-    lines: hang([done ? span('[✓] ', 'good') : muted('[ ] ')], paragraph(text, width - 4, done ? 'muted' : undefined)),
+    lines: hang([done ? span('[✓] ', 'good') : muted('[ ] ')], conditionLines(text, done, width - 4)),
   }));
   section('Conditions', conditions, `${task.acceptance.filter(({ done }) => done).length}/${conditions.length}`);
   const dependents = [...board.tasks.values()].filter(({ dependsOn }) => dependsOn.includes(task.id));

@@ -26,22 +26,24 @@ const hasTask = (state: State): boolean => targetTasks(state).length > 0;
 const isArchived = (state: State): boolean => Boolean(targetTasks(state)[0]?.archivedAt);
 const isLive = (state: State): boolean => hasTask(state) && !isArchived(state);
 const isCard = (state: State): boolean => hasTask(state) && state.view !== 'inbox';
-const isMovable = (state: State): boolean => isLive(state) && state.view !== 'inbox' && state.view !== 'activity';
+const isMovable = (state: State): boolean => isLive(state) && state.view === 'board';
 const isSubmitted = (state: State): boolean => targetTasks(state).some((task) => task.submittedAt);
 const isHeld = (state: State): boolean =>
   targetTasks(state).some((task) => task.claimedBy || task.agentStatus === 'running');
 const isQuestion = (state: State): boolean => selectedInboxItem(state)?.kind === 'question';
+const hasRecommendation = (state: State): boolean => Boolean(state.loaded?.task.pendingRequest?.recommendedChoiceId);
 const isSilent = (state: State): boolean => selectedInboxItem(state)?.kind === 'silent';
 const isBroken = (state: State): boolean => selectedBrokenCard(state) !== undefined;
 const isOnCondition = (state: State): boolean => visibleStop(state)?.conditionId !== undefined;
 const isOnLink = (state: State): boolean => visibleStop(state)?.taskId !== undefined;
 const isOnChoice = (state: State): boolean => dialogs.focusedInput(state)?.kind === 'choice';
 const hasFields = ({ dialog }: State): boolean => dialog?.kind === 'form' && dialog.inputs.length > 1;
-const isInside = (state: State): boolean => focusOf(state) !== 'board' || state.marked.size > 0;
+const isInside = (state: State): boolean =>
+  !['board', 'epics', 'activity'].includes(focusOf(state)) || state.marked.size > 0;
 
 function canAnswer(state: State): boolean {
   if (focusOf(state) === 'detail') return selectedTask(state)?.agentStatus === 'pending';
-  return state.view !== 'inbox' && inboxOf(state)[0]?.kind === 'question';
+  return state.view === 'board' && inboxOf(state)[0]?.kind === 'question';
 }
 
 function openHelp(ui: Ui): void {
@@ -53,7 +55,7 @@ export const KEY_TABLE: KeyGroup[] = [
   { title: 'Answering', bindings: [
     bind('a', PANES, 'Answer this card’s question, or else the oldest one', answering.goToQuestion, { hint: [1, 'a', 'answer', canAnswer] }),
     bind(DIGITS, ['inbox', 'answer'], 'Pick a choice. Whatever you type next is a note', answering.pickDigit, { shown: '1 to 9, 0', when: answering.isChoiceDigit, hint: [1, '1-9', 'pick'] }),
-    bind('enter', ['inbox'], 'Pick the recommended choice', answering.pickRecommended, { when: isQuestion, hint: [2, '⏎', 'recommended'] }),
+    bind('enter', ['inbox'], 'Pick the recommended choice', answering.pickRecommended, { when: isQuestion, hint: [2, '⏎', 'recommended', hasRecommendation] }),
     bind('up down', ['answer'], 'Change the choice', answering.stepChoice, { hint: [3, '↑↓', 'choice'] }),
     bind('c', ['inbox'], 'Write a note, or an answer of your own', answering.startNote, { when: isQuestion, hint: [3, 'c', 'note'] }),
     bind('tab', ['answer'], 'Start a note that begins with a digit', answering.startNote),
@@ -78,7 +80,7 @@ export const KEY_TABLE: KeyGroup[] = [
     bind('x', TASK, 'Archive it', tasks.archive, { when: isLive, hint: [9, 'x', 'archive', isCard] }),
     bind('r x', TASK, 'In the archive: restore it', tasks.restore, { when: isArchived, hint: [1, 'r', 'restore'] }),
     bind('D', TASK, 'In the archive: delete it for good', tasks.remove, { when: isArchived, hint: [4, 'D', 'delete'] }),
-    bind('u', PANES, 'Undo your last change', undoLast, { hint: [7, 'u', 'undo'] }),
+    bind('u', PANES, 'Undo your last change', undoLast, { hint: [4.2, 'u', 'undo'] }),
   ] },
   { title: 'Epics', bindings: [
     bind('n', EPIC, 'Add an epic', epics.addEpic, { hint: [3, 'n', 'new epic'] }),
@@ -94,7 +96,7 @@ export const KEY_TABLE: KeyGroup[] = [
     bind('g G home end', PANES, 'Jump to the top or the bottom', go.jump),
     bind('pageup pagedown', [...PANES, 'answer'], 'Jump a page', go.turnPage),
     bind('enter', [...CARDS, 'inbox', 'activity', 'epics'], 'Open', (ui) => (isBroken(ui.state) ? openInEditor(ui) : go.openSelected(ui)), { hint: [2, '⏎', 'open', (state) => !isQuestion(state) && (hasTask(state) || epics.hasEpic(state))] }),
-    bind('escape', PANES, 'Go back, or clear the marks or the filter', go.goBack, { hint: [2.5, 'esc', 'back', isInside] }),
+    bind('escape', PANES, 'Go back, or clear the marks or the filter', go.goBack, { hint: [3.5, 'esc', 'back', isInside] }),
     bind('/', PANES, 'Filter', go.startFilter, { hint: [4.5, '/', 'filter', (state) => ['board', 'archive'].includes(focusOf(state))] }),
     bind('A', PANES, 'The archive', (ui) => go.showView(ui, 'archive'), { hint: [11, 'A', 'archived', (state) => !isInside(state)] }),
     bind('p', PANES, 'Switch to another board', boards.openSwitcher, { hint: [12, 'p', 'boards', (state) => !isInside(state)] }),

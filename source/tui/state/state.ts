@@ -42,6 +42,8 @@ export type State = {
   answering: { id: number; isTyping: boolean } | undefined;
   dialog: Dialog | undefined;
   notice: Notice | undefined;
+  /** Why the board can't be read just now. The cards on the screen are the last that could. */
+  outage: string | undefined;
   /** What the board's summaries leave out, read for whatever is on the screen. */
   loaded: LoadedTask | undefined;
   epic: EpicView | undefined;
@@ -68,6 +70,7 @@ export function initialState(board: Board, size: Size, banner?: string): State {
     answering: undefined,
     dialog: undefined,
     notice: undefined,
+    outage: undefined,
     loaded: undefined,
     epic: undefined,
     activity: [],

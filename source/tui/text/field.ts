@@ -84,30 +84,39 @@ export function editField(field: Field, input: KeyPress | Paste, isMultiline: bo
   return removal ? remove(field, removal(field), name in KILLS) : field;
 }
 
-export type FieldLayout = { rows: string[]; caret: { x: number; y: number } };
+export type FieldRow = { text: string; startsLine: boolean };
+export type FieldLayout = { rows: FieldRow[]; caret: { x: number; y: number } };
 
-/** Wraps the text, and keeps the `height` rows around the caret. */
+/** Wraps the text between words, and keeps the `height` rows around the caret. */
 export function layOutField({ text, caret }: Field, width: number, height: number): FieldLayout {
   // Only whole lines near the caret can be on the screen, so a long description costs no more than a short one.
   const above = text.slice(0, caret).split('\n').slice(-height).join('\n');
   const below = text.slice(caret).split('\n', height).join('\n');
-  const rows: string[] = [];
   const position = { x: 0, y: 0 };
-  let row = '';
+  let row: FieldRow = { text: '', startsLine: true };
+  const rows = [row];
   let used = 0;
   let offset = 0;
-  for (const grapheme of [...graphemes(above + below), '\n']) {
-    const isBreak = grapheme.endsWith('\n');
-    const shown = isBreak ? '' : safeLine(grapheme);
-    if (used > 0 && used + Math.max(1, widthOf(shown)) > width) {
-      rows.push(row);
-      [row, used] = ['', 0];
+  const startRow = (startsLine: boolean): void => {
+    row = { text: '', startsLine };
+    rows.push(row);
+    used = 0;
+  };
+  // The last line break gives the caret a cell after the text.
+  for (const word of `${above}${below}\n`.split(/(?<=[ \n])/)) {
+    const wordWidth = widthOf(safeLine(word));
+    if (used + wordWidth > width && wordWidth <= width) startRow(false);
+    for (const grapheme of graphemes(word)) {
+      const isBreak = grapheme.endsWith('\n');
+      const shown = isBreak ? '' : safeLine(grapheme);
+      if (used > 0 && used + Math.max(1, widthOf(shown)) > width) startRow(false);
+      if (offset <= above.length) Object.assign(position, { x: used, y: rows.length - 1 });
+      offset += grapheme.length;
+      row.text += shown;
+      used += widthOf(shown);
+      if (isBreak) startRow(true);
     }
-    if (offset <= above.length) Object.assign(position, { x: used, y: rows.length });
-    offset += grapheme.length;
-    if (isBreak) rows.push(row);
-    [row, used] = isBreak ? ['', 0] : [row + shown, used + widthOf(shown)];
   }
   const top = Math.max(0, position.y - height + 1);
-  return { rows: rows.slice(top, top + height), caret: { x: position.x, y: position.y - top } };
+  return { rows: rows.slice(0, -1).slice(top, top + height), caret: { x: position.x, y: position.y - top } };
 }

@@ -6,7 +6,7 @@ import { footerHints } from '../keys/lookup.ts';
 import { FILTER_STATES } from '../state/filter.ts';
 import { type GuideStep, guideStep } from '../state/guide.ts';
 import { hasFilterBar } from '../state/layout.ts';
-import type { State } from '../state/state.ts';
+import type { Notice, State } from '../state/state.ts';
 import { layOutField } from '../text/field.ts';
 import { bold, firstFitting, gap, join, type Line, lineWidth, muted, span } from '../text/line.ts';
 import { clamp, hang, paragraph } from '../text/wrap.ts';
@@ -38,14 +38,18 @@ export function FilterBar({ state }: Props): ReactElement | null {
   return (
     <Lines
       width={width}
-      lines={[[bold(' / ', 'accent'), span(rows[0] ?? ''), gap(2), muted(state.isFiltering ? help : 'Esc clears')]]}
+      lines={[
+        [bold(' / ', 'accent'), span(rows[0]?.text ?? ''), gap(2), muted(state.isFiltering ? help : 'Esc clears')],
+      ]}
       caret={state.isFiltering ? { x: caret.x + 3, y: 0 } : undefined}
     />
   );
 }
 
 /** Lies over the bottom border, so that nothing moves when it comes and goes. */
-export function NoticeBar({ state: { notice, size } }: Props): ReactElement | null {
+export function NoticeBar({ state }: Props): ReactElement | null {
+  const { size, outage } = state;
+  const notice: Notice | undefined = state.notice ?? (outage ? { text: outage, tone: 'danger' } : undefined);
   if (!notice) return null;
   const room = size.columns - 8;
   const text = clamp(paragraph(notice.text, room, notice.tone === 'danger' ? 'danger' : undefined), 4, room);

@@ -21,16 +21,24 @@ function choiceLine({ options, index }: ChoiceInput, isFocused: boolean, width: 
   return firstFitting([join(all, gap(2)), one], width);
 }
 
-function drawInput(input: FormInput, isFocused: boolean, width: number, height: number): Drawn {
-  if (input.kind === 'choice') return { lines: [choiceLine(input, isFocused, width)] };
+function drawInput(input: FormInput, isFocused: boolean, fullWidth: number, height: number): Drawn {
+  if (input.kind === 'choice') return { lines: [choiceLine(input, isFocused, fullWidth)] };
   const { text } = input.field;
+  // Bullets tell a list's items from lines that only wrapped.
+  const bullet = input.kind === 'list' && text ? '• ' : '';
+  const width = fullWidth - bullet.length;
   if (!isFocused) {
-    const lines = paragraph(text.trim().slice(0, 1000), width);
-    return { lines: text ? clamp(lines, input.kind === 'list' ? 4 : 2, width) : [[span(input.placeholder, 'faint')]] };
+    const items = text.trim().slice(0, 1000).split('\n');
+    const lines = items.flatMap((item) => hang([muted(bullet)], paragraph(item, width)));
+    return { lines: text ? clamp(lines, bullet ? 4 : 2, fullWidth) : [[span(input.placeholder, 'faint')]] };
   }
   const { rows, caret } = layOutField(input.field, width, height);
+  const typed = rows.map((row) => [row.startsLine ? muted(bullet) : gap(bullet.length), span(row.text)]);
   const hints = input.hint?.(text).map((hint) => [muted(hint)]) ?? [];
-  return { lines: [...(text ? rows.map((row) => [span(row)]) : [[muted(input.placeholder)]]), ...hints], caret };
+  return {
+    lines: [...(text ? typed : [[muted(input.placeholder)]]), ...hints],
+    caret: { ...caret, x: caret.x + bullet.length },
+  };
 }
 
 export function FormDialog({ state, form }: { state: State; form: Form }): ReactElement {

@@ -38,7 +38,7 @@ function ItemPanel({ state, area, item }: { state: State; area: Area; item: Inbo
   const isTyping = state.answering?.isTyping;
   const note = layOutField(draft?.note ?? fieldOf(), width - NOTE_LABEL.length, Math.floor(height / 3));
   const placeholder = state.answering ? 'optional: just type' : 'c writes one, or an answer of your own';
-  const noteLines = draft?.note.text || isTyping ? note.rows.map((row) => [span(row)]) : [[muted(placeholder)]];
+  const noteLines = draft?.note.text || isTyping ? note.rows.map((row) => [span(row.text)]) : [[muted(placeholder)]];
   const rule = height > 10 ? [[span('─'.repeat(width), 'faint')]] : [];
   const noteRows = item.kind === 'question' ? rowsOf([...rule, ...hang([span(NOTE_LABEL, 'accent')], noteLines)]) : [];
 

@@ -32,9 +32,13 @@ test('the caret keeps its column between lines, and stops at the ends', () => {
   expect(moveByLine(up, -1)).toBeUndefined();
 });
 
-test('the caret is placed by cells, and stays in sight', () => {
-  expect(layOutField(fieldOf('日本a'), 10, 1)).toEqual({ rows: ['日本a'], caret: { x: 5, y: 0 } });
-  expect(layOutField(fieldOf('日本語'), 5, 3)).toEqual({ rows: ['日本', '語'], caret: { x: 2, y: 1 } });
-  expect(layOutField(fieldOf('a\nb\nc\n'), 5, 2)).toEqual({ rows: ['c', ''], caret: { x: 0, y: 1 } });
-  expect(layOutField(fieldOf('a\x1bb'), 5, 1).rows).toEqual(['a\ufffdb']);
+test.each([
+  ['日本a', 10, 1, ['日本a'], { x: 5, y: 0 }],
+  ['日本語', 5, 3, ['日本', '語'], { x: 2, y: 1 }],
+  ['one two three', 9, 3, ['one two ', 'three'], { x: 5, y: 1 }],
+  ['abcde', 5, 3, ['abcde', ''], { x: 0, y: 1 }],
+  ['a\nb\nc\n', 5, 2, ['c', ''], { x: 0, y: 1 }],
+  ['a\x1bb', 5, 1, ['a\ufffdb'], { x: 3, y: 0 }],
+])('the caret after %j is placed by cells, and stays in sight', (text, width, height, rows, caret) => {
+  expect(layOutField(fieldOf(text), width, height)).toMatchObject({ rows: rows.map((row) => ({ text: row })), caret });
 });
