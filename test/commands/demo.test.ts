@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { copyExampleBoard } from '../../source/operations/example.ts';
+import { copyExampleBoard, examplePath } from '../../source/operations/example.ts';
 import { readBoard } from '../../source/operations/lists.ts';
 import { showTask } from '../../source/operations/show.ts';
-import { boardProject, COMMAND, scratchFolder } from '../helpers/project.ts';
+import { moveTask } from '../../source/operations/tasks.ts';
+import { boardProject, COMMAND, scratchFolder, sessionOf } from '../helpers/project.ts';
 import { KEYS, openTerminal } from '../helpers/terminal.ts';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 50_000, interval: 100 });
@@ -74,7 +76,18 @@ test('on the board, the person answers and the agent finishes', { timeout: 120_0
   expectNoTrace();
 });
 
-test('quitting in the middle of the story stops the agent', async () => {
+test('the agent lets go when its question is withdrawn', async () => {
+  const copy = copyExampleBoard();
+  onTestFinished(copy.remove);
+  const agent = execa(process.execPath, [examplePath('scripted-agent.mjs'), copy.folder]);
+  onTestFinished(() => void agent.kill());
+  await eventually(async () => expect((await showTask(copy.root, 15)).agentStatus).toBe('pending'));
+  await moveTask(sessionOf(copy), 15, 'todo');
+  expect((await agent).stdout).toMatch(/Stops: .*withdrawn/);
+  expect(await showTask(copy.root, 15)).toMatchObject({ taskStatus: 'todo', claimedBy: null });
+});
+
+test('quitting in the middle of the story removes the copy', async () => {
   const { open, expectNoTrace } = setUp();
   const terminal = open();
   await terminal.waitFor('● scripted');
