@@ -71,9 +71,10 @@ const boardBridge = {
 /** Each file costs start-up time, so what is loaded together is kept together: these modules with all that they import. */
 const CHUNKS = {
   core: ['commands/shell/dispatch', 'operations/lists', 'model/views', 'commands/shell/values'],
+  text: ['commands/text/task-lists', 'store/task-text'],
   reindex: ['store/index/rebuild'],
   read: ['store/index/digest', 'operations/show'],
-  write: ['operations/tasks', 'commands/text/status'],
+  write: ['operations/tasks'],
 };
 
 /** CommonJS starts sooner than an ES module. */

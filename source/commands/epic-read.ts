@@ -2,6 +2,7 @@ import { safeLine, safeText } from '../model/text.ts';
 import { readBoard } from '../operations/lists.ts';
 import { epicViews, membersOf, showEpic } from '../operations/show.ts';
 import type { Runner } from './shell/command.ts';
+import { columns } from './text/columns.ts';
 import { countsText, epicLine } from './text/epics.ts';
 import { paint, sections } from './text/style.ts';
 
@@ -9,9 +10,8 @@ export const list: Runner = {
   async run(call) {
     const epics = epicViews(await readBoard(await call.root()));
     const text = async (): Promise<string> => {
-      const { columns } = await import('./text/columns.ts');
       const rows = epics.map(({ id, name, counts }) => [paint('bold', id), safeLine(name), countsText(counts)]);
-      return columns(rows) || 'No epics yet. Add one with `agboard epic add CHECKOUT --name "New checkout"`.';
+      return (await columns(rows)) || 'No epics yet. Add one with `agboard epic add CHECKOUT --name "New checkout"`.';
     };
     return { json: { epics }, text };
   },
@@ -23,7 +23,7 @@ export const show: Runner = {
     const epic = showEpic(board, call.arg(0));
     const text = async (): Promise<string> => {
       const { taskTable } = await import('./text/task-lists.ts');
-      return sections(epicLine(epic), safeText(epic.body).trimEnd(), taskTable(membersOf(board, epic.id), board));
+      return sections(epicLine(epic), safeText(epic.body).trimEnd(), await taskTable(membersOf(board, epic.id), board));
     };
     return { json: { epic }, text };
   },

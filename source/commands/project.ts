@@ -12,7 +12,10 @@ export const list: Runner = {
       error ? paint('red', error) : paint('yellow', pending > 0 ? plural(pending, 'question') : ''),
       safeLine(folder),
     ]);
-    return { json: { projects }, text: () => columns(rows) || 'No boards yet. Create one with `agboard init`.' };
+    return {
+      json: { projects },
+      text: async () => (await columns(rows)) || 'No boards yet. Create one with `agboard init`.',
+    };
   },
 };
 

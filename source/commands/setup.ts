@@ -58,10 +58,10 @@ export async function run(call: Call): Promise<Reply> {
   const files = plan.map(({ part, action }) => ({ file: part.file, action }));
   return {
     json: { folder, isApplied, files, steps },
-    text: () =>
+    text: async () =>
       [
         safeLine(headline(call, folder, changes)),
-        columns(fileRows(plan, isApplied), '  '),
+        await columns(fileRows(plan, isApplied), '  '),
         ...(steps.length > 0 ? [['Left for you:', ...steps.map((step) => `  - ${safeLine(step)}`)].join('\n')] : []),
       ].join('\n\n'),
     exitCode: call.has('check') && changes > 0 ? 1 : 0,

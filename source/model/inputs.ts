@@ -6,10 +6,10 @@ import { BoardError, type ErrorCode } from './errors.ts';
 import { LIMITS } from './limits.ts';
 import { parseColor } from './spelling.ts';
 import { AGENT_STATES, LANES, PARTIES } from './task.ts';
-import { isLongerThan } from './text.ts';
+import { isLongerThan, withCommas } from './text.ts';
 
 function text(limit: number): z.ZodMiniString<string> {
-  const error = `must be text of 1 to ${limit.toLocaleString('en-US')} characters`;
+  const error = `must be text of 1 to ${withCommas(limit)} characters`;
   return z.string(error).check(z.refine((value) => value.trim() !== '' && !isLongerThan(value, limit), error));
 }
 

@@ -8,6 +8,11 @@ export function shorten(text: string, limit: number): string {
   return isLongerThan(text, limit) ? `${[...text.slice(0, limit * 2)].slice(0, limit - 1).join('')}…` : text;
 }
 
+/** `10,000`. Not `toLocaleString`, whose first call loads locale data for longer than a whole write takes. */
+export function withCommas(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

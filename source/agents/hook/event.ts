@@ -1,4 +1,6 @@
 // The client's event, from stdin.
+import { withCommas } from '../../model/text.ts';
+
 export type HookErrorCode = 'invalid_hook_input' | 'context_too_large';
 
 /** A failure that only the hook has. */
@@ -43,7 +45,7 @@ function readInput({ bytes, milliseconds }: EventLimits): Promise<{ input: Buffe
     stdin.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
       size += chunk.length;
-      if (size > bytes) finish(`The event is larger than the limit of ${bytes.toLocaleString('en-US')} bytes.`);
+      if (size > bytes) finish(`The event is larger than the limit of ${withCommas(bytes)} bytes.`);
     });
     stdin.on('end', finish).on('error', () => finish());
   });

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { parseTaskId } from '../../model/spelling.ts';
-import { shorten } from '../../model/text.ts';
+import { shorten, withCommas } from '../../model/text.ts';
 import { locateBoard } from '../../operations/locate.ts';
 import { resolveActor, type Session } from '../../operations/session.ts';
 import type { Command } from './command.ts';
@@ -86,7 +86,7 @@ export class Call {
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw usageError(
       `--${flag} can't be "${shorten(text, 40)}".`,
-      `Give a whole number from ${least} to ${most.toLocaleString('en-US')}.`,
+      `Give a whole number from ${least} to ${withCommas(most)}.`,
     );
   }
 

@@ -1,11 +1,16 @@
-import stringWidth from 'string-width';
-
 /** Wider cells overflow on their own row rather than push every row apart. */
 const WIDEST = 56;
 
+/** Measuring any script takes longer to load than a list takes to make, so plain text goes by its length. */
+async function measureFor(rows: string[][]): Promise<(text: string) => number> {
+  const isPlain = rows.every((row) => row.every((text) => /^[ -~·…]*$/.test(text)));
+  return isPlain ? (text) => text.length : (await import('string-width')).default;
+}
+
 /** Aligns cells, which must be safe already, by their width on a terminal. Empty columns are left out. */
-export function columns(rows: string[][], indent = ''): string {
-  const measured = rows.map((row) => row.map((text) => ({ text, width: stringWidth(text) })));
+export async function columns(rows: string[][], indent = ''): Promise<string> {
+  const widthOf = await measureFor(rows);
+  const measured = rows.map((row) => row.map((text) => ({ text, width: widthOf(text) })));
   const widths: number[] = [];
   for (const row of measured) {
     for (const [index, { width }] of row.entries())

@@ -24,14 +24,14 @@ function cells(task: TaskSummary, board: Board, second: string): string[] {
 type Row = { cells: string[]; note?: string | null | undefined };
 
 /** Each row, with its note on a line below. */
-function aligned(rows: Row[]): string[] {
-  const lines = columns(rows.map((row) => row.cells)).split('\n');
+async function aligned(rows: Row[]): Promise<string[]> {
+  const lines = (await columns(rows.map((row) => row.cells))).split('\n');
   return rows.map(({ note }, index) => `${lines[index]}${note ? `\n     ${paint('dim', safeLine(note))}` : ''}`);
 }
 
 /** Rows under their headings, aligned across all the groups. An empty group is left out. */
-function grouped(groups: Array<[title: string, rows: Row[]]>): string {
-  const lines = aligned(groups.flatMap(([, rows]) => rows));
+async function grouped(groups: Array<[title: string, rows: Row[]]>): Promise<string> {
+  const lines = await aligned(groups.flatMap(([, rows]) => rows));
   return sections(
     ...groups.map(([title, { length }]) => {
       const heading = `${paint('bold', safeLine(title))} ${paint('dim', `(${length})`)}`;
@@ -43,12 +43,12 @@ function grouped(groups: Array<[title: string, rows: Row[]]>): string {
 /** With the task's lane, for lists that are grouped by something else. */
 const laneCells = (task: TaskSummary, board: Board): string[] => cells(task, board, LANE_NAMES[task.taskStatus]);
 
-export function taskTable(tasks: TaskSummary[], board: Board): string {
+export async function taskTable(tasks: TaskSummary[], board: Board): Promise<string> {
   return columns(tasks.map((task) => laneCells(task, board)));
 }
 
-export function laneLists(tasks: TaskSummary[], board: Board): string {
-  const lanes = grouped(
+export async function laneLists(tasks: TaskSummary[], board: Board): Promise<string> {
+  const lanes = await grouped(
     LANES.map((lane) => [
       LANE_NAMES[lane],
       tasks
@@ -56,26 +56,27 @@ export function laneLists(tasks: TaskSummary[], board: Board): string {
         .map((task) => ({ cells: cells(task, board, task.epicId ?? '') })),
     ]),
   );
-  const empty = board.tasks.size > 0 ? 'No task matches.' : 'No tasks yet. Add one with `agboard add "A title"`.';
-  return sections(lanes || empty, problemFooter(board.problems));
+  const whyEmpty = (): string =>
+    board.tasks.size > 0 ? 'No task matches.' : 'No tasks yet. Add one with `agboard add "A title"`.';
+  return sections(lanes || whyEmpty(), problemFooter(board.problems));
 }
 
-export function searchList(hits: SearchHit[], board: Board): string {
+export async function searchList(hits: SearchHit[], board: Board): Promise<string> {
   const rows = hits.map(({ task, match }) => ({
     cells: laneCells(task, board),
     note: match === task.title ? null : match,
   }));
-  return sections(aligned(rows).join('\n') || 'No task matches.', problemFooter(board.problems));
+  return sections((await aligned(rows)).join('\n') || 'No task matches.', problemFooter(board.problems));
 }
 
-export function progressText(table: ProgressTable, board: Board): string {
+export async function progressText(table: ProgressTable, board: Board): Promise<string> {
   const group = (title: string, rows: ProgressRow[] = []): [string, Row[]] => [
     title,
     rows
-      .flatMap(({ id }) => board.tasks.get(id) ?? [])
+      .flatMap(({ id }) => board.open.get(id) ?? board.tasks.get(id) ?? [])
       .map((task) => ({ cells: laneCells(task, board), note: task.question })),
   ];
-  const groups = grouped([
+  const groups = await grouped([
     ...table.epics.map(({ id, name, tasks }) => group(name === id ? id : `${id} ${name}`, tasks)),
     group('No epic', table.unassigned),
     group('Waiting for an answer', table.pending),

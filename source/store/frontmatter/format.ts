@@ -11,7 +11,13 @@ const UNPRINTABLE = /[\p{Cc}\p{Cs}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\u
 
 function isPlain(text: string, inFlow: boolean): boolean {
   if (TIME.test(text)) return true;
-  if (!/^[\p{L}\p{N}]/u.test(text) || /:\s|\s#|[:\s]$/.test(text) || UNPRINTABLE.test(text)) return false;
+  if (
+    !/^[A-Za-z0-9\u00c0-\uffff]/.test(text) ||
+    /^\s/.test(text) ||
+    /:\s|\s#|[:\s]$/.test(text) ||
+    UNPRINTABLE.test(text)
+  )
+    return false;
   return !NOT_TEXT.test(text) && !(inFlow && /[,[\]{}:?]/.test(text));
 }
 

@@ -1,6 +1,6 @@
 // Which board files exist, and what `stat` says of each. This runs on every command, so it does little else.
 import fs from 'node:fs';
-import type { Problem } from '../../model/board.ts';
+import { type Problem, taskFile } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { parseEpicId } from '../../model/spelling.ts';
@@ -77,11 +77,15 @@ export function listFiles(root: string, known?: TaskFolders, changes?: Changes):
   const listing = { epicIds, taskFolders, stamps, listedAt, strays };
 
   const first = firstTaskPosition(listing);
-  for (let position = 0; position < first + ids.length; position++) {
-    const at = position * STAMP_LENGTH;
-    if (changes && position >= first && copyUnchanged(changes, ids[position - first] ?? 0, stamps, at)) continue;
-    const file = fileAt(listing, position);
-    if (!stampFile(`${root}/${file}`, stamps, at) && position > 0) strays.push(...misnamedFiles(root, file));
+  const noteMissing = (position: number): void => void strays.push(...misnamedFiles(root, fileAt(listing, position)));
+  for (let position = 0; position < first; position++) {
+    const isThere = stampFile(`${root}/${fileAt(listing, position)}`, stamps, position * STAMP_LENGTH);
+    if (!isThere && position > 0) noteMissing(position);
+  }
+  for (let position = first; position < first + ids.length; position++) {
+    const id = ids[position - first] ?? 0;
+    if (changes && copyUnchanged(changes, id, stamps, position * STAMP_LENGTH)) continue;
+    if (!stampFile(`${root}/${taskFile(id)}`, stamps, position * STAMP_LENGTH)) noteMissing(position);
   }
   return listing;
 }
