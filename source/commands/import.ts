@@ -47,7 +47,7 @@ export async function run(call: Call): Promise<Reply> {
   });
   if (isDryRun) return reply(await previewImport(existing, plan));
 
-  const root = existing ?? (await initBoard(call.newBoardFolder, plan.project.name, {}, call.has('board'))).root;
+  const root = existing ?? (await initBoard(call.newBoardFolder, plan.project.name, call.has('board'))).root;
   if (!existing) await registerMergeDriver(root);
   rememberBoard(root);
   try {

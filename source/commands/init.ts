@@ -9,7 +9,7 @@ const NEXT_STEPS = `  agboard add "A title"   add a task
   agboard                 open the board`;
 
 export async function run(call: Call): Promise<Reply> {
-  const { project, root, isNew } = await initBoard(call.newBoardFolder, call.args[0], {}, call.has('board'));
+  const { project, root, isNew } = await initBoard(call.newBoardFolder, call.args[0], call.has('board'));
   await registerMergeDriver(root);
   const place = safeLine(`"${project.name}" in ${root}`);
   return {

@@ -4,12 +4,13 @@ import { BoardError } from '../model/errors.ts';
 import type { ImportPlan } from '../model/import-plan.ts';
 import { LIMITS } from '../model/limits.ts';
 import { FileFault } from '../store/frontmatter/fault.ts';
+import { agentBoard } from './agent-board/index.ts';
 import { backlogMd } from './backlog-md/index.ts';
 import { beads } from './beads.ts';
 import { planImport } from './plan/index.ts';
 import type { Format, Source } from './source.ts';
 
-const FORMATS = [backlogMd, beads];
+const FORMATS = [backlogMd, beads, agentBoard];
 
 function recognise(path: string, tool: string | undefined): { format: Format; found: string } {
   const formats = FORMATS.filter((format) => (tool ?? format.tool) === format.tool);

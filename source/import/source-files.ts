@@ -44,7 +44,14 @@ export class SourceFolder {
     return entryAt(this.root, name) !== undefined;
   }
 
+  private refuseLinks(name: string): void {
+    for (let step = name; step !== '.'; step = path.posix.dirname(step)) {
+      if (entryAt(this.root, step)?.isSymbolicLink()) throw new FileFault(NOT_FOLLOWED, null);
+    }
+  }
+
   text(name: string): string {
+    this.refuseLinks(name);
     return withPlainLineEnds(decodeText(readSourceBytes(path.join(this.root, name))));
   }
 
@@ -64,9 +71,7 @@ export class SourceFolder {
   list(folder: string): string[] {
     if (!this.has(folder)) return [];
     const names = this.attempt(folder, () => {
-      for (let step = folder; step !== '.'; step = path.posix.dirname(step)) {
-        if (entryAt(this.root, step)?.isSymbolicLink()) throw new FileFault(NOT_FOLLOWED, null);
-      }
+      this.refuseLinks(folder);
       return fs.readdirSync(path.join(this.root, folder));
     });
     return (names ?? [])

@@ -18,16 +18,8 @@ export { rememberBoard };
 
 export type InitResult = { project: Project; root: string; isNew: boolean };
 
-/**
- * `identity` lets an import keep the ID and age of the board that it comes from. In a linked worktree the board
- * is the main checkout's, unless `isExact`.
- */
-export async function initBoard(
-  chosen: string,
-  name?: string,
-  identity: Partial<Project> = {},
-  isExact = false,
-): Promise<InitResult> {
+/** In a linked worktree the board is the main checkout's, unless `isExact`. */
+export async function initBoard(chosen: string, name?: string, isExact = false): Promise<InitResult> {
   const { root: existing, home: folder } = isExact ? { root: boardIn(chosen), home: chosen } : boardFor(chosen);
   const boardName = validate(
     boardNameInput,
@@ -36,7 +28,7 @@ export async function initBoard(
   );
   const isNew =
     !(existing && hasBoardFile(existing)) &&
-    (await createBoard(folder, { id: newProjectId(), createdAt: formatTime(), ...identity, name: boardName }));
+    (await createBoard(folder, { id: newProjectId(), createdAt: formatTime(), name: boardName }));
   const root = (isNew ? undefined : existing) ?? boardIn(folder) ?? path.join(folder, BOARD_FOLDER);
   const project = projectOf(loadSettings(root).value);
   rememberBoard(root);

@@ -19,4 +19,21 @@ export const EXCHANGE_COMMANDS: Command[] = [
     output: '{imported, skipped, warnings}',
     load: () => import('../import.ts'),
   },
+  {
+    name: 'export',
+    summary: 'Print a status report in Markdown, for a pull request or a wiki',
+    details: 'It has the progress by epic, open questions, work in progress, and what finished lately.',
+    flags: { done: { value: 'COUNT', help: 'How many finished tasks to list (default 10)' } },
+    examples: ['agboard export', 'agboard export --done 25'],
+    output: '{fetchedAt, project, counts, epics, questions, submitted, doing, finished, unreadable, markdown}',
+    load: () => import('../export.ts'),
+  },
+  {
+    name: 'stats',
+    summary: 'Show counts, tasks finished per week, cycle time and waits for answers',
+    flags: { weeks: { value: 'COUNT', help: 'How many weeks the chart covers (default 8)' } },
+    examples: ['agboard stats', 'agboard stats --weeks 26'],
+    output: '{counts, finishedPerWeek, cycleTime, leadTime, answerWait, oldestQuestionSeconds, problems}',
+    load: () => import('../stats.ts'),
+  },
 ];

@@ -1,10 +1,10 @@
 // Backlog.md: a folder of Markdown files with a config.yml.
 import path from 'node:path';
 import { Fields } from '../fields.ts';
+import { readDocument, readValues } from '../frontmatter.ts';
 import { emptySource, type Format, type Source, type SourceEpic } from '../source.ts';
 import { compareNaturally, entryAt, SourceFolder } from '../source-files.ts';
 import { readBody } from './body.ts';
-import { readDocument, readValues } from './frontmatter.ts';
 import { looksLikeTask, readTaskFile, type Surroundings } from './task.ts';
 
 const TASK_FOLDERS = ['tasks', 'completed', 'drafts', 'archive/tasks', 'archive/drafts'];

@@ -5,9 +5,9 @@ import { FileFault } from '../../store/frontmatter/fault.ts';
 import { firstHeading } from '../../store/frontmatter/markdown-lines.ts';
 import { commentEntry, firstKnownTime } from '../comments.ts';
 import { Fields } from '../fields.ts';
+import { readDocument } from '../frontmatter.ts';
 import type { SourceEpic, SourceTask } from '../source.ts';
 import { readBody } from './body.ts';
-import { readDocument } from './frontmatter.ts';
 
 export type Surroundings = {
   statuses: string[];

@@ -38,8 +38,9 @@ class Overflow {
 
 /** The last entry carries the time of the source's last change, from which `updatedAt` is derived. */
 function withOrigin(task: Task, source: SourceTask, format: Format): HistoryEntry[] {
-  const at = firstKnownTime(source.updatedAt, updatedAt(task));
-  const origin = { at, kind: 'import', reason: `Imported from ${format.name}, where it is ${source.id}.` };
+  const at = source.updatedAt ?? updatedAt(task);
+  const reason = `${at ? 'Last changed in' : 'Imported from'} ${format.name}, as ${source.id}.`;
+  const origin = { at: firstKnownTime(at), kind: 'import', reason };
   return [...task.history, origin].sort((left, right) => compareText(left.at, right.at));
 }
 

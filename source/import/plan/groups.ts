@@ -1,9 +1,13 @@
 // Which epic each task goes to, and in what order.
 import { append } from '../../model/import-matching.ts';
+import { shorten } from '../../model/text.ts';
 import type { Source, SourceEpic, SourceTask } from '../source.ts';
 import type { Resolve } from './references.ts';
 
 export type Group = { epic: SourceEpic; members: SourceTask[]; parent?: SourceTask };
+
+/** An epic's plan is a copy of its parent's body, so cutting it loses nothing. */
+const PLAN_LENGTH = 100_000;
 
 function byRank(left: SourceTask, right: SourceTask): number {
   return left.rank.map((number, index) => number - (right.rank[index] ?? 0)).find(Boolean) ?? 0;
@@ -34,7 +38,8 @@ export function groupTasks(source: Source, resolve: Resolve): { groups: Group[];
   const ofParents = source.tasks.flatMap((parent): Group[] => {
     const all = members.get(parent);
     if (!all) return [];
-    const epic = { name: parent.fields.title, createdAt: parent.fields.createdAt, body: parent.body, details: [] };
+    const body = shorten(parent.body, PLAN_LENGTH);
+    const epic = { name: parent.fields.title, createdAt: parent.fields.createdAt, body, details: [] };
     const children = all.filter((task) => task !== parent);
     return [parent.epic ? { epic, members: children } : { epic, members: [...children, parent], parent }];
   });

@@ -1,0 +1,48 @@
+import type { Problem } from '../../model/board.ts';
+import type { Spans, Stats } from '../../model/stats.ts';
+import { plural } from '../../model/text.ts';
+import { formatSpan } from '../../model/time.ts';
+import { columns } from './columns.ts';
+import { countsText } from './epics.ts';
+import { problemFooter } from './problems.ts';
+import { paint, sections } from './style.ts';
+
+const CHART_WIDTH = 40;
+
+const span = (seconds: number | null): string => (seconds === null ? '-' : formatSpan(seconds * 1000));
+
+function chart(weeks: Stats['finishedPerWeek']): string {
+  const most = Math.max(1, ...weeks.map(({ count }) => count));
+  const cellsPerTask = Math.min(4, CHART_WIDTH / most);
+  const rows = weeks.map(({ week, count }) => [
+    paint('dim', week),
+    String(count).padStart(String(most).length),
+    paint('green', '█'.repeat(Math.ceil(count * cellsPerTask))),
+  ]);
+  return `${paint('bold', 'Finished per week')}\n${columns(rows)}`;
+}
+
+function spanRow(name: string, { count, medianSeconds, p90Seconds }: Spans, noun: string): string[] {
+  return [name, span(medianSeconds), span(p90Seconds), plural(count, noun)];
+}
+
+export function statsText(stats: Stats, problems: Problem[]): string {
+  const { counts, oldestQuestionSeconds: oldest } = stats;
+  const notes = [
+    counts.drafts > 0 && plural(counts.drafts, 'draft'),
+    counts.blocked > 0 && `${counts.blocked} blocked`,
+    counts.submitted > 0 && `${counts.submitted} to review`,
+    counts.pending > 0 && `${counts.pending} to answer${oldest === null ? '' : ` (the oldest for ${span(oldest)})`}`,
+  ];
+  return sections(
+    [paint('bold', 'Tasks'), countsText(counts), notes.filter(Boolean).join(' · ')].join('\n').trimEnd(),
+    chart(stats.finishedPerWeek),
+    columns([
+      [paint('bold', 'Times'), ...['median', '90% within', 'over'].map((name) => paint('dim', name))],
+      spanRow('Cycle time, Doing to Done', stats.cycleTime, 'task'),
+      spanRow('Lead time, created to Done', stats.leadTime, 'task'),
+      spanRow('Wait for an answer', stats.answerWait, 'answer'),
+    ]),
+    problemFooter(problems),
+  );
+}

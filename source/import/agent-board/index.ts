@@ -1,0 +1,135 @@
+// Agent Board: one project's folder, with a JSON and a Markdown file for each task and epic.
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import type { Asset } from '../../model/import-plan.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { parseColor, parseEpicId, parseTaskId } from '../../model/spelling.ts';
+import { FileFault } from '../../store/frontmatter/fault.ts';
+import { firstHeading } from '../../store/frontmatter/markdown-lines.ts';
+import { Fields } from '../fields.ts';
+import { readDocument } from '../frontmatter.ts';
+import { parseRecord } from '../json.ts';
+import { emptySource, type Format, type Source, type SourceEpic, type SourceTask } from '../source.ts';
+import { entryAt, readSourceBytes, SourceFolder } from '../source-files.ts';
+import { takeSameKeys } from './same-keys.ts';
+
+type RankedEpic = { epic: SourceEpic; ranks: Map<number | undefined, number> };
+
+const asTaskId = (value: unknown): number | undefined => parseTaskId(String(value));
+
+/** The keys of both files. Where they disagree, the JSON file counts. */
+function readPair(folder: SourceFolder, json: string, document: string): { fields: Fields; body: string } {
+  const { values, markdown } = readDocument(folder.has(document) ? folder.text(document) : '');
+  const record = parseRecord(folder.text(json));
+  const shadowed = Object.keys(values)
+    .filter((key) => Object.hasOwn(record, key) && JSON.stringify(record[key]) !== JSON.stringify(values[key]))
+    .map((key) => [`${key} in ${path.posix.basename(document)}`, values[key]]);
+  return { fields: new Fields({ ...values, ...record, ...Object.fromEntries(shadowed) }), body: markdown };
+}
+
+function assetsIn(folder: SourceFolder, place: string): Asset[] {
+  return folder.list(`${place}/assets`).map((file) => ({
+    name: path.posix.basename(file),
+    read: () => readSourceBytes(path.join(folder.root, file), LIMITS.attachmentBytes),
+  }));
+}
+
+function readTask(folder: SourceFolder, place: string, epics: Map<string, RankedEpic>): SourceTask {
+  const id = path.posix.basename(place);
+  const { fields, body } = readPair(folder, `${place}/task.json`, `${place}/TASK.md`);
+  const title = fields.text('title') ?? firstHeading(body);
+  if (!title) throw new FileFault('It has no title.', null);
+  fields.discard('id');
+  const { task, details } = takeSameKeys(fields);
+  const home = fields.take('epicId', (value) => epics.get(String(value).toUpperCase()), 'an epic of the project');
+  folder.reportOthers(place, ['task.json', 'TASK.md', 'assets']);
+  return {
+    id,
+    place,
+    fields: { ...task, title },
+    body,
+    updatedAt: fields.time('updatedAt'),
+    rank: [home?.ranks.get(parseTaskId(id)) ?? Number.MAX_VALUE],
+    dependsOn: fields.texts('dependsOn'),
+    epic: home?.epic,
+    assets: assetsIn(folder, place),
+    details: [...details, ...fields.rest()],
+    warnings: fields.warnings,
+  };
+}
+
+function readEpic(folder: SourceFolder, place: string): RankedEpic {
+  const name = path.posix.basename(place);
+  const plan = folder.has(`${place}/EPIC.md`) ? 'EPIC.md' : 'PLAN.md';
+  const { fields, body } = readPair(folder, `${place}/epic.json`, `${place}/${plan}`);
+  fields.discard('id');
+  const priority = fields.list('priority', asTaskId, 'a list of task IDs');
+  const epic = {
+    id: parseEpicId(name),
+    name: fields.text('name') ?? name,
+    color: fields.take('color', (value) => parseColor(String(value)), 'a colour'),
+    createdAt: fields.time('createdAt'),
+    body,
+    details: fields.rest(),
+  };
+  for (const warning of fields.warnings) folder.warnings.push(`${place}: ${warning}`);
+  folder.reportOthers(place, ['epic.json', plan]);
+  return { epic, ranks: new Map(priority.map((id, index) => [id, index])) };
+}
+
+function readProject(folder: SourceFolder, highestId: number): Source['project'] {
+  const fields = new Fields(folder.attempt('project.json', () => parseRecord(folder.text('project.json'))) ?? {});
+  const typed = fields.text('id') ?? folder.root;
+  let id = typed.toLowerCase().replaceAll('-', '');
+  if (!/^[0-9a-f]{32}$/.test(id)) {
+    folder.warnings.push('project.json: id is not 32 hex digits, so the board gets another.');
+    // Derived, not random: by it an import that is run again knows that the task IDs are being kept.
+    id = createHash('sha256').update(typed).digest('hex').slice(0, 32);
+  }
+  const project = {
+    id,
+    name: fields.text('name'),
+    createdAt: fields.time('createdAt'),
+    nextTaskId: Math.max(fields.take('nextTaskId', asTaskId, 'a task ID') ?? 1, highestId + 1),
+  };
+  for (const [key, value] of fields.rest()) {
+    folder.warnings.push(`project.json: ${key} was not imported. It is ${JSON.stringify(value)}.`);
+  }
+  return project;
+}
+
+function read(root: string): Source {
+  const source = emptySource();
+  const folder = new SourceFolder(root, source.warnings);
+  const epics = new Map<string, RankedEpic>();
+  for (const place of folder.list('epics')) {
+    const found = folder.attempt(place, () => readEpic(folder, place));
+    if (found) epics.set(path.posix.basename(place).toUpperCase(), found);
+  }
+  let highestId = 0;
+  for (const place of folder.list('tasks')) {
+    highestId = Math.max(highestId, parseTaskId(path.posix.basename(place)) ?? 0);
+    const task = folder.attempt(place, () => readTask(folder, place, epics));
+    if (task) source.tasks.push(task);
+    else source.skipped++;
+  }
+  folder.reportOthers('.', ['project.json', 'tasks', 'epics']);
+  return { ...source, epics: [...epics.values()].map(({ epic }) => epic), project: readProject(folder, highestId) };
+}
+
+/** Other tools have a project.json too, so that file alone is not enough. */
+function find(start: string, isChosen: boolean): string | undefined {
+  if (!entryAt(start, 'project.json')) return undefined;
+  const folder = new SourceFolder(start, []);
+  const countsTasks = folder.attempt('', () => folder.text('project.json').includes('"nextTaskId"'));
+  const hasTasks = folder.list('tasks').some((task) => folder.has(`${task}/task.json`));
+  return isChosen || countsTasks || hasTasks ? start : undefined;
+}
+
+export const agentBoard: Format = {
+  tool: 'agent-board',
+  name: 'Agent Board',
+  expects: "an Agent Board project's folder",
+  find,
+  read,
+};
