@@ -139,11 +139,11 @@ test('loads no crypto, lock or parser and opens no output when nothing changed',
     await hook({}, { env: { NODE_OPTIONS: `--require ${JSON.stringify(spy)}` } });
     const { used, bytes } = JSON.parse(fs.readFileSync(report, 'utf8'));
     return {
-      heavy: [...new Set(used.filter((name) => /^(node:crypto|fs-native-extensions|stdout)$/.test(name)))].sort(),
+      heavy: [...new Set(used.flatMap((name) => /crypto|fs-native-extensions|stdout/.exec(name) ?? []))].sort(),
       isSmall: bytes < 100_000,
     };
   };
-  expect(await observed()).toEqual({ heavy: ['fs-native-extensions', 'node:crypto', 'stdout'], isSmall: false });
+  expect(await observed()).toEqual({ heavy: ['crypto', 'fs-native-extensions', 'stdout'], isSmall: false });
   // The index trusts a file only once it has aged a little.
   await expect.poll(observed, { timeout: 30_000 }).toEqual({ heavy: [], isSmall: true });
 });
