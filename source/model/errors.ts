@@ -63,7 +63,11 @@ export function messageOf(error: unknown): string {
 export function toBoardError(error: unknown): BoardError {
   if (isBoardError(error)) return error;
   if (systemCode(error)) {
-    return new BoardError('file_error', messageOf(error), 'Check the path, its permissions and the free disk space.');
+    const reason =
+      systemCode(error) === 'EROFS'
+        ? 'If this runs in a sandbox, the user must allow writing there. `agboard setup --dry-run` says how for Codex.'
+        : 'Check the path, its permissions and the free disk space.';
+    return new BoardError('file_error', messageOf(error), reason);
   }
   return new BoardError(
     'board_unavailable',
