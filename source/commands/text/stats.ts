@@ -11,7 +11,7 @@ const CHART_WIDTH = 40;
 
 const span = (seconds: number | null): string => (seconds === null ? '-' : formatSpan(seconds * 1000));
 
-function chart(weeks: Stats['finishedPerWeek']): string {
+async function chart(weeks: Stats['finishedPerWeek']): Promise<string> {
   const most = Math.max(1, ...weeks.map(({ count }) => count));
   const cellsPerTask = Math.min(4, CHART_WIDTH / most);
   const rows = weeks.map(({ week, count }) => [
@@ -19,14 +19,14 @@ function chart(weeks: Stats['finishedPerWeek']): string {
     String(count).padStart(String(most).length),
     paint('green', '█'.repeat(Math.ceil(count * cellsPerTask))),
   ]);
-  return `${paint('bold', 'Finished per week')}\n${columns(rows)}`;
+  return `${paint('bold', 'Finished per week')}\n${await columns(rows)}`;
 }
 
 function spanRow(name: string, { count, medianSeconds, p90Seconds }: Spans, noun: string): string[] {
   return [name, span(medianSeconds), span(p90Seconds), plural(count, noun)];
 }
 
-export function statsText(stats: Stats, problems: Problem[]): string {
+export async function statsText(stats: Stats, problems: Problem[]): Promise<string> {
   const { counts, oldestQuestionSeconds: oldest } = stats;
   const notes = [
     counts.drafts > 0 && plural(counts.drafts, 'draft'),
@@ -36,8 +36,8 @@ export function statsText(stats: Stats, problems: Problem[]): string {
   ];
   return sections(
     [paint('bold', 'Tasks'), countsText(counts), notes.filter(Boolean).join(' · ')].join('\n').trimEnd(),
-    chart(stats.finishedPerWeek),
-    columns([
+    await chart(stats.finishedPerWeek),
+    await columns([
       [paint('bold', 'Times'), ...['median', '90% within', 'over'].map((name) => paint('dim', name))],
       spanRow('Cycle time, Doing to Done', stats.cycleTime, 'task'),
       spanRow('Lead time, created to Done', stats.leadTime, 'task'),
