@@ -2,6 +2,7 @@ import { BoardError } from '../model/errors.ts';
 import { type AnswerInput, answerInput, requestInput, validate } from '../model/inputs.ts';
 import { answer, ask, repeatedRequestId } from '../model/rules/decisions.ts';
 import { guardState } from '../model/rules/states.ts';
+import { followChoice } from '../model/rules/tries.ts';
 import type { Question } from '../model/task.ts';
 import { formatTime } from '../model/time.ts';
 import { loadTask } from '../store/read-items.ts';
@@ -46,5 +47,5 @@ export function refusePendingWithoutQuestion(session: Session, id: number): neve
 
 export async function answerQuestion(session: Session, id: number, request: AnswerInput): Promise<TaskChange> {
   const input = validate(answerInput, request, 'answer');
-  return changeTask(session, id, (task, context) => answer(task, context, input));
+  return changeTask(session, id, (task, context) => followChoice(answer(task, context, input), context));
 }

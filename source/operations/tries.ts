@@ -14,12 +14,6 @@ export async function endTry(session: Session, id: number, attempt: tries.Try): 
   return outcome;
 }
 
-/** For a task that was just claimed. True if the person's answer has taken it from agents. */
-export async function followChoice(session: Session, id: number): Promise<boolean> {
-  const { after } = await changeTask(session, id, tries.followChoice);
-  return after.isDraft || after.assignee === 'human';
-}
-
 export async function releaseOwn(session: Session, id: number, reason: string): Promise<void> {
   await changeTask(session, id, (task, context) => tries.releaseOwn(task, context, reason));
 }

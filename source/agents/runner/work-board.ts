@@ -3,7 +3,7 @@ import { toBoardError } from '../../model/errors.ts';
 import type { Try, TryOutcome } from '../../model/rules/tries.ts';
 import type { TaskView } from '../../model/views.ts';
 import type { Session } from '../../operations/session.ts';
-import { endTry, followChoice, releaseOwn } from '../../operations/tries.ts';
+import { endTry, releaseOwn } from '../../operations/tries.ts';
 import { waitForTask } from '../../operations/waits.ts';
 import { type AgentOptions, tryTask } from './try-task.ts';
 
@@ -33,6 +33,8 @@ const OUTCOME_TEXTS: Record<Outcome, string> = {
   unreadable: "can't be read",
   interrupted: 'was interrupted',
 };
+
+const STILL_HELD: Outcome[] = ['pending', 'answered', 'unreadable', 'interrupted'];
 
 /** What has happened to one task's file must not stop the work on the others. */
 async function recordTry(session: Session, id: number, attempt: Try, { warn }: RunOptions): Promise<Outcome> {
@@ -88,14 +90,10 @@ export async function workBoard(session: Session, options: RunOptions): Promise<
       const task = await nextTask(session, options);
       if (!task) break;
       held.add(task.id);
-      if (await followChoice(session, task.id)) {
-        held.delete(task.id);
-        tell(`Task ${task.id} is kept from agents, as you chose.`);
-      } else if (!signal.aborted) {
-        const outcome = await work(session, task, options);
-        tries.push({ taskId: task.id, title: task.title, outcome });
-        if (!['pending', 'answered', 'unreadable', 'interrupted'].includes(outcome)) held.delete(task.id);
-      }
+      if (signal.aborted) break;
+      const outcome = await work(session, task, options);
+      tries.push({ taskId: task.id, title: task.title, outcome });
+      if (!STILL_HELD.includes(outcome)) held.delete(task.id);
     }
   } catch (error) {
     await releaseAll(session, held, `The runner stopped. ${toBoardError(error).message}`, options);

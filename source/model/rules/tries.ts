@@ -4,7 +4,7 @@ import type { Choice, Task } from '../task.ts';
 import { release } from './claims.ts';
 import { type Context, record } from './context.ts';
 import { ask } from './decisions.ts';
-import { inLane } from './lanes.ts';
+import { atRest } from './lanes.ts';
 
 export type Try = {
   /** The length of the task's history when the agent started. */
@@ -17,14 +17,13 @@ export type Try = {
 export type TryOutcome = 'done' | 'submitted' | 'pending' | 'answered' | 'withdrawn' | 'failed' | 'asked';
 
 const FAILED_TRY = 'failed-try';
-const SET_ASIDE = 'set-aside';
 const TRIES_BEFORE_ASKING = 2;
 
 const QUESTION = 'Agents have failed at this task twice. What should happen to it?';
 const CHOICES: Choice[] = [
   { id: 'retry', label: 'Try again, with my note if I add one' },
   { id: 'human', label: 'Give the task to me' },
-  { id: 'draft', label: 'Put it back in Todo as a draft' },
+  { id: 'draft', label: 'Set it aside as a draft' },
 ];
 
 function failedTries({ history }: Task): number {
@@ -53,18 +52,15 @@ export function endTry(task: Task, context: Context, attempt: Try): { task: Task
   return { task: ask(freed, context, { question, choices: CHOICES }), outcome: 'asked' };
 }
 
-/** Carries out, once, a person's choice to keep a task that failed away from agents. */
+/** For a task that was just answered: carries out a choice to keep it from agents, whether or not a runner is up. */
 export function followChoice(task: Task, context: Context): Task {
   const answer = task.requestAnswers.at(-1);
-  const isNew = task.history.findLast(({ kind }) => kind === 'answer' || kind === SET_ASIDE)?.kind === 'answer';
-  if (!isNew || !answer?.question.startsWith(QUESTION)) return task;
+  if (!answer?.question.startsWith(QUESTION)) return task;
   if (answer.choiceId === 'human') {
-    const handedOver: Task = { ...inLane(task, task.taskStatus, context.now), assignee: 'human' };
-    return record(handedOver, context, SET_ASIDE, 'Given to the person, as they chose.');
+    return record({ ...atRest(task), assignee: 'human' }, context, 'edit', 'Given to the person, as they chose.');
   }
   if (answer.choiceId !== 'draft') return task;
-  const draft: Task = { ...inLane(task, 'todo', context.now), isDraft: true };
-  return record(draft, context, SET_ASIDE, 'Made a draft, as the person chose.');
+  return record({ ...atRest(task), isDraft: true }, context, 'edit', 'Made a draft, as the person chose.');
 }
 
 /** Unlike `release`, leaves alone a task that has passed to somebody else. */

@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { PERSON } from '../../helpers/project.ts';
 import { AGENT, isAlive, scriptedProject, until } from './scripted.ts';
@@ -21,12 +23,15 @@ test.each([
   await allEnded(project);
 });
 
-test('--task-timeout ends an agent that hangs', async () => {
+test('--task-timeout ends an agent that hangs, and its children', async () => {
   const project = scriptedProject(1);
-  expect((await project.work(['--task-timeout', 1, '--once', '--', 'sleep', 600])).outcomes).toEqual(['1 failed']);
+  const agent = ['sh', '-c', 'sleep 600 & echo $! > child; wait'];
+  expect((await project.work(['--task-timeout', 2, '--once', '--', ...agent])).outcomes).toEqual(['1 failed']);
+  const child = Number(fs.readFileSync(path.join(project.folder, 'child'), 'utf8'));
+  await until(() => expect(isAlive(child)).toBe(false));
   const task = await project.task(1);
   expect(task).toMatchObject(FREE);
-  expect(task.history.at(-1).reason).toContain('limit of 1 s');
+  expect(task.history.at(-1).reason).toContain('limit of 2 s');
 });
 
 test.each([
@@ -100,11 +105,10 @@ describe('after two failed tries', () => {
 
   test.each([
     ['human', { assignee: 'human' }, ['--assignee', 'ai']],
-    ['draft', { isDraft: true, taskStatus: 'todo' }, ['--no-draft']],
-  ])('"%s" starts no agent, until the person hands the task back', async (choice, fields, handBack) => {
+    ['draft', { isDraft: true }, ['--no-draft']],
+  ])('"%s" takes effect at once, and lasts until the person hands the task back', async (choice, fields, handBack) => {
     const project = await failedTwice();
     await project.json('answer', 1, choice, ...PERSON);
-    expect((await project.work(DRAIN)).outcomes).toEqual([]);
     expect(await project.task(1)).toMatchObject({ ...FREE, ...fields });
     await project.json('edit', 1, ...handBack, ...PERSON);
     expect((await project.work(ONCE)).outcomes).toEqual(['1 done']);
