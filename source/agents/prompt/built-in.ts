@@ -62,10 +62,12 @@ Answer: {{ [answer.choiceLabel, answer.text] | select | join(" — ") }}{% if an
 ## What has happened so far
 {%- if notes | length > 20 %}
 
-These are the last 20 entries. \`agboard show {{ task.id }} --json\` has them all.
+Agents' older entries are left out. \`agboard show {{ task.id }} --json\` has them all.
 {%- endif %}
-{% for entry in (notes[-20:] if notes | length > 20 else notes) %}
+{% for entry in notes %}
+{%- if loop.revindex <= 20 or entry.actor | default("human") == "human" %}
 - {{ entry.at }} {{ entry.by | default(entry.actor | default("board")) }}: {{ entry.reason | indent(2) }}
+{%- endif %}
 {%- endfor %}
 {%- endif %}
 {%- endif %}`;

@@ -40,6 +40,15 @@ test('the built-in prompt has the task as data, its epic, its notes and AGENTS.m
   expect(prompt).not.toContain('Created.');
 });
 
+test("a long history keeps the person's comments, and the latest of the rest", async () => {
+  const project = boardProject();
+  const at = '2026-10-11T00:00:00Z';
+  const notes = Array.from({ length: 21 }, (_, index) => ({ at, actor: 'ai', by: 'old', reason: `Step ${index}.` }));
+  project.writeTask(1, { history: [{ at, reason: 'Mind the rounding.' }, ...notes] });
+  const prompt = await project.text('prompt', '--task', 1);
+  expect(prompt).toMatch(/older entries are left out.*Mind the rounding\.\n[^\n]*old: Step 1\..*Step 20\./s);
+});
+
 test('without a task, the built-in prompt says to claim one', async () => {
   expect(await boardProject().text('prompt')).toContain('agboard claim --json');
 });
