@@ -71,4 +71,10 @@ export const OUTPUTS: Record<string, z.ZodMiniType> = {
   wait: z.union([offer, idleTimeout, decision, snapshot]),
   snapshot,
   hook: z.object({ hookSpecificOutput: z.object({ hookEventName: text, additionalContext: text }) }),
+  run: z.object({
+    agent: text,
+    stoppedBy: z.enum(['once', 'idle_timeout', 'signal']),
+    tries: z.array(z.object({ taskId, title: text, outcome: text })),
+  }),
+  prompt: z.object({ prompt: text }),
 };
