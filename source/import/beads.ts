@@ -142,7 +142,7 @@ function read(file: string): Source {
     }
   }
   if (!hasRecord && source.skipped > 0) {
-    const reason = 'Give a file with one JSON issue a line, as `bd export` writes it.';
+    const reason = "Give a file with one JSON issue a line, as `bd export` writes it. A JSON list won't do.";
     throw new BoardError('invalid_value', `No line holds an issue. ${source.warnings[0]}`, reason);
   }
   source.tasks.sort((left, right) => compareText(left.fields.createdAt ?? null, right.fields.createdAt ?? null));

@@ -13,8 +13,9 @@ export function parseRecord(text: string): Values {
   try {
     value = JSON.parse(text);
   } catch (error) {
+    const cause = messageOf(error).replace(/\s+/g, ' ');
     const isConflict = /^([<=>])\1{6}/m.test(text);
-    throw new FileFault(isConflict ? 'It has a conflict marker.' : `It is not valid JSON: ${messageOf(error)}.`, null);
+    throw new FileFault(isConflict ? 'It has a conflict marker.' : `It is not valid JSON: ${cause}.`, null);
   }
   if (!isMap(value)) throw new FileFault('It is not a JSON object.', null);
   if (isTooDeep(value, 1)) throw new FileFault(`It is nested more than ${LIMITS.frontmatterDepth} levels deep.`, null);

@@ -25,7 +25,7 @@ export function readSourceBytes(file: string, limit: number = LIMITS.fileBytes):
   if (stats && !stats.isFile()) throw new FileFault('It is not a regular file.', null);
   if (stats && stats.size > limit) throw new FileFault(`It is larger than the limit of ${limit / 2 ** 20} MiB.`, null);
   const bytes = readRegularFile(file, limit);
-  if (!bytes) throw new FileFault(`${path.basename(file)} is missing.`, null);
+  if (!bytes) throw new FileFault('It is missing.', null);
   return bytes;
 }
 

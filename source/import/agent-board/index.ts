@@ -17,10 +17,20 @@ type RankedEpic = { epic: SourceEpic; ranks: Map<number | undefined, number> };
 
 const asTaskId = (value: unknown): number | undefined => parseTaskId(String(value));
 
+/** The report goes by folders, so a fault must say which of the two files it is in. */
+function naming<T>(file: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof FileFault)) throw error;
+    throw new FileFault(`${path.posix.basename(file)}${error.line ? `:${error.line}` : ''}: ${error.message}`, null);
+  }
+}
+
 /** The keys of both files. Where they disagree, the JSON file counts. */
 function readPair(folder: SourceFolder, json: string, document: string): { fields: Fields; body: string } {
-  const { values, markdown } = readDocument(folder.has(document) ? folder.text(document) : '');
-  const record = parseRecord(folder.text(json));
+  const { values, markdown } = naming(document, () => readDocument(folder.has(document) ? folder.text(document) : ''));
+  const record = naming(json, () => parseRecord(folder.text(json)));
   const shadowed = Object.keys(values)
     .filter((key) => Object.hasOwn(record, key) && JSON.stringify(record[key]) !== JSON.stringify(values[key]))
     .map((key) => [`${key} in ${path.posix.basename(document)}`, values[key]]);

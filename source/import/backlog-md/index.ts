@@ -1,36 +1,15 @@
 // Backlog.md: a folder of Markdown files with a config.yml.
 import path from 'node:path';
 import { Fields } from '../fields.ts';
-import { readDocument, readValues } from '../frontmatter.ts';
+import { readDocument } from '../frontmatter.ts';
 import { emptySource, type Format, type Source, type SourceEpic } from '../source.ts';
 import { compareNaturally, entryAt, SourceFolder } from '../source-files.ts';
 import { readBody } from './body.ts';
-import { looksLikeTask, readTaskFile, type Surroundings } from './task.ts';
+import { backlogFolderIn, CONFIG_FILES, readConfig } from './config.ts';
+import { readTaskFile, type Surroundings, TASK_FOLDERS } from './task.ts';
 
-const TASK_FOLDERS = ['tasks', 'completed', 'drafts', 'archive/tasks', 'archive/drafts'];
 const DEFAULT_STATUSES = ['To Do', 'In Progress', 'Done'];
-const CONFIG_FILES = ['config.yml', 'config.yaml'];
 const NUMBERED_ID = /^#?(?:([a-z][\w-]*)-)?(\d+(?:\.\d+)*)$/;
-
-function find(start: string): string | undefined {
-  const holdsTasks = (folder: string): boolean =>
-    TASK_FOLDERS.some((name) => new SourceFolder(folder, []).list(name).some(looksLikeTask));
-  const isNamed = (folder: string): boolean => /^\.?backlog$/.test(path.basename(folder));
-  const hasConfig = (folder: string): boolean => CONFIG_FILES.some((name) => entryAt(folder, name));
-  return [path.join(start, 'backlog'), path.join(start, '.backlog'), start].find(
-    (folder) =>
-      entryAt(folder)?.isDirectory() &&
-      (holdsTasks(folder) || (isNamed(folder) && (hasConfig(folder) || entryAt(folder, 'tasks')))),
-  );
-}
-
-/** Only the keys that matter are parsed, since Backlog.md reads this file line by line and puts up with bad YAML. */
-function readConfig(folder: SourceFolder): Fields {
-  const file = CONFIG_FILES.find((name) => folder.has(name));
-  const wanted = /^(?:project_name|statuses|task_prefix):.*(?:\n[ \t\]#-].*)*/gm;
-  const values = file && folder.attempt(file, () => readValues(folder.text(file).match(wanted)?.join('\n') ?? ''));
-  return new Fields(values || {});
-}
 
 /** The Markdown files in those folders. Any other entry is reported. */
 function markdownFiles(folder: SourceFolder, names: string[]): string[] {
@@ -80,10 +59,10 @@ function idNormalizer(prefixes: Array<string | undefined>): (id: string) => stri
   };
 }
 
-function read(root: string): Source {
+function read(start: string): Source {
   const source = emptySource();
-  const folder = new SourceFolder(root, source.warnings);
-  const config = readConfig(folder);
+  const folder = new SourceFolder(backlogFolderIn(start) ?? start, source.warnings);
+  const config = readConfig(start, folder);
   const statuses = config.texts('statuses');
   const surroundings = {
     statuses: statuses.length > 0 ? statuses : DEFAULT_STATUSES,
@@ -112,6 +91,6 @@ export const backlogMd: Format = {
   tool: 'backlog-md',
   name: 'Backlog.md',
   expects: 'a Backlog.md project or its backlog folder',
-  find,
+  find: (start) => backlogFolderIn(start) && start,
   read,
 };

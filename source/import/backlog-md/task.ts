@@ -14,6 +14,7 @@ export type Surroundings = {
   milestone: (name: string, warnings: string[]) => SourceEpic;
 };
 
+export const TASK_FOLDERS = ['tasks', 'completed', 'drafts', 'archive/tasks', 'archive/drafts'];
 const PRIORITIES = ['critical', 'high', 'medium', 'low', ''];
 const ID_IN_NAME = /^[a-z]+-\d+(\.\d+)*/i;
 
@@ -40,7 +41,7 @@ export function readTaskFile(file: string, text: string, { statuses, milestone }
   const { warnings } = fields;
   const name = path.posix.parse(file).name;
   const id = fields.text('id') ?? ID_IN_NAME.exec(name)?.[0] ?? name;
-  const title = fields.text('title') ?? (Object.keys(values).length === 0 ? firstHeading(markdown) : undefined);
+  const title = fields.text('title') ?? (looksLikeTask(file) ? firstHeading(markdown) : undefined);
   if (!title) throw new FileFault('It has no title. Add `title: …` to its frontmatter.', null);
   if (/^<{7} /m.test(markdown)) warnings.push('It has conflict markers. Both sides were imported.');
 

@@ -1,0 +1,48 @@
+// Where a Backlog.md project keeps its tasks, and the settings that an import needs.
+import path from 'node:path';
+import { Fields } from '../fields.ts';
+import { readValues } from '../frontmatter.ts';
+import { entryAt, SourceFolder } from '../source-files.ts';
+import { looksLikeTask, TASK_FOLDERS } from './task.ts';
+
+export const CONFIG_FILES = ['config.yml', 'config.yaml'];
+const PROJECT_CONFIG = 'backlog.config.yml';
+const WANTED = /^(?:project_name|statuses|task_prefix|backlog_directory|backlogDirectory):.*(?:\n[ \t\]#-].*)*/gm;
+
+/** Each key is parsed alone, since Backlog.md reads this file line by line and puts up with bad YAML. */
+function readKeys(folder: SourceFolder, file: string): Fields {
+  const text = (folder.has(file) && folder.attempt(file, () => folder.text(file))) || '';
+  const parts = [...text.matchAll(WANTED)].map(({ 0: yaml, index }) =>
+    folder.attempt(file, () => readValues(yaml, text.slice(0, index).split('\n').length)),
+  );
+  return new Fields(Object.assign({}, ...parts));
+}
+
+/** The project's own file comes first. `start` is the project or, with the file beside it, the backlog folder. */
+export function readConfig(start: string, backlog: SourceFolder): Fields {
+  const own = CONFIG_FILES.find((name) => backlog.has(name));
+  const project = start === backlog.root ? path.dirname(start) : start;
+  const isOwnMeant = own && (start === backlog.root || !entryAt(project, PROJECT_CONFIG));
+  return isOwnMeant ? readKeys(backlog, own) : readKeys(new SourceFolder(project, backlog.warnings), PROJECT_CONFIG);
+}
+
+/** Never a folder outside `start`, whatever the settings say. */
+export function backlogFolderIn(start: string): string | undefined {
+  const project = new SourceFolder(start, []);
+  const config = readKeys(project, PROJECT_CONFIG);
+  const chosen = path.posix.join(
+    '.',
+    config.text('backlog_directory') ?? config.text('backlogDirectory') ?? 'backlog',
+    '.',
+  );
+  const isBacklog = (name: string): boolean => {
+    const entries = project.list(name).map((entry) => path.posix.basename(entry));
+    const isNamed = name === chosen || /^\.?backlog$/.test(path.basename(path.join(start, name)));
+    if (isNamed && entries.some((entry) => ['tasks', ...CONFIG_FILES].includes(entry))) return true;
+    return TASK_FOLDERS.some((folder) => project.list(path.posix.join(name, folder)).some(looksLikeTask));
+  };
+  const found = [chosen, 'backlog', '.backlog', '.']
+    .filter((name) => !/\\|(^|\/)\.\.(\/|$)/.test(name))
+    .find(isBacklog);
+  return found && path.resolve(start, found);
+}
