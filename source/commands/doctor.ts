@@ -1,3 +1,4 @@
+import { gitFindings, unusedCopyAt } from '../git/findings.ts';
 import { safeLine } from '../model/text.ts';
 import { diagnose } from '../operations/doctor.ts';
 import type { Call } from './shell/call.ts';
@@ -7,12 +8,14 @@ import { sections } from './text/style.ts';
 
 export async function run(call: Call): Promise<Reply> {
   const root = await call.root();
-  const problems = await diagnose(root);
+  const problems = (await Promise.all([diagnose(root), gitFindings(root)])).flat();
+  const copy = unusedCopyAt(call.cwd, root);
   return {
     json: { problems, board: root },
     text: () =>
       sections(
         `Board: ${safeLine(root)}`,
+        copy && `That is the main checkout's. This worktree's copy, ${safeLine(copy)}, is not used.`,
         problemLines(problems),
         problems.length > 0 ? `${problemCounts(problems)}.` : 'No problems.',
       ),

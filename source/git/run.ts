@@ -2,22 +2,18 @@ import { execa } from 'execa';
 import { BoardError } from '../model/errors.ts';
 import { shorten } from '../model/text.ts';
 
+/** `indexFile` stands in for the repository's index. */
+export type GitOptions = { input?: string; indexFile?: string | undefined };
 export type GitResult = { isOk: boolean; isInstalled: boolean; stdout: Buffer; complaint: string };
 
 // Git sets these for its hooks and aliases. They would point a call in the board's folder at the wrong place.
-const INHERITED = {
-  GIT_DIR: undefined,
-  GIT_WORK_TREE: undefined,
-  GIT_INDEX_FILE: undefined,
-  GIT_COMMON_DIR: undefined,
-  GIT_PREFIX: undefined,
-};
+const INHERITED = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_COMMON_DIR: undefined, GIT_PREFIX: undefined };
 
-export async function runGit(cwd: string, args: string[], input = ''): Promise<GitResult> {
+export async function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const result = await execa('git', args, {
     cwd,
-    input,
-    env: INHERITED,
+    input: options.input ?? '',
+    env: { ...INHERITED, GIT_INDEX_FILE: options.indexFile },
     reject: false,
     encoding: 'buffer',
     stripFinalNewline: false,
@@ -28,15 +24,19 @@ export async function runGit(cwd: string, args: string[], input = ''): Promise<G
   return { isOk: !result.failed, isInstalled: result.code !== 'ENOENT', stdout, complaint: shorten(complaint, 4000) };
 }
 
-export async function gitBytes(cwd: string, args: string[], input?: string): Promise<Buffer> {
-  const { isOk, stdout, complaint } = await runGit(cwd, args, input);
+export function gitError(message: string, reason: string): BoardError {
+  return new BoardError('git_failed', message, reason);
+}
+
+export async function git(cwd: string, args: string[], options?: GitOptions): Promise<Buffer> {
+  const { isOk, stdout, complaint } = await runGit(cwd, args, options);
   if (isOk) return stdout;
-  throw new BoardError('git_failed', `git ${args[0]} failed: ${complaint}`, 'Mend what git names, then try again.');
+  throw gitError(`git ${args[0]} failed: ${complaint}`, 'Mend what git names, then try again.');
 }
 
 /** The records of a command that was given `-z`. */
-export async function gitRecords(cwd: string, args: string[], input?: string): Promise<string[]> {
-  return `${await gitBytes(cwd, args, input)}`.split('\0').filter(Boolean);
+export async function gitRecords(cwd: string, args: string[], options?: GitOptions): Promise<string[]> {
+  return `${await git(cwd, args, options)}`.split('\0').filter(Boolean);
 }
 
 /** For questions that git answers with a failure when there is no such thing. */

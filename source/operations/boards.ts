@@ -6,11 +6,12 @@ import { boardNameInput, validate } from '../model/inputs.ts';
 import { LIMITS } from '../model/limits.ts';
 import { shorten } from '../model/text.ts';
 import { formatTime } from '../model/time.ts';
-import { createBoard, hasBoardFile, newProjectId, writeBinding } from '../store/create-board.ts';
+import { createBoard, ensureGitAttributes, hasBoardFile, newProjectId, writeBinding } from '../store/create-board.ts';
 import { BOARD_FOLDER, boardFor, boardIn } from '../store/find-board.ts';
 import { knownBoards, rememberBoard } from '../store/known-boards.ts';
 import { readBoard } from '../store/read-board.ts';
 import { loadSettings } from '../store/read-items.ts';
+import { checkoutOf } from '../store/worktree.ts';
 import { write } from './change.ts';
 import type { Session } from './session.ts';
 
@@ -31,6 +32,7 @@ export async function initBoard(chosen: string, name?: string, isExact = false):
     (await createBoard(folder, { id: newProjectId(), createdAt: formatTime(), name: boardName }));
   const root = (isNew ? undefined : existing) ?? boardIn(folder) ?? path.join(folder, BOARD_FOLDER);
   const project = projectOf(loadSettings(root).value);
+  if (checkoutOf(root)) await ensureGitAttributes(root);
   rememberBoard(root);
   return { project, root, isNew };
 }

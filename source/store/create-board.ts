@@ -42,6 +42,17 @@ export async function createBoard(folder: string, project: Project): Promise<boo
   }
 }
 
+/** For a board that lacks it, as one that was written by hand does. */
+export async function ensureGitAttributes(root: string): Promise<void> {
+  if (fs.existsSync(path.join(root, '.gitattributes'))) return;
+  const writer = { root, lock: await acquireLock(root) };
+  try {
+    createFile(writer, '.gitattributes', GIT_ATTRIBUTES);
+  } finally {
+    writer.lock.release();
+  }
+}
+
 export function hasBoardFile(root: string): boolean {
   return fs.lstatSync(path.join(root, BOARD_FILE), { throwIfNoEntry: false }) !== undefined;
 }

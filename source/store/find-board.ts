@@ -85,7 +85,7 @@ function* foldersUp(start: string, last?: string): Generator<string> {
 }
 
 /** The nearest board at or above `start`, even if it is a worktree's unused copy. */
-export function nearestCopy(start: string): string | undefined {
+function nearestCopy(start: string): string | undefined {
   for (const folder of foldersUp(start)) {
     const root = boardIn(folder);
     if (root) return root;
@@ -110,6 +110,17 @@ export function nearestBoard(start: string): string {
   if (root) return root;
   const reason = 'Run `agboard init` to create one here, or `agboard project bind NAME` to use a known one.';
   throw new BoardError('folder_unbound', `There is no board at or above ${start}.`, reason);
+}
+
+/** The copy of the board `root` that a linked worktree has at or above `start`, and that commands pass over. */
+export function unusedCopyAt(start: string, root: string): string | undefined {
+  const checkout = checkoutOf(start);
+  if (!checkout || !mainCheckoutFor(checkout)) return undefined;
+  const folder = [...foldersUp(start, checkout.top)].find((each) =>
+    statOf(path.join(each, BOARD_FOLDER))?.isDirectory(),
+  );
+  const copy = folder && boardIn(folder);
+  return folder && copy !== root && boardFor(folder).root === root ? copy : undefined;
 }
 
 /** `folder` is a board's own folder, or the project that holds it. */

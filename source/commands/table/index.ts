@@ -3,6 +3,7 @@ import type { Command, CommandGroup } from '../shell/command.ts';
 import { BOARD_COMMANDS } from './boards.ts';
 import { CONVENTION_COMMANDS } from './conventions.ts';
 import { EXCHANGE_COMMANDS } from './exchange.ts';
+import { GIT_COMMANDS } from './git.ts';
 import { PERSONAL_COMMANDS } from './personal.ts';
 import { PROTOCOL_COMMANDS } from './protocol.ts';
 import { RUNNING_COMMANDS } from './running.ts';
@@ -15,6 +16,7 @@ export const GROUPS: CommandGroup[] = [
   { title: 'Epics and boards', commands: BOARD_COMMANDS },
   { title: 'Import and reports', commands: EXCHANGE_COMMANDS },
   { title: 'Demo and preferences', commands: PERSONAL_COMMANDS },
+  { title: 'Git', commands: GIT_COMMANDS },
   { title: 'For agents', commands: PROTOCOL_COMMANDS },
   { title: 'Running agents', commands: RUNNING_COMMANDS },
   { title: 'For shells and scripts', commands: CONVENTION_COMMANDS },

@@ -4,6 +4,7 @@ import { isSame } from '../../model/merge/values.ts';
 import { compareText } from '../../model/time.ts';
 import { MarkdownFile } from '../frontmatter/document.ts';
 import { FileFault } from '../frontmatter/fault.ts';
+import { checkConflictMarkers } from '../frontmatter/markdown-lines.ts';
 import { joinFile, withBody } from '../frontmatter/split.ts';
 import { withComments } from './comments.ts';
 import { isTaskFile, type Kind, withKindOf } from './kinds.ts';
@@ -23,6 +24,10 @@ export function ifReadable<T>(work: () => T): T | undefined {
     if (error instanceof FileFault || isBoardError(error)) return undefined;
     throw error;
   }
+}
+
+export function hasMarkers(text: string): boolean {
+  return ifReadable(() => checkConflictMarkers(text).length > 0) ?? true;
 }
 
 /** Works on a broken file too, so that a typing error doesn't make it another task. */

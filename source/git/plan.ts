@@ -1,0 +1,89 @@
+// Reads the commits of a stopped merge, and works out the board that it should end with.
+import { BOARD_FILE, type BoardSettings } from '../model/board.ts';
+import { refuseLaterFormat } from '../store/board-errors.ts';
+import { readSettings } from '../store/formats/board-format.ts';
+import { MarkdownFile } from '../store/frontmatter/document.ts';
+import { changedItems, mergeBoards, type Plan } from '../store/merge/merge-boards.ts';
+import { ifReadable } from '../store/merge/merge-file.ts';
+import { itemOf, mainFileOf, type TextOf, type Tree, taskIdIn } from '../store/merge/snapshots.ts';
+import { highestIdIn, idsOfNewTasks } from '../store/merge/working-files.ts';
+import { type IndexEntry, readTexts, readTree, settledTree } from './objects.ts';
+import { lookUp, type Repository } from './repository.ts';
+import { gitRecords } from './run.ts';
+import type { Situation } from './steps.ts';
+import { type Stop, upstreamCommit } from './stopped.ts';
+
+export type Planned = {
+  plan: Plan;
+  situation: Situation;
+  /** The files that the plan decides on, those that it removes included. */
+  scope: string[];
+  /** The IDs that this run gives out. An earlier run's stay. */
+  newIds: number[];
+};
+
+function settingsOf(trees: Tree[], textOf: TextOf): BoardSettings[] {
+  return trees.flatMap(
+    (tree) => ifReadable(() => readSettings(new MarkdownFile(textOf(tree.get(BOARD_FILE)) ?? ''))) ?? [],
+  );
+}
+
+function highestId(roots: string[], trees: Tree[], settings: BoardSettings[]): number {
+  return [
+    ...roots.map(highestIdIn),
+    ...settings.map(({ nextTaskId }) => (nextTaskId ?? 1) - 1),
+    ...trees.flatMap((tree) => [...tree.keys()].map((file) => taskIdIn(file) ?? 0)),
+  ].reduce((highest, id) => Math.max(highest, id), 0);
+}
+
+/** `roots` are the boards whose IDs are taken. */
+export async function planMerge(
+  repository: Repository,
+  { commits }: Stop,
+  index: IndexEntry[],
+  roots: string[],
+): Promise<Planned> {
+  // AUTO_MERGE is the tree that git wrote to the working folder, markers and all. Not every git keeps it.
+  const [[autoMerge], upstreamTip, undone] = await Promise.all([
+    lookUp(repository, ['AUTO_MERGE']),
+    upstreamCommit(repository),
+    gitRecords(repository.root, ['ls-files', '--resolve-undo', '-z']),
+  ]);
+  const read = (commit: string | undefined): Promise<Tree> => readTree(repository, commit);
+  const [base, ours, theirs, upstream, merged] = await Promise.all([
+    read(commits.base),
+    read(commits.ours),
+    read(commits.theirs),
+    read(upstreamTip),
+    read(autoMerge),
+  ]);
+  const staged = settledTree(index);
+  const made = autoMerge ? merged : staged;
+  const sides = [base, ours, theirs];
+  const changed = changedItems({ base, ours, theirs });
+  const textFiles = [BOARD_FILE, ...[...changed].map(mainFileOf)];
+  const blobs = [...sides, upstream, made].flatMap((tree) => textFiles.map((file) => tree.get(file)));
+  const textOf = await readTexts(repository, blobs);
+  const settings = settingsOf([ours, theirs, upstream], textOf);
+  for (const each of settingsOf([ours, theirs], textOf)) refuseLaterFormat(each);
+
+  const earlierIds = idsOfNewTasks(repository.root, (file) => sides.some((tree) => tree.has(file)));
+  const highest = highestId(roots, [...sides, upstream], settings);
+  const newIds: number[] = [];
+  const freeIdFor = (uid: string): number => {
+    const id = earlierIds.get(uid) ?? highest + newIds.length + 1;
+    if (id > highest) newIds.push(id);
+    return id;
+  };
+  const plan = mergeBoards({ base, ours, theirs }, changed, { upstream, textOf, freeIdFor });
+
+  const unmerged = new Set(index.filter(({ stage }) => stage > 0).map(({ file }) => file));
+  const chosen = new Set(undone.map((record) => record.slice(record.indexOf('\t') + 1)));
+  const fromGit = [...made.keys(), ...unmerged].filter((file) => changed.has(itemOf(file) ?? ''));
+  return {
+    plan,
+    situation: { made, staged, unmerged, chosen, sides, textOf },
+    scope: [...new Set([...plan.files.keys(), ...fromGit])].sort(),
+    newIds,
+  };
+}

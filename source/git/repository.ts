@@ -1,0 +1,35 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { git, gitError, runGit } from './run.ts';
+
+/** Git runs in `root`, the board's folder. `prefix` is that folder's path in the repository, with a final `/`. */
+export type Repository = { root: string; gitFolder: string; prefix: string; hashLength: number };
+
+export async function openRepository(root: string): Promise<Repository> {
+  const result = await runGit(root, ['rev-parse', '--absolute-git-dir', '--show-prefix', '--show-object-format']);
+  if (!result.isInstalled) throw gitError('There is no git on the PATH.', 'Install git. The board works without it.');
+  if (!result.isOk) {
+    const message = `The board at ${root} is in no git repository that git can open. ${result.complaint}`;
+    throw gitError(message, "If there is none yet, run `git init` in the project's folder.");
+  }
+  const [gitFolder = '', prefix = '', format] = `${result.stdout}`.split('\n');
+  return { root, gitFolder, prefix, hashLength: format === 'sha256' ? 64 : 40 };
+}
+
+/** Asked before the first change, so that git doesn't refuse halfway. */
+export function requireWritableIndex({ gitFolder }: Repository): void {
+  const lock = path.join(gitFolder, 'index.lock');
+  if (fs.existsSync(lock)) {
+    throw gitError(
+      "Another git process holds the repository's index.",
+      `Let it end. If there is none, delete ${lock}.`,
+    );
+  }
+  fs.accessSync(gitFolder, fs.constants.W_OK);
+}
+
+/** The hash that each name stands for, or undefined. */
+export async function lookUp({ root }: Repository, names: string[]): Promise<Array<string | undefined>> {
+  const output = await git(root, ['cat-file', '--batch-check=%(objectname)'], { input: `${names.join('\n')}\n` });
+  return `${output}`.split('\n', names.length).map((line) => /^[0-9a-f]+$/.exec(line)?.[0]);
+}
