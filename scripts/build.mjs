@@ -18,22 +18,32 @@ function readerHash() {
   return hash.digest('hex').slice(0, 16);
 }
 
-/** The lock's own loader takes longer than the rest of a write. Its prebuilt addon is found directly instead. */
+/** The lock's own loader takes longer than the rest of a write, so its addon is loaded directly. */
 const lockAddon = {
   name: 'lock-addon',
   load: (id) =>
     /fs-native-extensions[\\/]binding\.js$/.test(id)
-      ? `const { platform, arch } = process;
-         const folder = require('node:path').dirname(require.resolve('fs-native-extensions/package'));
-         module.exports = require([folder, 'prebuilds', platform + '-' + arch, 'fs-native-extensions.node'].join('/'));`
+      ? "module.exports = require('./fs-native-extensions-' + process.platform + '-' + process.arch + '.node');"
       : undefined,
 };
+
+/** With these in dist/ the package needs no dependencies, which npm 11 can lose in a global install from git. */
+function copyBinaries() {
+  const prebuilds = path.join(root, 'node_modules/fs-native-extensions/prebuilds');
+  for (const system of fs.readdirSync(prebuilds).filter((name) => /^(darwin|linux|win32)-/.test(name))) {
+    fs.copyFileSync(
+      path.join(prebuilds, system, 'fs-native-extensions.node'),
+      path.join(dist, `fs-native-extensions-${system}.node`),
+    );
+  }
+  const wasm = 'minijinja_js_bg.wasm';
+  fs.copyFileSync(path.join(root, 'node_modules/minijinja-js/dist/node', wasm), path.join(dist, wasm));
+}
 
 const shared = {
   cwd: root,
   platform: 'node',
-  // A WebAssembly module loads its own file, so it is installed and not bundled.
-  external: ['minijinja-js', 'react-devtools-core'],
+  external: ['react-devtools-core'],
   // yaml's browser build is the same library as ES modules, which lets the bundler drop what is unused.
   resolve: { alias: { yaml: path.join(root, 'node_modules/yaml/browser/index.js') } },
   transform: {
@@ -114,5 +124,6 @@ function writeLicences(bundles) {
 
 fs.rmSync(dist, { recursive: true, force: true });
 fs.mkdirSync(dist);
+copyBinaries();
 writeLicences(await Promise.all([buildCommands(), buildBoard()]));
 fs.chmodSync(path.join(dist, 'agboard.cjs'), 0o755);
