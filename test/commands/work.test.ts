@@ -74,5 +74,7 @@ test('an attachment is copied into assets/, and never over another', async () =>
   expect(fs.readFileSync(path.join(assets, 'shot.png'))).toEqual(bytes);
   expect(await project.json('attachment', 'ls', 1)).toEqual(added);
   await expectRefused(project, 'invalid_argument', 2, ['attachment', 'add', 1]);
+  const [missing] = await expectRefused(project, 'file_error', 1, ['attachment', 'add', 1, '--file', 'gone.png']);
+  expect(missing.message).toBe(`There is no file ${path.join(project.folder, 'gone.png')}.`);
   await expectRefused(project, 'task_not_found', 3, ['attachment', 'add', 2, '--file', 'shot.png']);
 });
