@@ -38,8 +38,8 @@ async function settle(ui: Ui): Promise<void> {
 
 /** The board, ready for its first frame. Throws if it can't be read. */
 export async function createUi({ root, cwd, banner }: BoardOptions, size: Size, host: Host): Promise<Ui> {
-  const ui = new Ui(initialState(blankBoard(cwd), size, banner), host, settle);
-  await (root ? openBoardAt(ui, root) : offerBoard(ui, cwd));
+  const ui = new Ui(initialState(blankBoard(cwd), size), host, settle);
+  await (root ? openBoardAt(ui, root, banner) : offerBoard(ui, cwd));
   await ui.run(() => {});
   return ui;
 }

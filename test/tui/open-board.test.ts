@@ -102,6 +102,9 @@ test('it follows a resize down to 40×12 and up to a side pane', async () => {
   const terminal = await open(someTasks());
   terminal.resize(40, 12);
   await terminal.waitFor(/\[Todo 3\][\s\S]*Task 1[\s\S]*╯\n.*q quit$/);
+  terminal.click(terminal.lines()[1].indexOf('Doing'), 1);
+  await terminal.waitFor('[Doing 0]');
+  terminal.type('h');
   terminal.resize(30, 8);
   await terminal.waitFor('40×12');
   terminal.resize(160, 45);

@@ -60,8 +60,8 @@ function follow(ui: Ui, root: string): Promise<Board> {
   });
 }
 
-export async function openBoardAt(ui: Ui, root: string): Promise<void> {
-  ui.state = initialState(await follow(ui, root), ui.state.size, ui.state.banner);
+export async function openBoardAt(ui: Ui, root: string, banner?: string): Promise<void> {
+  ui.state = initialState(await follow(ui, root), ui.state.size, banner);
   ui.update({ lane: LANES.find((lane) => lanesOf(ui.state)[lane].length > 0) ?? 'todo' });
   ui.session = personSession(root);
   ui.undoStack.length = 0;
@@ -105,7 +105,8 @@ export async function finishGuide(ui: Ui): Promise<void> {
 
 async function knownBoards(ui: Ui): Promise<MenuItem[]> {
   const operations = await loadOperations();
-  return (await operations.listProjects()).map(({ name, folder, pending }) => ({
+  const others = (await operations.listProjects()).filter(({ folder }) => folder !== ui.session?.root);
+  return others.map(({ name, folder, pending }) => ({
     label: `${name}${pending ? `  ▲ ${plural(pending, 'question')}` : ''}`,
     detail: path.dirname(folder).replace(`${os.homedir()}${path.sep}`, `~${path.sep}`),
     run: () => openBoardAt(ui, folder),

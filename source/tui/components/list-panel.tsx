@@ -17,6 +17,7 @@ type Props<Item> = {
   title?: Line | undefined;
   empty: string;
   isTight?: boolean;
+  onTitleClick?: ((x: number) => void) | undefined;
   lines: (item: Item, isSelected: boolean) => Line[];
   /** Headings and spacing above an item. `previous` is missing for the first one in sight. */
   lead?: (item: Item, previous: Item | undefined) => Line[];
@@ -89,7 +90,10 @@ export function ListPanel<Item extends { id: ItemId }>(props: Props<Item>): Reac
       rows={items.length > 0 ? rows : emptyRows(props.empty, area)}
       isFocused={isFocused}
       isTight={props.isTight}
-      onMouse={(mouse) => dispatch((ui) => pointAtList(ui, list, mouse, owners[mouse.y]))}
+      onMouse={(mouse) => {
+        if (props.onTitleClick && mouse.y < 0 && mouse.action === 'click') props.onTitleClick(mouse.x);
+        else dispatch((ui) => pointAtList(ui, list, mouse, owners[mouse.y]));
+      }}
     />
   );
 }

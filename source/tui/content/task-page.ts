@@ -29,6 +29,17 @@ export function sectionHeading(name: string, width: number, note = ''): Line {
   return [...label, span('─'.repeat(Math.max(0, width - lineWidth(label))), 'faint')];
 }
 
+/** As many facts to a line as fit whole. */
+function factLines(facts: Line[], width: number): Line[] {
+  const lines: Line[] = [];
+  for (const fact of facts) {
+    const last = lines.pop() ?? [];
+    const joined = join([last, fact]);
+    lines.push(...(lineWidth(joined) <= width ? [joined] : [last, ...wrap(fact, width)]));
+  }
+  return lines;
+}
+
 function summaryLines(task: TaskView, moment: Moment, width: number): Line[] {
   const epic = task.epicId === null ? undefined : moment.board.epics.get(task.epicId);
   const badge = stateBadge(summarize(task), moment);
@@ -40,9 +51,9 @@ function summaryLines(task: TaskView, moment: Moment, width: number): Line[] {
     epic ? [span(epic.name, { color: epic.color })] : [],
     quiet(task.review && !task.submittedAt ? 'you sign it off' : ''),
     quiet(task.labels.join(', ')),
-    quiet(task.updatedAt ? ago(task.updatedAt, moment.now).replaceAll(' ', '\u00a0') : ''),
+    quiet(task.updatedAt ? ago(task.updatedAt, moment.now) : ''),
   ];
-  return [...wrap([bold(task.title)], width), ...wrap(join(facts), width)];
+  return [...wrap([bold(task.title)], width), ...factLines(facts, width)];
 }
 
 function link(relation: string, id: number, board: Board, width: number): Block {
@@ -104,7 +115,7 @@ function buildPage(
     const options = choices.flatMap(({ id, label }) =>
       hang([muted('• ')], wrap([span(label), muted(id === recommendedChoiceId ? ' ★ recommended' : '')], width - 2)),
     );
-    section('Question', [{ lines: [...paragraph(question, width, 'attention'), ...options] }], 'a answers');
+    section('Question', [{ lines: [...paragraph(question, width, 'attention'), ...options] }], 'press a to answer');
   }
   const conditions = task.acceptance.map(({ id, text, done }) => ({
     conditionId: id,

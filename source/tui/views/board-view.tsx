@@ -2,11 +2,12 @@ import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { LANE_NAMES, LANES, type Lane } from '../../model/task.ts';
 import { ListPanel } from '../components/list-panel.tsx';
+import { useDispatch } from '../components/use-dispatch.ts';
 import { brokenCardLines, cardLines, epicHeading } from '../content/card.ts';
 import { type Area, isNarrow } from '../state/layout.ts';
 import { type Card, epicsOf, lanesOf } from '../state/lists.ts';
 import type { State } from '../state/state.ts';
-import { join, type Line, muted, span } from '../text/line.ts';
+import { bold, gap, join, type Line, lineWidth, muted } from '../text/line.ts';
 
 type Props = { state: State; area: Area };
 
@@ -17,15 +18,19 @@ const EMPTY: Record<Lane, string> = {
   done: 'Finished tasks land here.',
 };
 
-function tabStrip(state: State): Line {
-  const tabs = LANES.map((lane): Line => {
+function laneTabs(state: State): Line[] {
+  return LANES.map((lane) => {
     const label = `${LANE_NAMES[lane]} ${lanesOf(state)[lane].length}`;
-    return [lane === state.lane ? span(`[${label}]`, { bold: true, color: 'accent' }) : muted(label)];
+    return [lane === state.lane ? bold(`[${label}]`, 'accent') : muted(label)];
   });
-  return join(tabs, span('  '));
 }
 
-function LanePanel({ state, area, lane, title }: Props & { lane: Lane; title?: Line }): ReactElement {
+/** With `tabs` it is the only lane on the screen. */
+function LanePanel({ state, area, lane, tabs }: Props & { lane: Lane; tabs?: Line[] }): ReactElement {
+  const dispatch = useDispatch();
+  const strip = (count?: number): Line => join(tabs?.slice(0, count) ?? [], gap(2));
+  const pickTab = (x: number): void =>
+    dispatch((ui) => ui.update({ lane: LANES.find((_, index) => x <= lineWidth(strip(index + 1))) ?? lane }));
   const width = area.width - (area.width < 34 ? 3 : 4);
   const spacing: Line[] = area.height >= ROOMY_FROM ? [[]] : [];
   const epicIdOf = (card: Card | undefined): string | undefined =>
@@ -42,7 +47,8 @@ function LanePanel({ state, area, lane, title }: Props & { lane: Lane; title?: L
       items={lanesOf(state)[lane]}
       area={area}
       name={LANE_NAMES[lane]}
-      title={title}
+      title={tabs && strip()}
+      onTitleClick={tabs && pickTab}
       empty={state.filter.text ? 'No task here matches.' : EMPTY[lane]}
       isTight
       lead={lead}
@@ -55,7 +61,7 @@ function LanePanel({ state, area, lane, title }: Props & { lane: Lane; title?: L
 
 export function BoardView({ state, area }: Props): ReactElement {
   if (isNarrow(area)) {
-    return <LanePanel key={state.lane} state={state} area={area} lane={state.lane} title={tabStrip(state)} />;
+    return <LanePanel key={state.lane} state={state} area={area} lane={state.lane} tabs={laneTabs(state)} />;
   }
   return (
     <Box>

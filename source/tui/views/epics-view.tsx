@@ -17,6 +17,9 @@ import { bold, cut, firstFitting, join, type Line, lineWidth, muted, span, sprea
 
 type Props = { state: State; area: Area };
 
+/** Any wider, and the eye loses its way from a title to its state. */
+const MEMBER_WIDTH = 90;
+
 function epicLines({ epic, counts }: EpicItem, isSelected: boolean, width: number): Line[] {
   const name = [span(epic?.name ?? 'No epic', { bold: isSelected })];
   const id = epic && epic.name !== epic.id ? [bold(epic.id, epic.color)] : [];
@@ -69,7 +72,7 @@ function Members({ state, area }: Props): ReactElement {
         muted(` ${todo} todo · ${doing} doing · ${done} done`),
       ]}
       empty={item ? `No tasks yet.\n\nPress ${state.epicPane === 'members' ? '' : 'Enter, then '}n to add one.` : ''}
-      lines={(task, isSelected) => [memberLine(task, isSelected, state, inside(area).width)]}
+      lines={(task, isSelected) => [memberLine(task, isSelected, state, Math.min(MEMBER_WIDTH, inside(area).width))]}
     />
   );
 }

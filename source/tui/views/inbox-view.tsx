@@ -59,7 +59,7 @@ function ItemPanel({ state, area, item }: { state: State; area: Area; item: Inbo
       aside={width < 50 ? [] : join([quiet(item.task.claimedBy ?? ''), quiet(ago(item.since, state.now))])}
       foot={scrollNote(top, lines.length - top - room)}
       rows={[...rows, ...noteRows]}
-      isFocused={state.answering !== undefined}
+      isFocused={state.answering !== undefined || !inboxPanes(state).list}
       // The caret waits in the note from the moment of picking, so that an input method composes there.
       caret={state.answering && { x: NOTE_LABEL.length + note.caret.x, y: room + rule.length + note.caret.y }}
       onMouse={(mouse) => dispatch((ui) => pointAtInboxItem(ui, mouse, mouse.y < room ? top + mouse.y : undefined))}
