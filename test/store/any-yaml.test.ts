@@ -40,8 +40,10 @@ const optional = (typist, fields) =>
   Object.fromEntries(
     typist.some(Object.entries(fields)).map(([key, value]) => [key, typist.roll(12) === 11 ? null : value]),
   );
+/** Long values take a shorter way through the writer. */
+const padding = (typist) => (typist.roll(4) === 3 ? ' and more'.repeat(250) : '');
 const unknownKeys = (typist) =>
-  optional(typist, { 'x-note': `Own words ${++typist.count}`, 'x-data': { size: ['010', 'ui'] } });
+  optional(typist, { 'x-note': `Own words ${++typist.count}${padding(typist)}`, 'x-data': { size: ['010', 'ui'] } });
 
 /** A list as people type it: one item may stand alone, and an item may be left empty. */
 function typedList(typist, items) {
@@ -79,7 +81,10 @@ const TASK = {
         createdAt: TIME,
         taskStatusChangedAt: TIME,
         acceptance: typedList(typist, typist.some([1, 2, 3]).map(condition)),
-        history: typedList(typist, typist.some(['Created it', 'Fix the login', 'Two\n\nparagraphs']).map(entry)),
+        history: typedList(
+          typist,
+          typist.some(['Created it', `Fix the login${padding(typist)}`, 'Two\n\nparagraphs', 'Last']).map(entry),
+        ),
       }),
     };
   },

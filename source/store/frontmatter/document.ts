@@ -1,7 +1,7 @@
-import type { Event } from 'js-yaml';
+import { EVENT_ID, type Event } from 'js-yaml';
 import { type Fault, FileFault, lineAt } from './fault.ts';
 import { checkConflictMarkers } from './markdown-lines.ts';
-import { type FieldPath, fieldPositions, type Position } from './positions.ts';
+import { type FieldPath, fieldPositions } from './positions.ts';
 import { bodyOf, type FileParts, splitFile } from './split.ts';
 import { parseYaml } from './yaml-values.ts';
 
@@ -39,7 +39,6 @@ export class MarkdownFile {
   unknownKeys = 0;
   private readonly events: Event[];
   private readonly firstLine: number;
-  private positions: Position[] | undefined;
 
   constructor(text: string) {
     this.faults = checkConflictMarkers(text);
@@ -58,6 +57,10 @@ export class MarkdownFile {
     if (/ #[^\s#]/.test(this.parts.yaml)) this.warnOfCutValues();
   }
 
+  get hasAliases(): boolean {
+    return this.events.some(({ type }) => type === EVENT_ID.ALIAS);
+  }
+
   get body(): string {
     return bodyOf(this.parts);
   }
@@ -65,10 +68,11 @@ export class MarkdownFile {
   /** The line of that field or, if it is missing, of the nearest one around it. */
   lineOf(path: FieldPath): number {
     if (path.length === 0) return 1;
-    const found = this.allPositions().find(
-      (each) => each.path.length === path.length && each.path.every((step, index) => step === path[index]),
-    );
-    return found && found.offset >= 0 ? this.lineAtOffset(found.offset) : this.lineOf(path.slice(0, -1));
+    for (const each of fieldPositions(this.parts.yaml, this.events)) {
+      const isIt = each.path.length === path.length && each.path.every((step, index) => step === path[index]);
+      if (isIt && each.offset >= 0) return this.lineAtOffset(each.offset);
+    }
+    return this.lineOf(path.slice(0, -1));
   }
 
   fault(path: FieldPath, reason: string): FileFault {
@@ -85,11 +89,6 @@ export class MarkdownFile {
     });
   }
 
-  private allPositions(): Position[] {
-    this.positions ??= fieldPositions(this.parts.yaml, this.events);
-    return this.positions;
-  }
-
   private lineAtOffset(offset: number): number {
     return this.firstLine + lineAt(this.parts.yaml, offset) - 1;
   }
@@ -103,7 +102,7 @@ export class MarkdownFile {
   }
 
   private warnOfCutValues(): void {
-    for (const { path, isCutAtHash } of this.allPositions()) {
+    for (const { path, isCutAtHash } of fieldPositions(this.parts.yaml, this.events)) {
       if (isCutAtHash && KEYS_WITH_HASHES.has(path.findLast((step) => typeof step === 'string') ?? '')) {
         this.warn(path, 'is cut at the #, where YAML starts a comment. Quote the whole value to keep the rest.');
       }

@@ -3,9 +3,9 @@ import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE } from 'js-yaml';
 export type FieldPath = ReadonlyArray<string | number>;
 
 /** Where a field starts, and whether YAML took a `#` right after it for a comment. */
-export type Position = { path: FieldPath; offset: number; isCutAtHash: boolean };
+type Position = { path: FieldPath; offset: number; isCutAtHash: boolean };
 
-type Open = { path: FieldPath; isList: boolean; count: number; key: string; keyStart: number; keyEnd: number };
+type Open = { isList: boolean; count: number; key: string; keyStart: number; keyEnd: number };
 
 function startOf(event: Event): number {
   if (event.type === EVENT_ID.SCALAR) return event.valueStart;
@@ -13,8 +13,9 @@ function startOf(event: Event): number {
   return 'start' in event ? event.start : -1;
 }
 
-export function fieldPositions(source: string, events: Event[]): Position[] {
-  const positions: Position[] = [];
+/** All positions share one path, which holds only until the next: a file may have a million of them. */
+export function* fieldPositions(source: string, events: Event[]): Generator<Position> {
+  const path: Array<string | number> = [];
   const open: Open[] = [];
   for (const event of events) {
     if (event.type === EVENT_ID.DOCUMENT) continue;
@@ -23,7 +24,7 @@ export function fieldPositions(source: string, events: Event[]): Position[] {
       continue;
     }
     const parent = open.at(-1);
-    const path = parent ? [...parent.path, parent.isList ? parent.count : parent.key] : [];
+    if (parent) path.splice(open.length - 1, Infinity, parent.isList ? parent.count : parent.key);
     const scalar = event.type === EVENT_ID.SCALAR ? event : undefined;
     if (parent && !parent.isList && parent.count % 2 === 0) {
       parent.key = scalar ? getScalarValue(source, scalar) : '';
@@ -32,12 +33,11 @@ export function fieldPositions(source: string, events: Event[]): Position[] {
     } else if (parent) {
       const end = scalar && scalar.valueEnd >= 0 ? scalar.valueEnd : parent.keyEnd;
       const isCutAtHash = scalar?.style === SCALAR_STYLE.PLAIN && /^:? +#[^\s#]/.test(source.slice(end, end + 80));
-      positions.push({ path, offset: parent.isList ? startOf(event) : parent.keyStart, isCutAtHash });
+      yield { path, offset: parent.isList ? startOf(event) : parent.keyStart, isCutAtHash };
     }
     if (parent) parent.count++;
     if (event.type === EVENT_ID.SEQUENCE || event.type === EVENT_ID.MAPPING) {
-      open.push({ path, isList: event.type === EVENT_ID.SEQUENCE, count: 0, key: '', keyStart: 0, keyEnd: 0 });
+      open.push({ isList: event.type === EVENT_ID.SEQUENCE, count: 0, key: '', keyStart: 0, keyEnd: 0 });
     }
   }
-  return positions;
 }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { type Condensed, condense } from './condense.ts';
 import { MarkdownFile, type Values } from './document.ts';
 import { FileFault } from './fault.ts';
 import { readLayout } from './layout.ts';
@@ -36,6 +37,38 @@ function refusal(keys: string[], fault: FileFault | undefined): BoardError {
   );
 }
 
+/** Tries the smallest change first. `finish` gives the whole file's text for a patched source, if that is sound. */
+function patchLeast(
+  { yaml, before, after, eol }: Omit<Condensed, 'restore'> & { eol: string },
+  finish: (yaml: string) => string | undefined,
+): string | undefined {
+  const keys = changedKeys(before, after);
+  const layout = wrapLoneItems(readLayout(yaml), keys, after);
+  const results = new Map<string, string | undefined>();
+
+  function attempt(measures: Measures): string | undefined {
+    const expanded = measures.expandsAliases ? expandAliases(layout, keys) : layout;
+    const prepared = measures.outdentsComments ? outdentComments(expanded, keys) : expanded;
+    const patched = patchYaml({ ...prepared, ...measures, eol }, before, after);
+    if (!results.has(patched)) {
+      const text = finish(patched);
+      results.set(patched, text !== undefined && keepsAliases(layout, patched) ? text : undefined);
+    }
+    return results.get(patched);
+  }
+
+  const plain = attempt({});
+  if (plain !== undefined) return plain;
+  const measures: Measures = Object.fromEntries(MEASURES.map((name) => [name, true]));
+  let best = attempt(measures);
+  for (const name of best === undefined ? [] : MEASURES) {
+    const lesser = attempt({ ...measures, [name]: false });
+    measures[name] = lesser === undefined;
+    best = lesser ?? best;
+  }
+  return best;
+}
+
 /** Gives the file's new text. Each result is read back first, so a write is either right or refused. */
 export function rewriteFile(file: MarkdownFile, { before, after, body, isRight }: Rewrite): string {
   refuseOversize(body);
@@ -43,27 +76,16 @@ export function rewriteFile(file: MarkdownFile, { before, after, body, isRight }
   const isNewBody = body !== file.body;
   const framed = keys.length > 0 || isNewBody ? withFrontmatter(file.parts) : file.parts;
   const parts = isNewBody ? withBody(framed, body) : framed;
-  const layout = wrapLoneItems(readLayout(keys.length > 0 ? parts.yaml : ''), keys, after);
   const otherKeys = Object.keys(file.values).filter((key) => !keys.includes(key));
-  const verdicts = new Map<string, boolean>();
   let fault: FileFault | undefined;
 
-  function isSound(text: string): boolean {
+  function finish(yaml: string): string | undefined {
+    const text = joinFile({ ...parts, yaml });
     refuseOversize(text);
-    const result = new MarkdownFile(text);
-    const keepsOtherKeys = otherKeys.every((key) => isDeepStrictEqual(file.values[key], result.values[key]));
-    return keepsOtherKeys && isRight(result) && keepsAliases(layout, result.parts.yaml);
-  }
-
-  function attempt(measures: Measures): string | undefined {
     try {
-      const expanded = measures.expandsAliases ? expandAliases(layout, keys) : layout;
-      const prepared = measures.outdentsComments ? outdentComments(expanded, keys) : expanded;
-      const yaml =
-        keys.length > 0 ? patchYaml({ ...prepared, ...measures, eol: parts.eol }, before, after) : parts.yaml;
-      const text = joinFile({ ...parts, yaml });
-      if (!verdicts.has(text)) verdicts.set(text, false).set(text, isSound(text));
-      return verdicts.get(text) ? text : undefined;
+      const result = new MarkdownFile(text);
+      const keepsOtherKeys = otherKeys.every((key) => isDeepStrictEqual(file.values[key], result.values[key]));
+      return keepsOtherKeys && isRight(result) ? text : undefined;
     } catch (error) {
       if (!(error instanceof FileFault)) throw error;
       fault = error;
@@ -71,15 +93,13 @@ export function rewriteFile(file: MarkdownFile, { before, after, body, isRight }
     }
   }
 
-  const plain = attempt({});
-  if (plain !== undefined) return plain;
-  const measures: Measures = Object.fromEntries(MEASURES.map((name) => [name, true]));
-  let best = attempt(measures);
-  if (best === undefined) throw refusal(keys, fault);
-  for (const name of MEASURES) {
-    const lesser = attempt({ ...measures, [name]: false });
-    measures[name] = lesser === undefined;
-    best = lesser ?? best;
-  }
-  return best;
+  const { yaml, eol } = parts;
+  const short = file.hasAliases ? undefined : condense(yaml, before, after, keys);
+  const text =
+    keys.length === 0
+      ? finish(yaml)
+      : ((short && patchLeast({ ...short, eol }, (patched) => finish(short.restore(patched)))) ??
+        patchLeast({ yaml, before, after, eol }, finish));
+  if (text === undefined) throw refusal(keys, fault);
+  return text;
 }
