@@ -1,6 +1,9 @@
 // The JSON of each command, as a schema. Apart from the table itself, which must load without zod.
 import * as z from 'zod/mini';
+import type { BoardCommit } from '../../git/commit.ts';
+import { PREFERENCE_KEYS } from '../../model/preferences.ts';
 import { count, project, projectId, taskId, text } from '../../model/schemas/files.ts';
+import { stats, statusReport } from '../../model/schemas/reports.ts';
 import { answer, epic, errorCode, header, problems, progress, task, taskRow } from '../../model/schemas/views.ts';
 import type { Snapshot } from '../../operations/snapshot.ts';
 
@@ -32,6 +35,20 @@ const snapshot = z.extend(header, {
   nextTaskId: taskId,
   problems,
 }) satisfies z.ZodMiniType<Snapshot>;
+
+const texts = z.array(text);
+const preferences = z.object({ preferences: z.record(z.enum(PREFERENCE_KEYS), z.boolean()) });
+
+const resolution = z.object({
+  operation: text,
+  folder: text,
+  settled: texts,
+  renumbered: z.array(z.object({ from: taskId, to: taskId, title: text })),
+  kept: texts,
+  unsettled: z.array(z.object({ file: text, reason: text })),
+  copies: texts,
+  next: text,
+});
 
 export const ERROR_OUTPUT = z.object({ error: z.object({ code: errorCode, message: text, reason: text }) });
 
@@ -77,4 +94,29 @@ export const OUTPUTS: Record<string, z.ZodMiniType> = {
     tries: z.array(z.object({ taskId, title: text, outcome: text })),
   }),
   prompt: z.object({ prompt: text }),
+  setup: z.object({
+    folder: text,
+    isApplied: z.boolean(),
+    files: z.array(z.object({ file: text, action: z.enum(['create', 'update', 'delete', 'unchanged', 'kept']) })),
+    steps: texts,
+  }),
+  import: z.object({ imported: count, skipped: count, warnings: texts }),
+  export: z.extend(statusReport, { markdown: text }),
+  stats: z.extend(stats, { problems }),
+  commit: z.object({
+    commit: z.nullable(text),
+    message: z.nullable(text),
+    changes: texts,
+  }) satisfies z.ZodMiniType<BoardCommit>,
+  resolve: resolution,
+  'merge-driver': z.object({ isClean: z.boolean(), conflict: z.nullable(text) }),
+  demo: z.object({ story: text, task }),
+  config: preferences,
+  'config get': z.object({ key: z.enum(PREFERENCE_KEYS), value: z.boolean() }),
+  'config set': preferences,
+  'config reset': preferences,
+  completion: z.union([
+    z.object({ script: text }),
+    z.object({ candidates: z.array(z.object({ value: text, help: text })) }),
+  ]),
 };

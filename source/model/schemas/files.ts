@@ -28,6 +28,13 @@ export const storedAnswer = z.object({
   at: maybeTime,
 });
 
+export const pendingRequest = z.object({
+  question: text,
+  choices: z.array(z.object({ id: text, label: text })),
+  recommendedChoiceId: z.optional(text),
+  askedAt: maybeTime,
+});
+
 export const taskFields = z.object({
   uid: maybeText,
   title: text,
@@ -49,14 +56,7 @@ export const taskFields = z.object({
   source: z.nullable(z.object({ tool: text, id: text })),
   acceptance: z.array(z.object({ id: z.string().check(z.regex(/^AC-[1-9]\d*$/)), text, done: z.boolean() })),
   pendingRequestId: maybeText,
-  pendingRequest: z.nullable(
-    z.object({
-      question: text,
-      choices: z.array(z.object({ id: text, label: text })),
-      recommendedChoiceId: z.optional(text),
-      askedAt: maybeTime,
-    }),
-  ),
+  pendingRequest: z.nullable(pendingRequest),
   requestAnswers: z.array(storedAnswer),
   history: z.array(
     z.object({ at: time, kind: z.optional(text), actor: z.optional(party), by: z.optional(text), reason: text }),

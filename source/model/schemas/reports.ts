@@ -1,0 +1,31 @@
+import * as z from 'zod/mini';
+import type { Stats } from '../stats.ts';
+import type { StatusReport } from '../status-report.ts';
+import { count, epicId, pendingRequest, project, text, time } from './files.ts';
+import { counts, taskRow } from './views.ts';
+
+const row = z.pick(taskRow, { id: true, title: true, epicId: true, acceptance: true });
+
+export const statusReport = z.object({
+  fetchedAt: time,
+  project,
+  counts,
+  epics: z.array(z.object({ id: z.nullable(epicId), name: z.nullable(text), counts })),
+  questions: z.array(z.extend(row, pendingRequest.shape)),
+  submitted: z.array(row),
+  doing: z.array(row),
+  finished: z.array(z.extend(row, { finishedAt: z.nullable(time) })),
+  unreadable: count,
+}) satisfies z.ZodMiniType<StatusReport>;
+
+const seconds = z.nullable(z.number());
+const spans = z.object({ count, medianSeconds: seconds, p90Seconds: seconds });
+
+export const stats = z.object({
+  counts: z.extend(counts, { drafts: count, blocked: count, pending: count, submitted: count }),
+  finishedPerWeek: z.array(z.object({ week: text, count })),
+  cycleTime: spans,
+  leadTime: spans,
+  answerWait: spans,
+  oldestQuestionSeconds: seconds,
+}) satisfies z.ZodMiniType<Stats>;
