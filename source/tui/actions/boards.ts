@@ -16,10 +16,7 @@ import { change, loadOperations } from './changes.ts';
 import { openMenu } from './dialogs.ts';
 import { showBoard } from './live.ts';
 
-const CONNECTING = `In this folder, run one of these:
-
-- \`agboard setup claude\`
-- \`agboard setup codex\`
+const CONNECTING = `In this folder, run \`agboard setup\`. It connects Claude Code and Codex.
 
 Then add a task with \`n\`, and tell the agent to work on the board.`;
 

@@ -2,7 +2,7 @@ import type { Span, Tone } from '../text/line.ts';
 import type { Rgb } from './parse-input.ts';
 
 /** `depth` is in bits, as Node reports it. `background` is known once the terminal has told it. */
-export type Palette = { depth: number; background?: Rgb };
+export type Palette = Readonly<{ depth: number; background?: Rgb }>;
 
 /** `either` reads on both backgrounds, for terminals that don't say which they have. */
 const TONES: Record<Tone, { dark: string; light: string; either: string; basic: string }> = {
@@ -40,6 +40,15 @@ function shade({ depth, background }: Palette): string {
   return `48;${colorCode(shaded, depth)}`;
 }
 
+/** Worked out once a colour, since a frame has a thousand spans. */
+const foregrounds = new WeakMap<Palette, Map<string, string>>();
+
+function knownForeground(color: string, palette: Palette): string {
+  const codes = foregrounds.get(palette) ?? new Map<string, string>();
+  if (!codes.has(color)) foregrounds.set(palette, codes.set(color, foreground(color, palette)));
+  return codes.get(color) ?? '';
+}
+
 export function styled(part: Span, palette: Palette): string {
   const codes = [
     part.bold && '1',
@@ -47,7 +56,7 @@ export function styled(part: Span, palette: Palette): string {
     part.underline && '4',
     part.inverse && '7',
     part.strike && '9',
-    part.color && foreground(part.color, palette),
+    part.color && knownForeground(part.color, palette),
     part.shaded && shade(palette),
   ].filter(Boolean);
   return codes.length > 0 ? `\x1b[${codes.join(';')}m${part.text}\x1b[0m` : part.text;

@@ -46,7 +46,7 @@ export class Screen {
 
   constructor(
     private readonly output: Output,
-    private readonly palette: Palette,
+    private palette: Palette,
   ) {}
 
   /** Shows a patch where Ink has placed the element. Returns the function that removes it. */
@@ -66,7 +66,7 @@ export class Screen {
   }
 
   setBackground(background: Rgb): void {
-    this.palette.background = background;
+    this.palette = { ...this.palette, background };
     this.#schedule();
   }
 
