@@ -44,6 +44,8 @@ const shared = {
   cwd: root,
   platform: 'node',
   external: ['react-devtools-core'],
+  // A library that isn't installed would be left out of the bundle with only a warning.
+  onLog: (level, log, report) => report(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log),
   // yaml's browser build is the same library as ES modules, which lets the bundler drop what is unused.
   resolve: { alias: { yaml: path.join(root, 'node_modules/yaml/browser/index.js') } },
   transform: {

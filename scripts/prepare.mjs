@@ -1,11 +1,12 @@
-// Makes a checkout runnable: installs the dependencies if they are missing, then builds.
+// Makes a checkout runnable: installs the dependencies if any is missing, then builds.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 
 const root = path.dirname(import.meta.dirname);
+const { devDependencies } = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
 
-if (!fs.existsSync(path.join(root, 'node_modules/rolldown'))) {
+if (Object.keys(devDependencies).some((name) => !fs.existsSync(path.join(root, 'node_modules', name)))) {
   // `npm install -g git+…` runs this without dev dependencies, and with its own flags in the environment.
   const flags = ['--global=false', '--ignore-scripts', '--include=dev'];
   execFileSync(process.execPath, [process.env.npm_execpath, 'ci', ...flags], { cwd: root, stdio: ['ignore', 2, 2] });

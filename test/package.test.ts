@@ -23,6 +23,7 @@ test('the shipped files run outside the checkout, without the dev dependencies',
   await agboard('add', 'Ship the package');
   expect(await agboard()).toContain('Ship the package');
   expect(await agboard('prompt', '--task', '1')).toContain('Ship the package');
+  expect(await agboard('setup', '--mcp')).toContain('.codex/config.toml');
   expect(await agboard('demo')).toMatch(/scripted/i);
 });
 
