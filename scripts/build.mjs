@@ -82,7 +82,7 @@ const boardBridge = {
 
 /** Each file costs start-up time, so what is loaded together is kept together: these modules with all that they import. */
 const CHUNKS = {
-  core: ['commands/shell/dispatch', 'operations/lists', 'model/views', 'commands/shell/values'],
+  core: ['commands/shell/dispatch', 'operations/lists', 'model/views', 'commands/hook'],
   text: ['commands/text/task-lists', 'store/task-text'],
   reindex: ['store/index/rebuild'],
   read: ['store/index/digest', 'operations/show'],

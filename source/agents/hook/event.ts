@@ -1,4 +1,6 @@
 // The client's event, from stdin.
+import fs from 'node:fs';
+import { systemCode } from '../../model/errors.ts';
 import { withCommas } from '../../model/text.ts';
 
 export type HookErrorCode = 'invalid_hook_input' | 'context_too_large';
@@ -30,25 +32,33 @@ export type EventLimits = { bytes: number; milliseconds: number };
 
 const DEFAULT_NAME = 'PostToolUse';
 
-function readInput({ bytes, milliseconds }: EventLimits): Promise<{ input: Buffer; excess?: string }> {
-  const { stdin } = process;
-  if (stdin.isTTY) return Promise.resolve({ input: Buffer.alloc(0) });
-  return new Promise((resolve) => {
-    const chunks: Buffer[] = [];
-    let size = 0;
-    const finish = (excess?: string): void => {
-      clearTimeout(timer);
-      stdin.destroy();
-      resolve({ input: Buffer.concat(chunks), excess });
-    };
-    const timer = setTimeout(finish, milliseconds, 'The event did not end within the limit of 10 s.');
-    stdin.on('data', (chunk: Buffer) => {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > bytes) finish(`The event is larger than the limit of ${withCommas(bytes)} bytes.`);
-    });
-    stdin.on('end', finish).on('error', () => finish());
-  });
+const CHUNK_BYTES = 64 * 1024;
+
+/** The number of bytes read, 0 at the end, or undefined if there are none yet. */
+function readAvailable(chunk: Buffer): number | undefined {
+  try {
+    return fs.readSync(0, chunk);
+  } catch (error) {
+    return systemCode(error) === 'EAGAIN' ? undefined : 0;
+  }
+}
+
+/** Reads directly, since a stream's events would add a tenth to the hook's time. */
+async function readInput({ bytes, milliseconds }: EventLimits): Promise<{ input: Buffer; excess?: string }> {
+  // Opening `process.stdin` also makes a pipe non-blocking, so one that never closes can't hold up the deadline.
+  if (process.stdin.isTTY) return { input: Buffer.alloc(0) };
+  const deadline = Date.now() + milliseconds;
+  const chunks: Buffer[] = [];
+  const cutShort = (excess: string) => ({ input: Buffer.concat(chunks), excess });
+  for (let size = 0, chunk = Buffer.allocUnsafe(CHUNK_BYTES); ; ) {
+    const count = readAvailable(chunk);
+    if (count === 0) return { input: Buffer.concat(chunks) };
+    if (count === undefined) await new Promise((resolve) => setTimeout(resolve, 1));
+    else chunks.push(Buffer.from(chunk.subarray(0, count)));
+    size += count ?? 0;
+    if (size > bytes) return cutShort(`The event is larger than the limit of ${withCommas(bytes)} bytes.`);
+    if (Date.now() > deadline) return cutShort('The event did not end within the limit of 10 s.');
+  }
 }
 
 function parseFields(text: string): Record<string, unknown> | undefined {
