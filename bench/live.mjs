@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openTerminal } from '../test/helpers/terminal.ts';
+import { openTerminal } from '../test/helpers/terminal.mjs';
 import { generateBoard, taskText } from './generate.mjs';
 import {
   againstBareNode,

@@ -5,7 +5,8 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
+import { openTerminal } from '../test/helpers/terminal.mjs';
 import { THEMES, terminalToSvg } from './screenshot-svg.mjs';
 
 const root = path.dirname(import.meta.dirname);
@@ -19,16 +20,10 @@ const { values: flags } = parseArgs({
   },
 });
 
-/** Node 20 runs no TypeScript. The bundle stays in the repository, to find its packages and the example. */
-async function load(file) {
-  const outfile = path.join(root, 'node_modules/.cache', `${path.parse(file).name}.mjs`);
-  const options = { bundle: true, format: 'esm', platform: 'node', packages: 'external' };
-  await build({ ...options, entryPoints: [path.join(root, file)], outfile });
-  return import(pathToFileURL(outfile));
-}
-
-const { openTerminal } = await load('test/helpers/terminal.ts');
-const { copyExampleBoard } = await load('source/operations/example.ts');
+// Node 20 runs no TypeScript. The bundle lies two folders deep, as its source does, to find the example.
+const bundle = path.join(root, 'node_modules/.cache/example.mjs');
+await build({ input: path.join(root, 'source/store/example-board.ts'), platform: 'node', output: { file: bundle } });
+const { copyExampleBoard } = await import(pathToFileURL(bundle));
 
 const copy = copyExampleBoard();
 const [columns, rows] = flags.size.split('x').map(Number);

@@ -7,7 +7,7 @@ import { readBoard } from '../../source/operations/lists.ts';
 import { showTask } from '../../source/operations/show.ts';
 import { moveTask } from '../../source/operations/tasks.ts';
 import { boardProject, COMMAND, scratchFolder, sessionOf } from '../helpers/project.ts';
-import { KEYS, openTerminal } from '../helpers/terminal.ts';
+import { KEYS, openTerminal } from '../helpers/terminal.mjs';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 50_000, interval: 100 });
 

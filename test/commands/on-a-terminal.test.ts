@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { asking, boardFiles, onTerminal, outcomeOf, writeTasks } from '../helpers/commands.ts';
 import { boardProject } from '../helpers/project.ts';
-import { KEYS } from '../helpers/terminal.ts';
+import { KEYS } from '../helpers/terminal.mjs';
 
 const ESCAPE = KEYS.escape;
 const oneTask = (fields = {}) => writeTasks(boardProject(), { 1: fields });

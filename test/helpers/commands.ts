@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { COMMAND, scratchFolder } from './project.ts';
-import { openTerminal } from './terminal.ts';
+import { openTerminal } from './terminal.mjs';
 
 /** One code point, two UTF-16 units and four bytes. */
 export const WIDE = '𠮷';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { boardProject, emptyProject, writeFile } from '../helpers/project.ts';
-import { KEYS } from '../helpers/terminal.ts';
+import { KEYS } from '../helpers/terminal.mjs';
 import { asking, conditions, minutesAgo, mount } from './harness.tsx';
 
 const { enter, escape: esc, tab, right, ctrl } = KEYS;

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readBoard } from '../../source/operations/lists.ts';
 import { boardProject } from '../helpers/project.ts';
-import { KEYS } from '../helpers/terminal.ts';
+import { KEYS } from '../helpers/terminal.mjs';
 import { asking, conditions, minutesAgo, mount } from './harness.tsx';
 
 const { enter, escape: esc, tab, up, down, left, pageDown, backspace } = KEYS;

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { boardProject, COMMAND, emptyProject, writeFile } from '../helpers/project.ts';
-import { KEYS, openTerminal } from '../helpers/terminal.ts';
+import { KEYS, openTerminal } from '../helpers/terminal.mjs';
 import { mount } from './harness.tsx';
 
 const { enter, escape: esc, tab, ctrl } = KEYS;

@@ -6,7 +6,7 @@ import { TASK_DEFAULTS } from '../../source/model/task.ts';
 import { initialState } from '../../source/tui/state/state.ts';
 import { Frame } from '../../source/tui/views/frame.tsx';
 import { boardProject } from '../helpers/project.ts';
-import { KEYS } from '../helpers/terminal.ts';
+import { KEYS } from '../helpers/terminal.mjs';
 import { asking, conditions, minutesAgo, mount } from './harness.tsx';
 
 function shop() {

@@ -3,10 +3,19 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { createInterface } from 'node:readline';
-import { buildSync } from 'esbuild';
+import { build } from 'rolldown';
 import { onTestFinished, vi } from 'vitest';
 import { REPOSITORY, scratchFolder } from '../../helpers/project.ts';
 
+// Node 20 runs no TypeScript.
+const built = await build({
+  input: path.join(import.meta.dirname, 'child.ts'),
+  platform: 'node',
+  external: ['fs-native-extensions'],
+  resolve: { alias: { yaml: path.join(REPOSITORY, 'node_modules/yaml/browser/index.js') } },
+  output: { format: 'cjs', codeSplitting: false },
+  write: false,
+});
 let bundle = '';
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 10 });
@@ -15,16 +24,7 @@ export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interv
 export function startChild(args, env = {}) {
   if (!bundle) {
     bundle = path.join(scratchFolder(), 'child.cjs');
-    const entryPoints = [path.join(import.meta.dirname, 'child.ts')];
-    const alias = { yaml: path.join(REPOSITORY, 'node_modules/yaml/browser/index.js') };
-    buildSync({
-      entryPoints,
-      outfile: bundle,
-      bundle: true,
-      platform: 'node',
-      external: ['fs-native-extensions'],
-      alias,
-    });
+    fs.writeFileSync(bundle, built.output[0].code);
   }
   const child = spawn(process.execPath, [bundle, ...args.map(String)], {
     env: { NODE_PATH: path.join(REPOSITORY, 'node_modules'), ...env },
