@@ -17,7 +17,7 @@ function statOf(file: string): fs.Stats | undefined {
 }
 
 /** Reads only the ID line, so that finding a bound board loads no YAML parser. */
-export function hasProjectId(root: string, id: string): boolean {
+function hasProjectId(root: string, id: string): boolean {
   const file = path.join(root, BOARD_FILE);
   return (
     Boolean(statOf(file)?.isFile()) && new RegExp(`\\bid["']?\\s*:[^\\w]*${id}\\b`).test(fs.readFileSync(file, 'utf8'))

@@ -63,7 +63,7 @@ function recordAsComments(notes: string[], file: MarkdownFile): string {
   return joinFile({ ...parts, yaml: parts.yaml + notes.map((note) => `# Merged. ${note}${parts.eol}`).join('') });
 }
 
-export const TASK_KIND: Kind<Task> = {
+const TASK_KIND: Kind<Task> = {
   shape: TASK_SHAPE,
   blank: { ...TASK_DEFAULTS, id: 0, body: '', acceptanceError: false },
   read: readWholeTask,
