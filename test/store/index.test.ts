@@ -98,3 +98,32 @@ test('a read that runs out of time saves its work', async () => {
   await expect(read(project, { keepGoing: () => left-- > 0 })).rejects.toMatchObject({ code: 'board_unavailable' });
   expect(await read(project)).toMatchObject({ titles: [...'ABCDEFGHI'], filesRead: 4 });
 });
+
+test('a file that is away just while it is read is found again', async () => {
+  const project = projectWith('A');
+  project.writeEpic('SHOP');
+  await indexed(project);
+  fs.rmSync(indexOf(project));
+  // Moving its folder leaves the file's stamp as it is.
+  const [folder, away] = [`${project.root}/epics/SHOP`, `${project.folder}/away`];
+  const moveAway = () => fs.existsSync(away) || !fs.renameSync(folder, away);
+  await read(project, { keepGoing: moveAway });
+  fs.renameSync(away, folder);
+  expect([...(await readBoard(project.root)).epics.keys()]).toEqual(['SHOP']);
+});
+
+test('a slow read does not bring back what a later one saw change', async () => {
+  const project = await indexed(projectWith('A', 'B'));
+  project.writeTask(1, { title: 'C' });
+  let later: Promise<unknown> | undefined;
+  // The slow read has listed the files, and must parse one. The later one has none to parse.
+  const overtake = () => {
+    fs.rmSync(`${project.root}/tasks/2/TASK.md`, { force: true });
+    later ??= readBoard(project.root, { changedFolders: new Set(['tasks/2']) });
+    return true;
+  };
+  await readBoard(project.root, { keepGoing: overtake });
+  await later;
+  const board = await readBoard(project.root, { changedFolders: new Set(['tasks/1']) });
+  expect([...board.tasks.values()].map(({ title }) => title)).toEqual(['C']);
+});

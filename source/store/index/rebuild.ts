@@ -54,6 +54,8 @@ export async function rebuildIndex(
       const file = fileAt(listing, position);
       try {
         const bytes = isComplete ? readRegularFile(`${root}/${file}`) : undefined;
+        // A file that is away just now may come back with the stamp that it was listed with.
+        isTrusted &&= bytes !== undefined;
         const hash = bytes ? hashOf(bytes) : '';
         if (bytes && hash !== hashOfRow(oldRow)) {
           parser ??= await import('./digest.ts');

@@ -21,7 +21,8 @@ export type Refreshed = { index: Index; listing: Listing };
 const WORTH_SAVING = 32;
 
 /** Only the latest board, so that a process that visits many doesn't keep them all. */
-let latest: (Refreshed & { root: string }) | undefined;
+let latest: (Refreshed & { root: string; turn: number }) | undefined;
+let turns = 0;
 
 async function update(root: string, listing: Listing, old: Index | undefined, options: ReadOptions): Promise<Index> {
   const { rebuildIndex } = await import('./rebuild.ts');
@@ -42,6 +43,7 @@ async function update(root: string, listing: Listing, old: Index | undefined, op
 
 /** With `needsRows` false, only the result's version may be used. */
 export async function refreshIndex(root: string, options: ReadOptions = {}, needsRows = true): Promise<Refreshed> {
+  const turn = ++turns;
   const known = latest?.root === root ? latest : undefined;
   const folders = options.changedFolders;
   let index = known?.index ?? readIndex(root);
@@ -49,6 +51,7 @@ export async function refreshIndex(root: string, options: ReadOptions = {}, need
   if (!index || !isSameInventory(index, listing) || (needsRows && !index.rows())) {
     index = await update(root, listing, index?.rows() && index, options);
   }
-  latest = { root, index, listing };
-  return latest;
+  // Reads can overlap, and `changedFolders` counts from the one that listed the files last.
+  if (turn > (latest?.turn ?? 0)) latest = { root, turn, index, listing };
+  return { index, listing };
 }
