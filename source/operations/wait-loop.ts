@@ -24,6 +24,8 @@ const GRACE_MS = 300;
 export async function waitOnBoard<T>(root: string, { check, onTimeout, timeoutSeconds, signal }: Wait<T>): Promise<T> {
   const startedAt = Date.now();
   const first = await readBoard(root);
+  // A check may claim a task, which nobody would hear of after a cancellation.
+  signal?.throwIfAborted();
   const immediate = await check(first);
   if (immediate !== undefined) return immediate;
 
@@ -35,18 +37,20 @@ export async function waitOnBoard<T>(root: string, { check, onTimeout, timeoutSe
     news = next;
     wake();
   };
-  const onAbort = (): void => tell('look');
-  const stop = followBoard(root, { onBoard: tell, onError: onAbort });
+  const lookAfresh = (): void => tell('look');
+  const stop = followBoard(root, { onBoard: tell, onError: lookAfresh });
   const onDeadline = (): void => {
     isOver = true;
-    tell('look');
+    lookAfresh();
   };
-  const timer =
-    timeoutSeconds === undefined ? undefined : setTimeout(onDeadline, startedAt + timeoutSeconds * 1000 - Date.now());
-  signal?.addEventListener('abort', onAbort);
+  // Later versions of Node warn of a negative delay, on stderr.
+  const delayFor = (seconds: number): number => Math.max(0, startedAt + seconds * 1000 - Date.now());
+  const timer = timeoutSeconds === undefined ? undefined : setTimeout(onDeadline, delayFor(timeoutSeconds));
+  signal?.addEventListener('abort', lookAfresh);
 
   const look = async (known?: Board): Promise<{ board: Board; result: T | undefined }> => {
     const board = known ?? (await readBoard(root));
+    signal?.throwIfAborted();
     if (board.settings.id !== first.settings.id) {
       throw new BoardError(
         'project_not_found',
@@ -75,6 +79,6 @@ export async function waitOnBoard<T>(root: string, { check, onTimeout, timeoutSe
   } finally {
     stop();
     clearTimeout(timer);
-    signal?.removeEventListener('abort', onAbort);
+    signal?.removeEventListener('abort', lookAfresh);
   }
 }
