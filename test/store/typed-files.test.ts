@@ -1,7 +1,7 @@
 // Files as people and agents type them.
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { addNote, editTask, moveTask, tickConditions } from '../../source/operations/tasks.ts';
+import { addConditions, addNote, editTask, moveTask, tickConditions } from '../../source/operations/tasks.ts';
 import { readBoard } from '../../source/store/read-board.ts';
 import { loadEpic, loadTask } from '../../source/store/read-items.ts';
 import { boardProject, sessionOf } from '../helpers/project.ts';
@@ -116,6 +116,15 @@ test('conditions without IDs keep the ones they were shown with', async () => {
     unmet('AC-3', 'Third'),
   ]);
   expect(project.readTask(1)).toContain('# keep');
+});
+
+test('a comment under an item stays with it when items and keys are added', async () => {
+  const item = ['acceptance:', '  - id: AC-1', '    text: First', '    # on a phone too'];
+  const { project } = await boardWith(titled(...item));
+  await addConditions(sessionOf(project), 1, ['Second']);
+  const added = ['  - id: AC-2', '    text: Second', '    done: false', 'history:'];
+  expect(project.readTask(1)).toContain([...item, ...added].join('\n'));
+  expect(project.readTask(1).split('#')).toHaveLength(2);
 });
 
 test('an alias keeps its value when its anchor changes', async () => {

@@ -3,8 +3,8 @@ import { formatInline, formatItem } from './format.ts';
 import type { LayoutEntry, LayoutNode } from './layout.ts';
 import {
   type Edit,
+  endOfLines,
   indentAt,
-  lineEnd,
   lineStart,
   type Patching,
   quoteOf,
@@ -37,14 +37,7 @@ export function patchBlockList(patching: Patching, list: LayoutNode, entries: La
   const { source } = patching;
   const indent = indentAt(source, list.start);
   // An item owns the comment lines above it and the indented ones right below it, so they move with it.
-  const innerComment = new RegExp(`${indent} +#`, 'y');
-  const endOf = (entry: LayoutEntry): number => {
-    for (let end = lineEnd(source, entry.end); ; end = lineEnd(source, end)) {
-      innerComment.lastIndex = end;
-      if (!innerComment.test(source)) return end;
-    }
-  };
-  const bounds = [list.start, ...entries.map(endOf)];
+  const bounds = [list.start, ...entries.map((entry) => endOfLines(source, entry))];
   const spanOf = (index: number) => ({ start: bounds[index] ?? 0, end: bounds[index + 1] ?? 0 });
   const rescue = rescuer(entries, items, (index) => rescueComments(patching, spanOf(index), indent));
   const pieces = items.map(

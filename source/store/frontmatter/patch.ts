@@ -6,6 +6,7 @@ import type { LayoutEntry, LayoutNode, Span } from './layout.ts';
 import { type ListItem, patchBlockList, patchFlowList } from './patch-list.ts';
 import {
   type Edit,
+  endOfLines,
   hasValue,
   indentAt,
   insertion,
@@ -124,7 +125,7 @@ function patchMap(patching: Patching, map: LayoutNode, before: Values, after: Va
   let insertAt = map === patching.root ? lineStart(source, map.start) : lineEnd(source, map.end);
   for (const [key, value] of Object.entries(after)) {
     const entry = map.entries.find((each) => each.key === key);
-    if (entry) insertAt = lineEnd(source, entry.end);
+    if (entry && !map.isFlow) insertAt = endOfLines(source, entry);
     if (!changed.has(key)) continue;
     if (entry) edits.push(...patchEntry(patching, map, entry, before[key], value));
     else if (map.isFlow) flowEntries.push(`${key}: ${formatInline(value, true)}`);

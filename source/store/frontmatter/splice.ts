@@ -30,6 +30,16 @@ export const lineStart = (source: string, offset: number): number =>
 export const lineEnd = (source: string, offset: number): number => source.indexOf('\n', offset) + 1 || source.length;
 export const indentAt = (source: string, offset: number): string => ' '.repeat(offset - lineStart(source, offset));
 
+/** The end of an entry's last line, or of the comments that are indented under it. */
+export function endOfLines(source: string, entry: Span): number {
+  const depth = entry.start - lineStart(source, entry.start);
+  const comment = / +#/y;
+  for (let end = lineEnd(source, entry.end); ; end = lineEnd(source, end)) {
+    comment.lastIndex = end;
+    if ((comment.exec(source)?.[0].length ?? 0) <= depth + 1) return end;
+  }
+}
+
 export function quoteOf(source: string, node: LayoutNode | undefined): string {
   return node?.kind === 'scalar' ? (/["']/.exec(source.charAt(node.start))?.[0] ?? '') : '';
 }
