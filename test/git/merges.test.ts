@@ -73,18 +73,24 @@ describe.each(DRIVERS)('with the driver %s', (driver) => {
     });
   });
 
-  test.each(['merge', 'rebase'])('a %s never blends a removed task into a similar new one', async (way) => {
+  test.each([
+    ['merge', false],
+    ['merge', true],
+    ['rebase', true],
+  ])('a %s never blends a removed task into a similar new one (attachment: %s)', async (way, hasAttachment) => {
     const [ann, bo] = await clones({ driver });
     const body = Array.from({ length: 30 }, (_, line) => `Step ${line} of the release`).join('\n');
     await editTask(ann.session, 3, { body });
     publish(ann);
     bo.git('pull', '-q');
     await removeTask(ann.session, 3);
-    await ann.add('Three again', { body });
+    await ann.add('Three again');
+    // With the same last history entry, nothing but the file's closing comment is left for git to trip over.
+    await editTask(ann.session, 4, { body });
     publish(ann);
     expect(ann.git('show', '--name-status', '--format=')).toMatch(/^R\d+/m);
     await addNote(bo.session, 3, 'Meant for three');
-    bo.write('tasks/3/assets/log.txt', 'log');
+    if (hasAttachment) bo.write('tasks/3/assets/log.txt', 'log');
     bo.save();
 
     expect(WAYS[way](bo)).toBe(false);
@@ -92,7 +98,7 @@ describe.each(DRIVERS)('with the driver %s', (driver) => {
     expect(await bo.titles()).toMatchObject({ 3: 'Three', 4: 'Three again' });
     expect(reasons(bo.task(3))).toContain('Meant for three');
     expect(bo.readTask(4)).toBe(ann.readTask(4));
-    expect(bo.git('ls-files', '*log.txt')).toBe('.agboard/tasks/3/assets/log.txt');
+    expect(bo.git('ls-files', '*log.txt')).toBe(hasAttachment ? '.agboard/tasks/3/assets/log.txt' : '');
     expect(bo.git('status', '--short')).toBe('');
   });
 

@@ -4,6 +4,7 @@ import { BOARD_DEFAULTS, type BoardSettings } from '../../model/board.ts';
 import { type Epic, epicDefaults } from '../../model/epic.ts';
 import { STATE_KEYS, TASK_DEFAULTS, type Task } from '../../model/task.ts';
 import { MarkdownFile, type Values } from '../frontmatter/document.ts';
+import { formatInline } from '../frontmatter/format.ts';
 import { rewriteFile } from '../frontmatter/rewrite.ts';
 import { readSettings } from './board-format.ts';
 import { epicNameFrom, readEpic } from './epic-format.ts';
@@ -27,12 +28,23 @@ function taskFieldsBefore(task: Task, onFile: ReturnType<typeof readTask>): Valu
   };
 }
 
+/**
+ * Every command appends to the history, just above this comment. Where git takes one task for another and has no
+ * merge driver, the comment differs right beside that change, so git stops rather than blend the two.
+ */
+function newTaskFile({ uid }: Task): MarkdownFile {
+  const id = formatInline(uid);
+  return new MarkdownFile(
+    uid === null ? '' : `---\nuid: ${id}\n# ${id}: this line stops git from blending two tasks\n---\n`,
+  );
+}
+
 export function renderTask(task: Task, file?: MarkdownFile): string {
   // A new file spells out the two keys that people most often change by hand.
   const before = file
     ? taskFieldsBefore(task, readTask(task.id, file))
-    : { ...TASK_DEFAULTS, assignee: null, taskStatus: null };
-  return rewriteFile(file ?? new MarkdownFile(''), {
+    : { ...TASK_DEFAULTS, uid: task.uid, assignee: null, taskStatus: null };
+  return rewriteFile(file ?? newTaskFile(task), {
     before,
     after: pick(task, TASK_KEYS),
     body: task.body,
