@@ -11,9 +11,13 @@ export type PromptRequest = {
   agentsMd: string | undefined;
 };
 
+export function chooseTemplate(root: string, given: Template | undefined): Template {
+  return given ?? readBoardTemplate(root) ?? BUILT_IN_TEMPLATE;
+}
+
 export async function composePrompt({ root, taskId, template, agent, agentsMd }: PromptRequest): Promise<string> {
   const facts = await readBoardFacts(root, taskId);
   // A key set to undefined would reach the template as none, which counts as defined.
   const files = agentsMd === undefined ? {} : { agents_md: agentsMd };
-  return renderTemplate(template ?? readBoardTemplate(root) ?? BUILT_IN_TEMPLATE, { ...facts, agent, files });
+  return renderTemplate(chooseTemplate(root, template), { ...facts, agent, files });
 }

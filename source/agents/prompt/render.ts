@@ -32,6 +32,15 @@ function templateError({ file, source }: Template, error: unknown): BoardError {
   return new BoardError('file_invalid', `${file}:${line}: ${cause}, in line ${line}: ${quoted}`, remedyFor(cause));
 }
 
+/** Finds what is wrong whatever the task. An undefined variable shows only in a rendering. */
+export function checkSyntax(template: Template): void {
+  try {
+    new Environment().addTemplate(NAME, template.source);
+  } catch (error) {
+    throw templateError(template, error);
+  }
+}
+
 /** The variables are data: a `{{ … }}` inside one is printed as it is. */
 export function renderTemplate(template: Template, variables: object): string {
   const environment = new Environment();

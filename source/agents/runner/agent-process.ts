@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { execa } from 'execa';
-import { BoardError } from '../../model/errors.ts';
 import type { Try } from '../../model/rules/tries.ts';
 import type { Launch } from './clients.ts';
 import { endProcessTree } from './process-tree.ts';
+import { startError } from './program.ts';
 
 export type ProcessOptions = {
   folder: string;
@@ -29,12 +29,7 @@ export async function runAgent({ file, args, input }: Launch, options: ProcessOp
     detached: process.platform !== 'win32',
     reject: false,
   });
-  if (agent.pid === undefined) {
-    const { code } = await agent;
-    const cause = code === 'ENOENT' ? 'there is no such program' : code;
-    const reason = 'Check that it is installed, executable and on the PATH.';
-    throw new BoardError('invalid_argument', `The agent "${file}" can't be started: ${cause}.`, reason);
-  }
+  if (agent.pid === undefined) throw startError(file, (await agent).code);
 
   const limits = timeoutSeconds === undefined ? [] : [AbortSignal.timeout(timeoutSeconds * 1000)];
   const hasExited = await once(agent, 'exit', { signal: AbortSignal.any([signal, ...limits]) }).then(

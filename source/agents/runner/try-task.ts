@@ -4,9 +4,11 @@ import path from 'node:path';
 import type { Template } from '../../operations/prompts.ts';
 import type { Session } from '../../operations/session.ts';
 import { readAgentsMd } from '../prompt/agents-md.ts';
-import { composePrompt } from '../prompt/compose.ts';
+import { chooseTemplate, composePrompt } from '../prompt/compose.ts';
+import { checkSyntax } from '../prompt/render.ts';
 import { type Exit, type ProcessOptions, runAgent } from './agent-process.ts';
 import { type Client, launchOf, readsAgentsMd } from './clients.ts';
+import { requireProgram } from './program.ts';
 
 export type AgentOptions = Omit<ProcessOptions, 'env'> & {
   client: Client | null;
@@ -15,6 +17,15 @@ export type AgentOptions = Omit<ProcessOptions, 'env'> & {
   warn: (message: string) => void;
 };
 
+const TWO_COPIES =
+  'Claude Code reads AGENTS.md by itself, and the template adds a second copy. Put that part in `{% if not agent.readsAgentsMd %}`.';
+
+/** What would stop every try is said at once, and not hours later in the history of the first task to arrive. */
+export function checkAgent({ root }: Session, { client, words, folder, template }: AgentOptions): void {
+  requireProgram(client ?? words[0] ?? '', folder);
+  checkSyntax(chooseTemplate(root, template));
+}
+
 /** Renders the prompt, once, and runs the agent with it. */
 export async function tryTask({ root, actor }: Session, taskId: number, options: AgentOptions): Promise<Exit> {
   const { folder, client, words, template, warn } = options;
@@ -22,6 +33,8 @@ export async function tryTask({ root, actor }: Session, taskId: number, options:
   const agent = { name: actor.name, client, readsAgentsMd: readsAgentsMd(client, folder) };
   const prompt = `${await composePrompt({ root, taskId, template, agent, agentsMd })}\n`;
   const hasAgentsMd = Boolean(agentsMd?.trim() && prompt.includes(agentsMd.trim()));
+  // Codex can be told to leave its own copy out, but Claude Code can't.
+  if (hasAgentsMd && agent.readsAgentsMd && client === 'claude') warn(TWO_COPIES);
 
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'agboard-run-'));
   try {

@@ -5,7 +5,7 @@ import type { TaskView } from '../../model/views.ts';
 import type { Session } from '../../operations/session.ts';
 import { endTry, releaseOwn } from '../../operations/tries.ts';
 import { waitForTask } from '../../operations/waits.ts';
-import { type AgentOptions, tryTask } from './try-task.ts';
+import { type AgentOptions, checkAgent, tryTask } from './try-task.ts';
 
 export type RunOptions = AgentOptions & {
   isOnce: boolean;
@@ -84,6 +84,7 @@ export async function workBoard(session: Session, options: RunOptions): Promise<
   const { signal, isOnce, tell } = options;
   const tries: RunReport['tries'] = [];
   const held = new Set<number>();
+  checkAgent(session, options);
   tell(`Working through the board as ${session.actor.name}. Ctrl-C stops.`);
   try {
     while (!isOnce || tries.length === 0) {

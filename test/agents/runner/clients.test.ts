@@ -22,11 +22,11 @@ async function startOf(client, files) {
     mode: 0o755,
   });
   const env = { PATH: bin + path.delimiter + process.env.PATH };
-  await project.work(['--once', '--agent', client, '--', '--model', 'small'], { env });
+  const { stderr } = await project.work(['--once', '--agent', client, '--', '--model', 'small'], { env });
   const [start] = project.starts();
   expect(start.prompt).toContain('#1 Task 1');
   expect(start.stdin).toMatch(/^Work on task 1 .*\n$/);
-  return start;
+  return { ...start, stderr };
 }
 
 test.each([
@@ -36,6 +36,14 @@ test.each([
   const { args, prompt, promptFile } = await startOf('claude', files);
   expect(args).toEqual(['--print', '--append-system-prompt-file', promptFile, '--model', 'small']);
   expect(prompt.includes(RULES)).toBe(hasRules);
+});
+
+test.each([
+  ['{{ files.agents_md }}', true],
+  ['{% if not agent.readsAgentsMd %}{{ files.agents_md }}{% endif %}', false],
+])('a template with %s gives Claude Code a second copy, with a warning: %s', async (part, isWarned) => {
+  const { stderr } = await startOf('claude', { 'AGENTS.md': RULES, '.agboard/prompt.md': `#1 Task 1 ${part}` });
+  expect(stderr.includes('second copy')).toBe(isWarned);
 });
 
 test.each([

@@ -53,9 +53,12 @@ test.each([
 });
 
 test.each([
-  ['a missing program', '{{ task.id }}', ['--', 'no-such-agent'], 'invalid_argument', 'no-such-agent'],
-  ['a faulty template', '\n{{ nothing }}', AGENT, 'file_invalid', 'prompt.md:2'],
-])('%s stops the runner, and leaves no claim', async (_, template, command, code, message) => {
+  ['a missing program', '', ['--', 'no-such-agent'], 'invalid_argument', 'no such program', []],
+  ['a file that is no program', '', ['--', '.agboard/BOARD.md'], 'invalid_argument', 'not executable', []],
+  ['a folder for a program', '', ['--', './.agboard'], 'invalid_argument', 'not executable', []],
+  ["a template that can't be parsed", '\n{{ task', AGENT, 'file_invalid', 'prompt.md:2', []],
+  ['an undefined variable', '\n{{ nothing }}', AGENT, 'file_invalid', 'prompt.md:2', ['claim', 'release']],
+])('%s stops the runner, and leaves no claim', async (_, template, command, code, message, entries) => {
   const project = scriptedProject(2);
   project.write('prompt.md', template);
   const { stdout, stderr } = await project.start(command);
@@ -65,6 +68,7 @@ test.each([
     message: expect.stringContaining(message),
   });
   expect(await project.task(1)).toMatchObject(FREE);
+  expect((await project.task(1)).history.map(({ kind }) => kind)).toEqual(entries);
   expect((await project.task(2)).history).toEqual([]);
 });
 
