@@ -1,15 +1,26 @@
 import { commitBoard } from '../git/commit.ts';
 import { safeText } from '../model/text.ts';
+import { currentBranch, otherCheckout } from '../operations/branch.ts';
 import { type Call, usageError } from './shell/call.ts';
 import type { Reply } from './shell/command.ts';
+
+/** Otherwise the user looks for the commit in this folder's log, and doesn't find it. */
+function whereItWent(cwd: string, root: string): string {
+  const checkout = otherCheckout(cwd, root);
+  return checkout ? `\n\nThe commit is on ${currentBranch(root) ?? 'HEAD'} in ${checkout}, which holds the board.` : '';
+}
 
 export async function run(call: Call): Promise<Reply> {
   const subject = call.value('message')?.trim();
   if (subject === '') throw usageError('--message is empty.', 'Give a subject, or leave the flag out.');
-  const result = await commitBoard(await call.root(), subject);
+  const root = await call.root();
+  const result = await commitBoard(root, subject);
   const { commit, message } = result;
   return {
     json: result,
-    text: () => (commit ? safeText(`${commit.slice(0, 7)} ${message}`) : 'The board has no changes to commit.'),
+    text: () =>
+      commit
+        ? safeText(`${commit.slice(0, 7)} ${message?.trimEnd()}${whereItWent(call.cwd, root)}`)
+        : 'The board has no changes to commit.',
   };
 }

@@ -1,0 +1,8 @@
+import { unusedCopyAt } from '../../git/findings.ts';
+import { safeLine } from '../../model/text.ts';
+
+/** Follows a line that names the board, where that is not the folder that the user sees beside the code. */
+export function worktreeNote(cwd: string, root: string): string | undefined {
+  const copy = unusedCopyAt(cwd, root);
+  return copy && `That is the main checkout's. This worktree's copy, ${safeLine(copy)}, is not used.`;
+}
