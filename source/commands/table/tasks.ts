@@ -24,7 +24,8 @@ export const TASK_COMMANDS: Command[] = [
   {
     name: 'ls',
     summary: 'List tasks',
-    details: 'Todo and Doing are in the order that agents take them, and Done is newest first.',
+    details:
+      'Todo and Doing are in the order that agents take them, and Done is newest first. On a terminal, long rows are cut to its width.',
     flags: {
       column: { value: 'LANE', choices: ['todo', 'doing', 'done'], help: 'Only that lane' },
       state: { value: 'STATE', choices: ['idle', 'running', 'pending'], help: 'Only that state' },

@@ -1,5 +1,5 @@
 /** Wider cells overflow on their own row rather than push every row apart. */
-const WIDEST = 56;
+export const WIDEST = 56;
 
 /** Measuring any script takes longer to load than a list takes to make, so plain text goes by its length. */
 async function measureFor(rows: string[][]): Promise<(text: string) => number> {

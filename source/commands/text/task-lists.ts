@@ -23,9 +23,15 @@ function cells(task: TaskSummary, board: Board, second: string): string[] {
 
 type Row = { cells: string[]; note?: string | null | undefined };
 
+/** On a terminal, rows that wrapped would break the columns. A pipe gets every word. */
+async function fitted(rows: string[][]): Promise<string> {
+  const width = process.stdout.isTTY ? process.stdout.columns : 0;
+  return columns(width ? (await import('./fit-rows.ts')).fitRows(rows, width) : rows);
+}
+
 /** Each row, with its note on a line below. */
 async function aligned(rows: Row[]): Promise<string[]> {
-  const lines = (await columns(rows.map((row) => row.cells))).split('\n');
+  const lines = (await fitted(rows.map((row) => row.cells))).split('\n');
   return rows.map(({ note }, index) => `${lines[index]}${note ? `\n     ${paint('dim', safeLine(note))}` : ''}`);
 }
 
@@ -44,7 +50,7 @@ async function grouped(groups: Array<[title: string, rows: Row[]]>): Promise<str
 const laneCells = (task: TaskSummary, board: Board): string[] => cells(task, board, LANE_NAMES[task.taskStatus]);
 
 export async function taskTable(tasks: TaskSummary[], board: Board): Promise<string> {
-  return columns(tasks.map((task) => laneCells(task, board)));
+  return fitted(tasks.map((task) => laneCells(task, board)));
 }
 
 export async function laneLists(tasks: TaskSummary[], board: Board): Promise<string> {
