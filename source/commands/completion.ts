@@ -5,7 +5,7 @@ import { type Call, readValue } from './shell/call.ts';
 import type { Reply } from './shell/command.ts';
 
 export async function run(call: Call): Promise<Reply> {
-  const script = readValue(call.arg(0), (shell) => SCRIPTS.get(shell), 'known shell', 'bash, zsh or fish');
+  const script = readValue(call.arg(0), (shell) => SCRIPTS.get(shell), 'shell', 'bash, zsh or fish');
   if (call.args.length === 1) return { json: { script }, text: () => script };
   const candidates = await candidatesFor(call, call.args.slice(1));
   return {

@@ -15,7 +15,7 @@ const SCHEMAS = new Map<string, z.ZodMiniType>(
 const jsonSchemaOf = (schema: z.ZodMiniType): unknown => z.toJSONSchema(schema, { io: 'input' });
 
 function schemaNamed(name: string): unknown {
-  const advice = `${nearest(name, [...SCHEMAS.keys()])}, or no name to see them all`;
+  const advice = `task-file, epic-file, board-file, request, error or a command's name. The nearest is "${nearest(name, [...SCHEMAS.keys()])}"`;
   return jsonSchemaOf(readValue(name, (typed) => SCHEMAS.get(typed), 'schema', advice));
 }
 

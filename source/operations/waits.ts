@@ -103,7 +103,7 @@ export async function waitForAnswer(
       throw new BoardError(
         'wait_timeout',
         `No answer came in ${options.timeoutSeconds} s. The question is still open.`,
-        `Go on waiting with \`agboard wait --until answer --task ${id}\`.`,
+        `Go on waiting with \`agboard wait --until answer --task ${id} --timeout ${options.timeoutSeconds}\`.`,
       );
     },
   });

@@ -1,13 +1,14 @@
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { asking, conditions, QUESTION } from '../helpers/commands.ts';
 import { boardProject, COMMAND, emptyProject, writeFile } from '../helpers/project.ts';
 
 function shop() {
   const project = boardProject();
   project.writeEpic('CHECKOUT', { name: 'New checkout' });
   project.writeTask(1, { title: 'Pay \u001b[2J now', labels: ['api', '$(touch hacked)'] });
-  project.writeTask(12);
+  project.writeTask(12, { ...asking(), acceptance: conditions(true, false) });
   project.writeTask(3, { archivedAt: '2026-01-01T00:00:00Z' });
   return project;
 }
@@ -33,6 +34,17 @@ test.each([
   ],
   [['archive', '1', '12'], ['12']],
   [['restore', ''], ['3']],
+  [
+    ['ac', 'check', '12', ''],
+    ['AC-1', 'AC-2'],
+  ],
+  [['ac', 'check', 'x', ''], []],
+  [['answer', '12', ''], QUESTION.choices.map(({ id }) => id)],
+  [
+    ['config', ''],
+    ['get', 'set', 'reset'],
+  ],
+  [['config', 'set', 'm'], ['mouse']],
   [
     ['edit', '1', '--no-'],
     ['--no-draft', '--no-review'],

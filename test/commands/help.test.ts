@@ -29,6 +29,7 @@ test.each([
   ['help add', 'add'],
   ['hook --help', 'hook'],
   ['epic --help', 'epic rm'],
+  ['config --help', 'config set'],
 ])('`%s` prints the page of %s, without a board or arguments', async (line, name) => {
   const page = commandHelp(COMMANDS.find((command) => command.name === name));
   expect(await emptyProject().text(...line.split(' '))).toContain(page);
@@ -48,3 +49,16 @@ test.each([...TASK_COMMANDS, ...WORK_COMMANDS].map(({ name, examples }) => [name
     expect(result).toMatchObject({ exitCode: 0, stderr: '' });
   },
 );
+
+test.each([
+  ['add two words', 'Text of several words needs quotes.'],
+  ['history add 1 hello', 'Text goes after --reason,'],
+  ['ls todo', 'Did you mean --column todo?'],
+  ['history 1', '`agboard show 1` prints the whole task.'],
+  ['run my-agent --fast', "The agent's own flags go after --."],
+  ['schema task', 'task-file, epic-file'],
+])('`%s` is told: %s', async (line, advice) => {
+  const { stderr, exitCode } = await emptyProject().run(line.split(' '));
+  expect(stderr).toContain(advice);
+  expect(exitCode).toBe(2);
+});

@@ -7,7 +7,9 @@ import { REPOSITORY } from '../helpers/project.ts';
 
 const cell = (text) => text.replaceAll('|', '\\|');
 const prose = (text) =>
-  text.replace(/`[^`]*`|(?<![\w-])--[a-z][a-z-]*|\{[^}]*\}+/g, (code) => (code.startsWith('`') ? code : `\`${code}\``));
+  text.replace(/`[^`]*`|(?<![\w-])--[a-z][a-z-]*|\{(?:[^{}]|\{[^{}]*\})*\}/g, (code) =>
+    code.startsWith('`') ? code : `\`${code}\``,
+  );
 
 function flagTable(flags) {
   const rows = Object.entries(flags).map(

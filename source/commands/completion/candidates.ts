@@ -1,11 +1,17 @@
 import type { Board } from '../../model/board.ts';
+import { PREFERENCE_KEYS, PREFERENCES } from '../../model/preferences.ts';
+import type { TaskView } from '../../model/views.ts';
 import { filterTasks, readBoard } from '../../operations/lists.ts';
 import { locateBoard } from '../../operations/locate.ts';
+import { showTask } from '../../operations/show.ts';
 import type { Call } from '../shell/call.ts';
 import type { Command } from '../shell/command.ts';
 import { allFlags, argumentNames, findCommand } from '../shell/parse.ts';
 
 export type Candidate = { value: string; help: string };
+
+/** The command, the arguments typed so far, and the board that the line names. */
+type Context = { command?: Command; args: string[]; root: () => Promise<string> };
 
 const plain = (values: readonly string[]): Candidate[] => values.map((value) => ({ value, help: '' }));
 
@@ -20,7 +26,9 @@ function commandWords(commands: Command[], typed: string[]): Candidate[] {
 }
 
 /** `kind` is what help calls the value, such as ID or `todo|doing|done`. */
-async function valuesOf(kind: string, command: Command | undefined, board: () => Promise<Board>): Promise<Candidate[]> {
+async function valuesOf(kind: string, { command, args, root }: Context): Promise<Candidate[]> {
+  const board = async (): Promise<Board> => readBoard(await root());
+  const task = async (): Promise<TaskView> => showTask(await root(), Number(args[0]?.replace('#', '')));
   if (kind.includes('|')) return plain(kind.split('|'));
   if (kind === 'ID') {
     return filterTasks(await board(), { archived: command?.name === 'restore' }).map(({ id, title }) => ({
@@ -30,6 +38,10 @@ async function valuesOf(kind: string, command: Command | undefined, board: () =>
   }
   if (kind === 'EPIC') return [...(await board()).epics.values()].map(({ id, name }) => ({ value: id, help: name }));
   if (kind === 'LABEL') return plain([...new Set([...(await board()).tasks.values()].flatMap((task) => task.labels))]);
+  if (kind === 'CONDITION') return (await task()).acceptance.map(({ id, text }) => ({ value: id, help: text }));
+  if (kind === 'CHOICE')
+    return ((await task()).pendingRequest?.choices ?? []).map(({ id, label }) => ({ value: id, help: label }));
+  if (kind === 'KEY') return PREFERENCE_KEYS.map((key) => ({ value: key, help: PREFERENCES[key].help }));
   return [];
 }
 
@@ -38,19 +50,20 @@ function allCandidates({ cwd, commands }: Call, before: string[], current: strin
   const flags = allFlags(command);
   const flagValue = (name: string): string | undefined =>
     before.includes(name) ? before[before.indexOf(name) + 1] : undefined;
-  const board = async (): Promise<Board> =>
-    readBoard(await locateBoard(cwd, { board: flagValue('--board'), project: flagValue('--project') }));
+  const root = (): Promise<string> =>
+    locateBoard(cwd, { board: flagValue('--board'), project: flagValue('--project') });
   const flagOf = (word = '') => (word.startsWith('--') ? flags.get(word.slice(2)) : undefined);
 
   const open = flagOf(before.at(-1));
-  if (open?.value) return valuesOf(open.choices?.join('|') ?? open.value, undefined, board);
+  if (open?.value) return valuesOf(open.choices?.join('|') ?? open.value, { args: [], root });
   if (current.startsWith('-')) return [...flags].map(([name, { help }]) => ({ value: `--${name}`, help }));
-  if (!command) return commandWords(commands, words);
+  const members = commandWords(commands, words);
+  if (!command || members.length > 0) return members;
 
-  const position = rest.filter((word, index) => !flagOf(word) && !flagOf(rest[index - 1])?.value).length;
+  const args = rest.filter((word, index) => !flagOf(word) && !flagOf(rest[index - 1])?.value);
   const names = argumentNames(command.args ?? '');
-  const name = names[position] ?? names.find((each) => each.includes('…')) ?? '';
-  return valuesOf(name.replace(/[[\]…]/g, ''), command, board);
+  const name = names[args.length] ?? names.find((each) => each.includes('…')) ?? '';
+  return valuesOf(name.replace(/[[\]…]/g, ''), { command, args, root });
 }
 
 /** For the last of the words, which may be empty. Outside a board there are simply no IDs. */

@@ -8,6 +8,8 @@ import { findCommand, parseCommandLine } from './parse.ts';
 
 const BARE = { flags: { version: { help: 'Print the version' } } };
 
+const familyOf = (words: string): Command[] => COMMANDS.filter(({ name }) => `${name} `.startsWith(`${words} `));
+
 async function helpFor(commands: Command[]): Promise<Reply> {
   if (commands.length === 0) return (await import('./about.ts')).about('help');
   const { commandHelp } = await import('./help.ts');
@@ -18,7 +20,7 @@ async function helpFor(commands: Command[]): Promise<Reply> {
 async function runBare(argv: string[], words: string[]): Promise<Reply> {
   const topic = words[0] === 'help' ? words.slice(1) : words;
   if (words[0] === 'help' || argv.includes('--help') || argv.includes('-h')) {
-    const commands = COMMANDS.filter(({ name }) => `${name} `.startsWith(`${topic.join(' ')} `));
+    const commands = familyOf(topic.join(' '));
     if (commands.length > 0 || topic.length === 0) return helpFor(commands);
   }
   const parsed = parseCommandLine(
@@ -38,8 +40,10 @@ async function run(argv: string[]): Promise<Reply> {
   const { command, words, rest } = findCommand(COMMANDS, argv);
   if (!command) return runBare(argv, words);
   const parsed = parseCommandLine(command, rest);
-  if (!('kind' in parsed))
-    return parsed.flags.has('help') ? helpFor([command]) : (await command.load()).run(new Call(parsed, COMMANDS));
+  if (!('kind' in parsed)) {
+    if (parsed.flags.has('help')) return helpFor(familyOf(command.name));
+    return (await command.load()).run(new Call(parsed, COMMANDS));
+  }
   const error = (await import('./misuse.ts')).misuseError(command, parsed);
   const { onUsageError } = await command.load();
   if (onUsageError) return onUsageError(error, rest);

@@ -50,6 +50,10 @@ export function unknownCommand([first = '', second]: string[]): BoardError {
     const all = `Use one of: ${members.map((member) => `${first} ${member}`).join(', ')}.`;
     if (second === undefined)
       return new BoardError('invalid_argument', `\`agboard ${first}\` needs a second word.`, all);
+    if (/^#?\d+$/.test(second) && first !== 'epic') {
+      const reason = `${all} \`agboard show ${shorten(second.replace('#', ''), 40)}\` prints the whole task.`;
+      return new BoardError('invalid_argument', `\`agboard ${first}\` needs a second word before the ID.`, reason);
+    }
     const habit = members.find((member) => member === HABITS.get(second));
     const reason = `Did you mean \`agboard ${first} ${habit ?? nearest(second, members)}\`? ${all}`;
     return new BoardError('invalid_argument', `There is no command "${first} ${shorten(second, 40)}".`, reason);
@@ -62,7 +66,18 @@ export function unknownCommand([first = '', second]: string[]): BoardError {
   return new BoardError('invalid_argument', `There is no command "${shorten(first, 40)}".`, reason);
 }
 
-function describe(misuse: Misuse): [message: string, advice?: string] {
+/** The word may be the rest of an unquoted text, or a value whose flag was left out. */
+function extraArgumentAdvice(value: string, { args = '', flags = {} }: Partial<Command> = {}): string | undefined {
+  if (/TITLE|NAME|PATH/.test(args)) return 'Text of several words needs quotes.';
+  const entries = Object.entries(flags);
+  const [chosen] = entries.find(([, { choices }]) => choices?.includes(value.toLowerCase())) ?? [];
+  if (chosen) return `Did you mean --${chosen} ${value}?`;
+  const valued = entries.filter(([, flag]) => flag.value).map(([name]) => `--${name}`);
+  if (valued.length === 0) return undefined;
+  return `Text goes after ${valued.length === 1 ? valued[0] : 'its flag'}, in quotes if it has several words.`;
+}
+
+function describe(misuse: Misuse, command: Command | undefined): [message: string, advice?: string] {
   switch (misuse.kind) {
     case 'unknown-flag': {
       const typed = misuse.flag.replace(/^-+/, '');
@@ -70,7 +85,8 @@ function describe(misuse: Misuse): [message: string, advice?: string] {
         misuse.known.find((flag) => flag === FLAG_HABITS.get(typed)) ??
         misuse.known.find((flag) => flag.startsWith(typed)) ??
         nearest(typed, misuse.known);
-      return [`There is no flag ${shorten(misuse.flag, 40)}.`, `Did you mean --${meant}?`];
+      const passOn = command?.args?.includes('COMMAND') ? " The agent's own flags go after --." : '';
+      return [`There is no flag ${shorten(misuse.flag, 40)}.`, `Did you mean --${meant}?${passOn}`];
     }
     case 'needs-value':
       return [`--${misuse.flag} needs a value.`];
@@ -85,12 +101,12 @@ function describe(misuse: Misuse): [message: string, advice?: string] {
       if (misuse.name === 'ID') return ['The task ID is missing.', "Write it as 12, or in quotes as '#12'."];
       return [`${misuse.name.includes('|') ? `One of ${misuse.name.replaceAll('|', ', ')}` : misuse.name} is missing.`];
     case 'extra-argument':
-      return [`"${shorten(misuse.value, 40)}" is one argument too many.`, 'Text of several words needs quotes.'];
+      return [`"${shorten(misuse.value, 40)}" is one argument too many.`, extraArgumentAdvice(misuse.value, command)];
   }
 }
 
 export function misuseError(command: Command | undefined, misuse: Misuse): BoardError {
-  const [message, advice] = describe(misuse);
+  const [message, advice] = describe(misuse, command);
   const usage = command
     ? [`Usage:   ${usageOf(command)}`, `Example: ${command.examples[0]}`]
     : ['See `agboard --help`.'];

@@ -6,7 +6,7 @@ export const CONVENTION_COMMANDS: Command[] = [
     args: 'bash|zsh|fish [WORD…]',
     summary: 'Print the script for tab completion',
     details:
-      'It completes commands, flags, and task and epic IDs. Put the example for your shell in its start-up file. The script passes the words typed so far, and gets the candidates for the last.',
+      'It completes commands, flags, tasks, epics, labels, conditions and choices. Put the example for your shell in its start-up file. The script passes the words typed so far, and gets the candidates for the last.',
     examples: [
       'source <(agboard completion bash)',
       'source <(agboard completion zsh)   # after compinit',

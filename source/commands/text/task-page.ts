@@ -47,8 +47,11 @@ export function conditionLines({ acceptance }: TaskView): string[] {
 
 const authorOf = ({ by, actor }: HistoryEntry): string => safeLine(by ?? actor ?? 'board');
 
+/** These entries hold only someone's own words, which don't say what happened. */
+const LEADS = new Map(Object.entries({ ask: 'Asked: ', 'send-back': 'Sent back: ' }));
+
 function historyLine(entry: HistoryEntry, width: number): string {
-  const text = `${entry.kind === 'ask' ? 'Asked: ' : ''}${entry.reason}`;
+  const text = `${LEADS.get(entry.kind ?? '') ?? ''}${entry.reason}`;
   return `  ${paint('dim', `${entry.at} ${authorOf(entry).padEnd(width)}`)}  ${hanging(text, 4)}`;
 }
 

@@ -26,7 +26,8 @@ export function claim(task: Task, context: Context, { name, blockedBy, staleAfte
     throw new BoardError('task_is_done', `All the conditions of task ${task.id} are met.`, TAKE_ANOTHER);
   }
   if (task.agentStatus === 'pending' || blockedBy.length > 0) {
-    const cause = blockedBy.length > 0 ? `task ${blockedBy.join(', ')}` : 'an answer';
+    const cause =
+      blockedBy.length > 0 ? `${blockedBy.length > 1 ? 'tasks' : 'task'} ${blockedBy.join(', ')}` : 'an answer';
     throw new BoardError('task_blocked', `Task ${task.id} waits for ${cause}.`, TAKE_ANOTHER);
   }
   const silence = task.claimedBy && `from ${task.claimedBy}, silent since ${summary.updatedAt ?? 'its claim'}`;
