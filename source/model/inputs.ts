@@ -25,7 +25,6 @@ const isDistinct = (values: unknown[]): boolean => new Set(values).size === valu
 export const taskIdInput = z.int('must be a task ID').check(z.positive('must be a task ID'));
 export const reasonInput = text(LIMITS.reason);
 export const boardNameInput = line(LIMITS.boardName);
-export const agentNameInput = line(LIMITS.agentName);
 export const laneInput = z.enum(LANES, 'must be todo, doing or done');
 export const agentStateInput = z.enum(AGENT_STATES, 'must be idle, running or pending');
 const conditionsInput = z.array(text(LIMITS.reason));
@@ -56,7 +55,7 @@ export const taskEditInput = z.partial(
   }),
 );
 
-export const priorityInput = taskIds.check(z.refine(isDistinct, 'must name each task once'));
+const priorityInput = taskIds.check(z.refine(isDistinct, 'must name each task once'));
 
 export const epicInput = z.partial(
   z.object({
@@ -108,7 +107,6 @@ export const answerInput = z.partial(z.object({ choiceId: z.string(), text: reas
 export type NewTask = z.infer<typeof newTaskInput>;
 export type TaskEdit = z.infer<typeof taskEditInput>;
 export type EpicEdit = z.infer<typeof epicInput>;
-export type Request = z.infer<typeof requestInput>;
 export type AnswerInput = z.infer<typeof answerInput>;
 
 /** One item of these lists, as a person calls it. */

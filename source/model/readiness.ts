@@ -33,7 +33,7 @@ export function readyTasks(board: Board, agentName?: string): TaskSummary[] {
 }
 
 /** After this long without a write, the board points out a task that an agent holds. */
-export const SILENCE_SECONDS = 30 * 60;
+const SILENCE_SECONDS = 30 * 60;
 
 /** An agent holds or runs it, waits for nobody, and has written nothing to it for that long. */
 export function isSilent(task: TaskSummary, now: number, seconds: number = SILENCE_SECONDS): boolean {

@@ -122,7 +122,7 @@ export function commentsOf({ history }: Pick<TaskFields, 'history'>): HistoryEnt
   return history.filter(({ kind, actor }) => actor !== 'ai' && (kind === undefined || kind === 'send-back'));
 }
 
-export function conditionNumber(id: string): number {
+function conditionNumber(id: string): number {
   return Number(id.slice('AC-'.length));
 }
 

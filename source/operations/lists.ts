@@ -7,10 +7,10 @@ import type { TaskSummary } from '../model/summary.ts';
 import type { AgentState, Lane, Party } from '../model/task.ts';
 import { formatTime } from '../model/time.ts';
 import type { ReadOptions } from '../store/index/refresh.ts';
-import { readBoard, readVersion } from '../store/read-board.ts';
+import { readBoard } from '../store/read-board.ts';
 import { existingEpicId } from './references.ts';
 
-export { readBoard, readVersion };
+export { readBoard };
 
 export type TaskFilter = {
   lane?: Lane | undefined;
