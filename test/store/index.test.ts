@@ -127,3 +127,11 @@ test('a slow read does not bring back what a later one saw change', async () => 
   const board = await readBoard(project.root, { changedFolders: new Set(['tasks/1']) });
   expect([...board.tasks.values()].map(({ title }) => title)).toEqual(['C']);
 });
+
+test('a read that overlaps a slow one keeps the change that the slow one was told of', async () => {
+  const project = await indexed(projectWith('A', 'B'));
+  project.writeTask(1, { title: 'C' });
+  const readOnly = (folder) => readBoard(project.root, { changedFolders: new Set([folder]) });
+  await Promise.all([readOnly('tasks/1'), readOnly('tasks/2')]);
+  expect([...(await readOnly('tasks/2')).tasks.values()].map(({ title }) => title)).toEqual(['C', 'B']);
+});

@@ -21,8 +21,7 @@ export type Refreshed = { index: Index; listing: Listing };
 const WORTH_SAVING = 32;
 
 /** Only the latest board, so that a process that visits many doesn't keep them all. */
-let latest: (Refreshed & { root: string; turn: number }) | undefined;
-let turns = 0;
+let latest: { root: string; listing: Listing; index: Index | undefined } | undefined;
 
 async function update(root: string, listing: Listing, old: Index | undefined, options: ReadOptions): Promise<Index> {
   const { rebuildIndex } = await import('./rebuild.ts');
@@ -43,15 +42,16 @@ async function update(root: string, listing: Listing, old: Index | undefined, op
 
 /** With `needsRows` false, only the result's version may be used. */
 export async function refreshIndex(root: string, options: ReadOptions = {}, needsRows = true): Promise<Refreshed> {
-  const turn = ++turns;
   const known = latest?.root === root ? latest : undefined;
   const folders = options.changedFolders;
   let index = known?.index ?? readIndex(root);
   const listing = listFiles(root, index?.taskFolders, known && folders && { since: known.listing, folders });
+  // Kept before any wait, since reads can overlap and `changedFolders` counts from the last listing.
+  const memory = { root, listing, index: known?.index };
+  latest = memory;
   if (!index || !isSameInventory(index, listing) || (needsRows && !index.rows())) {
     index = await update(root, listing, index?.rows() && index, options);
   }
-  // Reads can overlap, and `changedFolders` counts from the one that listed the files last.
-  if (turn > (latest?.turn ?? 0)) latest = { root, turn, index, listing };
+  memory.index = index;
   return { index, listing };
 }
