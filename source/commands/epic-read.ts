@@ -1,6 +1,7 @@
+import { membersOf } from '../model/order.ts';
 import { safeLine, safeText } from '../model/text.ts';
 import { readBoard } from '../operations/lists.ts';
-import { epicViews, membersOf, showEpic } from '../operations/show.ts';
+import { epicViews, showEpic } from '../operations/show.ts';
 import type { Runner } from './shell/command.ts';
 import { columns } from './text/columns.ts';
 import { countsText, epicLine } from './text/epics.ts';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { constants } from 'node:os';
-import { CLIENTS, type Client } from '../agents/runner/clients.ts';
 import { type RunReport, workBoard } from '../agents/runner/work-board.ts';
+import { CLIENTS, type Client } from '../model/clients.ts';
 import { plural, safeLine } from '../model/text.ts';
 import { resolveActor } from '../operations/session.ts';
 import { type Call, usageError } from './shell/call.ts';

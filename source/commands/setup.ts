@@ -1,8 +1,8 @@
-import type { Client } from '../agents/hook/event.ts';
-import { type Action, applySetup, CLIENTS, type FileChange, isChange, planSetup } from '../agents/setup/plan.ts';
+import { type Action, applySetup, type FileChange, isChange, planSetup } from '../agents/setup/plan.ts';
 import { projectFolder } from '../agents/setup/project-files.ts';
 import { remainingSteps } from '../agents/setup/remaining-steps.ts';
 import { registerMergeDriver } from '../git/driver-config.ts';
+import { CLIENTS, type Client } from '../model/clients.ts';
 import { BoardError } from '../model/errors.ts';
 import { plural, safeLine } from '../model/text.ts';
 import { locateBoard } from '../operations/locate.ts';

@@ -9,15 +9,22 @@ export function listedFirst<Id, T extends { id: Id }>(items: T[], listed: readon
   return items.toSorted((left, right) => (rank.get(left.id) ?? listed.length) - (rank.get(right.id) ?? listed.length));
 }
 
+/** An epic orders its own tasks, and BOARD.md those that have none. */
+export function priorityOf(board: Board, epicId: string | null): number[] {
+  return (epicId === null ? board.settings : board.epics.get(epicId))?.priority ?? [];
+}
+
 /** Groups tasks (given by ID) by epic, all in the order of work. The key `null`, for those with none, comes last. */
 export function groupByEpic(board: Board, tasks: Iterable<TaskSummary>): Map<string | null, TaskSummary[]> {
   const groups = new Map([...board.epics.keys(), null].map((id): [string | null, TaskSummary[]] => [id, []]));
   for (const task of tasks) groups.get(task.epicId)?.push(task);
-  for (const [id, members] of groups) {
-    const owner = id === null ? board.settings : board.epics.get(id);
-    groups.set(id, listedFirst(members, owner?.priority ?? []));
-  }
+  for (const [id, members] of groups) groups.set(id, listedFirst(members, priorityOf(board, id)));
   return groups;
+}
+
+/** An epic's tasks in its order, archived ones included. */
+export function membersOf(board: Board, epicId: string): TaskSummary[] {
+  return groupByEpic(board, board.tasks.values()).get(epicId) ?? [];
 }
 
 /** Todo and Doing tasks, in the order that agents take them. */

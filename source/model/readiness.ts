@@ -13,6 +13,11 @@ export function blockedBy(task: Pick<TaskSummary, 'dependsOn'>, board: TaskLooku
   });
 }
 
+/** Open tasks whose last box was ticked in their files, so that a write is due. */
+export function tickedTasks(board: Pick<Board, 'open'>): TaskSummary[] {
+  return [...board.open.values()].filter(isAboutToFinish);
+}
+
 /** An agent could work on it, leaving aside whether one already does. */
 export function isWorkable(task: TaskSummary, board: TaskLookup): boolean {
   const isForAgents = task.assignee === 'ai' && isOpen(task) && !task.isDraft && !task.isSample;

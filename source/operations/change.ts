@@ -1,7 +1,8 @@
 // The one way that operations write: under the lock, with the finishing rule after every change.
+
+import { tickedTasks } from '../model/readiness.ts';
 import type { Context, Rule } from '../model/rules/context.ts';
 import { settle } from '../model/rules/lanes.ts';
-import { isAboutToFinish } from '../model/summary.ts';
 import type { Task } from '../model/task.ts';
 import { formatTime } from '../model/time.ts';
 import { type TaskView, taskView } from '../model/views.ts';
@@ -12,7 +13,7 @@ import type { Session } from './session.ts';
 export type TaskChange = { task: TaskView; before: Task | null; after: Task };
 
 function settleTickedTasks(transaction: Transaction, keepGoing: () => boolean = () => true): void {
-  for (const { id } of [...transaction.board.open.values()].filter(isAboutToFinish)) {
+  for (const { id } of tickedTasks(transaction.board)) {
     if (!keepGoing()) return;
     try {
       transaction.updateTask(id, (task) => settle(task, { now: formatTime() }));

@@ -2,6 +2,7 @@ import type { Board } from '../model/board.ts';
 import { type Epic, epicDefaults } from '../model/epic.ts';
 import { BoardError } from '../model/errors.ts';
 import { type EpicEdit, epicInput, validate } from '../model/inputs.ts';
+import { membersOf } from '../model/order.ts';
 import { requirePerson } from '../model/rules/guards.ts';
 import { plural, shorten } from '../model/text.ts';
 import { type EpicView, epicView } from '../model/views.ts';
@@ -10,7 +11,7 @@ import { readBoard } from '../store/read-board.ts';
 import { write } from './change.ts';
 import { epicIdOf, existingEpicId } from './references.ts';
 import type { Session } from './session.ts';
-import { epicViews, membersOf } from './show.ts';
+import { epicViews } from './show.ts';
 
 /** `epic` is for showing. `before` and `after` are as stored, for undoing; a new epic has no `before`. */
 export type EpicChange = { epic: EpicView; before: Epic | null; after: Epic };

@@ -1,6 +1,6 @@
 import { BOARD_FILE, type Board, describeProblem, epicFile } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
-import { groupByEpic } from '../model/order.ts';
+import { groupByEpic, priorityOf } from '../model/order.ts';
 import { type Direction, type Shift, shift } from '../model/rules/reorder.ts';
 import { isOpen, summarize, type TaskSummary } from '../model/summary.ts';
 import { LANE_NAMES } from '../model/task.ts';
@@ -14,11 +14,6 @@ export type Reordering = { taskShift: Shift<number>; epicId: string | null } | {
 
 const edgeName = (direction: Direction): string => (direction === 1 ? 'last' : 'first');
 
-export function priorityOf(board: Board, epicId: string | null): number[] {
-  return (epicId === null ? board.settings : board.epics.get(epicId))?.priority ?? [];
-}
-
-/** An epic orders its own tasks, and BOARD.md those that have none. */
 export function savePriority(transaction: Transaction, epicId: string | null, priority: number[]): void {
   const file = epicId === null ? BOARD_FILE : epicFile(epicId);
   const problem = transaction.board.problems.find((each) => each.file === file && each.field === 'priority');

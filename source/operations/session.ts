@@ -1,5 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
+import type { Client } from '../model/clients.ts';
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Actor } from '../model/rules/context.ts';
@@ -11,7 +12,7 @@ import { isLongerThan } from '../model/text.ts';
 export type Session = { root: string; actor: Actor };
 
 /** The end of the ID is used, because Codex's IDs begin with the time. */
-export function clientAgentName(client: 'claude' | 'codex', sessionId: string): string {
+export function clientAgentName(client: Client, sessionId: string): string {
   return `${client}-${sessionId.replace(/[^a-z0-9]/gi, '').slice(-6)}`;
 }
 

@@ -1,6 +1,6 @@
 // Whole tasks and epics, read from their files.
 import type { Board } from '../model/board.ts';
-import { groupByEpic } from '../model/order.ts';
+import { groupByEpic, membersOf } from '../model/order.ts';
 import { isOpen, summarize, type TaskSummary } from '../model/summary.ts';
 import { type EpicView, epicView, type TaskView, taskView } from '../model/views.ts';
 import { hasEpic, loadEpic, loadSettings, loadTask, tryLoadTask } from '../store/read-items.ts';
@@ -20,11 +20,6 @@ export async function showTask(root: string, id: number): Promise<TaskView> {
     else if (loaded !== 'missing' && isOpen(loaded.value)) open.set(dependency, summarize(loaded.value));
   }
   return taskView(task, { open, unreadable, epics: { has: (epicId) => hasEpic(root, epicId) } });
-}
-
-/** An epic's tasks in its order, archived ones included. */
-export function membersOf(board: Board, epicId: string): TaskSummary[] {
-  return groupByEpic(board, board.tasks.values()).get(epicId) ?? [];
 }
 
 export function showEpic(board: Board, typedId: string): EpicView {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual as isSame } from 'node:util';
 import { dependencyPath } from '../model/dependencies.ts';
 import { BoardError, isBoardError } from '../model/errors.ts';
+import { membersOf, priorityOf } from '../model/order.ts';
 import type { Context } from '../model/rules/context.ts';
 import { requirePerson } from '../model/rules/guards.ts';
 import { archive } from '../model/rules/lanes.ts';
@@ -12,9 +13,8 @@ import { loadEpic, loadTask } from '../store/read-items.ts';
 import type { Transaction } from '../store/writing/transaction.ts';
 import { applyRule, type TaskChange, write } from './change.ts';
 import type { EpicChange } from './epics.ts';
-import { priorityOf, type Reordering, savePriority } from './reorder.ts';
+import { type Reordering, savePriority } from './reorder.ts';
 import type { Session } from './session.ts';
-import { membersOf } from './show.ts';
 
 export type UndoStep = TaskChange | EpicChange | Reordering;
 

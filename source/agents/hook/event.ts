@@ -15,8 +15,6 @@ export class HookError extends Error {
   }
 }
 
-export type Client = 'claude' | 'codex';
-
 export type HookEvent = {
   name: string;
   cwd?: string | undefined;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Client } from '../hook/event.ts';
+import type { Client } from '../../model/clients.ts';
 import { cut, EMPTY_JSON, insert, valueAt } from './json-edits.ts';
 import type { Content, Part } from './part.ts';
 

@@ -1,13 +1,12 @@
 // Every change is worked out before any is made, so that one unusable file leaves all of them as they were.
+
+import { CLIENTS, type Client } from '../../model/clients.ts';
 import { BoardError } from '../../model/errors.ts';
 import { type Receipt, readReceipt, saveReceipt } from '../../operations/setup-receipt.ts';
-import type { Client } from '../hook/event.ts';
 import { CLAUDE_MCP, hooksPart } from './json-parts.ts';
 import { type Content, type Part, Unusable } from './part.ts';
 import { checkWritable, readProjectFile, writeProjectFile } from './project-files.ts';
 import { AGENTS_MD, CODEX_MCP, skillPart } from './text-parts.ts';
-
-export const CLIENTS: Client[] = ['claude', 'codex'];
 
 const PARTS: Record<Client, { hooks: Part; skill: Part; mcp: Part }> = {
   claude: { hooks: hooksPart('claude', '.claude/settings.json'), skill: skillPart('.claude/skills'), mcp: CLAUDE_MCP },

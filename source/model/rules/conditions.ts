@@ -1,14 +1,11 @@
 import { BoardError } from '../errors.ts';
 import { type Condition, type Task, withConditions } from '../task.ts';
 import { type Context, record } from './context.ts';
-import { guardChange, guardClaim, requirePerson } from './guards.ts';
+import { guardChange, guardClaim, refuseUnreadableConditions, requirePerson } from './guards.ts';
 
 function guardConditions(task: Task, context: Context, ids: string[] = []): void {
   guardChange(task, context);
-  if (task.acceptanceError) {
-    const reason = 'Mend `acceptance` in its file; `agboard doctor` gives the line.';
-    throw new BoardError('file_invalid', `The conditions of task ${task.id} can't be read.`, reason);
-  }
+  refuseUnreadableConditions(task, 'file_invalid');
   const known = task.acceptance.map((condition) => condition.id);
   const unknown = ids.find((id) => !known.includes(id));
   if (unknown) {

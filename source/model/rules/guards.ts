@@ -1,5 +1,5 @@
 // What an agent may not do. These restrain a cooperative agent, and are not authentication.
-import { BoardError } from '../errors.ts';
+import { BoardError, type ErrorCode } from '../errors.ts';
 import type { Task } from '../task.ts';
 import { type Context, isAgent } from './context.ts';
 
@@ -25,6 +25,12 @@ export function refuseDone(task: Task): void {
   if (task.taskStatus !== 'done') return;
   const reason = `An agent can still add a note to it. For anything else: ${ASK_A_PERSON.replace('Ask', 'ask')}`;
   throw new BoardError('task_is_done', `Task ${task.id} is Done.`, reason);
+}
+
+export function refuseUnreadableConditions(task: Task, code: ErrorCode): void {
+  if (!task.acceptanceError) return;
+  const reason = 'Mend `acceptance` in its file; `agboard doctor` gives the line.';
+  throw new BoardError(code, `The conditions of task ${task.id} can't be read.`, reason);
 }
 
 export function guardNote(task: Task, context: Context): void {

@@ -3,7 +3,14 @@ import { BoardError } from '../errors.ts';
 import { hasMetAllConditions, isAboutToFinish, summarize } from '../summary.ts';
 import { LANE_NAMES, type Lane, type Task, withConditions } from '../task.ts';
 import { type Context, isAgent, record } from './context.ts';
-import { guardChange, guardClaim, guardNote, refuseArchived, requirePerson } from './guards.ts';
+import {
+  guardChange,
+  guardClaim,
+  guardNote,
+  refuseArchived,
+  refuseUnreadableConditions,
+  requirePerson,
+} from './guards.ts';
 
 /** Idle, unclaimed, and with no open question. */
 export function atRest(task: Task): Task {
@@ -30,10 +37,7 @@ export function settle(task: Task, context: Context): Task {
 
 function refuseUnmet(task: Task): void {
   const unmet = task.acceptance.filter((condition) => !condition.done).map((condition) => condition.id);
-  if (task.acceptanceError) {
-    const reason = 'Mend `acceptance` in its file; `agboard doctor` gives the line.';
-    throw new BoardError('acceptance_unmet', `The conditions of task ${task.id} can't be read.`, reason);
-  }
+  refuseUnreadableConditions(task, 'acceptance_unmet');
   if (unmet.length > 0) {
     const reason = `Verify each, then tick it: \`agboard ac check ${task.id} ${unmet.join(' ')}\`.`;
     throw new BoardError('acceptance_unmet', `Task ${task.id} has unmet conditions: ${unmet.join(', ')}.`, reason);

@@ -1,7 +1,7 @@
 import type { Board } from '../../../model/board.ts';
 import { LIMITS } from '../../../model/limits.ts';
 import { progressTable } from '../../../model/progress.ts';
-import { isAboutToFinish } from '../../../model/summary.ts';
+import { tickedTasks } from '../../../model/readiness.ts';
 import { shorten } from '../../../model/text.ts';
 import { formatTime } from '../../../model/time.ts';
 import type { ConversationFile } from '../../../operations/conversations.ts';
@@ -18,7 +18,7 @@ import type { LiveRequest } from './request.ts';
 /** The agent waits for the hook, so a busy board is left for the next call. */
 const FINISHING_MS = 1500;
 
-const hasTicked = (board: Board): boolean => [...board.open.values()].some(isAboutToFinish);
+const hasTicked = (board: Board): boolean => tickedTasks(board).length > 0;
 
 async function settledBoard(root: string): Promise<Board> {
   const read = (): Promise<Board> => withinDeadline((reading) => readBoard(root, reading));

@@ -1,5 +1,5 @@
+import type { Client } from '../../../model/clients.ts';
 import type { ProgressOptions } from '../../../model/progress.ts';
-import type { Client } from '../event.ts';
 
 export type LiveRequest = {
   root: string;
