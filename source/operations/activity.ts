@@ -3,7 +3,7 @@ import type { TaskSummary } from '../model/summary.ts';
 import type { HistoryEntry } from '../model/task.ts';
 import { compareText } from '../model/time.ts';
 import type { StoredBoard } from '../store/read-board.ts';
-import { tryLoadTask } from '../store/read-items.ts';
+import { taskIfReadable } from '../store/read-items.ts';
 
 /** `id` names the entry, and stays the same from one reading to the next. */
 export type ActivityEntry = HistoryEntry & { id: string; taskId: number; title: string };
@@ -12,8 +12,7 @@ export type ActivityEntry = HistoryEntry & { id: string; taskId: number; title: 
 let lastRead = new Map<string, ActivityEntry[]>();
 
 function entriesOf(root: string, { id, title }: TaskSummary): ActivityEntry[] {
-  const loaded = tryLoadTask(root, id);
-  const history = typeof loaded === 'object' ? loaded.value.history : [];
+  const history = taskIfReadable(root, id)?.history ?? [];
   return history.map((entry, index) => ({ ...entry, id: `${id}:${index}`, taskId: id, title })).reverse();
 }
 

@@ -31,10 +31,10 @@ function mayHold(text: string, words: string[]): boolean {
 }
 
 async function matchInFrontmatter(root: string, id: number, needle: string): Promise<string | undefined> {
-  const { tryLoadTask } = await import('../store/read-items.ts');
-  const loaded = tryLoadTask(root, id);
-  if (typeof loaded !== 'object') return undefined;
-  const { acceptance, pendingRequest, requestAnswers, history } = loaded.value;
+  const { taskIfReadable } = await import('../store/read-items.ts');
+  const task = taskIfReadable(root, id);
+  if (!task) return undefined;
+  const { acceptance, pendingRequest, requestAnswers, history } = task;
   const texts = [
     ...acceptance.map((condition) => condition.text),
     pendingRequest?.question ?? '',

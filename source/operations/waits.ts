@@ -4,7 +4,7 @@ import { isReady, readyTasks } from '../model/readiness.ts';
 import { answerTo, latestRequestId } from '../model/rules/decisions.ts';
 import { summarize } from '../model/summary.ts';
 import { type AnswerView, answerView, type TaskView, taskView } from '../model/views.ts';
-import { loadTask, tryLoadTask } from '../store/read-items.ts';
+import { loadTask, taskIfReadable, tryLoadTask } from '../store/read-items.ts';
 import { type TaskOffer, taskOffer } from './offer.ts';
 import type { Session } from './session.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
@@ -38,9 +38,8 @@ export function waitForChange(root: string, cursor: string, options: WaitOptions
 
 function nextOffer(board: Board, agentName: string): TaskOffer | undefined {
   for (const { id } of readyTasks(board, agentName)) {
-    const loaded = tryLoadTask(board.root, id);
-    if (typeof loaded === 'object' && isReady(summarize(loaded.value), board, agentName))
-      return taskOffer(board, loaded.value);
+    const task = taskIfReadable(board.root, id);
+    if (task && isReady(summarize(task), board, agentName)) return taskOffer(board, task);
   }
   return undefined;
 }

@@ -44,6 +44,12 @@ export function tryLoadTask(root: string, id: number): Loaded<Task> | 'missing' 
   }
 }
 
+/** For readers to which a broken task and a missing one are the same. */
+export function taskIfReadable(root: string, id: number): Task | undefined {
+  const loaded = tryLoadTask(root, id);
+  return typeof loaded === 'object' ? loaded.value : undefined;
+}
+
 export function loadEpic(root: string, id: string): Loaded<Epic> {
   const loaded = load(root, epicFile(id), (file) => readEpic(id, file).epic);
   if (!loaded) throw epicNotFound(id);

@@ -1,7 +1,9 @@
 // The index keeps one line of text for each file, and parses a line only when somebody needs it.
+
 import type { BoardSettings, Problem } from '../../model/board.ts';
 import type { EpicSummary } from '../../model/epic.ts';
 import { isOpen, type TaskSummary } from '../../model/summary.ts';
+import { unicodeEscape } from '../../model/text.ts';
 import type { Fault } from '../frontmatter/fault.ts';
 import type { Inventory } from './inventory.ts';
 
@@ -30,10 +32,7 @@ const AT_REST = '-';
 
 /** One byte a character, so that thousands of rows turn into text at the speed of a copy. */
 export function asciiJson(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /[\u0080-\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return JSON.stringify(value).replace(/[\u0080-\uffff]/g, unicodeEscape);
 }
 
 export function formatRow(hash: string, digest: Digest): string {
