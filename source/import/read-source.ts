@@ -1,8 +1,10 @@
 // From a path to a plan.
+
 import fs from 'node:fs';
 import { BoardError } from '../model/errors.ts';
 import type { ImportPlan } from '../model/import-plan.ts';
 import { LIMITS } from '../model/limits.ts';
+import { withCommas } from '../model/text.ts';
 import { FileFault } from '../store/frontmatter/fault.ts';
 import { agentBoard } from './agent-board/index.ts';
 import { backlogMd } from './backlog-md/index.ts';
@@ -46,7 +48,11 @@ export function readSource(path: string, tool?: string): { plan: ImportPlan; for
   }
   if (source.tasks.length > LIMITS.tasks) {
     const reason = 'Split the source, and import each part into a board of its own.';
-    throw new BoardError('invalid_value', 'The source has more tasks than the limit of 100,000.', reason);
+    throw new BoardError(
+      'invalid_value',
+      `The source has more tasks than the limit of ${withCommas(LIMITS.tasks)}.`,
+      reason,
+    );
   }
   return { plan: planImport(source, format), formatName: format.name };
 }

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, systemCode } from '../model/errors.ts';
-import { LIMITS } from '../model/limits.ts';
+import { inMebibytes, LIMITS } from '../model/limits.ts';
 import { decodeText, readRegularFile } from '../store/files.ts';
 import { FileFault } from '../store/frontmatter/fault.ts';
 
@@ -23,7 +23,7 @@ export function readSourceBytes(file: string, limit: number = LIMITS.fileBytes):
   const stats = entryAt(file);
   if (stats?.isSymbolicLink()) throw new FileFault(NOT_FOLLOWED, null);
   if (stats && !stats.isFile()) throw new FileFault('It is not a regular file.', null);
-  if (stats && stats.size > limit) throw new FileFault(`It is larger than the limit of ${limit / 2 ** 20} MiB.`, null);
+  if (stats && stats.size > limit) throw new FileFault(`It is larger than the limit of ${inMebibytes(limit)}.`, null);
   const bytes = readRegularFile(file, limit);
   if (!bytes) throw new FileFault('It is missing.', null);
   return bytes;

@@ -17,3 +17,6 @@ export const LIMITS = {
   choiceLabel: 200,
   timeoutSeconds: 86_400,
 } as const;
+
+/** A limit in bytes, as a message names it. */
+export const inMebibytes = (bytes: number): string => `${bytes / MIB} MiB`;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { BoardError } from '../model/errors.ts';
-import { LIMITS } from '../model/limits.ts';
+import { inMebibytes, LIMITS } from '../model/limits.ts';
 import { readRegularFile } from './files.ts';
 import { createFile, type Writer } from './writing/atomic.ts';
 
@@ -26,7 +26,7 @@ export function readAttachmentSource(file: string): Buffer {
   if (stats.size > LIMITS.attachmentBytes) {
     throw new BoardError(
       'invalid_value',
-      `${file} is larger than the limit of 10 MiB.`,
+      `${file} is larger than the limit of ${inMebibytes(LIMITS.attachmentBytes)}.`,
       'Link to it in the description instead.',
     );
   }

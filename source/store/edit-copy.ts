@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { BoardError } from '../model/errors.ts';
-import { LIMITS } from '../model/limits.ts';
+import { inMebibytes, LIMITS } from '../model/limits.ts';
 import { readBoardFile } from './files.ts';
 import { type Fault, faultOf, lineAt } from './frontmatter/fault.ts';
 import { digestFile } from './index/digest.ts';
@@ -49,7 +49,8 @@ export function removeCopy(copy: EditCopy): void {
 
 /** Conditions that were unreadable already don't stop an edit of the rest. */
 function faultIn(file: string, bytes: Buffer, original: Buffer | undefined): Obstacle | undefined {
-  if (bytes.length > LIMITS.fileBytes) return { line: null, reason: 'It is larger than the limit of 2 MiB.' };
+  if (bytes.length > LIMITS.fileBytes)
+    return { line: null, reason: `It is larger than the limit of ${inMebibytes(LIMITS.fileBytes)}.` };
   const { task, faults } = digestFile(file, bytes);
   const isOldFault = task?.acceptanceError && original && digestFile(file, original).task?.acceptanceError;
   return isOldFault ? undefined : faults?.find(({ severity }) => severity === 'error');

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import { systemCode } from '../model/errors.ts';
-import { LIMITS } from '../model/limits.ts';
+import { inMebibytes, LIMITS } from '../model/limits.ts';
 import { FileFault, lineAt } from './frontmatter/fault.ts';
 
 export const LINK_REASON = 'This is a symbolic link, and the board follows none. Put the real file or folder here.';
@@ -38,7 +38,7 @@ export function readRegularFile(file: string, limit: number = LIMITS.fileBytes):
     if (!stats.isFile()) throw new FileFault('This is not a regular file. Replace it with one.', null);
     if (stats.size > limit) {
       throw new FileFault(
-        `The file is larger than the limit of ${limit / 2 ** 20} MiB. Move long text into an attachment.`,
+        `The file is larger than the limit of ${inMebibytes(limit)}. Move long text into an attachment.`,
         null,
       );
     }

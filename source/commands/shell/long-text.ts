@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { BoardError, messageOf } from '../../model/errors.ts';
-import { LIMITS } from '../../model/limits.ts';
+import { inMebibytes, LIMITS } from '../../model/limits.ts';
 
 let isStdinRead = false;
 
@@ -12,7 +12,7 @@ async function readLimited(file: string, flag: string): Promise<Buffer> {
     if (size > LIMITS.fileBytes) {
       throw new BoardError(
         'invalid_value',
-        `The text for --${flag} is larger than the limit of 2 MiB.`,
+        `The text for --${flag} is larger than the limit of ${inMebibytes(LIMITS.fileBytes)}.`,
         'Attach it instead.',
       );
     }

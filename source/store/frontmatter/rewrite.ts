@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { BoardError } from '../../model/errors.ts';
-import { LIMITS } from '../../model/limits.ts';
+import { inMebibytes, LIMITS } from '../../model/limits.ts';
 import { type Condensed, condense } from './condense.ts';
 import { MarkdownFile, type Values } from './document.ts';
 import { FileFault } from './fault.ts';
@@ -25,7 +25,11 @@ type Measures = Partial<Record<(typeof MEASURES)[number], boolean>>;
 function refuseOversize(text: string): void {
   if (Buffer.byteLength(text) <= LIMITS.fileBytes) return;
   const reason = 'Shorten the text, or put the long part in an attachment.';
-  throw new BoardError('invalid_value', 'The file would be larger than the limit of 2 MiB.', reason);
+  throw new BoardError(
+    'invalid_value',
+    `The file would be larger than the limit of ${inMebibytes(LIMITS.fileBytes)}.`,
+    reason,
+  );
 }
 
 function refusal(keys: string[], fault: FileFault | undefined): BoardError {

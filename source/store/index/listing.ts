@@ -1,9 +1,11 @@
 // Which board files exist, and what `stat` says of each. This runs on every command, so it does little else.
+
 import fs from 'node:fs';
 import { type Problem, taskFile } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { parseEpicId } from '../../model/spelling.ts';
+import { withCommas } from '../../model/text.ts';
 import { misnamedFiles, subfolders } from './folders.ts';
 import {
   CHANGE_TIME,
@@ -38,7 +40,7 @@ function listTaskFolders(root: string, listedAt: number, known?: TaskFolders): T
   if (names.length > LIMITS.tasks) {
     throw new BoardError(
       'board_unavailable',
-      'The board has more than the limit of 100,000 tasks.',
+      `The board has more than the limit of ${withCommas(LIMITS.tasks)} tasks.`,
       'Move some task folders out of it.',
     );
   }

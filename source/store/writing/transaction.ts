@@ -5,6 +5,7 @@ import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { summarize } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
+import { withCommas } from '../../model/text.ts';
 import { renderEpic, renderSettings, renderTask } from '../formats/render.ts';
 import type { MarkdownFile } from '../frontmatter/document.ts';
 import { rememberId } from '../local-state.ts';
@@ -53,7 +54,7 @@ export class Transaction implements Writer {
     if (this.board.taskCount >= LIMITS.tasks) {
       throw new BoardError(
         'invalid_value',
-        'The board is at the limit of 100,000 tasks.',
+        `The board is at the limit of ${withCommas(LIMITS.tasks)} tasks.`,
         'Remove some, or start another board.',
       );
     }
