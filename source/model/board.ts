@@ -52,6 +52,9 @@ export type Board = {
   problems: Problem[];
 };
 
+/** In the project's folder. It is a file where a folder is bound to a board elsewhere. */
+export const BOARD_FOLDER = '.agboard';
+
 /** Paths inside the board's folder, with `/` on every system. */
 export const BOARD_FILE = 'BOARD.md';
 export const taskFile = (id: number): string => `tasks/${id}/TASK.md`;

@@ -1,13 +1,13 @@
 // Creating boards, and the user's list of known ones.
 import path from 'node:path';
-import { type Project, projectOf } from '../model/board.ts';
+import { BOARD_FOLDER, type Project, projectOf } from '../model/board.ts';
 import { BoardError, type ErrorCode, toBoardError } from '../model/errors.ts';
 import { boardNameInput, validate } from '../model/inputs.ts';
 import { LIMITS } from '../model/limits.ts';
 import { shorten } from '../model/text.ts';
 import { formatTime } from '../model/time.ts';
 import { createBoard, ensureGitAttributes, hasBoardFile, newProjectId, writeBinding } from '../store/create-board.ts';
-import { BOARD_FOLDER, boardFor, boardIn } from '../store/find-board.ts';
+import { boardFor, boardIn } from '../store/find-board.ts';
 import { knownBoards, rememberBoard } from '../store/known-boards.ts';
 import { readBoard } from '../store/read-board.ts';
 import { loadSettings } from '../store/read-items.ts';

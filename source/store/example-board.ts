@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { BOARD_FOLDER } from '../model/board.ts';
 import { formatTime } from '../model/time.ts';
-import { BOARD_FOLDER } from './find-board.ts';
 import { LOCAL } from './local-state.ts';
 
 export type ExampleCopy = { root: string; folder: string; remove: () => void };

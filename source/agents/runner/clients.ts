@@ -2,8 +2,6 @@
 import type { Client } from '../../model/clients.ts';
 import { claudeReadsAgentsMd, codexReading } from './instruction-files.ts';
 
-export type { Client };
-
 export type Briefing = { folder: string; taskId: number; prompt: string; promptFile: string; hasAgentsMd: boolean };
 export type Launch = { file: string; args: string[]; input: string };
 

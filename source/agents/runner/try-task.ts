@@ -1,13 +1,14 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import type { Client } from '../../model/clients.ts';
 import type { Template } from '../../operations/prompts.ts';
 import type { Session } from '../../operations/session.ts';
 import { readAgentsMd } from '../prompt/agents-md.ts';
 import { chooseTemplate, composePrompt } from '../prompt/compose.ts';
 import { checkSyntax } from '../prompt/render.ts';
 import { type Exit, type ProcessOptions, runAgent } from './agent-process.ts';
-import { type Client, launchOf, readsAgentsMd } from './clients.ts';
+import { launchOf, readsAgentsMd } from './clients.ts';
 import { requireProgram } from './program.ts';
 
 export type AgentOptions = Omit<ProcessOptions, 'env'> & {

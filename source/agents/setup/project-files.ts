@@ -1,7 +1,9 @@
 // The user's own files. Links are followed, since AGENTS.md and skills are often linked, but never out of the project.
+
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
+import { BOARD_FOLDER } from '../../model/board.ts';
 import { type Content, Unusable } from './part.ts';
 
 const FILE_BYTES = 8 * 2 ** 20;
@@ -11,7 +13,7 @@ export const isInside = (folder: string, file: string): boolean => file.startsWi
 /** The nearest folder with a board, a binding or a repository: in a linked worktree that is not where the board is. */
 export function projectFolder(cwd: string): string {
   for (let folder = cwd; folder !== path.dirname(folder); folder = path.dirname(folder)) {
-    if (['.agboard', '.git'].some((name) => fs.existsSync(path.join(folder, name)))) return fs.realpathSync(folder);
+    if ([BOARD_FOLDER, '.git'].some((name) => fs.existsSync(path.join(folder, name)))) return fs.realpathSync(folder);
   }
   return fs.realpathSync(cwd);
 }

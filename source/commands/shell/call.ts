@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { BOARD_FOLDER } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { parseTaskId } from '../../model/spelling.ts';
@@ -114,7 +115,7 @@ export class Call {
   /** The folder that gets `.agboard` when a command creates a board. */
   get newBoardFolder(): string {
     const chosen = path.resolve(this.cwd, this.value('board') ?? '.');
-    return path.basename(chosen) === '.agboard' ? path.dirname(chosen) : chosen;
+    return path.basename(chosen) === BOARD_FOLDER ? path.dirname(chosen) : chosen;
   }
 
   async actor(): Promise<Session['actor']> {
