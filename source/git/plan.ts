@@ -13,7 +13,7 @@ import { gitRecords } from './run.ts';
 import type { Situation } from './steps.ts';
 import { type Stop, upstreamCommit } from './stopped.ts';
 
-export type Planned = {
+type Planned = {
   plan: Plan;
   situation: Situation;
   /** The files that the plan decides on, those that it removes included. */

@@ -3,8 +3,8 @@ import { BoardError } from '../model/errors.ts';
 import { shorten } from '../model/text.ts';
 
 /** `indexFile` stands in for the repository's index. */
-export type GitOptions = { input?: string; indexFile?: string | undefined };
-export type GitResult = { isOk: boolean; isInstalled: boolean; stdout: Buffer; complaint: string };
+type GitOptions = { input?: string; indexFile?: string | undefined };
+type GitResult = { isOk: boolean; isInstalled: boolean; stdout: Buffer; complaint: string };
 
 // Git sets these for its hooks and aliases. They would point a call in the board's folder at the wrong place.
 const INHERITED = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_COMMON_DIR: undefined, GIT_PREFIX: undefined };

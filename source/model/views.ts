@@ -25,7 +25,7 @@ export type TaskRow = Pick<
 export type Counts = Record<Lane | 'archived', number>;
 export type EpicView = Omit<Epic, 'createdAt'> & { counts: Counts };
 
-export type TaskSurroundings = TaskLookup & { epics: { has: (id: string) => boolean } };
+type TaskSurroundings = TaskLookup & { epics: { has: (id: string) => boolean } };
 
 export function taskView(task: Task, board: TaskSurroundings): TaskView {
   const { id, body, acceptanceError, ...fields } = task;

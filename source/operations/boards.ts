@@ -17,7 +17,7 @@ import type { Session } from './session.ts';
 
 export { rememberBoard };
 
-export type InitResult = { project: Project; root: string; isNew: boolean };
+type InitResult = { project: Project; root: string; isNew: boolean };
 
 /** In a linked worktree the board is the main checkout's, unless `isExact`. */
 export async function initBoard(chosen: string, name?: string, isExact = false): Promise<InitResult> {
@@ -37,7 +37,7 @@ export async function initBoard(chosen: string, name?: string, isExact = false):
   return { project, root, isNew };
 }
 
-export type KnownProject = {
+type KnownProject = {
   id: string | null;
   name: string;
   createdAt: string | null;

@@ -10,7 +10,7 @@ import { type TaskOffer, taskOffer } from './offer.ts';
 import type { Session } from './session.ts';
 import { optionalReason } from './tasks.ts';
 
-export type ClaimRequest = { id?: number | undefined; staleAfterSeconds?: number | undefined };
+type ClaimRequest = { id?: number | undefined; staleAfterSeconds?: number | undefined };
 
 function claimFirst(
   transaction: Transaction,

@@ -5,7 +5,7 @@ import { applyCopy, type EditCopy, makeCopy, type Obstacle, readCopy, removeCopy
 import { write } from './change.ts';
 import type { Session } from './session.ts';
 
-export type OpenEditor = (path: string, line: number | null) => Promise<void>;
+type OpenEditor = (path: string, line: number | null) => Promise<void>;
 
 /** Edits that could not be saved, by the original's path. Editing that file again goes on with the copy. */
 const unsaved = new Map<string, { copy: EditCopy; line: number | null }>();

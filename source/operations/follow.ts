@@ -3,7 +3,7 @@ import { type BoardError, toBoardError } from '../model/errors.ts';
 import { readBoard } from '../store/read-board.ts';
 import { watchBoard } from '../store/watch.ts';
 
-export type Follower = {
+type Follower = {
   /** Called at the start and after each change. */
   onBoard: (board: Board) => void;
   /** The board can't be read just now. Following goes on, and `onBoard` is called when it is back. */

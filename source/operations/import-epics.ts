@@ -6,7 +6,7 @@ import { groupByEpic } from '../model/order.ts';
 import { isOpen, type TaskSummary } from '../model/summary.ts';
 import type { Transaction } from '../store/writing/transaction.ts';
 
-export type TaskIds = ReadonlyMap<PlannedTask, number>;
+type TaskIds = ReadonlyMap<PlannedTask, number>;
 
 function freeEpicId(wish: string, taken: { has: (id: string) => boolean }): string {
   let id = wish;

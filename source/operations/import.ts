@@ -11,7 +11,7 @@ import { readBrokenTaskText } from '../store/task-text.ts';
 import { type Transaction, transact } from '../store/writing/transaction.ts';
 import { epicPlacer, writeOrder } from './import-epics.ts';
 
-export type OnProgress = (done: number, total: number) => void;
+type OnProgress = (done: number, total: number) => void;
 
 const TURN_MS = 700;
 /** Longer than a waiting writer sleeps between two tries for the lock. */

@@ -12,7 +12,7 @@ import { existingEpicId } from './references.ts';
 
 export { readBoard };
 
-export type TaskFilter = {
+type TaskFilter = {
   lane?: Lane | undefined;
   state?: AgentState | undefined;
   epic?: string | undefined;

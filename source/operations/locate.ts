@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { boardAt, nearestBoard } from '../store/find-board.ts';
 
-export type BoardChoice = { board?: string | undefined; project?: string | undefined };
+type BoardChoice = { board?: string | undefined; project?: string | undefined };
 
 /** The absolute path of the board to work on. */
 export async function locateBoard(cwd: string, choice: BoardChoice = {}): Promise<string> {

@@ -11,7 +11,7 @@ import type { Transaction } from '../store/writing/transaction.ts';
 import { write } from './change.ts';
 import type { Session } from './session.ts';
 
-export type GuideCards = { moveId: number; questionId: number };
+type GuideCards = { moveId: number; questionId: number };
 
 const CARD_TO_MOVE = {
   title: 'Move this card to Doing',

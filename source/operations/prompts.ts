@@ -10,7 +10,7 @@ import { epicViews } from './show.ts';
 
 export { readBoardTemplate, recallRendering, type Template };
 
-export type BoardFacts = {
+type BoardFacts = {
   project: Project;
   task: (TaskView & { taskPath: string }) | null;
   epic: (EpicView & { documentPath: string }) | null;

@@ -19,7 +19,7 @@ import type { Session } from './session.ts';
 export type UndoStep = TaskChange | EpicChange | Reordering;
 
 /** `notes` has a sentence for each part that stays as it is, or that went another way than back. */
-export type UndoResult = { notes: string[] };
+type UndoResult = { notes: string[] };
 
 type Outcome = UndoResult & { isChanged: boolean };
 

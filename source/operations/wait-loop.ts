@@ -11,7 +11,7 @@ export type WaitOptions = {
   signal?: AbortSignal | undefined;
 };
 
-export type Wait<T> = WaitOptions & {
+type Wait<T> = WaitOptions & {
   /** Gives the result, or undefined to go on waiting. */
   check: (board: Board) => T | undefined | Promise<T | undefined>;
   onTimeout: (board: Board) => T;

@@ -10,8 +10,8 @@ import type { Session } from './session.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';
 import { type WaitOptions, waitOnBoard } from './wait-loop.ts';
 
-export type IdleTimeout = { kind: 'idle_timeout'; projectId: string; idleTimeoutSeconds: number };
-export type Decision = { task: TaskView; answer: AnswerView };
+type IdleTimeout = { kind: 'idle_timeout'; projectId: string; idleTimeoutSeconds: number };
+type Decision = { task: TaskView; answer: AnswerView };
 
 export function waitForChange(root: string, cursor: string, options: WaitOptions): Promise<Snapshot> {
   const parsed = parseCursor(cursor);

@@ -52,7 +52,7 @@ function forgetOld(folder: string): void {
 }
 
 /** `raced`: another call of the same conversation saved first. */
-export type Saving = 'saved' | 'raced' | 'failed';
+type Saving = 'saved' | 'raced' | 'failed';
 
 export class ConversationFile {
   private readonly name: string;

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { systemCode } from '../../model/errors.ts';
 import { withCommas } from '../../model/text.ts';
 
-export type HookErrorCode = 'invalid_hook_input' | 'context_too_large';
+type HookErrorCode = 'invalid_hook_input' | 'context_too_large';
 
 /** A failure that only the hook has. */
 export class HookError extends Error {
@@ -24,9 +24,9 @@ export type HookEvent = {
 };
 
 /** An event that can't be used still has a name, since clients drop a reply that names another. */
-export type EventReading = { event: HookEvent; error?: HookError };
+type EventReading = { event: HookEvent; error?: HookError };
 
-export type EventLimits = { bytes: number; milliseconds: number };
+type EventLimits = { bytes: number; milliseconds: number };
 
 const DEFAULT_NAME = 'PostToolUse';
 
@@ -41,13 +41,15 @@ function readAvailable(chunk: Buffer): number | undefined {
   }
 }
 
+type Input = { input: Buffer; excess?: string };
+
 /** Reads directly, since a stream's events would add a tenth to the hook's time. */
-async function readInput({ bytes, milliseconds }: EventLimits): Promise<{ input: Buffer; excess?: string }> {
+async function readInput({ bytes, milliseconds }: EventLimits): Promise<Input> {
   // Opening `process.stdin` also makes a pipe non-blocking, so one that never closes can't hold up the deadline.
   if (process.stdin.isTTY) return { input: Buffer.alloc(0) };
   const deadline = Date.now() + milliseconds;
   const chunks: Buffer[] = [];
-  const cutShort = (excess: string) => ({ input: Buffer.concat(chunks), excess });
+  const cutShort = (excess: string): Input => ({ input: Buffer.concat(chunks), excess });
   for (let size = 0, chunk = Buffer.allocUnsafe(CHUNK_BYTES); ; ) {
     const count = readAvailable(chunk);
     if (count === 0) return { input: Buffer.concat(chunks) };

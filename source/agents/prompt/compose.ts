@@ -2,7 +2,7 @@ import { readBoardFacts, readBoardTemplate, type Template } from '../../operatio
 import { BUILT_IN_TEMPLATE } from './built-in.ts';
 import { renderTemplate } from './render.ts';
 
-export type PromptRequest = {
+type PromptRequest = {
   root: string;
   taskId: number | undefined;
   /** Comes before the board's template and the built-in one. */

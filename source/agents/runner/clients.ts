@@ -2,7 +2,7 @@
 import type { Client } from '../../model/clients.ts';
 import { claudeReadsAgentsMd, codexReading } from './instruction-files.ts';
 
-export type Briefing = { folder: string; taskId: number; prompt: string; promptFile: string; hasAgentsMd: boolean };
+type Briefing = { folder: string; taskId: number; prompt: string; promptFile: string; hasAgentsMd: boolean };
 export type Launch = { file: string; args: string[]; input: string };
 
 export function readsAgentsMd(client: Client | null, folder: string): boolean {

@@ -7,7 +7,7 @@ import { endTry, releaseOwn } from '../../operations/tries.ts';
 import { waitForTask } from '../../operations/waits.ts';
 import { type AgentOptions, checkAgent, tryTask } from './try-task.ts';
 
-export type RunOptions = AgentOptions & {
+type RunOptions = AgentOptions & {
   isOnce: boolean;
   idleTimeoutSeconds: number | undefined;
   /** The user chose the name, so a later runner can come back to the tasks that this one holds. */

@@ -2,7 +2,7 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser/lib/esm/main.js';
 import { lineEndOf, Unusable } from './part.ts';
 
-export type Path = Array<string | number>;
+type Path = Array<string | number>;
 
 export const EMPTY_JSON = '{}\n';
 

@@ -5,10 +5,10 @@ import { filterTasks, readBoard } from '../../operations/lists.ts';
 import { locateBoard } from '../../operations/locate.ts';
 import { showTask } from '../../operations/show.ts';
 import type { Call } from '../shell/call.ts';
-import type { Command } from '../shell/command.ts';
+import type { Command, Flag } from '../shell/command.ts';
 import { allFlags, argumentNames, findCommand } from '../shell/parse.ts';
 
-export type Candidate = { value: string; help: string };
+type Candidate = { value: string; help: string };
 
 /** The command, the arguments typed so far, and the board that the line names. */
 type Context = { command?: Command; args: string[]; root: () => Promise<string> };
@@ -52,7 +52,7 @@ function allCandidates({ cwd, commands }: Call, before: string[], current: strin
     before.includes(name) ? before[before.indexOf(name) + 1] : undefined;
   const root = (): Promise<string> =>
     locateBoard(cwd, { board: flagValue('--board'), project: flagValue('--project') });
-  const flagOf = (word = '') => (word.startsWith('--') ? flags.get(word.slice(2)) : undefined);
+  const flagOf = (word = ''): Flag | undefined => (word.startsWith('--') ? flags.get(word.slice(2)) : undefined);
 
   const open = flagOf(before.at(-1));
   if (open?.value) return valuesOf(open.choices?.join('|') ?? open.value, { args: [], root });

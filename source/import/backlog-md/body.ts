@@ -2,8 +2,8 @@
 import type { Condition } from '../../model/task.ts';
 import { codeTracker, paragraphs, section, splitConditions } from '../markdown.ts';
 
-export type Comment = { header: Record<string, string>; text: string };
-export type Body = { body: string; conditions: Condition[]; comments: Comment[] };
+type Comment = { header: Record<string, string>; text: string };
+type Body = { body: string; conditions: Condition[]; comments: Comment[] };
 
 type Section = { heading: string; line: string; lines: string[] };
 

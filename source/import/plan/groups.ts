@@ -4,7 +4,7 @@ import { shorten } from '../../model/text.ts';
 import type { Source, SourceEpic, SourceTask } from '../source.ts';
 import type { Resolve } from './references.ts';
 
-export type Group = { epic: SourceEpic; members: SourceTask[]; parent?: SourceTask };
+type Group = { epic: SourceEpic; members: SourceTask[]; parent?: SourceTask };
 
 /** An epic's plan is a copy of its parent's body, so cutting it loses nothing. */
 const PLAN_LENGTH = 100_000;

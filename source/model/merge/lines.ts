@@ -3,7 +3,7 @@ import { diffIndices } from 'node-diff3';
 
 export type Texts = { base: string; ours: string; theirs: string };
 export type MergedText = { text: string; isClean: boolean };
-export type Side = 'ours' | 'theirs';
+type Side = 'ours' | 'theirs';
 
 /** One side's `lines` in place of the base's from `start` up to `end`. */
 type Hunk = { side: Side; start: number; end: number; lines: string[] };

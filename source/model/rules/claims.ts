@@ -7,7 +7,7 @@ import { claimedError, guardClaim, guardNote, refuseArchived, refuseDone, refuse
 import { inLane } from './lanes.ts';
 import { refusePersonsTask, refuseSubmitted } from './states.ts';
 
-export type Claim = { name: string; blockedBy: number[]; staleAfterSeconds?: number | undefined };
+type Claim = { name: string; blockedBy: number[]; staleAfterSeconds?: number | undefined };
 
 const TAKE_ANOTHER = 'Take another task with `agboard claim`.';
 

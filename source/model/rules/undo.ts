@@ -4,7 +4,7 @@ import { type HistoryEntry, STATE_KEYS, type Task, withValidState } from '../tas
 import { type Context, record } from './context.ts';
 import { type Reversal, revertConditions, revertItems } from './undo-lists.ts';
 
-export type Step<T> = { before: T; after: T };
+type Step<T> = { before: T; after: T };
 
 /** What a reference that comes back needs of the rest of the board. */
 export type Surroundings = { hasEpic: (id: string) => boolean; mayDependOn: (id: number) => boolean };

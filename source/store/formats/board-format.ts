@@ -5,7 +5,8 @@ import * as read from '../frontmatter/readers.ts';
 import { readPriority } from './epic-format.ts';
 
 const projectId = (text: string): string | undefined => (/^[0-9a-f]{32}$/.test(text) ? text : undefined);
-const worktrees = (text: string) => (['shared', 'separate'] as const).find((each) => each === text.toLowerCase());
+const worktrees = (text: string): BoardSettings['worktrees'] | undefined =>
+  (['shared', 'separate'] as const).find((each) => each === text.toLowerCase());
 
 const readFields = read.record<BoardSettings>({
   formatVersion: read.scalar(

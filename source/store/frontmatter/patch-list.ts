@@ -1,6 +1,6 @@
 // Rebuilds a list from the items it already has, so that those keep their bytes.
 import { formatInline, formatItem } from './format.ts';
-import type { LayoutEntry, LayoutNode } from './layout.ts';
+import type { LayoutEntry, LayoutNode, Span } from './layout.ts';
 import {
   type Edit,
   endOfLines,
@@ -38,7 +38,7 @@ export function patchBlockList(patching: Patching, list: LayoutNode, entries: La
   const indent = indentAt(source, list.start);
   // An item owns the comment lines above it and the indented ones right below it, so they move with it.
   const bounds = [list.start, ...entries.map((entry) => endOfLines(source, entry))];
-  const spanOf = (index: number) => ({ start: bounds[index] ?? 0, end: bounds[index + 1] ?? 0 });
+  const spanOf = (index: number): Span => ({ start: bounds[index] ?? 0, end: bounds[index + 1] ?? 0 });
   const rescue = rescuer(entries, items, (index) => rescueComments(patching, spanOf(index), indent));
   const pieces = items.map(
     (item) =>
@@ -61,7 +61,7 @@ export function patchFlowList(patching: Patching, list: LayoutNode, entries: Lay
   const close = list.end - 1;
   const first = entries[0]?.start ?? close;
   const head = source.slice(list.start + 1, first);
-  const gapAfter = (index: number) => ({
+  const gapAfter = (index: number): Span => ({
     start: entries[index]?.end ?? close,
     end: entries[index + 1]?.start ?? close,
   });

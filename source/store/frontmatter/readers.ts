@@ -6,7 +6,7 @@ import { parseTime } from '../../model/time.ts';
 import { isMap, type MarkdownFile } from './document.ts';
 import type { FieldPath } from './positions.ts';
 
-export type Reader<T> = (value: unknown, path: FieldPath, file: MarkdownFile) => T;
+type Reader<T> = (value: unknown, path: FieldPath, file: MarkdownFile) => T;
 
 const isEmpty = (value: unknown): boolean => value === undefined || value === null || value === '';
 

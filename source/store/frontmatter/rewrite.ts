@@ -9,7 +9,7 @@ import { changedKeys, patchYaml } from './patch.ts';
 import { expandAliases, keepsAliases, outdentComments, wrapLoneItems } from './prepare.ts';
 import { joinFile, withBody, withFrontmatter } from './split.ts';
 
-export type Rewrite = {
+type Rewrite = {
   /** The fields as the file has them, and as it should, in the order for new keys. */
   before: Values;
   after: Values;

@@ -23,7 +23,7 @@ import {
 export type Listing = Inventory & { listedAt: number; strays: Problem[] };
 
 /** Lets a watcher, which knows the folders that changed, skip `stat` on the other tasks. */
-export type Changes = { since: Listing; folders: ReadonlySet<string> };
+type Changes = { since: Listing; folders: ReadonlySet<string> };
 
 const TASK_FOLDER = /^[1-9]\d{0,14}$/;
 const MAY_BE_MISSING = { throwIfNoEntry: false } as const;

@@ -22,7 +22,7 @@ function versionOf(listing: Listing, rows: string[]): string {
   return hashOf(rows.map((row, position) => row && `${fileAt(listing, position)} ${hashOfRow(row)}\n`).join(''));
 }
 
-export type Rebuilt = { index: Index; filesRead: number; isComplete: boolean };
+type Rebuilt = { index: Index; filesRead: number; isComplete: boolean };
 
 /** `keepGoing` is asked before each file that must be read. After a no, the result holds the work so far. */
 export async function rebuildIndex(

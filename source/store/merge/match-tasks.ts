@@ -4,7 +4,7 @@ import { uidOf } from './merge-file.ts';
 import type { NewIds } from './references.ts';
 import { differingFiles, mapThree, type TextOf, type Three, type Tree, taskIdIn } from './snapshots.ts';
 
-export type Folder = { id: number; files: Tree; uid: string | undefined };
+type Folder = { id: number; files: Tree; uid: string | undefined };
 export type MatchedTask = Three<Folder | undefined>;
 
 /** `oldId` is there if the task had to give its ID up. */

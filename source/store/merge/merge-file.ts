@@ -11,7 +11,7 @@ import { isTaskFile, type Kind, withKindOf } from './kinds.ts';
 import { withUnknownKeys } from './unknown-keys.ts';
 
 /** `file` is like `tasks/12/TASK.md`. `base` is empty or undefined when both sides added the file. */
-export type FileVersions = { file: string; base: string | undefined; ours: string; theirs: string };
+type FileVersions = { file: string; base: string | undefined; ours: string; theirs: string };
 
 /** Unless `isClean`, `text` has conflict markers, and `conflict` says why. */
 export type MergedFile = MergedText & { conflict?: 'same-lines' | 'different-tasks' | 'unreadable' };

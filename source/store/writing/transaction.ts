@@ -14,7 +14,7 @@ import { type Loaded, loadEpic, loadSettings, loadTask } from '../read-items.ts'
 import { createFile, LockLost, removeFolder, replaceFile, type Writer } from './atomic.ts';
 import { acquireLock, type Lock } from './lock.ts';
 
-export type Change<T> = { before: T; after: T };
+type Change<T> = { before: T; after: T };
 
 const TRIES_AGAINST_EDITORS = 20;
 const TRIES_AGAINST_CLEANERS = 100;

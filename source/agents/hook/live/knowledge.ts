@@ -4,7 +4,7 @@ import type { Board } from '../../../model/board.ts';
 import type { ProgressEpic, ProgressRow, ProgressTable } from '../../../model/progress.ts';
 
 export type Row = ProgressRow & { epicId: string | null };
-export type EpicHeading = Omit<ProgressEpic, 'tasks'>;
+type EpicHeading = Omit<ProgressEpic, 'tasks'>;
 export type Heard = Record<number, [answers: number, comments: number]>;
 
 export type Knowledge = {

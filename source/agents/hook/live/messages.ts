@@ -9,7 +9,7 @@ import type { Knowledge } from './knowledge.ts';
 
 type Said = { id: number; text: string | null; isCut?: true };
 
-export type Messages = {
+type Messages = {
   answers: Array<Said & { question: string; choiceId: string | null; choiceLabel: string | null }>;
   comments: Array<Said & { at: string }>;
   /** Tasks with messages that were not read. */
