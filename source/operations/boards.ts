@@ -75,13 +75,15 @@ function namesOf(root: string): string[] {
 }
 
 /** By name in any letter case, by ID, or by the project's path. */
-export function findKnownBoard(name: string): string {
+export function findKnownBoard(name: string, cwd: string): string {
+  // A bare word is a name, even where a folder is called the same.
+  const typedPath = /[\\/]|^\.\.?$/.test(name) ? path.resolve(cwd, name) : '';
   const known = knownBoards()
     .map((root) => ({ root, names: namesOf(root) }))
     .filter(({ names }) => names.length > 0);
   const matches = known.filter(
     ({ root, names }) =>
-      names.some((each) => each.toLowerCase() === name.toLowerCase()) || [root, path.dirname(root)].includes(name),
+      names.some((each) => each.toLowerCase() === name.toLowerCase()) || [root, path.dirname(root)].includes(typedPath),
   );
   if (matches.length > 1) {
     const paths = matches.map(({ root }) => path.dirname(root)).join(', ');
@@ -94,7 +96,7 @@ export function findKnownBoard(name: string): string {
   if (matches[0]) return matches[0].root;
   const reason =
     known.length > 0
-      ? `The known ones are: ${known.map(({ names }) => names[0]).join(', ')}.`
+      ? `The known ones are: ${[...new Set(known.map(({ names }) => names[0]))].join(', ')}.`
       : 'Run `agboard init` in its folder.';
   throw new BoardError('project_not_found', `No known board is called "${name}".`, reason);
 }
@@ -107,7 +109,7 @@ export async function renameProject(session: Session, typed: string): Promise<Pr
 }
 
 export function bindFolder(folder: string, name: string): Project {
-  const root = findKnownBoard(name);
+  const root = findKnownBoard(name, folder);
   const project = projectOf(loadSettings(root).value);
   writeBinding(folder, root, project.id);
   return project;

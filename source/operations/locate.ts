@@ -9,5 +9,5 @@ export async function locateBoard(cwd: string, choice: BoardChoice = {}): Promis
   if (folder !== undefined) return boardAt(path.resolve(cwd, folder));
   if (choice.project === undefined) return nearestBoard(cwd);
   const { findKnownBoard } = await import('./boards.ts');
-  return findKnownBoard(choice.project);
+  return findKnownBoard(choice.project, cwd);
 }

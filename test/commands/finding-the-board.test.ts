@@ -88,6 +88,20 @@ test('a bound folder uses its board, and never falls back to a parent', async ()
   expect(await found(parent, [], { cwd })).toBe('bound_project_missing 4');
 });
 
+test('of two boards with one name, a relative path picks one', async () => {
+  const user = emptyProject();
+  const [first, second] = [await known(user, 'first'), await known(user, 'second')];
+  await user.json('project', 'rename', 'first', '--project', 'second');
+  const cwd = inside(user, 'code');
+  const bind = async (name) => outcomeOf(await user.run(['project', 'bind', name, '--json'], { cwd })).exitCode;
+  expect(await bind('first')).toBe(2);
+  expect(await bind(path.relative(cwd, second.folder))).toBe(0);
+  expect(fs.readFileSync(path.join(cwd, '.agboard'), 'utf8')).toContain(second.root);
+  const { projects } = await user.json('project', 'ls');
+  const { project } = await user.json('progress', '--project', `./${path.relative(user.folder, first.folder)}/`);
+  expect(project.id).toBe(projects.find(({ folder }) => folder === first.root).id);
+});
+
 test('bind refuses an unknown board, and a folder that has one of its own', async () => {
   const project = boardProject();
   await known(project, 'other');

@@ -79,7 +79,7 @@ export const BOARD_COMMANDS: Command[] = [
     args: 'NAME',
     summary: 'Make this folder use a known board that is elsewhere',
     details:
-      "It writes .agboard here as a small file with the board's path and ID. The path is this machine's, so keep that file out of git.",
+      "NAME may also be its path. It writes .agboard here as a small file with the board's path and ID. The path is this machine's, so keep that file out of git.",
     examples: ['agboard project bind shop'],
     output: '{project}',
     load: async () => (await import('../project.ts')).bind,
