@@ -1,7 +1,8 @@
 // What only the user can do.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { FileChange, SetupRequest } from './plan.ts';
+import { currentBranch } from '../../operations/branch.ts';
+import { type FileChange, isChange, type SetupRequest } from './plan.ts';
 import { isInside } from './project-files.ts';
 
 const CODEX_INSTRUCTION_BYTES = 32 * 1024;
@@ -54,6 +55,9 @@ export function remainingSteps(request: SetupRequest, plan: FileChange[]): strin
     !isOnPath() && 'agboard is not on your PATH, so the hook will do nothing. Install it globally.',
     ...kept,
     ...plainHooks,
+    plan.some(isChange) &&
+      currentBranch(request.folder) !== undefined &&
+      'Commit these files, or agents in new worktrees and clones will not have them.',
     ...(request.clients.includes('claude') ? claudeSteps(request) : []),
     ...(request.clients.includes('codex') ? codexSteps(request, plan) : []),
   ].filter((step) => step !== false);

@@ -186,6 +186,8 @@ test('in a linked worktree, writes there and names the board that the sandbox mu
   expect(folder).toBe(worktree.folder);
   expect(steps).toContainEqual(expect.stringContaining(`outside this folder, add "${main.root}"`));
   expect(main.tree()).toEqual({});
+  expect(steps).toContainEqual(expect.stringContaining('Commit these files'));
+  expect((await worktree.json('setup', '--agent', 'codex')).steps.join()).not.toContain('Commit');
 });
 
 test('needs a board that the hook will find, and sensible flags', async () => {
