@@ -1,12 +1,13 @@
 // Whether a client gives its model the working folder's AGENTS.md by itself.
+
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { CODEX_BUDGET_BYTES } from '../../model/clients.ts';
 import { AGENTS_MD } from '../prompt/agents-md.ts';
 
 const CLAUDE_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
 const CODEX_OVERRIDE = 'AGENTS.override.md';
-const CODEX_BUDGET_BYTES = 32_768;
 
 /** The folder itself comes first. */
 function ancestors(folder: string): string[] {

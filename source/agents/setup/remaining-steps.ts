@@ -1,11 +1,11 @@
 // What only the user can do.
+
 import fs from 'node:fs';
 import path from 'node:path';
+import { CODEX_BUDGET_BYTES } from '../../model/clients.ts';
 import { currentBranch } from '../../operations/branch.ts';
 import { type FileChange, isChange, type SetupRequest } from './plan.ts';
 import { isInside } from './project-files.ts';
-
-const CODEX_INSTRUCTION_BYTES = 32 * 1024;
 
 function isOnPath(): boolean {
   const folders = (process.env.PATH ?? '').split(path.delimiter);
@@ -33,7 +33,7 @@ function codexSteps({ folder, root = folder }: SetupRequest, plan: FileChange[])
   return [
     'Codex: trust this project, then trust the hooks in /hooks. Until then it skips them silently.',
     `Codex: ${when}, add ${JSON.stringify(root)} to sandbox_workspace_write.writable_roots in ~/.codex/config.toml.`,
-    Buffer.byteLength(agentsMd.slice(0, agentsMd.indexOf('agboard:end') + 1)) > CODEX_INSTRUCTION_BYTES &&
+    Buffer.byteLength(agentsMd.slice(0, agentsMd.indexOf('agboard:end') + 1)) > CODEX_BUDGET_BYTES &&
       "Codex reads only the first 32 KiB of AGENTS.md. Move agboard's lines nearer to the top.",
   ];
 }
