@@ -6,8 +6,6 @@ import { type Checkout, checkoutOf, linkedWorktrees } from '../store/worktree.ts
 import { hasMergeDriver } from './driver-config.ts';
 import { askGit } from './run.ts';
 
-export { unusedCopyAt };
-
 function warning(file: string, reason: string): Problem {
   return { file, line: null, field: null, severity: 'warning', reason };
 }

@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { boardAt, nearestBoard } from '../store/find-board.ts';
 
+export { unusedCopyAt } from '../store/find-board.ts';
+
 type BoardChoice = { board?: string | undefined; project?: string | undefined };
 
 /** The absolute path of the board to work on. */

@@ -1,5 +1,5 @@
-import { unusedCopyAt } from '../../git/findings.ts';
 import { safeLine } from '../../model/text.ts';
+import { unusedCopyAt } from '../../operations/locate.ts';
 
 /** Follows a line that names the board, where that is not the folder that the user sees beside the code. */
 export function worktreeNote(cwd: string, root: string): string | undefined {
