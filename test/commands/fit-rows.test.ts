@@ -10,14 +10,14 @@ const ROWS = [
 ];
 
 test.each([40, 80, 81, 120])('every row takes one line of %i columns, and keeps its start', async (width) => {
-  const lines = (await columns(fitRows(ROWS, width))).split('\n');
+  const lines = (await columns(await fitRows(ROWS, width))).split('\n');
   expect(Math.max(...lines.map((line) => stringWidth(line)))).toBeLessThanOrEqual(width);
   expect(lines[0]).toMatch(/^ {2}1 {2}CHECKOUT {2}A long title.*… {2}needs/);
   expect(lines[1]).toMatch(/注文メール.*… +0\/2$/);
   expect(lines[2]).toBe('  3  API       Short');
 });
 
-test('rows that fit stay whole', () => {
+test('rows that fit stay whole', async () => {
   const rows = [['  1', '', 'Validate coupon codes', 'needs an answer · claimed by claude-94af79 · 0/1']];
-  expect(fitRows(rows, 80)).toEqual(rows);
+  expect(await fitRows(rows, 80)).toEqual(rows);
 });

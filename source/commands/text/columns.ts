@@ -1,10 +1,18 @@
+import { stripVTControlCharacters } from 'node:util';
+
 /** Wider cells overflow on their own row rather than push every row apart. */
 export const WIDEST = 56;
 
+/** Each of these characters takes one column. */
+export const PLAIN = /^[ -~·…]*$/;
+
+const unpainted = (text: string): string => (text.includes('\u001b') ? stripVTControlCharacters(text) : text);
+
 /** Measuring any script takes longer to load than a list takes to make, so plain text goes by its length. */
-async function measureFor(rows: string[][]): Promise<(text: string) => number> {
-  const isPlain = rows.every((row) => row.every((text) => /^[ -~·…]*$/.test(text)));
-  return isPlain ? (text) => text.length : (await import('string-width')).default;
+export async function measureFor(rows: string[][]): Promise<(text: string) => number> {
+  if (rows.every((row) => row.every((text) => PLAIN.test(unpainted(text))))) return (text) => unpainted(text).length;
+  const { default: stringWidth } = await import('string-width');
+  return (text) => (PLAIN.test(unpainted(text)) ? unpainted(text).length : stringWidth(text));
 }
 
 /** Aligns cells, which must be safe already, by their width on a terminal. Empty columns are left out. */

@@ -26,7 +26,7 @@ type Row = { cells: string[]; note?: string | null | undefined };
 /** On a terminal, rows that wrapped would break the columns. A pipe gets every word. */
 async function fitted(rows: string[][]): Promise<string> {
   const width = process.stdout.isTTY ? process.stdout.columns : 0;
-  return columns(width ? (await import('./fit-rows.ts')).fitRows(rows, width) : rows);
+  return columns(width ? await (await import('./fit-rows.ts')).fitRows(rows, width) : rows);
 }
 
 /** Each row, with its note on a line below. */
