@@ -1,6 +1,6 @@
 import type { Board } from './board.ts';
 import { openTasks } from './order.ts';
-import { isAboutToFinish, isOpen, type TaskSummary } from './summary.ts';
+import { isAboutToFinish, isHeld, isOpen, type TaskSummary } from './summary.ts';
 
 export type TaskLookup = Pick<Board, 'open'> & { unreadable: { has: (id: number) => boolean } };
 
@@ -42,6 +42,9 @@ const SILENCE_SECONDS = 30 * 60;
 
 /** An agent holds or runs it, waits for nobody, and has written nothing to it for that long. */
 export function isSilent(task: TaskSummary, now: number, seconds: number = SILENCE_SECONDS): boolean {
-  const isHeld = task.agentStatus === 'running' || (task.claimedBy !== null && task.agentStatus === 'idle');
-  return isHeld && (!task.updatedAt || now - Date.parse(task.updatedAt) >= seconds * 1000);
+  return (
+    isHeld(task) &&
+    task.agentStatus !== 'pending' &&
+    (!task.updatedAt || now - Date.parse(task.updatedAt) >= seconds * 1000)
+  );
 }

@@ -71,6 +71,11 @@ export function isOpen(task: Pick<Task, 'taskStatus' | 'archivedAt'>): boolean {
   return task.taskStatus !== 'done' && !task.archivedAt;
 }
 
+/** An agent has claimed it or runs it, so there is something to release. */
+export function isHeld(task: Pick<Task, 'claimedBy' | 'agentStatus'>): boolean {
+  return task.claimedBy !== null || task.agentStatus === 'running';
+}
+
 export function hasMetAllConditions({ acceptance }: TaskSummary): boolean {
   return acceptance.total > 0 && acceptance.done === acceptance.total;
 }

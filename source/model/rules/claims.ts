@@ -1,6 +1,6 @@
 import { BoardError } from '../errors.ts';
 import { isSilent } from '../readiness.ts';
-import { isAboutToFinish, summarize } from '../summary.ts';
+import { isAboutToFinish, isHeld, summarize } from '../summary.ts';
 import type { Task } from '../task.ts';
 import { type Context, record } from './context.ts';
 import { claimedError, guardClaim, guardNote, refuseArchived, refuseDone, refuseDraft } from './guards.ts';
@@ -42,7 +42,7 @@ export function claim(task: Task, context: Context, { name, blockedBy, staleAfte
 
 /** An open question stays open. */
 export function release(task: Task, context: Context, reason?: string): Task {
-  if (task.claimedBy === null && task.agentStatus !== 'running') return task;
+  if (!isHeld(task)) return task;
   guardNote(task, context);
   guardClaim(task, context);
   const agentStatus = task.agentStatus === 'pending' ? 'pending' : 'idle';

@@ -1,8 +1,9 @@
 // Opening a board, creating one, switching between them, and the first-run guide.
+
 import os from 'node:os';
 import path from 'node:path';
 import type { Board } from '../../model/board.ts';
-import { isAboutToFinish } from '../../model/summary.ts';
+import { tickedTasks } from '../../model/readiness.ts';
 import { LANES } from '../../model/task.ts';
 import { plural } from '../../model/text.ts';
 import { currentBranch } from '../../operations/branch.ts';
@@ -34,7 +35,7 @@ async function catchUp(ui: Ui): Promise<void> {
   ui.update({ outage: undefined });
   showBoard(ui, board);
   checkBranch(ui);
-  if ([...board.open.values()].some(isAboutToFinish)) await (await loadOperations()).finishTicked(board.root);
+  if (tickedTasks(board).length > 0) await (await loadOperations()).finishTicked(board.root);
 }
 
 /** Follows the board once it has been read for the first time. If that fails, whatever was open stays open. */

@@ -1,5 +1,5 @@
 // The operations that the first frame can do without. They bring zod, yaml and conf, so this file is loaded after it.
-export { mergeText } from '../../model/merge-text.ts';
+export { mergeText } from '../../model/merge/merge-text.ts';
 export { addAttachments } from '../../operations/attachments.ts';
 export { initBoard, listProjects, rememberBoard } from '../../operations/boards.ts';
 export { finishTicked } from '../../operations/change.ts';

@@ -1,7 +1,9 @@
 // A task as the fields of a form, and back.
+
 import type { Board } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import type { NewTask } from '../../model/inputs.ts';
+import { parseTaskId } from '../../model/spelling.ts';
 import { isOpen } from '../../model/summary.ts';
 import type { Condition, Task } from '../../model/task.ts';
 import { choiceInput, type FormInput, type FormValues, type Option, textInput } from '../state/dialogs.ts';
@@ -60,7 +62,8 @@ export function taskInputs(board: Board, task: Task): FormInput[] {
 }
 
 function parseDependency(text: string): number {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  const id = parseTaskId(text);
+  if (id) return id;
   throw new BoardError('invalid_value', `"${text}" is not a task number.`, 'Depends on takes numbers, such as 12, 14.');
 }
 

@@ -1,4 +1,5 @@
 import type { TaskSummary } from '../../model/summary.ts';
+import { isHeld } from '../../model/summary.ts';
 import { LANE_NAMES, LANES } from '../../model/task.ts';
 import { loadedTask } from '../content/pages.ts';
 import { selectedTask, targetTasks } from '../state/selection.ts';
@@ -45,7 +46,7 @@ export async function approve(ui: Ui): Promise<void> {
 }
 
 export async function release(ui: Ui): Promise<void> {
-  const tasks = targetTasks(ui.state).filter((task) => task.claimedBy || task.agentStatus === 'running');
+  const tasks = targetTasks(ui.state).filter(isHeld);
   await change(ui, async ({ operations, session, record }) => {
     for (const { id } of tasks) record(await operations.releaseTask(session, id));
     return `Released ${nameTasks(tasks)}.`;

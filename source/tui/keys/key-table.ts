@@ -1,4 +1,5 @@
 // The one table behind the handlers, the footer, the help and docs/board.md. The first binding that applies wins.
+import { isHeld } from '../../model/summary.ts';
 import * as answering from '../actions/answering.ts';
 import * as boards from '../actions/boards.ts';
 import { undoLast } from '../actions/changes.ts';
@@ -28,8 +29,7 @@ const isLive = (state: State): boolean => hasTask(state) && !isArchived(state);
 const isCard = (state: State): boolean => hasTask(state) && state.view !== 'inbox';
 const isMovable = (state: State): boolean => isLive(state) && state.view === 'board';
 const isSubmitted = (state: State): boolean => targetTasks(state).some((task) => task.submittedAt);
-const isHeld = (state: State): boolean =>
-  targetTasks(state).some((task) => task.claimedBy || task.agentStatus === 'running');
+const canRelease = (state: State): boolean => targetTasks(state).some(isHeld);
 const isQuestion = (state: State): boolean => selectedInboxItem(state)?.kind === 'question';
 const hasRecommendation = (state: State): boolean => Boolean(state.loaded?.task.pendingRequest?.recommendedChoiceId);
 const isSilent = (state: State): boolean => selectedInboxItem(state)?.kind === 'silent';
@@ -63,7 +63,7 @@ export const KEY_TABLE: KeyGroup[] = [
     bind('escape', ['answer'], 'Stop answering. The note is kept', answering.stopAnswering, { hint: [0, 'esc', 'later'] }),
     bind('y', TASK, 'Approve a submitted task', tasks.approve, { when: isSubmitted, hint: [1, 'y', 'approve'] }),
     bind('b', TASK, 'Send a submitted or Done task back, with a reason', forms.sendBack, { when: isLive, hint: [1, 'b', 'send back', isSubmitted] }),
-    bind('r', TASK, 'Release a task that an agent holds', tasks.release, { when: isHeld, hint: [1, 'r', 'release', isSilent] }),
+    bind('r', TASK, 'Release a task that an agent holds', tasks.release, { when: canRelease, hint: [1, 'r', 'release', isSilent] }),
   ] },
   { title: 'Tasks', bindings: [
     bind('n', TASK, 'Add a task', forms.addTask, { hint: [3, 'n', 'new', (state) => ['board', 'members'].includes(focusOf(state))] }),

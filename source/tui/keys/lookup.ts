@@ -2,7 +2,7 @@ import { focusOf, type State } from '../state/state.ts';
 import type { Binding } from './binding.ts';
 import { KEY_TABLE } from './key-table.ts';
 
-export type Hint = { keys: string; label: string; isPinned: boolean };
+type Hint = { keys: string; label: string; isPinned: boolean };
 
 const LAST = 100;
 const BINDINGS = KEY_TABLE.flatMap(({ bindings }) => bindings);

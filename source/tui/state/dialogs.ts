@@ -6,7 +6,7 @@ export type Option = { value: string; label: string };
  * Enter saves from a `line` or a `note`, though a note can hold line breaks. In a `list` it starts the next item,
  * and saves from an empty one. In a `text` it only breaks the line.
  */
-export type TextKind = 'line' | 'note' | 'list' | 'text';
+type TextKind = 'line' | 'note' | 'list' | 'text';
 
 type Labelled = { name: string; label: string };
 export type TextInput = Labelled & {

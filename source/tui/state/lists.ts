@@ -58,7 +58,11 @@ export const archiveOf = (state: State): TaskSummary[] => archiveFor(state.board
 
 const inboxFor = rememberLast((board: Board, now: number, answeredId: number | undefined): InboxItem[] => {
   const open = openOf(board);
-  const items = (kind: InboxItem['kind'], tasks: TaskSummary[], key: 'askedAt' | 'submittedAt' | 'updatedAt') =>
+  const items = (
+    kind: InboxItem['kind'],
+    tasks: TaskSummary[],
+    key: 'askedAt' | 'submittedAt' | 'updatedAt',
+  ): InboxItem[] =>
     tasks
       .map((task): InboxItem => ({ id: task.id, kind, task, since: task[key] }))
       .sort((a, b) => compareText(a.since, b.since) || a.id - b.id);

@@ -18,7 +18,7 @@ export type Host = {
   openEditor: (path: string, line: number | null) => Promise<void>;
 };
 
-export type Action = (ui: Ui) => void | Promise<void>;
+type Action = (ui: Ui) => void | Promise<void>;
 
 const NOTICE_MILLISECONDS = 6000;
 

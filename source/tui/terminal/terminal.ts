@@ -10,7 +10,7 @@ const MOUSE_ON = '\x1b[?1000h\x1b[?1006h';
 const MOUSE_OFF = '\x1b[?1006l\x1b[?1000l';
 const ASK_BACKGROUND = '\x1b]11;?\x1b\\';
 
-export type TerminalPreferences = { mouse: boolean; bell: boolean; notifications: boolean };
+type TerminalPreferences = { mouse: boolean; bell: boolean; notifications: boolean };
 
 export class Terminal {
   readonly screen = new Screen(process.stdout, { depth: colorDepth() });

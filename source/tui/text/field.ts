@@ -84,8 +84,8 @@ export function editField(field: Field, input: KeyPress | Paste, isMultiline: bo
   return removal ? remove(field, removal(field), name in KILLS) : field;
 }
 
-export type FieldRow = { text: string; startsLine: boolean };
-export type FieldLayout = { rows: FieldRow[]; caret: { x: number; y: number } };
+type FieldRow = { text: string; startsLine: boolean };
+type FieldLayout = { rows: FieldRow[]; caret: { x: number; y: number } };
 
 /** Wraps the text between words, and keeps the `height` rows around the caret. */
 export function layOutField({ text, caret }: Field, width: number, height: number): FieldLayout {
