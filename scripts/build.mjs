@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'rolldown';
+import { saveBytecode } from './save-bytecode.mjs';
 
 const root = path.dirname(import.meta.dirname);
 const dist = path.join(root, 'dist');
@@ -97,7 +98,7 @@ function buildCommands() {
   }));
   return build({
     ...shared,
-    input: { agboard: 'source/cli.ts' },
+    input: { cli: 'source/cli.ts' },
     plugins: [boardBridge, lockAddon],
     output: {
       dir: dist,
@@ -128,4 +129,6 @@ fs.rmSync(dist, { recursive: true, force: true });
 fs.mkdirSync(dist);
 copyBinaries();
 writeLicences(await Promise.all([buildCommands(), buildBoard()]));
-fs.chmodSync(path.join(dist, 'agboard.cjs'), 0o755);
+const command = path.join(dist, 'agboard.cjs');
+fs.writeFileSync(command, read('scripts/launcher.cjs'), { mode: 0o755 });
+saveBytecode(command);

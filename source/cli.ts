@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { dispatch } from './commands/shell/dispatch.ts';
 import { whenOutputFails } from './commands/shell/output.ts';
 

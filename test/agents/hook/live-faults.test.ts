@@ -130,8 +130,13 @@ test('loads no crypto, lock or parser and opens no output when nothing changed',
     module.constructor.prototype.require = function (name) { used.push(name); return load.call(this, name); };
     const { get } = Object.getOwnPropertyDescriptor(process, 'stdout');
     Object.defineProperty(process, 'stdout', { get: () => (used.push('stdout'), get()) });
+    let bytes = 0;
+    const { readFileSync } = fs;
+    fs.readFileSync = (file, ...rest) => {
+      if (String(file).endsWith('.cjs')) bytes += fs.statSync(file).size;
+      return readFileSync(file, ...rest);
+    };
     process.on('exit', () => {
-      const bytes = Object.keys(require.cache).reduce((sum, file) => sum + fs.statSync(file).size, 0);
       fs.writeFileSync(${JSON.stringify(report)}, JSON.stringify({ used, bytes }));
     });`,
   );
