@@ -5,10 +5,12 @@ export function formatTime(date: Date = new Date()): string {
 
 const TIME =
   /^(\d{4})-(\d\d)-(\d\d)(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? *(?:Z|UTC|([+-])(\d\d?):?(\d\d)?)?)?$/i;
+const PLAINLY_VALID = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\dZ$/;
 const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
 /** Reads a time as people type it: with an offset, a fraction or a space, or a day alone. No zone means UTC. */
 export function parseTime(text: string): string | undefined {
+  if (PLAINLY_VALID.test(text)) return text;
   const match = TIME.exec(text.trim());
   if (!match) return undefined;
   const [, year, month, day, hour = '0', minute = '00', second = '00', sign, offsetHours, offsetMinutes = '0'] = match;

@@ -1,5 +1,5 @@
 // Brings an index up to date with a listing, reading only the files whose stamps differ.
-import { createHash } from 'node:crypto';
+import { hash as digestOf } from 'node:crypto';
 import { readRegularFile } from '../files.ts';
 import { FileFault, faultOf } from '../frontmatter/fault.ts';
 import { CHANGE_TIME, countOf, fileAt, isTooFresh, positionIn, SIZE, STAMP_LENGTH } from './inventory.ts';
@@ -8,7 +8,7 @@ import { findReferenceProblems } from './references.ts';
 import { formatRow, HASH_LENGTH, hashOfRow, type Index, once } from './rows.ts';
 
 export function hashOf(content: Buffer | string): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, HASH_LENGTH);
+  return digestOf('sha256', content).slice(0, HASH_LENGTH);
 }
 
 const UNREADABLE = '?'.repeat(HASH_LENGTH);
