@@ -1,8 +1,12 @@
 // A person edits a copy, so that an editor's save can't overwrite what an agent wrote meanwhile.
 import path from 'node:path';
 import { BoardError, type ErrorCode, toBoardError } from '../model/errors.ts';
+import type { Task } from '../model/task.ts';
+import { taskView } from '../model/views.ts';
 import { applyCopy, type EditCopy, makeCopy, type Obstacle, readCopy, removeCopy } from '../store/edit-copy.ts';
-import { write } from './change.ts';
+import { tryLoadTask } from '../store/read-items.ts';
+import type { Transaction } from '../store/writing/transaction.ts';
+import { type TaskChange, write } from './change.ts';
 import type { Session } from './session.ts';
 
 type OpenEditor = (path: string, line: number | null) => Promise<void>;
@@ -14,12 +18,29 @@ function notSaved(code: ErrorCode, { line, reason }: Obstacle, remedy: string): 
   return new BoardError(code, `Not saved${line ? `, line ${line}` : ''}: ${reason}`, remedy);
 }
 
+type OnChange = (change: TaskChange) => void;
+
+/** Reports the edit of a task that is readable before and after it, so that it can be undone. */
+function saveCopy(transaction: Transaction, copy: EditCopy, edited: Buffer, onChange: OnChange): Obstacle | undefined {
+  const id = Number(/^tasks\/(\d+)\//.exec(copy.file)?.[1]);
+  const load = (): Task | undefined => {
+    const loaded = id ? tryLoadTask(transaction.root, id) : 'missing';
+    return typeof loaded === 'object' ? loaded.value : undefined;
+  };
+  const before = load();
+  const obstacle = applyCopy(transaction, copy, edited);
+  const after = obstacle ? undefined : load();
+  if (before && after) onChange({ task: taskView(after, transaction.board), before, after });
+  return obstacle;
+}
+
 /** `file` is like `tasks/12/TASK.md`. Says whether anything was saved. If it throws, the error says where the text is. */
 export async function editBoardFile(
   session: Session,
   file: string,
   line: number | null,
   openEditor: OpenEditor,
+  onChange: OnChange = () => {},
 ): Promise<boolean> {
   const original = path.join(session.root, file);
   const earlier = unsaved.get(original);
@@ -38,7 +59,7 @@ export async function editBoardFile(
       removeCopy(copy);
       return false;
     }
-    obstacle = await write(session, (transaction) => applyCopy(transaction, copy, edited));
+    obstacle = await write(session, (transaction) => saveCopy(transaction, copy, edited, onChange));
     if (!obstacle) {
       removeCopy(copy);
       return true;

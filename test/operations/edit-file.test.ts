@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { editBoardFile } from '../../source/operations/edit-file.ts';
 import { showTask } from '../../source/operations/show.ts';
 import { addNote, editTask, moveTask, removeTask } from '../../source/operations/tasks.ts';
+import { undo } from '../../source/operations/undo.ts';
 import { boardProject, sessionOf } from '../helpers/project.ts';
 
 const FILE = 'tasks/1/TASK.md';
@@ -150,4 +151,17 @@ test("an epic's plan is edited the same way", async () => {
   project.writeEpic('API', { name: 'API' }, 'Plan');
   await edit((text) => `${text}More\n`, null, 'epics/API/EPIC.md');
   expect(project.read('epics/API/EPIC.md')).toContain('Plan\nMore\n');
+});
+
+test('an edit of a task can be undone, and its words go into the history', async () => {
+  const project = boardProject();
+  project.writeTask(1, { title: 'Before' }, 'Old plan');
+  const steps = [];
+  const edit = async (copy) =>
+    fs.writeFileSync(copy, fs.readFileSync(copy, 'utf8').replace('Before', 'After').replace('Old', 'New'));
+  await editBoardFile(sessionOf(project), 'tasks/1/TASK.md', null, edit, (step) => steps.push(step));
+  await undo(sessionOf(project), steps);
+  const { task } = await project.json('show', 1);
+  expect(task).toMatchObject({ title: 'Before', body: 'Old plan' });
+  expect(task.history.at(-1).reason).toContain('New plan');
 });

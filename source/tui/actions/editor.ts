@@ -15,8 +15,8 @@ export async function openInEditor(ui: Ui): Promise<void> {
   const file = selectedFile(ui.state);
   if (!file) return;
   const line = ui.state.board.problems.find((problem) => problem.file === file)?.line ?? null;
-  await change(ui, async ({ operations, session }) => {
-    const isSaved = await operations.editBoardFile(session, file, line, ui.host.openEditor);
+  await change(ui, async ({ operations, session, record }) => {
+    const isSaved = await operations.editBoardFile(session, file, line, ui.host.openEditor, record);
     return isSaved ? `Saved ${file}.` : undefined;
   });
 }
