@@ -120,8 +120,8 @@ test('a branch from before a renumbering finds its task under the new ID', async
   await addNote(bo.session, 4, 'For Bo');
   await editTask(bo.session, 1, { addDependsOn: [4] });
   bo.save();
-  // Without the driver, git sees no conflict here, and puts the note into Ann's task.
-  bo.git('merge', '--no-commit', 'main');
+  // Without the driver, only the file's closing comment keeps git from putting the note into Ann's task.
+  expect(bo.tryGit('merge', 'main')).toBe(false);
   await finish(bo);
   expect(await bo.titles()).toEqual({ 1: 'One', 2: 'Two', 3: 'Three', 4: 'Ann', 5: 'Bo' });
   expect(bo.readTask(4)).not.toContain('For Bo');
