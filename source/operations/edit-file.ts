@@ -30,7 +30,9 @@ function saveCopy(transaction: Transaction, copy: EditCopy, edited: Buffer, onCh
   const before = load();
   const obstacle = applyCopy(transaction, copy, edited);
   const after = obstacle ? undefined : load();
-  if (before && after) onChange({ task: taskView(after, transaction.board), before, after });
+  // History that was typed in is no record of this change, and stays.
+  if (before && after)
+    onChange({ task: taskView(after, transaction.board), before, after: { ...after, history: before.history } });
   return obstacle;
 }
 

@@ -93,8 +93,9 @@ export function undoChange(
   board: Surroundings,
 ): { task: Task; kept: string[] } {
   const { before, after } = step;
-  const entry = after.history[before.history.length];
-  if (!entry) return { task, kept: [] };
+  if (isSame(before, after)) return { task, kept: [] };
+  // Only an editor changes a task without a history entry.
+  const entry = after.history[before.history.length] ?? { at: context.now, kind: 'edit', reason: 'Edited its file.' };
   if (entry.kind === undefined) return { task: retract(task, context, entry), kept: [] };
 
   const reversal: Reversal = { task, kept: [], dropped: [] };
