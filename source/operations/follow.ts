@@ -1,6 +1,6 @@
 import type { Board } from '../model/board.ts';
 import { type BoardError, toBoardError } from '../model/errors.ts';
-import { readBoard } from '../store/read-board.ts';
+import { readBoard, type StoredBoard } from '../store/read-board.ts';
 import { watchBoard } from '../store/watch.ts';
 
 type Follower = {
@@ -24,7 +24,7 @@ export function followBoard(root: string, { onBoard, onError }: Follower): () =>
     const folders = changedFolders;
     changedFolders = new Set();
     timer = undefined;
-    let board: Board;
+    let board: StoredBoard;
     try {
       board = await readBoard(root, { changedFolders: folders, savesRarely: folders !== undefined });
     } catch (error) {
@@ -33,7 +33,8 @@ export function followBoard(root: string, { onBoard, onError }: Follower): () =>
       if (!isStopped) onError(toBoardError(error));
       return;
     }
-    const seen = `${board.version} ${JSON.stringify(board.problems)}`;
+    // Not `problems`, which takes parsing every task: those that the version doesn't cover suffice.
+    const seen = `${board.version} ${JSON.stringify([board.strays, ...board.unreadable.values()])}`;
     if (isStopped || seen === lastSeen) return;
     lastSeen = seen;
     onBoard(board);

@@ -13,13 +13,14 @@ export class StoredBoard implements Board {
   readonly epics: Map<string, EpicSummary>;
   readonly open = new Map<number, TaskSummary>();
   readonly unreadable = new Map<number, Problem>();
+  /** Things in the tree that look like a misplaced task or epic. */
+  readonly strays: Problem[];
   /** These two count folders without a readable task too. */
   highestId: number;
   taskCount: number;
 
   private readonly index: Index;
   private readonly fileProblems: Problem[] = [];
-  private readonly strays: Problem[];
   /** What a transaction has written since, with undefined for a removed task. */
   private readonly written = new Map<number, TaskSummary | undefined>();
   private allTasks: Map<number, TaskSummary> | undefined;

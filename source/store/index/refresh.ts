@@ -18,7 +18,7 @@ export type ReadOptions = {
 
 export type Refreshed = { index: Index; listing: Listing };
 
-const WORTH_SAVING = 32;
+const WORTH_SAVING = 12;
 
 /** Only the latest board, so that a process that visits many doesn't keep them all. */
 let latest: { root: string; listing: Listing; index: Index | undefined } | undefined;
