@@ -18,7 +18,7 @@ export function followBoard(root: string, { onBoard, onError }: Follower): () =>
   let changedFolders: Set<string> | undefined;
   let timer: NodeJS.Timeout | undefined;
   let isStopped = false;
-  let lastSeen = '';
+  let lastSeen: StoredBoard | undefined;
 
   async function look(): Promise<void> {
     const folders = changedFolders;
@@ -28,15 +28,13 @@ export function followBoard(root: string, { onBoard, onError }: Follower): () =>
     try {
       board = await readBoard(root, { changedFolders: folders, savesRarely: folders !== undefined });
     } catch (error) {
-      lastSeen = '';
+      lastSeen = undefined;
       changedFolders = undefined;
       if (!isStopped) onError(toBoardError(error));
       return;
     }
-    // Not `problems`, which takes parsing every task: those that the version doesn't cover suffice.
-    const seen = `${board.version} ${JSON.stringify([board.strays, ...board.unreadable.values()])}`;
-    if (isStopped || seen === lastSeen) return;
-    lastSeen = seen;
+    if (isStopped || (lastSeen && board.isSameAs(lastSeen))) return;
+    lastSeen = board;
     onBoard(board);
   }
 

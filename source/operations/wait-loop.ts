@@ -77,7 +77,8 @@ export async function waitOnBoard<T>(root: string, { check, onTimeout, timeoutSe
       if (isLast) return onTimeout(board);
     }
   } finally {
-    stop();
+    // Closing thousands of watches takes a while, so the result goes out first.
+    setImmediate(stop);
     clearTimeout(timer);
     signal?.removeEventListener('abort', lookAfresh);
   }

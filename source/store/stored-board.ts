@@ -13,13 +13,12 @@ export class StoredBoard implements Board {
   readonly epics: Map<string, EpicSummary>;
   readonly open = new Map<number, TaskSummary>();
   readonly unreadable = new Map<number, Problem>();
-  /** Things in the tree that look like a misplaced task or epic. */
-  readonly strays: Problem[];
   /** These two count folders without a readable task too. */
   highestId: number;
   taskCount: number;
 
   private readonly index: Index;
+  private readonly strays: Problem[];
   private readonly fileProblems: Problem[] = [];
   /** What a transaction has written since, with undefined for a removed task. */
   private readonly written = new Map<number, TaskSummary | undefined>();
@@ -78,6 +77,13 @@ export class StoredBoard implements Board {
   /** Of every task folder, whether or not it holds a readable task. */
   get taskIds(): readonly number[] {
     return this.index.taskFolders.ids;
+  }
+
+  /** Needs no hashing: an index whose files are unchanged takes over the very function that gives the version. */
+  isSameAs(earlier: StoredBoard): boolean {
+    return (
+      this.index.version === earlier.index.version && JSON.stringify(this.strays) === JSON.stringify(earlier.strays)
+    );
   }
 
   /** One task as it was read, without the cost of `tasks`. */

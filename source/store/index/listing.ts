@@ -14,10 +14,10 @@ import {
   hasCoarseClock,
   type Inventory,
   isTooFresh,
+  positionIn,
   SIZE,
   STAMP_LENGTH,
   type TaskFolders,
-  taskPosition,
 } from './inventory.ts';
 
 export type Listing = Inventory & { listedAt: number; strays: Problem[] };
@@ -62,11 +62,16 @@ function stampFile(file: string, stamps: Float64Array, at: number): boolean {
   return true;
 }
 
-function copyUnchanged({ since, folders }: Changes, id: number, stamps: Float64Array, at: number): boolean {
-  const from = taskPosition(since, id) * STAMP_LENGTH;
-  if (from < 0 || since.stamps[from + SIZE] === -1 || folders.has(`tasks/${id}`)) return false;
-  for (let field = 0; field < STAMP_LENGTH; field++) stamps[at + field] = since.stamps[from + field] ?? 0;
-  return true;
+/** Gives a function that fills in a task's stamp from the earlier listing, or says that it can't. */
+function stampCopier({ since, folders }: Changes, listing: Listing): (id: number, position: number) => boolean {
+  const changedIds = new Set([...folders].map((folder) => Number(folder.replace('tasks/', ''))));
+  return (id, position) => {
+    const from = positionIn(since, listing, position) * STAMP_LENGTH;
+    if (from < 0 || since.stamps[from + SIZE] === -1 || changedIds.has(id)) return false;
+    for (let field = 0; field < STAMP_LENGTH; field++)
+      listing.stamps[position * STAMP_LENGTH + field] = since.stamps[from + field] ?? 0;
+    return true;
+  };
 }
 
 export function listFiles(root: string, known?: TaskFolders, changes?: Changes): Listing {
@@ -79,6 +84,7 @@ export function listFiles(root: string, known?: TaskFolders, changes?: Changes):
   const listing = { epicIds, taskFolders, stamps, listedAt, strays };
 
   const first = firstTaskPosition(listing);
+  const copyUnchanged = changes && stampCopier(changes, listing);
   const noteMissing = (position: number): void => void strays.push(...misnamedFiles(root, fileAt(listing, position)));
   for (let position = 0; position < first; position++) {
     const isThere = stampFile(`${root}/${fileAt(listing, position)}`, stamps, position * STAMP_LENGTH);
@@ -86,7 +92,7 @@ export function listFiles(root: string, known?: TaskFolders, changes?: Changes):
   }
   for (let position = first; position < first + ids.length; position++) {
     const id = ids[position - first] ?? 0;
-    if (changes && copyUnchanged(changes, id, stamps, position * STAMP_LENGTH)) continue;
+    if (copyUnchanged?.(id, position)) continue;
     if (!stampFile(`${root}/${taskFile(id)}`, stamps, position * STAMP_LENGTH)) noteMissing(position);
   }
   return listing;
