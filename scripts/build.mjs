@@ -81,6 +81,15 @@ const boardBridge = {
   resolveId: (id) => (id.endsWith('tui/open-board.tsx') ? { id: './open-board.cjs', external: 'absolute' } : undefined),
 };
 
+/** A default import of a built-in module would get a copy of all its exports, made on every start. */
+const plainBuiltins = {
+  name: 'plain-builtins',
+  transform: (code, id) =>
+    id.startsWith(path.join(root, 'source'))
+      ? code.replace(/^import (\w+) from ('node:.+');$/gm, 'const $1 = require($2);')
+      : undefined,
+};
+
 /** Each file costs start-up time, so what is loaded together is kept together: these modules with all that they import. */
 const CHUNKS = {
   core: ['commands/shell/dispatch', 'operations/lists', 'model/views', 'commands/hook'],
@@ -99,7 +108,7 @@ function buildCommands() {
   return build({
     ...shared,
     input: { cli: 'source/cli.ts' },
-    plugins: [boardBridge, lockAddon],
+    plugins: [boardBridge, lockAddon, plainBuiltins],
     output: {
       dir: dist,
       format: 'cjs',

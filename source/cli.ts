@@ -4,6 +4,7 @@ import { whenOutputFails } from './commands/shell/output.ts';
 // A reader that has seen enough, as `head` does, is no failure.
 whenOutputFails((error) => process.exit(error.code === 'EPIPE' ? 0 : 1));
 
-void dispatch(process.argv.slice(2)).then((exitCode) => {
+void dispatch(process.argv.slice(2)).then(({ exitCode = 0, exitsAtOnce }) => {
   process.exitCode = exitCode;
+  if (exitsAtOnce) process.exit();
 });

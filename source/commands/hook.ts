@@ -21,7 +21,8 @@ async function respond(isLive: boolean, contextFor: (event: HookEvent) => Promis
     const failure = isUsage ? new HookError('invalid_hook_input', `${thrown.message} ${thrown.reason}`) : thrown;
     return isLive ? liveFailure(event, failure) : errorContext(failure);
   });
-  if (context !== undefined) print(hookReply(event, context));
+  if (context === undefined) return { exitsAtOnce: true };
+  print(hookReply(event, context));
   return {};
 }
 

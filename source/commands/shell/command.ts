@@ -19,6 +19,8 @@ export type Reply = {
   /** Called only without --json, so that what text needs is loaded only then. Must make users' text safe. */
   text?: () => string | Promise<string>;
   exitCode?: number;
+  /** Nothing was printed and nothing is pending, so the process can skip its orderly shutdown. */
+  exitsAtOnce?: boolean;
 };
 
 export type Runner = {

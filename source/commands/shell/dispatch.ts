@@ -60,17 +60,17 @@ function formatError({ code, message, reason }: BoardError, isJson: boolean): st
   return isJson ? safeJson({ error: { code, message, reason } }) : safeText(`agboard: ${message} (${code})\n${reason}`);
 }
 
-/** Runs the command line and gives the exit code. */
-export async function dispatch(argv: string[]): Promise<number> {
+/** Runs the command line and says how to exit. */
+export async function dispatch(argv: string[]): Promise<Pick<Reply, 'exitCode' | 'exitsAtOnce'>> {
   const isJson = wantsJson(argv);
   try {
-    const { json, text, exitCode = 0 } = await run(argv);
+    const { json, text, ...ending } = await run(argv);
     if (json !== undefined && (isJson || !text)) print(safeJson(json, process.stdout.isTTY ? 2 : undefined));
     else if (text) print(await text());
-    return exitCode;
+    return ending;
   } catch (thrown) {
     const error = toBoardError(thrown);
     print(formatError(error, isJson), process.stderr);
-    return EXIT_CODES[error.code];
+    return { exitCode: EXIT_CODES[error.code] };
   }
 }
