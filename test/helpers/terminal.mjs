@@ -1,4 +1,6 @@
 // A program in a real pseudo-terminal, with a terminal emulator to read its screen. It needs no test runner.
+import { readSync } from 'node:fs';
+import { StringDecoder } from 'node:string_decoder';
 import { spawn } from '@lydell/node-pty';
 import xterm from '@xterm/headless';
 
@@ -15,6 +17,25 @@ export const KEYS = {
   ctrl: (letter) => String.fromCharCode(letter.charCodeAt(0) - 96),
 };
 
+/** Node takes the hang-up at a program's exit for the end of its output, so the rest is read before the close. */
+function onOutput(child, receive) {
+  const decoder = new StringDecoder();
+  child.onData((bytes) => receive(decoder.write(bytes)));
+  const socket = child._socket;
+  const destroy = socket._destroy;
+  socket._destroy = (...args) => {
+    const bytes = Buffer.alloc(4096);
+    try {
+      for (let size = readSync(child.fd, bytes); size > 0; size = readSync(child.fd, bytes)) {
+        receive(decoder.write(bytes.subarray(0, size)));
+      }
+    } catch (error) {
+      if (error.code !== 'EIO' && error.code !== 'EAGAIN') throw error;
+    }
+    destroy.apply(socket, args);
+  };
+}
+
 /** `background`, as `#rrggbb`, is what the terminal answers when asked for its colour. Call `close` at the end. */
 export function openTerminal(file, args, { cwd, env = {}, columns = 80, rows = 24, background } = {}) {
   const emulator = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
@@ -24,6 +45,7 @@ export function openTerminal(file, args, { cwd, env = {}, columns = 80, rows = 2
     rows,
     cwd,
     env: { ...process.env, ...env },
+    encoding: null,
   });
   const listeners = new Set();
   let hasExited = false;
@@ -35,7 +57,7 @@ export function openTerminal(file, args, { cwd, env = {}, columns = 80, rows = 2
     if (background) child.write(`\x1b]11;rgb:${background.slice(1).match(/../g).join('/')}\x1b\\`);
     return true;
   });
-  child.onData((data) => {
+  onOutput(child, (data) => {
     terminal.output += data;
     emulator.write(data, () => {
       for (const listener of listeners) listener();
