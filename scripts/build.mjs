@@ -28,6 +28,20 @@ const lockAddon = {
       : undefined,
 };
 
+/**
+ * On Node 20, an object that opens with a spread and then adds keys gets a hidden class of its own each time. js-yaml
+ * makes its state so, which halves its speed. Opening with one of the keys that the spread sets anyway avoids that.
+ */
+const steadyYamlState = {
+  name: 'steady-yaml-state',
+  transform(code, id) {
+    if (!/js-yaml\.mjs$/.test(id)) return undefined;
+    const opening = /const state = \{(?=\s*\.\.\.DEFAULT_(PARSER|CONSTRUCTOR)_OPTIONS)/g;
+    if (code.match(opening)?.length !== 2) this.error('js-yaml has changed. See whether it still needs this plugin.');
+    return code.replace(opening, '$& filename: "",');
+  },
+};
+
 /** With these in dist/ the package needs no dependencies, which npm 11 can lose in a global install from git. */
 function copyBinaries() {
   const prebuilds = path.join(root, 'node_modules/fs-native-extensions/prebuilds');
@@ -63,7 +77,7 @@ function buildBoard() {
   return build({
     ...shared,
     input: { board: 'source/tui/open-board.tsx' },
-    plugins: [lockAddon],
+    plugins: [lockAddon, steadyYamlState],
     // Yoga would fetch its own inlined WebAssembly, and loading Node's HTTP client for that costs a tenth of the start.
     transform: { ...shared.transform, define: { ...shared.transform.define, fetch: 'undefined' } },
     output: {
@@ -108,7 +122,7 @@ function buildCommands() {
   return build({
     ...shared,
     input: { cli: 'source/cli.ts' },
-    plugins: [boardBridge, lockAddon, plainBuiltins],
+    plugins: [boardBridge, lockAddon, steadyYamlState, plainBuiltins],
     output: {
       dir: dist,
       format: 'cjs',

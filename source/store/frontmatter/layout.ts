@@ -48,9 +48,9 @@ function readEntry(layout: Layout, { start, key, sep = [], value }: CST.Collecti
     valueFrom: indicator ? indicator.offset + 1 : from,
   };
   // In a flow list, the parser may file a lone value under `key`.
-  if (!indicator && !inMap) return [{ ...entry, key: undefined, value: valueNode ?? keyNode }];
+  if (!indicator && !inMap) return [{ key: undefined, value: valueNode ?? keyNode, ...entry }];
   const name = keyNode && layout.source.slice(keyNode.start, keyNode.end).replace(/^(["'])(.*)\1$/, '$2');
-  return [{ ...entry, key: name, value: valueNode }];
+  return [{ key: name, value: valueNode, ...entry }];
 }
 
 function readNode(layout: Layout, token: CST.Token | null | undefined): LayoutNode | undefined {
@@ -59,7 +59,7 @@ function readNode(layout: Layout, token: CST.Token | null | undefined): LayoutNo
     case 'block-seq': {
       const entries = token.items.flatMap((item) => readEntry(layout, item, token.type === 'block-map'));
       const span = { start: entries[0]?.start ?? token.offset, end: entries.at(-1)?.end ?? token.offset };
-      return { ...span, kind: token.type === 'block-map' ? 'map' : 'list', isFlow: false, entries };
+      return { kind: token.type === 'block-map' ? 'map' : 'list', isFlow: false, entries, ...span };
     }
     case 'flow-collection': {
       const entries = token.items.flatMap((item) => readEntry(layout, item, token.start.source === '{'));
@@ -82,7 +82,7 @@ function readNode(layout: Layout, token: CST.Token | null | undefined): LayoutNo
     case 'double-quoted-scalar':
       noteComments(layout, token.end);
       if (token.type === 'alias') layout.aliases.push({ ...spanOf(token), name: token.source.slice(1) });
-      return token.source ? { ...spanOf(token), kind: 'scalar', isFlow: true, entries: [] } : undefined;
+      return token.source ? { kind: 'scalar', isFlow: true, entries: [], ...spanOf(token) } : undefined;
     default:
       return undefined;
   }

@@ -5,7 +5,7 @@ export type FileParts = { open: string; yaml: string; close: string; rest: strin
 
 // Not the `m` flag: it also takes a lone CR and U+2028 for line ends, and YAML doesn't.
 const OPEN = /^\ufeff?[ \t\r\n]*?(?<![^\n\ufeff])---([^\n]*)(?:\n|$)/;
-const CLOSE = /(?<=^|\n)(?:---|\.\.\.)[ \t]*\r?(?:\n|$)/;
+const CLOSE = /(?:---|\.\.\.)(?<=(?:^|\n)...)[ \t]*\r?(?:\n|$)/;
 
 const eolOf = (text: string): string => (text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n');
 
