@@ -104,9 +104,23 @@ const plainBuiltins = {
       : undefined,
 };
 
+const EXPORT_GETTER = /Object\.defineProperty\(exports, ['"]([\w$]+)['"], \{[^}]*return ([\w$]+);\s*\}\s*\}\);/g;
+
+/** Chunks export through getters, in case a value is set later. Defining those is slow, and a function needs none. */
+const plainExports = {
+  name: 'plain-exports',
+  renderChunk(code) {
+    const functions = new Set(Array.from(code.matchAll(/^(?:async )?function ([\w$]+)/gm), ([, name]) => name));
+    return code.replace(EXPORT_GETTER, (getter, key, name) =>
+      functions.has(name) ? `exports.${key} = ${name};` : getter,
+    );
+  },
+};
+
 /** Each file costs start-up time, so what is loaded together is kept together: these modules with all that they import. */
 const CHUNKS = {
-  core: ['commands/shell/dispatch', 'operations/lists', 'model/views', 'commands/hook'],
+  core: ['commands/shell/dispatch', 'commands/hook'],
+  lists: ['operations/lists', 'model/views'],
   text: ['commands/text/task-lists', 'store/task-text'],
   reindex: ['store/index/rebuild'],
   read: ['store/index/digest', 'operations/show'],
@@ -122,7 +136,7 @@ function buildCommands() {
   return build({
     ...shared,
     input: { cli: 'source/cli.ts' },
-    plugins: [boardBridge, lockAddon, steadyYamlState, plainBuiltins],
+    plugins: [boardBridge, lockAddon, steadyYamlState, plainBuiltins, plainExports],
     output: {
       dir: dist,
       format: 'cjs',

@@ -8,11 +8,6 @@ export async function readBoard(root: string, options?: ReadOptions): Promise<St
   return new StoredBoard(root, await refreshIndex(root, options));
 }
 
-/** Much cheaper than the board. It says nothing of whether BOARD.md is valid. */
-export async function readVersion(root: string, options?: ReadOptions): Promise<string> {
-  return (await refreshIndex(root, options, false)).index.version();
-}
-
 export function nextTaskId(board: StoredBoard): number {
   return Math.max(board.highestId + 1, highestSeenId(board.root) + 1, board.settings.nextTaskId ?? 1);
 }

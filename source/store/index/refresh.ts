@@ -55,3 +55,8 @@ export async function refreshIndex(root: string, options: ReadOptions = {}, need
   memory.index = index;
   return { index, listing };
 }
+
+/** Much cheaper than the board. It says nothing of whether BOARD.md is valid. */
+export async function readVersion(root: string, options?: ReadOptions): Promise<string> {
+  return (await refreshIndex(root, options, false)).index.version();
+}
