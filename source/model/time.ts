@@ -6,22 +6,20 @@ export function formatTime(date: Date = new Date()): string {
 const TIME =
   /^(\d{4})-(\d\d)-(\d\d)(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? *(?:Z|UTC|([+-])(\d\d?):?(\d\d)?)?)?$/i;
 const PLAINLY_VALID = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\dZ$/;
-const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
 /** Reads a time as people type it: with an offset, a fraction or a space, or a day alone. No zone means UTC. */
 export function parseTime(text: string): string | undefined {
   if (PLAINLY_VALID.test(text)) return text;
   const match = TIME.exec(text.trim());
   if (!match) return undefined;
-  const [, year, month, day, hour = '0', minute = '00', second = '00', sign, offsetHours, offsetMinutes = '0'] = match;
-  const lastDay = month === '02' && Number(year) % 4 !== 0 ? 28 : (DAYS_IN_MONTH[Number(month) - 1] ?? 0);
-  if (day === '00' || Number(day) > lastDay || Number(hour) > 23 || Number(minute) > 59 || Number(second) > 59) {
-    return undefined;
-  }
-  const local = `${year}-${month}-${day}T${hour.padStart(2, '0')}:${minute}:${second}Z`;
-  if (!sign) return local;
-  const offset = (Number(offsetHours) * 60 + Number(offsetMinutes)) * (sign === '+' ? 60_000 : -60_000);
-  return formatTime(new Date(Date.parse(local) - offset));
+  const [, year, month, day, hour = '0', minute = '00', second = '00', sign, offsetHours = '', offsetMinutes = '00'] =
+    match;
+  const local = `${year}-${month}-${day}T${hour.padStart(2, '0')}:${minute}:${second}`;
+  // `Date` rolls 30 February over into March.
+  if (!new Date(`${local}Z`).toJSON()?.startsWith(local)) return undefined;
+  const zone = sign ? `${sign}${offsetHours.padStart(2, '0')}:${offsetMinutes}` : 'Z';
+  const date = new Date(local + zone);
+  return /^\d{4}-/.test(date.toJSON()) ? formatTime(date) : undefined;
 }
 
 /** A span in its largest unit, such as `4m` or `3d`. */
