@@ -1,4 +1,5 @@
-import type { Board } from './board.ts';
+import type { Board, Problem } from './board.ts';
+import { cycleClosingEdges } from './dependencies.ts';
 import { openTasks } from './order.ts';
 import { isAboutToFinish, isHeld, isOpen, type TaskSummary } from './summary.ts';
 
@@ -35,6 +36,19 @@ export function isReady(task: TaskSummary, board: TaskLookup, agentName?: string
 export function readyTasks(board: Board, agentName?: string): TaskSummary[] {
   const ready = openTasks(board).filter((task) => isReady(task, board, agentName));
   return [...ready.filter((task) => task.claimedBy), ...ready.filter((task) => !task.claimedBy)];
+}
+
+/** A reason not to call a board idle: tasks that can't be read, or open ones that wait for each other for ever. */
+export function problemHidingWork(board: Board): Problem | undefined {
+  const [unreadable] = board.unreadable.values();
+  const isDeadlocked = cycleClosingEdges(board.open).length > 0;
+  return (
+    unreadable ??
+    board.problems.find(
+      ({ file, field, severity }) =>
+        severity === 'error' && (/^tasks(\/\d+)?$/.test(file) || (isDeadlocked && field === 'dependsOn')),
+    )
+  );
 }
 
 /** After this long without a write, the board points out a task that an agent holds. */

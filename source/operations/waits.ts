@@ -1,6 +1,6 @@
 import { type Board, describeProblem, parseCursor } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
-import { isReady, readyTasks } from '../model/readiness.ts';
+import { isReady, problemHidingWork, readyTasks } from '../model/readiness.ts';
 import { answerTo, latestRequestId } from '../model/rules/decisions.ts';
 import { summarize } from '../model/summary.ts';
 import { type AnswerView, answerView, type TaskView, taskView } from '../model/views.ts';
@@ -57,14 +57,12 @@ export function waitForTask(
       return claimTask(session);
     },
     onTimeout(board) {
-      const unreadable =
-        [...board.unreadable.values()][0] ??
-        board.problems.find(({ file, severity }) => severity === 'error' && /^tasks(\/\d+)?$/.test(file));
-      if (unreadable) {
+      const problem = problemHidingWork(board);
+      if (problem) {
         throw new BoardError(
           'board_unavailable',
-          describeProblem(unreadable),
-          `There may be work in ${unreadable.file}. Mend it, then wait again.`,
+          describeProblem(problem),
+          `There may be work in ${problem.file}. Mend it, then wait again.`,
         );
       }
       return { kind: 'idle_timeout', projectId: board.settings.id, idleTimeoutSeconds: options.timeoutSeconds ?? 0 };

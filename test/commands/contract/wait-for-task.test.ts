@@ -143,3 +143,11 @@ test('changes nothing when it is interrupted', async () => {
   expect(await child).toMatchObject({ stdout: '', failed: true, timedOut: false });
   expect(boardFiles(project.root)).toEqual(before);
 });
+
+test('never calls open tasks that wait for each other idle, but a cycle through a Done task hides nothing', async () => {
+  const project = writeTasks(boardProject(), { 1: { dependsOn: [2] }, 2: { dependsOn: [1], assignee: 'human' } });
+  const [{ message }] = await expectRefused(project, 'board_unavailable', 1, untilTask(1));
+  expect(message).toContain('2 → 1 → 2');
+  project.writeTask(1, { dependsOn: [2], taskStatus: 'done' });
+  expect(await project.json(...untilTask(1))).toMatchObject({ kind: 'idle_timeout' });
+});
