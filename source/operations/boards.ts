@@ -52,8 +52,8 @@ export async function listProjects(): Promise<KnownProject[]> {
   const projects: KnownProject[] = [];
   for (const folder of knownBoards()) {
     try {
-      const { settings, tasks } = await readBoard(folder);
-      const pending = [...tasks.values()].filter((task) => task.agentStatus === 'pending').length;
+      const { settings, open } = await readBoard(folder);
+      const pending = [...open.values()].filter((task) => task.agentStatus === 'pending').length;
       projects.push({ ...projectOf(settings), folder, pending });
     } catch (error) {
       const { code } = toBoardError(error);
