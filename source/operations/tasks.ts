@@ -1,3 +1,4 @@
+import type { Board } from '../model/board.ts';
 import { refuseCycle } from '../model/dependencies.ts';
 import {
   laneInput,
@@ -40,19 +41,23 @@ export async function addTask(session: Session, request: NewTask): Promise<TaskC
   });
 }
 
+/** An edit, with the checks that need the rest of the board. */
+export function checkedEdit(board: Board, edit: TaskEdit): Rule {
+  return (task, context) => {
+    const epicId = typeof edit.epicId === 'string' ? existingEpicId(board, edit.epicId) : edit.epicId;
+    const edited = content.editTask(task, context, { ...edit, epicId });
+    const old = new Set(task.dependsOn);
+    const added = edited.dependsOn.filter((dependency) => !old.has(dependency));
+    requireTasks(board, added);
+    refuseCycle(board, task.id, added);
+    return edited;
+  };
+}
+
 export async function editTask(session: Session, id: number, request: TaskEdit): Promise<TaskChange> {
   const edit = validate(taskEditInput, request, 'task');
   return write(session, (transaction, context) =>
-    applyRule(transaction, context, id, (task) => {
-      const { board } = transaction;
-      const epicId = typeof edit.epicId === 'string' ? existingEpicId(board, edit.epicId) : edit.epicId;
-      const edited = content.editTask(task, context, { ...edit, epicId });
-      const old = new Set(task.dependsOn);
-      const added = edited.dependsOn.filter((dependency) => !old.has(dependency));
-      requireTasks(board, added);
-      refuseCycle(board, id, added);
-      return edited;
-    }),
+    applyRule(transaction, context, id, checkedEdit(transaction.board, edit)),
   );
 }
 
