@@ -20,7 +20,7 @@ export function attachmentsOf(root: string, id: number): Attachment[] {
 
 export function readAttachmentSource(file: string): Buffer {
   const stats = fs.statSync(file, { throwIfNoEntry: false });
-  if (!stats) throw new BoardError('file_error', `There is no file ${file}.`, 'Check the path given to --file.');
+  if (!stats) throw new BoardError('file_error', `There is no file ${file}.`, 'Check its path.');
   if (!stats.isFile())
     throw new BoardError('invalid_value', `${file} is not a regular file.`, 'Attach one file at a time.');
   if (stats.size > LIMITS.attachmentBytes) {
