@@ -13,6 +13,13 @@ export function withCommas(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
+export function onOneLine(text: string): string {
+  return text
+    .split('\n')
+    .flatMap((line) => line.trim() || [])
+    .join(' ');
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

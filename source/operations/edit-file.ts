@@ -1,12 +1,16 @@
 // A person edits a copy, so that an editor's save can't overwrite what an agent wrote meanwhile.
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Epic } from '../model/epic.ts';
 import { BoardError, type ErrorCode, toBoardError } from '../model/errors.ts';
+import { membersOf } from '../model/order.ts';
 import type { Task } from '../model/task.ts';
-import { taskView } from '../model/views.ts';
+import { epicView, taskView } from '../model/views.ts';
 import { applyCopy, type EditCopy, makeCopy, type Obstacle, readCopy, removeCopy } from '../store/edit-copy.ts';
-import { tryLoadTask } from '../store/read-items.ts';
+import { loadEpic, loadTask } from '../store/read-items.ts';
 import type { Transaction } from '../store/writing/transaction.ts';
 import { type TaskChange, write } from './change.ts';
+import type { EpicChange } from './epics.ts';
 import type { Session } from './session.ts';
 
 type OpenEditor = (path: string, line: number | null) => Promise<void>;
@@ -18,21 +22,36 @@ function notSaved(code: ErrorCode, { line, reason }: Obstacle, remedy: string): 
   return new BoardError(code, `Not saved${line ? `, line ${line}` : ''}: ${reason}`, remedy);
 }
 
-type OnChange = (change: TaskChange) => void;
+type OnChange = (change: TaskChange | EpicChange) => void;
 
-/** Reports the edit of a task that is readable before and after it, so that it can be undone. */
+export function whereIs(copy: EditCopy, root: string): string {
+  return `Your text is in ${path.relative(path.dirname(root), copy.path)}.`;
+}
+
+/** Undefined for any other file, and for a broken one. */
+function loadItem(root: string, file: string): Task | Epic | undefined {
+  const [folder, id = ''] = file.split('/');
+  try {
+    if (folder === 'tasks') return loadTask(root, Number(id)).value;
+    return folder === 'epics' ? loadEpic(root, id).value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reports the edit of a task or an epic that is readable before and after it, so that it can be undone. */
 function saveCopy(transaction: Transaction, copy: EditCopy, edited: Buffer, onChange: OnChange): Obstacle | undefined {
-  const id = Number(/^tasks\/(\d+)\//.exec(copy.file)?.[1]);
-  const load = (): Task | undefined => {
-    const loaded = id ? tryLoadTask(transaction.root, id) : 'missing';
-    return typeof loaded === 'object' ? loaded.value : undefined;
-  };
-  const before = load();
+  const { root, board } = transaction;
+  const before = loadItem(root, copy.file);
   const obstacle = applyCopy(transaction, copy, edited);
-  const after = obstacle ? undefined : load();
-  // History that was typed in is no record of this change, and stays.
-  if (before && after)
-    onChange({ task: taskView(after, transaction.board), before, after: { ...after, history: before.history } });
+  const after = obstacle ? undefined : loadItem(root, copy.file);
+  if (!before || !after || isDeepStrictEqual(before, after)) return obstacle;
+  if ('history' in before && 'history' in after) {
+    // History that was typed in is no record of this change, and stays.
+    onChange({ task: taskView(after, board), before, after: { ...after, history: before.history } });
+  } else if ('color' in before && 'color' in after) {
+    onChange({ epic: epicView(after, membersOf(board, after.id)), before, after });
+  }
   return obstacle;
 }
 
@@ -49,7 +68,7 @@ export async function editBoardFile(
   const resumed = earlier && readCopy(earlier.copy) ? earlier : undefined;
   const copy = resumed?.copy ?? makeCopy(session.root, file);
   const opened = readCopy(copy) ?? Buffer.alloc(0);
-  const whereabouts = `Your text is in ${path.relative(path.dirname(session.root), copy.path)}.`;
+  const whereabouts = whereIs(copy, session.root);
   unsaved.delete(original);
 
   let code: ErrorCode = 'file_invalid';

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual as isSame } from 'node:util';
+import { epicFile, taskFile } from '../model/board.ts';
 import { dependencyPath } from '../model/dependencies.ts';
 import { BoardError, isBoardError } from '../model/errors.ts';
 import { membersOf, priorityOf } from '../model/order.ts';
@@ -8,17 +9,19 @@ import { archive } from '../model/rules/lanes.ts';
 import { unshift } from '../model/rules/reorder.ts';
 import { isUntouchedSince, type Surroundings, undoChange } from '../model/rules/undo.ts';
 import type { Task } from '../model/task.ts';
+import { makeCopy } from '../store/edit-copy.ts';
 import { isPristineEpic, isPristineTask } from '../store/pristine.ts';
 import { loadEpic, loadTask } from '../store/read-items.ts';
 import type { Transaction } from '../store/writing/transaction.ts';
 import { applyRule, type TaskChange, write } from './change.ts';
+import { whereIs } from './edit-file.ts';
 import type { EpicChange } from './epics.ts';
 import { type Reordering, savePriority } from './reorder.ts';
 import type { Session } from './session.ts';
 
 export type UndoStep = TaskChange | EpicChange | Reordering;
 
-/** `notes` has a sentence for each part that stays as it is, or that went another way than back. */
+/** `notes` has a sentence for each part that stays as it is, went another way than back, or was set aside. */
 type UndoResult = { notes: string[] };
 
 type Outcome = UndoResult & { isChanged: boolean };
@@ -26,11 +29,17 @@ type Outcome = UndoResult & { isChanged: boolean };
 const UNDONE: Outcome = { isChanged: true, notes: [] };
 const refused = (note: string): Outcome => ({ isChanged: false, notes: [note] });
 
+/** Undo has no redo, so words that no history would keep are set aside before they go. */
+function setAside({ root }: Transaction, file: string, losesWords: boolean): string[] {
+  return losesWords ? [whereIs(makeCopy(root, file), root)] : [];
+}
+
 function undoAdd(transaction: Transaction, context: Context, task: Task, added: Task): Outcome {
   const isNeeded = [...transaction.board.tasks.values()].some(({ dependsOn }) => dependsOn.includes(task.id));
   if (!isNeeded && isUntouchedSince(task, added) && isPristineTask(transaction.root, task)) {
+    const notes = setAside(transaction, taskFile(task.id), task.body !== '' || task.acceptance.length > 0);
     transaction.removeTask(task.id);
-    return UNDONE;
+    return { isChanged: true, notes };
   }
   applyRule(transaction, context, task.id, archive);
   return { isChanged: true, notes: [`Task ${task.id} was in use, so it is archived, not removed.`] };
@@ -49,7 +58,9 @@ function undoTask(transaction: Transaction, context: Context, { before, after }:
   let outcome = UNDONE;
   applyRule(transaction, context, id, (task) => {
     const undone = undoChange(task, context, { before, after }, surroundings);
-    outcome = { isChanged: undone.task !== task, notes: undone.kept.map((cause) => `Task ${id}: ${cause}.`) };
+    const aside = setAside(transaction, taskFile(id), undone.task.history.length < task.history.length);
+    const notes = [...undone.kept.map((cause) => `Task ${id}: ${cause}.`), ...aside];
+    outcome = { isChanged: undone.task !== task, notes };
     return undone.task;
   });
   return outcome;
@@ -61,18 +72,21 @@ function undoEpic(transaction: Transaction, { before, after }: EpicChange): Outc
     const isUnchanged = isSame(loadEpic(transaction.root, id).value, after) && isPristineEpic(transaction.root, after);
     const isUnused = isUnchanged && membersOf(transaction.board, id).length === 0;
     if (!isUnused) return refused(`Epic ${id} has tasks or has changed since.`);
+    const notes = setAside(transaction, epicFile(id), after.body !== '');
     transaction.removeEpic(id);
-    return UNDONE;
+    return { isChanged: true, notes };
   }
   const changed = (['name', 'color', 'body', 'priority'] as const).filter((key) => !isSame(before[key], after[key]));
+  let aside: string[] = [];
   const result = transaction.updateEpic(id, (epic) => {
     const intact = changed.filter((key) => isSame(epic[key], after[key]));
+    aside = setAside(transaction, epicFile(id), intact.includes('body') && epic.body !== '');
     return intact.length > 0 ? { ...epic, ...Object.fromEntries(intact.map((key) => [key, before[key]])) } : epic;
   });
   const kept = changed.filter((key) => !isSame(result.after[key], before[key]));
   return {
     isChanged: result.after !== result.before,
-    notes: kept.map((key) => `Epic ${id}: its ${key === 'body' ? 'plan' : key} has changed since.`),
+    notes: [...kept.map((key) => `Epic ${id}: its ${key === 'body' ? 'plan' : key} has changed since.`), ...aside],
   };
 }
 

@@ -5,6 +5,7 @@ import { loadOperations } from './actions/changes.ts';
 import { App } from './app.tsx';
 import { type BoardOptions, createUi } from './create-ui.ts';
 import type { Size } from './state/state.ts';
+import { unsentTexts } from './state/unsent.ts';
 import { runEditor } from './terminal/editor.ts';
 import { inkOutput } from './terminal/ink-output.ts';
 import { Terminal } from './terminal/terminal.ts';
@@ -54,6 +55,11 @@ export async function openBoard(options: BoardOptions): Promise<void> {
   process.stdin.on('end', quit).on('error', quit);
   process.stdout.on('error', quit).on('resize', resize);
   terminal.open();
+  terminal.printAtExit(() =>
+    unsentTexts(ui)
+      .map((text) => `${text}\n\n`)
+      .join(''),
+  );
   const ink = render(<App ui={ui} screen={screen} />, {
     stdout: inkOutput(),
     debug: true,

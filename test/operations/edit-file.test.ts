@@ -165,3 +165,14 @@ test('an edit of a task can be undone, and its words go into the history', async
   expect(task).toMatchObject({ title: 'Before', body: 'Old plan' });
   expect(task.history.at(-1).reason).toContain('New plan');
 });
+
+test('an edit of an epic can be undone, and the plan that goes is set aside', async () => {
+  const { project, keptText } = setUp();
+  project.writeEpic('API', { name: 'API' }, 'Old plan');
+  const steps = [];
+  const edit = async (copy) => fs.writeFileSync(copy, fs.readFileSync(copy, 'utf8').replace('Old', 'New'));
+  await editBoardFile(sessionOf(project), 'epics/API/EPIC.md', null, edit, (step) => steps.push(step));
+  const { notes } = await undo(sessionOf(project), steps);
+  expect(project.read('epics/API/EPIC.md')).toContain('Old plan');
+  expect(keptText({ reason: notes.join() })).toContain('New plan');
+});

@@ -204,7 +204,9 @@ describe('adding', () => {
     const added = await tasks.addTask(person, { title: 'Mistake', body: 'Text', acceptance: ['One'] });
     await undo(person, [await tasks.moveTask(person, 2, 'doing')]);
     await undo(person, [await tasks.editTask(person, 2, { addLabels: ['a'], review: true, title: 'New' })]);
-    expect(await undo(person, [added])).toEqual({ notes: [] });
+    const { notes } = await undo(person, [added]);
+    const copy = /^Your text is in \.agboard\/(.*)\.$/.exec(notes.join())[1];
+    expect(project.read(copy)).toContain(added.after.title);
     expect(fs.readdirSync(`${project.root}/tasks`)).toEqual(['1']);
   });
 

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { unsentTexts } from '../../source/tui/state/unsent.ts';
 import { boardProject, emptyProject, writeFile } from '../helpers/project.ts';
 import { KEYS } from '../helpers/terminal.mjs';
 import { asking, conditions, minutesAgo, mount } from './harness.tsx';
@@ -64,10 +65,39 @@ test('a description that an agent changed while the form was open keeps both cha
   expect((await board.task(1)).body).toMatch(/says the agent[\s\S]*Mine/);
 });
 
-test('a cancelled new task comes back', async () => {
+test('a cancelled new task comes back with its choices, and a pasted list loses its bullets', async () => {
   const board = await mount(boardProject());
-  expect(await board.press('nHalf a thought', esc)).not.toContain('Half a thought');
-  expect(await board.press('n')).toContain('Half a thought');
+  const keys = `nHalf a thought${tab}\x1b[200~- One\n* [ ] Two\x1b[201~${tab.repeat(4)}y`;
+  expect(await board.press(keys, esc)).not.toContain('Half a thought');
+  await board.press(`n${enter}`);
+  const acceptance = [{ text: 'One' }, { text: 'Two' }];
+  expect(await board.task(1)).toMatchObject({ title: 'Half a thought', isDraft: true, acceptance });
+  expect(unsentTexts(board.ui)).toEqual([]);
+});
+
+test('an edit is discarded only after a yes', async () => {
+  const board = await mount(boardOf({}));
+  expect(await board.press('i', esc)).not.toContain('Discard');
+  expect(await board.press('i, mine', esc)).toContain('Not saved: Title.');
+  expect(await board.press(esc)).toContain('Task 1, mine');
+  expect(await board.press(esc, 'yi')).not.toContain('mine');
+  expect(await board.press(`${enter}u`)).toContain('Nothing to undo.');
+});
+
+test('undo says what it can’t take back, and leaves the change before it for the next key', async () => {
+  const board = await mount(boardOf({}));
+  await board.press('xADy');
+  expect(await board.press('u')).toMatch(/can’t be undone: Deleted task 1\. Press u again to undo: Archived/);
+});
+
+test('a note outlasts its task, and the rest of it is not taken for keys', async () => {
+  const project = boardOf(asking('Old?'), asking('Next?', 1));
+  const board = await mount(project);
+  await board.press('a1half a');
+  fs.rmSync(path.join(project.root, 'tasks/1'), { recursive: true });
+  await board.until('Task 1 is gone');
+  await board.press(' fix', esc);
+  expect(unsentTexts(board.ui)).toEqual(['Not saved (Comment on task 1):\nhalf a fix']);
 });
 
 test('marked cards move, change and are archived together, and one undo brings them back', async () => {

@@ -199,16 +199,23 @@ test('an editor that is missing is named, and the board carries on', async () =>
   await terminal.waitFor('"no-such-editor" was not found');
 });
 
+async function quitInForm({ terminal }) {
+  terminal.type('nx');
+  await terminal.waitFor(/Title +x/);
+  terminal.type(ctrl('c'));
+}
+
 test.each([
-  ['q', ({ terminal }) => terminal.type('q')],
-  ['Ctrl-C in a form', ({ terminal }) => terminal.type(`nx${ctrl('c')}`)],
-  ['SIGTERM', ({ pid }) => process.kill(pid, 'SIGTERM')],
-  ['SIGHUP', ({ pid }) => process.kill(pid, 'SIGHUP')],
-])('the terminal is restored after %s', async (_, end) => {
+  ['q', ({ terminal }) => terminal.type('q'), ''],
+  ['Ctrl-C in a form, whose text is printed', quitInForm, 'Not saved (New task, title):\nx\n\n'],
+  ['SIGTERM', ({ pid }) => process.kill(pid, 'SIGTERM'), ''],
+  ['SIGHUP', ({ pid }) => process.kill(pid, 'SIGHUP'), ''],
+])('the terminal is restored after %s', async (_, end, unsent) => {
   const opened = await openInShell(someTasks());
-  end(opened);
+  await end(opened);
   const screen = await opened.terminal.waitFor(/^end$/m);
-  expect(screen).toMatch(/^before\nstatus 0\n[\s\S]*\sicanon\s[\s\S]*\secho\s/);
+  expect(screen.split('status 0\n')[0]).toBe(`before\n${unsent}`);
+  expect(screen).toMatch(/\sicanon\s[\s\S]*\secho\s/);
   expectRestored(opened.terminal);
 });
 

@@ -1,5 +1,7 @@
+import type { Board } from '../../model/board.ts';
 import type { Choice } from '../../model/task.ts';
 import { loadedTask } from '../content/pages.ts';
+import { textInput } from '../state/dialogs.ts';
 import { inboxOf } from '../state/lists.ts';
 import { within } from '../state/remember.ts';
 import { selectedInboxItem, selectedTask, selectId } from '../state/selection.ts';
@@ -8,8 +10,10 @@ import type { Ui } from '../state/ui.ts';
 import type { KeyPress, Paste } from '../terminal/parse-input.ts';
 import { editField, fieldOf } from '../text/field.ts';
 import { change } from './changes.ts';
+import { updateForm } from './dialogs.ts';
 import { showView } from './navigation.ts';
 import { revealChoice } from './scrolling.ts';
+import { comment } from './task-forms.ts';
 
 function choicesOf(state: State): Choice[] {
   const isShown = selectedInboxItem(state) && state.opened.length === 0;
@@ -27,6 +31,10 @@ function updateDraft(ui: Ui, changes: Partial<AnswerDraft>, isTyping: boolean): 
   if (item?.kind !== 'question') return;
   const answers = new Map(ui.state.answers).set(item.id, { ...draftOf(ui.state), ...changes });
   ui.update({ answers, answering: { id: item.id, isTyping } });
+}
+
+function dropDraft(ui: Ui, id: number): void {
+  ui.update({ answers: new Map([...ui.state.answers].filter(([each]) => each !== id)), answering: undefined });
 }
 
 const indexOfDigit = (digit: string): number => (Number(digit) + 9) % 10;
@@ -100,7 +108,17 @@ export async function sendAnswer(ui: Ui): Promise<void> {
     else if (text) record(await operations.addNote(session, task.id, text));
     return isOpen ? `Answered task ${task.id}.` : text && `Kept your note as a comment on task ${task.id}.`;
   });
-  const answers = new Map(ui.state.answers);
-  answers.delete(task.id);
-  ui.update({ answers, answering: undefined, top: 0, cursors: { ...ui.state.cursors, inbox: undefined } });
+  dropDraft(ui, task.id);
+  ui.update({ top: 0, cursors: { ...ui.state.cursors, inbox: undefined } });
+}
+
+/** If the next board lacks the task that is being answered, typing goes on in a form, and is not taken for keys. */
+export function rescueNote(ui: Ui, next: Board): void {
+  const id = ui.state.answering?.id;
+  if (id === undefined || next.tasks.has(id)) return;
+  const field = ui.state.answers.get(id)?.note ?? fieldOf();
+  dropDraft(ui, id);
+  comment(ui, [{ id }]);
+  const error = `Task ${id} is gone or can’t be read, so it can’t be answered. Your note is kept here.`;
+  updateForm(ui, { inputs: [{ ...textInput('note', 'text', 'Comment'), field }], error });
 }

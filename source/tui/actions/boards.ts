@@ -1,5 +1,4 @@
 // Opening a board, creating one, switching between them, and the first-run guide.
-
 import os from 'node:os';
 import path from 'node:path';
 import type { Board } from '../../model/board.ts';
@@ -13,6 +12,8 @@ import type { MenuItem } from '../state/dialogs.ts';
 import { lanesOf } from '../state/lists.ts';
 import { initialState } from '../state/state.ts';
 import { describeError, type Ui } from '../state/ui.ts';
+import { unsentTexts } from '../state/unsent.ts';
+import { rescueNote } from './answering.ts';
 import { change, loadOperations } from './changes.ts';
 import { openMenu } from './dialogs.ts';
 import { showBoard } from './live.ts';
@@ -33,6 +34,7 @@ async function catchUp(ui: Ui): Promise<void> {
   const board = ui.latestBoard;
   if (!board) return;
   ui.update({ outage: undefined });
+  rescueNote(ui, board);
   showBoard(ui, board);
   checkBranch(ui);
   if (tickedTasks(board).length > 0) await (await loadOperations()).finishTicked(board.root);
@@ -59,7 +61,9 @@ function follow(ui: Ui, root: string): Promise<Board> {
 }
 
 export async function openBoardAt(ui: Ui, root: string, banner?: string): Promise<void> {
-  ui.state = initialState(await follow(ui, root), ui.state.size, banner);
+  const board = await follow(ui, root);
+  ui.leftBehind = unsentTexts(ui);
+  ui.state = initialState(board, ui.state.size, banner);
   ui.update({ lane: LANES.find((lane) => lanesOf(ui.state)[lane].length > 0) ?? 'todo' });
   ui.session = personSession(root);
   ui.undoStack.length = 0;

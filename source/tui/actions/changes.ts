@@ -1,5 +1,5 @@
 // Every change goes through here, so that it can be undone and the next key sees its result.
-import { BoardError } from '../../model/errors.ts';
+import { BoardError, toBoardError } from '../../model/errors.ts';
 import { plural } from '../../model/text.ts';
 import type { Session } from '../../operations/session.ts';
 import type { UndoStep } from '../../operations/undo.ts';
@@ -25,7 +25,12 @@ export const loadOperations = (): Promise<typeof Operations> => import('./operat
 type Tools = { operations: typeof Operations; session: Session; record: (...steps: UndoStep[]) => void };
 type Work = (tools: Tools) => Promise<string | undefined>;
 
-/** `work` records its steps and says what it did. If it is refused halfway, the steps so far can still be undone. */
+const isIdle = (step: UndoStep): boolean => 'after' in step && step.after === step.before;
+
+/**
+ * `work` records its steps and says what it did. If it is refused halfway, the steps so far can still be undone.
+ * Work with no steps is remembered too, so that undo says so and doesn't take back the change before it.
+ */
 export async function change(ui: Ui, work: Work): Promise<void> {
   const steps: UndoStep[] = [];
   let label: string | undefined;
@@ -35,9 +40,11 @@ export async function change(ui: Ui, work: Work): Promise<void> {
       session: sessionOf(ui),
       record: (...more) => steps.push(...more),
     });
+    if (steps.length > 0 && steps.every(isIdle)) label = undefined;
     if (label) ui.say(label);
+    else if (steps.length > 0) ui.say('Nothing was changed.', 'muted');
   } finally {
-    if (steps.length > 0) ui.undoStack.push({ label: label ?? 'Your last change.', steps });
+    if (label || !steps.every(isIdle)) ui.undoStack.push({ label: label ?? 'Your last change.', steps });
     if (ui.undoStack.length > MAX_UNDO) ui.undoStack.shift();
     const taskIds = steps.flatMap((step) => ('task' in step ? [step.task.id] : []));
     await refreshBoard(ui, steps.length > 0 && taskIds.length === steps.length ? taskIds : undefined);
@@ -47,9 +54,18 @@ export async function change(ui: Ui, work: Work): Promise<void> {
 export async function undoLast(ui: Ui): Promise<void> {
   const last = ui.undoStack.pop();
   if (!last) return ui.say('Nothing to undo.', 'muted');
-  const { notes } = await (await loadOperations()).undo(sessionOf(ui), last.steps);
-  await refreshBoard(ui);
   const [first] = last.steps;
-  if (first && 'task' in first) ui.update(selectCard(ui.state, first.task.id));
+  if (!first) {
+    const earlier = ui.undoStack.at(-1);
+    const next = earlier?.steps.length ? ` Press u again to undo: ${earlier.label}` : '';
+    return ui.say(`This can’t be undone: ${last.label}${next}`, 'attention');
+  }
+  const { notes } = await (await loadOperations()).undo(sessionOf(ui), last.steps).catch((error: unknown) => {
+    // A refusal is final, but a busy board or a full disk is worth another try.
+    if (toBoardError(error).code !== 'invalid_state_for_column') ui.undoStack.push(last);
+    throw error;
+  });
+  await refreshBoard(ui);
+  if ('task' in first) ui.update(selectCard(ui.state, first.task.id));
   ui.say([`Undone: ${last.label}`, ...notes].join(' '), notes.length > 0 ? 'attention' : 'good');
 }

@@ -1,5 +1,5 @@
 import { helpPage } from '../content/help-page.ts';
-import { type Form, type FormInput, type Menu, valuesOf } from '../state/dialogs.ts';
+import { changedInputs, choiceInput, type Form, type FormInput, type Menu, valuesOf } from '../state/dialogs.ts';
 import { within } from '../state/remember.ts';
 import type { State } from '../state/state.ts';
 import { describeError, type Ui } from '../state/ui.ts';
@@ -10,14 +10,18 @@ export function focusedInput({ dialog }: State): FormInput | undefined {
   return dialog?.kind === 'form' ? dialog.inputs[dialog.focus] : undefined;
 }
 
-export function openForm(
-  ui: Ui,
-  form: Pick<Form, 'title' | 'inputs' | 'submit' | 'keepAs'> & { focus?: number },
-): void {
-  const kept = form.keepAs === undefined ? undefined : ui.drafts.get(form.keepAs);
-  // Choices are made afresh, since the epics on offer may have changed.
-  const inputs = form.inputs.map((input, index) => (input.kind === 'choice' ? input : (kept?.[index] ?? input)));
-  ui.update({ dialog: { kind: 'form', focus: 0, ...form, inputs } });
+type NewForm = Pick<Form, 'title' | 'inputs' | 'submit' | 'isEdit'> & { focus?: number };
+
+export function openForm(ui: Ui, form: NewForm): void {
+  const draft = ui.drafts.get(form.title);
+  const kept = draft ? changedInputs(draft) : [];
+  const inputs = form.inputs.map((input) => {
+    const earlier = kept.find(({ name }) => name === input.name);
+    if (!earlier || input.kind !== 'choice') return earlier ?? input;
+    // The epics on offer may have changed.
+    return choiceInput(input.name, input.label, input.options, valuesOf(kept)(input.name));
+  });
+  ui.update({ dialog: { kind: 'form', focus: 0, ...form, inputs, initial: valuesOf(form.inputs) } });
 }
 
 export function openMenu(ui: Ui, menu: Omit<Menu, 'kind' | 'index'> & { index?: number }): void {
@@ -32,15 +36,33 @@ export function confirm(ui: Ui, title: string, text: string, label: string, run:
   openMenu(ui, { title, text, items });
 }
 
+function closeForm(ui: Ui, form: Form): void {
+  const forget = (): void => void ui.drafts.delete(form.title);
+  const resume = (): void => ui.update({ dialog: form });
+  const changed = changedInputs(form).map(({ label }) => label);
+  if (changed.length === 0) forget();
+  else if (!form.isEdit) ui.say('What you typed is kept for when you open it again.', 'muted');
+  else {
+    const items = [
+      { key: 'n', label: 'Keep editing', run: resume },
+      { key: 'y', label: 'Discard them', run: forget },
+    ];
+    openMenu(ui, { title: 'Discard your changes?', text: `Not saved: ${changed.join(', ')}.`, items, cancel: resume });
+  }
+}
+
 export function closeDialog(ui: Ui): void {
   const { dialog } = ui.state;
   ui.update({ dialog: undefined });
-  if (dialog?.kind === 'form' && dialog.keepAs) ui.drafts.set(dialog.keepAs, dialog.inputs);
+  if (dialog?.kind === 'form') closeForm(ui, dialog);
   if (dialog?.kind === 'menu') dialog.cancel?.();
 }
 
-function updateForm(ui: Ui, changes: Partial<Form>): void {
-  if (ui.state.dialog?.kind === 'form') ui.update({ dialog: { ...ui.state.dialog, ...changes } });
+export function updateForm(ui: Ui, changes: Partial<Form>): void {
+  if (ui.state.dialog?.kind !== 'form') return;
+  const dialog = { ...ui.state.dialog, ...changes };
+  ui.drafts.set(dialog.title, dialog);
+  ui.update({ dialog });
 }
 
 function replaceInput(ui: Ui, input: FormInput): void {
@@ -97,10 +119,11 @@ export function breakLine(ui: Ui): void {
 export async function submitForm(ui: Ui): Promise<void> {
   const form = ui.state.dialog;
   if (form?.kind !== 'form') return;
+  const changed = changedInputs(form).map(({ name }) => name);
   ui.update({ dialog: undefined });
   try {
-    await form.submit(valuesOf(form.inputs));
-    if (form.keepAs) ui.drafts.delete(form.keepAs);
+    if (changed.length > 0 || !form.isEdit) await form.submit(valuesOf(form.inputs), changed);
+    ui.drafts.delete(form.title);
   } catch (error) {
     ui.update({ dialog: { ...form, error: describeError(error) } });
   }

@@ -17,6 +17,7 @@ export async function openInEditor(ui: Ui): Promise<void> {
   const line = ui.state.board.problems.find((problem) => problem.file === file)?.line ?? null;
   await change(ui, async ({ operations, session, record }) => {
     const isSaved = await operations.editBoardFile(session, file, line, ui.host.openEditor, record);
+    if (!isSaved) ui.say('Nothing was changed.', 'muted');
     return isSaved ? `Saved ${file}.` : undefined;
   });
 }

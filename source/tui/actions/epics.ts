@@ -1,5 +1,4 @@
-import type { EpicEdit } from '../../model/inputs.ts';
-import { showEpic } from '../../operations/show.ts';
+import { membersOf } from '../../model/order.ts';
 import { type FormValues, textInput } from '../state/dialogs.ts';
 import { selectedEpic, selectId } from '../state/selection.ts';
 import type { State } from '../state/state.ts';
@@ -40,7 +39,7 @@ export function addEpic(ui: Ui): void {
     });
     ui.update({ ...selectId(ui.state, 'epics', id), epicPane: 'members', top: 0 });
   };
-  openForm(ui, { title: 'New epic', inputs, submit, keepAs: 'new epic' });
+  openForm(ui, { title: 'New epic', inputs, submit });
 }
 
 export function editEpic(ui: Ui): void {
@@ -51,17 +50,12 @@ export function editEpic(ui: Ui): void {
     textInput('line', 'color', 'Colour', epic.color, '#3B82F6'),
     textInput('text', 'body', 'Plan', epic.body, 'Markdown that agents read before each task'),
   ];
-  const submit = (value: FormValues): Promise<void> =>
+  const submit = (value: FormValues, changed: string[]): Promise<void> =>
     change(ui, async ({ operations, session, record }) => {
-      const changed = (['name', 'color', 'body'] as const).filter((key) => value(key) !== epic[key]);
-      const edit: EpicEdit = Object.fromEntries(changed.map((key) => [key, value(key)]));
-      if (edit.body !== undefined) {
-        edit.body = operations.mergeText(epic.body, showEpic(ui.state.board, epic.id).body, edit.body);
-      }
-      record(await operations.editEpic(session, epic.id, edit));
+      record(await operations.reviseEpic(session, epic, Object.fromEntries(changed.map((key) => [key, value(key)]))));
       return `Edited epic ${epic.id}.`;
     });
-  openForm(ui, { title: `Edit epic ${epic.id}`, inputs, submit, focus: epicPane === 'plan' ? 2 : 0 });
+  openForm(ui, { title: `Edit epic ${epic.id}`, inputs, submit, isEdit: true, focus: epicPane === 'plan' ? 2 : 0 });
 }
 
 export async function reorderEpic(ui: Ui, key: string): Promise<void> {
@@ -74,6 +68,10 @@ export async function reorderEpic(ui: Ui, key: string): Promise<void> {
 
 export function removeEpic(ui: Ui): void {
   const id = selectedEpic(ui.state)?.id ?? '';
+  if (membersOf(ui.state.board, id).length > 0) {
+    ui.say(`Epic ${id} has tasks, open or archived. Give them another epic first: * marks them, i edits.`, 'attention');
+    return;
+  }
   confirm(ui, `Delete epic ${id}?`, 'Its plan goes too, and undo can’t bring it back.', 'Delete for good', () =>
     change(ui, async ({ operations, session }) => {
       await operations.removeEpic(session, id);

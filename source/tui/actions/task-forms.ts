@@ -4,17 +4,14 @@ import type { TaskEdit } from '../../model/inputs.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { TASK_DEFAULTS } from '../../model/task.ts';
 import { showTask } from '../../operations/show.ts';
-import { choiceInput, type FormValues, textInput, valuesOf } from '../state/dialogs.ts';
+import { choiceInput, type FormValues, textInput } from '../state/dialogs.ts';
 import { selectCard, selectedEpic, selectedTask, selectId, targetTasks } from '../state/selection.ts';
 import type { Ui } from '../state/ui.ts';
 import { change, nameTasks, sessionOf } from './changes.ts';
 import { openForm } from './dialogs.ts';
-import { conditionEdits, epicOptions, OWNERS, readTaskInputs, splitLabels, taskInputs } from './task-inputs.ts';
+import { epicOptions, OWNERS, readTaskInputs, splitLabels, taskInputs } from './task-inputs.ts';
 
-const SINGLE_VALUES = ['title', 'body', 'assignee', 'epicId', 'isDraft', 'review'] as const;
 const KEEP = { value: '=', label: 'As it is' };
-
-const without = <T>(list: T[], others: T[]): T[] => list.filter((item) => !others.includes(item));
 
 export function addTask(ui: Ui): void {
   const { board, view } = ui.state;
@@ -30,40 +27,20 @@ export function addTask(ui: Ui): void {
     });
     ui.update({ opened: [], ...(view === 'epics' ? selectId(ui.state, 'members', id) : selectCard(ui.state, id)) });
   };
-  openForm(ui, { title: 'New task', inputs, submit, keepAs: 'new task' });
+  openForm(ui, { title: 'New task', inputs, submit });
 }
 
-/** Only what the person changed is written, so whatever an agent did meanwhile stays. */
 async function editOne(ui: Ui, id: number): Promise<void> {
-  const task = await showTask(sessionOf(ui).root, id);
-  const inputs = taskInputs(ui.state.board, task);
-  const submit = (value: FormValues): Promise<void> =>
+  const opened = await showTask(sessionOf(ui).root, id);
+  const submit = (value: FormValues, changed: string[]): Promise<void> =>
     change(ui, async ({ operations, session, record }) => {
-      const [before, after] = [readTaskInputs(valuesOf(inputs)), readTaskInputs(value)];
-      const isChanged = (name: string): boolean => value(name) !== valuesOf(inputs)(name);
-      const edit: TaskEdit = {
-        ...Object.fromEntries(SINGLE_VALUES.filter(isChanged).map((key) => [key, after[key]])),
-        ...(isChanged('labels') && {
-          addLabels: without(after.labels, task.labels),
-          removeLabels: without(task.labels, after.labels),
-        }),
-        addDependsOn: without(after.dependsOn, before.dependsOn),
-        removeDependsOn: without(before.dependsOn, after.dependsOn),
-      };
-      if (edit.body !== undefined) {
-        edit.body = operations.mergeText(task.body, (await showTask(session.root, id)).body, edit.body);
-      }
-      record(await operations.editTask(session, id, edit));
-      // Additions come first: a task that is left with only met conditions finishes.
-      const { added, reworded, removed } = isChanged('conditions')
-        ? conditionEdits(task.acceptance, after.acceptance)
-        : conditionEdits([], []);
-      if (added.length > 0) record(await operations.addConditions(session, id, added));
-      for (const each of reworded) record(await operations.rewordCondition(session, id, each.id, each.text));
-      if (removed.length > 0) record(await operations.removeConditions(session, id, removed));
+      const changes = Object.fromEntries(
+        Object.entries(readTaskInputs(value)).filter(([key]) => changed.includes(key)),
+      );
+      record(await operations.reviseTask(session, { opened, changes }));
       return `Edited task ${id}.`;
     });
-  openForm(ui, { title: `Edit task ${id}`, inputs, submit });
+  openForm(ui, { title: `Edit task ${id}`, inputs: taskInputs(ui.state.board, opened), submit, isEdit: true });
 }
 
 function editMany(ui: Ui, tasks: TaskSummary[]): void {
@@ -84,7 +61,7 @@ function editMany(ui: Ui, tasks: TaskSummary[]): void {
       for (const { id } of tasks) record(await operations.editTask(session, id, edit));
       return `Edited ${nameTasks(tasks)}.`;
     });
-  openForm(ui, { title: `Edit ${nameTasks(tasks)}`, inputs, submit });
+  openForm(ui, { title: `Edit ${nameTasks(tasks)}`, inputs, submit, isEdit: true });
 }
 
 export async function editTasks(ui: Ui): Promise<void> {
@@ -93,20 +70,14 @@ export async function editTasks(ui: Ui): Promise<void> {
   else if (tasks[0]) await editOne(ui, tasks[0].id);
 }
 
-export function comment(ui: Ui): void {
-  const tasks = targetTasks(ui.state);
-  const title = `Comment on ${nameTasks(tasks)}`;
+export function comment(ui: Ui, tasks: Array<{ id: number }> = targetTasks(ui.state)): void {
   const submit = (value: FormValues): Promise<void> =>
     change(ui, async ({ operations, session, record }) => {
       for (const { id } of tasks) record(await operations.addNote(session, id, value('text').trim()));
       return `Commented on ${nameTasks(tasks)}.`;
     });
-  openForm(ui, {
-    title,
-    inputs: [textInput('note', 'text', 'Comment', '', 'Ctrl-J starts a new line')],
-    submit,
-    keepAs: title,
-  });
+  const inputs = [textInput('note', 'text', 'Comment', '', 'Ctrl-J starts a new line')];
+  openForm(ui, { title: `Comment on ${nameTasks(tasks)}`, inputs, submit });
 }
 
 /** With H the card goes to the lane on its left, as it would for any other card. */
@@ -130,7 +101,7 @@ export function sendBack(ui: Ui, key: string): void {
       return `Sent ${nameTasks(tasks)} back.`;
     });
   const inputs = [textInput('note', 'text', 'Reason', '', 'What is missing? It becomes a condition.')];
-  openForm(ui, { title, inputs, submit, keepAs: title });
+  openForm(ui, { title, inputs, submit });
 }
 
 /** A file that is dropped on a terminal arrives quoted or escaped, as a shell would want it. */

@@ -1,11 +1,11 @@
 // A task as the fields of a form, and back.
-
 import type { Board } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import type { NewTask } from '../../model/inputs.ts';
 import { parseTaskId } from '../../model/spelling.ts';
 import { isOpen } from '../../model/summary.ts';
-import type { Condition, Task } from '../../model/task.ts';
+import type { Task } from '../../model/task.ts';
+import { onOneLine } from '../../model/text.ts';
 import { choiceInput, type FormInput, type FormValues, type Option, textInput } from '../state/dialogs.ts';
 
 const SUGGESTIONS = 4;
@@ -28,7 +28,6 @@ export function epicOptions(board: Board): Option[] {
 
 export const splitLabels = (text: string): string[] => text.split(/[,、，]/).flatMap((label) => label.trim() || []);
 const splitIds = (text: string): string[] => text.normalize('NFKC').match(/[^\s,、#]+/g) ?? [];
-const oneLine = ({ text }: Condition): string => text.replace(/\s*\n\s*/g, ' ').trim();
 
 /** The tasks that are named so far, then the newest open ones, so that nobody has to remember an ID. */
 function dependencyHints(board: Board, task: Task, text: string): string[] {
@@ -44,10 +43,12 @@ function dependencyHints(board: Board, task: Task, text: string): string[] {
   ].slice(0, Math.max(SUGGESTIONS, named.length));
 }
 
+/** Each input is named after its key in `NewTask`. */
 export function taskInputs(board: Board, task: Task): FormInput[] {
+  const conditions = task.acceptance.map(({ text }) => onOneLine(text));
   return [
     textInput('line', 'title', 'Title', task.title, 'What needs doing?'),
-    textInput('list', 'conditions', 'Conditions', task.acceptance.map(oneLine).join('\n'), 'Done when… (one a line)'),
+    textInput('list', 'acceptance', 'Conditions', conditions.join('\n'), 'Done when… (one a line)'),
     {
       ...textInput('line', 'dependsOn', 'Depends on', task.dependsOn.join(', '), 'Task numbers'),
       hint: (text) => dependencyHints(board, task, text),
@@ -71,9 +72,9 @@ export function readTaskInputs(value: FormValues): Required<NewTask> {
   return {
     title: value('title'),
     // A pasted Markdown list brings its bullets and boxes along.
-    acceptance: value('conditions')
+    acceptance: value('acceptance')
       .split('\n')
-      .flatMap((line) => line.replace(/^\s*[-*] \[[ x]\] /i, '').trim() || []),
+      .flatMap((line) => line.replace(/^\s*[-*•] (\[[ x]\] )?/i, '').trim() || []),
     dependsOn: splitIds(value('dependsOn')).map(parseDependency),
     epicId: value('epicId') || null,
     assignee: value('assignee') === 'human' ? 'human' : 'ai',
@@ -82,21 +83,4 @@ export function readTaskInputs(value: FormValues): Required<NewTask> {
     labels: splitLabels(value('labels')),
     body: value('body'),
   };
-}
-
-/** A line that replaced a condition in its place rewords it, so that the condition keeps its ID and its tick. */
-export function conditionEdits(
-  before: Condition[],
-  lines: string[],
-): { added: string[]; reworded: Array<{ id: string; text: string }>; removed: string[] } {
-  const gone = before.filter((condition) => !lines.includes(oneLine(condition)));
-  const edits: ReturnType<typeof conditionEdits> = { added: [], reworded: [], removed: [] };
-  for (const [index, text] of lines.entries()) {
-    if (before.some((condition) => oneLine(condition) === text)) continue;
-    const replaced = gone.find((condition) => condition === before[index]);
-    if (replaced) edits.reworded.push({ id: replaced.id, text });
-    else edits.added.push(text);
-  }
-  edits.removed = gone.map(({ id }) => id).filter((id) => !edits.reworded.some((each) => each.id === id));
-  return edits;
 }

@@ -24,10 +24,12 @@ export type Form = {
   title: string;
   inputs: FormInput[];
   focus: number;
-  /** If it throws, the form stays open and shows why. */
-  submit: (value: FormValues) => Promise<void>;
-  /** If set, what was typed comes back the next time that the form opens under this name. */
-  keepAs?: string;
+  /** `changed` names inputs. If it throws, the form stays open and shows why. */
+  submit: (value: FormValues, changed: string[]) => Promise<void>;
+  /** The values that it was made with. */
+  initial: FormValues;
+  /** Other forms keep what was typed for the next time. An edit would be out of date by then, so closing it asks. */
+  isEdit?: boolean;
   error?: string | undefined;
 };
 
@@ -59,4 +61,8 @@ export function valuesOf(inputs: FormInput[]): FormValues {
     const input = inputs.find((each) => each.name === name);
     return (input?.kind === 'choice' ? input.options[input.index]?.value : input?.field.text) ?? '';
   };
+}
+
+export function changedInputs({ inputs, initial }: Form): FormInput[] {
+  return inputs.filter(({ name }) => valuesOf(inputs)(name) !== initial(name));
 }

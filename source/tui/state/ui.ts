@@ -3,7 +3,7 @@ import { toBoardError } from '../../model/errors.ts';
 import type { Session } from '../../operations/session.ts';
 import type { UndoStep } from '../../operations/undo.ts';
 import type { Mouse, Rgb } from '../terminal/parse-input.ts';
-import type { FormInput } from './dialogs.ts';
+import type { Form } from './dialogs.ts';
 import type { Notice, State } from './state.ts';
 
 /** What the board needs of the terminal and the process around it. */
@@ -30,8 +30,10 @@ export function describeError(error: unknown): string {
 /** Holds the state, and runs actions one at a time, so that each of several fast keys sees what the last one did. */
 export class Ui {
   readonly undoStack: Array<{ label: string; steps: UndoStep[] }> = [];
-  /** What was typed into forms that were closed unsent. */
-  readonly drafts = new Map<string, FormInput[]>();
+  /** The forms that were typed in and not saved, open or closed, by their titles. */
+  readonly drafts = new Map<string, Form>();
+  /** What was left unsent on the boards that were open before this one. */
+  leftBehind: string[] = [];
   session: Session | undefined;
   /** The newest board that was read, which may be ahead of the one in the state. */
   latestBoard: Board | undefined;

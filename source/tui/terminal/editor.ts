@@ -3,14 +3,23 @@ import { BoardError } from '../../model/errors.ts';
 
 const NOT_FOUND = 127;
 
+const WITH_PLUS = /^(g?vim?|nvim|nano|pico|emacs(client)?|micro|kak|joe|mg|gedit|editor)$/;
+const LIKE_CODE = /^(code(-insiders)?|codium|cursor|windsurf)$/;
+
 /** How editors are told a line. One that isn't known gets the file alone. */
-function fileArguments(command: string, file: string, line: number | null): string[] {
+function placeArguments(name: string, file: string, line: number | null): string[] {
+  if (line === null) return [file];
+  if (WITH_PLUS.test(name)) return [`+${line}`, file];
+  if (LIKE_CODE.test(name)) return ['--goto', `${file}:${line}`];
+  return /^(hx|helix|subl|zed)$/.test(name) ? [`${file}:${line}`] : [file];
+}
+
+/** An editor with a window of its own returns at once unless told to wait, and its save would reach no task. */
+export function editorArguments(command: string, file: string, line: number | null): string[] {
   const [, quoted, bare] = /^\s*(?:["']([^"']+)["']|(\S+))/.exec(command) ?? [];
   const { name } = path.parse(quoted ?? bare ?? '');
-  if (line === null) return [file];
-  if (/^(g?vim?|nvim|nano|pico|emacs(client)?|micro|kak|joe|mg|gedit|editor)$/.test(name)) return [`+${line}`, file];
-  if (/^(code(-insiders)?|codium|cursor|windsurf)$/.test(name)) return ['--goto', `${file}:${line}`];
-  return /^(hx|helix|subl|zed)$/.test(name) ? [`${file}:${line}`] : [file];
+  const wait = name === 'gvim' ? ['-f'] : LIKE_CODE.test(name) || /^(subl|zed|mate)$/.test(name) ? ['--wait'] : [];
+  return [...(/\s(-[fw]|--wait)\b/.test(command) ? [] : wait), ...placeArguments(name, file, line)];
 }
 
 /** As in git, the variable is a shell command, so it may hold arguments and quotes. The file's name is never parsed. */
@@ -18,7 +27,7 @@ export async function runEditor(file: string, line: number | null, cancelSignal:
   const { execa } = await import('execa');
   const isWindows = process.platform === 'win32';
   const command = process.env.VISUAL || process.env.EDITOR || (isWindows ? 'notepad' : 'vi');
-  const values = fileArguments(command, file, line);
+  const values = editorArguments(command, file, line);
   const options = { stdio: 'inherit', reject: false, cancelSignal } as const;
   const { failed, exitCode, signal } = await (isWindows
     ? execa([command, ...values.map((value) => `"${value}"`)].join(' '), { ...options, shell: true })

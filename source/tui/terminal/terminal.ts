@@ -1,6 +1,6 @@
 // Takes the terminal over and gives it back, whatever happens in between.
 import fs from 'node:fs';
-import { safeLine } from '../../model/text.ts';
+import { safeLine, safeText } from '../../model/text.ts';
 import { Screen } from './screen.ts';
 
 // The title is saved, then come the alternate screen, no autowrap, bracketed paste and a hidden cursor.
@@ -37,6 +37,11 @@ export class Terminal {
     this.#release();
     process.off('uncaughtExceptionMonitor', this.#release).off('exit', this.#release);
     process.off('SIGTSTP', this.stop).off('SIGCONT', this.#continue);
+  }
+
+  /** Leaves a last word on the normal screen when the process ends, even if it crashes. */
+  printAtExit(text: () => string): void {
+    process.once('exit', () => process.stdout.write(safeText(text())));
   }
 
   /** Lends the terminal to another program. */

@@ -1,0 +1,38 @@
+// Saving a form that was open for a while: all of it or nothing, and merged under the lock.
+import { BoardError } from '../model/errors.ts';
+import { type EpicEdit, epicInput, reasonInput, taskEditInput, validate } from '../model/inputs.ts';
+import { mergeText } from '../model/merge/merge-text.ts';
+import { membersOf } from '../model/order.ts';
+import { fieldEdits, keepOverwrittenTitle, type Revision, reviseConditions } from '../model/rules/revision.ts';
+import { type EpicView, epicView } from '../model/views.ts';
+import { applyRule, type TaskChange, write } from './change.ts';
+import type { EpicChange } from './epics.ts';
+import type { Session } from './session.ts';
+import { checkedEdit } from './tasks.ts';
+
+export async function reviseTask(session: Session, revision: Revision): Promise<TaskChange> {
+  const { opened, changes } = revision;
+  for (const text of changes.acceptance ?? []) validate(reasonInput, text, 'condition');
+  return write(session, (transaction, context) =>
+    applyRule(transaction, context, opened.id, (task) => {
+      if (opened.uid && task.uid !== opened.uid) {
+        throw new BoardError('task_not_found', `Task ${task.id} is another task now.`, 'Nothing was changed.');
+      }
+      const edit = checkedEdit(transaction.board, validate(taskEditInput, fieldEdits(task, revision), 'task'));
+      return reviseConditions(edit(keepOverwrittenTitle(task, context, revision), context), context, revision);
+    }),
+  );
+}
+
+export async function reviseEpic(session: Session, opened: EpicView, changes: EpicEdit): Promise<EpicChange> {
+  const { name, color, body } = validate(epicInput, changes, 'epic');
+  return write(session, (transaction) => {
+    const { before, after } = transaction.updateEpic(opened.id, (epic) => ({
+      ...epic,
+      name: name ?? epic.name,
+      color: color ?? epic.color,
+      body: body === undefined ? epic.body : mergeText(opened.body, epic.body, body),
+    }));
+    return { epic: epicView(after, membersOf(transaction.board, opened.id)), before, after };
+  });
+}
