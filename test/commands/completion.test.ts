@@ -7,7 +7,7 @@ import { boardProject, COMMAND, emptyProject, writeFile } from '../helpers/proje
 function shop() {
   const project = boardProject();
   project.writeEpic('CHECKOUT', { name: 'New checkout' });
-  project.writeTask(1, { title: 'Pay \u001b[2J now', labels: ['api', '$(touch hacked)'] });
+  project.writeTask(1, { title: 'Pay \u001b[2J now', labels: ['area:api', '$(touch hacked)'] });
   project.writeTask(12, { ...asking(), acceptance: conditions(true, false) });
   project.writeTask(3, { archivedAt: '2026-01-01T00:00:00Z' });
   return project;
@@ -53,6 +53,8 @@ test.each([
   [['epic', 'show', 'C'], ['CHECKOUT']],
   [['ls', '--state', 'p'], ['pending']],
   [['add', 'x', '--desc-file', ''], []],
+  [['ls', '--state=p'], ['--state=pending']],
+  [['mv', '--reason=why', '1', 't'], ['todo']],
 ])('%j is completed with %j', async (words, expected) => {
   const found = await complete(shop(), ...words);
   expect(found.filter((value) => value !== 'setup')).toEqual(expected);
@@ -67,17 +69,21 @@ test("a title can't steer the terminal", async () => {
   expect(await shop().text('completion', 'zsh', '--', 'show', '')).toBe('1\tPay \ufffd[2J now\n12\tTask 12');
 });
 
-test('bash completes through the script, and quotes what it inserts', async () => {
+test.each([
+  ["--label ''", ['area:api', '\\$\\(touch\\ hacked\\)']],
+  ['--epic =', ['CHECKOUT']],
+  ['--state = idle --label = area : a', ['api']],
+])('bash completes the words `ls %s` through the script, and quotes what it inserts', async (words, expected) => {
   const project = shop();
   const script = path.join(project.folder, 'completion.bash');
   writeFile(script, await project.text('completion', 'bash'));
   const session = `agboard() { "$NODE" "$COMMAND" "$@"; }; source "${script}"
-    COMP_WORDS=(agboard ls --label ''); COMP_CWORD=3; _agboard; printf '%s\\n' "\${COMPREPLY[@]}"`;
+    COMP_WORDS=(agboard ls ${words}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _agboard; printf '%s\\n' "\${COMPREPLY[@]}"`;
   const { stdout } = await execa('bash', ['-c', session], {
     cwd: project.folder,
     env: { NODE: process.execPath, COMMAND },
   });
-  expect(stdout.split('\n')).toEqual(['api', '\\$\\(touch\\ hacked\\)']);
+  expect(stdout.split('\n')).toEqual(expected);
 });
 
 test('an unknown shell is refused', async () => {

@@ -66,11 +66,17 @@ function allCandidates({ cwd, commands }: Call, before: string[], current: strin
   return valuesOf(name.replace(/[[\]…]/g, ''), { command, args, root });
 }
 
+const INLINE_VALUE = /^(--[\w-]+)=(.*)$/s;
+
 /** For the last of the words, which may be empty. Outside a board there are simply no IDs. */
-export async function candidatesFor(call: Call, words: string[]): Promise<Candidate[]> {
-  const current = words.at(-1) ?? '';
+export async function candidatesFor(call: Call, typed: string[]): Promise<Candidate[]> {
+  const last = typed.at(-1) ?? '';
+  const lead = INLINE_VALUE.test(last) ? last.slice(0, last.indexOf('=') + 1) : '';
+  const words = typed.flatMap((word) => INLINE_VALUE.exec(word)?.slice(1) ?? word);
   try {
-    return (await allCandidates(call, words.slice(0, -1), current)).filter(({ value }) => value.startsWith(current));
+    return (await allCandidates(call, words.slice(0, -1), words.at(-1) ?? ''))
+      .map(({ value, help }) => ({ value: lead + value, help }))
+      .filter(({ value }) => value.startsWith(last));
   } catch {
     return [];
   }
