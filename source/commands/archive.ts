@@ -1,6 +1,6 @@
 import { parseTime } from '../model/time.ts';
 import { archiveDoneBefore, archiveTasks } from '../operations/tasks.ts';
-import { type Call, readValue, taskIdOf, usageError } from './shell/call.ts';
+import { type Call, readValue, usageError } from './shell/call.ts';
 import type { Reply } from './shell/command.ts';
 import { tasksReply } from './text/status.ts';
 
@@ -10,6 +10,6 @@ export async function run(call: Call): Promise<Reply> {
     throw usageError('Give either task IDs or --done-before.', 'For example: agboard archive 3 4');
   }
   const session = await call.session();
-  if (date === undefined) return tasksReply(await archiveTasks(session, call.args.map(taskIdOf)));
+  if (date === undefined) return tasksReply(await archiveTasks(session, call.taskIds()));
   return tasksReply(await archiveDoneBefore(session, readValue(date, parseTime, 'date', 'the form 2026-01-31')));
 }

@@ -97,6 +97,11 @@ describe('long text', () => {
   });
 });
 
+test('one word may list several IDs', async () => {
+  const { tasks } = await writeTasks(boardProject(), { 1: {}, 2: {}, 3: {} }).json('archive', '1,', '#2, 3');
+  expect(tasks.map(({ id }) => id)).toEqual([1, 2, 3]);
+});
+
 test('--version needs no board', async () => {
   expect(await emptyProject().text('--version')).toBe(version);
 });

@@ -52,10 +52,11 @@ test.each([...TASK_COMMANDS, ...WORK_COMMANDS].map(({ name, examples }) => [name
 
 test.each([
   ['add two words', 'Text of several words needs quotes.'],
-  ['history add 1 hello', 'Text goes after --reason,'],
+  ['history add 1 hello', 'Put it after --reason,'],
   ['ls todo', 'Did you mean --column todo?'],
   ['history 1', '`agboard show 1` prints the whole task.'],
   ['run my-agent --fast', "The agent's own flags go after --."],
+  ['nope --help', 'There is no command "nope".'],
   ['schema task', 'task-file, epic-file'],
 ])('`%s` is told: %s', async (line, advice) => {
   const { stderr, exitCode } = await emptyProject().run(line.split(' '));

@@ -5,8 +5,8 @@ import { overview } from './help.ts';
 
 /** `agboard --help` and `agboard --version`. */
 export function about(topic: 'help' | 'version'): Reply {
-  const pkg = { name, version, description };
-  const cli = meow(overview(), { importMeta: { url: import.meta.url } as ImportMeta, pkg, argv: [], helpIndent: 0 });
   if (topic === 'version') return { json: { version }, text: () => version };
+  const importMeta = { url: import.meta.url } as ImportMeta;
+  const cli = meow(overview(description), { importMeta, pkg: { name, version }, argv: [], helpIndent: 0 });
   return { json: { help: cli.help.trim() }, text: () => cli.help.trim() };
 }

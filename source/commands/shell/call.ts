@@ -22,6 +22,11 @@ export function taskIdOf(text: string): number {
   );
 }
 
+/** One word of a command line may list several IDs: `3,4` or `"3 4"`. An empty word stays, to be refused. */
+export function itemsOf(words: string[]): string[] {
+  return words.flatMap((word) => word.match(/[^\s,]+/g) ?? word);
+}
+
 /** `expected` completes "Use …". */
 export function readValue<T>(text: string, parse: (text: string) => T | undefined, what: string, expected: string): T {
   const value = parse(text);
@@ -68,11 +73,9 @@ export class Call {
     return this.flags.get(flag) ?? [];
   }
 
-  /** For a repeatable flag, each value of which may list several: `--depends-on 3,4`. */
-  taskIds(flag: string): number[] {
-    return this.values(flag)
-      .flatMap((value) => value.trim().split(/[\s,]+/))
-      .map(taskIdOf);
+  /** The values of a repeatable flag, or without one the arguments. */
+  taskIds(flag?: string): number[] {
+    return itemsOf(flag ? this.values(flag) : this.args).map(taskIdOf);
   }
 
   /** True for `--flag`, false for `--no-flag`. */

@@ -22,15 +22,16 @@ async function runBare(argv: string[], words: string[]): Promise<Reply> {
   if (words[0] === 'help' || argv.includes('--help') || argv.includes('-h')) {
     const commands = familyOf(topic.join(' '));
     if (commands.length > 0 || topic.length === 0) return helpFor(commands);
+    throw (await import('./misuse.ts')).unknownCommandError(topic);
   }
   const parsed = parseCommandLine(
     BARE,
     argv.map((arg) => (/^-v$/i.test(arg) ? '--version' : arg)),
   );
   if ('kind' in parsed) {
-    const { misuseError, unknownCommand } = await import('./misuse.ts');
+    const { misuseError, unknownCommandError } = await import('./misuse.ts');
     const isCommandWrong = parsed.kind === 'extra-argument' || (words.length > 0 && argv[0] === words[0]);
-    throw isCommandWrong ? unknownCommand(topic) : misuseError(undefined, parsed);
+    throw isCommandWrong ? unknownCommandError(words) : misuseError(undefined, parsed);
   }
   if (parsed.flags.has('version')) return (await import('./about.ts')).about('version');
   return (await import('../board.ts')).run(new Call(parsed, COMMANDS));

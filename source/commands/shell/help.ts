@@ -50,7 +50,7 @@ export function commandHelp(command: Command): string {
     .join('\n\n');
 }
 
-export function overview(): string {
+export function overview(description: string): string {
   const groups = GROUPS.map(
     ({ title, commands }) =>
       `${title}\n${definitions(
@@ -59,9 +59,11 @@ export function overview(): string {
       )}`,
   );
   return [
+    wrap(description, WIDTH).join('\n'),
     `Usage\n${definitions([
       ['agboard', 'Open the interactive board'],
       ['agboard COMMAND [flags]', 'Run a command; add --help for its page'],
+      ['agboard --version', 'Print the version'],
     ])}`,
     ...groups,
     `Flags for every command\n${flagList(GLOBAL_FLAGS)}`,

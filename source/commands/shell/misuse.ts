@@ -1,70 +1,11 @@
-import { BoardError } from '../../model/errors.ts';
-import { nearest } from '../../model/nearest.ts';
+import type { BoardError } from '../../model/errors.ts';
+import { parseTaskId } from '../../model/spelling.ts';
 import { shorten } from '../../model/text.ts';
-import { COMMANDS } from '../table/index.ts';
+import { usageError } from './call.ts';
 import type { Command } from './command.ts';
 import { usageOf } from './help.ts';
-import type { Misuse } from './parse.ts';
-
-/** What people type who come from other tools. */
-const HABITS = new Map(
-  Object.entries({
-    list: 'ls',
-    create: 'add',
-    new: 'add',
-    move: 'mv',
-    done: 'mv',
-    close: 'mv',
-    delete: 'rm',
-    remove: 'rm',
-    view: 'show',
-    update: 'edit',
-    status: 'progress',
-    ready: 'ls --ready',
-    next: 'claim',
-    comment: 'history add',
-    note: 'history add',
-    ask: 'state',
-    reply: 'answer',
-    version: '--version',
-    find: 'search',
-    unarchive: 'restore',
-    reopen: 'send-back',
-  }),
-);
-const FLAG_HABITS = new Map(
-  Object.entries({
-    description: 'desc',
-    body: 'desc',
-    message: 'reason',
-    lane: 'column',
-    status: 'column',
-    tag: 'label',
-    force: 'yes',
-  }),
-);
-
-export function unknownCommand([first = '', second]: string[]): BoardError {
-  const members = COMMANDS.flatMap(({ name }) => (name.startsWith(`${first} `) ? name.slice(first.length + 1) : []));
-  if (members.length > 0) {
-    const all = `Use one of: ${members.map((member) => `${first} ${member}`).join(', ')}.`;
-    if (second === undefined)
-      return new BoardError('invalid_argument', `\`agboard ${first}\` needs a second word.`, all);
-    if (/^#?\d+$/.test(second) && first !== 'epic') {
-      const reason = `${all} \`agboard show ${shorten(second.replace('#', ''), 40)}\` prints the whole task.`;
-      return new BoardError('invalid_argument', `\`agboard ${first}\` needs a second word before the ID.`, reason);
-    }
-    const habit = members.find((member) => member === HABITS.get(second));
-    const reason = `Did you mean \`agboard ${first} ${habit ?? nearest(second, members)}\`? ${all}`;
-    return new BoardError('invalid_argument', `There is no command "${first} ${shorten(second, 40)}".`, reason);
-  }
-  const names = COMMANDS.map(({ name }) => name.split(' ')[0] ?? name);
-  // Other tools say `task list` where this one says `ls`.
-  const typed = /^tasks?$/.test(first) ? (second ?? 'list') : first;
-  const meant = HABITS.get(typed) ?? nearest(typed, names);
-  const reason = `Did you mean \`agboard ${meant}\`? \`agboard --help\` lists them all.`;
-  return new BoardError('invalid_argument', `There is no command "${shorten(first, 40)}".`, reason);
-}
+import { allFlags, type Misuse } from './parse.ts';
+import { type Explanation, unknownCommand, unknownFlagAdvice } from './suggestions.ts';
 
 /** The word may be the rest of an unquoted text, or a value whose flag was left out. */
 function extraArgumentAdvice(value: string, { args = '', flags = {} }: Partial<Command> = {}): string | undefined {
@@ -72,26 +13,37 @@ function extraArgumentAdvice(value: string, { args = '', flags = {} }: Partial<C
   const entries = Object.entries(flags);
   const [chosen] = entries.find(([, { choices }]) => choices?.includes(value.toLowerCase())) ?? [];
   if (chosen) return `Did you mean --${chosen} ${value}?`;
+  if (flags.task && parseTaskId(value)) return `Did you mean --task ${parseTaskId(value)}?`;
   const valued = entries.filter(([, flag]) => flag.value).map(([name]) => `--${name}`);
   if (valued.length === 0) return undefined;
-  return `Text goes after ${valued.length === 1 ? valued[0] : 'its flag'}, in quotes if it has several words.`;
+  return `Put it after ${valued.length === 1 ? valued[0] : 'its flag'}, in quotes if it has several words.`;
 }
 
-function describe(misuse: Misuse, command: Command | undefined): [message: string, advice?: string] {
+/** The flag may be no flag of this command at all. */
+function afterDashesAdvice({ args = '' }: Partial<Command> = {}): string {
+  if (args.includes('COMMAND')) return " The agent's own flags go after --.";
+  return /TITLE|TEXT/.test(args) ? ' Text that looks like a flag goes last, after --.' : '';
+}
+
+function describe(misuse: Misuse, command: Command | undefined): Explanation {
   switch (misuse.kind) {
-    case 'unknown-flag': {
-      const typed = misuse.flag.replace(/^-+/, '');
-      const meant =
-        misuse.known.find((flag) => flag === FLAG_HABITS.get(typed)) ??
-        misuse.known.find((flag) => flag.startsWith(typed)) ??
-        nearest(typed, misuse.known);
-      const passOn = command?.args?.includes('COMMAND') ? " The agent's own flags go after --." : '';
-      return [`There is no flag ${shorten(misuse.flag, 40)}.`, `Did you mean --${meant}?${passOn}`];
-    }
+    case 'unknown-flag':
+      return [
+        `There is no flag ${shorten(misuse.flag, 40)}.`,
+        unknownFlagAdvice(misuse.flag, misuse.known, command) + afterDashesAdvice(command),
+      ];
     case 'needs-value':
-      return [`--${misuse.flag} needs a value.`];
+      return [
+        `--${misuse.flag} needs a value.`,
+        `Write one that starts with -- or # as --${misuse.flag}=VALUE, without a space.`,
+      ];
     case 'takes-no-value':
-      return [`--${misuse.flag} takes no value.`];
+      return [
+        `--${misuse.flag} takes no value.`,
+        allFlags(command).get(misuse.flag)?.isNegatable ? `Its opposite is --no-${misuse.flag}.` : undefined,
+      ];
+    case 'empty':
+      return [`--${misuse.flag} is empty.`, 'Name a board, or leave the flag out to use the nearest one.'];
     case 'repeated':
       return [`--${misuse.flag} is given twice.`, 'Keep one.'];
     case 'unknown-actor':
@@ -110,5 +62,10 @@ export function misuseError(command: Command | undefined, misuse: Misuse): Board
   const usage = command
     ? [`Usage:   ${usageOf(command)}`, `Example: ${command.examples[0]}`]
     : ['See `agboard --help`.'];
-  return new BoardError('invalid_argument', message, [advice, ...usage].filter(Boolean).join('\n'));
+  return usageError(message, [advice, ...usage].filter(Boolean).join('\n'));
+}
+
+export function unknownCommandError(words: string[]): BoardError {
+  const [message, advice = ''] = unknownCommand(words);
+  return usageError(message, advice);
 }

@@ -14,7 +14,7 @@ export type Parsed = { args: string[]; flags: Map<string, string[]> };
 /** A mistake in the command line, to be explained by code that is loaded only then. */
 export type Misuse =
   | { kind: 'unknown-flag'; flag: string; known: string[] }
-  | { kind: 'needs-value' | 'takes-no-value' | 'repeated'; flag: string }
+  | { kind: 'needs-value' | 'takes-no-value' | 'empty' | 'repeated'; flag: string }
   | { kind: 'missing-argument'; name: string }
   | { kind: 'extra-argument' | 'unknown-actor'; value: string };
 
@@ -29,14 +29,14 @@ export function allFlags(command: Pick<Command, 'flags'> | undefined): Map<strin
   return flags;
 }
 
-const FLAG_SHAPE = /^(--|-[a-z]|--?[a-z][a-z0-9-]+(=.*)?)$/is;
+const FLAG_SHAPE = /^(--|--?[a-z][\w-]*(=.*)?)$/is;
 
 function tokenize(argv: string[], flags: Map<string, Flag>): Token[] {
   const options = Object.fromEntries(
     [...flags].map(([name, { value }]) => [name, { type: value ? 'string' : 'boolean' } as const]),
   );
   // Text such as "- item" or "-5" is no flag, and `-json` is one mistyped flag rather than four short ones.
-  const args = argv.map((arg) => (FLAG_SHAPE.test(arg) ? arg.replace(/^-(?=\w\w)/, '---') : 'text'));
+  const args = argv.map((arg) => (FLAG_SHAPE.test(arg) ? arg.replace(/^-(?=\w.)/, '---') : 'text'));
   const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
   return tokens.flatMap((token): Token[] => {
     const { index } = token;
@@ -81,11 +81,13 @@ export function parseCommandLine(command: Pick<Command, 'flags' | 'args'>, argv:
     }
     const { flag, value, isInline } = token;
     const definition = known.get(flag);
-    const isAnotherFlag = !isInline && value?.startsWith('--') && known.has(value.slice(2));
+    const isAnotherFlag = !isInline && known.has(/^--([\w-]+)(=\S*)?$/.exec(value ?? '')?.[1] ?? '');
     if (!definition)
       return { kind: 'unknown-flag', flag: argv[token.index]?.split('=')[0] ?? flag, known: [...known.keys()] };
     if (definition.value && (value === undefined || isAnotherFlag)) return { kind: 'needs-value', flag };
     if (!definition.value && value !== undefined) return { kind: 'takes-no-value', flag };
+    // A script's unset variable must not send its change to whichever board is nearest.
+    if (value === '' && (flag === 'board' || flag === 'project')) return { kind: 'empty', flag };
     // Checked here, because a command that only reads never asks who acts.
     if (flag === 'actor' && value !== undefined && !parseParty(value)) return { kind: 'unknown-actor', value };
     const earlier = parsed.flags.get(flag) ?? [];

@@ -4,7 +4,7 @@ import { LIMITS } from '../../model/limits.ts';
 import type { ProgressOptions } from '../../model/progress.ts';
 import { parseAgentState, parseConditionId, parseLane, parseParty } from '../../model/spelling.ts';
 import type { AgentState, Lane, Party } from '../../model/task.ts';
-import { type Call, readValue } from './call.ts';
+import { type Call, itemsOf, readValue } from './call.ts';
 
 export const laneOf = (text: string): Lane => readValue(text, parseLane, 'lane', 'todo, doing or done');
 export const stateOf = (text: string): AgentState =>
@@ -12,9 +12,7 @@ export const stateOf = (text: string): AgentState =>
 export const assigneeOf = (text: string): Party => readValue(text, parseParty, 'assignee', 'ai or human');
 
 export function conditionIdsOf(args: string[]): string[] {
-  return args
-    .flatMap((arg) => arg.split(','))
-    .map((text) => readValue(text, parseConditionId, 'condition ID', 'AC-2, or just 2'));
+  return itemsOf(args).map((text) => readValue(text, parseConditionId, 'condition ID', 'AC-2, or just 2'));
 }
 
 export function ifGiven<T>(text: string | undefined, read: (text: string) => T): T | undefined {
