@@ -1,8 +1,10 @@
 import path from 'node:path';
 import { BOARD_DEFAULTS, type Board } from '../model/board.ts';
+import { plural } from '../model/text.ts';
 import { finishGuide, offerBoard, openBoardAt } from './actions/boards.ts';
-import { loadVisible } from './actions/live.ts';
+import { loadVisible } from './actions/loading.ts';
 import { guideStep } from './state/guide.ts';
+import { inboxOf } from './state/lists.ts';
 import { initialState, type Size } from './state/state.ts';
 import { type Host, Ui } from './state/ui.ts';
 
@@ -32,6 +34,9 @@ function blankBoard(cwd: string): Board {
 }
 
 async function settle(ui: Ui): Promise<void> {
+  const waiting = inboxOf(ui.state).filter(({ kind }) => kind === 'question').length;
+  const count = waiting > 0 ? `▲ ${plural(waiting, 'question')} · ` : '';
+  ui.host.setTitle(`${count}${ui.state.board.settings.name} · agboard`);
   await loadVisible(ui);
   if (guideStep(ui.state.board) === 'finished' && !ui.state.dialog) await finishGuide(ui);
 }

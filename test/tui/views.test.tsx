@@ -46,6 +46,7 @@ test('the Board shows titles, states and the order of work at 80 columns', async
     expect(screen).toContain(text);
   }
   expect(screen).not.toContain('Old idea');
+  expect(screen).not.toMatch(/[^\s│]│/);
 });
 
 test.each([
@@ -98,7 +99,7 @@ test('the Inbox lists questions, then reviews, then silent claims', async () => 
 test('Epics has progress, tasks in order, the plan and the chart', async () => {
   const screen = await (await mount(shop())).press('3');
   expect(screen).toMatch(/2 Validate[\s\S]*1 注文[\s\S]*6 Retry/);
-  for (const text of ['New checkout', '─ 1/3', 'One page, no account.', 'Finished per day', 'today 1']) {
+  for (const text of ['New checkout', '─   1/3', 'One page, no account.', 'Finished per day', 'max 1']) {
     expect(screen).toContain(text);
   }
 });
@@ -135,6 +136,8 @@ test.each([
   ['ＣＯＵＰＯＮ valid', [2]],
   ['メール', [1]],
   ['#3', [3]],
+  ['verify', []],
+  ['body:VERIFY', [3]],
   ['epic:check', [1, 2, 6]],
   ['label:mail', [1]],
   ['is:pending', [4]],
@@ -147,6 +150,16 @@ test.each([
   const screen = await (await mount(shop())).press(`/${query}`);
   const shown = [...screen.matchAll(/│[ ▌] (\d) /g)].map(([, id]) => Number(id));
   expect(shown.sort()).toEqual(ids);
+});
+
+test('body: reads a large board bit by bit, and follows a change', async () => {
+  const project = boardProject();
+  for (let id = 1; id <= 260; id++) project.writeTask(id, {}, id === 260 ? 'Two needles' : 'Hay');
+  const board = await mount(project);
+  await board.press('/\x1b[200~body:"two need\x1b[201~');
+  await board.until('260 Task 260');
+  project.writeTask(7, {}, 'Two needles too');
+  await board.until('Todo 2 ');
 });
 
 test('the footer and the help follow the focus', async () => {

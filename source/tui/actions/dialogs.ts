@@ -1,8 +1,8 @@
 import { helpPage } from '../content/help-page.ts';
 import { changedInputs, choiceInput, type Form, type FormInput, type Menu, valuesOf } from '../state/dialogs.ts';
-import { within } from '../state/remember.ts';
 import type { State } from '../state/state.ts';
 import { describeError, type Ui } from '../state/ui.ts';
+import { within } from '../state/within.ts';
 import type { KeyPress, Paste } from '../terminal/parse-input.ts';
 import { editField, insert, moveByLine } from '../text/field.ts';
 

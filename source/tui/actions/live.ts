@@ -1,27 +1,11 @@
 // Keeps the state in step with the files.
 import type { Board } from '../../model/board.ts';
-import { epicFile } from '../../model/board.ts';
-import { plural } from '../../model/text.ts';
-import { recentActivity } from '../../operations/activity.ts';
-import { listAttachments } from '../../operations/attachments.ts';
 import { readBoard } from '../../operations/lists.ts';
-import { showEpic, showTask } from '../../operations/show.ts';
-import { panesOf } from '../state/layout.ts';
 import { inboxOf } from '../state/lists.ts';
-import {
-  selectCard,
-  selectedCardId,
-  selectedEpic,
-  selectedInboxItem,
-  selectedIndex,
-  selectedTask,
-  selectIndex,
-} from '../state/selection.ts';
+import { selectCard, selectedCardId, selectedInboxItem, selectedIndex, selectIndex } from '../state/selection.ts';
 import type { ListName, State } from '../state/state.ts';
 import type { Ui } from '../state/ui.ts';
 
-/** The timeline is read this many entries at a time, as the selection reaches its end. */
-const ACTIVITY_PAGE = 200;
 const LISTS: Record<State['view'], ListName[]> = {
   board: ['todo', 'doing', 'done'],
   inbox: ['inbox'],
@@ -65,42 +49,4 @@ export async function refreshBoard(ui: Ui, taskIds?: number[]): Promise<void> {
   const changedFolders = taskIds && new Set(taskIds.map((id) => `tasks/${id}`));
   ui.latestBoard = await readBoard(ui.session.root, { changedFolders, savesRarely: true });
   showBoard(ui, ui.latestBoard);
-}
-
-/** The board that each part was read for. */
-const sources = new WeakMap<object, Board>();
-
-/** Reads what the screen shows and the board's summaries lack. */
-export async function loadVisible(ui: Ui): Promise<void> {
-  const { board, view, loaded, epic, activity } = ui.state;
-  const isFresh = (part: object | undefined): boolean => part !== undefined && sources.get(part) === board;
-  const fresh = <Part extends object>(part: Part): Part => {
-    sources.set(part, board);
-    return part;
-  };
-  const waiting = inboxOf(ui.state).filter(({ kind }) => kind === 'question').length;
-  ui.host.setTitle(`${waiting > 0 ? `▲ ${plural(waiting, 'question')} · ` : ''}${board.settings.name} · agboard`);
-
-  const index = selectedIndex(ui.state, 'activity');
-  const wantsMore = index === activity.length - 1 && activity.length % ACTIVITY_PAGE === 0;
-  if (view === 'activity' && (wantsMore || !isFresh(activity))) {
-    // At the top the timeline runs on; further down it holds still.
-    const cursor = index > 0 || ui.state.opened.length > 0 ? { id: activity[index]?.id, index } : undefined;
-    const count = (Math.floor((index + 1) / ACTIVITY_PAGE) + 1) * ACTIVITY_PAGE;
-    ui.update({ cursors: { ...ui.state.cursors, activity: cursor }, activity: fresh(recentActivity(board, count)) });
-  }
-  const epicId = view === 'epics' ? selectedEpic(ui.state)?.epic?.id : undefined;
-  const isBroken = board.problems.some(({ file, severity }) => severity === 'error' && file === epicFile(epicId ?? ''));
-  if (epicId && !isBroken && !(epic?.id === epicId && isFresh(epic))) {
-    ui.update({ epic: fresh(showEpic(board, epicId)) });
-  }
-  const taskId = view === 'inbox' || panesOf(ui.state).detail ? selectedTask(ui.state)?.id : undefined;
-  if (taskId && !(loaded?.task.id === taskId && isFresh(loaded))) {
-    ui.update({
-      loaded: fresh({
-        task: await showTask(board.root, taskId),
-        attachments: listAttachments(board.root, taskId).map(({ name }) => name),
-      }),
-    });
-  }
 }

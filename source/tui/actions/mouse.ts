@@ -18,6 +18,7 @@ export function pointAtList(ui: Ui, list: ListName, mouse: Mouse, index: number 
   const isOnSelection = activeList(ui.state) === list && ui.state.opened.length === 0 && index === selected;
   ui.update({
     opened: [],
+    isFiltering: false,
     lane: LANES.find((lane) => lane === list) ?? ui.state.lane,
     ...((list === 'epics' || list === 'members') && { epicPane: list }),
   });

@@ -1,9 +1,9 @@
 import { detailPage, inboxPage, planPage } from '../content/pages.ts';
 import type { Stop } from '../content/task-page.ts';
 import { bodyArea, epicPanes, inboxPanes, inside, panesOf } from '../state/layout.ts';
-import { within } from '../state/remember.ts';
 import type { Reading, State } from '../state/state.ts';
 import type { Ui } from '../state/ui.ts';
+import { within } from '../state/within.ts';
 
 /** What the note takes of the Inbox's item. */
 const NOTE_ROWS = 2;

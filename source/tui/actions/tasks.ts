@@ -1,5 +1,4 @@
-import type { TaskSummary } from '../../model/summary.ts';
-import { isHeld } from '../../model/summary.ts';
+import { isHeld, type TaskSummary } from '../../model/summary.ts';
 import { LANE_NAMES, LANES } from '../../model/task.ts';
 import { loadedTask } from '../content/pages.ts';
 import { selectedTask, targetTasks } from '../state/selection.ts';

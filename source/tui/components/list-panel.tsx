@@ -16,7 +16,6 @@ type Props<Item> = {
   /** Stands in for the name and the count. */
   title?: Line | undefined;
   empty: string;
-  isTight?: boolean;
   onTitleClick?: ((x: number) => void) | undefined;
   lines: (item: Item, isSelected: boolean) => Line[];
   /** Headings and spacing above an item. `previous` is missing for the first one in sight. */
@@ -89,7 +88,6 @@ export function ListPanel<Item extends { id: ItemId }>(props: Props<Item>): Reac
       foot={state.notice ? [] : scrollNote(top.current, items.length - end)}
       rows={items.length > 0 ? rows : emptyRows(props.empty, area)}
       isFocused={isFocused}
-      isTight={props.isTight}
       onMouse={(mouse) => {
         if (props.onTitleClick && mouse.y < 0 && mouse.action === 'click') props.onTitleClick(mouse.x);
         else dispatch((ui) => pointAtList(ui, list, mouse, owners[mouse.y]));

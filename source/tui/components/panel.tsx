@@ -30,8 +30,6 @@ type Props = {
   foot?: Line;
   rows: Row[];
   isFocused?: boolean;
-  /** Lanes have no cell to spare on the right. */
-  isTight?: boolean;
   isModal?: boolean;
   /** These two count from the first row's first cell. */
   caret?: Point | undefined;
@@ -39,7 +37,7 @@ type Props = {
 };
 
 export function Panel(props: Props): ReactElement {
-  const { area, title, aside = [], foot = [], rows, isFocused, isTight, isModal, caret, onMouse } = props;
+  const { area, title, aside = [], foot = [], rows, isFocused, isModal, caret, onMouse } = props;
   const { width, height } = area;
   const stroke = (text: string): Line => [span(text, isFocused ? 'accent' : 'faint')];
   const label = (line: Line, room: number): Line => (line.length > 0 ? [gap(1), ...cut(line, room - 2), gap(1)] : []);
@@ -52,7 +50,7 @@ export function Panel(props: Props): ReactElement {
   const side = stroke('│');
   const body = Array.from({ length: height - 2 }, (_, index): Line => {
     const { line = [], mark = [gap(1)], isShaded } = rows[index] ?? {};
-    const content = [...mark, ...(isTight ? pad(line, width - 3) : [...pad(line, width - 4), gap(1)])];
+    const content = [...mark, ...pad(line, width - 4), gap(1)];
     return [...side, ...(isShaded ? restyle(content, { shaded: true }) : content), ...side];
   });
   return (

@@ -1,7 +1,7 @@
 import { isSilent } from '../../model/readiness.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import type { BrokenCard, EpicItem } from '../state/lists.ts';
-import { within } from '../state/remember.ts';
+import { within } from '../state/within.ts';
 import { bold, cut, join, type Line, lineWidth, muted, span, spread } from '../text/line.ts';
 import { clamp, hang, paragraph, wrap } from '../text/wrap.ts';
 import {

@@ -20,8 +20,10 @@ type Block = { lines: Line[]; conditionId?: string; taskId?: number };
 const MAX_HISTORY = 200;
 const bodyLines = rememberLast(markdownLines);
 
-export function authorOf({ actor, by }: Pick<HistoryEntry, 'actor' | 'by'>): string {
-  return actor === 'human' ? 'you' : (by ?? (actor ? 'agent' : ''));
+/** With a space after it, unless nobody is named. */
+export function authorOf({ actor, by }: HistoryEntry): Span {
+  if (actor === 'human') return span('you ', 'code');
+  return span(`${by ?? (actor ? 'agent' : '')} `.trimStart(), 'accent');
 }
 
 export function sectionHeading(name: string, width: number, note = ''): Line {
@@ -74,9 +76,8 @@ function historyLines(history: HistoryEntry[], now: number, width: number): Line
   const lines = shown.flatMap((entry) => {
     const [first = '', ...rest] = entry.reason.split('\n');
     const style = entry.kind ? 'muted' : undefined;
-    const author = span(`${authorOf(entry)} `.trimStart(), entry.actor === 'human' ? 'code' : 'accent');
     const text = [
-      ...wrap([author, span(first, style)], width - 5),
+      ...wrap([authorOf(entry), span(first, style)], width - 5),
       ...rest.flatMap((each) => paragraph(each, width - 5, style)),
     ];
     return hang([muted(`${age(entry.at, now).padStart(4)} `)], text);

@@ -1,8 +1,8 @@
 // How the screen is shared out. Views draw by it, and scrolling measures by it.
 import { guideStep } from './guide.ts';
 import { inboxOf } from './lists.ts';
-import { within } from './remember.ts';
 import type { State } from './state.ts';
+import { within } from './within.ts';
 
 export type Area = { width: number; height: number };
 

@@ -7,6 +7,7 @@ import { isOpen, type TaskSummary } from '../../model/summary.ts';
 import type { Lane } from '../../model/task.ts';
 import { compareText } from '../../model/time.ts';
 import { type Counts, countTasks } from '../../model/views.ts';
+import type { Bodies } from '../../operations/bodies.ts';
 import { filterTasks } from './filter.ts';
 import { rememberLast } from './remember.ts';
 import type { ItemId, State } from './state.ts';
@@ -38,23 +39,25 @@ function brokenCards(board: Board): BrokenCard[] {
   return [...tasks, ...others.map((problem) => ({ id: `${problem.file}:${problem.line}`, problem }))];
 }
 
-const lanesFor = rememberLast((board: Board, query: string): Record<Lane, Card[]> => {
-  const open = filterTasks(openOf(board), query, board);
+const lanesFor = rememberLast((board: Board, query: string, bodies?: Bodies): Record<Lane, Card[]> => {
+  const open = filterTasks(openOf(board), query, board, bodies);
   return {
     todo: [...(query.trim() ? [] : brokenCards(board)), ...open.filter((task) => task.taskStatus === 'todo')],
     doing: open.filter((task) => task.taskStatus === 'doing'),
-    done: filterTasks(doneOf(board), query, board),
+    done: filterTasks(doneOf(board), query, board, bodies),
   };
 });
 
-export const lanesOf = (state: State): Record<Lane, Card[]> => lanesFor(state.board, state.filter.text);
+export const lanesOf = (state: State): Record<Lane, Card[]> => lanesFor(state.board, state.filter.text, state.bodies);
 
-const archiveFor = rememberLast((board: Board, query: string): TaskSummary[] => {
+const archiveFor = rememberLast((board: Board, query: string, bodies?: Bodies): TaskSummary[] => {
   const archived = [...board.tasks.values()].filter((task) => task.archivedAt);
-  return filterTasks(archived, query, board).sort((a, b) => compareText(b.archivedAt, a.archivedAt) || b.id - a.id);
+  return filterTasks(archived, query, board, bodies).sort(
+    (a, b) => compareText(b.archivedAt, a.archivedAt) || b.id - a.id,
+  );
 });
 
-export const archiveOf = (state: State): TaskSummary[] => archiveFor(state.board, state.filter.text);
+export const archiveOf = (state: State): TaskSummary[] => archiveFor(state.board, state.filter.text, state.bodies);
 
 const inboxFor = rememberLast((board: Board, now: number, answeredId: number | undefined): InboxItem[] => {
   const open = openOf(board);

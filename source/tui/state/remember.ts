@@ -8,7 +8,3 @@ export function rememberLast<Arguments extends unknown[], Result>(
     return last.result;
   };
 }
-
-export function within(value: number, low: number, high: number): number {
-  return Math.max(low, Math.min(high, value));
-}

@@ -1,8 +1,8 @@
 import type { TaskSummary } from '../../model/summary.ts';
 import { LANES } from '../../model/task.ts';
 import { archiveOf, type BrokenCard, type EpicItem, epicsOf, type InboxItem, inboxOf, lanesOf } from './lists.ts';
-import { within } from './remember.ts';
 import type { ItemId, ListName, State } from './state.ts';
+import { within } from './within.ts';
 
 export function itemsOf(state: State, list: ListName): ReadonlyArray<{ id: ItemId }> {
   switch (list) {

@@ -2,6 +2,7 @@ import type { Board } from '../../model/board.ts';
 import type { Lane } from '../../model/task.ts';
 import type { EpicView, TaskView } from '../../model/views.ts';
 import type { ActivityEntry } from '../../operations/activity.ts';
+import type { Bodies } from '../../operations/bodies.ts';
 import { type Field, fieldOf } from '../text/field.ts';
 import type { Dialog } from './dialogs.ts';
 
@@ -48,6 +49,7 @@ export type State = {
   loaded: LoadedTask | undefined;
   epic: EpicView | undefined;
   activity: ActivityEntry[];
+  bodies: Bodies | undefined;
 };
 
 export function initialState(board: Board, size: Size, banner?: string): State {
@@ -74,6 +76,7 @@ export function initialState(board: Board, size: Size, banner?: string): State {
     loaded: undefined,
     epic: undefined,
     activity: [],
+    bodies: undefined,
   };
 }
 

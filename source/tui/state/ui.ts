@@ -42,6 +42,7 @@ export class Ui {
   #shown: State;
   #isClosed = false;
   #queue = Promise.resolve();
+  #settling: NodeJS.Timeout | undefined;
   #frame: NodeJS.Immediate | undefined;
 
   /** `settle` follows every action, before its result is shown. */
@@ -81,6 +82,12 @@ export class Ui {
       this.#show();
     });
     return this.#queue;
+  }
+
+  /** For loading that goes on after the next frame. */
+  settleSoon(): void {
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => this.run(() => {}));
   }
 
   /** Keys that were typed after the one that quit do nothing. */

@@ -64,6 +64,8 @@ function sequenceInput([, parameters = '', final, shortFinal, report]: RegExpExe
 
 /** With anything else after it, Escape is a key of its own that was typed quickly. */
 const ALT_KEYS = /^\x1b[bdf\r\x7f]/;
+/** As iTerm2 and rxvt send them. */
+const ALT_ARROWS = /^\x1b\x1b\[[CD]/;
 
 /**
  * Splits what the terminal sent into inputs. `rest` is the start of a sequence whose end is still to come;
@@ -88,6 +90,9 @@ export function parseInput(data: string, isFinal = false): { inputs: Input[]; re
       rest = rest.slice(sequence[0].length);
     } else if (!isFinal && UNFINISHED.test(rest)) {
       break;
+    } else if (ALT_ARROWS.test(rest)) {
+      inputs.push({ type: 'key', name: `alt+${SEQUENCES[rest.charAt(3)]}` });
+      rest = rest.slice(4);
     } else if (ALT_KEYS.test(rest)) {
       inputs.push({ type: 'key', name: `alt+${keyOf(rest.charAt(1)).name}` });
       rest = rest.slice(2);

@@ -34,7 +34,7 @@ function entryLines(entry: ActivityEntry, isSelected: boolean, width: number): L
     gap(1),
   ];
   const task = [muted(`${entry.taskId} `), span(entry.title, { bold: isSelected })];
-  const author = span(`${authorOf(entry)} `.trimStart(), entry.actor === 'human' ? 'code' : 'accent');
+  const author = authorOf(entry);
   const reason = entry.reason.slice(0, width * 4);
   if (width < ONE_LINE_FROM) {
     return [

@@ -18,6 +18,7 @@ const GUIDE: Record<GuideStep, [label: string, long: string, short: string]> = {
   answer: ['Guide 2/2', 'An agent asks you something. Press a, a digit, then Enter.', 'a answers'],
   finished: ['Guide', 'That is all there is to it.', 'All done'],
 };
+const MAX_NOTICE_LINES = 8;
 const NOTICE_MARKS = { good: '✓', danger: '✗', attention: '▲', muted: '·' };
 
 export function Banner({ state }: Props): ReactElement | null {
@@ -34,7 +35,11 @@ export function FilterBar({ state }: Props): ReactElement | null {
   const width = state.size.columns;
   const { rows, caret } = layOutField(state.filter, width - 4, 1);
   const { text } = state.filter;
-  const help = /(^|\s)is:\S*$/.test(text) ? FILTER_STATES.join(' ') : text ? '' : 'text  #12  epic:  label:  is:';
+  const help = /(^|\s)is:\S*$/.test(text)
+    ? FILTER_STATES.join(' ')
+    : text
+      ? ''
+      : 'text  #12  body:  epic:  label:  is:';
   return (
     <Lines
       width={width}
@@ -52,10 +57,14 @@ export function NoticeBar({ state }: Props): ReactElement | null {
   const notice: Notice | undefined = state.notice ?? (outage ? { text: outage, tone: 'danger' } : undefined);
   if (!notice) return null;
   const room = size.columns - 8;
-  const text = clamp(paragraph(notice.text, room, notice.tone === 'danger' ? 'danger' : undefined), 4, room);
+  const text = clamp(
+    paragraph(notice.text, room, notice.tone === 'danger' ? 'danger' : undefined),
+    MAX_NOTICE_LINES,
+    room,
+  );
   const lines = hang([bold(` ${NOTICE_MARKS[notice.tone]} `, notice.tone)], text);
   return (
-    <Overlay x={2} y={size.rows - 1 - lines.length}>
+    <Overlay x={2} y={size.rows - (hasFilterBar(state) ? 2 : 1) - lines.length}>
       <Lines width={lines.length > 1 ? size.columns - 4 : lineWidth(lines.flat()) + 1} lines={lines} />
     </Overlay>
   );

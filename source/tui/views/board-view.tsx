@@ -4,7 +4,7 @@ import { LANE_NAMES, LANES, type Lane } from '../../model/task.ts';
 import { ListPanel } from '../components/list-panel.tsx';
 import { useDispatch } from '../components/use-dispatch.ts';
 import { brokenCardLines, cardLines, epicHeading } from '../content/card.ts';
-import { type Area, isNarrow } from '../state/layout.ts';
+import { type Area, inside, isNarrow } from '../state/layout.ts';
 import { type Card, epicsOf, lanesOf } from '../state/lists.ts';
 import type { State } from '../state/state.ts';
 import { bold, gap, join, type Line, lineWidth, muted } from '../text/line.ts';
@@ -17,6 +17,13 @@ const EMPTY: Record<Lane, string> = {
   doing: 'Nothing is moving.\n\nAgents take tasks from Todo, or press L on one.',
   done: 'Finished tasks land here.',
 };
+
+function emptyText(state: State, lane: Lane): string {
+  const query = state.filter.text;
+  if (!query) return EMPTY[lane];
+  const suggestsBody = lane === state.lane && !/[:#]/.test(query);
+  return `No task here matches.${suggestsBody ? '\n\nbody:word looks in descriptions.' : ''}`;
+}
 
 function laneTabs(state: State): Line[] {
   return LANES.map((lane) => {
@@ -31,14 +38,14 @@ function LanePanel({ state, area, lane, tabs }: Props & { lane: Lane; tabs?: Lin
   const strip = (count?: number): Line => join(tabs?.slice(0, count) ?? [], gap(2));
   const pickTab = (x: number): void =>
     dispatch((ui) => ui.update({ lane: LANES.find((_, index) => x <= lineWidth(strip(index + 1))) ?? lane }));
-  const width = area.width - (area.width < 34 ? 3 : 4);
+  const width = inside(area).width;
   const spacing: Line[] = area.height >= ROOMY_FROM ? [[]] : [];
   const epicIdOf = (card: Card | undefined): string | undefined =>
     card && !('problem' in card) ? (card.epicId ?? '') : undefined;
   const lead = (card: Card, previous: Card | undefined): Line[] => {
     const startsEpic = lane !== 'done' && state.board.epics.size > 0 && epicIdOf(card) !== epicIdOf(previous);
     const epic = startsEpic ? epicsOf(state.board).find(({ id }) => id === epicIdOf(card)) : undefined;
-    return [...(previous ? spacing : []), ...(epic ? [epicHeading(epic, area.width - 4)] : [])];
+    return [...(previous ? spacing : []), ...(epic ? [epicHeading(epic, width)] : [])];
   };
   return (
     <ListPanel
@@ -49,8 +56,7 @@ function LanePanel({ state, area, lane, tabs }: Props & { lane: Lane; tabs?: Lin
       name={LANE_NAMES[lane]}
       title={tabs && strip()}
       onTitleClick={tabs && pickTab}
-      empty={state.filter.text ? 'No task here matches.' : EMPTY[lane]}
-      isTight
+      empty={emptyText(state, lane)}
       lead={lead}
       lines={(card, isSelected) =>
         'problem' in card ? brokenCardLines(card, width) : cardLines(card, state, width, isSelected)

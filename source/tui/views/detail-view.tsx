@@ -4,9 +4,9 @@ import { emptyRows, Panel, panelTitle, scrollNote, selectedRow } from '../compon
 import { useDispatch } from '../components/use-dispatch.ts';
 import { detailPage } from '../content/pages.ts';
 import { type Area, inside } from '../state/layout.ts';
-import { within } from '../state/remember.ts';
 import { selectedTask } from '../state/selection.ts';
 import type { State } from '../state/state.ts';
+import { within } from '../state/within.ts';
 
 export function DetailView({ state, area }: { state: State; area: Area }): ReactElement {
   const dispatch = useDispatch();

@@ -5,14 +5,22 @@ import { pointAtPlan } from '../actions/mouse.ts';
 import { ListPanel } from '../components/list-panel.tsx';
 import { emptyRows, Panel, panelTitle, rowsOf, scrollNote } from '../components/panel.tsx';
 import { useDispatch } from '../components/use-dispatch.ts';
-import { conditionsBadge, laneMark, ownerBadge, progressBar, progressText, stateBadge } from '../content/badges.ts';
+import {
+  conditionsBadge,
+  laneMark,
+  ownerBadge,
+  progressBar,
+  progressText,
+  quiet,
+  stateBadge,
+} from '../content/badges.ts';
 import { chartLines, finishedPerDay } from '../content/chart.ts';
 import { planPage } from '../content/pages.ts';
 import { type Area, epicPanes, inside, isNarrow } from '../state/layout.ts';
 import { type EpicItem, epicsOf } from '../state/lists.ts';
-import { within } from '../state/remember.ts';
 import { selectedEpic } from '../state/selection.ts';
 import { paneFocus, type State } from '../state/state.ts';
+import { within } from '../state/within.ts';
 import { bold, cut, firstFitting, join, type Line, lineWidth, muted, span, spread } from '../text/line.ts';
 
 type Props = { state: State; area: Area };
@@ -22,11 +30,11 @@ const MEMBER_WIDTH = 90;
 
 function epicLines({ epic, counts }: EpicItem, isSelected: boolean, width: number): Line[] {
   const name = [span(epic?.name ?? 'No epic', { bold: isSelected })];
-  const id = epic && epic.name !== epic.id ? [bold(epic.id, epic.color)] : [];
-  const progress = [muted(` ${progressText(counts)}`)];
+  const id = epic && epic.name.toUpperCase() !== epic.id ? [bold(epic.id, epic.color)] : [];
+  const progress = [muted(` ${progressText(counts)}`.padStart(6))];
   return [
     lineWidth([...name, ...id]) < width ? spread(name, id, width) : name,
-    [...progressBar(counts, width - Math.max(6, lineWidth(progress)), epic?.color), ...progress],
+    [...progressBar(counts, width - lineWidth(progress), epic?.color), ...progress],
   ];
 }
 
@@ -98,14 +106,13 @@ function Plan({ state, area }: Props): ReactElement {
 
 function Chart({ state, area }: Props): ReactElement {
   const { width, height } = inside(area);
-  const counts = finishedPerDay(state.board, state.now, Math.ceil(width / 2));
+  const counts = finishedPerDay(state.board, state.now, Math.floor(width / 2));
   return (
     <Panel
       area={area}
       title={panelTitle('Finished per day', false)}
-      aside={[muted(`max ${Math.max(...counts)}`)]}
+      aside={quiet(counts.some(Boolean) ? `max ${Math.max(...counts)}` : '')}
       rows={rowsOf(chartLines(counts, height))}
-      isTight
     />
   );
 }

@@ -8,6 +8,7 @@ test.each([
   ['\x1b[A\x1bOB\x1b[6~\x1b[Z\x1b[1;5D', ['up', 'down', 'pagedown', 'shift+tab', 'ctrl+left']],
   ['\x7f\x1b[3~\x17 ', ['backspace', 'delete', 'ctrl+w', 'space']],
   ['\x1bq\x1b\x1b[B\x1bb', ['escape', 'q', 'escape', 'down', 'alt+b']],
+  ['\x1b\x1b[D', ['alt+left']],
   ['日🎉', ['日', '🎉']],
   ['\x1b[I\x1b[15~a', ['a']],
 ])('splits %j', (data, expected) => {
