@@ -9,6 +9,7 @@ import { locateBoard } from '../operations/locate.ts';
 import { type Call, readValue } from './shell/call.ts';
 import type { Reply } from './shell/command.ts';
 import { columns } from './text/columns.ts';
+import { sections } from './text/style.ts';
 
 const DONE: Partial<Record<Action, string>> = { create: 'created', update: 'updated', delete: 'deleted' };
 
@@ -59,11 +60,11 @@ export async function run(call: Call): Promise<Reply> {
   return {
     json: { folder, isApplied, files, steps },
     text: async () =>
-      [
+      sections(
         safeLine(headline(call, folder, changes)),
         await columns(fileRows(plan, isApplied), '  '),
-        ...(steps.length > 0 ? [['Left for you:', ...steps.map((step) => `  - ${safeLine(step)}`)].join('\n')] : []),
-      ].join('\n\n'),
+        steps.length > 0 && ['Left for you:', ...steps.map((step) => `  - ${safeLine(step)}`)].join('\n'),
+      ),
     exitCode: call.has('check') && changes > 0 ? 1 : 0,
   };
 }

@@ -9,9 +9,9 @@ import {
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
 import { name, version } from '../../../package.json';
-import { toBoardError } from '../../model/errors.ts';
+import { BoardError, toBoardError } from '../../model/errors.ts';
 import { safeJson } from '../../model/text.ts';
-import type { Session } from '../../operations/session.ts';
+import { clientAgentName, type Session } from '../../operations/session.ts';
 import { TASK_TOOLS } from './task-tools.ts';
 import { WORK_TOOLS } from './work-tools.ts';
 
@@ -22,12 +22,21 @@ const INSTRUCTIONS =
 
 const resultOf = (value: object): CallToolResult => ({ content: [{ type: 'text', text: safeJson(value) }] });
 
+/** Codex names its thread in each call, not in the server's environment. An agent's tools and shell need one name. */
+function withCallersName(session: Session, threadId: unknown): Session {
+  if (session.actor.isNamed || typeof threadId !== 'string') return session;
+  return { ...session, actor: { ...session.actor, name: clientAgentName('codex', threadId), isNamed: true } };
+}
+
 /** Serves until stdin ends. The board is looked for at each call, so it may be created after the client has started. */
 export async function serve(openSession: () => Promise<Session>, warn: (message: string) => void): Promise<void> {
   const server = new Server({ name, version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
   // Writes under way still finish and reply, but no wait outlives the client.
   const clientGone = new AbortController();
-  const endWaits = (): void => clientGone.abort();
+  const endWaits = (): void =>
+    clientGone.abort(
+      new BoardError('board_unavailable', 'The end of stdin ended the wait.', 'Keep stdin open until the reply.'),
+    );
   process.stdin.once('end', endWaits);
   server.onclose = endWaits;
   server.onerror = (error) => warn(error.message);
@@ -38,7 +47,8 @@ export async function serve(openSession: () => Promise<Session>, warn: (message:
     if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
     try {
       const ended = AbortSignal.any([signal, clientGone.signal]);
-      return resultOf(await tool.call(params.arguments ?? {}, await openSession(), ended));
+      const session = withCallersName(await openSession(), params._meta?.threadId);
+      return resultOf(await tool.call(params.arguments ?? {}, session, ended));
     } catch (thrown) {
       const { code, message, reason } = toBoardError(thrown);
       return { ...resultOf({ error: { code, message, reason } }), isError: true };

@@ -1,6 +1,6 @@
 // How each kind of agent is started. No argument here may widen what an agent is allowed to do.
 import type { Client } from '../../model/clients.ts';
-import { claudeReadsAgentsMd, codexReading } from './instruction-files.ts';
+import { claudeReadsAgentsMd, codexReading } from '../instruction-files.ts';
 
 type Briefing = { folder: string; taskId: number; prompt: string; promptFile: string; hasAgentsMd: boolean };
 export type Launch = { file: string; args: string[]; input: string };

@@ -24,10 +24,17 @@ function listAt(value: unknown, key: string): unknown[] {
   return Array.isArray(list) ? list : [];
 }
 
-function findHook(text: string, event: string, command: string): { group: number; hook?: number } | undefined {
+/** The user may have given the entry more flags, or a path to the command. */
+const isLiveHook = (command: unknown): boolean => /agboard\S* hook .*--live\b/.test(String(command));
+
+function findHook(
+  text: string,
+  event: string,
+  isWanted: (command: unknown) => boolean,
+): { group: number; hook?: number } | undefined {
   for (const [group, entry] of listAt(valueAt(text, ['hooks']), event).entries()) {
     const hooks = listAt(entry, 'hooks');
-    const hook = hooks.findIndex((each) => Object(each).command === command);
+    const hook = hooks.findIndex((each) => isWanted(Object(each).command));
     if (hook !== -1) return hooks.length === 1 ? { group } : { group, hook };
   }
   return undefined;
@@ -39,9 +46,9 @@ export function hooksPart(client: Client, file: string): Part {
   const entry = { hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] };
   const events = client === 'claude' ? CLAUDE_EVENTS : EVENTS;
   const withHook = (text: string, event: string): string =>
-    findHook(text, event, command) ? text : insert(text, ['hooks', event], undefined, entry);
+    findHook(text, event, isLiveHook) ? text : insert(text, ['hooks', event], undefined, entry);
   const withoutHook = (text: string, event: string): string => {
-    const found = findHook(text, event, command);
+    const found = findHook(text, event, (each) => each === command);
     if (!found) return text;
     const inGroup = found.hook === undefined ? [] : ['hooks', found.hook];
     return withoutHook(cut(text, ['hooks', event, found.group, ...inGroup]), event);

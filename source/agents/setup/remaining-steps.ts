@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { CODEX_BUDGET_BYTES } from '../../model/clients.ts';
 import { currentBranch } from '../../operations/branch.ts';
+import { claudeReadsInstead } from '../instruction-files.ts';
 import { type FileChange, isChange, type SetupRequest } from './plan.ts';
 import { isInside } from './project-files.ts';
 
@@ -13,17 +14,13 @@ function isOnPath(): boolean {
   return folders.some((folder) => !folder.includes('node_modules') && fs.existsSync(path.join(folder, 'agboard')));
 }
 
-function hidesAgentsMd(folder: string): boolean {
-  const file = path.join(folder, 'CLAUDE.md');
-  const isFile = fs.statSync(file, { throwIfNoEntry: false })?.isFile() ?? false;
-  return isFile && !/@(\.\/)?AGENTS\.md|agboard:begin/.test(fs.readFileSync(file, 'utf8'));
-}
-
 function claudeSteps({ folder, withMcp }: SetupRequest): Array<string | false> {
+  const rival = claudeReadsInstead(folder);
   return [
     'Claude Code: start a new session. To spare prompts, allow Bash(agboard:*) in /permissions.',
     withMcp && 'Claude Code: approve the agboard server when asked, or in /mcp.',
-    hidesAgentsMd(folder) && 'Claude Code reads CLAUDE.md instead of AGENTS.md. Add the line @AGENTS.md to it.',
+    rival !== undefined &&
+      `Claude Code reads ${path.relative(folder, rival)} instead of AGENTS.md. Put the line @AGENTS.md in this project's CLAUDE.md.`,
   ];
 }
 

@@ -45,7 +45,12 @@ function parseToml(content: Content, complaint: string): Record<string, unknown>
   }
 }
 
-const SERVER_TABLE = '[mcp_servers.agboard]\ncommand = "agboard"\nargs = ["mcp"]\n';
+// Codex gives a server only the variables that are listed, and under the runner these say who works on which board.
+const SERVER_TABLE = `[mcp_servers.agboard]
+command = "agboard"
+args = ["mcp"]
+env_vars = ["AGBOARD_AGENT", "AGBOARD_BOARD"]
+`;
 const SERVER_BLOCK = blockPart('.codex/config.toml', 'MCP server', SERVER_TABLE, (text) => `# ${text}`);
 
 export const CODEX_MCP: Part = {

@@ -141,6 +141,18 @@ test("refusals are the commands' own, the actor is always ai, and nothing change
   expect(project.readTask(1)).toBe(before);
 });
 
+test.each([
+  [[], 'codex-0d0be6'],
+  [['--as', 'night'], 'night'],
+])("with %j, a claim from Codex is made as %s, the name in that agent's shell", async (flags, claimedBy) => {
+  const project = boardProject();
+  project.writeTask(1);
+  const params = { name: 'claim_task', _meta: { threadId: '01a2adcb-cf39-7192-bfeb-f671cb0d0be6' } };
+  const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`;
+  await project.run(['mcp', ...flags], { input });
+  expect(await showTask(project.root, 1)).toMatchObject({ claimedBy });
+});
+
 test('it starts without a board, and finds one that is made later', async () => {
   const project = emptyProject();
   const { call } = await connect(project);
@@ -161,6 +173,9 @@ test('when stdin ends, a write still replies and a wait ends; a line that is no 
   const { stdout, exitCode } = await project.run(['mcp'], { input: `${lines.join('\n')}\n` });
   expect(exitCode).toBe(0);
   const replies = stdout.split('\n').map((line) => JSON.parse(line));
-  expect(replies.find(({ id }) => id === 1).result.isError).toBe(true);
+  expect(replies.find(({ id }) => id === 1).result).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('end of stdin') }],
+  });
   expect(replies.find(({ id }) => id === 2).result.content[0].text).toContain('Kept');
 });

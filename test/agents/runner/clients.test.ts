@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { claudeReadsInstead, codexReading } from '../../../source/agents/instruction-files.ts';
 import { readsAgentsMd } from '../../../source/agents/runner/clients.ts';
-import { codexReading } from '../../../source/agents/runner/instruction-files.ts';
 import { scratchFolder, writeFile } from '../../helpers/project.ts';
 import { SCRIPTED_AGENT, scriptedProject } from './scripted.ts';
 
@@ -81,6 +81,16 @@ test('Claude Code reads an AGENTS.md that CLAUDE.md links to', () => {
   writeAll(folder, { 'AGENTS.md': RULES });
   fs.symlinkSync('AGENTS.md', path.join(folder, 'CLAUDE.md'));
   expect(readsAgentsMd('claude', folder)).toBe(true);
+});
+
+test.each([
+  [{}, undefined],
+  [{ 'CLAUDE.md': '@AGENTS.md' }, undefined],
+  [{ '.claude/CLAUDE.md': 'x' }, '.claude/CLAUDE.md'],
+])('with %j, a new AGENTS.md would be hidden from Claude Code by %s', (files, rival) => {
+  const folder = scratchFolder();
+  writeAll(folder, files);
+  expect(claudeReadsInstead(folder)).toBe(rival && path.join(folder, rival));
 });
 
 test("the files above the working folder count against Codex's budget, and stay within it", () => {

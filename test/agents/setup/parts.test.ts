@@ -35,6 +35,12 @@ test("adding the hooks and removing them gives back the user's text, however it 
   );
 });
 
+test('a live hook that the user has changed gets no twin, and is not removed', () => {
+  const part = hooksPart('codex', 'hooks.json');
+  const changed = part.add(null).replaceAll('agboard hook', 'npx agboard hook --include-pending');
+  expect([part.add(changed), part.remove(changed)]).toEqual([changed, changed]);
+});
+
 test('every command that agents are taught is one that agboard takes', () => {
   const lines = [...`${SKILL}${AGENTS_LINES}`.matchAll(/(?:`|^)agboard (\w+ [^`\n]+)/gm)].map(([, line]) => line);
   const whole = lines.filter((line) => line !== 'ac check');

@@ -38,7 +38,9 @@ test('connects both clients from a subfolder, once, with no path of this machine
   });
   const server = { agboard: { command: 'agboard', args: ['mcp'] } };
   expect(JSON.parse(tree['.mcp.json'])).toEqual({ mcpServers: server });
-  expect(parse(tree['.codex/config.toml'])).toEqual({ mcp_servers: server });
+  expect(parse(tree['.codex/config.toml'])).toEqual({
+    mcp_servers: { agboard: { ...server.agboard, env_vars: ['AGBOARD_AGENT', 'AGBOARD_BOARD'] } },
+  });
   expect(tree[SKILL]).toMatch(/^---\nname: agboard\ndescription: /);
   expect(tree['.agents/skills/agboard/SKILL.md']).toBe(tree[SKILL]);
   expect(tree['AGENTS.md']).toContain('agboard claim');
@@ -157,6 +159,7 @@ test.each([
 test('writes through a link inside the project, and refuses one that leads out', async () => {
   const project = projectWith({ 'CLAUDE.md': 'Rules.\n' });
   fs.symlinkSync('CLAUDE.md', project.at('AGENTS.md'));
+  expect((await project.json('setup', '--dry-run')).steps.join()).not.toContain('@AGENTS.md');
   await project.json('setup', '--agent', 'codex');
   expect(fs.readlinkSync(project.at('AGENTS.md'))).toBe('CLAUDE.md');
   expect(project.tree()['CLAUDE.md']).toContain('agboard claim');

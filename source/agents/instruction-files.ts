@@ -3,8 +3,8 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { CODEX_BUDGET_BYTES } from '../../model/clients.ts';
-import { AGENTS_MD } from '../prompt/agents-md.ts';
+import { CODEX_BUDGET_BYTES } from '../model/clients.ts';
+import { AGENTS_MD } from './prompt/agents-md.ts';
 
 const CLAUDE_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
 const CODEX_OVERRIDE = 'AGENTS.override.md';
@@ -26,25 +26,33 @@ function statFile(file: string): fs.Stats | undefined {
   }
 }
 
-/** Whether `file` is `target` under another name, or has an `@path` import that leads to it. */
-function leadsTo(file: string, target: fs.Stats, seen: Set<string>): boolean {
-  const stats = statFile(file);
+/** Whether `file` is `target`, perhaps under another name, or has an `@path` import that leads to it. */
+function leadsTo(file: string, target: string, seen: Set<string>): boolean {
+  if (file === target) return true;
+  const [stats, targetStats] = [statFile(file), statFile(target)];
   if (!stats || seen.has(file)) return false;
-  if (stats.ino === target.ino && stats.dev === target.dev) return true;
+  if (stats.ino === targetStats?.ino && stats.dev === targetStats.dev) return true;
   seen.add(file);
   const prose = fs.readFileSync(file, 'utf8').replace(/```[\s\S]*?```|`[^`\n]*`/g, '');
   const imports = prose.match(/(?<=(?:^|\s)@)\S+\.md\b/g) ?? [];
   return imports.some((name) => leadsTo(path.resolve(path.dirname(file), name), target, seen));
 }
 
-/** Any CLAUDE.md at or above the folder takes the place of AGENTS.md, except the user's own and an empty one. */
-export function claudeReadsAgentsMd(folder: string): boolean {
-  const target = statFile(path.join(folder, AGENTS_MD));
+/**
+ * The file that Claude Code reads in place of the folder's AGENTS.md, which need not exist yet.
+ * Any CLAUDE.md at or above the folder does that, except the user's own and an empty one.
+ */
+export function claudeReadsInstead(folder: string): string | undefined {
+  const target = path.join(folder, AGENTS_MD);
   const personal = path.join(os.homedir(), '.claude', 'CLAUDE.md');
   const rivals = ancestors(folder)
     .flatMap((each) => CLAUDE_FILES.map((name) => path.join(each, name)))
     .filter((file) => file !== personal && statFile(file)?.size);
-  return target !== undefined && (rivals.length === 0 || rivals.some((file) => leadsTo(file, target, new Set())));
+  return rivals.some((file) => leadsTo(file, target, new Set())) ? undefined : rivals[0];
+}
+
+export function claudeReadsAgentsMd(folder: string): boolean {
+  return statFile(path.join(folder, AGENTS_MD)) !== undefined && !claudeReadsInstead(folder);
 }
 
 /**
