@@ -148,6 +148,7 @@ Waiting for an answer (1)
 
 Finished lately (1)
  10  Done   Task 10`);
+  expect(await shop().text('progress')).toMatch(/\n\nWaiting for an answer: 1 task\. See --include-pending\.$/);
   expect(await shop().text('snapshot')).toMatch(/^shop\nCursor: f1:.*\n\nAPI Public API .*#10 Task 10 {2}\[Done\]$/s);
 });
 

@@ -34,7 +34,7 @@ export async function tryTask({ root, actor }: Session, taskId: number, options:
   const agent = { name: actor.name, client, readsAgentsMd: readsAgentsMd(client, folder) };
   const prompt = `${await composePrompt({ root, taskId, template, agent, agentsMd })}\n`;
   const hasAgentsMd = Boolean(agentsMd?.trim() && prompt.includes(agentsMd.trim()));
-  // Codex can be told to leave its own copy out, but Claude Code can't.
+  // Telling Claude Code to leave its own copy out would also lose the files that AGENTS.md imports.
   if (hasAgentsMd && agent.readsAgentsMd && client === 'claude') warn(TWO_COPIES);
 
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'agboard-run-'));

@@ -86,6 +86,9 @@ export async function workBoard(session: Session, options: RunOptions): Promise<
   const held = new Set<number>();
   checkAgent(session, options);
   tell(`Working through the board as ${session.actor.name}. Ctrl-C stops.`);
+  // An unattended client refuses whatever it would have asked about, and so fails at every task.
+  if (options.client && options.words.length === 0)
+    tell("The agent has only the permissions in its client's settings. To give it more, see `agboard run --help`.");
   try {
     while (!isOnce || tries.length === 0) {
       const task = await nextTask(session, options);

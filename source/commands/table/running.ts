@@ -19,7 +19,11 @@ export const RUNNING_COMMANDS: Command[] = [
       'task-timeout': { value: 'SECONDS', help: 'End an agent that runs longer, as a failed try' },
       template: TEMPLATE,
     },
-    examples: ['agboard run --once --idle-timeout 1 -- cat', 'agboard run --agent codex -- --sandbox workspace-write'],
+    examples: [
+      'agboard run --once --idle-timeout 1 -- cat',
+      'agboard run --agent claude -- --permission-mode acceptEdits --allowedTools "Bash(agboard *)"',
+      'agboard run --agent codex -- --sandbox workspace-write',
+    ],
     output: "{agent, stoppedBy, tries} at the end. The agent's own output goes to stderr",
     load: () => import('../run.ts'),
   },

@@ -1,9 +1,9 @@
 import type { Board } from '../../model/board.ts';
-import type { ProgressRow, ProgressTable } from '../../model/progress.ts';
+import { type ProgressRow, type ProgressTable, progressTable } from '../../model/progress.ts';
 import { blockedBy } from '../../model/readiness.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { LANE_NAMES, LANES } from '../../model/task.ts';
-import { safeLine } from '../../model/text.ts';
+import { plural, safeLine } from '../../model/text.ts';
 import type { SearchHit } from '../../operations/search.ts';
 import { columns } from './columns.ts';
 import { problemFooter } from './problems.ts';
@@ -89,5 +89,11 @@ export async function progressText(table: ProgressTable, board: Board): Promise<
     group('Finished lately', table.done),
   ]);
   const isIdle = table.epics.length === 0 && table.unassigned.length === 0;
-  return sections(isIdle && 'Nothing to work on.', groups, problemFooter(board.problems));
+  const unlisted = table.pending ? [] : (progressTable(board, table.fetchedAt, { includePending: true }).pending ?? []);
+  return sections(
+    isIdle && 'Nothing to work on.',
+    groups,
+    unlisted.length > 0 && `Waiting for an answer: ${plural(unlisted.length, 'task')}. See --include-pending.`,
+    problemFooter(board.problems),
+  );
 }
