@@ -11,7 +11,8 @@ import { type IndexEntry, readTexts, readTree, settledTree } from './objects.ts'
 import { lookUp, type Repository } from './repository.ts';
 import { gitRecords } from './run.ts';
 import type { Situation } from './steps.ts';
-import { type Stop, upstreamCommit } from './stopped.ts';
+import type { Stop } from './stop.ts';
+import { upstreamCommit } from './stopped.ts';
 
 type Planned = {
   plan: Plan;
@@ -39,25 +40,27 @@ function highestId(roots: string[], trees: Tree[], settings: BoardSettings[]): n
 /** `roots` are the boards whose IDs are taken. */
 export async function planMerge(
   repository: Repository,
-  { commits }: Stop,
+  { commits, untracked = new Map() }: Stop,
   index: IndexEntry[],
   roots: string[],
 ): Promise<Planned> {
   // AUTO_MERGE is the tree that git wrote to the working folder, markers and all. Not every git keeps it.
-  const [[autoMerge], upstreamTip, undone] = await Promise.all([
+  const [[autoMerge], upstreamTip, undone, modified] = await Promise.all([
     lookUp(repository, ['AUTO_MERGE']),
     upstreamCommit(repository),
     gitRecords(repository.root, ['ls-files', '--resolve-undo', '-z']),
+    gitRecords(repository.root, ['ls-files', '--modified', '-z']),
   ]);
   const read = (commit: string | undefined): Promise<Tree> => readTree(repository, commit);
+  const withUntracked = (tree: Tree): Tree => new Map([...untracked, ...tree]);
   const [base, ours, theirs, upstream, merged] = await Promise.all([
     read(commits.base),
     read(commits.ours),
-    read(commits.theirs),
+    read(commits.theirs).then(withUntracked),
     read(upstreamTip),
-    read(autoMerge),
+    read(autoMerge).then(withUntracked),
   ]);
-  const staged = settledTree(index);
+  const staged = withUntracked(settledTree(index));
   const made = autoMerge ? merged : staged;
   const sides = [base, ours, theirs];
   const changed = changedItems({ base, ours, theirs });
@@ -82,7 +85,7 @@ export async function planMerge(
   const fromGit = [...made.keys(), ...unmerged].filter((file) => changed.has(itemOf(file) ?? ''));
   return {
     plan,
-    situation: { made, staged, unmerged, chosen, sides, textOf },
+    situation: { made, staged, unmerged, modified: new Set([...modified, ...untracked.keys()]), chosen, sides, textOf },
     scope: [...new Set([...plan.files.keys(), ...fromGit])].sort(),
     newIds,
   };

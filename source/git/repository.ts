@@ -2,18 +2,19 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { git, gitError, runGit } from './run.ts';
 
-/** Git runs in `root`, the board's folder. `prefix` is that folder's path in the repository, with a final `/`. */
-export type Repository = { root: string; gitFolder: string; prefix: string; hashLength: number };
+/** Git runs in `root`, the board's folder. `prefix` is that folder's path from `top`, with a final `/`. */
+export type Repository = { root: string; top: string; gitFolder: string; prefix: string; hashLength: number };
 
 export async function openRepository(root: string): Promise<Repository> {
-  const result = await runGit(root, ['rev-parse', '--absolute-git-dir', '--show-prefix', '--show-object-format']);
+  const questions = ['--show-toplevel', '--absolute-git-dir', '--show-prefix', '--show-object-format'];
+  const result = await runGit(root, ['rev-parse', ...questions]);
   if (!result.isInstalled) throw gitError('There is no git on the PATH.', 'Install git. The board works without it.');
   if (!result.isOk) {
     const message = `The board at ${root} is in no git repository that git can open. ${result.complaint}`;
     throw gitError(message, "If there is none yet, run `git init` in the project's folder.");
   }
-  const [gitFolder = '', prefix = '', format] = `${result.stdout}`.split('\n');
-  return { root, gitFolder, prefix, hashLength: format === 'sha256' ? 64 : 40 };
+  const [top = '', gitFolder = '', prefix = '', format] = `${result.stdout}`.split('\n');
+  return { root, top, gitFolder, prefix, hashLength: format === 'sha256' ? 64 : 40 };
 }
 
 /** Asked before the first change, so that git doesn't refuse halfway. */

@@ -9,7 +9,8 @@ import { planMerge } from './plan.ts';
 import { openRepository, type Repository, requireWritableIndex } from './repository.ts';
 import { gitError } from './run.ts';
 import { stepFor } from './steps.ts';
-import { findStop, refuseIfBoardCommitsRemain, type Stop } from './stopped.ts';
+import type { Stop } from './stop.ts';
+import { findStop, refuseIfBoardCommitsRemain } from './stopped.ts';
 import { followInUncommittedWork } from './uncommitted.ts';
 
 /** Files are relative to `folder`, the board's. */

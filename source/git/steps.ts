@@ -10,6 +10,8 @@ export type Situation = {
   made: Tree;
   staged: Tree;
   unmerged: ReadonlySet<string>;
+  /** Files that git finds changed since they were staged. */
+  modified: ReadonlySet<string>;
   /** Files that were in conflict, and have been staged since. */
   chosen: ReadonlySet<string>;
   /** The boards that were merged. */
@@ -31,6 +33,16 @@ export type Step = {
 
 function isAlready(target: PlannedFile | undefined, blob: Blob | undefined): boolean {
   return target?.blob ? target.blob.oid === blob?.oid : isContentOf(blob, target?.text);
+}
+
+function isAsGitLeftIt({ made, staged, modified, sides, textOf }: Situation, file: string, content: Buffer): boolean {
+  const blob = made.get(file);
+  // A filter, such as autocrlf or LFS, makes a file differ from its blob.
+  if (blob) return isContentOf(blob, content) || (!modified.has(file) && blob.oid === staged.get(file)?.oid);
+  // Git has kept no record of the markers that it wrote, so look for a line that someone has typed among them.
+  const known = new Set(sides.flatMap((tree) => textOf(tree.get(file))?.split('\n') ?? []));
+  const text = `${content}`;
+  return hasMarkers(text) && text.split('\n').every((line) => known.has(line) || /^([<|=>])\1{6}/.test(line));
 }
 
 /** For a file that differs from what git made of it. Undefined if the plan must replace it all the same. */
@@ -64,7 +76,7 @@ export function stepFor(
   const old = readWorkingFile(root, file);
   const step = { file, old, target };
   if (!old || (!isSettled && sides.some((tree) => isContentOf(tree.get(file), old)))) return step;
-  if (isContentOf(made.get(file), old)) return { ...step, loses: 'made' };
+  if (isAsGitLeftIt(situation, file, old)) return { ...step, loses: 'made' };
   const kept = isMainFile(file) ? keepEdits(situation, step, `${old}`) : undefined;
   if (!kept) return { ...step, loses: 'edited' };
   return isSettled && isAlready(kept.target, staged.get(file)) ? undefined : kept;

@@ -1,20 +1,12 @@
-// What git was doing when it stopped, and between which commits.
+// What git was doing when it stopped, and what it has still to do.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Three } from '../store/merge/snapshots.ts';
 import { branchIn, readOrEmpty } from '../store/worktree.ts';
-import { type IndexEntry, readTree } from './objects.ts';
+import type { IndexEntry } from './objects.ts';
 import { lookUp, type Repository } from './repository.ts';
 import { askGit, gitError, gitRecords } from './run.ts';
-
-export type Operation = 'merge' | 'rebase' | 'cherry-pick' | 'revert' | 'am';
-
-export type Stop = {
-  operation: Operation | 'stash' | 'squash';
-  commits: Three<string | undefined>;
-  /** The command that carries on. */
-  next: string;
-};
+import { stashOrSquash } from './stash-or-squash.ts';
+import { mergeOf, type Operation, replayOf, type Stop } from './stop.ts';
 
 const HEADS = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'];
 
@@ -24,15 +16,6 @@ export async function operationUnderWay(repository: Repository): Promise<Operati
   if (has('rebase-merge') || has('rebase-apply')) return 'rebase';
   const [merge, pick, revert] = await lookUp(repository, HEADS);
   return (merge && 'merge') || (pick && 'cherry-pick') || (revert && 'revert') || undefined;
-}
-
-async function mergeOf({ root }: Repository, theirs: string): Promise<Stop['commits']> {
-  return { base: await askGit(root, ['merge-base', 'HEAD', theirs]), ours: 'HEAD', theirs };
-}
-
-async function replayOf(repository: Repository, theirs: string): Promise<Stop['commits']> {
-  const [base] = await lookUp(repository, [`${theirs}^`]);
-  return { base, ours: 'HEAD', theirs };
 }
 
 async function commitsOf(repository: Repository): Promise<Stop['commits'] | undefined> {
@@ -45,29 +28,11 @@ async function commitsOf(repository: Repository): Promise<Stop['commits'] | unde
   if (merge) return mergeOf(repository, merge);
   if (pick) return replayOf(repository, pick);
   if (revert) return { base: revert, ours: 'HEAD', theirs: (await replayOf(repository, revert)).base };
-  // A rebase that stopped for `edit` has applied its commit already.
-  return replayed && !readOrEmpty(gitFolder, 'rebase-merge/amend') ? replayOf(repository, replayed) : undefined;
-}
-
-/** These two leave no ref behind, so a commit counts only if the index's conflicts really came from it. */
-async function stashOrSquash(repository: Repository, index: IndexEntry[]): Promise<Stop | undefined> {
-  const conflicts = index.filter(({ stage }) => stage > 0);
-  const theirs = conflicts.filter(({ stage }) => stage === 3);
-  const isSource = async (commit: string): Promise<boolean> => {
-    const oids = new Set([...(await readTree(repository, commit)).values()].map(({ oid }) => oid));
-    return oids.size > 0 && theirs.every(({ oid }) => oids.has(oid));
-  };
-  if (conflicts.length === 0) return undefined;
-  const squashed = /^commit ([0-9a-f]+)$/m.exec(readOrEmpty(repository.gitFolder, 'SQUASH_MSG'))?.[1];
-  if (squashed && (await isSource(squashed))) {
-    return { operation: 'squash', commits: await mergeOf(repository, squashed), next: 'git commit' };
-  }
-  const [stash] = await lookUp(repository, ['refs/stash']);
-  if (stash && (await isSource(stash))) {
-    return { operation: 'stash', commits: await replayOf(repository, stash), next: 'git stash drop' };
-  }
-  const reason = 'Keep the right lines by hand, then `git add` each file.';
-  throw gitError('Board files are in conflict, but git has no record of the commits that they came from.', reason);
+  // A rebase that stopped for `edit` has applied its commit already. A failed `fixup` leaves `amend` too.
+  const isFixup = /(^|\n)(f|fixup|s|squash) .*$/.test(readOrEmpty(gitFolder, 'rebase-merge/done'));
+  return replayed && (isFixup || !readOrEmpty(gitFolder, 'rebase-merge/amend'))
+    ? replayOf(repository, replayed)
+    : undefined;
 }
 
 /** Undefined if git has stopped in nothing that could concern the board. */

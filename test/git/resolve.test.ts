@@ -164,6 +164,110 @@ test.each([
   ).toEqual(['Created.', 'Of Ann', 'Of Bo']);
 });
 
+describe('a stash', () => {
+  test.each([
+    ['alone', () => {}],
+    ['beside a conflict', (ann) => addNote(ann.session, 1, 'Of Ann')],
+  ])('gives up a new task that git could not restore, %s', async (_, change) => {
+    const [ann, bo] = await clones();
+    await ann.add('Ann');
+    await change(ann);
+    publish(ann);
+    await bo.add('Bo');
+    bo.write('tasks/4/assets/log.txt', 'log');
+    await editTask(bo.session, 1, { addDependsOn: [4] });
+    bo.git('stash', '-u');
+    bo.git('pull', '-q');
+    await expect(bo.resolve()).rejects.toThrow('nothing to resolve');
+
+    expect(bo.tryGit('stash', 'pop')).toBe(false);
+    expect(await bo.resolve()).toMatchObject({ copies: [], next: 'git stash show --include-untracked' });
+    expect(await bo.titles()).toMatchObject({ 4: 'Ann', 5: 'Bo' });
+    expect(bo.task(1).dependsOn).toEqual([5]);
+    expect(bo.git('ls-files', '-co', '--exclude-standard', '*log.txt')).toBe('.agboard/tasks/5/assets/log.txt');
+    bo.save();
+    await addNote(bo.session, 1, 'Later');
+    await expect(bo.resolve()).rejects.toThrow('nothing to resolve');
+  });
+
+  test('is found under a later one, and untouched markers are not taken for an edit', async () => {
+    const [bo] = await clones({}, 1);
+    for (const id of [1, 2]) {
+      await addNote(bo.session, id, 'Stashed');
+      bo.git('stash');
+    }
+    await addNote(bo.session, 1, 'Committed');
+    bo.save();
+    expect(bo.tryGit('stash', 'pop', 'stash@{1}')).toBe(false);
+    // As after `git pull --autostash`.
+    bo.git('update-ref', '-d', 'AUTO_MERGE');
+    expect(await bo.resolve()).toMatchObject({
+      settled: ['tasks/1/TASK.md'],
+      copies: [],
+      next: 'git stash drop stash@{1}',
+    });
+  });
+
+  test('is not blamed for a conflict that came from elsewhere', async () => {
+    const [bo] = await clones({}, 1);
+    await removeTask(bo.session, 3);
+    bo.save();
+    const removal = bo.git('rev-parse', 'HEAD');
+    bo.git('reset', '--hard', 'HEAD^');
+    await addNote(bo.session, 3, 'Stashed');
+    bo.git('stash');
+    await addNote(bo.session, 3, 'Committed');
+    bo.save();
+    expect(bo.tryGit('cherry-pick', '--no-commit', removal)).toBe(false);
+    await expect(bo.resolve()).rejects.toThrow('no record of the commits');
+  });
+});
+
+test('settles a fixup that stopped an interactive rebase', async () => {
+  const [ann, bo] = await clones();
+  await addNote(ann.session, 1, 'Of Ann');
+  publish(ann);
+  bo.write('../code.txt', 'more');
+  bo.save('Code');
+  await addNote(bo.session, 1, 'Of Bo');
+  bo.save('fixup! Code');
+  bo.git('fetch', '-q');
+  expect(bo.tryGit('rebase', '-i', '--autosquash', 'origin/main')).toBe(false);
+  await finish(bo);
+  expect(bo.task(1).history).toHaveLength(3);
+});
+
+test('a removal holds between branches that have merged each other', async () => {
+  const [ann, bo] = await clones();
+  const pairs = [
+    [ann, bo, 1],
+    [bo, ann, 2],
+  ];
+  for (const [clone, , id] of pairs) {
+    await editTask(clone.session, id, { addLabels: ['gone'] });
+    clone.save();
+  }
+  for (const [clone, other] of pairs) clone.git('fetch', '-q', other.top, 'main:other');
+  for (const [clone, , id] of pairs) {
+    clone.git('merge', 'other');
+    await editTask(clone.session, id, { removeLabels: ['gone'] });
+    clone.save();
+  }
+  bo.git('pull', '--no-rebase', '--no-commit', ann.top, 'main');
+  await finish(bo);
+  expect([1, 2].map((id) => bo.task(id).labels)).toEqual([[], []]);
+});
+
+test('an attachment whose line ends git converts is not taken for an edited one', async () => {
+  const bo = await stopped(async (clone, name) => {
+    clone.git('config', 'core.autocrlf', 'true');
+    await clone.add(name);
+    clone.write(`tasks/4/assets/${name}.txt`, 'one\r\ntwo\r\n');
+  });
+  expect((await finish(bo)).copies).toEqual([]);
+  expect(bo.read('tasks/5/assets/Bo.txt')).toBe('one\r\ntwo\r\n');
+});
+
 test('settles the conflicts of a revert', async () => {
   const [ann] = await clones({}, 1);
   for (const label of ['wrong', 'right']) {

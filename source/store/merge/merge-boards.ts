@@ -96,7 +96,7 @@ function mergeTaskFolder(merging: Merging, task: PlacedTask): void {
   if (!isKept && !oldId) return;
 
   const { files, renumbered } = merging.plan;
-  const { text = '' } = files.get(mainFileOf(item)) ?? {};
+  const { text = '', conflict } = files.get(mainFileOf(item)) ?? {};
   const context = { now: formatTime() };
   const title = ifReadable(() => {
     const file = new MarkdownFile(text);
@@ -104,7 +104,7 @@ function mergeTaskFolder(merging: Merging, task: PlacedTask): void {
     if (isKept) noted = record(noted, context, 'merge', 'Kept: one side removed this task, but the other changed it.');
     if (oldId)
       noted = record({ ...noted, uid }, context, 'renumber', `Was task ${oldId}, an ID that another task has.`);
-    files.set(mainFileOf(item), { text: renderTask(noted, file) });
+    files.set(mainFileOf(item), { text: renderTask(noted, file), conflict });
     return noted.title;
   });
   if (oldId) renumbered.push({ from: oldId, to: id, title: title ?? '', isOurs: task.ours?.id === oldId });
