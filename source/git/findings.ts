@@ -5,6 +5,7 @@ import { unusedCopyAt } from '../store/find-board.ts';
 import { type Checkout, checkoutOf, linkedWorktrees } from '../store/worktree.ts';
 import { hasMergeDriver } from './driver-config.ts';
 import { askGit } from './run.ts';
+import { staleIds } from './stale-ids.ts';
 
 function warning(file: string, reason: string): Problem {
   return { file, line: null, field: null, severity: 'warning', reason };
@@ -37,8 +38,15 @@ async function editsInUnusedCopies(root: string, checkout: Checkout): Promise<Pr
   return problems;
 }
 
+async function staleIdFindings(root: string): Promise<Problem[]> {
+  return (await staleIds(root)).map(({ branch, file }) => {
+    const remedy = 'Merge it with `git merge --no-commit`, then run `agboard resolve`, so that references follow.';
+    return warning(file, `This ID means another task on the branch ${branch}, because of a renumbering. ${remedy}`);
+  });
+}
+
 export async function gitFindings(root: string): Promise<Problem[]> {
   const checkout = checkoutOf(root);
   if (!checkout) return [];
-  return (await Promise.all([driverFindings(root), editsInUnusedCopies(root, checkout)])).flat();
+  return (await Promise.all([driverFindings(root), editsInUnusedCopies(root, checkout), staleIdFindings(root)])).flat();
 }

@@ -124,8 +124,8 @@ describe.each(DRIVERS)('with the driver %s', (driver) => {
   });
 });
 
-test.each(['registered', 'unreachable'])(
-  'with the driver %s, a mistaken rename never merges cleanly',
+test.each(DRIVERS)(
+  'with the driver %s, an edit made by hand stays out of a task that git takes for a rename',
   async (driver) => {
     const [ann, bo] = await clones({ driver });
     await removeTask(ann.session, 3);
@@ -134,7 +134,8 @@ test.each(['registered', 'unreachable'])(
     bo.edit('tasks/3/TASK.md', 'second', 'second, meant for three');
     bo.save();
 
-    expect(WAYS.merge(bo)).toBe(false);
+    // With no driver at all git sees no conflict, so it must be told to stop.
+    expect(bo.tryGit('pull', '--no-rebase', '--no-commit')).toBe(driver === 'absent');
     await finish(bo);
     expect([3, 4].map((id) => bo.task(id).body)).toEqual(['first\nsecond, meant for three', 'first\nsecond']);
   },

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { gitFindings } from '../../source/git/findings.ts';
 import { addNote, editTask, removeTask } from '../../source/operations/tasks.ts';
 import { boardProject, scratchFolder } from '../helpers/project.ts';
 import { checkoutAt, clones, finish, publish, WAYS } from './repositories.ts';
@@ -127,6 +128,26 @@ test('a branch from before a renumbering finds its task under the new ID', async
   expect(bo.readTask(4)).not.toContain('For Bo');
   expect(bo.readTask(5)).toContain('For Bo');
   expect(bo.task(1).dependsOn).toEqual([5]);
+});
+
+test('doctor warns on both sides of a branch that only refers to an old ID, and its remedy works', async () => {
+  const bo = await stopped(addOne);
+  const warnings = async () => (await gitFindings(bo.root)).filter(({ file }) => file !== '.gitattributes');
+  const about = (branch) => [{ file: 'tasks/4/TASK.md', reason: expect.stringContaining(`branch ${branch},`) }];
+  bo.git('branch', 'older');
+  await finish(bo);
+  bo.git('checkout', '-q', 'older');
+  expect(await warnings()).toEqual([]);
+  await editTask(bo.session, 1, { addDependsOn: [4] });
+  bo.save();
+  expect(await warnings()).toMatchObject(about('main'));
+  bo.git('checkout', '-q', 'main');
+  expect(await warnings()).toMatchObject(about('older'));
+
+  bo.git('merge', '--no-commit', 'older');
+  await finish(bo);
+  expect(bo.task(1).dependsOn).toEqual([5]);
+  expect(await warnings()).toEqual([]);
 });
 
 test('in a linked worktree it settles that copy, where HEAD keeps the ID, and takes a number that is free in both', async () => {
