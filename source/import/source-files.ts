@@ -30,7 +30,7 @@ export function readSourceBytes(file: string, limit: number = LIMITS.fileBytes):
 }
 
 export function withPlainLineEnds(text: string): string {
-  return text.replace(/^\ufeff/, '').replace(/\r+\n?/g, '\n');
+  return text.replace(/^\ufeff/, '').replace(/\r\r\n|\r\n?/g, '\n');
 }
 
 /** A source's folder. Names are relative to it, and what can't be read becomes a line of `warnings`. */

@@ -100,6 +100,7 @@ Ask accounting about rounding.
 test.each([
   ['as written', FULL],
   ['with a BOM and CRLF', `\ufeff${FULL.replaceAll('\n', '\r\n')}`],
+  ['with CR alone', FULL.replaceAll('\n', '\r')],
 ])('every part of a task finds its place, %s', async (_, text) => {
   const task = await one(text);
   expect(task).toMatchObject({
