@@ -1,21 +1,10 @@
 // The pieces of Markdown that imported bodies are read from and made of.
 import type { Condition } from '../model/task.ts';
+import { codeTracker } from '../store/frontmatter/markdown-lines.ts';
 import type { Detail } from './source.ts';
 
 const CHECKBOX = /^\s*(?:[-*+]|\d+[.)])\s+\[([ xX]?)\]\s+(?:#\d+\s+)?(\S.*)$/s;
 const LIST_ITEM = /^ ?(?:[-*+•]|\d+[.)])\s+()(\S.*)$/s;
-
-/** Gives a function that is fed each line in turn, and says whether it belongs to a code block. */
-export function codeTracker(): (line: string) => boolean {
-  let fence = '';
-  return (line) => {
-    const marker = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1] ?? '';
-    const isCode = Boolean(fence || marker);
-    if (!fence) fence = marker;
-    else if (marker.startsWith(fence)) fence = '';
-    return isCode;
-  };
-}
 
 /** Checkboxes become conditions, or list items if there is no checkbox. `rest` is all the other text. */
 export function splitConditions(lines: string[]): { conditions: Condition[]; rest: string } {

@@ -2,14 +2,25 @@ import { type Fault, FileFault } from './fault.ts';
 
 type Line = { text: string; isCode: boolean };
 
-function* linesOf(markdown: string): Generator<Line> {
+/** Gives a function that is fed each line in turn, and says whether it belongs to a code block. */
+export function codeTracker(): (line: string) => boolean {
   let fence = '';
-  for (const text of markdown.split(/\r?\n/)) {
-    const marker = /^ {0,3}(`{3,}|~{3,})/.exec(text)?.[1] ?? '';
-    yield { text, isCode: Boolean(fence || marker) };
-    if (!fence) fence = marker;
-    else if (marker.startsWith(fence)) fence = '';
-  }
+  let depth = 0;
+  return (line) => {
+    const [, indent = '', marker = ''] = /^([ \t]*)(`{3,}(?![^`]*`)|~{3,})?/.exec(line) ?? [];
+    const width = indent.replaceAll('\t', '    ').length;
+    // A fence that far in stands in a list item or a YAML value, and ends with it.
+    if (depth > 3 && width === 0 && line) fence = '';
+    const isCode = Boolean(fence || marker);
+    if (!fence) [fence, depth] = [marker, width];
+    else if (marker.startsWith(fence) && width <= depth + 3) fence = '';
+    return isCode;
+  };
+}
+
+function* linesOf(markdown: string): Generator<Line> {
+  const isCode = codeTracker();
+  for (const text of markdown.split(/\r?\n/)) yield { text, isCode: isCode(text) };
 }
 
 export function firstHeading(markdown: string): string | undefined {
