@@ -10,6 +10,7 @@ type Hunk = { side: Side; start: number; end: number; lines: string[] };
 type Region = { start: number; end: number; hunks: Hunk[] };
 
 const linesOf = (text: string): string[] => (text ? text.split('\n') : []);
+const hasWords = (line: string): boolean => /[\p{L}\p{N}]/u.test(line);
 const holds = (outer: string[], inner: string[]): boolean =>
   `\n${outer.join('\n')}\n`.includes(`\n${inner.join('\n')}\n`);
 
@@ -24,6 +25,28 @@ function hunksOf(side: Side, base: string[], text: string): Hunk[] {
     end: start + length,
     lines,
   }));
+}
+
+/** An edit that both sides have, as after a cherry-pick, can be an insertion on one and part of a change on the other. */
+function withoutEchoes(hunks: Hunk[], others: Hunk[]): Hunk[] {
+  const changes = others.filter(({ start, end }) => start < end);
+  const touching = new Map(changes.flatMap((hunk) => [hunk.start, hunk.end].map((edge) => [edge, hunk.lines])));
+  return hunks.filter(
+    ({ start, end, lines }) => start < end || !lines.some(hasWords) || !holds(touching.get(start) ?? [], lines),
+  );
+}
+
+/** What both insertions begin with stands once, but a code block is never split. */
+function oneAfterTheOther(first: string[], second: string[]): string[] {
+  let shared = 0;
+  let isCode = false;
+  for (const [index, line] of first.entries()) {
+    if (line !== second[index]) break;
+    const isFence = /^\s*(```|~~~)/.test(line);
+    if (isFence) isCode = !isCode;
+    if (!isCode && (isFence || hasWords(line))) shared = index + 1;
+  }
+  return first.concat(second.slice(shared));
 }
 
 /** Groups the hunks that change the same lines, or that insert at the same place. */
@@ -58,7 +81,7 @@ function mergeRegion(region: Region, ours: string[], theirs: string[], first: Si
   if (region.start < region.end || !first) return undefined;
   if (holds(ours, theirs)) return ours;
   if (holds(theirs, ours)) return theirs;
-  return first === 'ours' ? ours.concat(theirs) : theirs.concat(ours);
+  return first === 'ours' ? oneAfterTheOther(ours, theirs) : oneAfterTheOther(theirs, ours);
 }
 
 /** With `first`, what both sides insert at one place is kept, that side's first. Without, it is a conflict. */
@@ -67,7 +90,8 @@ export function mergeLines(texts: Texts, first?: Side): MergedText {
   const pieces: string[][] = [];
   let at = 0;
   let isClean = true;
-  for (const region of regionsOf([...hunksOf('ours', base, texts.ours), ...hunksOf('theirs', base, texts.theirs)])) {
+  const [ourHunks, theirHunks] = [hunksOf('ours', base, texts.ours), hunksOf('theirs', base, texts.theirs)];
+  for (const region of regionsOf([...withoutEchoes(ourHunks, theirHunks), ...withoutEchoes(theirHunks, ourHunks)])) {
     const [ours, theirs] = [versionOf('ours', base, region), versionOf('theirs', base, region)];
     const merged = mergeRegion(region, ours, theirs, first);
     isClean &&= merged !== undefined;
