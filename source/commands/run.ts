@@ -24,6 +24,8 @@ function clientOf(call: Call): Client | null {
 function stopSignal(): AbortSignal {
   const controller = new AbortController();
   for (const name of STOP_SIGNALS) process.on(name, () => controller.abort(128 + constants.signals[name]));
+  // The reader has gone, as in `run 2>&1 | head`. Every agent would fail at its first word.
+  process.stderr.on('error', () => controller.abort(128 + constants.signals.SIGPIPE));
   return controller.signal;
 }
 

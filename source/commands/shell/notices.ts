@@ -1,6 +1,6 @@
 import { safeLine } from '../../model/text.ts';
 
-/** Goes through `console`, which outlives a closed stderr: a runner must still be able to release its claims. */
+/** Not `print`, which exits when the reader has gone: a runner must still be able to release its claims. */
 export function tell(message: string): void {
   console.error('agboard: %s', safeLine(message));
 }

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -50,6 +51,18 @@ test.each([
   const task = await project.task(2);
   expect(task).toMatchObject(FREE);
   expect(task.history.map(({ kind }) => kind)).toEqual(['claim', 'release']);
+});
+
+test('a runner whose log has lost its reader stops, and leaves no claim', async () => {
+  const project = scriptedProject(2);
+  const runner = project.start(['--', 'sh', '-c', 'until [ -e closed ]; do sleep 0.05; done']);
+  await until(async () => expect((await project.task(1)).agentStatus).toBe('running'));
+  runner.stderr.destroy();
+  await once(runner.stderr, 'close');
+  fs.writeFileSync(path.join(project.folder, 'closed'), '');
+  expect((await runner).exitCode).toBe(141);
+  expect(await project.task(1)).toMatchObject(FREE);
+  expect((await project.task(2)).history).toEqual([]);
 });
 
 test.each([
