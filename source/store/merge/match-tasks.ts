@@ -5,7 +5,7 @@ import type { NewIds } from './references.ts';
 import { differingFiles, mapThree, type TextOf, type Three, type Tree, taskIdIn } from './snapshots.ts';
 
 type Folder = { id: number; files: Tree; uid: string | undefined };
-export type MatchedTask = Three<Folder | undefined>;
+type MatchedTask = Three<Folder | undefined>;
 
 /** `oldId` is there if the task had to give its ID up. */
 export type PlacedTask = MatchedTask & { id: number; oldId?: number; uid: string };
