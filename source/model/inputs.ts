@@ -8,6 +8,9 @@ import { parseColor } from './spelling.ts';
 import { AGENT_STATES, LANES, PARTIES } from './task.ts';
 import { isLongerThan, withCommas } from './text.ts';
 
+const TEXT = 'must be text';
+const LIST = 'must be a list';
+
 function text(limit: number): z.ZodMiniString<string> {
   const error = `must be text of 1 to ${withCommas(limit)} characters`;
   return z.string(error).check(z.refine((value) => value.trim() !== '' && !isLongerThan(value, limit), error));
@@ -27,18 +30,18 @@ export const reasonInput = text(LIMITS.reason);
 export const boardNameInput = line(LIMITS.boardName);
 export const laneInput = z.enum(LANES, 'must be todo, doing or done');
 export const agentStateInput = z.enum(AGENT_STATES, 'must be idle, running or pending');
-const conditionsInput = z.array(text(LIMITS.reason));
+const conditionsInput = z.array(text(LIMITS.reason), LIST);
 
 const taskFields = {
   title: line(LIMITS.title),
-  body: z.string('must be text'),
+  body: z.string(TEXT),
   assignee: z.enum(PARTIES, 'must be ai or human'),
-  epicId: z.nullable(z.string()),
-  isDraft: z.boolean(),
-  review: z.boolean(),
+  epicId: z.nullable(z.string(TEXT)),
+  isDraft: z.boolean('must be true or false'),
+  review: z.boolean('must be true or false'),
 };
-const labels = z.array(line(LIMITS.label));
-const taskIds = z.array(taskIdInput);
+const labels = z.array(line(LIMITS.label), LIST);
+const taskIds = z.array(taskIdInput, LIST);
 
 export const newTaskInput = z.extend(
   z.partial(z.object({ ...taskFields, acceptance: conditionsInput, labels, dependsOn: taskIds })),
@@ -49,7 +52,7 @@ export const taskEditInput = z.partial(
   z.object({
     ...taskFields,
     addLabels: labels,
-    removeLabels: z.array(z.string()),
+    removeLabels: z.array(z.string(TEXT), LIST),
     addDependsOn: taskIds,
     removeDependsOn: taskIds,
   }),
@@ -60,8 +63,8 @@ const priorityInput = taskIds.check(z.refine(isDistinct, 'must name each task on
 export const epicInput = z.partial(
   z.object({
     name: line(LIMITS.title),
-    color: z.string().check(z.refine(parseColor, 'must look like #3B82F6')),
-    body: z.string(),
+    color: z.string(TEXT).check(z.refine(parseColor, 'must look like #3B82F6')),
+    body: z.string(TEXT),
     priority: priorityInput,
   }),
 );
@@ -102,7 +105,9 @@ export const requestInput = z
     ),
   );
 
-export const answerInput = z.partial(z.object({ choiceId: z.string(), text: reasonInput, requestId: z.string() }));
+export const answerInput = z.partial(
+  z.object({ choiceId: z.string(TEXT), text: reasonInput, requestId: z.string(TEXT) }),
+);
 
 export type NewTask = z.infer<typeof newTaskInput>;
 export type TaskEdit = z.infer<typeof taskEditInput>;
@@ -126,7 +131,8 @@ export function validate<T>(
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const [issue] = result.error.issues;
-  const field = ITEM_NAMES.get(issue?.path[0]) ?? toDotPath(issue?.path ?? []);
+  const path = issue?.path ?? [];
+  const field = (path.length > 1 && ITEM_NAMES.get(path[0])) || toDotPath(path);
   const fault = issue?.code === 'unrecognized_keys' ? `has the unknown key ${issue.keys.join(', ')}` : issue?.message;
   const subject = field ? `The ${name}'s ${field}` : `The ${name}`;
   throw new BoardError(code, `${subject} ${fault}.`, 'Correct it and try again. Nothing was changed.');

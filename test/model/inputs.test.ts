@@ -43,3 +43,12 @@ test('a condition is AC-2 or 2', () => {
     undefined,
   ]);
 });
+
+test.each([
+  [{ isDraft: 'yes' }, "The task's isDraft must be true or false."],
+  [{ epicId: 7 }, "The task's epicId must be text."],
+  [{ labels: 'ui' }, "The task's labels must be a list."],
+  [{ labels: [7] }, "The task's label must be text of 1 to 200 characters."],
+])('%j is refused in a whole sentence', (fields, message) => {
+  expect(() => validate(newTaskInput, { title: 'A task', ...fields }, 'task')).toThrow(message);
+});

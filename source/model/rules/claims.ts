@@ -11,6 +11,11 @@ type Claim = { name: string; blockedBy: number[]; staleAfterSeconds?: number | u
 
 const TAKE_ANOTHER = 'Take another task with `agboard claim`.';
 
+function ownClaimError({ id, claimedBy }: Task): BoardError {
+  const reason = 'If you claimed it yourself, go on with it. If another agent shares your name, take another task.';
+  return new BoardError('task_claimed', `Task ${id} is claimed by ${claimedBy}, and already Running.`, reason);
+}
+
 export function claim(task: Task, context: Context, { name, blockedBy, staleAfterSeconds }: Claim): Task {
   refuseArchived(task);
   refuseDraft(task);
@@ -21,7 +26,7 @@ export function claim(task: Task, context: Context, { name, blockedBy, staleAfte
   // Subagents can share a name, so even its holder doesn't get a Running task twice.
   const isTaken = task.agentStatus === 'running' || (task.claimedBy !== null && task.claimedBy !== name);
   const isStale = staleAfterSeconds !== undefined && isSilent(summary, Date.parse(context.now), staleAfterSeconds);
-  if (isTaken && !isStale) throw claimedError(task);
+  if (isTaken && !isStale) throw task.claimedBy === name ? ownClaimError(task) : claimedError(task);
   if (isAboutToFinish(summary)) {
     throw new BoardError('task_is_done', `All the conditions of task ${task.id} are met.`, TAKE_ANOTHER);
   }

@@ -70,7 +70,7 @@ export function move(task: Task, context: Context, lane: Lane, reason?: string):
 }
 
 /** A submitted task stays in Doing, and a Done one goes back to Todo. */
-export function sendBack(task: Task, context: Context, reason = 'Sent back: more work is needed.', lane?: Lane): Task {
+export function sendBack(task: Task, context: Context, reason = 'More work is needed.', lane?: Lane): Task {
   requirePerson(context, 'send a task back');
   refuseArchived(task);
   if (!task.submittedAt && task.taskStatus !== 'done') {
