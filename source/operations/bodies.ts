@@ -1,4 +1,5 @@
 // Descriptions for a filter. Summaries lack them, so they are read from the files, a few at a time.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Board } from '../model/board.ts';
 import { foldForSearch } from '../model/text.ts';
 import type { StoredBoard } from '../store/read-board.ts';
@@ -8,22 +9,18 @@ import { halvesOf, readTaskText } from '../store/task-text.ts';
 export type Bodies = ReadonlyMap<number, { hash: string; text: string }>;
 
 /** Few enough to be read between two keys. */
-const FILES_AT_A_TIME = 250;
+const FILES_AT_A_TIME = 100;
 
-/** Brings `known` nearer to the board. Once `isComplete`, it has every task's description. */
-export function readMoreBodies(
-  board: Board & Partial<StoredBoard>,
-  known: Bodies | undefined,
-): { bodies: Bodies; isComplete: boolean } {
+/** Reads only the files that differ from those of `known`. */
+export async function readBodies(board: Board & Partial<StoredBoard>, known: Bodies | undefined): Promise<Bodies> {
   const bodies = new Map<number, { hash: string; text: string }>();
-  let wanted = 0;
+  let read = 0;
   for (const id of board.tasks.keys()) {
     const hash = board.hashOf?.(id) ?? board.version;
     const body = known?.get(id);
-    if (body?.hash === hash) bodies.set(id, { hash, text: body.text });
-    else if (++wanted > FILES_AT_A_TIME) {
-      if (body) bodies.set(id, body);
-    } else bodies.set(id, { hash, text: foldForSearch(halvesOf(readTaskText(board.root, id)).body) });
+    const isKnown = body?.hash === hash;
+    bodies.set(id, { hash, text: isKnown ? body.text : foldForSearch(halvesOf(readTaskText(board.root, id)).body) });
+    if (!isKnown && ++read % FILES_AT_A_TIME === 0) await nextTurn();
   }
-  return { bodies, isComplete: wanted <= FILES_AT_A_TIME };
+  return bodies;
 }

@@ -111,7 +111,7 @@ export async function rewordCondition(
 }
 
 /** Tries the rule on every task first, so that one refusal leaves them all unchanged. */
-function applyToAll(transaction: Transaction, context: Context, ids: number[], rule: Rule): TaskChange[] {
+export function applyToAll(transaction: Transaction, context: Context, ids: number[], rule: Rule): TaskChange[] {
   for (const id of ids) rule(loadTask(transaction.root, id).value, context);
   return [...new Set(ids)].map((id) => applyRule(transaction, context, id, rule));
 }

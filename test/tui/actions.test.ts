@@ -109,6 +109,15 @@ test('marked cards move, change and are archived together, and one undo brings t
   expect(await board.press('u')).toMatch(/Todo 1.*Doing 2/);
 });
 
+test('a marked card that is archived meanwhile loses its mark', async () => {
+  const project = boardOf({}, {});
+  const board = await mount(project);
+  await board.press('*');
+  project.writeTask(1, { archivedAt: minutesAgo(0) });
+  await board.until('1 marked');
+  expect(await board.press('L')).toContain('Moved task 2 to Doing.');
+});
+
 test('the archive restores, and deletes only after a yes', async () => {
   const project = boardOf({ archivedAt: minutesAgo(1) }, { archivedAt: minutesAgo(2) });
   const board = await mount(project);

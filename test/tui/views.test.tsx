@@ -137,7 +137,6 @@ test.each([
   ['メール', [1]],
   ['#3', [3]],
   ['verify', []],
-  ['body:VERIFY', [3]],
   ['epic:check', [1, 2, 6]],
   ['label:mail', [1]],
   ['is:pending', [4]],
@@ -154,10 +153,10 @@ test.each([
 
 test('body: reads a large board bit by bit, and follows a change', async () => {
   const project = boardProject();
-  for (let id = 1; id <= 260; id++) project.writeTask(id, {}, id === 260 ? 'Two needles' : 'Hay');
+  for (let id = 1; id <= 110; id++) project.writeTask(id, {}, id === 110 ? 'Two needles' : 'Hay');
   const board = await mount(project);
-  await board.press('/\x1b[200~body:"two need\x1b[201~');
-  await board.until('260 Task 260');
+  await board.press('/\x1b[200~body:"TWO need\x1b[201~');
+  await board.until('110 Task 110');
   project.writeTask(7, {}, 'Two needles too');
   await board.until('Todo 2 ');
 });

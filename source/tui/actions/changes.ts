@@ -15,6 +15,8 @@ export function sessionOf(ui: Ui): Session {
   return ui.session;
 }
 
+export const idsOf = (tasks: Array<{ id: number }>): number[] => tasks.map(({ id }) => id);
+
 export function nameTasks(tasks: Array<{ id: number }>): string {
   return tasks.length === 1 ? `task ${tasks[0]?.id}` : plural(tasks.length, 'task');
 }

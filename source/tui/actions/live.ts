@@ -35,7 +35,9 @@ export function showBoard(ui: Ui, board: Board): void {
   const cardId = selectedCardId(ui.state);
   const itemId = selectedInboxItem(ui.state)?.id;
   for (const list of LISTS[ui.state.view]) ui.update(selectIndex(ui.state, list, selectedIndex(ui.state, list)));
-  const marked = new Set([...ui.state.marked].filter((id) => board.tasks.has(id)));
+  // A card that has gone into the archive, or out of it, is out of sight, and no action may reach it.
+  const stays = (id: number): boolean => board.tasks.get(id)?.archivedAt === before.tasks.get(id)?.archivedAt;
+  const marked = new Set([...ui.state.marked].filter(stays));
   ui.update({ board, marked, now: Date.now() });
   ui.update(selectCard(ui.state, cardId));
   if (ui.state.answering && !board.tasks.has(ui.state.answering.id)) ui.update({ answering: undefined });

@@ -2,7 +2,7 @@
 import { type Board, epicFile } from '../../model/board.ts';
 import { recentActivity } from '../../operations/activity.ts';
 import { listAttachments } from '../../operations/attachments.ts';
-import { readMoreBodies } from '../../operations/bodies.ts';
+import { readBodies } from '../../operations/bodies.ts';
 import { showEpic, showTask } from '../../operations/show.ts';
 import { needsBodies } from '../state/filter.ts';
 import { panesOf } from '../state/layout.ts';
@@ -42,16 +42,20 @@ function loadEpic(ui: Ui): void {
   ui.update({ epic: isBroken ? undefined : fresh(showEpic(board, id), board) });
 }
 
-/** On a large board the matches come in over several frames, and keys are taken in between. */
+/** Outside the queue of actions, so that keys are taken meanwhile. */
 function loadBodies(ui: Ui): void {
-  const { board, filter, isFiltering, bodies: known } = ui.state;
+  const { board, filter, bodies: known } = ui.state;
   if (!needsBodies(filter.text)) {
     if (known) ui.update({ bodies: undefined });
-  } else if (!isFresh(known, board)) {
-    const { bodies, isComplete } = readMoreBodies(board, known);
-    ui.update({ bodies: isComplete ? fresh(bodies, board) : bodies });
-    if (isFiltering) setFilter(ui, filter);
-    if (!isComplete) ui.settleSoon();
+  } else if (!isFresh(known, board) && !ui.isReadingBodies) {
+    ui.isReadingBodies = true;
+    readBodies(board, known).then((bodies) =>
+      ui.run(() => {
+        ui.isReadingBodies = false;
+        ui.update({ bodies: fresh(bodies, board) });
+        if (ui.state.isFiltering) setFilter(ui, ui.state.filter);
+      }),
+    );
   }
 }
 

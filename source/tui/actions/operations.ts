@@ -1,6 +1,7 @@
 // The operations that the first frame can do without. They bring zod, yaml and conf, so this file is loaded after it.
 export { addAttachments } from '../../operations/attachments.ts';
 export { initBoard, listProjects, rememberBoard } from '../../operations/boards.ts';
+export { editTasks, moveTasks } from '../../operations/bulk.ts';
 export { finishTicked } from '../../operations/change.ts';
 export { releaseTask } from '../../operations/claims.ts';
 export { answerQuestion } from '../../operations/decisions.ts';

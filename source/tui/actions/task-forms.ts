@@ -7,7 +7,7 @@ import { showTask } from '../../operations/show.ts';
 import { choiceInput, type FormValues, textInput } from '../state/dialogs.ts';
 import { selectCard, selectedEpic, selectedTask, selectId, targetTasks } from '../state/selection.ts';
 import type { Ui } from '../state/ui.ts';
-import { change, nameTasks, sessionOf } from './changes.ts';
+import { change, idsOf, nameTasks, sessionOf } from './changes.ts';
 import { openForm } from './dialogs.ts';
 import { epicOptions, OWNERS, readTaskInputs, splitLabels, taskInputs } from './task-inputs.ts';
 
@@ -58,7 +58,7 @@ function editMany(ui: Ui, tasks: TaskSummary[]): void {
         addLabels: splitLabels(value('add')),
         removeLabels: splitLabels(value('remove')),
       };
-      for (const { id } of tasks) record(await operations.editTask(session, id, edit));
+      record(...(await operations.editTasks(session, idsOf(tasks), edit)));
       return `Edited ${nameTasks(tasks)}.`;
     });
   openForm(ui, { title: `Edit ${nameTasks(tasks)}`, inputs, submit, isEdit: true });

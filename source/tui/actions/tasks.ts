@@ -1,14 +1,12 @@
-import { isHeld, type TaskSummary } from '../../model/summary.ts';
+import { isHeld } from '../../model/summary.ts';
 import { LANE_NAMES, LANES } from '../../model/task.ts';
 import { loadedTask } from '../content/pages.ts';
 import { selectedTask, targetTasks } from '../state/selection.ts';
 import type { Ui } from '../state/ui.ts';
-import { change, nameTasks } from './changes.ts';
+import { change, idsOf, nameTasks } from './changes.ts';
 import { confirm } from './dialogs.ts';
 import { visibleStop } from './scrolling.ts';
 import { sendBack } from './task-forms.ts';
-
-const idsOf = (tasks: TaskSummary[]): number[] => tasks.map(({ id }) => id);
 
 /** Marks stay, so that the same cards can be moved again. */
 export async function moveSideways(ui: Ui, key: string): Promise<void> {
@@ -20,7 +18,7 @@ export async function moveSideways(ui: Ui, key: string): Promise<void> {
   if (!first) return;
   if (moves.length === 1 && first.submittedAt && key === 'H') return sendBack(ui, key);
   await change(ui, async ({ operations, session, record }) => {
-    for (const { id, lane } of moves) record(await operations.moveTask(session, id, lane));
+    record(...(await operations.moveTasks(session, new Map(moves.map(({ id, lane }) => [id, lane])))));
     const where = moves.every(({ lane }) => lane === first.lane) ? `to ${LANE_NAMES[first.lane]}` : 'one lane on';
     const lost = moves.some(({ agentStatus, claimedBy }) => agentStatus !== 'idle' || claimedBy);
     return `Moved ${nameTasks(moves)} ${where}${lost ? ', away from its agent' : ''}.`;
@@ -39,7 +37,7 @@ export async function reorder(ui: Ui, key: string): Promise<void> {
 export async function approve(ui: Ui): Promise<void> {
   const tasks = targetTasks(ui.state).filter((task) => task.submittedAt);
   await change(ui, async ({ operations, session, record }) => {
-    for (const { id } of tasks) record(await operations.moveTask(session, id, 'done'));
+    record(...(await operations.moveTasks(session, new Map(tasks.map(({ id }) => [id, 'done'])))));
     return `Approved ${nameTasks(tasks)}.`;
   });
 }

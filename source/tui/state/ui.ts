@@ -38,11 +38,11 @@ export class Ui {
   /** The newest board that was read, which may be ahead of the one in the state. */
   latestBoard: Board | undefined;
   stopFollowing: (() => void) | undefined;
+  isReadingBodies = false;
   readonly #listeners = new Set<() => void>();
   #shown: State;
   #isClosed = false;
   #queue = Promise.resolve();
-  #settling: NodeJS.Timeout | undefined;
   #frame: NodeJS.Immediate | undefined;
 
   /** `settle` follows every action, before its result is shown. */
@@ -82,12 +82,6 @@ export class Ui {
       this.#show();
     });
     return this.#queue;
-  }
-
-  /** For loading that goes on after the next frame. */
-  settleSoon(): void {
-    clearTimeout(this.#settling);
-    this.#settling = setTimeout(() => this.run(() => {}));
   }
 
   /** Keys that were typed after the one that quit do nothing. */

@@ -87,11 +87,19 @@ export function editField(field: Field, input: KeyPress | Paste, isMultiline: bo
 type FieldRow = { text: string; startsLine: boolean };
 type FieldLayout = { rows: FieldRow[]; caret: { x: number; y: number } };
 
+/** More characters than any field has room for. */
+const IN_SIGHT = 4000;
+
 /** Wraps the text between words, and keeps the `height` rows around the caret. */
 export function layOutField({ text, caret }: Field, width: number, height: number): FieldLayout {
-  // Only whole lines near the caret can be on the screen, so a long description costs no more than a short one.
-  const above = text.slice(0, caret).split('\n').slice(-height).join('\n');
-  const below = text.slice(caret).split('\n', height).join('\n');
+  // Only lines near the caret can be on the screen, so a long description costs no more than a short one.
+  // A very long line is cut in steps, so that its rows don't shift with each key.
+  const start = Math.max(0, Math.floor(caret / IN_SIGHT) - 1) * IN_SIGHT;
+  const above = text.slice(start, caret).split('\n').slice(-height).join('\n');
+  const below = text
+    .slice(caret, caret + IN_SIGHT)
+    .split('\n', height)
+    .join('\n');
   const position = { x: 0, y: 0 };
   let row: FieldRow = { text: '', startsLine: true };
   const rows = [row];

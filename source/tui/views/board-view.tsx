@@ -4,6 +4,7 @@ import { LANE_NAMES, LANES, type Lane } from '../../model/task.ts';
 import { ListPanel } from '../components/list-panel.tsx';
 import { useDispatch } from '../components/use-dispatch.ts';
 import { brokenCardLines, cardLines, epicHeading } from '../content/card.ts';
+import { needsBodies } from '../state/filter.ts';
 import { type Area, inside, isNarrow } from '../state/layout.ts';
 import { type Card, epicsOf, lanesOf } from '../state/lists.ts';
 import type { State } from '../state/state.ts';
@@ -21,6 +22,7 @@ const EMPTY: Record<Lane, string> = {
 function emptyText(state: State, lane: Lane): string {
   const query = state.filter.text;
   if (!query) return EMPTY[lane];
+  if (needsBodies(query) && !state.bodies) return 'Reading descriptions…';
   const suggestsBody = lane === state.lane && !/[:#]/.test(query);
   return `No task here matches.${suggestsBody ? '\n\nbody:word looks in descriptions.' : ''}`;
 }

@@ -42,3 +42,9 @@ test.each([
 ])('the caret after %j is placed by cells, and stays in sight', (text, width, height, rows, caret) => {
   expect(layOutField(fieldOf(text), width, height)).toMatchObject({ rows: rows.map((row) => ({ text: row })), caret });
 });
+
+test('a very long line shows the text around the caret', () => {
+  const { rows, caret } = layOutField(fieldOf(`${'word '.repeat(50_000)}end`), 20, 3);
+  expect(rows).toHaveLength(3);
+  expect(rows[caret.y].text.slice(0, caret.x)).toMatch(/end$/);
+});
