@@ -15,10 +15,10 @@ export function selectedRow(line: Line, isFocused = true): Row {
   return { line, mark: [isFocused ? span('▌', 'accent') : span('▏', 'muted')], isShaded: isFocused };
 }
 
-/** What an empty panel says, a little above its middle. */
+/** What an empty panel says, at the same height as its neighbours. */
 export function emptyRows(text: string, { width, height }: Area): Row[] {
   const lines = paragraph(text, width - 4, 'muted').map((line) => center(line, width - 4));
-  const above = Array.from({ length: Math.floor((height - 2 - lines.length) / 3) }, (): Line => []);
+  const above = Array.from({ length: Math.min(Math.floor(height / 4), height - 2 - lines.length) }, (): Line => []);
   return rowsOf([...above, ...lines]);
 }
 

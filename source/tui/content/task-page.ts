@@ -1,7 +1,7 @@
 // A whole task as lines, for the Detail pane and the Inbox.
 import type { Board } from '../../model/board.ts';
 import { describeAnswer } from '../../model/rules/decisions.ts';
-import { summarize } from '../../model/summary.ts';
+import { isOpen, summarize } from '../../model/summary.ts';
 import { type HistoryEntry, LANE_NAMES } from '../../model/task.ts';
 import type { TaskView } from '../../model/views.ts';
 import { rememberLast } from '../state/remember.ts';
@@ -46,10 +46,11 @@ function summaryLines(task: TaskView, moment: Moment, width: number): Line[] {
   const epic = task.epicId === null ? undefined : moment.board.epics.get(task.epicId);
   const badge = stateBadge(summarize(task), moment);
   const isHolderShown = badge.some(({ text }) => task.claimedBy && text.endsWith(task.claimedBy));
+  const holder = task.claimedBy ?? (isOpen(task) && !task.submittedAt ? 'for an agent' : '');
   const facts = [
     [span(task.archivedAt ? `Archived from ${LANE_NAMES[task.taskStatus]}` : LANE_NAMES[task.taskStatus])],
     badge,
-    quiet(task.assignee === 'human' ? 'yours' : isHolderShown ? '' : (task.claimedBy ?? 'for an agent')),
+    quiet(task.assignee === 'human' ? 'yours' : isHolderShown ? '' : holder),
     epic ? [span(epic.name, { color: epic.color })] : [],
     quiet(task.review && !task.submittedAt ? 'you sign it off' : ''),
     quiet(task.labels.join(', ')),

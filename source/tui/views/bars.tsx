@@ -15,7 +15,7 @@ type Props = { state: State };
 
 const GUIDE: Record<GuideStep, [label: string, long: string, short: string]> = {
   move: ['Guide 1/2', 'Press L to move the first card to the next lane.', 'L moves the card'],
-  answer: ['Guide 2/2', 'An agent asks you something. Press a, a digit, then Enter.', 'a answers'],
+  answer: ['Guide 2/2', 'An agent has a question. Press a, a digit, then Enter.', 'a answers'],
   finished: ['Guide', 'That is all there is to it.', 'All done'],
 };
 const MAX_NOTICE_LINES = 8;
@@ -26,7 +26,7 @@ export function Banner({ state }: Props): ReactElement | null {
   const step = guideStep(state.board);
   if (!step) return state.banner ? <Lines width={width} lines={[[gap(1), span(state.banner, 'code')]]} /> : null;
   const [label, ...wordings] = GUIDE[step];
-  const lines = wordings.map((text) => [bold(` ${label} `, 'code'), span(text), muted(' S ends it')]);
+  const lines = wordings.map((text) => [bold(` ${label} `, 'code'), span(text), muted(' · S ends it')]);
   return <Lines width={width} lines={[firstFitting(lines, width)]} />;
 }
 
