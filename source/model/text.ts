@@ -14,10 +14,7 @@ export function withCommas(count: number): string {
 }
 
 export function onOneLine(text: string): string {
-  return text
-    .split('\n')
-    .flatMap((line) => line.trim() || [])
-    .join(' ');
+  return text.replace(/\s+/g, (gap) => (/[\n\r]/.test(gap) ? ' ' : gap)).trim();
 }
 
 export function plural(count: number, noun: string): string {

@@ -5,15 +5,13 @@ import { newUid } from '../../model/rules/content.ts';
 import { inLane } from '../../model/rules/lanes.ts';
 import { hasMetAllConditions, isAboutToFinish, summarize } from '../../model/summary.ts';
 import { type HistoryEntry, TASK_DEFAULTS, type Task, updatedAt, withValidState } from '../../model/task.ts';
-import { shorten } from '../../model/text.ts';
+import { onOneLine, shorten } from '../../model/text.ts';
 import { compareText } from '../../model/time.ts';
 import { firstKnownTime } from '../comments.ts';
 import { detailList, paragraphs, section } from '../markdown.ts';
 import type { Detail, Format, SourceEpic, SourceTask } from '../source.ts';
 import { withPlainLineEnds } from '../source-files.ts';
 import { epicIdFrom } from './epic-id.ts';
-
-export const oneLine = (text: string): string => text.replace(/\s+/g, (gap) => (/[\n\r]/.test(gap) ? ' ' : gap)).trim();
 
 /** Collects the whole of each text that had to be cut. */
 class Overflow {
@@ -26,7 +24,7 @@ class Overflow {
   }
 
   line(name: string, text: string, limit: number): string {
-    return this.text(name, oneLine(text), limit);
+    return this.text(name, onOneLine(text), limit);
   }
 
   body(text: string, format: Format, details: Detail[]): string {

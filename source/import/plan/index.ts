@@ -1,9 +1,9 @@
 import type { ImportPlan, PlannedTask } from '../../model/import-plan.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { parseTaskId } from '../../model/spelling.ts';
-import { shorten } from '../../model/text.ts';
+import { onOneLine, shorten } from '../../model/text.ts';
 import type { Format, Source, SourceTask } from '../source.ts';
-import { fitEpic, fitTask, oneLine } from './fit.ts';
+import { fitEpic, fitTask } from './fit.ts';
 import { groupTasks } from './groups.ts';
 import { inDependencyOrder, resolver } from './references.ts';
 
@@ -26,7 +26,7 @@ export function planImport(source: Source, format: Format): ImportPlan {
   const { name } = source.project;
   return {
     tool: format.tool,
-    project: { ...source.project, name: name && shorten(oneLine(name), LIMITS.boardName) },
+    project: { ...source.project, name: name && shorten(onOneLine(name), LIMITS.boardName) },
     tasks: [...planned.values()],
     epics: groups.map(({ epic, members, parent }) => ({
       epic: fitEpic(epic, format),
