@@ -14,7 +14,7 @@ function verbFor(wasThere: boolean, isThere: boolean): string {
   return isThere ? 'Add' : 'Remove';
 }
 
-// "task 4" and not "#4", which a forge would link to its own issue 4.
+// An ID gets no `#`, which hosting services turn into a link to something else.
 function describeTask(id: number, verb: string, before: Task | undefined, after: Task | undefined): string {
   const title = (after ?? before)?.title;
   let action = `${verb} task ${id}`;

@@ -73,6 +73,11 @@ export function parseCursor(cursor: string): { projectId: string; version: strin
   return projectId && version ? { projectId, version } : undefined;
 }
 
-export function describeProblem({ file, line, reason }: Problem): string {
-  return `${file}${line ? `:${line}` : ''}: ${reason}`;
+/** As in `tasks/12/TASK.md:3`. */
+export function placeOf({ file, line }: Problem): string {
+  return line ? `${file}:${line}` : file;
+}
+
+export function describeProblem(problem: Problem): string {
+  return `${placeOf(problem)}: ${problem.reason}`;
 }

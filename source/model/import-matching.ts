@@ -1,4 +1,5 @@
 // How a plan meets a board that may already hold some of it.
+import { append } from './append.ts';
 import type { Board } from './board.ts';
 import type { PlannedTask } from './import-plan.ts';
 import type { TaskSummary } from './summary.ts';
@@ -31,12 +32,6 @@ export function matchImported(planned: PlannedTask[], tasks: Board['tasks']): Ma
     }
   }
   return ids;
-}
-
-export function append<Key, T>(groups: Map<Key, T[]>, key: Key, item: T): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
 }
 
 /** What is there keeps its order, and the newcomers follow. Only `last`, if it was last, stays behind them. */

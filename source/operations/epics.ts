@@ -3,6 +3,7 @@ import { type Epic, epicDefaults } from '../model/epic.ts';
 import { BoardError } from '../model/errors.ts';
 import { type EpicEdit, epicInput, validate } from '../model/inputs.ts';
 import { membersOf } from '../model/order.ts';
+import { editedEpic } from '../model/rules/epics.ts';
 import { requirePerson } from '../model/rules/guards.ts';
 import { plural, shorten } from '../model/text.ts';
 import { type EpicView, epicView } from '../model/views.ts';
@@ -16,22 +17,12 @@ import { epicViews } from './show.ts';
 /** `epic` is for showing. `before` and `after` are as stored, for undoing; a new epic has no `before`. */
 export type EpicChange = { epic: EpicView; before: Epic | null; after: Epic };
 
-function edited(epic: Epic, { name, color, body, priority }: EpicEdit): Epic {
-  return {
-    ...epic,
-    name: name ?? epic.name,
-    color: color ?? epic.color,
-    body: body ?? epic.body,
-    ...(priority && { priority, priorityError: false }),
-  };
-}
-
 export async function addEpic(session: Session, typedId: string, request: EpicEdit = {}): Promise<EpicChange> {
   const id = epicIdOf(typedId);
   const input = validate(epicInput, request, 'epic');
   return write(session, (transaction, { now }) => {
     const name = input.name ?? epicNameFrom(id, input.body ?? '');
-    const after = edited({ id, ...epicDefaults(id), name, createdAt: now, priorityError: false, body: '' }, input);
+    const after = editedEpic({ id, ...epicDefaults(id), name, createdAt: now, priorityError: false, body: '' }, input);
     transaction.createEpic(after);
     return { epic: epicView(after, membersOf(transaction.board, id)), before: null, after };
   });
@@ -41,7 +32,7 @@ export async function editEpic(session: Session, typedId: string, request: EpicE
   const input = validate(epicInput, request, 'epic');
   return write(session, (transaction) => {
     const id = existingEpicId(transaction.board, typedId);
-    const { before, after } = transaction.updateEpic(id, (epic) => edited(epic, input));
+    const { before, after } = transaction.updateEpic(id, (epic) => editedEpic(epic, input));
     return { epic: epicView(after, membersOf(transaction.board, id)), before, after };
   });
 }

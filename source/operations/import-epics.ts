@@ -1,18 +1,14 @@
 // The epics of an import, and the order of its tasks.
-import { append, extendOrder } from '../model/import-matching.ts';
+
+import { append } from '../model/append.ts';
+import { extendOrder } from '../model/import-matching.ts';
 import type { ImportPlan, PlannedEpic, PlannedTask } from '../model/import-plan.ts';
-import { LIMITS } from '../model/limits.ts';
 import { groupByEpic } from '../model/order.ts';
+import { freeEpicId } from '../model/rules/epics.ts';
 import { isOpen, type TaskSummary } from '../model/summary.ts';
 import type { Transaction } from '../store/writing/transaction.ts';
 
 type TaskIds = ReadonlyMap<PlannedTask, number>;
-
-function freeEpicId(wish: string, taken: { has: (id: string) => boolean }): string {
-  let id = wish;
-  for (let copy = 2; taken.has(id); copy++) id = `${wish.slice(0, LIMITS.epicId - 7).replace(/-$/, '')}-${copy}`;
-  return id;
-}
 
 /** Gives a function that finds or creates the board's epic for a planned one. `placed` holds those done so far. */
 export function epicPlacer(

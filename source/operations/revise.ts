@@ -1,8 +1,10 @@
 // Saving a form that was open for a while: all of it or nothing, and merged under the lock.
+
 import { BoardError } from '../model/errors.ts';
 import { type EpicEdit, epicInput, reasonInput, taskEditInput, validate } from '../model/inputs.ts';
 import { mergeText } from '../model/merge/merge-text.ts';
 import { membersOf } from '../model/order.ts';
+import { editedEpic } from '../model/rules/epics.ts';
 import { fieldEdits, keepOverwrittenTitle, type Revision, reviseConditions } from '../model/rules/revision.ts';
 import { type EpicView, epicView } from '../model/views.ts';
 import { applyRule, type TaskChange, write } from './change.ts';
@@ -27,12 +29,9 @@ export async function reviseTask(session: Session, revision: Revision): Promise<
 export async function reviseEpic(session: Session, opened: EpicView, changes: EpicEdit): Promise<EpicChange> {
   const { name, color, body } = validate(epicInput, changes, 'epic');
   return write(session, (transaction) => {
-    const { before, after } = transaction.updateEpic(opened.id, (epic) => ({
-      ...epic,
-      name: name ?? epic.name,
-      color: color ?? epic.color,
-      body: body === undefined ? epic.body : mergeText(opened.body, epic.body, body),
-    }));
+    const { before, after } = transaction.updateEpic(opened.id, (epic) =>
+      editedEpic(epic, { name, color, body: body === undefined ? undefined : mergeText(opened.body, epic.body, body) }),
+    );
     return { epic: epicView(after, membersOf(transaction.board, opened.id)), before, after };
   });
 }

@@ -1,4 +1,4 @@
-import type { Problem } from '../../model/board.ts';
+import { type Problem, placeOf } from '../../model/board.ts';
 import { plural, safeLine } from '../../model/text.ts';
 import { paint } from './style.ts';
 
@@ -9,8 +9,9 @@ export function problemCounts(problems: Problem[]): string {
 
 export function problemLines(problems: Problem[]): string {
   return problems
-    .map(({ file, line, severity, reason }) => {
-      const place = safeLine(`${file}${line ? `:${line}` : ''}`);
+    .map((problem) => {
+      const { severity, reason } = problem;
+      const place = safeLine(placeOf(problem));
       return `${paint('bold', place)}: ${paint(severity === 'error' ? 'red' : 'yellow', severity)}: ${safeLine(reason)}`;
     })
     .join('\n');

@@ -1,5 +1,7 @@
 // Where a Backlog.md project keeps its tasks, and the settings that an import needs.
+
 import path from 'node:path';
+import { lineAt } from '../../store/frontmatter/fault.ts';
 import { Fields } from '../fields.ts';
 import { readValues } from '../frontmatter.ts';
 import { entryAt, SourceFolder } from '../source-files.ts';
@@ -13,7 +15,7 @@ const WANTED = /^(?:project_name|statuses|task_prefix|backlog_directory|backlogD
 function readKeys(folder: SourceFolder, file: string): Fields {
   const text = (folder.has(file) && folder.attempt(file, () => folder.text(file))) || '';
   const parts = [...text.matchAll(WANTED)].map(({ 0: yaml, index }) =>
-    folder.attempt(file, () => readValues(yaml, text.slice(0, index).split('\n').length)),
+    folder.attempt(file, () => readValues(yaml, lineAt(text, index))),
   );
   return new Fields(Object.assign({}, ...parts));
 }

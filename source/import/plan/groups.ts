@@ -1,5 +1,5 @@
 // Which epic each task goes to, and in what order.
-import { append } from '../../model/import-matching.ts';
+import { append } from '../../model/append.ts';
 import { shorten } from '../../model/text.ts';
 import type { Source, SourceEpic, SourceTask } from '../source.ts';
 import type { Resolve } from './references.ts';

@@ -1,5 +1,5 @@
 // Turns the source's IDs into tasks. A reference that can't be kept becomes a warning and a line in the body.
-import { append } from '../../model/import-matching.ts';
+import { append } from '../../model/append.ts';
 import type { Source, SourceTask } from '../source.ts';
 
 export type Resolve = (id: string) => SourceTask | undefined;

@@ -1,3 +1,4 @@
+import { append } from '../append.ts';
 import { compareText } from '../time.ts';
 import { describeLoss, isContested, isSame, mapSides, type Sides } from './values.ts';
 
@@ -18,7 +19,7 @@ export function mergeList<T>(sides: Sides<T[]>): T[] {
   let previous: T | undefined;
   for (const item of other) {
     if (inLeading.has(item)) previous = item;
-    else if (!inBase.has(item) && !additions.get(previous)?.push(item)) additions.set(previous, [item]);
+    else if (!inBase.has(item)) append(additions, previous, item);
   }
   const kept = leading.filter((item) => inOther.has(item) || !inBase.has(item));
   return [...(additions.get(undefined) ?? []), ...kept.flatMap((item) => [item, ...(additions.get(item) ?? [])])];

@@ -1,5 +1,7 @@
 // Changes a YAML source by splicing, so that every byte that isn't part of the change stays.
+
 import { isDeepStrictEqual } from 'node:util';
+import { append } from '../../model/append.ts';
 import { isMap, type Values } from './document.ts';
 import { formatBlock, formatEntry, formatInline, isBlock } from './format.ts';
 import type { LayoutEntry, LayoutNode, Span } from './layout.ts';
@@ -76,10 +78,7 @@ function patchList(patching: Patching, list: LayoutNode, before: unknown[], afte
     return undefined;
   }
   const places = new Map<string, number[]>();
-  for (let index = before.length - 1; index >= 0; index--) {
-    const key = identity(before[index]);
-    if (!places.get(key)?.push(index)) places.set(key, [index]);
-  }
+  for (let index = before.length - 1; index >= 0; index--) append(places, identity(before[index]), index);
   const items = after.map((value): ListItem => {
     const place = places.get(identity(value))?.pop() ?? -1;
     const from = filled[place] ?? -1;

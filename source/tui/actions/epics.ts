@@ -1,4 +1,5 @@
 import { membersOf } from '../../model/order.ts';
+import { freeEpicId } from '../../model/rules/epics.ts';
 import { type FormValues, textInput } from '../state/dialogs.ts';
 import { selectedEpic, selectId } from '../state/selection.ts';
 import type { State } from '../state/state.ts';
@@ -19,10 +20,7 @@ function idFor(name: string, taken: { has: (id: string) => boolean }): string {
     .replace(/\p{M}/gu, '')
     .toUpperCase()
     .match(/[A-Z][A-Z0-9]{0,15}/g) ?? ['EPIC'];
-  const stem = words.slice(0, ID_WORDS).join('-');
-  let id = stem;
-  for (let number = 2; taken.has(id); number++) id = `${stem}-${number}`;
-  return id;
+  return freeEpicId(words.slice(0, ID_WORDS).join('-'), taken);
 }
 
 export function addEpic(ui: Ui): void {

@@ -22,7 +22,7 @@ export function emptyRows(text: string, { width, height }: Area): Row[] {
   return rowsOf([...above, ...lines]);
 }
 
-type Props = {
+export type PanelProps = {
   area: Area;
   title: Line;
   /** At the right end of the top and of the bottom border. */
@@ -36,7 +36,7 @@ type Props = {
   onMouse?: (mouse: Mouse) => void;
 };
 
-export function Panel(props: Props): ReactElement {
+export function Panel(props: PanelProps): ReactElement {
   const { area, title, aside = [], foot = [], rows, isFocused, isModal, caret, onMouse } = props;
   const { width, height } = area;
   const stroke = (text: string): Line => [span(text, isFocused ? 'accent' : 'faint')];

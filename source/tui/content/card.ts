@@ -1,3 +1,4 @@
+import { placeOf } from '../../model/board.ts';
 import { isSilent } from '../../model/readiness.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import type { BrokenCard, EpicItem } from '../state/lists.ts';
@@ -56,7 +57,7 @@ export function cardLines(task: TaskSummary, moment: Moment, width: number, isSe
 }
 
 export function brokenCardLines({ problem }: BrokenCard, width: number): Line[] {
-  const place = wrap([bold(`${problem.file}${problem.line ? `:${problem.line}` : ''}`, 'danger')], width - 3);
+  const place = wrap([bold(placeOf(problem), 'danger')], width - 3);
   const reason = clamp(paragraph(problem.reason, width - 3, 'muted'), 3, width - 3);
   return hang([span(' ✗ ', 'danger')], [...place, ...reason]);
 }

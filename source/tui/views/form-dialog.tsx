@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { pointAtForm } from '../actions/mouse.ts';
-import { Overlay } from '../components/overlay.tsx';
-import { Panel, panelTitle, rowsOf, scrollNote } from '../components/panel.tsx';
+import { DialogPanel } from '../components/dialog-panel.tsx';
+import { rowsOf, scrollNote } from '../components/panel.tsx';
 import { useDispatch } from '../components/use-dispatch.ts';
 import type { ChoiceInput, Form, FormInput } from '../state/dialogs.ts';
 import { dialogArea, inside } from '../state/layout.ts';
@@ -75,17 +75,15 @@ export function FormDialog({ state, form }: { state: State; form: Form }): React
   // The top edge stays put while the form grows, for as long as there is room below.
   const y = within(Math.floor(state.size.rows / 6), 0, state.size.rows - 1 - area.height);
   return (
-    <Overlay x={Math.floor((state.size.columns - area.width) / 2)} y={y}>
-      <Panel
-        area={area}
-        title={panelTitle(form.title, true)}
-        foot={scrollNote(top, lines.length - top - room)}
-        rows={rows}
-        caret={caret && { x: caret.x, y: caret.y - top + margin.length }}
-        onMouse={(mouse) => dispatch((ui) => pointAtForm(ui, mouse, owners[top + mouse.y - margin.length]))}
-        isFocused
-        isModal
-      />
-    </Overlay>
+    <DialogPanel
+      size={state.size}
+      y={y}
+      area={area}
+      name={form.title}
+      foot={scrollNote(top, lines.length - top - room)}
+      rows={rows}
+      caret={caret && { x: caret.x, y: caret.y - top + margin.length }}
+      onMouse={(mouse) => dispatch((ui) => pointAtForm(ui, mouse, owners[top + mouse.y - margin.length]))}
+    />
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { pointAtHelp } from '../actions/mouse.ts';
-import { Overlay } from '../components/overlay.tsx';
-import { Panel, panelTitle, rowsOf, scrollNote } from '../components/panel.tsx';
+import { DialogPanel } from '../components/dialog-panel.tsx';
+import { rowsOf, scrollNote } from '../components/panel.tsx';
 import { useDispatch } from '../components/use-dispatch.ts';
 import { helpPage } from '../content/help-page.ts';
 import type { Help } from '../state/dialogs.ts';
@@ -13,19 +13,14 @@ export function HelpDialog({ state, help }: { state: State; help: Help }): React
   const height = area.height - 2;
   const top = Math.min(help.top, lines.length - height);
   return (
-    <Overlay
-      x={Math.floor((state.size.columns - area.width) / 2)}
+    <DialogPanel
+      size={state.size}
       y={Math.ceil((state.size.rows - 1 - area.height) / 2)}
-    >
-      <Panel
-        area={area}
-        title={panelTitle('Keys', true)}
-        foot={scrollNote(top, lines.length - top - height)}
-        rows={rowsOf(lines.slice(top, top + height))}
-        onMouse={(mouse) => dispatch((ui) => pointAtHelp(ui, mouse))}
-        isFocused
-        isModal
-      />
-    </Overlay>
+      area={area}
+      name="Keys"
+      foot={scrollNote(top, lines.length - top - height)}
+      rows={rowsOf(lines.slice(top, top + height))}
+      onMouse={(mouse) => dispatch((ui) => pointAtHelp(ui, mouse))}
+    />
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { pointAtMenu } from '../actions/mouse.ts';
-import { Overlay } from '../components/overlay.tsx';
-import { Panel, panelTitle, rowsOf, scrollNote, selectedRow } from '../components/panel.tsx';
+import { DialogPanel } from '../components/dialog-panel.tsx';
+import { rowsOf, scrollNote, selectedRow } from '../components/panel.tsx';
 import { useDispatch } from '../components/use-dispatch.ts';
 import { quiet } from '../content/badges.ts';
 import type { Menu } from '../state/dialogs.ts';
@@ -30,19 +30,14 @@ export function MenuDialog({ state, menu }: { state: State; menu: Menu }): React
   const rows = [...rowsOf(above), ...items, ...rowsOf(margin)];
   const area = { width: most.width, height: rows.length + 2 };
   return (
-    <Overlay
-      x={Math.floor((state.size.columns - area.width) / 2)}
+    <DialogPanel
+      size={state.size}
       y={Math.floor((state.size.rows - 1 - area.height) / 3)}
-    >
-      <Panel
-        area={area}
-        title={panelTitle(menu.title, true)}
-        foot={scrollNote(top, menu.items.length - top - room)}
-        rows={rows}
-        onMouse={(mouse) => dispatch((ui) => pointAtMenu(ui, mouse, top + mouse.y - above.length))}
-        isFocused
-        isModal
-      />
-    </Overlay>
+      area={area}
+      name={menu.title}
+      foot={scrollNote(top, menu.items.length - top - room)}
+      rows={rows}
+      onMouse={(mouse) => dispatch((ui) => pointAtMenu(ui, mouse, top + mouse.y - above.length))}
+    />
   );
 }

@@ -1,0 +1,20 @@
+import type { Epic } from '../epic.ts';
+import type { EpicEdit } from '../inputs.ts';
+import { LIMITS } from '../limits.ts';
+
+/** The wish itself, or else numbered from 2. */
+export function freeEpicId(wish: string, taken: { has: (id: string) => boolean }): string {
+  let id = wish;
+  for (let copy = 2; taken.has(id); copy++) id = `${wish.slice(0, LIMITS.epicId - 7).replace(/-$/, '')}-${copy}`;
+  return id;
+}
+
+export function editedEpic(epic: Epic, { name, color, body, priority }: EpicEdit): Epic {
+  return {
+    ...epic,
+    name: name ?? epic.name,
+    color: color ?? epic.color,
+    body: body ?? epic.body,
+    ...(priority && { priority, priorityError: false }),
+  };
+}
