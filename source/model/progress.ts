@@ -56,6 +56,10 @@ export function progressRow(task: TaskSummary, board: Board): ProgressRow {
   };
 }
 
+export function pendingTasks(board: Board): TaskSummary[] {
+  return [...board.open.values()].filter((task) => task.agentStatus === 'pending' && !task.isSample);
+}
+
 export function progressTable(board: Board, fetchedAt: string, options: ProgressOptions = {}): ProgressTable {
   const open = [...board.open.values()].filter((task) => !task.isSample);
   const groups = groupByEpic(
@@ -79,9 +83,11 @@ export function progressTable(board: Board, fetchedAt: string, options: Progress
     unassigned: rowsOf(null),
   };
   if (options.includePending) {
-    table.pending = open
-      .filter((task) => task.agentStatus === 'pending')
-      .map((task) => ({ ...progressRow(task, board), epicId: task.epicId, question: task.question }));
+    table.pending = pendingTasks(board).map((task) => ({
+      ...progressRow(task, board),
+      epicId: task.epicId,
+      question: task.question,
+    }));
   }
   if (options.includeDone !== undefined) {
     const activeEpics = new Set(open.map((task) => task.epicId));

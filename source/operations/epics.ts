@@ -12,7 +12,7 @@ import { readBoard } from '../store/read-board.ts';
 import { write } from './change.ts';
 import { epicIdOf, existingEpicId } from './references.ts';
 import type { Session } from './session.ts';
-import { epicViews } from './show.ts';
+import { findEpicView } from './show.ts';
 
 /** `epic` is for showing. `before` and `after` are as stored, for undoing; a new epic has no `before`. */
 export type EpicChange = { epic: EpicView; before: Epic | null; after: Epic };
@@ -58,7 +58,7 @@ export async function removeEpic(
   await confirm?.(emptyEpicId(await readBoard(session.root), typedId));
   return write(session, (transaction) => {
     const id = emptyEpicId(transaction.board, typedId);
-    const epic = epicViews(transaction.board).find((each) => each.id === id);
+    const epic = findEpicView(transaction.board, id);
     transaction.removeEpic(id);
     return epic;
   });

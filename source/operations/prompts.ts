@@ -6,7 +6,7 @@ import { type EpicView, type TaskView, taskView } from '../model/views.ts';
 import { readBoardTemplate, recallRendering, saveRendering, type Template } from '../store/prompts.ts';
 import { readBoard } from '../store/read-board.ts';
 import { loadTask } from '../store/read-items.ts';
-import { epicViews } from './show.ts';
+import { findEpicView } from './show.ts';
 
 export { readBoardTemplate, recallRendering, type Template };
 
@@ -20,7 +20,7 @@ type BoardFacts = {
 export async function readBoardFacts(root: string, taskId: number | undefined): Promise<BoardFacts> {
   const board = await readBoard(root);
   const task = taskId === undefined ? undefined : taskView(loadTask(root, taskId).value, board);
-  const epic = task?.epicId ? epicViews(board).find(({ id }) => id === task.epicId) : undefined;
+  const epic = task?.epicId ? findEpicView(board, task.epicId) : undefined;
   return {
     project: projectOf(board.settings),
     task: task ? { ...task, taskPath: taskPath(root, task.id) } : null,

@@ -1,5 +1,7 @@
 // Whole tasks and epics, read from their files.
+
 import type { Board } from '../model/board.ts';
+import type { EpicSummary } from '../model/epic.ts';
 import { groupByEpic, membersOf } from '../model/order.ts';
 import { isOpen, summarize, type TaskSummary } from '../model/summary.ts';
 import { type EpicView, epicView, type TaskView, taskView } from '../model/views.ts';
@@ -27,14 +29,22 @@ export function showEpic(board: Board, typedId: string): EpicView {
   return epicView(loadEpic(board.root, id).value, membersOf(board, id));
 }
 
-/** A broken epic is listed without its plan; the board's problems say why. */
+/** A broken epic is shown without its plan; the board's problems say why. */
+function viewOf(root: string, epic: EpicSummary, members: TaskSummary[]): EpicView {
+  try {
+    return epicView(loadEpic(root, epic.id).value, members);
+  } catch {
+    return epicView({ ...epic, body: '' }, members);
+  }
+}
+
 export function epicViews(board: Board): EpicView[] {
   const members = groupByEpic(board, board.tasks.values());
-  return [...board.epics.values()].map((epic) => {
-    try {
-      return epicView(loadEpic(board.root, epic.id).value, members.get(epic.id) ?? []);
-    } catch {
-      return epicView({ ...epic, body: '' }, members.get(epic.id) ?? []);
-    }
-  });
+  return [...board.epics.values()].map((epic) => viewOf(board.root, epic, members.get(epic.id) ?? []));
+}
+
+/** One of `epicViews`, without reading the others' files. */
+export function findEpicView(board: Board, id: string): EpicView | undefined {
+  const epic = board.epics.get(id);
+  return epic && viewOf(board.root, epic, membersOf(board, id));
 }

@@ -1,5 +1,5 @@
 import type { Board } from '../../model/board.ts';
-import { type ProgressRow, type ProgressTable, progressTable } from '../../model/progress.ts';
+import { type ProgressRow, type ProgressTable, pendingTasks } from '../../model/progress.ts';
 import { blockedBy } from '../../model/readiness.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { LANE_NAMES, LANES } from '../../model/task.ts';
@@ -89,7 +89,7 @@ export async function progressText(table: ProgressTable, board: Board): Promise<
     group('Finished lately', table.done),
   ]);
   const isIdle = table.epics.length === 0 && table.unassigned.length === 0;
-  const unlisted = table.pending ? [] : (progressTable(board, table.fetchedAt, { includePending: true }).pending ?? []);
+  const unlisted = table.pending ? [] : pendingTasks(board);
   return sections(
     isIdle && 'Nothing to work on.',
     groups,

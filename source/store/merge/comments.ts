@@ -75,16 +75,16 @@ export function withComments(
   shape: Shape,
 ): MarkdownFile {
   const parts = withFrontmatter(files.merged.parts);
-  const commentsIn = (file: MarkdownFile): Map<string, Comment> => commentsOf(rootOf(file).layout);
-  const [present, inBase] = [commentsIn(files.merged), commentsIn(files.base)];
-  const sides = [files.loser, files.winner].map((file) => ({ root: rootOf(file), comments: commentsIn(file) }));
+  const merged = rootOf(files.merged);
+  const [present, inBase] = [commentsOf(merged.layout), commentsOf(rootOf(files.base).layout)];
+  const sides = [files.loser, files.winner].map(rootOf).map((root) => ({ root, comments: commentsOf(root.layout) }));
   const isRemoved = (key: string): boolean => inBase.has(key) && sides.some(({ comments }) => !comments.has(key));
 
   const edits = [...present].filter(([key]) => isRemoved(key)).map(([, comment]) => removal(parts.yaml, comment));
   // The winner's can be missing too, if they stood inside an unknown key that the loser changed.
   for (const { root, comments } of sides) {
     const missing = [...comments].filter(([key]) => !present.has(key) && !isRemoved(key));
-    const pairs = missing.length > 0 ? pairsOf(root, rootOf(files.merged), shape) : [];
+    const pairs = missing.length > 0 ? pairsOf(root, merged, shape) : [];
     for (const [key, comment] of missing) {
       present.set(key, comment);
       edits.push(addition(comment, root.layout, parts.yaml, pairs, parts.eol));

@@ -48,19 +48,19 @@ function mergeByKeys<T>(kind: Kind<T>, texts: Texts): MergedFile {
     return { text, file, value: kind.read(file) };
   };
   const [ours, theirs] = [load(texts.ours), load(texts.theirs)];
-  const base = texts.base ? ifReadable(() => load(texts.base)) : undefined;
+  const baseFile = ifReadable(() => new MarkdownFile(texts.base));
+  const base = texts.base && baseFile ? ifReadable(() => kind.read(baseFile)) : undefined;
   const lead =
     compareText(kind.lastChange(ours.value), kind.lastChange(theirs.value)) || compareText(ours.text, theirs.text);
   const [winner, loser] = lead > 0 ? [ours, theirs] : [theirs, ours];
 
   const bodies = { ours: ours.file.body, theirs: theirs.file.body };
-  const baseFile = ifReadable(() => new MarkdownFile(texts.base));
   const baseBody = texts.base && baseFile ? baseFile.body : commonStart(bodies.ours, bodies.theirs);
   const body = mergeLines({ ...bodies, base: baseBody }, loser === ours ? 'ours' : 'theirs');
 
   // The winner's file takes the changes. A file with markers can't be read back, so those go in last.
   const host = body.isClean ? new MarkdownFile(replaceBody(winner.file, body.text)) : winner.file;
-  const { value, notes } = kind.merge({ base: base?.value ?? kind.blank, winner: winner.value, loser: loser.value });
+  const { value, notes } = kind.merge({ base: base ?? kind.blank, winner: winner.value, loser: loser.value });
   const rendered = new MarkdownFile(kind.render(value, host));
   const files = { winner: winner.file, loser: loser.file, base: baseFile ?? new MarkdownFile('') };
   const withKeys = withUnknownKeys({ ...files, merged: rendered }, kind.shape, notes);

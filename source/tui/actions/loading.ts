@@ -1,9 +1,8 @@
 // Reads what the screen shows and the board's summaries lack.
 import { type Board, epicFile } from '../../model/board.ts';
 import { recentActivity } from '../../operations/activity.ts';
-import { listAttachments } from '../../operations/attachments.ts';
 import { readBodies } from '../../operations/bodies.ts';
-import { showEpic, showTask } from '../../operations/show.ts';
+import { attachmentsOf, showEpic, showTask } from '../../operations/show.ts';
 import { needsBodies } from '../state/filter.ts';
 import { panesOf } from '../state/layout.ts';
 import { selectedEpic, selectedIndex, selectedTask } from '../state/selection.ts';
@@ -64,7 +63,7 @@ async function loadTask(ui: Ui): Promise<void> {
   const id = view === 'inbox' || panesOf(ui.state).detail ? selectedTask(ui.state)?.id : undefined;
   if (!id || (loaded?.task.id === id && isFresh(loaded, board))) return;
   const task = await showTask(board.root, id);
-  const attachments = listAttachments(board.root, id).map(({ name }) => name);
+  const attachments = attachmentsOf(board.root, id).map(({ name }) => name);
   ui.update({ loaded: fresh({ task, attachments }, board) });
 }
 
