@@ -50,6 +50,8 @@ export type Board = {
   /** Tasks whose file can't be read, and why. Their IDs stay taken. */
   unreadable: Map<number, Problem>;
   problems: Problem[];
+  /** Of the task's file, as it was read. */
+  hashOf: (id: number) => string;
 };
 
 /** In the project's folder. It is a file where a folder is bound to a board elsewhere. */

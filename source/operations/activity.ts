@@ -2,7 +2,6 @@ import type { Board } from '../model/board.ts';
 import type { TaskSummary } from '../model/summary.ts';
 import type { HistoryEntry } from '../model/task.ts';
 import { compareText } from '../model/time.ts';
-import type { StoredBoard } from '../store/read-board.ts';
 import { taskIfReadable } from '../store/read-items.ts';
 
 /** `id` names the entry, and stays the same from one reading to the next. */
@@ -17,7 +16,7 @@ function entriesOf(root: string, { id, title }: TaskSummary): ActivityEntry[] {
 }
 
 /** The newest `count` history entries of all tasks, newest first. Reads at most that many files. */
-export function recentActivity(board: Board & Partial<StoredBoard>, count: number): ActivityEntry[] {
+export function recentActivity(board: Board, count: number): ActivityEntry[] {
   const latestTasks = [...board.tasks.values()]
     .filter((task) => task.updatedAt)
     .sort((left, right) => compareText(right.updatedAt, left.updatedAt) || right.id - left.id)
@@ -27,7 +26,7 @@ export function recentActivity(board: Board & Partial<StoredBoard>, count: numbe
   for (const task of latestTasks) {
     const oldest = newest[count - 1];
     if (oldest && compareText(task.updatedAt, oldest.at) <= 0) break;
-    const key = `${task.id} ${board.hashOf?.(task.id) ?? board.version}`;
+    const key = `${task.id} ${board.hashOf(task.id)}`;
     const entries = lastRead.get(key) ?? entriesOf(board.root, task);
     read.set(key, entries);
     newest = [...newest, ...entries].sort((left, right) => compareText(right.at, left.at)).slice(0, count);

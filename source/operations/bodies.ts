@@ -2,7 +2,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Board } from '../model/board.ts';
 import { foldForSearch } from '../model/text.ts';
-import type { StoredBoard } from '../store/read-board.ts';
 import { halvesOf, readTaskText } from '../store/task-text.ts';
 
 /** By task. Each text is folded for search. */
@@ -12,11 +11,11 @@ export type Bodies = ReadonlyMap<number, { hash: string; text: string }>;
 const FILES_AT_A_TIME = 100;
 
 /** Reads only the files that differ from those of `known`. */
-export async function readBodies(board: Board & Partial<StoredBoard>, known: Bodies | undefined): Promise<Bodies> {
+export async function readBodies(board: Board, known: Bodies | undefined): Promise<Bodies> {
   const bodies = new Map<number, { hash: string; text: string }>();
   let read = 0;
   for (const id of board.tasks.keys()) {
-    const hash = board.hashOf?.(id) ?? board.version;
+    const hash = board.hashOf(id);
     const body = known?.get(id);
     const isKnown = body?.hash === hash;
     bodies.set(id, { hash, text: isKnown ? body.text : foldForSearch(halvesOf(readTaskText(board.root, id)).body) });

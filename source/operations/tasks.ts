@@ -100,16 +100,6 @@ export function removeConditions(session: Session, id: number, ids: string[]): P
   return changeTask(session, id, (task, context) => conditions.removeConditions(task, context, ids));
 }
 
-export async function rewordCondition(
-  session: Session,
-  id: number,
-  conditionId: string,
-  text: string,
-): Promise<TaskChange> {
-  validate(reasonInput, text, 'condition');
-  return changeTask(session, id, (task, context) => conditions.rewordCondition(task, context, conditionId, text));
-}
-
 /** Tries the rule on every task first, so that one refusal leaves them all unchanged. */
 export function applyToAll(transaction: Transaction, context: Context, ids: number[], rule: Rule): TaskChange[] {
   for (const id of ids) rule(loadTask(transaction.root, id).value, context);

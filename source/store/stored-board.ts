@@ -92,7 +92,6 @@ export class StoredBoard implements Board {
     return task && this.placed(task);
   }
 
-  /** Of the task's file, as it was read. */
   hashOf(id: number): string {
     return hashOfRow(this.index.rows()?.[taskPosition(this.index, id)] ?? '');
   }

@@ -30,6 +30,7 @@ function blankBoard(cwd: string): Board {
     open: new Map(),
     unreadable: new Map(),
     problems: [],
+    hashOf: () => '',
   };
 }
 

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
+import { rewordCondition } from '../../source/model/rules/conditions.ts';
+import { changeTask } from '../../source/operations/change.ts';
 import { editEpic } from '../../source/operations/epics.ts';
 import { reviseEpic, reviseTask } from '../../source/operations/revise.ts';
 import { showTask } from '../../source/operations/show.ts';
-import { editTask, removeConditions, rewordCondition } from '../../source/operations/tasks.ts';
+import { editTask, removeConditions } from '../../source/operations/tasks.ts';
 import { undo } from '../../source/operations/undo.ts';
 import { boardProject, sessionOf } from '../helpers/project.ts';
 
@@ -38,7 +40,7 @@ test.each([
 test('a rewording is kept although an agent has removed or reworded that condition', async () => {
   const { save, agent } = await openForm();
   await removeConditions(agent, 1, ['AC-1']);
-  await rewordCondition(agent, 1, 'AC-2', 'Theirs');
+  await changeTask(agent, 1, (task, context) => rewordCondition(task, context, 'AC-2', 'Theirs'));
   const { after } = await save({ acceptance: ['All tests pass', 'The manual has two pages'] });
   expect(after.acceptance.map(({ text }) => text)).toEqual(['Theirs', 'All tests pass', 'The manual has two pages']);
 });

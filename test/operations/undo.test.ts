@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { rewordCondition } from '../../source/model/rules/conditions.ts';
+import { changeTask } from '../../source/operations/change.ts';
 import { claimTask } from '../../source/operations/claims.ts';
 import { answerQuestion, askQuestion } from '../../source/operations/decisions.ts';
 import { addEpic, editEpic, removeEpic } from '../../source/operations/epics.ts';
@@ -252,7 +254,7 @@ test('any run of actions, undone one by one, gives the task back', async () => {
     (person) => tasks.tickConditions(person, 1, ['AC-2'], true),
     (person) => tasks.removeConditions(person, 1, ['AC-2']),
     (person) => tasks.addConditions(person, 1, ['More']),
-    (person) => tasks.rewordCondition(person, 1, 'AC-1', 'Reworded'),
+    (person) => changeTask(person, 1, (task, context) => rewordCondition(task, context, 'AC-1', 'Reworded')),
     (person) => tasks.editTask(person, 1, { assignee: 'human', title: 'New', removeLabels: ['a'] }),
     (person) => tasks.editTask(person, 1, { review: true }),
     (person) => tasks.editTask(person, 1, { isDraft: true }),
