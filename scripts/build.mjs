@@ -12,7 +12,7 @@ const read = (...parts) => fs.readFileSync(path.resolve(root, ...parts), 'utf8')
 /** Changes whenever a file could be read differently, which outdates every saved index. */
 function readerHash() {
   const hash = createHash('sha256').update(read('node_modules/js-yaml/package.json'));
-  for (const folder of ['source/model', 'source/store']) {
+  for (const folder of ['source/text', 'source/model', 'source/format', 'source/store']) {
     const files = fs.readdirSync(path.join(root, folder), { recursive: true }).filter((file) => file.endsWith('.ts'));
     for (const file of files.sort()) hash.update(read(folder, file));
   }
@@ -95,36 +95,14 @@ const boardBridge = {
   resolveId: (id) => (id.endsWith('tui/open-board.tsx') ? { id: './open-board.cjs', external: 'absolute' } : undefined),
 };
 
-/** A default import of a built-in module would get a copy of all its exports, made on every start. */
-const plainBuiltins = {
-  name: 'plain-builtins',
-  transform: (code, id) =>
-    id.startsWith(path.join(root, 'source'))
-      ? code.replace(/^import (\w+) from ('node:.+');$/gm, 'const $1 = require($2);')
-      : undefined,
-};
-
-const EXPORT_GETTER = /Object\.defineProperty\(exports, ['"]([\w$]+)['"], \{[^}]*return ([\w$]+);\s*\}\s*\}\);/g;
-
-/** Chunks export through getters, in case a value is set later. Defining those is slow, and a function needs none. */
-const plainExports = {
-  name: 'plain-exports',
-  renderChunk(code) {
-    const functions = new Set(Array.from(code.matchAll(/^(?:async )?function ([\w$]+)/gm), ([, name]) => name));
-    return code.replace(EXPORT_GETTER, (getter, key, name) =>
-      functions.has(name) ? `exports.${key} = ${name};` : getter,
-    );
-  },
-};
-
 /** Each file costs start-up time, so what is loaded together is kept together: these modules with all that they import. */
 const CHUNKS = {
-  core: ['commands/shell/dispatch', 'commands/hook'],
-  lists: ['operations/lists', 'model/views'],
+  core: ['cli/dispatch', 'commands/hook'],
+  lists: ['operations/reading/lists', 'model/views'],
   text: ['commands/text/task-lists', 'store/task-text'],
   reindex: ['store/index/rebuild'],
-  read: ['store/index/digest', 'operations/show'],
-  write: ['operations/tasks'],
+  read: ['store/index/digest', 'operations/reading/show'],
+  write: ['operations/tasks/content', 'operations/tasks/lanes', 'operations/tasks/conditions'],
 };
 
 /** CommonJS starts sooner than an ES module. */
@@ -136,7 +114,7 @@ function buildCommands() {
   return build({
     ...shared,
     input: { cli: 'source/cli.ts' },
-    plugins: [boardBridge, lockAddon, steadyYamlState, plainBuiltins, plainExports],
+    plugins: [boardBridge, lockAddon, steadyYamlState],
     output: {
       dir: dist,
       format: 'cjs',

@@ -1,5 +1,5 @@
-import { dispatch } from './commands/shell/dispatch.ts';
-import { whenOutputFails } from './commands/shell/output.ts';
+import { dispatch } from './cli/dispatch.ts';
+import { whenOutputFails } from './cli/output.ts';
 
 // A reader that has seen enough, as `head` does, is no failure.
 whenOutputFails((error) => process.exit(error.code === 'EPIPE' ? 0 : 1));

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { readBoard } from '../source/operations/lists.ts';
+import { readBoard } from '../source/operations/reading/lists.ts';
 import expected from './fixtures/format-1/expected.json';
 import { boardFiles, ids } from './helpers/commands.ts';
 import { emptyProject, PERSON } from './helpers/project.ts';

@@ -1,7 +1,7 @@
+import type { Reply, Runner } from '../cli/command.ts';
+import { conditionIdsOf } from '../cli/values.ts';
 import type { TaskChange } from '../operations/change.ts';
-import { addConditions, removeConditions, tickConditions } from '../operations/tasks.ts';
-import type { Reply, Runner } from './shell/command.ts';
-import { conditionIdsOf } from './shell/values.ts';
+import { addConditions, removeConditions, tickConditions } from '../operations/tasks/conditions.ts';
 import { changeLine } from './text/status.ts';
 import { conditionLines } from './text/task-page.ts';
 

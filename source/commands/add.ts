@@ -1,7 +1,7 @@
-import { addTask } from '../operations/tasks.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
-import { assigneeOf, ifGiven } from './shell/values.ts';
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { assigneeOf, ifGiven } from '../cli/values.ts';
+import { addTask } from '../operations/tasks/content.ts';
 import { taskReply } from './text/status.ts';
 
 export async function run(call: Call): Promise<Reply> {

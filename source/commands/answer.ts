@@ -1,7 +1,7 @@
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
 import { answerView } from '../model/views.ts';
-import { answerQuestion } from '../operations/decisions.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import { answerQuestion } from '../operations/tasks/decisions.ts';
 import { answeredText } from './text/task-page.ts';
 
 export async function run(call: Call): Promise<Reply> {

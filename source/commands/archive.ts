@@ -1,7 +1,7 @@
+import { type Call, readValue, usageError } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
 import { parseTime } from '../model/time.ts';
-import { archiveDoneBefore, archiveTasks } from '../operations/tasks.ts';
-import { type Call, readValue, usageError } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import { archiveDoneBefore, archiveTasks } from '../operations/tasks/archive.ts';
 import { tasksReply } from './text/status.ts';
 
 export async function run(call: Call): Promise<Reply> {

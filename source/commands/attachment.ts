@@ -1,8 +1,9 @@
 import path from 'node:path';
-import { plural, safeLine } from '../model/text.ts';
-import { type Attachment, addAttachments, listAttachments } from '../operations/attachments.ts';
-import { usageError } from './shell/call.ts';
-import type { Reply, Runner } from './shell/command.ts';
+import { usageError } from '../cli/call.ts';
+import type { Reply, Runner } from '../cli/command.ts';
+import { type Attachment, addAttachments, listAttachments } from '../operations/tasks/attachments.ts';
+import { safeLine } from '../text/escape.ts';
+import { plural } from '../text/numbers.ts';
 
 function reply(attachments: Attachment[]): Reply {
   const lines = attachments.map((each) => `${safeLine(each.path)}  (${plural(each.bytes, 'byte')})`);

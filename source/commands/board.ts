@@ -1,6 +1,6 @@
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
 import { isBoardError } from '../model/errors.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
 
 /** `agboard` alone: the interactive board on a terminal, and the list of tasks anywhere else. */
 export async function run(call: Call): Promise<Reply> {

@@ -1,7 +1,7 @@
-import { claimTask } from '../operations/claims.ts';
-import { type Call, taskIdOf } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
-import { ifGiven } from './shell/values.ts';
+import { type Call, taskIdOf } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { ifGiven } from '../cli/values.ts';
+import { claimTask } from '../operations/claims/claims.ts';
 import { taskPage } from './text/task-page.ts';
 
 const TEN_YEARS = 315_360_000;

@@ -1,8 +1,8 @@
-import { commitBoard } from '../git/commit.ts';
-import { safeText } from '../model/text.ts';
-import { currentBranch, otherCheckout } from '../operations/branch.ts';
-import { type Call, usageError } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import { type Call, usageError } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { currentBranch, otherCheckout } from '../operations/versioning/branch.ts';
+import { commitBoard } from '../operations/versioning/commit.ts';
+import { safeText } from '../text/escape.ts';
 
 /** Otherwise the user looks for the commit in this folder's log, and doesn't find it. */
 function whereItWent(cwd: string, root: string): string {

@@ -1,8 +1,8 @@
-import { safeLine } from '../model/text.ts';
+import { type Call, readValue } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { safeLine } from '../text/escape.ts';
 import { candidatesFor } from './completion/candidates.ts';
 import { SCRIPTS } from './completion/scripts.ts';
-import { type Call, readValue } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
 
 export async function run(call: Call): Promise<Reply> {
   const script = readValue(call.arg(0), (shell) => SCRIPTS.get(shell), 'shell', 'bash, zsh or fish');

@@ -1,8 +1,8 @@
+import { usageError } from '../cli/call.ts';
+import type { Reply, Runner } from '../cli/command.ts';
 import { PREFERENCE_KEYS, PREFERENCES, type PreferenceKey, type Preferences } from '../model/preferences.ts';
-import { shorten } from '../model/text.ts';
-import { preferenceKeyOf, readPreferences, resetPreferences, setPreference } from '../operations/preferences.ts';
-import { usageError } from './shell/call.ts';
-import type { Reply, Runner } from './shell/command.ts';
+import { preferenceKeyOf, readPreferences, resetPreferences, setPreference } from '../operations/boards/preferences.ts';
+import { shorten } from '../text/length.ts';
 import { columns } from './text/columns.ts';
 import { paint } from './text/style.ts';
 

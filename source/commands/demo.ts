@@ -1,11 +1,11 @@
 import os from 'node:os';
 import { execaNode } from 'execa';
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { print } from '../cli/output.ts';
 import { BoardError } from '../model/errors.ts';
-import { copyExampleBoard, type ExampleCopy, examplePath } from '../operations/example.ts';
-import { showTask } from '../operations/show.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
-import { print } from './shell/output.ts';
+import { copyExampleBoard, type ExampleCopy, examplePath } from '../operations/boards/example.ts';
+import { showTask } from '../operations/reading/show.ts';
 
 const BANNER = 'Demo on a throwaway copy. A scripted agent takes task 15 and will ask you.';
 const OPENING = 'A scripted agent works on a throwaway copy of the example board.\n';

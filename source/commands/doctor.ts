@@ -1,8 +1,8 @@
-import { gitFindings } from '../git/findings.ts';
-import { safeLine } from '../model/text.ts';
-import { diagnose } from '../operations/doctor.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { diagnose } from '../operations/boards/doctor.ts';
+import { gitFindings } from '../operations/versioning/findings.ts';
+import { safeLine } from '../text/escape.ts';
 import { problemCounts, problemLines } from './text/problems.ts';
 import { sections } from './text/style.ts';
 import { worktreeNote } from './text/worktree.ts';

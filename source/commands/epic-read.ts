@@ -1,8 +1,8 @@
+import type { Runner } from '../cli/command.ts';
 import { membersOf } from '../model/order.ts';
-import { safeLine, safeText } from '../model/text.ts';
-import { readBoard } from '../operations/lists.ts';
-import { epicViews, showEpic } from '../operations/show.ts';
-import type { Runner } from './shell/command.ts';
+import { readBoard } from '../operations/reading/lists.ts';
+import { epicViews, showEpic } from '../operations/reading/show.ts';
+import { safeLine, safeText } from '../text/escape.ts';
 import { columns } from './text/columns.ts';
 import { countsText, epicLine } from './text/epics.ts';
 import { paint, sections } from './text/style.ts';

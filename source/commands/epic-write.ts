@@ -1,10 +1,10 @@
+import { type Call, readValue, usageError } from '../cli/call.ts';
+import type { Reply, Runner } from '../cli/command.ts';
+import { confirm } from '../cli/confirm.ts';
+import { ifGiven } from '../cli/values.ts';
 import type { EpicEdit } from '../model/inputs.ts';
 import { parseTaskId } from '../model/spelling.ts';
-import { addEpic, type EpicChange, editEpic, removeEpic } from '../operations/epics.ts';
-import { type Call, readValue, usageError } from './shell/call.ts';
-import type { Reply, Runner } from './shell/command.ts';
-import { confirm } from './shell/confirm.ts';
-import { ifGiven } from './shell/values.ts';
+import { addEpic, type EpicChange, editEpic, removeEpic } from '../operations/epics/epics.ts';
 import { epicLine } from './text/epics.ts';
 
 function priorityOf(text: string): number[] {

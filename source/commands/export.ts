@@ -1,7 +1,7 @@
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
 import { LIMITS } from '../model/limits.ts';
-import { readStatusReport } from '../operations/reports.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import { readStatusReport } from '../operations/exchange/reports.ts';
 import { reportMarkdown } from './text/status-report.ts';
 
 export async function run(call: Call): Promise<Reply> {

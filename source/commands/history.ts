@@ -1,6 +1,6 @@
-import { addNote } from '../operations/tasks.ts';
-import { type Call, usageError } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import { type Call, usageError } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { addNote } from '../operations/tasks/content.ts';
 import { taskReply } from './text/status.ts';
 
 export async function run(call: Call): Promise<Reply> {

@@ -3,11 +3,11 @@ import { millisecondsLeft } from '../agents/hook/deadline.ts';
 import { HookError, type HookEvent, readEvent } from '../agents/hook/event.ts';
 import { liveContext, liveFailure } from '../agents/hook/live/index.ts';
 import { errorContext, hookReply, mustStaySilent } from '../agents/hook/reply.ts';
+import { type Call, usageError } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { print } from '../cli/output.ts';
+import { progressOptionsOf } from '../cli/values.ts';
 import { type BoardError, isBoardError } from '../model/errors.ts';
-import { type Call, usageError } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
-import { print } from './shell/output.ts';
-import { progressOptionsOf } from './shell/values.ts';
 
 const EVENT_BYTES = { plain: 64 * 1024, live: 64 * 2 ** 20 };
 

@@ -1,13 +1,14 @@
 import path from 'node:path';
-import { registerMergeDriver } from '../git/driver-config.ts';
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import type { ImportReport } from '../import/plan/import-plan.ts';
 import { readSource } from '../import/read-source.ts';
 import { isBoardError } from '../model/errors.ts';
-import type { ImportReport } from '../model/import-plan.ts';
-import { plural, safeLine } from '../model/text.ts';
-import { initBoard, rememberBoard } from '../operations/boards.ts';
-import { previewImport, writeImport } from '../operations/import.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import { initBoard, rememberBoard } from '../operations/boards/boards.ts';
+import { previewImport, writeImport } from '../operations/exchange/import.ts';
+import { registerMergeDriver } from '../operations/versioning/driver-config.ts';
+import { safeLine } from '../text/escape.ts';
+import { plural } from '../text/numbers.ts';
 import { paint, sections } from './text/style.ts';
 
 const CLEAR_LINE = '\r\u001b[K';

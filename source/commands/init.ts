@@ -1,8 +1,8 @@
-import { hasMergeDriver, registerMergeDriver } from '../git/driver-config.ts';
-import { safeLine } from '../model/text.ts';
-import { initBoard } from '../operations/boards.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { initBoard } from '../operations/boards/boards.ts';
+import { hasMergeDriver, registerMergeDriver } from '../operations/versioning/driver-config.ts';
+import { safeLine } from '../text/escape.ts';
 import { sections } from './text/style.ts';
 import { worktreeNote } from './text/worktree.ts';
 

@@ -1,8 +1,8 @@
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { assigneeOf, ifGiven, laneOf, stateOf } from '../cli/values.ts';
 import { taskRow } from '../model/views.ts';
-import { filterTasks, readBoard } from '../operations/lists.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
-import { assigneeOf, ifGiven, laneOf, stateOf } from './shell/values.ts';
+import { filterTasks, readBoard } from '../operations/reading/lists.ts';
 
 export async function run(call: Call): Promise<Reply> {
   const filter = {

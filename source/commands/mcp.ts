@@ -1,8 +1,8 @@
 import { serve } from '../agents/mcp/server.ts';
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { warn } from '../cli/notices.ts';
 import { resolveActor } from '../operations/session.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
-import { warn } from './shell/notices.ts';
 
 export async function run(call: Call): Promise<Reply> {
   // Only a model calls tools, whatever the flags or the environment say.

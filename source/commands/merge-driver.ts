@@ -1,7 +1,7 @@
-import { driveMerge } from '../git/driver.ts';
-import { safeLine } from '../model/text.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { driveMerge } from '../operations/versioning/merge-driver.ts';
+import { safeLine } from '../text/escape.ts';
 
 const CAUSES = {
   'same-lines': 'both sides edited the same lines of the body',

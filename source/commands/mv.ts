@@ -1,7 +1,7 @@
-import { moveTask } from '../operations/tasks.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
-import { laneOf } from './shell/values.ts';
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { laneOf } from '../cli/values.ts';
+import { moveTask } from '../operations/tasks/lanes.ts';
 import { taskReply } from './text/status.ts';
 
 export async function run(call: Call): Promise<Reply> {

@@ -1,9 +1,9 @@
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { progressOptionsOf } from '../cli/values.ts';
 import { progressTable } from '../model/progress.ts';
 import { formatTime } from '../model/time.ts';
-import { readBoard } from '../operations/lists.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
-import { progressOptionsOf } from './shell/values.ts';
+import { readBoard } from '../operations/reading/lists.ts';
 
 export async function run(call: Call): Promise<Reply> {
   const options = progressOptionsOf(call);

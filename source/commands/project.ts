@@ -1,6 +1,7 @@
-import { plural, safeLine } from '../model/text.ts';
-import { bindFolder, listProjects, renameProject } from '../operations/boards.ts';
-import type { Runner } from './shell/command.ts';
+import type { Runner } from '../cli/command.ts';
+import { bindFolder, listProjects, renameProject } from '../operations/boards/boards.ts';
+import { safeLine } from '../text/escape.ts';
+import { plural } from '../text/numbers.ts';
 import { columns } from './text/columns.ts';
 import { paint } from './text/style.ts';
 

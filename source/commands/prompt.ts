@@ -1,10 +1,10 @@
-import { safeText } from '../model/text.ts';
-import { keepRendering, recallRendering } from '../operations/prompts.ts';
-import { type Call, taskIdOf, usageError } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
-import { warn } from './shell/notices.ts';
-import { templateOf } from './shell/template-flag.ts';
-import { ifGiven } from './shell/values.ts';
+import { type Call, taskIdOf, usageError } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { warn } from '../cli/notices.ts';
+import { templateOf } from '../cli/template-flag.ts';
+import { ifGiven } from '../cli/values.ts';
+import { keepRendering, recallRendering } from '../operations/briefing/prompts.ts';
+import { safeText } from '../text/escape.ts';
 
 async function render(call: Call, root: string, taskId: number | undefined): Promise<string> {
   const { readAgentsMd } = await import('../agents/prompt/agents-md.ts');

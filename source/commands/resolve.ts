@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { type Resolution, resolveMerge } from '../git/resolve.ts';
-import { safeLine } from '../model/text.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { type Resolution, resolveMerge } from '../operations/resolve/resolve.ts';
+import { safeLine } from '../text/escape.ts';
 import { sections } from './text/style.ts';
 
 function describe({ folder, settled, renumbered, kept, unsettled, copies, next }: Resolution, cwd: string): string {

@@ -1,7 +1,7 @@
-import { removeTask } from '../operations/tasks.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
-import { confirm } from './shell/confirm.ts';
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { confirm } from '../cli/confirm.ts';
+import { removeTask } from '../operations/tasks/archive.ts';
 
 export async function run(call: Call): Promise<Reply> {
   const id = call.taskId;

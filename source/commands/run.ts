@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { constants } from 'node:os';
-import { type RunReport, workBoard } from '../agents/runner/work-board.ts';
+import { type Call, usageError } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { tell, warn } from '../cli/notices.ts';
+import { templateOf } from '../cli/template-flag.ts';
 import { CLIENTS, type Client } from '../model/clients.ts';
-import { plural, safeLine } from '../model/text.ts';
 import { resolveActor } from '../operations/session.ts';
-import { type Call, usageError } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
-import { tell, warn } from './shell/notices.ts';
-import { templateOf } from './shell/template-flag.ts';
+import { type RunReport, workBoard } from '../runner/work-board.ts';
+import { safeLine } from '../text/escape.ts';
+import { plural } from '../text/numbers.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 const FORMS = 'Use `--agent claude`, `--agent codex`, or `agboard run -- COMMAND …` for any other agent.';

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
+import { type Call, readValue } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
 import { requestInput } from '../model/inputs.ts';
-import { nearest } from '../model/nearest.ts';
 import { FILE_SCHEMAS } from '../model/schemas/files.ts';
-import { safeJson } from '../model/text.ts';
-import { type Call, readValue } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import { safeJson } from '../text/escape.ts';
+import { nearest } from '../text/nearest.ts';
 import { ERROR_OUTPUT, OUTPUTS } from './table/outputs.ts';
 
 const SCHEMAS = new Map<string, z.ZodMiniType>(

@@ -1,8 +1,8 @@
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
 import { taskRow } from '../model/views.ts';
-import { readBoard } from '../operations/lists.ts';
-import { searchTasks } from '../operations/search.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import { readBoard } from '../operations/reading/lists.ts';
+import { searchTasks } from '../operations/reading/search.ts';
 
 export async function run(call: Call): Promise<Reply> {
   const board = await readBoard(await call.root());

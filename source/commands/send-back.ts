@@ -1,6 +1,6 @@
-import { sendBackTask } from '../operations/tasks.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { sendBackTask } from '../operations/tasks/lanes.ts';
 import { taskReply } from './text/status.ts';
 
 export async function run(call: Call): Promise<Reply> {

@@ -1,13 +1,14 @@
 import { type Action, applySetup, type FileChange, isChange, planSetup } from '../agents/setup/plan.ts';
 import { projectFolder } from '../agents/setup/project-files.ts';
 import { remainingSteps } from '../agents/setup/remaining-steps.ts';
-import { registerMergeDriver } from '../git/driver-config.ts';
+import { type Call, readValue } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
 import { CLIENTS, type Client } from '../model/clients.ts';
 import { BoardError } from '../model/errors.ts';
-import { plural, safeLine } from '../model/text.ts';
-import { locateBoard } from '../operations/locate.ts';
-import { type Call, readValue } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import { locateBoard } from '../operations/boards/locate.ts';
+import { registerMergeDriver } from '../operations/versioning/driver-config.ts';
+import { safeLine } from '../text/escape.ts';
+import { plural } from '../text/numbers.ts';
 import { columns } from './text/columns.ts';
 import { sections } from './text/style.ts';
 

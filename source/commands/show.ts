@@ -1,7 +1,7 @@
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
 import { taskPath } from '../model/progress.ts';
-import { attachmentsOf, showTask } from '../operations/show.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import { attachmentsOf, showTask } from '../operations/reading/show.ts';
 
 export async function run(call: Call): Promise<Reply> {
   const id = call.taskId;

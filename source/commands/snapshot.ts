@@ -1,6 +1,6 @@
-import { takeSnapshot } from '../operations/snapshot.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { takeSnapshot } from '../operations/reading/snapshot.ts';
 import { snapshotText } from './text/snapshot.ts';
 
 export async function run(call: Call): Promise<Reply> {

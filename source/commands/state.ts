@@ -1,9 +1,9 @@
+import { type Call, usageError } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { stateOf } from '../cli/values.ts';
 import { messageOf } from '../model/errors.ts';
-import { askQuestion, readRequest, refusePendingWithoutQuestion } from '../operations/decisions.ts';
-import { setTaskState } from '../operations/tasks.ts';
-import { type Call, usageError } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
-import { stateOf } from './shell/values.ts';
+import { askQuestion, readRequest, refusePendingWithoutQuestion } from '../operations/tasks/decisions.ts';
+import { setTaskState } from '../operations/tasks/lanes.ts';
 import { taskReply } from './text/status.ts';
 
 function parseJson(text: string): unknown {
@@ -25,7 +25,7 @@ async function ask(call: Call, request: string, reason: string | undefined): Pro
   const session = await call.session();
   const { task, requestId } = await askQuestion(session, call.taskId, question, reason);
   if (call.has('no-wait')) return { json: { task } };
-  const { waitForAnswer } = await import('../operations/waits.ts');
+  const { waitForAnswer } = await import('../operations/waits/waits.ts');
   return { json: await waitForAnswer(session.root, task.id, { requestId, timeoutSeconds }) };
 }
 

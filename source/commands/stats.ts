@@ -1,6 +1,6 @@
-import { readStats } from '../operations/reports.ts';
-import type { Call } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import type { Call } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { readStats } from '../operations/exchange/reports.ts';
 
 export async function run(call: Call): Promise<Reply> {
   const weeks = call.wholeNumber('weeks', 1, 520) ?? 8;

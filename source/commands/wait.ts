@@ -1,6 +1,6 @@
-import { waitForAnswer, waitForChange, waitForTask } from '../operations/waits.ts';
-import { type Call, taskIdOf, usageError } from './shell/call.ts';
-import type { Reply } from './shell/command.ts';
+import { type Call, taskIdOf, usageError } from '../cli/call.ts';
+import type { Reply } from '../cli/command.ts';
+import { waitForAnswer, waitForChange, waitForTask } from '../operations/waits/waits.ts';
 import { snapshotText } from './text/snapshot.ts';
 import { answeredText, taskPage } from './text/task-page.ts';
 

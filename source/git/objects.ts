@@ -1,7 +1,7 @@
 // The board's files in commits and in the index. Paths are relative to the board's folder.
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
-import type { Blob, TextOf, Tree } from '../store/merge/snapshots.ts';
+import type { Blob, TextOf, Tree } from '../merge/board/snapshots.ts';
 import type { Repository } from './repository.ts';
 import { git, gitRecords } from './run.ts';
 

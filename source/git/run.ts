@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { BoardError } from '../model/errors.ts';
-import { shorten } from '../model/text.ts';
+import { shorten } from '../text/length.ts';
 
 /** `indexFile` stands in for the repository's index. */
 type GitOptions = { input?: string; indexFile?: string | undefined };

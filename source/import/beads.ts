@@ -1,11 +1,11 @@
 // beads: an issues.jsonl, one issue a line.
 import { isUtf8 } from 'node:buffer';
 import path from 'node:path';
+import { isMap, type Values } from '../format/frontmatter/document.ts';
+import { FileFault } from '../format/frontmatter/fault.ts';
 import { BoardError, messageOf } from '../model/errors.ts';
 import type { Condition, Lane } from '../model/task.ts';
 import { compareText } from '../model/time.ts';
-import { isMap, type Values } from '../store/frontmatter/document.ts';
-import { FileFault } from '../store/frontmatter/fault.ts';
 import { commentEntry, firstKnownTime, type UndatedEntry } from './comments.ts';
 import { Fields } from './fields.ts';
 import { parseRecord } from './json.ts';

@@ -1,6 +1,6 @@
-import { shorten } from '../model/text.ts';
+import type { Values } from '../format/frontmatter/document.ts';
 import { parseTime } from '../model/time.ts';
-import type { Values } from '../store/frontmatter/document.ts';
+import { shorten } from '../text/length.ts';
 import type { Detail } from './source.ts';
 
 function textOf(value: unknown): string | undefined {

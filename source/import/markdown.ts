@@ -1,6 +1,7 @@
 // The pieces of Markdown that imported bodies are read from and made of.
+
+import { codeTracker } from '../format/frontmatter/markdown-lines.ts';
 import type { Condition } from '../model/task.ts';
-import { codeTracker } from '../store/frontmatter/markdown-lines.ts';
 import type { Detail } from './source.ts';
 
 const CHECKBOX = /^\s*(?:[-*+]|\d+[.)])\s+\[([ xX]?)\]\s+(?:#\d+\s+)?(\S.*)$/s;

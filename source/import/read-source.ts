@@ -1,14 +1,14 @@
 // From a path to a plan.
 
 import fs from 'node:fs';
+import { FileFault } from '../format/frontmatter/fault.ts';
 import { BoardError } from '../model/errors.ts';
-import type { ImportPlan } from '../model/import-plan.ts';
 import { LIMITS } from '../model/limits.ts';
-import { withCommas } from '../model/text.ts';
-import { FileFault } from '../store/frontmatter/fault.ts';
+import { withCommas } from '../text/numbers.ts';
 import { agentBoard } from './agent-board/index.ts';
 import { backlogMd } from './backlog-md/index.ts';
 import { beads } from './beads.ts';
+import type { ImportPlan } from './plan/import-plan.ts';
 import { planImport } from './plan/index.ts';
 import type { Format, Source } from './source.ts';
 

@@ -1,7 +1,7 @@
 // The shape that every format's reader gives.
 import type { EpicFields } from '../model/epic.ts';
-import type { Asset, ImportPlan } from '../model/import-plan.ts';
 import type { TaskFields } from '../model/task.ts';
+import type { Asset, ImportPlan } from './plan/import-plan.ts';
 
 /** A field with no counterpart here. It is listed at the end of the body. */
 export type Detail = [name: string, value: unknown];

@@ -1,4 +1,5 @@
 import type { EpicSummary } from './epic.ts';
+import { BoardError } from './errors.ts';
 import type { TaskSummary } from './summary.ts';
 
 export const FORMAT_VERSION = 1;
@@ -82,4 +83,10 @@ export function placeOf({ file, line }: Problem): string {
 
 export function describeProblem(problem: Problem): string {
   return `${placeOf(problem)}: ${problem.reason}`;
+}
+
+export function refuseLaterFormat({ formatVersion }: BoardSettings): void {
+  if (formatVersion <= FORMAT_VERSION) return;
+  const message = `The board has format ${formatVersion}, and this agboard reads up to ${FORMAT_VERSION}.`;
+  throw new BoardError('format_unsupported', message, 'Upgrade agboard. Nothing was written.');
 }

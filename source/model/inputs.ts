@@ -2,11 +2,12 @@
 import * as z from 'zod/mini';
 // Reaching it through `z.core` would keep all of zod, locales included, in the bundle.
 import { toDotPath } from 'zod/v4/core';
+import { isLongerThan } from '../text/length.ts';
+import { withCommas } from '../text/numbers.ts';
 import { BoardError, type ErrorCode } from './errors.ts';
 import { LIMITS } from './limits.ts';
 import { parseColor } from './spelling.ts';
 import { AGENT_STATES, LANES, PARTIES } from './task.ts';
-import { isLongerThan, withCommas } from './text.ts';
 
 const TEXT = 'must be text';
 const LIST = 'must be a list';
@@ -136,4 +137,8 @@ export function validate<T>(
   const fault = issue?.code === 'unrecognized_keys' ? `has the unknown key ${issue.keys.join(', ')}` : issue?.message;
   const subject = field ? `The ${name}'s ${field}` : `The ${name}`;
   throw new BoardError(code, `${subject} ${fault}.`, 'Correct it and try again. Nothing was changed.');
+}
+
+export function optionalReason(reason: string | undefined): string | undefined {
+  return reason === undefined ? undefined : validate(reasonInput, reason, 'reason');
 }

@@ -1,6 +1,6 @@
+import { shorten } from '../text/length.ts';
 import { LIMITS } from './limits.ts';
 import { commentsOf, type Task, updatedAt } from './task.ts';
-import { shorten } from './text.ts';
 
 type CopiedKey =
   | 'id'

@@ -6,6 +6,7 @@ import { settle } from '../model/rules/lanes.ts';
 import type { Task } from '../model/task.ts';
 import { formatTime } from '../model/time.ts';
 import { type TaskView, taskView } from '../model/views.ts';
+import { loadTask } from '../store/read-items.ts';
 import { type Transaction, transact } from '../store/writing/transaction.ts';
 import type { Session } from './session.ts';
 
@@ -47,4 +48,10 @@ export function changeTask(session: Session, id: number, rule: Rule): Promise<Ta
 /** For the live hook and an open board, which finish ticked tasks without any other write. */
 export function finishTicked(root: string, keepGoing?: () => boolean): Promise<void> {
   return transact(root, (transaction) => settleTickedTasks(transaction, keepGoing), keepGoing);
+}
+
+/** Tries the rule on every task first, so that one refusal leaves them all unchanged. */
+export function applyToAll(transaction: Transaction, context: Context, ids: number[], rule: Rule): TaskChange[] {
+  for (const id of ids) rule(loadTask(transaction.root, id).value, context);
+  return [...new Set(ids)].map((id) => applyRule(transaction, context, id, rule));
 }

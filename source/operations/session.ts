@@ -6,7 +6,7 @@ import { LIMITS } from '../model/limits.ts';
 import type { Actor } from '../model/rules/context.ts';
 import { parseParty } from '../model/spelling.ts';
 import type { Party } from '../model/task.ts';
-import { isLongerThan } from '../model/text.ts';
+import { isLongerThan } from '../text/length.ts';
 
 /** A board, as the absolute path of its folder, and who works on it. */
 export type Session = { root: string; actor: Actor };

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { BOARD_FILE, type BoardSettings, describeProblem, FORMAT_VERSION, type Problem } from '../model/board.ts';
+import type { Fault } from '../format/frontmatter/fault.ts';
+import { BOARD_FILE, describeProblem, type Problem } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
-import type { Fault } from './frontmatter/fault.ts';
 
 /** BOARD.md can't be read or understood. */
 export class BoardFileError extends BoardError {
@@ -25,12 +25,6 @@ export function boardGone(root: string): BoardError {
     return new BoardFileError(root, { line: null, field: null, severity: 'error', reason: 'The file is missing.' });
   }
   return new BoardError('project_not_found', `The board at ${root} is gone.`, 'Restore it, or run `agboard init`.');
-}
-
-export function refuseLaterFormat({ formatVersion }: BoardSettings): void {
-  if (formatVersion <= FORMAT_VERSION) return;
-  const message = `The board has format ${formatVersion}, and this agboard reads up to ${FORMAT_VERSION}.`;
-  throw new BoardError('format_unsupported', message, 'Upgrade agboard. Nothing was written.');
 }
 
 export function taskNotFound(id: number): BoardError {

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { renderSettings } from '../format/render.ts';
 import { BOARD_DEFAULTS, BOARD_FILE, BOARD_FOLDER, FORMAT_VERSION, type Project } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { formatBinding } from './find-board.ts';
-import { renderSettings } from './formats/render.ts';
 import { createFile } from './writing/atomic.ts';
 import { acquireLock } from './writing/lock.ts';
 

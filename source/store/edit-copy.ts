@@ -2,13 +2,13 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { type Fault, faultOf, lineAt } from '../format/frontmatter/fault.ts';
+import { mergeBoardFile } from '../merge/file/merge-file.ts';
 import { BoardError } from '../model/errors.ts';
 import { inMebibytes, LIMITS } from '../model/limits.ts';
 import { readBoardFile } from './files.ts';
-import { type Fault, faultOf, lineAt } from './frontmatter/fault.ts';
 import { digestFile } from './index/digest.ts';
 import { ensureLocalFolder } from './local-state.ts';
-import { mergeBoardFile } from './merge/merge-file.ts';
 import { createFile, replaceFile, type Writer } from './writing/atomic.ts';
 
 export type EditCopy = {

@@ -2,9 +2,9 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
+import { FileFault, lineAt } from '../format/frontmatter/fault.ts';
 import { systemCode } from '../model/errors.ts';
 import { inMebibytes, LIMITS } from '../model/limits.ts';
-import { FileFault, lineAt } from './frontmatter/fault.ts';
 
 export const LINK_REASON = 'This is a symbolic link, and the board follows none. Put the real file or folder here.';
 

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { type Checkout, checkoutOf, mainCheckoutFor, readOrEmpty } from '../git/checkout.ts';
 import { BOARD_FILE, BOARD_FOLDER } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { isMissing } from './files.ts';
-import { type Checkout, checkoutOf, mainCheckoutFor, readOrEmpty } from './worktree.ts';
 
 function statOf(file: string): fs.Stats | undefined {
   try {

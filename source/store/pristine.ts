@@ -1,11 +1,11 @@
 // Whether deleting an item would lose only what its fields hold: no comment, key of the user's own, or other file.
 import fs from 'node:fs';
 import path from 'node:path';
+import { renderEpic, renderTask } from '../format/render.ts';
 import { epicFile, taskFile } from '../model/board.ts';
 import type { Epic } from '../model/epic.ts';
 import type { Task } from '../model/task.ts';
 import { readBoardFile } from './files.ts';
-import { renderEpic, renderTask } from './formats/render.ts';
 
 /** What a change leaves behind when it is undone: a key at its default. */
 const EMPTY_KEY = /^(\w+:( \[\]| null| false| idle)?)?$/;

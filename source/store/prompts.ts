@@ -2,10 +2,10 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { faultOf } from '../format/frontmatter/fault.ts';
 import { describeProblem } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { decodeText, readBoardFile } from './files.ts';
-import { faultOf } from './frontmatter/fault.ts';
 import { LOCAL, readLocal, saveLocal } from './local-state.ts';
 
 export type Template = { file: string; source: string };

@@ -1,17 +1,24 @@
 // One whole task or epic, or the settings, straight from its file.
 import fs from 'node:fs';
 import path from 'node:path';
-import { BOARD_FILE, type BoardSettings, describeProblem, epicFile, taskFile } from '../model/board.ts';
+import { readSettings } from '../format/board-format.ts';
+import { readEpic } from '../format/epic-format.ts';
+import { MarkdownFile } from '../format/frontmatter/document.ts';
+import { FileFault, faultOf } from '../format/frontmatter/fault.ts';
+import { readTask } from '../format/task-format.ts';
+import {
+  BOARD_FILE,
+  type BoardSettings,
+  describeProblem,
+  epicFile,
+  refuseLaterFormat,
+  taskFile,
+} from '../model/board.ts';
 import type { Epic } from '../model/epic.ts';
 import { BoardError, isBoardError } from '../model/errors.ts';
 import type { Task } from '../model/task.ts';
-import { BoardFileError, boardGone, epicNotFound, refuseLaterFormat, taskNotFound } from './board-errors.ts';
+import { BoardFileError, boardGone, epicNotFound, taskNotFound } from './board-errors.ts';
 import { decodeText, readBoardFile } from './files.ts';
-import { readSettings } from './formats/board-format.ts';
-import { readEpic } from './formats/epic-format.ts';
-import { readTask } from './formats/task-format.ts';
-import { MarkdownFile } from './frontmatter/document.ts';
-import { FileFault, faultOf } from './frontmatter/fault.ts';
 
 export type Loaded<T> = { value: T; bytes: Buffer; file: MarkdownFile };
 

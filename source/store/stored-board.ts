@@ -1,8 +1,9 @@
 import type { Board, BoardSettings, Problem } from '../model/board.ts';
+import { refuseLaterFormat } from '../model/board.ts';
 import { type EpicSummary, epicDefaults } from '../model/epic.ts';
 import { listedFirst } from '../model/order.ts';
 import { isOpen, type TaskSummary } from '../model/summary.ts';
-import { BoardFileError, boardGone, refuseLaterFormat } from './board-errors.ts';
+import { BoardFileError, boardGone } from './board-errors.ts';
 import { countOf, fileAt, firstTaskPosition, taskIdAt, taskPosition } from './index/inventory.ts';
 import type { Refreshed } from './index/refresh.ts';
 import { digestAt, hashOfRow, type Index, isAtRest } from './index/rows.ts';

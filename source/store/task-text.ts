@@ -1,8 +1,8 @@
 // A task's file as plain text, for looking through thousands of them without parsing.
 import fs from 'node:fs';
+import { bodyOf, splitFile } from '../format/frontmatter/split.ts';
 import { taskFile } from '../model/board.ts';
 import { READ_FLAGS, readRegularFile } from './files.ts';
-import { bodyOf, splitFile } from './frontmatter/split.ts';
 
 // Node takes numeric flags here too, and reads UTF-8 in one native call.
 const OPTIONS = { encoding: 'utf8', flag: READ_FLAGS as unknown as string } as const;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { BOARD_DEFAULTS, type Board } from '../model/board.ts';
-import { plural } from '../model/text.ts';
+import { plural } from '../text/numbers.ts';
 import { finishGuide, offerBoard, openBoardAt } from './actions/boards.ts';
 import { loadVisible } from './actions/loading.ts';
 import { guideStep } from './state/guide.ts';

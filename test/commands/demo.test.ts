@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { copyExampleBoard, examplePath } from '../../source/operations/example.ts';
-import { readBoard } from '../../source/operations/lists.ts';
-import { showTask } from '../../source/operations/show.ts';
-import { moveTask } from '../../source/operations/tasks.ts';
+import { copyExampleBoard, examplePath } from '../../source/operations/boards/example.ts';
+import { readBoard } from '../../source/operations/reading/lists.ts';
+import { showTask } from '../../source/operations/reading/show.ts';
+import { moveTask } from '../../source/operations/tasks/lanes.ts';
 import { boardProject, COMMAND, scratchFolder, sessionOf } from '../helpers/project.ts';
 import { KEYS, openTerminal } from '../helpers/terminal.mjs';
 

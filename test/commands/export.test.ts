@@ -1,7 +1,7 @@
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
 import { reportMarkdown } from '../../source/commands/text/status-report.ts';
-import { readStatusReport } from '../../source/operations/reports.ts';
+import { readStatusReport } from '../../source/operations/exchange/reports.ts';
 import { boardProject } from '../helpers/project.ts';
 
 const asking = (question, label) => ({

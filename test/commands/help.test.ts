@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { commandHelp } from '../../source/commands/shell/help.ts';
+import { commandHelp } from '../../source/cli/help.ts';
 import { COMMANDS } from '../../source/commands/table/index.ts';
 import { TASK_COMMANDS } from '../../source/commands/table/tasks.ts';
 import { WORK_COMMANDS } from '../../source/commands/table/work.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { misuseError, unknownCommandError } from '../../source/commands/shell/misuse.ts';
-import { findCommand, parseCommandLine } from '../../source/commands/shell/parse.ts';
+import { misuseError, unknownCommandError } from '../../source/cli/misuse.ts';
+import { findCommand, parseCommandLine } from '../../source/cli/parse.ts';
 import { COMMANDS } from '../../source/commands/table/index.ts';
 
 function parse(argv) {

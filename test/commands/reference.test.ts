@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { flagHelp, flagUsage } from '../../source/commands/shell/help.ts';
+import { flagHelp, flagUsage } from '../../source/cli/help.ts';
 import { GLOBAL_FLAGS } from '../../source/commands/table/global-flags.ts';
 import { GROUPS } from '../../source/commands/table/index.ts';
 import { REPOSITORY } from '../helpers/project.ts';

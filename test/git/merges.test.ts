@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { addEpic, editEpic } from '../../source/operations/epics.ts';
-import { addConditions, addNote, editTask, removeTask, tickConditions } from '../../source/operations/tasks.ts';
+import { addEpic, editEpic } from '../../source/operations/epics/epics.ts';
+import { removeTask } from '../../source/operations/tasks/archive.ts';
+import { addConditions, tickConditions } from '../../source/operations/tasks/conditions.ts';
+import { addNote, editTask } from '../../source/operations/tasks/content.ts';
 import { readBoard } from '../../source/store/read-board.ts';
 import { clones, DRIVERS, finish, publish, WAYS } from './repositories.ts';
 

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { gitFindings } from '../../source/git/findings.ts';
-import { addNote, editTask, removeTask } from '../../source/operations/tasks.ts';
+import { removeTask } from '../../source/operations/tasks/archive.ts';
+import { addNote, editTask } from '../../source/operations/tasks/content.ts';
+import { gitFindings } from '../../source/operations/versioning/findings.ts';
 import { boardProject, scratchFolder } from '../helpers/project.ts';
 import { checkoutAt, clones, finish, publish, WAYS } from './repositories.ts';
 

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readSource } from '../../source/import/read-source.ts';
-import { writeImport } from '../../source/operations/import.ts';
+import { writeImport } from '../../source/operations/exchange/import.ts';
 import { readBoard } from '../../source/store/read-board.ts';
 import { loadEpic, loadTask } from '../../source/store/read-items.ts';
 import { boardProject, scratchFolder, writeFile } from './project.ts';

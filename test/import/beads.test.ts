@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readSource } from '../../source/import/read-source.ts';
-import { previewImport } from '../../source/operations/import.ts';
+import { previewImport } from '../../source/operations/exchange/import.ts';
 import { beadsFile, imported, link } from '../helpers/sources.ts';
 
 test('every field of an issue finds its place', async () => {

@@ -2,8 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readBoard, readProgress } from '../../source/operations/lists.ts';
-import { addNote, addTask, archiveTasks, removeTask } from '../../source/operations/tasks.ts';
+import { readBoard, readProgress } from '../../source/operations/reading/lists.ts';
+import { archiveTasks, removeTask } from '../../source/operations/tasks/archive.ts';
+import { addNote, addTask } from '../../source/operations/tasks/content.ts';
 import { BROKEN_TASK, boardFiles, conditions, writeTasks } from '../helpers/commands.ts';
 import { boardProject, emptyProject, PROJECT_ID, sessionOf } from '../helpers/project.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { cycleClosingEdges, refuseCycle } from '../../source/model/dependencies.ts';
-import { readProgress } from '../../source/operations/lists.ts';
-import { showTask } from '../../source/operations/show.ts';
+import { readProgress } from '../../source/operations/reading/lists.ts';
+import { showTask } from '../../source/operations/reading/show.ts';
 import { asking, conditions, EARLIER, writeTasks } from '../helpers/commands.ts';
 import { boardProject } from '../helpers/project.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mergeText } from '../../source/model/merge/merge-text.ts';
+import { mergeText } from '../../source/merge/merge-text.ts';
 
 test.each([
   ['edits of different lines', 'A\nb\nc', 'a\nb\nC', 'A\nb\nC'],

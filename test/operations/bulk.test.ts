@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { editTasks, moveTasks } from '../../source/operations/bulk.ts';
+import { editTasks, moveTasks } from '../../source/operations/tasks/bulk.ts';
 import { boardProject, sessionOf } from '../helpers/project.ts';
 
 test('if one task refuses, none is changed', async () => {

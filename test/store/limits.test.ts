@@ -1,8 +1,8 @@
 // Each limit, just under and far over. Large files are read by a process with a small heap, which a runaway would burst.
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { addAttachments } from '../../source/operations/attachments.ts';
-import { addNote, addTask, editTask } from '../../source/operations/tasks.ts';
+import { addAttachments } from '../../source/operations/tasks/attachments.ts';
+import { addNote, addTask, editTask } from '../../source/operations/tasks/content.ts';
 import { readBoard } from '../../source/store/read-board.ts';
 import { transact } from '../../source/store/writing/transaction.ts';
 import { boardProject, sessionOf } from '../helpers/project.ts';

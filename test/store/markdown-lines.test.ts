@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkConflictMarkers, codeTracker } from '../../source/store/frontmatter/markdown-lines.ts';
+import { checkConflictMarkers, codeTracker } from '../../source/format/frontmatter/markdown-lines.ts';
 
 test.each([
   ['at the margin', 'a\n```js\nb\n```\nc', '.xxx.'],

@@ -1,7 +1,9 @@
 // Files as people and agents type them.
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { addConditions, addNote, editTask, moveTask, tickConditions } from '../../source/operations/tasks.ts';
+import { addConditions, tickConditions } from '../../source/operations/tasks/conditions.ts';
+import { addNote, editTask } from '../../source/operations/tasks/content.ts';
+import { moveTask } from '../../source/operations/tasks/lanes.ts';
 import { readBoard } from '../../source/store/read-board.ts';
 import { loadEpic, loadTask } from '../../source/store/read-items.ts';
 import { boardProject, sessionOf } from '../helpers/project.ts';

@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { addTask, archiveTasks, removeTask } from '../../source/operations/tasks.ts';
+import { archiveTasks, removeTask } from '../../source/operations/tasks/archive.ts';
+import { addTask } from '../../source/operations/tasks/content.ts';
 import { loadTask } from '../../source/store/read-items.ts';
 import { boardProject, COMMAND, emptyProject, REPOSITORY, scratchFolder, sessionOf } from '../helpers/project.ts';
 import { filesIn, preloading, temporariesOf } from './helpers/processes.ts';

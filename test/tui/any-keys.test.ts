@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readBoard } from '../../source/operations/lists.ts';
+import { readBoard } from '../../source/operations/reading/lists.ts';
 import { boardProject } from '../helpers/project.ts';
 import { KEYS } from '../helpers/terminal.mjs';
 import { asking, conditions, minutesAgo, mount } from './harness.tsx';

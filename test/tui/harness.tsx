@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { render } from 'ink-testing-library';
 import { expect, onTestFinished, vi } from 'vitest';
-import { showTask } from '../../source/operations/show.ts';
+import { showTask } from '../../source/operations/reading/show.ts';
 import { App } from '../../source/tui/app.tsx';
 import { createUi } from '../../source/tui/create-ui.ts';
 import { handleInput } from '../../source/tui/keys/handle-input.ts';

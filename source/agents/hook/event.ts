@@ -1,7 +1,7 @@
 // The client's event, from stdin.
 import fs from 'node:fs';
 import { systemCode } from '../../model/errors.ts';
-import { withCommas } from '../../model/text.ts';
+import { withCommas } from '../../text/numbers.ts';
 
 type HookErrorCode = 'invalid_hook_input' | 'context_too_large';
 

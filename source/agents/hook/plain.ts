@@ -1,5 +1,5 @@
 import type { ProgressOptions } from '../../model/progress.ts';
-import { readProgress } from '../../operations/lists.ts';
+import { readProgress } from '../../operations/reading/lists.ts';
 import { withinDeadline } from './deadline.ts';
 import { HookError } from './event.ts';
 

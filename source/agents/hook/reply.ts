@@ -1,5 +1,6 @@
 import { toBoardError } from '../../model/errors.ts';
-import { safeJson, shorten } from '../../model/text.ts';
+import { safeJson } from '../../text/escape.ts';
+import { shorten } from '../../text/length.ts';
 import { HookError, type HookEvent } from './event.ts';
 
 /** Claude Code takes context on these as an order to go on, and Codex fails the hook. */

@@ -10,8 +10,8 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { name, version } from '../../../package.json';
 import { BoardError, toBoardError } from '../../model/errors.ts';
-import { safeJson } from '../../model/text.ts';
 import { clientAgentName, type Session } from '../../operations/session.ts';
+import { safeJson } from '../../text/escape.ts';
 import { TASK_TOOLS } from './task-tools.ts';
 import { WORK_TOOLS } from './work-tools.ts';
 

@@ -2,10 +2,10 @@
 import * as z from 'zod/mini';
 import { agentStateInput, laneInput, newTaskInput, taskEditInput, taskIdInput } from '../../model/inputs.ts';
 import { taskRow } from '../../model/views.ts';
-import { filterTasks, readBoard } from '../../operations/lists.ts';
-import { readBoardFacts } from '../../operations/prompts.ts';
-import { searchTasks } from '../../operations/search.ts';
-import { addTask, editTask } from '../../operations/tasks.ts';
+import { readBoardFacts } from '../../operations/briefing/prompts.ts';
+import { filterTasks, readBoard } from '../../operations/reading/lists.ts';
+import { searchTasks } from '../../operations/reading/search.ts';
+import { addTask, editTask } from '../../operations/tasks/content.ts';
 import { briefly, defineTool, type Tool } from './tool.ts';
 
 const PAGE = 50;

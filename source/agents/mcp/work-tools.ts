@@ -5,11 +5,13 @@ import { answerInput, laneInput, questionFields, reasonInput, taskIdInput } from
 import { parseConditionId } from '../../model/spelling.ts';
 import { answerView } from '../../model/views.ts';
 import type { TaskChange } from '../../operations/change.ts';
-import { claimTask, releaseTask } from '../../operations/claims.ts';
-import { answerQuestion, askQuestion, readRequest } from '../../operations/decisions.ts';
-import { showTask } from '../../operations/show.ts';
-import { addConditions, addNote, moveTask, tickConditions } from '../../operations/tasks.ts';
-import { waitForAnswer, waitForTask } from '../../operations/waits.ts';
+import { claimTask, releaseTask } from '../../operations/claims/claims.ts';
+import { showTask } from '../../operations/reading/show.ts';
+import { addConditions, tickConditions } from '../../operations/tasks/conditions.ts';
+import { addNote } from '../../operations/tasks/content.ts';
+import { answerQuestion, askQuestion, readRequest } from '../../operations/tasks/decisions.ts';
+import { moveTask } from '../../operations/tasks/lanes.ts';
+import { waitForAnswer, waitForTask } from '../../operations/waits/waits.ts';
 import { briefly, defineTool, type Tool } from './tool.ts';
 
 /** Clients give up on a tool call after a minute. */

@@ -1,4 +1,4 @@
-import type { Template } from '../../operations/prompts.ts';
+import type { Template } from '../../operations/briefing/prompts.ts';
 
 const INTRODUCTION = `You are {{ agent.name }}, a coding agent on the project "{{ project.name }}". You share a task board with a person, \
 and you read and change it with the \`agboard\` command. You work unattended: the person reads the board, not your replies.

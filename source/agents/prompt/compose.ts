@@ -1,4 +1,4 @@
-import { readBoardFacts, readBoardTemplate, type Template } from '../../operations/prompts.ts';
+import { readBoardFacts, readBoardTemplate, type Template } from '../../operations/briefing/prompts.ts';
 import { BUILT_IN_TEMPLATE } from './built-in.ts';
 import { renderTemplate } from './render.ts';
 

@@ -1,8 +1,8 @@
 import vm from 'node:vm';
 import { Environment } from 'minijinja-js';
 import { BoardError, messageOf } from '../../model/errors.ts';
-import { shorten } from '../../model/text.ts';
-import type { Template } from '../../operations/prompts.ts';
+import type { Template } from '../../operations/briefing/prompts.ts';
+import { shorten } from '../../text/length.ts';
 
 /** Enough for a few lines on every task of the largest board. */
 const FUEL = 5_000_000;

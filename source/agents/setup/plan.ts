@@ -2,7 +2,7 @@
 
 import { CLIENTS, type Client } from '../../model/clients.ts';
 import { BoardError } from '../../model/errors.ts';
-import { type Receipt, readReceipt, saveReceipt } from '../../operations/setup-receipt.ts';
+import { type Receipt, readReceipt, saveReceipt } from '../../operations/briefing/setup-receipt.ts';
 import { CLAUDE_MCP, hooksPart } from './json-parts.ts';
 import { type Content, type Part, Unusable } from './part.ts';
 import { checkWritable, readProjectFile, writeProjectFile } from './project-files.ts';

@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { CODEX_BUDGET_BYTES } from '../../model/clients.ts';
-import { currentBranch } from '../../operations/branch.ts';
+import { currentBranch } from '../../operations/versioning/branch.ts';
 import { claudeReadsInstead } from '../instruction-files.ts';
 import { type FileChange, isChange, type SetupRequest } from './plan.ts';
 import { isInside } from './project-files.ts';

@@ -1,12 +1,12 @@
+import type { Call } from '../../cli/call.ts';
+import type { Command, Flag } from '../../cli/command.ts';
+import { allFlags, argumentNames, findCommand } from '../../cli/parse.ts';
 import type { Board } from '../../model/board.ts';
 import { PREFERENCE_KEYS, PREFERENCES } from '../../model/preferences.ts';
 import type { TaskView } from '../../model/views.ts';
-import { filterTasks, readBoard } from '../../operations/lists.ts';
-import { locateBoard } from '../../operations/locate.ts';
-import { showTask } from '../../operations/show.ts';
-import type { Call } from '../shell/call.ts';
-import type { Command, Flag } from '../shell/command.ts';
-import { allFlags, argumentNames, findCommand } from '../shell/parse.ts';
+import { locateBoard } from '../../operations/boards/locate.ts';
+import { filterTasks, readBoard } from '../../operations/reading/lists.ts';
+import { showTask } from '../../operations/reading/show.ts';
 
 type Candidate = { value: string; help: string };
 

@@ -1,4 +1,4 @@
-import type { Command, Flag } from '../shell/command.ts';
+import type { Command, Flag } from '../../cli/command.ts';
 
 const EPIC_FLAGS: Record<string, Flag> = {
   name: { value: 'NAME', help: 'Its name' },

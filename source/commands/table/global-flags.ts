@@ -1,4 +1,4 @@
-import type { Flag } from '../shell/command.ts';
+import type { Flag } from '../../cli/command.ts';
 
 export const GLOBAL_FLAGS: Record<string, Flag> = {
   json: { help: 'Print one JSON document' },

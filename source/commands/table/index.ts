@@ -1,5 +1,5 @@
 // The one table of commands. Dispatch, help, completions and the reference page all come from it.
-import type { Command, CommandGroup } from '../shell/command.ts';
+import type { Command, CommandGroup } from '../../cli/command.ts';
 import { BOARD_COMMANDS } from './boards.ts';
 import { CONVENTION_COMMANDS } from './conventions.ts';
 import { EXCHANGE_COMMANDS } from './exchange.ts';

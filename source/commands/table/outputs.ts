@@ -1,11 +1,11 @@
 // The JSON of each command, as a schema. Apart from the table itself, which must load without zod.
 import * as z from 'zod/mini';
-import type { BoardCommit } from '../../git/commit.ts';
 import { PREFERENCE_KEYS } from '../../model/preferences.ts';
 import { count, project, projectId, taskId, text } from '../../model/schemas/files.ts';
 import { stats, statusReport } from '../../model/schemas/reports.ts';
 import { answer, epic, errorCode, header, problems, progress, task, taskRow } from '../../model/schemas/views.ts';
-import type { Snapshot } from '../../operations/snapshot.ts';
+import type { Snapshot } from '../../operations/reading/snapshot.ts';
+import type { BoardCommit } from '../../operations/versioning/commit.ts';
 
 const oneTask = z.object({ task });
 const someTasks = z.object({ tasks: z.array(task) });

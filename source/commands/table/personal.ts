@@ -1,4 +1,4 @@
-import type { Command } from '../shell/command.ts';
+import type { Command } from '../../cli/command.ts';
 
 export const PERSONAL_COMMANDS: Command[] = [
   {

@@ -1,4 +1,4 @@
-import type { Command, Flag } from '../shell/command.ts';
+import type { Command, Flag } from '../../cli/command.ts';
 import { REASON } from './work.ts';
 
 const TABLE_FLAGS: Record<string, Flag> = {

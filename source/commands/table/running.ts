@@ -1,4 +1,4 @@
-import type { Command, Flag } from '../shell/command.ts';
+import type { Command, Flag } from '../../cli/command.ts';
 
 const TEMPLATE: Flag = {
   value: 'FILE',

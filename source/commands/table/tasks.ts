@@ -1,4 +1,4 @@
-import type { Command, Flag } from '../shell/command.ts';
+import type { Command, Flag } from '../../cli/command.ts';
 
 const assignee: Flag = { value: 'WHO', choices: ['ai', 'human'], help: 'Whose task it is' };
 

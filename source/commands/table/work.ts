@@ -1,4 +1,4 @@
-import type { Command, Flag } from '../shell/command.ts';
+import type { Command, Flag } from '../../cli/command.ts';
 
 export const REASON: Flag = { value: 'TEXT', isLongText: true, help: "Why, for the task's history" };
 

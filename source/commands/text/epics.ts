@@ -1,5 +1,5 @@
-import { safeLine } from '../../model/text.ts';
 import type { Counts, EpicView } from '../../model/views.ts';
+import { safeLine } from '../../text/escape.ts';
 import { paint } from './style.ts';
 
 export function countsText({ todo, doing, done, archived }: Counts): string {

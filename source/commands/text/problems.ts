@@ -1,5 +1,6 @@
 import { type Problem, placeOf } from '../../model/board.ts';
-import { plural, safeLine } from '../../model/text.ts';
+import { safeLine } from '../../text/escape.ts';
+import { plural } from '../../text/numbers.ts';
 import { paint } from './style.ts';
 
 export function problemCounts(problems: Problem[]): string {

@@ -1,5 +1,5 @@
-import { safeLine } from '../../model/text.ts';
-import type { Snapshot } from '../../operations/snapshot.ts';
+import type { Snapshot } from '../../operations/reading/snapshot.ts';
+import { safeLine } from '../../text/escape.ts';
 import { epicLine } from './epics.ts';
 import { problemFooter } from './problems.ts';
 import { taskLine } from './status.ts';

@@ -1,7 +1,7 @@
 import type { Problem } from '../../model/board.ts';
 import type { Spans, Stats } from '../../model/stats.ts';
-import { plural } from '../../model/text.ts';
 import { formatSpan } from '../../model/time.ts';
+import { plural } from '../../text/numbers.ts';
 import { columns } from './columns.ts';
 import { countsText } from './epics.ts';
 import { problemFooter } from './problems.ts';

@@ -1,7 +1,8 @@
 // The status report as Markdown. IDs have no `#`, which a forge would link to its own issue of that number.
 import type { ReportRow, StatusReport } from '../../model/status-report.ts';
-import { plural, safeLine } from '../../model/text.ts';
 import type { Counts } from '../../model/views.ts';
+import { safeLine } from '../../text/escape.ts';
+import { plural } from '../../text/numbers.ts';
 import { sections } from './style.ts';
 
 const BAR_WIDTH = 10;

@@ -1,10 +1,11 @@
 // A task's situation in a few words.
+
+import type { Reply } from '../../cli/command.ts';
 import { summarize, type TaskSummary } from '../../model/summary.ts';
 import { LANE_NAMES } from '../../model/task.ts';
-import { safeLine } from '../../model/text.ts';
 import type { TaskView } from '../../model/views.ts';
 import type { TaskChange } from '../../operations/change.ts';
-import type { Reply } from '../shell/command.ts';
+import { safeLine } from '../../text/escape.ts';
 import { paint } from './style.ts';
 
 export function statusWords(task: TaskSummary, blockedBy: number[]): string[] {

@@ -3,8 +3,9 @@ import { type ProgressRow, type ProgressTable, pendingTasks } from '../../model/
 import { blockedBy } from '../../model/readiness.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { LANE_NAMES, LANES } from '../../model/task.ts';
-import { plural, safeLine } from '../../model/text.ts';
-import type { SearchHit } from '../../operations/search.ts';
+import type { SearchHit } from '../../operations/reading/search.ts';
+import { safeLine } from '../../text/escape.ts';
+import { plural } from '../../text/numbers.ts';
 import { columns } from './columns.ts';
 import { problemFooter } from './problems.ts';
 import { statusWords } from './status.ts';

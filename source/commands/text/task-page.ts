@@ -1,8 +1,8 @@
 import { describeAnswer } from '../../model/rules/decisions.ts';
 import type { HistoryEntry } from '../../model/task.ts';
-import { safeLine, safeText } from '../../model/text.ts';
 import type { AnswerView, TaskView } from '../../model/views.ts';
-import type { TaskOffer } from '../../operations/offer.ts';
+import type { TaskOffer } from '../../operations/claims/offer.ts';
+import { safeLine, safeText } from '../../text/escape.ts';
 import { taskLine } from './status.ts';
 import { paint, sections } from './style.ts';
 

@@ -1,5 +1,5 @@
-import { safeLine } from '../../model/text.ts';
-import { unusedCopyAt } from '../../operations/locate.ts';
+import { unusedCopyAt } from '../../operations/boards/locate.ts';
+import { safeLine } from '../../text/escape.ts';
 
 /** Follows a line that names the board, where that is not the folder that the user sees beside the code. */
 export function worktreeNote(cwd: string, root: string): string | undefined {

@@ -1,14 +1,14 @@
 // Agent Board: one project's folder, with a JSON and a Markdown file for each task and epic.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import type { Asset } from '../../model/import-plan.ts';
+import { FileFault } from '../../format/frontmatter/fault.ts';
+import { firstHeading } from '../../format/frontmatter/markdown-lines.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { parseColor, parseEpicId, parseTaskId } from '../../model/spelling.ts';
-import { FileFault } from '../../store/frontmatter/fault.ts';
-import { firstHeading } from '../../store/frontmatter/markdown-lines.ts';
 import { Fields } from '../fields.ts';
 import { readDocument } from '../frontmatter.ts';
 import { parseRecord } from '../json.ts';
+import type { Asset } from '../plan/import-plan.ts';
 import { emptySource, type Format, type Source, type SourceEpic, type SourceTask } from '../source.ts';
 import { entryAt, readSourceBytes, SourceFolder } from '../source-files.ts';
 import { takeSameKeys } from './same-keys.ts';

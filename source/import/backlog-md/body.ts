@@ -1,6 +1,7 @@
 // Takes the conditions and comments out of a Backlog.md body, and the markers off the rest.
+
+import { codeTracker } from '../../format/frontmatter/markdown-lines.ts';
 import type { Condition } from '../../model/task.ts';
-import { codeTracker } from '../../store/frontmatter/markdown-lines.ts';
 import { paragraphs, section, splitConditions } from '../markdown.ts';
 
 type Comment = { header: Record<string, string>; text: string };

@@ -1,7 +1,7 @@
 // Where a Backlog.md project keeps its tasks, and the settings that an import needs.
 
 import path from 'node:path';
-import { lineAt } from '../../store/frontmatter/fault.ts';
+import { lineAt } from '../../format/frontmatter/fault.ts';
 import { Fields } from '../fields.ts';
 import { readValues } from '../frontmatter.ts';
 import { entryAt, SourceFolder } from '../source-files.ts';

@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { FileFault } from '../../format/frontmatter/fault.ts';
+import { firstHeading } from '../../format/frontmatter/markdown-lines.ts';
 import { parseLane } from '../../model/spelling.ts';
 import type { Lane } from '../../model/task.ts';
-import { FileFault } from '../../store/frontmatter/fault.ts';
-import { firstHeading } from '../../store/frontmatter/markdown-lines.ts';
 import { commentEntry, firstKnownTime } from '../comments.ts';
 import { Fields } from '../fields.ts';
 import { readDocument } from '../frontmatter.ts';

@@ -1,6 +1,6 @@
 // Which epic each task goes to, and in what order.
 import { append } from '../../model/append.ts';
-import { shorten } from '../../model/text.ts';
+import { shorten } from '../../text/length.ts';
 import type { Source, SourceEpic, SourceTask } from '../source.ts';
 import type { Resolve } from './references.ts';
 

@@ -1,10 +1,11 @@
-import type { ImportPlan, PlannedTask } from '../../model/import-plan.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { parseTaskId } from '../../model/spelling.ts';
-import { onOneLine, shorten } from '../../model/text.ts';
+import { onOneLine } from '../../text/escape.ts';
+import { shorten } from '../../text/length.ts';
 import type { Format, Source, SourceTask } from '../source.ts';
 import { fitEpic, fitTask } from './fit.ts';
 import { groupTasks } from './groups.ts';
+import type { ImportPlan, PlannedTask } from './import-plan.ts';
 import { inDependencyOrder, resolver } from './references.ts';
 
 /** Depends on the source alone, so that an import that is run again plans the same. */

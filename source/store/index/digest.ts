@@ -1,10 +1,10 @@
+import { readSettings } from '../../format/board-format.ts';
+import { readEpic } from '../../format/epic-format.ts';
+import { MarkdownFile } from '../../format/frontmatter/document.ts';
+import { faultOf, lineAt } from '../../format/frontmatter/fault.ts';
+import { readTask } from '../../format/task-format.ts';
 import { summarize } from '../../model/summary.ts';
 import { decodeText } from '../files.ts';
-import { readSettings } from '../formats/board-format.ts';
-import { readEpic } from '../formats/epic-format.ts';
-import { readTask } from '../formats/task-format.ts';
-import { MarkdownFile } from '../frontmatter/document.ts';
-import { faultOf, lineAt } from '../frontmatter/fault.ts';
 import type { Digest } from './rows.ts';
 
 /** Cheaper than the exact position, and nearly every task needs it. */

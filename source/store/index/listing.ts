@@ -5,7 +5,7 @@ import { type Problem, taskFile } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { parseEpicId } from '../../model/spelling.ts';
-import { withCommas } from '../../model/text.ts';
+import { withCommas } from '../../text/numbers.ts';
 import { misnamedFiles, subfolders } from './folders.ts';
 import {
   CHANGE_TIME,

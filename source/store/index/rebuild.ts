@@ -1,7 +1,7 @@
 // Brings an index up to date with a listing, reading only the files whose stamps differ.
 import { hash as digestOf } from 'node:crypto';
+import { FileFault, faultOf } from '../../format/frontmatter/fault.ts';
 import { readRegularFile } from '../files.ts';
-import { FileFault, faultOf } from '../frontmatter/fault.ts';
 import { CHANGE_TIME, countOf, fileAt, isTooFresh, positionIn, SIZE, STAMP_LENGTH } from './inventory.ts';
 import type { Listing } from './listing.ts';
 import { findReferenceProblems } from './references.ts';

@@ -1,10 +1,10 @@
 // The index keeps one line of text for each file, and parses a line only when somebody needs it.
 
+import type { Fault } from '../../format/frontmatter/fault.ts';
 import type { BoardSettings, Problem } from '../../model/board.ts';
 import type { EpicSummary } from '../../model/epic.ts';
 import { isOpen, type TaskSummary } from '../../model/summary.ts';
-import { unicodeEscape } from '../../model/text.ts';
-import type { Fault } from '../frontmatter/fault.ts';
+import { unicodeEscape } from '../../text/escape.ts';
 import type { Inventory } from './inventory.ts';
 
 /** All that a list needs of one file. With none of `task`, `epic` and `settings`, the file is unreadable. */

@@ -1,9 +1,9 @@
 // Changes that appear whole or not at all. No library lets a writer check the file and the lock just before the rename.
 import fs from 'node:fs';
 import path from 'node:path';
+import { FileFault } from '../../format/frontmatter/fault.ts';
 import { BoardError, systemCode } from '../../model/errors.ts';
 import { ifPossible, readRegularFile, refuseLinkedFolders } from '../files.ts';
-import { FileFault } from '../frontmatter/fault.ts';
 import type { Lock } from './lock.ts';
 
 export type Writer = { root: string; lock: Lock };

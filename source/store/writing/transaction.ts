@@ -1,13 +1,13 @@
 import path from 'node:path';
+import type { MarkdownFile } from '../../format/frontmatter/document.ts';
+import { renderEpic, renderSettings, renderTask } from '../../format/render.ts';
 import { BOARD_FILE, type BoardSettings, epicFile, taskFile } from '../../model/board.ts';
 import type { Epic } from '../../model/epic.ts';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { summarize } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
-import { withCommas } from '../../model/text.ts';
-import { renderEpic, renderSettings, renderTask } from '../formats/render.ts';
-import type { MarkdownFile } from '../frontmatter/document.ts';
+import { withCommas } from '../../text/numbers.ts';
 import { rememberId } from '../local-state.ts';
 import { nextTaskId, readBoard, type StoredBoard } from '../read-board.ts';
 import { type Loaded, loadEpic, loadSettings, loadTask } from '../read-items.ts';

@@ -1,8 +1,8 @@
 // Every change goes through here, so that it can be undone and the next key sees its result.
 import { BoardError, toBoardError } from '../../model/errors.ts';
-import { plural } from '../../model/text.ts';
+import type { UndoStep } from '../../operations/editing/undo.ts';
 import type { Session } from '../../operations/session.ts';
-import type { UndoStep } from '../../operations/undo.ts';
+import { plural } from '../../text/numbers.ts';
 import { selectCard } from '../state/selection.ts';
 import type { Ui } from '../state/ui.ts';
 import { refreshBoard } from './live.ts';

@@ -1,6 +1,6 @@
 // Keeps the state in step with the files.
 import type { Board } from '../../model/board.ts';
-import { readBoard } from '../../operations/lists.ts';
+import { readBoard } from '../../operations/reading/lists.ts';
 import { inboxOf } from '../state/lists.ts';
 import { selectCard, selectedCardId, selectedInboxItem, selectedIndex, selectIndex } from '../state/selection.ts';
 import type { ListName, State } from '../state/state.ts';

@@ -1,8 +1,8 @@
 // Reads what the screen shows and the board's summaries lack.
 import { type Board, epicFile } from '../../model/board.ts';
-import { recentActivity } from '../../operations/activity.ts';
-import { readBodies } from '../../operations/bodies.ts';
-import { attachmentsOf, showEpic, showTask } from '../../operations/show.ts';
+import { recentActivity } from '../../operations/reading/activity.ts';
+import { readBodies } from '../../operations/reading/bodies.ts';
+import { attachmentsOf, showEpic, showTask } from '../../operations/reading/show.ts';
 import { needsBodies } from '../state/filter.ts';
 import { panesOf } from '../state/layout.ts';
 import { selectedEpic, selectedIndex, selectedTask } from '../state/selection.ts';

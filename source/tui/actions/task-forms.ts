@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { TaskEdit } from '../../model/inputs.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { TASK_DEFAULTS } from '../../model/task.ts';
-import { showTask } from '../../operations/show.ts';
+import { showTask } from '../../operations/reading/show.ts';
 import { choiceInput, type FormValues, textInput } from '../state/dialogs.ts';
 import { selectCard, selectedEpic, selectedTask, selectId, targetTasks } from '../state/selection.ts';
 import type { Ui } from '../state/ui.ts';

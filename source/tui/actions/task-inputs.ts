@@ -5,7 +5,7 @@ import type { NewTask } from '../../model/inputs.ts';
 import { parseTaskId } from '../../model/spelling.ts';
 import { isOpen } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
-import { onOneLine } from '../../model/text.ts';
+import { onOneLine } from '../../text/escape.ts';
 import { choiceInput, type FormInput, type FormValues, type Option, textInput } from '../state/dialogs.ts';
 
 const SUGGESTIONS = 4;

@@ -1,8 +1,8 @@
 import type { Board } from '../../model/board.ts';
 import { blockedBy, isReady } from '../../model/readiness.ts';
 import { isOpen, type TaskSummary } from '../../model/summary.ts';
-import { foldForSearch } from '../../model/text.ts';
-import type { Bodies } from '../../operations/bodies.ts';
+import type { Bodies } from '../../operations/reading/bodies.ts';
+import { foldForSearch } from '../../text/fold.ts';
 
 type Test = (task: TaskSummary, board: Board) => boolean;
 

@@ -7,7 +7,7 @@ import { isOpen, type TaskSummary } from '../../model/summary.ts';
 import type { Lane } from '../../model/task.ts';
 import { compareText } from '../../model/time.ts';
 import { type Counts, countTasks } from '../../model/views.ts';
-import type { Bodies } from '../../operations/bodies.ts';
+import type { Bodies } from '../../operations/reading/bodies.ts';
 import { filterTasks } from './filter.ts';
 import { rememberLast } from './remember.ts';
 import type { ItemId, State } from './state.ts';

@@ -1,8 +1,8 @@
 import type { Board } from '../../model/board.ts';
 import type { Lane } from '../../model/task.ts';
 import type { EpicView, TaskView } from '../../model/views.ts';
-import type { ActivityEntry } from '../../operations/activity.ts';
-import type { Bodies } from '../../operations/bodies.ts';
+import type { ActivityEntry } from '../../operations/reading/activity.ts';
+import type { Bodies } from '../../operations/reading/bodies.ts';
 import { type Field, fieldOf } from '../text/field.ts';
 import type { Dialog } from './dialogs.ts';
 

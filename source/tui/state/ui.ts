@@ -1,7 +1,7 @@
 import type { Board } from '../../model/board.ts';
 import { toBoardError } from '../../model/errors.ts';
+import type { UndoStep } from '../../operations/editing/undo.ts';
 import type { Session } from '../../operations/session.ts';
-import type { UndoStep } from '../../operations/undo.ts';
 import type { Mouse, Rgb } from '../terminal/parse-input.ts';
 import type { Form } from './dialogs.ts';
 import type { Notice, State } from './state.ts';

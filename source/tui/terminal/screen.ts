@@ -2,8 +2,8 @@
 // has measured for good. So Ink runs the components and lays them out, and this class writes the rows that changed.
 import type { DOMElement } from 'ink';
 import { createContext } from 'react';
+import { isPlain, widthOf } from '../../text/width.ts';
 import { type Line, restyle } from '../text/line.ts';
-import { isPlain, widthOf } from '../text/width.ts';
 import { type Palette, styled } from './palette.ts';
 import type { Mouse, Rgb } from './parse-input.ts';
 

@@ -1,6 +1,6 @@
 // Takes the terminal over and gives it back, whatever happens in between.
 import fs from 'node:fs';
-import { safeLine, safeText } from '../../model/text.ts';
+import { safeLine, safeText } from '../../text/escape.ts';
 import { Screen } from './screen.ts';
 
 // The title is saved, then come the alternate screen, no autowrap, bracketed paste and a hidden cursor.

@@ -1,7 +1,7 @@
 // A text field: editing by grapheme, and where its caret lands on the screen.
-import { safeLine } from '../../model/text.ts';
+import { safeLine } from '../../text/escape.ts';
+import { graphemes, widthOf } from '../../text/width.ts';
 import type { KeyPress, Paste } from '../terminal/parse-input.ts';
-import { graphemes, widthOf } from './width.ts';
 
 /** `caret` is an offset into `text`. `killed` is what Ctrl-Y brings back. */
 export type Field = { text: string; caret: number; killed: string };

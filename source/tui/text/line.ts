@@ -1,6 +1,6 @@
 // Styled lines, cut to size before they reach Ink.
-import { safeLine } from '../../model/text.ts';
-import { takeWidth, widthOf } from './width.ts';
+import { safeLine } from '../../text/escape.ts';
+import { takeWidth, widthOf } from '../../text/width.ts';
 
 export type Tone = 'accent' | 'attention' | 'good' | 'danger' | 'muted' | 'faint' | 'code';
 

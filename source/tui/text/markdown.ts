@@ -1,5 +1,5 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
-import { safeText } from '../../model/text.ts';
+import { safeText } from '../../text/escape.ts';
 import { gap, join, type Line, lineWidth, muted, pad, restyle, type Style, span } from './line.ts';
 import { hang, paragraph, wrap } from './wrap.ts';
 

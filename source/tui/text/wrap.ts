@@ -1,5 +1,5 @@
+import { graphemes, isPlain, widthOf } from '../../text/width.ts';
 import { cut, gap, type Line, lineWidth, type Span, type Style, span, type Tone } from './line.ts';
-import { graphemes, isPlain, widthOf } from './width.ts';
 
 const CLOSING = /^[、。，．）」』】！？：ー]$/;
 

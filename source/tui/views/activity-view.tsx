@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { ActivityEntry } from '../../operations/activity.ts';
+import type { ActivityEntry } from '../../operations/reading/activity.ts';
 import { ListPanel } from '../components/list-panel.tsx';
 import { panelTitle } from '../components/panel.tsx';
 import { authorOf, sectionHeading } from '../content/task-page.ts';

@@ -1,7 +1,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { showTask } from '../../../source/operations/show.ts';
+import { showTask } from '../../../source/operations/reading/show.ts';
 import { boardProject, COMMAND, emptyProject, PERSON } from '../../helpers/project.ts';
 
 const QUESTION = {

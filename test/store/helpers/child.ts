@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { addNote, createTask } from '../../../source/model/rules/content.ts';
-import { followBoard } from '../../../source/operations/follow.ts';
+import { followBoard } from '../../../source/operations/waits/follow.ts';
 import { acquireLock } from '../../../source/store/writing/lock.ts';
 import { transact } from '../../../source/store/writing/transaction.ts';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { readTask } from '../../../source/store/formats/task-format.ts';
-import { MarkdownFile } from '../../../source/store/frontmatter/document.ts';
-import { mergeBoardFile } from '../../../source/store/merge/merge-file.ts';
+import { MarkdownFile } from '../../../source/format/frontmatter/document.ts';
+import { readTask } from '../../../source/format/task-format.ts';
+import { mergeBoardFile } from '../../../source/merge/file/merge-file.ts';
 import { markdown, PROJECT_ID } from '../../helpers/project.ts';
 
 const TASK = 'tasks/1/TASK.md';

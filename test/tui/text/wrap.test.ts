@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
+import { graphemes, widthOf } from '../../../source/text/width.ts';
 import { cut, pad, span } from '../../../source/tui/text/line.ts';
-import { graphemes, widthOf } from '../../../source/tui/text/width.ts';
 import { paragraph } from '../../../source/tui/text/wrap.ts';
 
 const plain = (line) => line.map(({ text }) => text).join('');

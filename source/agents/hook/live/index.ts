@@ -1,6 +1,6 @@
 // Runs after every tool call. Whatever is not needed to find that nothing changed is imported lazily.
 import { isBoardError } from '../../../model/errors.ts';
-import { ConversationFile, readVersion } from '../../../operations/conversations.ts';
+import { ConversationFile, readVersion } from '../../../operations/briefing/conversations.ts';
 import { withinDeadline } from '../deadline.ts';
 import type { HookEvent } from '../event.ts';
 import { errorContext } from '../reply.ts';

@@ -3,7 +3,7 @@ import type { Board } from '../../../model/board.ts';
 import { LIMITS } from '../../../model/limits.ts';
 import { isOpen } from '../../../model/summary.ts';
 import { commentsOf } from '../../../model/task.ts';
-import { isLongerThan, shorten } from '../../../model/text.ts';
+import { isLongerThan, shorten } from '../../../text/length.ts';
 import { millisecondsLeft } from '../deadline.ts';
 import type { Knowledge } from './knowledge.ts';
 
@@ -50,7 +50,7 @@ export async function newMessages(board: Board, before: Knowledge, agent: string
       comments,
     },
   ] of spokenOn.entries()) {
-    const { showTask } = await import('../../../operations/show.ts');
+    const { showTask } = await import('../../../operations/reading/show.ts');
     const hasRoom = rank < TASKS_READ && millisecondsLeft() > 0;
     const task = hasRoom && (await showTask(board.root, id).catch(() => undefined));
     if (!task) {

@@ -3,7 +3,7 @@ import { openTasks } from '../../../model/order.ts';
 import { type ProgressTable, progressRow } from '../../../model/progress.ts';
 import { readyTasks } from '../../../model/readiness.ts';
 import type { TaskSummary } from '../../../model/summary.ts';
-import { shorten } from '../../../model/text.ts';
+import { shorten } from '../../../text/length.ts';
 import { Budget, CONTEXT_BYTES, tagged } from './budget.ts';
 import type { Row } from './knowledge.ts';
 

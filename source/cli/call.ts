@@ -1,0 +1,133 @@
+import path from 'node:path';
+import { BOARD_FOLDER } from '../model/board.ts';
+import { BoardError } from '../model/errors.ts';
+import { LIMITS } from '../model/limits.ts';
+import { parseTaskId } from '../model/spelling.ts';
+import { locateBoard } from '../operations/boards/locate.ts';
+import { resolveActor, type Session } from '../operations/session.ts';
+import { shorten } from '../text/length.ts';
+import { withCommas } from '../text/numbers.ts';
+import type { Command } from './command.ts';
+import type { Parsed } from './parse.ts';
+
+export function usageError(message: string, reason: string): BoardError {
+  return new BoardError('invalid_argument', message, reason);
+}
+
+export function taskIdOf(text: string): number {
+  const id = parseTaskId(text);
+  if (id) return id;
+  throw usageError(
+    `"${shorten(text, 40)}" is not a task ID.`,
+    "Give a number such as 12. In a shell, #12 needs quotes: '#12'.",
+  );
+}
+
+/** One word of a command line may list several IDs: `3,4` or `"3 4"`. An empty word stays, to be refused. */
+export function itemsOf(words: string[]): string[] {
+  return words.flatMap((word) => word.match(/[^\s,]+/g) ?? word);
+}
+
+/** `expected` completes "Use …". */
+export function readValue<T>(text: string, parse: (text: string) => T | undefined, what: string, expected: string): T {
+  const value = parse(text);
+  if (value !== undefined) return value;
+  throw new BoardError('invalid_value', `"${shorten(text, 40)}" is not a valid ${what}.`, `Use ${expected}.`);
+}
+
+/** One run of a command: its arguments and flags, and the board and actor that they name. */
+export class Call {
+  readonly args: string[];
+  private readonly flags: Parsed['flags'];
+
+  constructor(
+    { args, flags }: Parsed,
+    readonly commands: Command[],
+  ) {
+    this.args = args;
+    this.flags = flags;
+  }
+
+  get cwd(): string {
+    return process.cwd();
+  }
+
+  /** A required argument. The parser has checked that it is there. */
+  arg(position: number): string {
+    return this.args[position] ?? '';
+  }
+
+  /** The first argument. */
+  get taskId(): number {
+    return taskIdOf(this.arg(0));
+  }
+
+  has(flag: string): boolean {
+    return this.flags.has(flag);
+  }
+
+  value(flag: string): string | undefined {
+    return this.flags.get(flag)?.[0];
+  }
+
+  values(flag: string): string[] {
+    return this.flags.get(flag) ?? [];
+  }
+
+  /** The values of a repeatable flag, or without one the arguments. */
+  taskIds(flag?: string): number[] {
+    return itemsOf(flag ? this.values(flag) : this.args).map(taskIdOf);
+  }
+
+  /** True for `--flag`, false for `--no-flag`. */
+  toggle(flag: string): boolean | undefined {
+    this.refuseTogether(flag, `no-${flag}`);
+    return this.has(flag) || (this.has(`no-${flag}`) ? false : undefined);
+  }
+
+  wholeNumber(flag: string, least: number, most: number): number | undefined {
+    const text = this.value(flag);
+    if (text === undefined) return undefined;
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw usageError(
+      `--${flag} can't be "${shorten(text, 40)}".`,
+      `Give a whole number from ${least} to ${withCommas(most)}.`,
+    );
+  }
+
+  seconds(flag: string): number | undefined {
+    return this.wholeNumber(flag, 1, LIMITS.timeoutSeconds);
+  }
+
+  /** From the flag itself, from stdin for `-`, or from the flag's `-file` twin. */
+  async longText(flag: string): Promise<string | undefined> {
+    this.refuseTogether(flag, `${flag}-file`);
+    const file = this.value(`${flag}-file`) ?? (this.value(flag) === '-' ? '-' : undefined);
+    if (file === undefined) return this.value(flag);
+    return (await import('./long-text.ts')).readLongText(file, flag);
+  }
+
+  refuseTogether(first: string, second: string): void {
+    if (this.has(first) && this.has(second))
+      throw usageError(`--${first} and --${second} don't go together.`, 'Keep one of them.');
+  }
+
+  root(cwd: string = this.cwd): Promise<string> {
+    return locateBoard(cwd, { board: this.value('board'), project: this.value('project') });
+  }
+
+  /** The folder that gets `.agboard` when a command creates a board. */
+  get newBoardFolder(): string {
+    const chosen = path.resolve(this.cwd, this.value('board') ?? '.');
+    return path.basename(chosen) === BOARD_FOLDER ? path.dirname(chosen) : chosen;
+  }
+
+  async actor(): Promise<Session['actor']> {
+    const { isatty } = await import('node:tty');
+    return resolveActor({ actor: this.value('actor'), as: this.value('as') }, () => (isatty(0) ? 'human' : 'ai'));
+  }
+
+  async session(): Promise<Session> {
+    return { actor: await this.actor(), root: await this.root() };
+  }
+}

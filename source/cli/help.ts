@@ -1,0 +1,72 @@
+import { GLOBAL_FLAGS } from '../commands/table/global-flags.ts';
+import { GROUPS } from '../commands/table/index.ts';
+import type { Command, Flag } from './command.ts';
+
+const WIDTH = 78;
+
+export function usageOf({ name, args, flags }: Command): string {
+  return ['agboard', name, args, flags && '[flags]'].filter(Boolean).join(' ');
+}
+
+export function flagUsage(name: string, { value, choices, isNegatable }: Flag): string {
+  return [`--${isNegatable ? '[no-]' : ''}${name}`, choices?.join('|') ?? value].filter(Boolean).join(' ');
+}
+
+export function flagHelp(name: string, { help, isRepeatable, isLongText }: Flag): string {
+  return `${help}${isRepeatable ? ' (repeatable)' : ''}${isLongText ? ` (- for stdin, or --${name}-file FILE)` : ''}`;
+}
+
+function wrap(text: string, width: number): string[] {
+  return (text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+`, 'g')) ?? []).map((line) => line.trimEnd());
+}
+
+function definitions(
+  rows: Array<[string, string]>,
+  termWidth = Math.min(26, Math.max(...rows.map(([term]) => term.length))),
+): string {
+  const margin = `\n${' '.repeat(termWidth + 4)}`;
+  return rows
+    .map(
+      ([term, text]) =>
+        `  ${term.length > termWidth ? term + margin : term.padEnd(termWidth + 2)}${wrap(text, WIDTH - termWidth - 4).join(margin)}`,
+    )
+    .join('\n');
+}
+
+function flagList(flags: Record<string, Flag>): string {
+  return definitions(Object.entries(flags).map(([name, flag]) => [flagUsage(name, flag), flagHelp(name, flag)]));
+}
+
+export function commandHelp(command: Command): string {
+  const { summary, details, flags, examples, output } = command;
+  return [
+    `Usage: ${usageOf(command)}`,
+    wrap(`${summary}. ${details ?? ''}`, WIDTH).join('\n'),
+    flags && `Flags\n${flagList(flags)}`,
+    `${examples.length > 1 ? 'Examples' : 'Example'}\n${examples.map((example) => `  ${example}`).join('\n')}`,
+    wrap(`With --json: ${output}`, WIDTH).join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function overview(description: string): string {
+  const groups = GROUPS.map(
+    ({ title, commands }) =>
+      `${title}\n${definitions(
+        commands.map(({ name, summary }) => [name, summary]),
+        15,
+      )}`,
+  );
+  return [
+    wrap(description, WIDTH).join('\n'),
+    `Usage\n${definitions([
+      ['agboard', 'Open the interactive board'],
+      ['agboard COMMAND [flags]', 'Run a command; add --help for its page'],
+      ['agboard --version', 'Print the version'],
+    ])}`,
+    ...groups,
+    `Flags for every command\n${flagList(GLOBAL_FLAGS)}`,
+    'Example\n  agboard init\n  agboard add "Validate coupon codes" --ac "An expired code is refused"',
+  ].join('\n\n');
+}

@@ -1,0 +1,43 @@
+import fs from 'node:fs';
+import { BoardError, messageOf } from '../model/errors.ts';
+import { inMebibytes, LIMITS } from '../model/limits.ts';
+
+let isStdinRead = false;
+
+async function readLimited(file: string, flag: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of file === '-' ? process.stdin : fs.createReadStream(file)) {
+    size += chunk.length;
+    if (size > LIMITS.fileBytes) {
+      throw new BoardError(
+        'invalid_value',
+        `The text for --${flag} is larger than the limit of ${inMebibytes(LIMITS.fileBytes)}.`,
+        'Attach it instead.',
+      );
+    }
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Reads a file, or stdin for `-`. A BOM, CRLF and the last line end belong to the file, not to the text. */
+export async function readLongText(file: string, flag: string): Promise<string> {
+  if (file === '-' && isStdinRead) {
+    throw new BoardError('invalid_argument', 'Only one flag can read stdin.', `Use --${flag}-file for the other.`);
+  }
+  isStdinRead ||= file === '-';
+  const bytes = await readLimited(file, flag).catch((error: unknown) => {
+    if (error instanceof BoardError) throw error;
+    throw new BoardError(
+      'file_error',
+      `The file for --${flag} can't be read (${messageOf(error)}).`,
+      'Check its path.',
+    );
+  });
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replaceAll('\r\n', '\n').replace(/\n$/, '');
+  } catch {
+    throw new BoardError('invalid_value', `The text for --${flag} is not UTF-8.`, 'Save it as UTF-8.');
+  }
+}

@@ -1,0 +1,99 @@
+// Command line to command, arguments and flags. Values come back exactly as typed.
+import { parseArgs } from 'node:util';
+import { GLOBAL_FLAGS } from '../commands/table/global-flags.ts';
+import { parseParty } from '../model/spelling.ts';
+import type { Command, Flag } from './command.ts';
+
+type Token = { index: number } & (
+  | { flag: string; value: string | undefined; isInline: boolean }
+  | { flag?: undefined; value: string }
+);
+
+export type Parsed = { args: string[]; flags: Map<string, string[]> };
+
+/** A mistake in the command line, to be explained by code that is loaded only then. */
+export type Misuse =
+  | { kind: 'unknown-flag'; flag: string; known: string[] }
+  | { kind: 'needs-value' | 'takes-no-value' | 'empty' | 'repeated'; flag: string }
+  | { kind: 'missing-argument'; name: string }
+  | { kind: 'extra-argument' | 'unknown-actor'; value: string };
+
+/** With the `--no-…` and `--…-file` forms spelled out. */
+export function allFlags(command: Pick<Command, 'flags'> | undefined): Map<string, Flag> {
+  const flags = new Map<string, Flag>();
+  for (const [name, flag] of Object.entries({ ...command?.flags, ...GLOBAL_FLAGS })) {
+    flags.set(name, flag);
+    if (flag.isNegatable) flags.set(`no-${name}`, { help: `The opposite of --${name}` });
+    if (flag.isLongText) flags.set(`${name}-file`, { value: 'FILE', help: `Read --${name} from a file` });
+  }
+  return flags;
+}
+
+const FLAG_SHAPE = /^(--|--?[a-z][\w-]*(=.*)?)$/is;
+
+function tokenize(argv: string[], flags: Map<string, Flag>): Token[] {
+  const options = Object.fromEntries(
+    [...flags].map(([name, { value }]) => [name, { type: value ? 'string' : 'boolean' } as const]),
+  );
+  // Text such as "- item" or "-5" is no flag, and `-json` is one mistyped flag rather than four short ones.
+  const args = argv.map((arg) => (FLAG_SHAPE.test(arg) ? arg.replace(/^-(?=\w.)/, '---') : 'text'));
+  const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  return tokens.flatMap((token): Token[] => {
+    const { index } = token;
+    if (token.kind === 'option-terminator') return [];
+    if (token.kind === 'positional') return [{ index, value: argv[index] ?? '' }];
+    const value = token.inlineValue || token.value === undefined ? token.value : argv[index + 1];
+    return [{ index, flag: token.name === 'h' ? 'help' : token.name, value, isInline: token.inlineValue === true }];
+  });
+}
+
+/** Global flags may stand anywhere, so the command's words are the first that are no flag or value. */
+export function findCommand(
+  commands: Command[],
+  argv: string[],
+): { command: Command | undefined; words: string[]; rest: string[] } {
+  const positionals = tokenize(argv, allFlags(undefined)).filter((token) => token.flag === undefined);
+  const words = positionals.map((token) => token.value ?? '');
+  const command = commands.find(({ name }) => name === words[0] || name === `${words[0]} ${words[1]}`);
+  const used = positionals.slice(0, command?.name.split(' ').length ?? 0).map((token) => token.index);
+  return { command, words, rest: argv.filter((_, index) => !used.includes(index)) };
+}
+
+export function argumentNames(pattern: string): string[] {
+  return pattern.match(/\[[^\]]*\]|\S+/g) ?? [];
+}
+
+function checkArguments(pattern: string, args: string[]): Misuse | undefined {
+  const names = argumentNames(pattern);
+  const missing = names.filter((name) => !name.startsWith('['))[args.length];
+  if (missing) return { kind: 'missing-argument', name: missing.replace('…', '') };
+  const extra = args[names.length];
+  return extra === undefined || pattern.includes('…') ? undefined : { kind: 'extra-argument', value: extra };
+}
+
+export function parseCommandLine(command: Pick<Command, 'flags' | 'args'>, argv: string[]): Parsed | Misuse {
+  const known = allFlags(command);
+  const parsed: Parsed = { args: [], flags: new Map() };
+  for (const token of tokenize(argv, known)) {
+    if (token.flag === undefined) {
+      parsed.args.push(token.value);
+      continue;
+    }
+    const { flag, value, isInline } = token;
+    const definition = known.get(flag);
+    const isAnotherFlag = !isInline && known.has(/^--([\w-]+)(=\S*)?$/.exec(value ?? '')?.[1] ?? '');
+    if (!definition)
+      return { kind: 'unknown-flag', flag: argv[token.index]?.split('=')[0] ?? flag, known: [...known.keys()] };
+    if (definition.value && (value === undefined || isAnotherFlag)) return { kind: 'needs-value', flag };
+    if (!definition.value && value !== undefined) return { kind: 'takes-no-value', flag };
+    // A script's unset variable must not send its change to whichever board is nearest.
+    if (value === '' && (flag === 'board' || flag === 'project')) return { kind: 'empty', flag };
+    // Checked here, because a command that only reads never asks who acts.
+    if (flag === 'actor' && value !== undefined && !parseParty(value)) return { kind: 'unknown-actor', value };
+    const earlier = parsed.flags.get(flag) ?? [];
+    if (definition.value && !definition.isRepeatable && earlier.some((each) => each !== value))
+      return { kind: 'repeated', flag };
+    parsed.flags.set(flag, [...earlier, value ?? '']);
+  }
+  return (!parsed.flags.has('help') && checkArguments(command.args ?? '', parsed.args)) || parsed;
+}

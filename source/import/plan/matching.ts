@@ -1,0 +1,41 @@
+// How a plan meets a board that may already hold some of it.
+import { append } from '../../model/append.ts';
+import type { Board } from '../../model/board.ts';
+import type { TaskSummary } from '../../model/summary.ts';
+import type { Task } from '../../model/task.ts';
+import type { PlannedTask } from './import-plan.ts';
+
+type Known = Pick<Task, 'source' | 'title' | 'createdAt'>;
+
+/** A source ID alone proves nothing: two files may share one, and so may two projects. From the surest to the loosest. */
+const LIKENESSES: Array<(task: Known, isOnBoard: boolean) => unknown> = [
+  ({ title, createdAt }) => [title, createdAt],
+  ({ createdAt }) => createdAt,
+  // The source's date was unreadable, and has been mended since.
+  ({ title, createdAt }, isOnBoard) => [title, isOnBoard ? createdAt : null],
+];
+
+/** The board's ID for each planned task that an earlier import brought in. */
+export function matchImported(planned: PlannedTask[], tasks: Board['tasks']): Map<PlannedTask, number> {
+  const ids = new Map<PlannedTask, number>();
+  const unmatched = new Set([...tasks.values()].filter((task) => task.source));
+  for (const likeness of LIKENESSES) {
+    const keyOf = (task: Known, isOnBoard: boolean): string =>
+      JSON.stringify([task.source?.tool, task.source?.id, likeness(task, isOnBoard)]);
+    const candidates = new Map<string, TaskSummary[]>();
+    for (const task of [...unmatched].reverse()) append(candidates, keyOf(task, true), task);
+    for (const each of unmatched.size > 0 ? planned : []) {
+      const found = ids.has(each) ? undefined : candidates.get(keyOf(each.task, false))?.pop();
+      if (!found) continue;
+      ids.set(each, found.id);
+      unmatched.delete(found);
+    }
+  }
+  return ids;
+}
+
+/** What is there keeps its order, and the newcomers follow. Only `last`, if it was last, stays behind them. */
+export function extendOrder(current: number[], newcomers: number[], last?: number): number[] {
+  const staying = current.at(-1) === last ? current.slice(-1) : [];
+  return [...new Set([...current.slice(0, current.length - staying.length), ...newcomers, ...staying])];
+}

@@ -1,0 +1,127 @@
+// Merges two whole boards against their base. It reads and writes nothing: the result is a plan.
+
+import { MarkdownFile } from '../../format/frontmatter/document.ts';
+import { ifReadable } from '../../format/frontmatter/fault.ts';
+import { renderTask } from '../../format/render.ts';
+import { readTask } from '../../format/task-format.ts';
+import { record } from '../../model/rules/context.ts';
+import type { Task } from '../../model/task.ts';
+import { formatTime } from '../../model/time.ts';
+import { type MergedFile, mergeVersions } from '../file/merge-file.ts';
+import { isRemoved, matchTasks, type Numbering, newIdsOf, type PlacedTask, placeTasks } from './match-tasks.ts';
+import { followIds, type NewIds } from './references.ts';
+import {
+  type Blob,
+  differingFiles,
+  groupByItem,
+  isMainFile,
+  itemOf,
+  mainFileOf,
+  mapThree,
+  type TextOf,
+  type Three,
+  type Tree,
+  taskIdIn,
+} from './snapshots.ts';
+
+export type Conflict = { cause: NonNullable<MergedFile['conflict']> | 'not-text'; stages: Three<Blob | undefined> };
+
+/** A new text, or a file that git already has. */
+export type PlannedFile = ({ text: string; blob?: undefined } | { text?: undefined; blob: Blob }) & {
+  conflict?: Conflict;
+};
+
+export type Renumbering = { from: number; to: number; title: string; isOurs: boolean };
+
+export type Plan = {
+  /** Every file of the changed items. Any other file of theirs must go. */
+  files: Map<string, PlannedFile>;
+  renumbered: Renumbering[];
+  /** Tasks' and epics' files that one side removed and the other changed. */
+  kept: string[];
+};
+
+type Merging = { plan: Plan; textOf: TextOf; newIds: Three<NewIds> };
+
+/** The tasks, epics and BOARD.md that either side has changed. */
+export function changedItems({ base, ours, theirs }: Three<Tree>): Set<string> {
+  return new Set(
+    [...differingFiles(base, ours), ...differingFiles(base, theirs)].flatMap((file) => itemOf(file) ?? []),
+  );
+}
+
+function mergeBlobs(stages: Three<Blob | undefined>): PlannedFile | undefined {
+  const { base, ours, theirs } = stages;
+  if (ours && theirs && new Set([base?.oid, ours.oid, theirs.oid]).size === 3) {
+    return { blob: ours, conflict: { cause: 'not-text', stages } };
+  }
+  const blob = ours?.oid === base?.oid ? theirs : theirs?.oid === base?.oid ? ours : (ours ?? theirs);
+  return blob && { blob };
+}
+
+function mergeMainFile(
+  { textOf, newIds }: Merging,
+  file: string,
+  stages: Three<Blob | undefined>,
+): PlannedFile | undefined {
+  if (Object.values(stages).some((blob) => blob && textOf(blob) === undefined)) return mergeBlobs(stages);
+  const [base, ours, theirs] = (['base', 'ours', 'theirs'] as const).map((side) => {
+    const text = textOf(stages[side]);
+    return text && followIds(file, text, newIds[side]);
+  });
+  if (ours === undefined || theirs === undefined) {
+    const text = ours ?? theirs;
+    return text === undefined ? undefined : { text };
+  }
+  const { text, conflict } = mergeVersions({ file, base, ours, theirs });
+  return { text, ...(conflict && { conflict: { cause: conflict, stages } }) };
+}
+
+/** Says whether the item was kept against a removal. */
+function mergeItem(merging: Merging, item: string, versions: Three<Tree | undefined>): boolean {
+  const isKept = Boolean(versions.base) && !(versions.ours && versions.theirs);
+  if (isKept) merging.plan.kept.push(mainFileOf(item));
+  for (const name of new Set([versions.ours, versions.theirs].flatMap((files) => [...(files?.keys() ?? [])]))) {
+    const file = item + name;
+    const stages = mapThree({ ...versions, ...(isKept && { base: undefined }) }, (files) => files?.get(name));
+    const planned = isMainFile(file) ? mergeMainFile(merging, file, stages) : mergeBlobs(stages);
+    if (planned) merging.plan.files.set(file, planned);
+  }
+  return isKept;
+}
+
+function mergeTaskFolder(merging: Merging, task: PlacedTask): void {
+  const { id, oldId, uid } = task;
+  const item = `tasks/${id}`;
+  const versions = mapThree(task, (side) => side?.files);
+  const isKept = mergeItem(merging, item, versions);
+  if (!isKept && !oldId) return;
+
+  const { files, renumbered } = merging.plan;
+  const { text = '', conflict } = files.get(mainFileOf(item)) ?? {};
+  const context = { now: formatTime() };
+  const title = ifReadable(() => {
+    const file = new MarkdownFile(text);
+    let noted: Task = readTask(id, file).task;
+    if (isKept) noted = record(noted, context, 'merge', 'Kept: one side removed this task, but the other changed it.');
+    if (oldId)
+      noted = record({ ...noted, uid }, context, 'renumber', `Was task ${oldId}, an ID that another task has.`);
+    files.set(mainFileOf(item), { text: renderTask(noted, file), conflict });
+    return noted.title;
+  });
+  if (oldId) renumbered.push({ from: oldId, to: id, title: title ?? '', isOurs: task.ours?.id === oldId });
+}
+
+export function mergeBoards(trees: Three<Tree>, changed: ReadonlySet<string>, numbering: Numbering): Plan {
+  const items = mapThree(trees, (tree) => groupByItem(tree, changed));
+  const tasks = matchTasks(items, numbering.textOf);
+  const placed = placeTasks(tasks, numbering);
+  const plan: Plan = { files: new Map(), renumbered: [], kept: [] };
+  const merging = { plan, textOf: numbering.textOf, newIds: newIdsOf(tasks, placed) };
+  for (const task of placed) mergeTaskFolder(merging, task);
+  for (const item of [...changed].filter((each) => !taskIdIn(each))) {
+    const versions = mapThree(items, (side) => side.get(item));
+    if (!isRemoved(versions)) mergeItem(merging, item, versions);
+  }
+  return plan;
+}

@@ -1,0 +1,40 @@
+// The task IDs that a board file names: a task's `dependsOn`, or the `priority` of an epic or the board.
+
+import { readSettings } from '../../format/board-format.ts';
+import { readEpic } from '../../format/epic-format.ts';
+import { MarkdownFile } from '../../format/frontmatter/document.ts';
+import { ifReadable } from '../../format/frontmatter/fault.ts';
+import { renderEpic, renderSettings, renderTask } from '../../format/render.ts';
+import { readTask } from '../../format/task-format.ts';
+import { BOARD_FILE } from '../../model/board.ts';
+import { isTaskFile } from '../file/kinds.ts';
+
+/** From an old ID to a new one. Null drops the reference. */
+export type NewIds = ReadonlyMap<number, number | null>;
+
+function referencesIn(name: string, text: string): { ids: number[]; replace: (ids: number[]) => string } {
+  const file = new MarkdownFile(text);
+  if (isTaskFile(name)) {
+    const { task } = readTask(0, file);
+    return { ids: task.dependsOn, replace: (dependsOn) => renderTask({ ...task, dependsOn }, file) };
+  }
+  if (name === BOARD_FILE) {
+    const settings = readSettings(file);
+    return { ids: settings.priority, replace: (priority) => renderSettings({ ...settings, priority }, file) };
+  }
+  const { epic } = readEpic(name.split('/')[1] ?? '', file);
+  return { ids: epic.priority, replace: (priority) => renderEpic({ ...epic, priority }, file) };
+}
+
+/** With `since`, an earlier version of the file, only the references made after it follow. */
+export function followIds(name: string, text: string, newIds: NewIds, since = ''): string {
+  if (newIds.size === 0) return text;
+  const followed = ifReadable(() => {
+    const { ids, replace } = referencesIn(name, text);
+    const older = new Set(since ? referencesIn(name, since).ids : []);
+    const follows = (id: number): boolean => newIds.has(id) && !older.has(id);
+    if (!ids.some(follows)) return text;
+    return replace([...new Set(ids.flatMap((id) => (follows(id) ? (newIds.get(id) ?? []) : id)))]);
+  });
+  return followed ?? text;
+}

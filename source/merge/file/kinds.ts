@@ -1,0 +1,115 @@
+// What a merge needs to know of each of the board's three kinds of file.
+
+import { readSettings } from '../../format/board-format.ts';
+import { readEpic } from '../../format/epic-format.ts';
+import type { MarkdownFile } from '../../format/frontmatter/document.ts';
+import { FileFault } from '../../format/frontmatter/fault.ts';
+import { joinFile, withFrontmatter } from '../../format/frontmatter/split.ts';
+import { renderEpic, renderSettings, renderTask } from '../../format/render.ts';
+import { readTask } from '../../format/task-format.ts';
+import { BOARD_DEFAULTS, BOARD_FILE, type BoardSettings, refuseLaterFormat } from '../../model/board.ts';
+import { type Epic, epicDefaults } from '../../model/epic.ts';
+import { TASK_DEFAULTS, type Task } from '../../model/task.ts';
+import { formatTime } from '../../model/time.ts';
+import { mergeEpic, mergeSettings } from '../keys/plans.ts';
+import { historyEnd, mergeTask, recordMerge } from '../keys/task.ts';
+import type { Merged, Sides } from '../keys/values.ts';
+
+/** The keys that agboard knows in a map, or in each map of a list. `identity` lists ways to match items. */
+export type Shape = { keys: string[]; inner?: Record<string, Shape>; identity?: string[][] };
+
+export type Kind<T> = {
+  shape: Shape;
+  /** Stands in for the base of a file that both sides added. */
+  blank: T;
+  /** Throws unless the whole file is understood. */
+  read: (file: MarkdownFile) => T;
+  /** The side with the later one wins. */
+  lastChange: (value: T) => string;
+  merge: (sides: Sides<T>) => Merged<T>;
+  render: (value: T, file: MarkdownFile) => string;
+  record: (notes: string[], file: MarkdownFile) => string;
+};
+
+const TASK_SHAPE: Shape = {
+  keys: Object.keys(TASK_DEFAULTS),
+  inner: {
+    acceptance: { keys: ['id', 'text', 'done'], identity: [['text'], ['id']] },
+    history: { keys: ['at', 'kind', 'actor', 'by', 'reason'], identity: [['at', 'reason'], ['reason']] },
+    requestAnswers: {
+      keys: ['requestId', 'question', 'askedAt', 'actor', 'choiceId', 'choiceLabel', 'text', 'at'],
+      identity: [['requestId', 'at'], ['question']],
+    },
+    pendingRequest: {
+      keys: ['question', 'choices', 'recommendedChoiceId', 'askedAt'],
+      inner: { choices: { keys: ['id', 'label'], identity: [['id', 'label']] } },
+    },
+    source: { keys: ['tool', 'id'] },
+  },
+};
+
+function readWholeTask(file: MarkdownFile): Task {
+  const { task } = readTask(0, file);
+  if (task.acceptanceError) throw new FileFault("The conditions can't be read.");
+  return task;
+}
+
+function refuseBadPriority({ faults }: MarkdownFile): void {
+  if (faults.some(({ field }) => field === 'priority')) throw new FileFault("The priority can't be read.");
+}
+
+function recordAsComments(notes: string[], file: MarkdownFile): string {
+  const parts = withFrontmatter(file.parts);
+  return joinFile({ ...parts, yaml: parts.yaml + notes.map((note) => `# Merged. ${note}${parts.eol}`).join('') });
+}
+
+const TASK_KIND: Kind<Task> = {
+  shape: TASK_SHAPE,
+  blank: { ...TASK_DEFAULTS, id: 0, body: '', acceptanceError: false },
+  read: readWholeTask,
+  lastChange: historyEnd,
+  merge: mergeTask,
+  render: (task, file) => renderTask({ ...task, body: file.body }, file),
+  record: (notes, file) => renderTask(recordMerge(readWholeTask(file), notes, formatTime()), file),
+};
+
+const SETTINGS_KIND: Kind<BoardSettings> = {
+  shape: { keys: Object.keys(BOARD_DEFAULTS) },
+  blank: BOARD_DEFAULTS,
+  read(file) {
+    const settings = readSettings(file);
+    refuseLaterFormat(settings);
+    refuseBadPriority(file);
+    return settings;
+  },
+  lastChange: () => '',
+  merge: mergeSettings,
+  render: renderSettings,
+  record: recordAsComments,
+};
+
+function epicKind(id: string): Kind<Epic> {
+  return {
+    shape: { keys: Object.keys(epicDefaults(id)) },
+    blank: { id, ...epicDefaults(id), priorityError: false, body: '' },
+    read(file) {
+      const { epic } = readEpic(id, file);
+      refuseBadPriority(file);
+      return epic;
+    },
+    lastChange: () => '',
+    merge: mergeEpic,
+    render: (epic, file) => renderEpic({ ...epic, body: file.body }, file),
+    record: recordAsComments,
+  };
+}
+
+export const isTaskFile = (file: string): boolean => /(^|\/)tasks\/\d+\/TASK\.md$/.test(file);
+
+/** Undefined for any other file. `file` may have the board's own folder before it. */
+export function withKindOf<Result>(file: string, use: <T>(kind: Kind<T>) => Result): Result | undefined {
+  if (isTaskFile(file)) return use(TASK_KIND);
+  const epicId = /(?:^|\/)epics\/([^/]+)\/EPIC\.md$/.exec(file)?.[1];
+  if (epicId) return use(epicKind(epicId));
+  return `/${file}`.endsWith(`/${BOARD_FILE}`) ? use(SETTINGS_KIND) : undefined;
+}

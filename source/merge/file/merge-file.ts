@@ -1,0 +1,90 @@
+import { MarkdownFile } from '../../format/frontmatter/document.ts';
+import { FileFault, ifReadable } from '../../format/frontmatter/fault.ts';
+import { checkConflictMarkers } from '../../format/frontmatter/markdown-lines.ts';
+import { joinFile, withBody } from '../../format/frontmatter/split.ts';
+import { compareText } from '../../model/time.ts';
+import { isSame } from '../keys/values.ts';
+import { commonStart, type MergedText, mergeLines, type Texts, withMarkers } from '../lines.ts';
+import { withComments } from './comments.ts';
+import { isTaskFile, type Kind, withKindOf } from './kinds.ts';
+import { withUnknownKeys } from './unknown-keys.ts';
+
+/** `file` is like `tasks/12/TASK.md`. `base` is empty or undefined when both sides added the file. */
+type FileVersions = { file: string; base: string | undefined; ours: string; theirs: string };
+
+/** Unless `isClean`, `text` has conflict markers, and `conflict` says why. */
+export type MergedFile = MergedText & { conflict?: 'same-lines' | 'different-tasks' | 'unreadable' };
+
+export function hasMarkers(text: string): boolean {
+  return ifReadable(() => checkConflictMarkers(text).length > 0) ?? true;
+}
+
+/** Works on a broken file too, so that a typing error doesn't make it another task. */
+export function uidOf(text: string): string | undefined {
+  const values = ifReadable(() => new MarkdownFile(text).values);
+  const uid = values ? values.uid : /^uid: *["']?([^\s"']+)/m.exec(text)?.[1];
+  return typeof uid === 'string' && uid ? uid : undefined;
+}
+
+function replaceBody({ parts, body: old }: MarkdownFile, body: string): string {
+  if (body === old) return joinFile(parts);
+  return joinFile(parts.close ? withBody(parts, body) : { ...parts, rest: `${body}\n`.replaceAll('\n', parts.eol) });
+}
+
+function mergeByKeys<T>(kind: Kind<T>, texts: Texts): MergedFile {
+  const load = (text: string): { text: string; file: MarkdownFile; value: T } => {
+    const file = new MarkdownFile(text);
+    return { text, file, value: kind.read(file) };
+  };
+  const [ours, theirs] = [load(texts.ours), load(texts.theirs)];
+  const baseFile = ifReadable(() => new MarkdownFile(texts.base));
+  const base = texts.base && baseFile ? ifReadable(() => kind.read(baseFile)) : undefined;
+  const lead =
+    compareText(kind.lastChange(ours.value), kind.lastChange(theirs.value)) || compareText(ours.text, theirs.text);
+  const [winner, loser] = lead > 0 ? [ours, theirs] : [theirs, ours];
+
+  const bodies = { ours: ours.file.body, theirs: theirs.file.body };
+  const baseBody = texts.base && baseFile ? baseFile.body : commonStart(bodies.ours, bodies.theirs);
+  const body = mergeLines({ ...bodies, base: baseBody }, loser === ours ? 'ours' : 'theirs');
+
+  // The winner's file takes the changes. A file with markers can't be read back, so those go in last.
+  const host = body.isClean ? new MarkdownFile(replaceBody(winner.file, body.text)) : winner.file;
+  const { value, notes } = kind.merge({ base: base ?? kind.blank, winner: winner.value, loser: loser.value });
+  const rendered = new MarkdownFile(kind.render(value, host));
+  const files = { winner: winner.file, loser: loser.file, base: baseFile ?? new MarkdownFile('') };
+  const withKeys = withUnknownKeys({ ...files, merged: rendered }, kind.shape, notes);
+  const merged = withComments({ ...files, merged: withKeys }, kind.shape);
+  if (!isSame(kind.read(merged), kind.read(rendered)) || !isSame(merged.values, withKeys.values)) {
+    throw new FileFault("The YAML can't take the other side's comments and keys.");
+  }
+  const text = notes.length > 0 ? kind.record(notes, merged) : joinFile(merged.parts);
+  if (body.isClean) return { text, isClean: true };
+  return { text: replaceBody(new MarkdownFile(text), body.text), isClean: false, conflict: 'same-lines' };
+}
+
+/** For texts that are known to be versions of one task, epic or board. */
+export function mergeVersions({ file, base = '', ours, theirs }: FileVersions): MergedFile {
+  if (ours === theirs || theirs === base) return { text: ours, isClean: true };
+  if (ours === base) return { text: theirs, isClean: true };
+  const byKeys = ifReadable(() => withKindOf(file, (kind) => mergeByKeys(kind, { base, ours, theirs })));
+  if (byKeys) return byKeys;
+  const byLines = mergeLines({ base, ours, theirs });
+  return byLines.isClean ? byLines : { ...byLines, conflict: 'unreadable' };
+}
+
+/** A three-way merge of one file of a board. It gives the same text whichever side is ours, markers apart. */
+export function mergeBoardFile(versions: FileVersions): MergedFile {
+  const { file, base, ours, theirs } = versions;
+  if (!isTaskFile(file) || ours === theirs || ours === base || theirs === base) return mergeVersions(versions);
+  const uid = uidOf(ours);
+  const sharesBase = Boolean(base) && uidOf(base ?? '') === uid;
+  if (uid === uidOf(theirs) && (uid || sharesBase)) {
+    return mergeVersions({ ...versions, base: sharesBase ? base : undefined });
+  }
+  const whole = (text: string): string[] => [text.replace(/\n$/, '')];
+  return {
+    text: `${withMarkers(whole(ours), whole(theirs)).join('\n')}\n`,
+    isClean: false,
+    conflict: 'different-tasks',
+  };
+}

@@ -1,0 +1,45 @@
+import { safeJson } from '../../text/escape.ts';
+
+/** The winner is the side whose value stands where both set one. No rule knows "ours", so both directions agree. */
+export type Sides<T> = { base: T; winner: T; loser: T };
+
+/** `notes` are sentences that record what the merge overruled. */
+export type Merged<T> = { value: T; notes: string[] };
+
+export const isSame = (left: unknown, right: unknown): boolean => JSON.stringify(left) === JSON.stringify(right);
+
+export function mapSides<T, U>({ base, winner, loser }: Sides<T>, map: (side: T) => U): Sides<U> {
+  return { base: map(base), winner: map(winner), loser: map(loser) };
+}
+
+export function isContested<T>({ base, winner, loser }: Sides<T>): boolean {
+  return !isSame(base, winner) && !isSame(base, loser) && !isSame(winner, loser);
+}
+
+export function changedValue<T>({ base, winner, loser }: Sides<T>): T {
+  return isSame(base, winner) ? loser : winner;
+}
+
+export function describeLoss(name: string, value: unknown): string {
+  return `The other side had ${name}: ${safeJson(value ?? null)}.`;
+}
+
+/** Merges keys that stand alone, and adds the values that lost to `notes`. */
+export function mergeKeys<T, Key extends keyof T & string>(
+  sides: Sides<T>,
+  keys: readonly Key[],
+  notes: string[],
+): Pick<T, Key> {
+  const merged = keys.map((key) => {
+    const values = mapSides(sides, (side) => side[key]);
+    if (isContested(values)) notes.push(describeLoss(key, values.loser));
+    return [key, changedValue(values)];
+  });
+  return Object.fromEntries(merged) as Pick<T, Key>;
+}
+
+/** For a time at which something first happened: both sides are right, and the earlier one was first. */
+export function earlierTime(times: Sides<string | null>): string | null {
+  const { winner, loser } = times;
+  return isContested(times) && winner && loser && loser < winner ? loser : changedValue(times);
+}

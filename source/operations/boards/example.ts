@@ -1,0 +1,1 @@
+export { copyExampleBoard, type ExampleCopy, examplePath } from '../../store/example-board.ts';

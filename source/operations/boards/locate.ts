@@ -1,0 +1,15 @@
+import path from 'node:path';
+import { boardAt, nearestBoard } from '../../store/find-board.ts';
+
+export { unusedCopyAt } from '../../store/find-board.ts';
+
+type BoardChoice = { board?: string | undefined; project?: string | undefined };
+
+/** The absolute path of the board to work on. */
+export async function locateBoard(cwd: string, choice: BoardChoice = {}): Promise<string> {
+  const folder = choice.board ?? (process.env.AGBOARD_BOARD || undefined);
+  if (folder !== undefined) return boardAt(path.resolve(cwd, folder));
+  if (choice.project === undefined) return nearestBoard(cwd);
+  const { findKnownBoard } = await import('./boards.ts');
+  return findKnownBoard(choice.project, cwd);
+}

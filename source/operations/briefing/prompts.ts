@@ -1,0 +1,42 @@
+// What a prompt takes from the board.
+import { type Project, projectOf } from '../../model/board.ts';
+import { documentPath, type ProgressTable, progressTable, taskPath } from '../../model/progress.ts';
+import { formatTime } from '../../model/time.ts';
+import { type EpicView, type TaskView, taskView } from '../../model/views.ts';
+import { readBoardTemplate, recallRendering, saveRendering, type Template } from '../../store/prompts.ts';
+import { readBoard } from '../../store/read-board.ts';
+import { loadTask } from '../../store/read-items.ts';
+import { findEpicView } from '../reading/show.ts';
+
+export { readBoardTemplate, recallRendering, type Template };
+
+type BoardFacts = {
+  project: Project;
+  task: (TaskView & { taskPath: string }) | null;
+  epic: (EpicView & { documentPath: string }) | null;
+  progress: ProgressTable;
+};
+
+export async function readBoardFacts(root: string, taskId: number | undefined): Promise<BoardFacts> {
+  const board = await readBoard(root);
+  const task = taskId === undefined ? undefined : taskView(loadTask(root, taskId).value, board);
+  const epic = task?.epicId ? findEpicView(board, task.epicId) : undefined;
+  return {
+    project: projectOf(board.settings),
+    task: task ? { ...task, taskPath: taskPath(root, task.id) } : null,
+    epic: epic ? { ...epic, documentPath: documentPath(root, epic.id) } : null,
+    progress: progressTable(board, formatTime()),
+  };
+}
+
+/** Gives the rendering that stands, which is another's if two first calls raced. Undefined if none can be kept. */
+export async function keepRendering(root: string, conversation: string, prompt: string): Promise<string | undefined> {
+  const { acquireLock } = await import('../../store/writing/lock.ts');
+  const lock = await acquireLock(root).catch(() => undefined);
+  if (!lock) return undefined;
+  try {
+    return recallRendering(root, conversation) ?? (saveRendering(root, conversation, prompt) ? prompt : undefined);
+  } finally {
+    lock.release();
+  }
+}

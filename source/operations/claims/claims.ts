@@ -1,0 +1,56 @@
+import { isBoardError } from '../../model/errors.ts';
+import { optionalReason } from '../../model/inputs.ts';
+import { openTasks } from '../../model/order.ts';
+import { blockedBy, isSilent, isWorkable, readyTasks } from '../../model/readiness.ts';
+import { claim, release } from '../../model/rules/claims.ts';
+import type { Context } from '../../model/rules/context.ts';
+import { readBoard } from '../../store/read-board.ts';
+import type { Transaction } from '../../store/writing/transaction.ts';
+import { applyRule, changeTask, type TaskChange, write } from '../change.ts';
+import type { Session } from '../session.ts';
+import { type TaskOffer, taskOffer } from './offer.ts';
+
+type ClaimRequest = { id?: number | undefined; staleAfterSeconds?: number | undefined };
+
+function claimFirst(
+  transaction: Transaction,
+  context: Context,
+  name: string,
+  { id, staleAfterSeconds }: ClaimRequest,
+): TaskChange | undefined {
+  const { board } = transaction;
+  const take = (taskId: number): TaskChange =>
+    applyRule(transaction, context, taskId, (task) =>
+      claim(task, context, { name, staleAfterSeconds, blockedBy: blockedBy(task, board) }),
+    );
+  if (id !== undefined) return take(id);
+
+  const stale =
+    staleAfterSeconds === undefined
+      ? []
+      : openTasks(board).filter(
+          (task) => isWorkable(task, board) && isSilent(task, Date.parse(context.now), staleAfterSeconds),
+        );
+  for (const candidate of [...readyTasks(board, name), ...stale]) {
+    try {
+      return take(candidate.id);
+    } catch (error) {
+      // One task that an editor has just changed, or whose file is full, must not hold up the rest.
+      if (!isBoardError(error)) throw error;
+    }
+  }
+  return undefined;
+}
+
+/** Takes that task, or without an ID the next one, in one locked step. Undefined if there is none to take. */
+export async function claimTask(session: Session, request: ClaimRequest = {}): Promise<TaskOffer | undefined> {
+  const change = await write(session, (transaction, context) =>
+    claimFirst(transaction, context, session.actor.name, request),
+  );
+  return change && taskOffer(await readBoard(session.root), change.after);
+}
+
+export async function releaseTask(session: Session, id: number, reason?: string): Promise<TaskChange> {
+  const why = optionalReason(reason);
+  return changeTask(session, id, (task, context) => release(task, context, why));
+}

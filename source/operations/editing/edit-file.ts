@@ -1,0 +1,102 @@
+// A person edits a copy, so that an editor's save can't overwrite what an agent wrote meanwhile.
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Epic } from '../../model/epic.ts';
+import { BoardError, type ErrorCode, toBoardError } from '../../model/errors.ts';
+import { membersOf } from '../../model/order.ts';
+import type { Task } from '../../model/task.ts';
+import { epicView, taskView } from '../../model/views.ts';
+import { applyCopy, type EditCopy, makeCopy, type Obstacle, readCopy, removeCopy } from '../../store/edit-copy.ts';
+import { loadEpic, loadTask } from '../../store/read-items.ts';
+import type { Transaction } from '../../store/writing/transaction.ts';
+import { type TaskChange, write } from '../change.ts';
+import type { EpicChange } from '../epics/epics.ts';
+import type { Session } from '../session.ts';
+
+type OpenEditor = (path: string, line: number | null) => Promise<void>;
+
+/** Edits that could not be saved, by the original's path. Editing that file again goes on with the copy. */
+const unsaved = new Map<string, { copy: EditCopy; line: number | null }>();
+
+function notSaved(code: ErrorCode, { line, reason }: Obstacle, remedy: string): BoardError {
+  return new BoardError(code, `Not saved${line ? `, line ${line}` : ''}: ${reason}`, remedy);
+}
+
+type OnChange = (change: TaskChange | EpicChange) => void;
+
+export function whereIs(copy: EditCopy, root: string): string {
+  return `Your text is in ${path.relative(path.dirname(root), copy.path)}.`;
+}
+
+/** Undefined for any other file, and for a broken one. */
+function loadItem(root: string, file: string): Task | Epic | undefined {
+  const [folder, id = ''] = file.split('/');
+  try {
+    if (folder === 'tasks') return loadTask(root, Number(id)).value;
+    return folder === 'epics' ? loadEpic(root, id).value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reports the edit of a task or an epic that is readable before and after it, so that it can be undone. */
+function saveCopy(transaction: Transaction, copy: EditCopy, edited: Buffer, onChange: OnChange): Obstacle | undefined {
+  const { root, board } = transaction;
+  const before = loadItem(root, copy.file);
+  const obstacle = applyCopy(transaction, copy, edited);
+  const after = obstacle ? undefined : loadItem(root, copy.file);
+  if (!before || !after || isDeepStrictEqual(before, after)) return obstacle;
+  if ('history' in before && 'history' in after) {
+    // History that was typed in is no record of this change, and stays.
+    onChange({ task: taskView(after, board), before, after: { ...after, history: before.history } });
+  } else if ('color' in before && 'color' in after) {
+    onChange({ epic: epicView(after, membersOf(board, after.id)), before, after });
+  }
+  return obstacle;
+}
+
+/** `file` is like `tasks/12/TASK.md`. Says whether anything was saved. If it throws, the error says where the text is. */
+export async function editBoardFile(
+  session: Session,
+  file: string,
+  line: number | null,
+  openEditor: OpenEditor,
+  onChange: OnChange = () => {},
+): Promise<boolean> {
+  const original = path.join(session.root, file);
+  const earlier = unsaved.get(original);
+  const resumed = earlier && readCopy(earlier.copy) ? earlier : undefined;
+  const copy = resumed?.copy ?? makeCopy(session.root, file);
+  const opened = readCopy(copy) ?? Buffer.alloc(0);
+  const whereabouts = whereIs(copy, session.root);
+  unsaved.delete(original);
+
+  let code: ErrorCode = 'file_invalid';
+  let obstacle: Obstacle | undefined;
+  try {
+    await openEditor(copy.path, resumed ? resumed.line : line);
+    const edited = readCopy(copy);
+    if (!edited || (!resumed && edited.equals(opened))) {
+      removeCopy(copy);
+      return false;
+    }
+    obstacle = await write(session, (transaction) => saveCopy(transaction, copy, edited, onChange));
+    if (!obstacle) {
+      removeCopy(copy);
+      return true;
+    }
+  } catch (error) {
+    if (!resumed && (readCopy(copy)?.equals(opened) ?? true)) {
+      removeCopy(copy);
+      throw error;
+    }
+    const failure = toBoardError(error);
+    code = failure.code;
+    obstacle = { line: null, reason: failure.message };
+  }
+  // Leaving a kept copy as it is gives it up, so that the file itself can be edited again.
+  if (resumed && readCopy(copy)?.equals(opened))
+    throw notSaved(code, obstacle, `The next edit starts afresh. ${whereabouts}`);
+  unsaved.set(original, { copy, line: obstacle.line });
+  throw notSaved(code, obstacle, `Edit it again to go on. ${whereabouts}`);
+}

@@ -1,0 +1,74 @@
+import { BOARD_FILE, type Board, describeProblem, epicFile } from '../../model/board.ts';
+import { BoardError } from '../../model/errors.ts';
+import { groupByEpic, priorityOf } from '../../model/order.ts';
+import { type Direction, type Shift, shift } from '../../model/rules/reorder.ts';
+import { isOpen, summarize, type TaskSummary } from '../../model/summary.ts';
+import { LANE_NAMES } from '../../model/task.ts';
+import { loadTask } from '../../store/read-items.ts';
+import type { Transaction } from '../../store/writing/transaction.ts';
+import { write } from '../change.ts';
+import { existingEpicId } from '../references.ts';
+import type { Session } from '../session.ts';
+
+export type Reordering = { taskShift: Shift<number>; epicId: string | null } | { epicShift: Shift<string> };
+
+const edgeName = (direction: Direction): string => (direction === 1 ? 'last' : 'first');
+
+export function savePriority(transaction: Transaction, epicId: string | null, priority: number[]): void {
+  const file = epicId === null ? BOARD_FILE : epicFile(epicId);
+  const problem = transaction.board.problems.find((each) => each.file === file && each.field === 'priority');
+  if (problem) throw new BoardError('file_invalid', describeProblem(problem), 'Mend it first. It was left as it is.');
+  if (epicId === null) transaction.updateSettings((settings) => ({ ...settings, priority }));
+  else transaction.updateEpic(epicId, (epic) => ({ ...epic, priority }));
+}
+
+function orderableTask(board: Board, id: number): TaskSummary {
+  // Loading a task that the board lacks throws the reason.
+  const task = board.tasks.get(id) ?? summarize(loadTask(board.root, id).value);
+  if (task.archivedAt) throw new BoardError('task_archived', `Task ${id} is archived.`, 'Restore it first.');
+  if (isOpen(task)) return task;
+  throw new BoardError('task_is_done', `Task ${id} is Done.`, 'Done is always in the order of finishing.');
+}
+
+/** Moves a task past its neighbour in the same lane and epic: up for -1, down for 1. */
+export function shiftTask(session: Session, id: number, direction: Direction): Promise<Reordering> {
+  return write(session, (transaction) => {
+    const { board } = transaction;
+    const { epicId, taskStatus } = orderableTask(board, id);
+    // An epic shows its Done tasks in its order too, so they keep their places.
+    const shown = [...board.tasks.values()].filter((task) => (epicId === null ? isOpen(task) : !task.archivedAt));
+    const members = groupByEpic(board, shown).get(epicId) ?? [];
+    const lane = members.filter((task) => task.taskStatus === taskStatus).map((task) => task.id);
+    const neighbour = lane[lane.indexOf(id) + direction];
+    if (neighbour === undefined) {
+      const among = epicId === null ? (board.epics.size > 0 ? ' without an epic' : '') : ` of ${epicId}`;
+      const message = `Task ${id} is already the ${edgeName(direction)}${among} in ${LANE_NAMES[taskStatus]}.`;
+      const reason =
+        board.epics.size > 0 ? 'To go further, change its epic or reorder the epics.' : 'Nothing was changed.';
+      throw new BoardError('invalid_value', message, reason);
+    }
+    const inOrder = members.map((task) => task.id);
+    const taskShift = shift(priorityOf(board, epicId), inOrder, id, neighbour, direction);
+    savePriority(transaction, epicId, taskShift.after);
+    return { taskShift, epicId };
+  });
+}
+
+export function shiftEpic(session: Session, typedId: string, direction: Direction): Promise<Reordering> {
+  return write(session, (transaction) => {
+    const { board } = transaction;
+    const id = existingEpicId(board, typedId);
+    const inOrder = [...board.epics.keys()];
+    const neighbour = inOrder[inOrder.indexOf(id) + direction];
+    if (neighbour === undefined) {
+      throw new BoardError(
+        'invalid_value',
+        `Epic ${id} is already the ${edgeName(direction)}.`,
+        'Nothing was changed.',
+      );
+    }
+    const epicShift = shift(board.settings.epicOrder, inOrder, id, neighbour, direction);
+    transaction.updateSettings((settings) => ({ ...settings, epicOrder: epicShift.after }));
+    return { epicShift };
+  });
+}

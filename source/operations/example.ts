@@ -1,1 +1,0 @@
-export { copyExampleBoard, type ExampleCopy, examplePath } from '../store/example-board.ts';

@@ -1,0 +1,20 @@
+// Figures and the status report. Only the tasks that have questions are read from their files.
+import type { Problem } from '../../model/board.ts';
+import { boardStats, projectTasks, type Stats } from '../../model/stats.ts';
+import { type StatusReport, statusReport } from '../../model/status-report.ts';
+import { formatTime } from '../../model/time.ts';
+import { readBoard } from '../../store/read-board.ts';
+import { taskIfReadable } from '../../store/read-items.ts';
+
+export async function readStats(root: string, weeks: number): Promise<Stats & { problems: Problem[] }> {
+  const board = await readBoard(root);
+  const answers = projectTasks(board)
+    .filter((task) => task.answerCount > 0)
+    .flatMap((task) => taskIfReadable(root, task.id)?.requestAnswers ?? []);
+  return { ...boardStats(board, answers, formatTime(), weeks), problems: board.problems };
+}
+
+export async function readStatusReport(root: string, finishedCount: number): Promise<StatusReport> {
+  const board = await readBoard(root);
+  return statusReport(board, formatTime(), finishedCount, (id) => taskIfReadable(root, id)?.pendingRequest ?? null);
+}

@@ -1,0 +1,50 @@
+// Whole tasks and epics, read from their files.
+
+import type { Board } from '../../model/board.ts';
+import type { EpicSummary } from '../../model/epic.ts';
+import { groupByEpic, membersOf } from '../../model/order.ts';
+import { isOpen, summarize, type TaskSummary } from '../../model/summary.ts';
+import { type EpicView, epicView, type TaskView, taskView } from '../../model/views.ts';
+import { hasEpic, loadEpic, loadSettings, loadTask, tryLoadTask } from '../../store/read-items.ts';
+import { existingEpicId } from '../references.ts';
+
+export { attachmentsOf } from '../../store/attachments.ts';
+
+/** Reads only this task and those it depends on, so its cost doesn't grow with the board. */
+export async function showTask(root: string, id: number): Promise<TaskView> {
+  loadSettings(root);
+  const task = loadTask(root, id).value;
+  const open = new Map<number, TaskSummary>();
+  const unreadable = new Set<number>();
+  for (const dependency of task.dependsOn) {
+    const loaded = tryLoadTask(root, dependency);
+    if (loaded === 'unreadable') unreadable.add(dependency);
+    else if (loaded !== 'missing' && isOpen(loaded.value)) open.set(dependency, summarize(loaded.value));
+  }
+  return taskView(task, { open, unreadable, epics: { has: (epicId) => hasEpic(root, epicId) } });
+}
+
+export function showEpic(board: Board, typedId: string): EpicView {
+  const id = existingEpicId(board, typedId);
+  return epicView(loadEpic(board.root, id).value, membersOf(board, id));
+}
+
+/** A broken epic is shown without its plan; the board's problems say why. */
+function viewOf(root: string, epic: EpicSummary, members: TaskSummary[]): EpicView {
+  try {
+    return epicView(loadEpic(root, epic.id).value, members);
+  } catch {
+    return epicView({ ...epic, body: '' }, members);
+  }
+}
+
+export function epicViews(board: Board): EpicView[] {
+  const members = groupByEpic(board, board.tasks.values());
+  return [...board.epics.values()].map((epic) => viewOf(board.root, epic, members.get(epic.id) ?? []));
+}
+
+/** One of `epicViews`, without reading the others' files. */
+export function findEpicView(board: Board, id: string): EpicView | undefined {
+  const epic = board.epics.get(id);
+  return epic && viewOf(board.root, epic, membersOf(board, id));
+}

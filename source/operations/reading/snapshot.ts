@@ -1,0 +1,36 @@
+import type { Problem } from '../../model/board.ts';
+import { type BoardHeader, boardHeader } from '../../model/progress.ts';
+import { formatTime } from '../../model/time.ts';
+import { type EpicView, type TaskView, taskView } from '../../model/views.ts';
+import { hashOf } from '../../store/index/rebuild.ts';
+import { nextTaskId, readBoard } from '../../store/read-board.ts';
+import { tryLoadTask } from '../../store/read-items.ts';
+import { epicViews } from './show.ts';
+
+export type Snapshot = BoardHeader & { epics: EpicView[]; tasks: TaskView[]; nextTaskId: number; problems: Problem[] };
+
+const TRIES = 3;
+
+/** On a board that never rests, tasks may be newer than the cursor. A wait on it then returns at once, missing nothing. */
+export async function takeSnapshot(root: string): Promise<Snapshot> {
+  for (let tries = 1; ; tries++) {
+    const board = await readBoard(root);
+    const tasks: TaskView[] = [];
+    let isConsistent = true;
+    for (const { id, archivedAt } of board.tasks.values()) {
+      if (archivedAt) continue;
+      const loaded = tryLoadTask(root, id);
+      isConsistent &&= typeof loaded === 'object' && hashOf(loaded.bytes) === board.hashOf(id);
+      if (typeof loaded === 'object') tasks.push(taskView(loaded.value, board));
+    }
+    if (isConsistent || tries === TRIES) {
+      return {
+        ...boardHeader(board, formatTime()),
+        epics: epicViews(board),
+        tasks,
+        nextTaskId: nextTaskId(board),
+        problems: board.problems,
+      };
+    }
+  }
+}

@@ -1,0 +1,60 @@
+// Changes the working folder and the index, with one git process for each kind of change.
+
+import type { Repository } from '../../git/repository.ts';
+import { git } from '../../git/run.ts';
+import type { Conflict } from '../../merge/board/merge-boards.ts';
+import type { Blob } from '../../merge/board/snapshots.ts';
+import { keepCopy, putWorkingFile, removeWorkingFile } from '../../store/working-files.ts';
+import type { Writer } from '../../store/writing/atomic.ts';
+import type { Step } from './file-updates.ts';
+
+function indexLines(prefix: string, file: string, stages: Array<Blob | undefined>, hashLength: number): string {
+  const entries = stages.flatMap((blob, stage) => (blob ? `${blob.mode} ${blob.oid} ${stage}` : []));
+  return [`0 ${'0'.repeat(hashLength)}`, ...entries].map((entry) => `${entry}\t${prefix}${file}\0`).join('');
+}
+
+const stagesOf = ({ stages }: Conflict): Array<Blob | undefined> => [
+  undefined,
+  stages.base,
+  stages.ours,
+  stages.theirs,
+];
+
+/** Gives the paths of the copies that it kept of edited files. */
+export async function carryOut(
+  { root, prefix, hashLength }: Repository,
+  writer: Writer,
+  steps: Step[],
+): Promise<string[]> {
+  const copies = steps.flatMap(({ file, old, loses }) => {
+    const copy = old && loses && keepCopy(root, file, old);
+    return copy && loses === 'edited' ? copy : [];
+  });
+  const send = async (args: string[], lines: string[]): Promise<void> => {
+    if (lines.length > 0) await git(root, args, { input: lines.join('') });
+  };
+  const setEntries = (entries: Array<[string, Array<Blob | undefined>]>): Promise<void> =>
+    send(
+      ['update-index', '-z', '--index-info'],
+      entries.map(([file, stages]) => indexLines(prefix, file, stages, hashLength)),
+    );
+  const names = (chosen: Step[]): string[] => chosen.map(({ file }) => `${file}\0`);
+
+  for (const { file, old, target } of steps) {
+    if (target?.text !== undefined) putWorkingFile(writer, file, target.text, old);
+  }
+  const texts = steps.filter(({ target }) => target?.text !== undefined);
+  await send(['update-index', '--add', '-z', '--stdin'], names(texts.filter(({ target }) => !target?.conflict)));
+  for (const { file, target, unstaged } of texts) {
+    if (unstaged !== undefined) putWorkingFile(writer, file, unstaged, Buffer.from(target?.text ?? ''));
+  }
+
+  // Git writes the attachments itself, so that modes and filters such as LFS apply.
+  const others = steps.filter(({ target }) => target?.text === undefined);
+  await setEntries(others.map(({ file, target }) => [file, [target?.blob]]));
+  await send(['checkout-index', '--force', '--index', '-z', '--stdin'], names(others.filter(({ target }) => target)));
+  for (const { file, target } of others) if (!target) removeWorkingFile(writer, file);
+
+  await setEntries(steps.flatMap(({ file, target }) => (target?.conflict ? [[file, stagesOf(target.conflict)]] : [])));
+  return copies;
+}

@@ -1,0 +1,92 @@
+// Reads the commits of a stopped merge, and works out the board that it should end with.
+
+import { readSettings } from '../../format/board-format.ts';
+import { MarkdownFile } from '../../format/frontmatter/document.ts';
+import { ifReadable } from '../../format/frontmatter/fault.ts';
+import type { Stop } from '../../git/merge-sides.ts';
+import { type IndexEntry, readTexts, readTree, settledTree } from '../../git/objects.ts';
+import { lookUp, type Repository } from '../../git/repository.ts';
+import { gitRecords } from '../../git/run.ts';
+import { changedItems, mergeBoards, type Plan } from '../../merge/board/merge-boards.ts';
+import { itemOf, mainFileOf, type TextOf, type Tree, taskIdIn } from '../../merge/board/snapshots.ts';
+import { BOARD_FILE, type BoardSettings, refuseLaterFormat } from '../../model/board.ts';
+import { highestIdIn, idsOfNewTasks } from '../../store/working-files.ts';
+import type { Situation } from './file-updates.ts';
+import { upstreamCommit } from './find-stopped-merge.ts';
+
+type Planned = {
+  plan: Plan;
+  situation: Situation;
+  /** The files that the plan decides on, those that it removes included. */
+  scope: string[];
+  /** The IDs that this run gives out. An earlier run's stay. */
+  newIds: number[];
+};
+
+function settingsOf(trees: Tree[], textOf: TextOf): BoardSettings[] {
+  return trees.flatMap(
+    (tree) => ifReadable(() => readSettings(new MarkdownFile(textOf(tree.get(BOARD_FILE)) ?? ''))) ?? [],
+  );
+}
+
+function highestId(roots: string[], trees: Tree[], settings: BoardSettings[]): number {
+  return [
+    ...roots.map(highestIdIn),
+    ...settings.map(({ nextTaskId }) => (nextTaskId ?? 1) - 1),
+    ...trees.flatMap((tree) => [...tree.keys()].map((file) => taskIdIn(file) ?? 0)),
+  ].reduce((highest, id) => Math.max(highest, id), 0);
+}
+
+/** `roots` are the boards whose IDs are taken. */
+export async function planMerge(
+  repository: Repository,
+  { commits, untracked = new Map() }: Stop,
+  index: IndexEntry[],
+  roots: string[],
+): Promise<Planned> {
+  // AUTO_MERGE is the tree that git wrote to the working folder, markers and all. Not every git keeps it.
+  const [[autoMerge], upstreamTip, undone, modified] = await Promise.all([
+    lookUp(repository, ['AUTO_MERGE']),
+    upstreamCommit(repository),
+    gitRecords(repository.root, ['ls-files', '--resolve-undo', '-z']),
+    gitRecords(repository.root, ['ls-files', '--modified', '-z']),
+  ]);
+  const read = (commit: string | undefined): Promise<Tree> => readTree(repository, commit);
+  const withUntracked = (tree: Tree): Tree => new Map([...untracked, ...tree]);
+  const [base, ours, theirs, upstream, merged] = await Promise.all([
+    read(commits.base),
+    read(commits.ours),
+    read(commits.theirs).then(withUntracked),
+    read(upstreamTip),
+    read(autoMerge).then(withUntracked),
+  ]);
+  const staged = withUntracked(settledTree(index));
+  const made = autoMerge ? merged : staged;
+  const sides = [base, ours, theirs];
+  const changed = changedItems({ base, ours, theirs });
+  const textFiles = [BOARD_FILE, ...[...changed].map(mainFileOf)];
+  const blobs = [...sides, upstream, made].flatMap((tree) => textFiles.map((file) => tree.get(file)));
+  const textOf = await readTexts(repository, blobs);
+  const settings = settingsOf([ours, theirs, upstream], textOf);
+  for (const each of settingsOf([ours, theirs], textOf)) refuseLaterFormat(each);
+
+  const earlierIds = idsOfNewTasks(repository.root, (file) => sides.some((tree) => tree.has(file)));
+  const highest = highestId(roots, [...sides, upstream], settings);
+  const newIds: number[] = [];
+  const freeIdFor = (uid: string): number => {
+    const id = earlierIds.get(uid) ?? highest + newIds.length + 1;
+    if (id > highest) newIds.push(id);
+    return id;
+  };
+  const plan = mergeBoards({ base, ours, theirs }, changed, { upstream, textOf, freeIdFor });
+
+  const unmerged = new Set(index.filter(({ stage }) => stage > 0).map(({ file }) => file));
+  const chosen = new Set(undone.map((record) => record.slice(record.indexOf('\t') + 1)));
+  const fromGit = [...made.keys(), ...unmerged].filter((file) => changed.has(itemOf(file) ?? ''));
+  return {
+    plan,
+    situation: { made, staged, unmerged, modified: new Set([...modified, ...untracked.keys()]), chosen, sides, textOf },
+    scope: [...new Set([...plan.files.keys(), ...fromGit])].sort(),
+    newIds,
+  };
+}

@@ -1,0 +1,95 @@
+import type { Stop } from '../../git/merge-sides.ts';
+import { readIndex, unmergedFiles } from '../../git/objects.ts';
+import { openRepository, type Repository, requireWritableIndex } from '../../git/repository.ts';
+import { gitError } from '../../git/run.ts';
+import type { Conflict } from '../../merge/board/merge-boards.ts';
+import { unusedCopyAt } from '../../store/find-board.ts';
+import { rememberId } from '../../store/local-state.ts';
+import { acquireLock, type Lock } from '../../store/writing/lock.ts';
+import { registerMergeDriver } from '../versioning/driver-config.ts';
+import { carryOut } from './apply-updates.ts';
+import { stepFor } from './file-updates.ts';
+import { findStop, refuseIfBoardCommitsRemain } from './find-stopped-merge.ts';
+import { planMerge } from './plan-merge.ts';
+import { followInUncommittedWork } from './uncommitted-work.ts';
+
+/** Files are relative to `folder`, the board's. */
+export type Resolution = {
+  operation: Stop['operation'];
+  folder: string;
+  settled: string[];
+  renumbered: Array<{ from: number; to: number; title: string }>;
+  /** Removed on one side and changed on the other. */
+  kept: string[];
+  unsettled: Array<{ file: string; reason: string }>;
+  /** Of edited files that had to be replaced. */
+  copies: string[];
+  next: string;
+};
+
+const REASONS: Partial<Record<Conflict['cause'], string>> = {
+  'same-lines': 'Both sides edited the same lines of the body. Keep the right ones.',
+  unreadable: "One side's frontmatter can't be merged by key. Keep the right lines.",
+  'not-text': 'The sides have different files under this name. Choose one with `git checkout --ours` or `--theirs`.',
+};
+const NO_BOARD_FILE = 'This is no task or epic, so it is yours to merge.';
+
+async function resolveIn(repository: Repository, lock: Lock, roots: string[]): Promise<Resolution | undefined> {
+  const { root } = repository;
+  const index = await readIndex(repository);
+  const stop = await findStop(repository, index);
+  if (!stop) return undefined;
+  const { plan, situation, scope, newIds } = await planMerge(repository, stop, index, roots);
+  const renumbered = plan.renumbered.filter(({ to }) => newIds.includes(to));
+  if (renumbered[0]) await refuseIfBoardCommitsRemain(repository, stop, renumbered[0].from);
+  requireWritableIndex(repository);
+
+  const writer = { root, lock };
+  for (const each of roots) rememberId(each, newIds.at(-1) ?? 0);
+  await followInUncommittedWork(repository, writer, situation, renumbered);
+  const steps = scope.flatMap((file) => stepFor(root, situation, file, plan.files.get(file)) ?? []);
+  const copies = await carryOut(repository, writer, steps);
+  const settled = steps.filter(({ target }) => !target?.conflict).map(({ file }) => file);
+  return {
+    operation: stop.operation,
+    folder: root,
+    settled,
+    renumbered: renumbered.map(({ from, to, title }) => ({ from, to, title })),
+    kept: plan.kept.filter((file) => settled.includes(file)),
+    unsettled: (await unmergedFiles(repository)).map((file) => {
+      const cause = plan.files.get(file)?.conflict?.cause;
+      return { file, reason: (cause && REASONS[cause]) ?? NO_BOARD_FILE };
+    }),
+    copies,
+    next: stop.next,
+  };
+}
+
+/** `roots` are the board to resolve and, if that is a worktree's copy, the live board, whose IDs it shares. */
+async function resolveUnderLocks(repository: Repository, roots: string[]): Promise<Resolution | undefined> {
+  const locks: Lock[] = [];
+  try {
+    for (const root of roots) locks.push(await acquireLock(root));
+    return locks[0] && (await resolveIn(repository, locks[0], roots));
+  } finally {
+    for (const lock of locks) lock.release();
+  }
+}
+
+/**
+ * Stages the merged board, and commits nothing. A merge in a linked worktree stops in that worktree's own copy
+ * of the board, so if `cwd` has a copy of `root`, that comes first.
+ */
+export async function resolveMerge(root: string, cwd: string): Promise<Resolution> {
+  const copy = unusedCopyAt(cwd, root);
+  for (const roots of copy ? [[copy, root], [root]] : [[root]]) {
+    const repository = await openRepository(roots[0] ?? root);
+    await registerMergeDriver(repository.root);
+    const resolution = await resolveUnderLocks(repository, roots);
+    if (resolution) return resolution;
+  }
+  throw gitError(
+    'There is nothing to resolve: no merge, rebase or cherry-pick has stopped on the board.',
+    'If a file has conflict markers all the same, keep the right lines by hand. `agboard doctor` names it.',
+  );
+}

@@ -1,0 +1,48 @@
+import type { Board } from '../../model/board.ts';
+import { refuseCycle } from '../../model/dependencies.ts';
+import { type NewTask, newTaskInput, reasonInput, type TaskEdit, taskEditInput, validate } from '../../model/inputs.ts';
+import * as content from '../../model/rules/content.ts';
+import type { Rule } from '../../model/rules/context.ts';
+import { taskView } from '../../model/views.ts';
+import { nextTaskId } from '../../store/read-board.ts';
+import { applyRule, changeTask, type TaskChange, write } from '../change.ts';
+import { existingEpicId, requireTasks } from '../references.ts';
+import type { Session } from '../session.ts';
+
+export async function addTask(session: Session, request: NewTask): Promise<TaskChange> {
+  const input = validate(newTaskInput, request, 'task');
+  return write(session, (transaction, context) => {
+    const { board } = transaction;
+    const epicId = typeof input.epicId === 'string' ? existingEpicId(board, input.epicId) : null;
+    requireTasks(board, input.dependsOn ?? []);
+    // A task may already name the ID that this one is about to get.
+    refuseCycle(board, nextTaskId(board), input.dependsOn ?? []);
+    const after = transaction.createTask((id) => content.createTask(id, context, { ...input, epicId }));
+    return { task: taskView(after, board), before: null, after };
+  });
+}
+
+/** An edit, with the checks that need the rest of the board. */
+export function checkedEdit(board: Board, edit: TaskEdit): Rule {
+  return (task, context) => {
+    const epicId = typeof edit.epicId === 'string' ? existingEpicId(board, edit.epicId) : edit.epicId;
+    const edited = content.editTask(task, context, { ...edit, epicId });
+    const old = new Set(task.dependsOn);
+    const added = edited.dependsOn.filter((dependency) => !old.has(dependency));
+    requireTasks(board, added);
+    refuseCycle(board, task.id, added);
+    return edited;
+  };
+}
+
+export async function editTask(session: Session, id: number, request: TaskEdit): Promise<TaskChange> {
+  const edit = validate(taskEditInput, request, 'task');
+  return write(session, (transaction, context) =>
+    applyRule(transaction, context, id, checkedEdit(transaction.board, edit)),
+  );
+}
+
+export async function addNote(session: Session, id: number, text: string): Promise<TaskChange> {
+  const note = validate(reasonInput, text, 'note');
+  return changeTask(session, id, (task, context) => content.addNote(task, context, note));
+}

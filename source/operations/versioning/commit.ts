@@ -1,0 +1,77 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { ifReadable } from '../../format/frontmatter/fault.ts';
+import { checkConflictMarkers } from '../../format/frontmatter/markdown-lines.ts';
+import { readIndex, readTexts, readTree, settledTree, unmergedFiles } from '../../git/objects.ts';
+import { lookUp, openRepository, type Repository, requireWritableIndex } from '../../git/repository.ts';
+import { git, gitError, runGit } from '../../git/run.ts';
+import { differingFiles, isMainFile, itemOf, mainFileOf } from '../../merge/board/snapshots.ts';
+import { operationUnderWay } from '../resolve/find-stopped-merge.ts';
+import { commitMessage, describeChanges } from './commit-message.ts';
+import { registerMergeDriver } from './driver-config.ts';
+
+/** `commit` and `message` are null when nothing had changed. */
+export type BoardCommit = { commit: string | null; message: string | null; changes: string[] };
+
+async function refuseUnfinishedMerge(repository: Repository): Promise<void> {
+  const [operation, unmerged] = await Promise.all([operationUnderWay(repository), unmergedFiles(repository)]);
+  if (!operation && unmerged.length === 0) return;
+  const finish = operation ? `\`git ${operation} --continue\`` : '`git add` the rest';
+  throw gitError(
+    `${operation ? `A git ${operation}` : 'A merge'} is unfinished, so nothing was committed.`,
+    `Finish it first: \`agboard resolve\` for the board's files, then ${finish}.`,
+  );
+}
+
+async function listChanges(repository: Repository, indexFile: string): Promise<string[]> {
+  const [head] = await lookUp(repository, ['HEAD']);
+  const [before, index] = await Promise.all([readTree(repository, head), readIndex(repository, indexFile)]);
+  const after = settledTree(index);
+  const files = differingFiles(before, after).sort();
+  const mainFiles = files.flatMap((file) => itemOf(file) ?? []).map(mainFileOf);
+  const blobs = mainFiles.flatMap((file) => [before.get(file), after.get(file)]);
+  const textOf = await readTexts(repository, blobs);
+  const marked = files
+    .filter(isMainFile)
+    .find((file) => !ifReadable(() => checkConflictMarkers(textOf(after.get(file)) ?? '')));
+  if (marked)
+    throw gitError(`${marked} has conflict markers, so nothing was committed.`, 'Keep the right lines first.');
+  return describeChanges(files, before, after, textOf);
+}
+
+async function commitWith(repository: Repository, indexFile: string, subject?: string): Promise<BoardCommit> {
+  const { root } = repository;
+  await git(root, ['add', '--all', '--', '.'], { indexFile });
+  const changes = await listChanges(repository, indexFile);
+  if (changes.length === 0) return { commit: null, message: null, changes };
+  const message = commitMessage(changes, subject);
+  const args = ['commit', '--quiet', '--only', '--cleanup=whitespace', '--file=-', '--', '.'];
+  const { isOk, complaint } = await runGit(root, args, { indexFile, input: message });
+  if (!isOk) {
+    throw gitError(
+      `git refused the commit. ${complaint || 'A commit hook failed without a message.'}`,
+      'Your files and the index are as they were. Mend what git or its hook names, then try again.',
+    );
+  }
+  await git(root, ['reset', '--quiet', '--', '.']);
+  const [commit = null] = await lookUp(repository, ['HEAD']);
+  return { commit, message, changes };
+}
+
+/** Takes no board lock, since a commit hook may be slow, or run agboard itself. */
+export async function commitBoard(root: string, subject?: string): Promise<BoardCommit> {
+  const repository = await openRepository(root);
+  await refuseUnfinishedMerge(repository);
+  requireWritableIndex(repository);
+  await registerMergeDriver(root);
+  // New files must be staged to be committed. That happens in a copy of the index, so a failure leaves no trace.
+  const index = path.join(repository.gitFolder, 'index');
+  const indexFile = `${index}.agboard-${Math.random().toString(36).slice(2)}`;
+  try {
+    // Git trusts a file's stat only if it is older than the index, so the copy keeps the index's time.
+    if (fs.existsSync(index)) fs.cpSync(index, indexFile, { preserveTimestamps: true });
+    return await commitWith(repository, indexFile, subject);
+  } finally {
+    fs.rmSync(indexFile, { force: true });
+  }
+}

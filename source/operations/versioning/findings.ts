@@ -1,0 +1,52 @@
+// What `doctor` says of git. All are warnings, since the board itself works.
+import path from 'node:path';
+import { type Checkout, checkoutOf, linkedWorktrees } from '../../git/checkout.ts';
+import { askGit } from '../../git/run.ts';
+import { BOARD_FILE, type Problem } from '../../model/board.ts';
+import { unusedCopyAt } from '../../store/find-board.ts';
+import { hasMergeDriver } from './driver-config.ts';
+import { staleIds } from './stale-ids.ts';
+
+function warning(file: string, reason: string): Problem {
+  return { file, line: null, field: null, severity: 'warning', reason };
+}
+
+async function driverFindings(root: string): Promise<Problem[]> {
+  const attribute = await askGit(root, ['check-attr', 'merge', '--', BOARD_FILE]);
+  if (attribute === undefined) return [];
+  if (!attribute.endsWith(': agboard')) {
+    const remedy = 'Delete the file if it is there, and run `agboard init` to write it.';
+    return [warning('.gitattributes', `No line gives the board's files to the merge driver. ${remedy}`)];
+  }
+  if (await hasMergeDriver(root)) return [];
+  const reason = 'The merge driver is not registered in this clone, so git merges by lines. Run `agboard init`.';
+  return [warning('.gitattributes', reason)];
+}
+
+async function editsInUnusedCopies(root: string, checkout: Checkout): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const top of linkedWorktrees(checkout)) {
+    const copy = unusedCopyAt(path.join(top, path.relative(checkout.top, path.dirname(root))), root);
+    const args = ['--no-optional-locks', 'status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '.'];
+    const status = copy && (await askGit(copy, args));
+    for (const [, name = ''] of status?.matchAll(/\S+ +([^\0]+)\0/g) ?? []) {
+      const file = path.relative(root, path.join(top, name)).replaceAll(path.sep, '/');
+      const remedy = `Make the change in ${root}, and undo it there.`;
+      problems.push(warning(file, `This is edited in a worktree's unused copy of the board. ${remedy}`));
+    }
+  }
+  return problems;
+}
+
+async function staleIdFindings(root: string): Promise<Problem[]> {
+  return (await staleIds(root)).map(({ branch, file }) => {
+    const remedy = 'Merge it with `git merge --no-commit`, then run `agboard resolve`, so that references follow.';
+    return warning(file, `This ID means another task on the branch ${branch}, because of a renumbering. ${remedy}`);
+  });
+}
+
+export async function gitFindings(root: string): Promise<Problem[]> {
+  const checkout = checkoutOf(root);
+  if (!checkout) return [];
+  return (await Promise.all([driverFindings(root), editsInUnusedCopies(root, checkout), staleIdFindings(root)])).flat();
+}

@@ -1,0 +1,54 @@
+import type { Board } from '../../model/board.ts';
+import { type BoardError, toBoardError } from '../../model/errors.ts';
+import { readBoard, type StoredBoard } from '../../store/read-board.ts';
+import { watchBoard } from '../../store/watch.ts';
+
+type Follower = {
+  /** Called at the start and after each change. */
+  onBoard: (board: Board) => void;
+  /** The board can't be read just now. Following goes on, and `onBoard` is called when it is back. */
+  onError: (error: BoardError) => void;
+};
+
+/** One save raises several file events. */
+const SETTLE_MS = 8;
+
+/** Gives the function that stops following. */
+export function followBoard(root: string, { onBoard, onError }: Follower): () => void {
+  let changedFolders: Set<string> | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  let isStopped = false;
+  let lastSeen: StoredBoard | undefined;
+
+  async function look(): Promise<void> {
+    const folders = changedFolders;
+    changedFolders = new Set();
+    timer = undefined;
+    let board: StoredBoard;
+    try {
+      board = await readBoard(root, { changedFolders: folders, savesRarely: folders !== undefined });
+    } catch (error) {
+      lastSeen = undefined;
+      changedFolders = undefined;
+      if (!isStopped) onError(toBoardError(error));
+      return;
+    }
+    if (isStopped || (lastSeen && board.isSameAs(lastSeen))) return;
+    lastSeen = board;
+    onBoard(board);
+  }
+
+  // One look at a time, since each builds on what the last one found.
+  let looking = look();
+  const stopWatching = watchBoard(root, (folder) => {
+    if (folder === undefined) changedFolders = undefined;
+    else changedFolders?.add(folder);
+    timer ??= setTimeout(() => (looking = looking.then(look)), SETTLE_MS);
+  });
+
+  return () => {
+    isStopped = true;
+    clearTimeout(timer);
+    stopWatching();
+  };
+}

@@ -1,0 +1,107 @@
+import { type Board, describeProblem, parseCursor } from '../../model/board.ts';
+import { BoardError } from '../../model/errors.ts';
+import { isReady, problemHidingWork, readyTasks } from '../../model/readiness.ts';
+import { answerTo, latestRequestId } from '../../model/rules/decisions.ts';
+import { summarize } from '../../model/summary.ts';
+import { type AnswerView, answerView, type TaskView, taskView } from '../../model/views.ts';
+import { loadTask, taskIfReadable, tryLoadTask } from '../../store/read-items.ts';
+import { type TaskOffer, taskOffer } from '../claims/offer.ts';
+import { type Snapshot, takeSnapshot } from '../reading/snapshot.ts';
+import type { Session } from '../session.ts';
+import { type WaitOptions, waitOnBoard } from './wait-loop.ts';
+
+type IdleTimeout = { kind: 'idle_timeout'; projectId: string; idleTimeoutSeconds: number };
+type Decision = { task: TaskView; answer: AnswerView };
+
+export function waitForChange(root: string, cursor: string, options: WaitOptions): Promise<Snapshot> {
+  const parsed = parseCursor(cursor);
+  return waitOnBoard(root, {
+    ...options,
+    check(board) {
+      if (parsed?.projectId !== board.settings.id) {
+        const message = parsed ? "The cursor is another project's." : 'The cursor is malformed.';
+        throw new BoardError('cursor_invalid', message, 'Take a fresh one from `agboard progress --json`.');
+      }
+      if (board.version === parsed.version) return undefined;
+      // The board may have changed back while its files were read.
+      return takeSnapshot(root).then((snapshot) => (snapshot.version === parsed.version ? undefined : snapshot));
+    },
+    onTimeout() {
+      throw new BoardError(
+        'wait_timeout',
+        `The board did not change in ${options.timeoutSeconds} s.`,
+        'Wait again with the same cursor.',
+      );
+    },
+  });
+}
+
+function nextOffer(board: Board, agentName: string): TaskOffer | undefined {
+  for (const { id } of readyTasks(board, agentName)) {
+    const task = taskIfReadable(board.root, id);
+    if (task && isReady(summarize(task), board, agentName)) return taskOffer(board, task);
+  }
+  return undefined;
+}
+
+export function waitForTask(
+  session: Session,
+  options: WaitOptions & { claim?: boolean },
+): Promise<TaskOffer | IdleTimeout> {
+  return waitOnBoard<TaskOffer | IdleTimeout>(session.root, {
+    ...options,
+    async check(board) {
+      const offer = nextOffer(board, session.actor.name);
+      if (!offer || !options.claim) return offer;
+      const { claimTask } = await import('../claims/claims.ts');
+      return claimTask(session);
+    },
+    onTimeout(board) {
+      const problem = problemHidingWork(board);
+      if (problem) {
+        throw new BoardError(
+          'board_unavailable',
+          describeProblem(problem),
+          `There may be work in ${problem.file}. Mend it, then wait again.`,
+        );
+      }
+      return { kind: 'idle_timeout', projectId: board.settings.id, idleTimeoutSeconds: options.timeoutSeconds ?? 0 };
+    },
+  });
+}
+
+/** Without `requestId`, waits for the task's latest question. */
+export async function waitForAnswer(
+  root: string,
+  id: number,
+  options: WaitOptions & { requestId?: string | null },
+): Promise<Decision> {
+  const requestId = options.requestId ?? latestRequestId(loadTask(root, id).value);
+  return waitOnBoard(root, {
+    ...options,
+    check(board) {
+      const loaded = tryLoadTask(root, id);
+      if (loaded === 'missing') {
+        throw new BoardError(
+          'request_changed',
+          `Task ${id} was removed, and its question with it.`,
+          'Take other work.',
+        );
+      }
+      // A slip in an editor is no answer and no withdrawal.
+      if (loaded === 'unreadable') return undefined;
+      const answer = answerTo(loaded.value, requestId);
+      return answer && { task: taskView(loaded.value, board), answer: answerView(answer) };
+    },
+    onTimeout(board) {
+      const unreadable = board.unreadable.get(id);
+      if (unreadable)
+        throw new BoardError('board_unavailable', describeProblem(unreadable), 'Mend the file, then wait again.');
+      throw new BoardError(
+        'wait_timeout',
+        `No answer came in ${options.timeoutSeconds} s. The question is still open.`,
+        `Go on waiting with \`agboard wait --until answer --task ${id} --timeout ${options.timeoutSeconds}\`.`,
+      );
+    },
+  });
+}

@@ -1,0 +1,58 @@
+// The board's folder while a merge has stopped in it. BOARD.md may hold markers then, so nothing here needs it.
+import fs from 'node:fs';
+import path from 'node:path';
+import { ifReadable } from '../format/frontmatter/fault.ts';
+import { taskIdIn } from '../merge/board/snapshots.ts';
+import { uidOf } from '../merge/file/merge-file.ts';
+import { taskFile } from '../model/board.ts';
+import { BoardError } from '../model/errors.ts';
+import { readBoardFile } from './files.ts';
+import { highestSeenId, LOCAL, saveLocal } from './local-state.ts';
+import { createFile, removeFolder, replaceFile, type Writer } from './writing/atomic.ts';
+
+export function readWorkingFile(root: string, file: string): Buffer | undefined {
+  return ifReadable(() => readBoardFile(root, file, 2 ** 30));
+}
+
+/** `old` is what the file held when it was read. */
+export function putWorkingFile(writer: Writer, file: string, content: Buffer | string, old: Buffer | undefined): void {
+  if (
+    old
+      ? old.equals(Buffer.from(content)) || replaceFile(writer, file, content, old)
+      : createFile(writer, file, content)
+  )
+    return;
+  throw new BoardError('database_busy', `Another program has just changed ${file}.`, 'Run `agboard resolve` again.');
+}
+
+/** Takes the folders that this empties too. */
+export function removeWorkingFile(writer: Writer, file: string): void {
+  if (!fs.lstatSync(path.join(writer.root, file), { throwIfNoEntry: false })) return;
+  removeFolder(writer, file);
+  for (let folder = path.posix.dirname(file); folder.includes('/'); folder = path.posix.dirname(folder)) {
+    if (fs.readdirSync(path.join(writer.root, folder)).length > 0) return;
+    removeFolder(writer, folder);
+  }
+}
+
+/** Gives the copy's path. */
+export function keepCopy(root: string, file: string, bytes: Buffer): string {
+  const name = `replaced/${file.replaceAll('/', '-')}`;
+  if (saveLocal(root, name, bytes)) return `${LOCAL}/${name}`;
+  throw new BoardError('file_error', `No copy of ${file} can be kept in ${LOCAL}/.`, 'Check the free disk space.');
+}
+
+function taskIdsIn(root: string): number[] {
+  const folder = path.join(root, 'tasks');
+  return (fs.existsSync(folder) ? fs.readdirSync(folder) : []).flatMap((name) => taskIdIn(`tasks/${name}`) ?? []);
+}
+
+export function highestIdIn(root: string): number {
+  return taskIdsIn(root).reduce((highest, id) => Math.max(highest, id), highestSeenId(root));
+}
+
+/** By uid, the IDs of the tasks whose file `isKnown` does not know. */
+export function idsOfNewTasks(root: string, isKnown: (file: string) => boolean): Map<string | undefined, number> {
+  const ids = taskIdsIn(root).filter((id) => !isKnown(taskFile(id)));
+  return new Map(ids.map((id) => [uidOf(`${readWorkingFile(root, taskFile(id)) ?? ''}`), id]));
+}

@@ -1,0 +1,28 @@
+export function onOneLine(text: string): string {
+  return text.replace(/\s+/g, (gap) => (/[\n\r]/.test(gap) ? ' ' : gap)).trim();
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
+const CONTROLS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+
+/** Text that can't steer a terminal: control and bidirectional characters become U+FFFD. Keeps line breaks. */
+export function safeText(text: string): string {
+  return text.replaceAll('\r\n', '\n').replaceAll('\t', '    ').replace(CONTROLS, '\ufffd');
+}
+
+/** Like `safeText`, on one line. */
+export function safeLine(text: string): string {
+  return safeText(text.replace(/\r?\n|\t/g, ' '));
+}
+
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** JSON that parses to the same value and is harmless on a terminal. Also a valid YAML scalar or flow value. */
+export function safeJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, undefined, indent).replace(
+    /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g,
+    unicodeEscape,
+  );
+}

@@ -1,0 +1,8 @@
+/** `10,000`. Not `toLocaleString`, whose first call loads locale data for longer than a whole write takes. */
+export function withCommas(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
