@@ -1,0 +1,81 @@
+// How the runner and a client's driver talk. The runner owns the process, and the driver owns the protocol.
+import type { Readable, Writable } from 'node:stream';
+import type { Question } from '../model/task.ts';
+
+/** Null stands for what the client doesn't report. */
+export type Usage = { inputTokens: number | null; outputTokens: number | null; costUsd: number | null };
+
+export type AgentEvent =
+  | { kind: 'conversation'; id: string }
+  | { kind: 'message'; text: string }
+  | { kind: 'tool'; tool: string; text: string }
+  /** The end of a tool's result, or a line that is no part of the protocol. */
+  | { kind: 'output'; text: string }
+  /** All that this try has used so far, without the conversation's earlier tries. */
+  | { kind: 'usage'; usage: Usage };
+
+/** What one try is about. */
+export type Assignment = {
+  taskId: number;
+  /** Where the agent starts, which may be a subfolder of `worktree`. */
+  folder: string;
+  worktree: string;
+  /** Folders outside the worktree that the agent's `agboard` commands write to. */
+  writableFolders: string[];
+  prompt: string;
+  promptFile: string;
+  /** The prompt holds the text of AGENTS.md already. */
+  hasAgentsMd: boolean;
+  /** The user's words after `--`. */
+  words: string[];
+  /** Go on with this conversation, with `news` as its next message. If that fails, start anew from the prompt. */
+  resume?: { conversationId: string; news: string; usedBefore: Usage } | undefined;
+  /** What is left of the task's budget. */
+  budgetUsd?: number | undefined;
+};
+
+export type AgentProcess = {
+  stdin: Writable;
+  stdout: Readable;
+  /** Settles when the process and all that it started have ended. `ending` completes "The agent …". */
+  exited: Promise<{ ending: string; isCleanExit: boolean }>;
+  /** Sends SIGINT to the process alone. */
+  interrupt: () => void;
+  /** Ends it and all that it started. */
+  end: () => Promise<void>;
+};
+
+export type PermissionAnswer = { isAllowed: boolean; reason?: string | undefined };
+
+/** What the runner does for a driver. */
+export type DriverHost = {
+  /** Starts a program in the assignment's folder, with the task's variables. Its stderr goes to the log. */
+  start: (file: string, args: string[], env?: Record<string, string>) => Promise<AgentProcess>;
+  report: (event: AgentEvent) => void;
+  /** Waits for the person. `text` is the whole request, such as the command. */
+  askPermission: (request: { tool: string; text: string }) => Promise<PermissionAnswer>;
+  /** Puts a question on the task. The driver then ends the try, and the answer comes as news on resuming. */
+  askQuestion: (question: Question) => Promise<void>;
+  /** `deliver` gets each comment that a person writes during the try, once. */
+  onComment: (deliver: (text: string) => void) => void;
+  /** The try must end. The driver has a second to collect a last result, and then its processes are ended. */
+  signal: AbortSignal;
+};
+
+export type DriverResult = {
+  /** Completes "The agent …". */
+  ending: string;
+  isCleanExit: boolean;
+  /** The client met a usage limit, which lasts until that time if it gave one. */
+  limit?: { until: string | null };
+};
+
+export type Driver = {
+  reportsCost: boolean;
+  /** Throws for words after `--` that the client can't be given. */
+  checkWords?: (words: string[]) => void;
+  /** Runs one try. The runner ends whatever processes are left when this settles. */
+  drive: (assignment: Assignment, host: DriverHost) => Promise<DriverResult>;
+  /** The command that opens the client's own interface on a conversation. */
+  takeoverCommand?: (conversationId: string) => string[];
+};
