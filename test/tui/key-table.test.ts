@@ -17,9 +17,7 @@ test('docs/board.md lists the keys of the table', async () => {
   const page = fs.readFileSync(PAGE, 'utf8');
   expect(page).toMatch(KEY_LIST);
   const wanted = page.replace(KEY_LIST, () => `${sections.join('')}\n`);
-  // The formatter may pad the tables.
-  const unpadded = (text) => text.replace(/ +/g, ' ').replace(/-{3,}/g, '---');
-  await expect(unpadded(page) === unpadded(wanted) ? page : wanted).toMatchFileSnapshot(PAGE);
+  await expect(wanted).toMatchFileSnapshot(PAGE);
 });
 
 test('no binding is hidden by an earlier one that always applies', () => {
