@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { checkoutAt, newRepository } from '../git/repositories.ts';
 import { scratchFolder } from '../helpers/project.ts';
+import { checkoutAt, newRepository } from '../helpers/repositories.ts';
 
 test('init on an existing board says what it did, and what it did not', async () => {
   const main = await newRepository();

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { recentActivity } from '../../source/operations/reading/activity.ts';
-import { readBoard } from '../../source/operations/reading/lists.ts';
-import { boardProject } from '../helpers/project.ts';
+import { recentActivity } from '../../../source/operations/reading/activity.ts';
+import { readBoard } from '../../../source/operations/reading/lists.ts';
+import { boardProject } from '../../helpers/project.ts';
 
 const entry = (day, reason = `Day ${day}`) => ({ at: `2026-10-${String(day).padStart(2, '0')}T00:00:00Z`, reason });
 

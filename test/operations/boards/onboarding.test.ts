@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { rememberBoard } from '../../source/operations/boards/boards.ts';
-import { endGuide, shouldOfferGuide, startGuide } from '../../source/operations/boards/onboarding.ts';
-import { claimTask } from '../../source/operations/claims/claims.ts';
-import { readBoard } from '../../source/operations/reading/lists.ts';
-import { archiveTasks } from '../../source/operations/tasks/archive.ts';
-import { answerQuestion } from '../../source/operations/tasks/decisions.ts';
-import { boardProject, scratchFolder, sessionOf } from '../helpers/project.ts';
+import { rememberBoard } from '../../../source/operations/boards/boards.ts';
+import { endGuide, shouldOfferGuide, startGuide } from '../../../source/operations/boards/onboarding.ts';
+import { claimTask } from '../../../source/operations/claims/claims.ts';
+import { readBoard } from '../../../source/operations/reading/lists.ts';
+import { archiveTasks } from '../../../source/operations/tasks/archive.ts';
+import { answerQuestion } from '../../../source/operations/tasks/decisions.ts';
+import { boardProject, scratchFolder, sessionOf } from '../../helpers/project.ts';
 
 beforeEach(() => {
   process.env.AGBOARD_HOME = scratchFolder();

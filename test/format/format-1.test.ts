@@ -2,12 +2,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { readBoard } from '../source/operations/reading/lists.ts';
-import expected from './fixtures/format-1/expected.json';
-import { boardFiles, ids } from './helpers/commands.ts';
-import { emptyProject, PERSON } from './helpers/project.ts';
+import { readBoard } from '../../source/operations/reading/lists.ts';
+import expected from '../fixtures/format-1/expected.json';
+import { boardFiles, ids } from '../helpers/commands.ts';
+import { emptyProject, PERSON } from '../helpers/project.ts';
 
-const FIXTURE = path.join(import.meta.dirname, 'fixtures/format-1/board');
+const FIXTURE = path.join(import.meta.dirname, '../fixtures/format-1/board');
 
 const KEYS = {
   'BOARD.md': 'formatVersion id name createdAt worktrees epicOrder priority nextTaskId',

@@ -9,7 +9,7 @@ import { registerMergeDriver } from '../../source/operations/versioning/driver-c
 import { createBoard } from '../../source/store/create-board.ts';
 import { readBoard } from '../../source/store/read-board.ts';
 import { loadTask } from '../../source/store/read-items.ts';
-import { COMMAND, emptyProject, PROJECT_ID, scratchFolder, sessionOf, writeFile } from '../helpers/project.ts';
+import { COMMAND, emptyProject, PROJECT_ID, scratchFolder, sessionOf, writeFile } from './project.ts';
 
 /** `unreachable` is a registered driver with no agboard on the PATH. */
 export const DRIVERS = ['registered', 'absent', 'unreachable'];

@@ -16,7 +16,7 @@ import { answer, ask } from '../../source/model/rules/decisions.ts';
 import * as lanes from '../../source/model/rules/lanes.ts';
 import { STATE_KEYS } from '../../source/model/task.ts';
 import { PROJECT_ID } from '../helpers/project.ts';
-import { Typist } from './helpers/typist.ts';
+import { Typist } from '../store/helpers/typist.ts';
 
 const SEED = Number(process.env.AGB_SEED ?? 1);
 const RUNS = Number(process.env.AGB_RUNS ?? 250);

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { removeTask } from '../../source/operations/tasks/archive.ts';
-import { addNote, editTask } from '../../source/operations/tasks/content.ts';
-import { gitFindings } from '../../source/operations/versioning/findings.ts';
-import { boardProject, scratchFolder } from '../helpers/project.ts';
-import { checkoutAt, clones, finish, publish, WAYS } from './repositories.ts';
+import { removeTask } from '../../../source/operations/tasks/archive.ts';
+import { addNote, editTask } from '../../../source/operations/tasks/content.ts';
+import { gitFindings } from '../../../source/operations/versioning/findings.ts';
+import { boardProject, scratchFolder } from '../../helpers/project.ts';
+import { checkoutAt, clones, finish, publish, WAYS } from '../../helpers/repositories.ts';
 
 /** Bo's clone, stopped in a merge of what Ann published. `uncommitted` is Bo's work since the last commit. */
 async function stopped(change, uncommitted = () => {}) {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { editEpic } from '../../source/operations/epics/epics.ts';
-import { editTask } from '../../source/operations/tasks/content.ts';
-import { boardProject, sessionOf } from '../helpers/project.ts';
-import { beadsFile, imported, link } from '../helpers/sources.ts';
+import { editEpic } from '../../../source/operations/epics/epics.ts';
+import { editTask } from '../../../source/operations/tasks/content.ts';
+import { boardProject, sessionOf } from '../../helpers/project.ts';
+import { beadsFile, imported, link } from '../../helpers/sources.ts';
 
 const inPlan = link('plan', 'parent-child');
 const ROWS = [

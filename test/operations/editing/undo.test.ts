@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { rewordCondition } from '../../source/model/rules/conditions.ts';
-import { changeTask } from '../../source/operations/change.ts';
-import { claimTask } from '../../source/operations/claims/claims.ts';
-import { undo } from '../../source/operations/editing/undo.ts';
-import { addEpic, editEpic, removeEpic } from '../../source/operations/epics/epics.ts';
-import { readBoard } from '../../source/operations/reading/lists.ts';
-import { showEpic, showTask } from '../../source/operations/reading/show.ts';
-import * as tasks from '../../source/operations/tasks/content.ts';
-import { answerQuestion, askQuestion } from '../../source/operations/tasks/decisions.ts';
-import { boardProject, sessionOf } from '../helpers/project.ts';
+import { rewordCondition } from '../../../source/model/rules/conditions.ts';
+import { changeTask } from '../../../source/operations/change.ts';
+import { claimTask } from '../../../source/operations/claims/claims.ts';
+import { undo } from '../../../source/operations/editing/undo.ts';
+import { addEpic, editEpic, removeEpic } from '../../../source/operations/epics/epics.ts';
+import { readBoard } from '../../../source/operations/reading/lists.ts';
+import { showEpic, showTask } from '../../../source/operations/reading/show.ts';
+import * as tasks from '../../../source/operations/tasks/content.ts';
+import { answerQuestion, askQuestion } from '../../../source/operations/tasks/decisions.ts';
+import { boardProject, sessionOf } from '../../helpers/project.ts';
 
 const QUESTION = { question: 'Which?', choices: ['a', 'b'].map((id) => ({ id, label: id.toUpperCase() })) };
 const conditions = (...met) => met.map((done, index) => ({ id: `AC-${index + 1}`, text: `Do ${index + 1}`, done }));

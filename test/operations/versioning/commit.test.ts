@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { addEpic } from '../../source/operations/epics/epics.ts';
-import { removeTask } from '../../source/operations/tasks/archive.ts';
-import { addNote } from '../../source/operations/tasks/content.ts';
-import { moveTask } from '../../source/operations/tasks/lanes.ts';
-import { commitBoard } from '../../source/operations/versioning/commit.ts';
-import { writeFile } from '../helpers/project.ts';
-import { checkoutAt, clones, newRepository, publish, WAYS } from './repositories.ts';
+import { addEpic } from '../../../source/operations/epics/epics.ts';
+import { removeTask } from '../../../source/operations/tasks/archive.ts';
+import { addNote } from '../../../source/operations/tasks/content.ts';
+import { moveTask } from '../../../source/operations/tasks/lanes.ts';
+import { commitBoard } from '../../../source/operations/versioning/commit.ts';
+import { writeFile } from '../../helpers/project.ts';
+import { checkoutAt, clones, newRepository, publish, WAYS } from '../../helpers/repositories.ts';
 
 function stageCode(clone) {
   writeFile(path.join(clone.top, 'code.txt'), 'staged\n');

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { waitOnBoard } from '../../source/operations/waits/wait-loop.ts';
-import { waitForTask } from '../../source/operations/waits/waits.ts';
-import { boardProject, sessionOf } from '../helpers/project.ts';
+import { waitOnBoard } from '../../../source/operations/waits/wait-loop.ts';
+import { waitForTask } from '../../../source/operations/waits/waits.ts';
+import { boardProject, sessionOf } from '../../helpers/project.ts';
 
 test('a wait that was cancelled before it began claims nothing', async () => {
   const project = boardProject();

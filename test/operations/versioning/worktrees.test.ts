@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { initBoard } from '../../source/operations/boards/boards.ts';
-import { locateBoard } from '../../source/operations/boards/locate.ts';
-import { currentBranch } from '../../source/operations/versioning/branch.ts';
-import { registerMergeDriver } from '../../source/operations/versioning/driver-config.ts';
-import { gitFindings } from '../../source/operations/versioning/findings.ts';
-import { writeBinding } from '../../source/store/create-board.ts';
-import { boardProject, emptyProject, PROJECT_ID, scratchFolder } from '../helpers/project.ts';
-import { checkoutAt, clones, newRepository } from './repositories.ts';
+import { initBoard } from '../../../source/operations/boards/boards.ts';
+import { locateBoard } from '../../../source/operations/boards/locate.ts';
+import { currentBranch } from '../../../source/operations/versioning/branch.ts';
+import { registerMergeDriver } from '../../../source/operations/versioning/driver-config.ts';
+import { gitFindings } from '../../../source/operations/versioning/findings.ts';
+import { writeBinding } from '../../../source/store/create-board.ts';
+import { boardProject, emptyProject, PROJECT_ID, scratchFolder } from '../../helpers/project.ts';
+import { checkoutAt, clones, newRepository } from '../../helpers/repositories.ts';
 
 function link(main, branch = 'feature', options = {}) {
   const top = scratchFolder();

@@ -1,11 +1,11 @@
 // Three clones change one board and exchange commits in a random order. TEST_SEEDS=4,5,6 tries other seeds.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addEpic, editEpic } from '../../source/operations/epics/epics.ts';
-import * as tasks from '../../source/operations/tasks/content.ts';
-import { commitBoard } from '../../source/operations/versioning/commit.ts';
-import { readBoard } from '../../source/store/read-board.ts';
-import { clones, DRIVERS, finish, publish, WAYS } from './repositories.ts';
+import { addEpic, editEpic } from '../../../source/operations/epics/epics.ts';
+import * as tasks from '../../../source/operations/tasks/content.ts';
+import { commitBoard } from '../../../source/operations/versioning/commit.ts';
+import { readBoard } from '../../../source/store/read-board.ts';
+import { clones, DRIVERS, finish, publish, WAYS } from '../../helpers/repositories.ts';
 
 const SEEDS = process.env.TEST_SEEDS?.split(',').map(Number) ?? [1, 2, 3];
 const STEPS = 60;

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { rewordCondition } from '../../source/model/rules/conditions.ts';
-import { changeTask } from '../../source/operations/change.ts';
-import { reviseEpic, reviseTask } from '../../source/operations/editing/revise.ts';
-import { undo } from '../../source/operations/editing/undo.ts';
-import { editEpic } from '../../source/operations/epics/epics.ts';
-import { showTask } from '../../source/operations/reading/show.ts';
-import { removeConditions } from '../../source/operations/tasks/conditions.ts';
-import { editTask } from '../../source/operations/tasks/content.ts';
-import { boardProject, sessionOf } from '../helpers/project.ts';
+import { rewordCondition } from '../../../source/model/rules/conditions.ts';
+import { changeTask } from '../../../source/operations/change.ts';
+import { reviseEpic, reviseTask } from '../../../source/operations/editing/revise.ts';
+import { undo } from '../../../source/operations/editing/undo.ts';
+import { editEpic } from '../../../source/operations/epics/epics.ts';
+import { showTask } from '../../../source/operations/reading/show.ts';
+import { removeConditions } from '../../../source/operations/tasks/conditions.ts';
+import { editTask } from '../../../source/operations/tasks/content.ts';
+import { boardProject, sessionOf } from '../../helpers/project.ts';
 
 const MET = { id: 'AC-1', text: 'Tests pass', done: true };
 const UNMET = { id: 'AC-2', text: 'The manual has a page', done: false };

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { MarkdownFile } from '../../../source/format/frontmatter/document.ts';
-import { readTask } from '../../../source/format/task-format.ts';
-import { mergeBoardFile } from '../../../source/merge/file/merge-file.ts';
-import { markdown, PROJECT_ID } from '../../helpers/project.ts';
+import { MarkdownFile } from '../../source/format/frontmatter/document.ts';
+import { readTask } from '../../source/format/task-format.ts';
+import { mergeBoardFile } from '../../source/merge/file/merge-file.ts';
+import { markdown, PROJECT_ID } from '../helpers/project.ts';
 
 const TASK = 'tasks/1/TASK.md';
 const at = (minute) => `2026-10-17T10:${String(minute).padStart(2, '0')}:00Z`;

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { editBoardFile } from '../../source/operations/editing/edit-file.ts';
-import { undo } from '../../source/operations/editing/undo.ts';
-import { showTask } from '../../source/operations/reading/show.ts';
-import { removeTask } from '../../source/operations/tasks/archive.ts';
-import { addNote, editTask } from '../../source/operations/tasks/content.ts';
-import { moveTask } from '../../source/operations/tasks/lanes.ts';
-import { boardProject, sessionOf } from '../helpers/project.ts';
+import { editBoardFile } from '../../../source/operations/editing/edit-file.ts';
+import { undo } from '../../../source/operations/editing/undo.ts';
+import { showTask } from '../../../source/operations/reading/show.ts';
+import { removeTask } from '../../../source/operations/tasks/archive.ts';
+import { addNote, editTask } from '../../../source/operations/tasks/content.ts';
+import { moveTask } from '../../../source/operations/tasks/lanes.ts';
+import { boardProject, sessionOf } from '../../helpers/project.ts';
 
 const FILE = 'tasks/1/TASK.md';
 

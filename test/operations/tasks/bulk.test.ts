@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { editTasks, moveTasks } from '../../source/operations/tasks/bulk.ts';
-import { boardProject, sessionOf } from '../helpers/project.ts';
+import { editTasks, moveTasks } from '../../../source/operations/tasks/bulk.ts';
+import { boardProject, sessionOf } from '../../helpers/project.ts';
 
 test('if one task refuses, none is changed', async () => {
   const project = boardProject();

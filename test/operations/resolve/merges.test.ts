@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { addEpic, editEpic } from '../../source/operations/epics/epics.ts';
-import { removeTask } from '../../source/operations/tasks/archive.ts';
-import { addConditions, tickConditions } from '../../source/operations/tasks/conditions.ts';
-import { addNote, editTask } from '../../source/operations/tasks/content.ts';
-import { readBoard } from '../../source/store/read-board.ts';
-import { clones, DRIVERS, finish, publish, WAYS } from './repositories.ts';
+import { addEpic, editEpic } from '../../../source/operations/epics/epics.ts';
+import { removeTask } from '../../../source/operations/tasks/archive.ts';
+import { addConditions, tickConditions } from '../../../source/operations/tasks/conditions.ts';
+import { addNote, editTask } from '../../../source/operations/tasks/content.ts';
+import { readBoard } from '../../../source/store/read-board.ts';
+import { clones, DRIVERS, finish, publish, WAYS } from '../../helpers/repositories.ts';
 
 const reasons = (task) => task.history.map(({ reason }) => reason);
 
