@@ -5,21 +5,22 @@ import { FileFault } from '../format/frontmatter/fault.ts';
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { withCommas } from '../text/numbers.ts';
-import { agentBoard } from './agent-board/index.ts';
-import { backlogMd } from './backlog-md/index.ts';
-import { beads } from './beads.ts';
+import { FORMATS } from './formats/index.ts';
 import type { ImportPlan } from './plan/import-plan.ts';
 import { planImport } from './plan/index.ts';
-import type { Format, Source } from './source.ts';
+import type { NamedFormat, Source } from './source.ts';
 
-const FORMATS = [backlogMd, beads, agentBoard];
-
-function recognise(path: string, tool: string | undefined): { format: Format; found: string } {
-  const formats = FORMATS.filter((format) => (tool ?? format.tool) === format.tool);
-  if (formats.length === 0) {
-    const reason = `Use one of ${FORMATS.map((format) => format.tool).join(', ')}.`;
-    throw new BoardError('invalid_argument', `"${tool}" is no format that can be imported.`, reason);
+async function loadFormats(chosen: string | undefined): Promise<NamedFormat[]> {
+  const entries = Object.entries(FORMATS).filter(([tool]) => (chosen ?? tool) === tool);
+  if (entries.length === 0) {
+    const reason = `Use one of ${Object.keys(FORMATS).join(', ')}.`;
+    throw new BoardError('invalid_argument', `"${chosen}" is no format that can be imported.`, reason);
   }
+  return Promise.all(entries.map(async ([tool, load]) => ({ ...(await load()).format, tool })));
+}
+
+async function recognise(path: string, tool: string | undefined): Promise<{ format: NamedFormat; found: string }> {
+  const formats = await loadFormats(tool);
   const expected = `Give ${formats.map((format) => format.expects).join(', or ')}.`;
   if (!fs.existsSync(path)) throw new BoardError('invalid_argument', `There is nothing at ${path}.`, expected);
   // The user chose PATH, so it alone may be a link.
@@ -37,8 +38,8 @@ function recognise(path: string, tool: string | undefined): { format: Format; fo
   throw new BoardError('invalid_argument', message, `Choose with --from ${match.format.tool} or ${rival.format.tool}.`);
 }
 
-export function readSource(path: string, tool?: string): { plan: ImportPlan; formatName: string } {
-  const { format, found } = recognise(path, tool);
+export async function readSource(path: string, tool?: string): Promise<{ plan: ImportPlan; formatName: string }> {
+  const { format, found } = await recognise(path, tool);
   let source: Source;
   try {
     source = format.read(found);

@@ -10,7 +10,7 @@ export type SourceTask = {
   id: string;
   /** Its file or line, for the report. */
   place: string;
-  /** At any length. What is past a limit moves to the body later. */
+  /** Texts may have any length here. Planning moves what is past a field's limit into the body. */
   fields: Partial<TaskFields> & { title: string };
   body: string;
   updatedAt: string | null;
@@ -19,7 +19,7 @@ export type SourceTask = {
   /** IDs as the source spells them. */
   dependsOn: string[];
   parent?: string | undefined;
-  /** It makes an epic even with no children. */
+  /** The source calls it an epic, so it becomes one even with no children. */
   isParent?: boolean;
   epic?: SourceEpic | undefined;
   assets?: Asset[];
@@ -41,14 +41,12 @@ export type Source = {
   epics: SourceEpic[];
   /** One spelling for all the ways of naming a task. */
   normalizeId?: (id: string) => string;
-  /** How many of its tasks are not among `tasks`. */
+  /** How many rows or files could not be read as tasks. */
   skipped: number;
   warnings: string[];
 };
 
 export type Format = {
-  /** As in `--from` and in a task's `source.tool`. */
-  tool: string;
   name: string;
   /** What PATH should be. */
   expects: string;
@@ -56,6 +54,9 @@ export type Format = {
   find: (path: string, isChosen: boolean) => string | undefined;
   read: (found: string) => Source;
 };
+
+/** A format with its name in `--from`. */
+export type NamedFormat = Format & { tool: string };
 
 export function emptySource(): Source {
   return { project: {}, tasks: [], epics: [], skipped: 0, warnings: [] };

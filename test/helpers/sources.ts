@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readSource } from '../../source/import/read-source.ts';
-import { writeImport } from '../../source/operations/exchange/import.ts';
+import { writeImport } from '../../source/operations/exchange/write-import.ts';
 import { readBoard } from '../../source/store/read-board.ts';
 import { loadEpic, loadTask } from '../../source/store/read-items.ts';
 import { boardProject, scratchFolder, writeFile } from './project.ts';
@@ -41,7 +41,7 @@ export async function contentsOf(project) {
 }
 
 export async function imported(source, project = boardProject(), onProgress = () => {}) {
-  const report = await writeImport(project.root, readSource(source).plan, onProgress);
+  const report = await writeImport(project.root, (await readSource(source)).plan, onProgress);
   return { project, report, ...(await contentsOf(project)) };
 }
 

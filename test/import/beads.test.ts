@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readSource } from '../../source/import/read-source.ts';
-import { previewImport } from '../../source/operations/exchange/import.ts';
+import { previewImport } from '../../source/operations/exchange/write-import.ts';
 import { beadsFile, imported, link } from '../helpers/sources.ts';
 
 test('every field of an issue finds its place', async () => {
@@ -101,7 +101,7 @@ test('every row is accounted for, and a dry run says the same', async () => {
   expect(report).toMatchObject({ imported: 1, skipped: 8 });
   expect(report.warnings.map((line) => Number(/:(\d+)/.exec(line)[1]))).toEqual([2, 3, 4, 6, 7, 8, 9, 10, 1]);
   expect(board.problems).toEqual([]);
-  expect(await previewImport(undefined, readSource(file).plan)).toEqual(report);
+  expect(await previewImport(undefined, (await readSource(file)).plan)).toEqual(report);
 });
 
 test('a dependency that would close a cycle becomes a warning', async () => {
@@ -151,9 +151,9 @@ test('no word of any field is lost, whatever surrounds it', async () => {
   expect(board.problems).toEqual([]);
 });
 
-test('a chain of 12,000 dependencies is planned, each after the one it needs', () => {
+test('a chain of 12,000 dependencies is planned, each after the one it needs', async () => {
   const rows = Array.from({ length: 12_000 }, (_, id) => ({ id: `a-${id}`, dependencies: [link(`a-${id + 1}`)] }));
-  const { tasks } = readSource(beadsFile(rows)).plan;
+  const { tasks } = (await readSource(beadsFile(rows))).plan;
   expect(tasks).toHaveLength(12_000);
   expect(tasks.every((task, index) => task.dependsOn[0] === tasks[index - 1])).toBe(true);
 }, 120_000);

@@ -1,4 +1,5 @@
 import type { Command } from '../../cli/command.ts';
+import { IMPORT_FORMATS } from '../../operations/exchange/import-formats.ts';
 
 export const EXCHANGE_COMMANDS: Command[] = [
   {
@@ -10,7 +11,7 @@ export const EXCHANGE_COMMANDS: Command[] = [
     flags: {
       from: {
         value: 'FORMAT',
-        choices: ['backlog-md', 'beads', 'agent-board'],
+        choices: IMPORT_FORMATS,
         help: 'The format, if PATH does not tell it',
       },
       'dry-run': { help: 'Report what would happen, and write nothing' },

@@ -25,7 +25,7 @@ function parentsOf(tasks: SourceTask[], resolve: Resolve): Map<SourceTask, Sourc
   return parents;
 }
 
-/** An epic that the source names comes first. Else a parent is in the epic that it makes, and a child in its parent's. */
+/** A task goes to the epic that the source gives it. With none, a parent and its children make an epic together. */
 export function groupTasks(source: Source, resolve: Resolve): { groups: Group[]; unassigned: SourceTask[] } {
   const parents = parentsOf(source.tasks, resolve);
   const heads = new Set(source.tasks.filter((task) => task.isParent));

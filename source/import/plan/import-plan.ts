@@ -16,7 +16,7 @@ export type PlannedTask = {
 };
 
 export type PlannedEpic = {
-  /** Its `id` is a wish, and gets a number if it is taken. */
+  /** Its `id` gets a number appended if the board has such an epic already. */
   epic: Epic;
   /** In the order of work. */
   members: PlannedTask[];

@@ -2,14 +2,14 @@ import { LIMITS } from '../../model/limits.ts';
 import { parseTaskId } from '../../model/spelling.ts';
 import { onOneLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
-import type { Format, Source, SourceTask } from '../source.ts';
+import type { NamedFormat, Source, SourceTask } from '../source.ts';
 import { fitEpic, fitTask } from './fit.ts';
 import { groupTasks } from './groups.ts';
 import type { ImportPlan, PlannedTask } from './import-plan.ts';
 import { inDependencyOrder, resolver } from './references.ts';
 
 /** Depends on the source alone, so that an import that is run again plans the same. */
-export function planImport(source: Source, format: Format): ImportPlan {
+export function planImport(source: Source, format: NamedFormat): ImportPlan {
   const resolve = resolver(source);
   const { groups, unassigned } = groupTasks(source, resolve);
   const planned = new Map<SourceTask, PlannedTask>();

@@ -7,7 +7,7 @@ import type { PlannedTask } from './import-plan.ts';
 
 type Known = Pick<Task, 'source' | 'title' | 'createdAt'>;
 
-/** A source ID alone proves nothing: two files may share one, and so may two projects. From the surest to the loosest. */
+/** What must match beside the source ID, which two files or two projects may share. The strictest test comes first. */
 const LIKENESSES: Array<(task: Known, isOnBoard: boolean) => unknown> = [
   ({ title, createdAt }) => [title, createdAt],
   ({ createdAt }) => createdAt,
@@ -34,7 +34,7 @@ export function matchImported(planned: PlannedTask[], tasks: Board['tasks']): Ma
   return ids;
 }
 
-/** What is there keeps its order, and the newcomers follow. Only `last`, if it was last, stays behind them. */
+/** Appends the newcomers to an epic's order. If its parent task, `last`, is at the end, it stays there. */
 export function extendOrder(current: number[], newcomers: number[], last?: number): number[] {
   const staying = current.at(-1) === last ? current.slice(-1) : [];
   return [...new Set([...current.slice(0, current.length - staying.length), ...newcomers, ...staying])];

@@ -47,13 +47,16 @@ export function epicPlacer(
   };
 }
 
-/** With no news, only an order that was never written is: the import before this one was interrupted. */
+/**
+ * Appends the imported tasks to their epics' orders. If this run added no task, an order that a person may have
+ * edited is left alone: it is written only where it lists none of them, as after an interrupted import.
+ */
 export function writeOrder(
   transaction: Transaction,
   plan: ImportPlan,
   ids: TaskIds,
   placed: ReadonlyMap<PlannedEpic, string | null>,
-  hasNews: boolean,
+  hasNewTasks: boolean,
 ): void {
   const groups = groupByEpic(transaction.board, transaction.board.tasks.values());
 
@@ -62,7 +65,7 @@ export function writeOrder(
     const imported = new Set(members.flatMap((member) => ids.get(member) ?? []).filter((id) => present.has(id)));
     const isListed = new Set(listed);
     const newcomers = [...imported].filter((id) => !isListed.has(id));
-    if (newcomers.length === 0 || (!hasNews && newcomers.length < imported.size)) return listed;
+    if (newcomers.length === 0 || (!hasNewTasks && newcomers.length < imported.size)) return listed;
     const own = [...present].filter((id) => !imported.has(id));
     return extendOrder([...new Set([...listed, ...own])], newcomers, parent && ids.get(parent));
   }

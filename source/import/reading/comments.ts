@@ -1,11 +1,11 @@
-import type { HistoryEntry } from '../model/task.ts';
-import { formatTime } from '../model/time.ts';
+import type { HistoryEntry } from '../../model/task.ts';
+import { formatTime } from '../../model/time.ts';
 import type { Fields } from './fields.ts';
 import { detailList, paragraphs } from './markdown.ts';
 
 export type UndatedEntry = Omit<HistoryEntry, 'at'> & { at: string | null };
 
-/** For the few keys that must have a time. The last resort is now. */
+/** The first time that is given, or else now. For the few keys that must have one. */
 export function firstKnownTime(...times: Array<string | null | undefined>): string {
   return times.find(Boolean) ?? formatTime();
 }

@@ -1,8 +1,8 @@
 // The pieces of Markdown that imported bodies are read from and made of.
 
-import { codeTracker } from '../format/frontmatter/markdown-lines.ts';
-import type { Condition } from '../model/task.ts';
-import type { Detail } from './source.ts';
+import { codeTracker } from '../../format/frontmatter/markdown-lines.ts';
+import type { Condition } from '../../model/task.ts';
+import type { Detail } from '../source.ts';
 
 const CHECKBOX = /^\s*(?:[-*+]|\d+[.)])\s+\[([ xX]?)\]\s+(?:#\d+\s+)?(\S.*)$/s;
 const LIST_ITEM = /^ ?(?:[-*+•]|\d+[.)])\s+()(\S.*)$/s;

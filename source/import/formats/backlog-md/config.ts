@@ -1,10 +1,10 @@
 // Where a Backlog.md project keeps its tasks, and the settings that an import needs.
 
 import path from 'node:path';
-import { lineAt } from '../../format/frontmatter/fault.ts';
-import { Fields } from '../fields.ts';
-import { readValues } from '../frontmatter.ts';
-import { entryAt, SourceFolder } from '../source-files.ts';
+import { lineAt } from '../../../format/frontmatter/fault.ts';
+import { Fields } from '../../reading/fields.ts';
+import { readValues } from '../../reading/frontmatter.ts';
+import { entryAt, SourceFolder } from '../../reading/source-files.ts';
 import { looksLikeTask, TASK_FOLDERS } from './task.ts';
 
 export const CONFIG_FILES = ['config.yml', 'config.yaml'];
@@ -20,7 +20,7 @@ function readKeys(folder: SourceFolder, file: string): Fields {
   return new Fields(Object.assign({}, ...parts));
 }
 
-/** The project's own file comes first. `start` is the project or, with the file beside it, the backlog folder. */
+/** Given a project, its backlog.config.yml is preferred. Given the backlog folder, the config.yml inside it is. */
 export function readConfig(start: string, backlog: SourceFolder): Fields {
   const own = CONFIG_FILES.find((name) => backlog.has(name));
   const project = start === backlog.root ? path.dirname(start) : start;
@@ -28,7 +28,7 @@ export function readConfig(start: string, backlog: SourceFolder): Fields {
   return isOwnMeant ? readKeys(backlog, own) : readKeys(new SourceFolder(project, backlog.warnings), PROJECT_CONFIG);
 }
 
-/** Never a folder outside `start`, whatever the settings say. */
+/** The folder with the tasks. A setting that points outside `start` is ignored. */
 export function backlogFolderIn(start: string): string | undefined {
   const project = new SourceFolder(start, []);
   const config = readKeys(project, PROJECT_CONFIG);

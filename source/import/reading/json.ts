@@ -1,7 +1,7 @@
-import { isMap, type Values } from '../format/frontmatter/document.ts';
-import { FileFault } from '../format/frontmatter/fault.ts';
-import { messageOf } from '../model/errors.ts';
-import { LIMITS } from '../model/limits.ts';
+import { isMap, type Values } from '../../format/frontmatter/document.ts';
+import { FileFault } from '../../format/frontmatter/fault.ts';
+import { messageOf } from '../../model/errors.ts';
+import { LIMITS } from '../../model/limits.ts';
 
 function isTooDeep(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;

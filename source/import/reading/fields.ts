@@ -1,7 +1,7 @@
-import type { Values } from '../format/frontmatter/document.ts';
-import { parseTime } from '../model/time.ts';
-import { shorten } from '../text/length.ts';
-import type { Detail } from './source.ts';
+import type { Values } from '../../format/frontmatter/document.ts';
+import { parseTime } from '../../model/time.ts';
+import { shorten } from '../../text/length.ts';
+import type { Detail } from '../source.ts';
 
 function textOf(value: unknown): string | undefined {
   return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : undefined;

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import { FileFault } from '../../format/frontmatter/fault.ts';
-import { firstHeading } from '../../format/frontmatter/markdown-lines.ts';
-import { parseLane } from '../../model/spelling.ts';
-import type { Lane } from '../../model/task.ts';
-import { commentEntry, firstKnownTime } from '../comments.ts';
-import { Fields } from '../fields.ts';
-import { readDocument } from '../frontmatter.ts';
-import type { SourceEpic, SourceTask } from '../source.ts';
+import { FileFault } from '../../../format/frontmatter/fault.ts';
+import { firstHeading } from '../../../format/frontmatter/markdown-lines.ts';
+import { parseLane } from '../../../model/spelling.ts';
+import type { Lane } from '../../../model/task.ts';
+import { commentEntry, firstKnownTime } from '../../reading/comments.ts';
+import { Fields } from '../../reading/fields.ts';
+import { readDocument } from '../../reading/frontmatter.ts';
+import type { SourceEpic, SourceTask } from '../../source.ts';
 import { readBody } from './body.ts';
 
 export type Surroundings = {

@@ -1,9 +1,9 @@
 // Backlog.md: a folder of Markdown files with a config.yml.
 import path from 'node:path';
-import { Fields } from '../fields.ts';
-import { readDocument } from '../frontmatter.ts';
-import { emptySource, type Format, type Source, type SourceEpic } from '../source.ts';
-import { compareNaturally, entryAt, SourceFolder } from '../source-files.ts';
+import { Fields } from '../../reading/fields.ts';
+import { readDocument } from '../../reading/frontmatter.ts';
+import { compareNaturally, entryAt, SourceFolder } from '../../reading/source-files.ts';
+import { emptySource, type Format, type Source, type SourceEpic } from '../../source.ts';
 import { readBody } from './body.ts';
 import { backlogFolderIn, CONFIG_FILES, readConfig } from './config.ts';
 import { readTaskFile, type Surroundings, TASK_FOLDERS } from './task.ts';
@@ -49,7 +49,7 @@ function readMilestones(folder: SourceFolder, epics: SourceEpic[]): Surroundings
   };
 }
 
-/** `task-12`, `BACK-012` and `12` name one task. Drafts count on their own. */
+/** `task-12`, `BACK-012` and `12` name one task. Drafts are numbered apart, so `draft-12` is another. */
 function idNormalizer(prefixes: Array<string | undefined>): (id: string) => string {
   const same = new Set([undefined, 'task', ...prefixes.filter((prefix) => prefix !== 'draft')]);
   return (id) => {
@@ -87,8 +87,7 @@ function read(start: string): Source {
   return { ...source, tasks, normalizeId, project: { name: config.text('project_name') } };
 }
 
-export const backlogMd: Format = {
-  tool: 'backlog-md',
+export const format: Format = {
   name: 'Backlog.md',
   expects: 'a Backlog.md project or its backlog folder',
   find: (start) => backlogFolderIn(start) && start,

@@ -1,17 +1,17 @@
 // beads: an issues.jsonl, one issue a line.
 import { isUtf8 } from 'node:buffer';
 import path from 'node:path';
-import { isMap, type Values } from '../format/frontmatter/document.ts';
-import { FileFault } from '../format/frontmatter/fault.ts';
-import { BoardError, messageOf } from '../model/errors.ts';
-import type { Condition, Lane } from '../model/task.ts';
-import { compareText } from '../model/time.ts';
-import { commentEntry, firstKnownTime, type UndatedEntry } from './comments.ts';
-import { Fields } from './fields.ts';
-import { parseRecord } from './json.ts';
-import { paragraphs, section, splitConditions } from './markdown.ts';
-import { type Detail, emptySource, type Format, type Source, type SourceTask } from './source.ts';
-import { entryAt, readSourceBytes, withPlainLineEnds } from './source-files.ts';
+import { isMap, type Values } from '../../../format/frontmatter/document.ts';
+import { FileFault } from '../../../format/frontmatter/fault.ts';
+import { BoardError, messageOf } from '../../../model/errors.ts';
+import type { Condition, Lane } from '../../../model/task.ts';
+import { compareText } from '../../../model/time.ts';
+import { commentEntry, firstKnownTime, type UndatedEntry } from '../../reading/comments.ts';
+import { Fields } from '../../reading/fields.ts';
+import { parseRecord } from '../../reading/json.ts';
+import { paragraphs, section, splitConditions } from '../../reading/markdown.ts';
+import { entryAt, readSourceBytes, withPlainLineEnds } from '../../reading/source-files.ts';
+import { type Detail, emptySource, type Format, type Source, type SourceTask } from '../../source.ts';
 
 const FILE_BYTES = 256 * 2 ** 20;
 const DEFAULT_PRIORITY = 2;
@@ -32,7 +32,7 @@ function find(start: string, isChosen: boolean): string | undefined {
     .find((file) => entryAt(file));
 }
 
-/** Text that is no list is one condition. */
+/** Each list item is a condition. Text with no list in it is a single one. */
 function readCriteria(text: string): { conditions: Condition[]; rest: string } {
   const split = splitConditions(withPlainLineEnds(text).split('\n'));
   if (split.conditions.length > 0 || !split.rest) return split;
@@ -149,4 +149,4 @@ function read(file: string): Source {
   return source;
 }
 
-export const beads: Format = { tool: 'beads', name: 'beads', expects: "beads' issues.jsonl", find, read };
+export const format: Format = { name: 'beads', expects: "beads' issues.jsonl", find, read };

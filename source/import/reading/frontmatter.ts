@@ -1,7 +1,7 @@
-import { isMap, type Values } from '../format/frontmatter/document.ts';
-import { FileFault, lineAt } from '../format/frontmatter/fault.ts';
-import { splitFile } from '../format/frontmatter/split.ts';
-import { parseYaml } from '../format/frontmatter/yaml-values.ts';
+import { isMap, type Values } from '../../format/frontmatter/document.ts';
+import { FileFault, lineAt } from '../../format/frontmatter/fault.ts';
+import { splitFile } from '../../format/frontmatter/split.ts';
+import { parseYaml } from '../../format/frontmatter/yaml-values.ts';
 
 const quoted = (text: string): string => JSON.stringify(text.trim());
 

@@ -1,10 +1,10 @@
 // Reading another tool's files. No link is followed, and nothing but a regular file is opened.
 import fs from 'node:fs';
 import path from 'node:path';
-import { FileFault } from '../format/frontmatter/fault.ts';
-import { messageOf, systemCode } from '../model/errors.ts';
-import { inMebibytes, LIMITS } from '../model/limits.ts';
-import { decodeText, readRegularFile } from '../store/files.ts';
+import { FileFault } from '../../format/frontmatter/fault.ts';
+import { messageOf, systemCode } from '../../model/errors.ts';
+import { inMebibytes, LIMITS } from '../../model/limits.ts';
+import { decodeText, readRegularFile } from '../../store/files.ts';
 
 const NOT_FOLLOWED = 'It is a symbolic link, and the import follows none.';
 const { compare } = new Intl.Collator('en', { numeric: true });

@@ -1,12 +1,12 @@
 // The keys that an Agent Board task shares with one here go through the board's own reader.
 
-import { isMap, MarkdownFile, type Values } from '../../format/frontmatter/document.ts';
-import { FileFault, faultOf } from '../../format/frontmatter/fault.ts';
-import { readTask } from '../../format/task-format.ts';
-import { TASK_DEFAULTS, type Task } from '../../model/task.ts';
-import { safeJson } from '../../text/escape.ts';
-import type { Fields } from '../fields.ts';
-import type { Detail } from '../source.ts';
+import { isMap, MarkdownFile, type Values } from '../../../format/frontmatter/document.ts';
+import { FileFault, faultOf } from '../../../format/frontmatter/fault.ts';
+import { readTask } from '../../../format/task-format.ts';
+import { TASK_DEFAULTS, type Task } from '../../../model/task.ts';
+import { safeJson } from '../../../text/escape.ts';
+import type { Fields } from '../../reading/fields.ts';
+import type { Detail } from '../../source.ts';
 
 type Result = { task: Task; details: Detail[] };
 type Refusal = { field: string | null; reason: string };

@@ -1,23 +1,23 @@
 // Agent Board: one project's folder, with a JSON and a Markdown file for each task and epic.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { FileFault } from '../../format/frontmatter/fault.ts';
-import { firstHeading } from '../../format/frontmatter/markdown-lines.ts';
-import { LIMITS } from '../../model/limits.ts';
-import { parseColor, parseEpicId, parseTaskId } from '../../model/spelling.ts';
-import { Fields } from '../fields.ts';
-import { readDocument } from '../frontmatter.ts';
-import { parseRecord } from '../json.ts';
-import type { Asset } from '../plan/import-plan.ts';
-import { emptySource, type Format, type Source, type SourceEpic, type SourceTask } from '../source.ts';
-import { entryAt, readSourceBytes, SourceFolder } from '../source-files.ts';
+import { FileFault } from '../../../format/frontmatter/fault.ts';
+import { firstHeading } from '../../../format/frontmatter/markdown-lines.ts';
+import { LIMITS } from '../../../model/limits.ts';
+import { parseColor, parseEpicId, parseTaskId } from '../../../model/spelling.ts';
+import type { Asset } from '../../plan/import-plan.ts';
+import { Fields } from '../../reading/fields.ts';
+import { readDocument } from '../../reading/frontmatter.ts';
+import { parseRecord } from '../../reading/json.ts';
+import { entryAt, readSourceBytes, SourceFolder } from '../../reading/source-files.ts';
+import { emptySource, type Format, type Source, type SourceEpic, type SourceTask } from '../../source.ts';
 import { takeSameKeys } from './same-keys.ts';
 
 type RankedEpic = { epic: SourceEpic; ranks: Map<number | undefined, number> };
 
 const asTaskId = (value: unknown): number | undefined => parseTaskId(String(value));
 
-/** The report goes by folders, so a fault must say which of the two files it is in. */
+/** A warning names only the task's folder, so this adds the file to a fault's message. */
 function naming<T>(file: string, read: () => T): T {
   try {
     return read();
@@ -93,7 +93,7 @@ function readProject(folder: SourceFolder, highestId: number): Source['project']
   let id = typed.toLowerCase().replaceAll('-', '');
   if (!/^[0-9a-f]{32}$/.test(id)) {
     folder.warnings.push('project.json: id is not 32 hex digits, so the board gets another.');
-    // Derived, not random: by it an import that is run again knows that the task IDs are being kept.
+    // A second run must derive the same ID, to recognise the board and go on keeping the task IDs.
     id = createHash('sha256').update(typed).digest('hex').slice(0, 32);
   }
   const project = {
@@ -136,8 +136,7 @@ function find(start: string, isChosen: boolean): string | undefined {
   return isChosen || countsTasks || hasTasks ? start : undefined;
 }
 
-export const agentBoard: Format = {
-  tool: 'agent-board',
+export const format: Format = {
   name: 'Agent Board',
   expects: "an Agent Board project's folder",
   find,

@@ -1,8 +1,8 @@
 // Takes the conditions and comments out of a Backlog.md body, and the markers off the rest.
 
-import { codeTracker } from '../../format/frontmatter/markdown-lines.ts';
-import type { Condition } from '../../model/task.ts';
-import { paragraphs, section, splitConditions } from '../markdown.ts';
+import { codeTracker } from '../../../format/frontmatter/markdown-lines.ts';
+import type { Condition } from '../../../model/task.ts';
+import { paragraphs, section, splitConditions } from '../../reading/markdown.ts';
 
 type Comment = { header: Record<string, string>; text: string };
 type Body = { body: string; conditions: Condition[]; comments: Comment[] };

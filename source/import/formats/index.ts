@@ -1,0 +1,8 @@
+import type { Format } from '../source.ts';
+
+/** Every format, by its name in `--from` and in a task's `source.tool`. Help reads the names without loading a reader. */
+export const FORMATS: Record<string, () => Promise<{ format: Format }>> = {
+  'backlog-md': () => import('./backlog-md/index.ts'),
+  beads: () => import('./beads/index.ts'),
+  'agent-board': () => import('./agent-board/index.ts'),
+};
