@@ -97,9 +97,9 @@ const boardBridge = {
 
 /** Each file costs start-up time, so what is loaded together is kept together: these modules with all that they import. */
 const CHUNKS = {
-  core: ['cli/dispatch', 'commands/hook'],
+  core: ['cli/dispatch', 'commands/catalog', 'commands/protocol/hook'],
   lists: ['operations/reading/lists', 'model/views'],
-  text: ['commands/text/task-lists', 'store/task-text'],
+  text: ['commands/display/task-lists', 'store/task-text'],
   reindex: ['store/index/rebuild'],
   read: ['store/index/digest', 'operations/reading/show'],
   write: ['operations/tasks/content', 'operations/tasks/lanes', 'operations/tasks/conditions'],

@@ -7,7 +7,7 @@ import { locateBoard } from '../operations/boards/locate.ts';
 import { resolveActor, type Session } from '../operations/session.ts';
 import { shorten } from '../text/length.ts';
 import { withCommas } from '../text/numbers.ts';
-import type { Command } from './command.ts';
+import type { Entry } from './catalog.ts';
 import type { Parsed } from './parse.ts';
 
 export function usageError(message: string, reason: string): BoardError {
@@ -42,7 +42,7 @@ export class Call {
 
   constructor(
     { args, flags }: Parsed,
-    readonly commands: Command[],
+    readonly commands: Entry[],
   ) {
     this.args = args;
     this.flags = flags;

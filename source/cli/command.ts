@@ -1,5 +1,7 @@
+import type { ZodMiniType } from 'zod/mini';
 import type { BoardError } from '../model/errors.ts';
 import type { Call } from './call.ts';
+import type { SchemaKit } from './schema-kit.ts';
 
 export type Flag = {
   help: string;
@@ -19,19 +21,14 @@ export type Reply = {
   /** Called only without --json, so that what text needs is loaded only then. Must make users' text safe. */
   text?: () => string | Promise<string>;
   exitCode?: number;
-  /** Nothing was printed and nothing is pending, so the process can skip its orderly shutdown. */
+  /** Nothing was printed and nothing is pending, so the process can save the time of an orderly shutdown. */
   exitsAtOnce?: boolean;
 };
 
-export type Runner = {
-  run: (call: Call) => Promise<Reply>;
-  /** For a command that must answer in its own way even when it is called wrongly. */
-  onUsageError?: (error: BoardError, argv: string[]) => Promise<Reply>;
-};
+export type Schema<T = unknown> = ZodMiniType<T>;
 
+/** Help and completion load every command's file, so `run` imports what is heavy with `await import()`. */
 export type Command = {
-  /** One word, or two for a member of a family: `ac add`. */
-  name: string;
   /** As in `ID [CHOICE]`: brackets mean optional, and `…` any number more. ID is a task, EPIC an epic. */
   args?: string;
   summary: string;
@@ -39,9 +36,13 @@ export type Command = {
   details?: string;
   flags?: Record<string, Flag>;
   examples: string[];
-  /** The shape of its JSON. */
+  /** The shape of its JSON, in words for its help page. */
   output: string;
-  load: () => Promise<Runner>;
+  /** The same for `agboard schema`. It is handed its parts, so that running the command doesn't load zod. */
+  schema?: (kit: SchemaKit) => Schema;
+  run: (call: Call) => Promise<Reply>;
+  /** For a command that must answer in its own way even when it is called wrongly. */
+  onUsageError?: (error: BoardError, argv: string[]) => Promise<Reply>;
 };
 
-export type CommandGroup = { title: string; commands: Command[] };
+export type NamedCommand = Command & { name: string };

@@ -1,53 +1,59 @@
-import { COMMANDS } from '../commands/table/index.ts';
 import { type BoardError, EXIT_CODES, toBoardError } from '../model/errors.ts';
 import { safeJson, safeText } from '../text/escape.ts';
 import { Call } from './call.ts';
-import type { Command, Reply } from './command.ts';
+import { type Catalog, type Entry, entriesOf, loadAll } from './catalog.ts';
+import type { Reply } from './command.ts';
 import { print } from './output.ts';
 import { findCommand, parseCommandLine } from './parse.ts';
 
-const BARE = { flags: { version: { help: 'Print the version' } } };
+const WITHOUT_COMMAND = { flags: { version: { help: 'Print the version' } } };
 
-const familyOf = (words: string): Command[] => COMMANDS.filter(({ name }) => `${name} `.startsWith(`${words} `));
+const helpReply = (help: string): Reply => ({ json: { help }, text: () => help });
 
-async function helpFor(commands: Command[]): Promise<Reply> {
-  if (commands.length === 0) return (await import('./about.ts')).about('help');
-  const { commandHelp } = await import('./help.ts');
-  const help = commands.map(commandHelp).join('\n\n\n');
-  return { json: { help }, text: () => help };
+async function unknownCommand(words: string[], entries: Entry[]): Promise<BoardError> {
+  return (await import('./misuse.ts')).unknownCommandError(words, await loadAll(entries));
 }
 
-async function runBare(argv: string[], words: string[]): Promise<Reply> {
-  const topic = words[0] === 'help' ? words.slice(1) : words;
+/** The page of one command, or those of a family such as `epic`. */
+async function helpPages(words: string[], entries: Entry[]): Promise<Reply> {
+  const family = entries.filter(({ name }) => `${name} `.startsWith(`${words.join(' ')} `));
+  if (family.length === 0) throw await unknownCommand(words, entries);
+  const { commandHelp } = await import('./help.ts');
+  return helpReply((await loadAll(family)).map(commandHelp).join('\n\n\n'));
+}
+
+async function runWithoutCommand(catalog: Catalog, argv: string[], words: string[]): Promise<Reply> {
+  const entries = entriesOf(catalog.groups);
   if (words[0] === 'help' || argv.includes('--help') || argv.includes('-h')) {
-    const commands = familyOf(topic.join(' '));
-    if (commands.length > 0 || topic.length === 0) return helpFor(commands);
-    throw (await import('./misuse.ts')).unknownCommandError(topic);
+    const topic = words[0] === 'help' ? words.slice(1) : words;
+    if (topic.length > 0) return helpPages(topic, entries);
+    return helpReply(await (await import('./help.ts')).overview(catalog.groups));
   }
   const parsed = parseCommandLine(
-    BARE,
+    WITHOUT_COMMAND,
     argv.map((arg) => (/^-v$/i.test(arg) ? '--version' : arg)),
   );
   if ('kind' in parsed) {
-    const { misuseError, unknownCommandError } = await import('./misuse.ts');
     const isCommandWrong = parsed.kind === 'extra-argument' || (words.length > 0 && argv[0] === words[0]);
-    throw isCommandWrong ? unknownCommandError(words) : misuseError(undefined, parsed);
+    if (isCommandWrong) throw await unknownCommand(words, entries);
+    throw (await import('./misuse.ts')).misuseError(undefined, parsed);
   }
-  if (parsed.flags.has('version')) return (await import('./about.ts')).about('version');
-  return (await import('../commands/board.ts')).run(new Call(parsed, COMMANDS));
+  if (!parsed.flags.has('version')) return catalog.withoutCommand(new Call(parsed, entries));
+  const { version } = await import('../../package.json');
+  return { json: { version }, text: () => version };
 }
 
-async function run(argv: string[]): Promise<Reply> {
-  const { command, words, rest } = findCommand(COMMANDS, argv);
-  if (!command) return runBare(argv, words);
+async function run(catalog: Catalog, argv: string[]): Promise<Reply> {
+  const entries = entriesOf(catalog.groups);
+  const { command: entry, words, rest } = findCommand(entries, argv);
+  if (!entry) return runWithoutCommand(catalog, argv, words);
+  const command = await entry.load();
   const parsed = parseCommandLine(command, rest);
   if (!('kind' in parsed)) {
-    if (parsed.flags.has('help')) return helpFor(familyOf(command.name));
-    return (await command.load()).run(new Call(parsed, COMMANDS));
+    return parsed.flags.has('help') ? helpPages([command.name], entries) : command.run(new Call(parsed, entries));
   }
   const error = (await import('./misuse.ts')).misuseError(command, parsed);
-  const { onUsageError } = await command.load();
-  if (onUsageError) return onUsageError(error, rest);
+  if (command.onUsageError) return command.onUsageError(error, rest);
   throw error;
 }
 
@@ -62,10 +68,10 @@ function formatError({ code, message, reason }: BoardError, isJson: boolean): st
 }
 
 /** Runs the command line and says how to exit. */
-export async function dispatch(argv: string[]): Promise<Pick<Reply, 'exitCode' | 'exitsAtOnce'>> {
+export async function dispatch(catalog: Catalog, argv: string[]): Promise<Pick<Reply, 'exitCode' | 'exitsAtOnce'>> {
   const isJson = wantsJson(argv);
   try {
-    const { json, text, ...ending } = await run(argv);
+    const { json, text, ...ending } = await run(catalog, argv);
     if (json !== undefined && (isJson || !text)) print(safeJson(json, process.stdout.isTTY ? 2 : undefined));
     else if (text) print(await text());
     return ending;

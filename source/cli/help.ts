@@ -1,10 +1,11 @@
-import { GLOBAL_FLAGS } from '../commands/table/global-flags.ts';
-import { GROUPS } from '../commands/table/index.ts';
-import type { Command, Flag } from './command.ts';
+import { description } from '../../package.json';
+import { entriesOf, type Group, loadAll } from './catalog.ts';
+import type { Flag, NamedCommand } from './command.ts';
+import { GLOBAL_FLAGS } from './global-flags.ts';
 
 const WIDTH = 78;
 
-export function usageOf({ name, args, flags }: Command): string {
+export function usageOf({ name, args, flags }: NamedCommand): string {
   return ['agboard', name, args, flags && '[flags]'].filter(Boolean).join(' ');
 }
 
@@ -37,7 +38,7 @@ function flagList(flags: Record<string, Flag>): string {
   return definitions(Object.entries(flags).map(([name, flag]) => [flagUsage(name, flag), flagHelp(name, flag)]));
 }
 
-export function commandHelp(command: Command): string {
+export function commandHelp(command: NamedCommand): string {
   const { summary, details, flags, examples, output } = command;
   return [
     `Usage: ${usageOf(command)}`,
@@ -50,14 +51,12 @@ export function commandHelp(command: Command): string {
     .join('\n\n');
 }
 
-export function overview(description: string): string {
-  const groups = GROUPS.map(
-    ({ title, commands }) =>
-      `${title}\n${definitions(
-        commands.map(({ name, summary }) => [name, summary]),
-        15,
-      )}`,
-  );
+async function groupHelp(group: Group): Promise<string> {
+  const rows = (await loadAll(entriesOf([group]))).map(({ name, summary }): [string, string] => [name, summary]);
+  return `${group.title}\n${definitions(rows, 15)}`;
+}
+
+export async function overview(groups: Group[]): Promise<string> {
   return [
     wrap(description, WIDTH).join('\n'),
     `Usage\n${definitions([
@@ -65,7 +64,7 @@ export function overview(description: string): string {
       ['agboard COMMAND [flags]', 'Run a command; add --help for its page'],
       ['agboard --version', 'Print the version'],
     ])}`,
-    ...groups,
+    ...(await Promise.all(groups.map(groupHelp))),
     `Flags for every command\n${flagList(GLOBAL_FLAGS)}`,
     'Example\n  agboard init\n  agboard add "Validate coupon codes" --ac "An expired code is refused"',
   ].join('\n\n');

@@ -2,13 +2,13 @@ import type { BoardError } from '../model/errors.ts';
 import { parseTaskId } from '../model/spelling.ts';
 import { shorten } from '../text/length.ts';
 import { usageError } from './call.ts';
-import type { Command } from './command.ts';
+import type { NamedCommand } from './command.ts';
 import { usageOf } from './help.ts';
 import { allFlags, type Misuse } from './parse.ts';
 import { type Explanation, unknownCommand, unknownFlagAdvice } from './suggestions.ts';
 
 /** The word may be the rest of an unquoted text, or a value whose flag was left out. */
-function extraArgumentAdvice(value: string, { args = '', flags = {} }: Partial<Command> = {}): string | undefined {
+function extraArgumentAdvice(value: string, { args = '', flags = {} }: Partial<NamedCommand> = {}): string | undefined {
   if (/TITLE|NAME|PATH/.test(args)) return 'Text of several words needs quotes.';
   const entries = Object.entries(flags);
   const [chosen] = entries.find(([, { choices }]) => choices?.includes(value.toLowerCase())) ?? [];
@@ -19,13 +19,13 @@ function extraArgumentAdvice(value: string, { args = '', flags = {} }: Partial<C
   return `Put it after ${valued.length === 1 ? valued[0] : 'its flag'}, in quotes if it has several words.`;
 }
 
-/** The flag may be no flag of this command at all. */
-function afterDashesAdvice({ args = '' }: Partial<Command> = {}): string {
+/** An unknown flag may be text, or be meant for the agent that the command starts. */
+function afterDashesAdvice({ args = '' }: Partial<NamedCommand> = {}): string {
   if (args.includes('COMMAND')) return " The agent's own flags go after --.";
   return /TITLE|TEXT/.test(args) ? ' Text that looks like a flag goes last, after --.' : '';
 }
 
-function describe(misuse: Misuse, command: Command | undefined): Explanation {
+function describe(misuse: Misuse, command: NamedCommand | undefined): Explanation {
   switch (misuse.kind) {
     case 'unknown-flag':
       return [
@@ -57,7 +57,7 @@ function describe(misuse: Misuse, command: Command | undefined): Explanation {
   }
 }
 
-export function misuseError(command: Command | undefined, misuse: Misuse): BoardError {
+export function misuseError(command: NamedCommand | undefined, misuse: Misuse): BoardError {
   const [message, advice] = describe(misuse, command);
   const usage = command
     ? [`Usage:   ${usageOf(command)}`, `Example: ${command.examples[0]}`]
@@ -65,7 +65,7 @@ export function misuseError(command: Command | undefined, misuse: Misuse): Board
   return usageError(message, [advice, ...usage].filter(Boolean).join('\n'));
 }
 
-export function unknownCommandError(words: string[]): BoardError {
-  const [message, advice = ''] = unknownCommand(words);
+export function unknownCommandError(words: string[], commands: NamedCommand[]): BoardError {
+  const [message, advice = ''] = unknownCommand(words, commands);
   return usageError(message, advice);
 }

@@ -2,7 +2,7 @@ type Listener = (error: NodeJS.ErrnoException) => void;
 
 let onFailure: Listener = () => {};
 
-/** Kept for later, because merely opening stdout costs a hook that has nothing to say. */
+/** The listener is attached at the first print, because opening stdout would slow a hook that prints nothing. */
 export function whenOutputFails(listener: Listener): void {
   onFailure = listener;
 }

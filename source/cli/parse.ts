@@ -1,8 +1,8 @@
 // Command line to command, arguments and flags. Values come back exactly as typed.
 import { parseArgs } from 'node:util';
-import { GLOBAL_FLAGS } from '../commands/table/global-flags.ts';
 import { parseParty } from '../model/spelling.ts';
 import type { Command, Flag } from './command.ts';
+import { GLOBAL_FLAGS } from './global-flags.ts';
 
 type Token = { index: number } & (
   | { flag: string; value: string | undefined; isInline: boolean }
@@ -48,10 +48,10 @@ function tokenize(argv: string[], flags: Map<string, Flag>): Token[] {
 }
 
 /** Global flags may stand anywhere, so the command's words are the first that are no flag or value. */
-export function findCommand(
-  commands: Command[],
+export function findCommand<T extends { name: string }>(
+  commands: T[],
   argv: string[],
-): { command: Command | undefined; words: string[]; rest: string[] } {
+): { command: T | undefined; words: string[]; rest: string[] } {
   const positionals = tokenize(argv, allFlags(undefined)).filter((token) => token.flag === undefined);
   const words = positionals.map((token) => token.value ?? '');
   const command = commands.find(({ name }) => name === words[0] || name === `${words[0]} ${words[1]}`);

@@ -1,10 +1,9 @@
 // What was meant by a command or a flag that doesn't exist. Agents follow a suggestion, so a wild one is not made.
 
-import { COMMANDS } from '../commands/table/index.ts';
 import { parseTaskId } from '../model/spelling.ts';
 import { shorten } from '../text/length.ts';
 import { nearest } from '../text/nearest.ts';
-import type { Command } from './command.ts';
+import type { NamedCommand } from './command.ts';
 import { allFlags } from './parse.ts';
 
 export type Explanation = [message: string, advice?: string | undefined];
@@ -49,7 +48,7 @@ const SYNONYMS = [
   ['depends-on', 'deps', 'blocked-by'],
 ];
 
-/** What other tools' `edit` does, and here another command. */
+/** Flags that `edit` has in other tools, with the command that does their job here. */
 const NOT_EDITS = new Map(
   Object.entries({ column: 'mv', state: 'state', ac: 'ac add', reason: 'history add', priority: 'epic edit' }),
 );
@@ -58,10 +57,11 @@ function misspelled(typed: string, words: string[]): string | undefined {
   return nearest(typed, words, typed.length < 4 ? 1 : Math.max(2, Math.floor(typed.length / 3)));
 }
 
-function unknownMember(family: string, members: string[], typed: string | undefined): Explanation {
+function unknownMember(family: string, commands: NamedCommand[], typed: string | undefined): Explanation {
+  const members = commands.map(({ name }) => name.slice(family.length + 1));
   const all = `Use one of: ${members.map((member) => `${family} ${member}`).join(', ')}.`;
   if (typed === undefined) return [`\`agboard ${family}\` needs a second word.`, all];
-  const isAboutTasks = COMMANDS.some(({ name, args }) => name.startsWith(`${family} `) && args?.startsWith('ID'));
+  const isAboutTasks = commands.some(({ args }) => args?.startsWith('ID'));
   const id = parseTaskId(typed);
   const advice = isAboutTasks ? `${all} \`agboard show ${id ?? 'ID'}\` prints the whole task.` : all;
   if (id && isAboutTasks) return [`\`agboard ${family}\` needs a second word before the ID.`, advice];
@@ -70,10 +70,10 @@ function unknownMember(family: string, members: string[], typed: string | undefi
   return [message, meant ? `Did you mean \`agboard ${family} ${meant}\`? ${all}` : advice];
 }
 
-export function unknownCommand([first = '', second]: string[]): Explanation {
-  const members = COMMANDS.flatMap(({ name }) => (name.startsWith(`${first} `) ? name.slice(first.length + 1) : []));
+export function unknownCommand([first = '', second]: string[], commands: NamedCommand[]): Explanation {
+  const members = commands.filter(({ name }) => name.startsWith(`${first} `));
   if (members.length > 0) return unknownMember(first, members, second);
-  const names = COMMANDS.map(({ name }) => name.split(' ')[0] ?? name);
+  const names = commands.map(({ name }) => name.split(' ')[0] ?? name);
   // Other tools say `task list` where this one says `ls`.
   const typed = /^tasks?$/.test(first) ? (second ?? 'list') : first;
   const meant = HABITS.get(typed) ?? misspelled(typed, names);
@@ -81,7 +81,7 @@ export function unknownCommand([first = '', second]: string[]): Explanation {
   return [`There is no command "${shorten(first, 40)}".`, `${advice}\`agboard --help\` lists them all.`];
 }
 
-export function unknownFlagAdvice(flag: string, known: string[], command: Command | undefined): string {
+export function unknownFlagAdvice(flag: string, known: string[], command: NamedCommand | undefined): string {
   const typed = flag.replace(/^-+/, '');
   const words = SYNONYMS.find((row) => row.includes(typed)) ?? [typed];
   const argument = command?.args?.match(/\b[A-Z]+\b/g)?.find((name) => words.includes(name.toLowerCase()));

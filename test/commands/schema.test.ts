@@ -4,9 +4,13 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import * as z from 'zod';
-import { COMMANDS } from '../../source/commands/table/index.ts';
-import { OUTPUTS } from '../../source/commands/table/outputs.ts';
+import { SCHEMA_KIT } from '../../source/cli/schema-kit.ts';
+import { COMMANDS } from '../helpers/catalog.ts';
 import { boardProject, COMMAND, emptyProject, markdown, REPOSITORY, writeFile } from '../helpers/project.ts';
+
+const OUTPUTS = Object.fromEntries(
+  COMMANDS.flatMap(({ name, schema }) => (schema ? [[name, schema(SCHEMA_KIT)]] : [])),
+);
 
 const AT = '2026-10-17T00:48:47Z';
 const CHOICES = [

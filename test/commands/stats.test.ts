@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { statsText } from '../../source/commands/text/stats.ts';
+import { statsText } from '../../source/commands/exchange/stats.ts';
 import { boardStats } from '../../source/model/stats.ts';
 import { readBoard } from '../../source/store/read-board.ts';
 import { boardProject } from '../helpers/project.ts';

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { AGENTS_LINES, SKILL } from '../../../source/agents/setup/instructions.ts';
 import { hooksPart } from '../../../source/agents/setup/json-parts.ts';
 import { findCommand, parseCommandLine } from '../../../source/cli/parse.ts';
-import { COMMANDS } from '../../../source/commands/table/index.ts';
 import { readRequest } from '../../../source/operations/tasks/decisions.ts';
+import { COMMANDS } from '../../helpers/catalog.ts';
 
 test("adding the hooks and removing them gives back the user's text, however it is laid out", () => {
   const part = hooksPart('claude', 'settings.json');

@@ -1,0 +1,47 @@
+// What a command's `schema` is built from.
+import * as z from 'zod/mini';
+import * as files from '../model/schemas/files.ts';
+import * as reports from '../model/schemas/reports.ts';
+import * as views from '../model/schemas/views.ts';
+import type { Snapshot } from '../operations/reading/snapshot.ts';
+
+const { projectId, taskId, text } = files;
+const { answer, epic, header, problems, task } = views;
+
+export const SCHEMA_KIT = {
+  // Listed one by one, because handing over all of `z` would bundle all of zod with the commands that write.
+  z: {
+    array: z.array,
+    boolean: z.boolean,
+    enum: z.enum,
+    extend: z.extend,
+    literal: z.literal,
+    nullable: z.nullable,
+    number: z.number,
+    object: z.object,
+    optional: z.optional,
+    record: z.record,
+    union: z.union,
+  },
+  ...files,
+  ...views,
+  ...reports,
+  texts: z.array(text),
+  decision: z.object({ task, answer }),
+  offer: z.object({
+    kind: z.literal('task'),
+    projectId,
+    cursor: text,
+    task,
+    taskPath: text,
+    documentPath: z.optional(text),
+  }),
+  snapshot: z.extend(header, {
+    epics: z.array(epic),
+    tasks: z.array(task),
+    nextTaskId: taskId,
+    problems,
+  }) satisfies z.ZodMiniType<Snapshot>,
+};
+
+export type SchemaKit = typeof SCHEMA_KIT;

@@ -1,0 +1,115 @@
+import { type Call, readValue, usageError } from '../../cli/call.ts';
+import type { Command, Flag, Reply } from '../../cli/command.ts';
+import { ifGiven } from '../../cli/values.ts';
+import type { EpicEdit } from '../../model/inputs.ts';
+import { membersOf } from '../../model/order.ts';
+import { parseTaskId } from '../../model/spelling.ts';
+import type { EpicChange } from '../../operations/epics/epics.ts';
+import { readBoard } from '../../operations/reading/lists.ts';
+import { safeLine, safeText } from '../../text/escape.ts';
+import { columns } from '../display/columns.ts';
+import { countsText, epicLine } from '../display/epics.ts';
+import { paint, sections } from '../display/style.ts';
+
+const EPIC_FLAGS: Record<string, Flag> = {
+  name: { value: 'NAME', help: 'Its name' },
+  color: { value: '"#RRGGBB"', help: 'Its colour on the board' },
+  document: { value: 'TEXT', isLongText: true, help: 'Its plan, in Markdown' },
+  priority: { value: '"3,1,2"', help: 'The order of its tasks; the rest follow by ID' },
+};
+
+function priorityOf(text: string): number[] {
+  return (text.match(/[^\s,[\]]+/g) ?? []).map((id) => readValue(id, parseTaskId, 'task ID', 'a list such as "3,1,2"'));
+}
+
+async function editOf(call: Call): Promise<EpicEdit> {
+  return {
+    name: call.value('name'),
+    color: call.value('color'),
+    body: await call.longText('document'),
+    priority: ifGiven(call.value('priority'), priorityOf),
+  };
+}
+
+const reply = ({ epic }: EpicChange): Reply => ({ json: { epic }, text: () => epicLine(epic) });
+
+export const add: Command = {
+  args: 'EPIC',
+  summary: 'Add an epic: a plan with ordered tasks',
+  flags: EPIC_FLAGS,
+  examples: ['agboard epic add CHECKOUT --name "New checkout"'],
+  output: '{epic}',
+  schema: ({ z, epic }) => z.object({ epic }),
+  async run(call) {
+    const { addEpic } = await import('../../operations/epics/epics.ts');
+    return reply(await addEpic(await call.session(), call.arg(0), await editOf(call)));
+  },
+};
+
+export const list: Command = {
+  summary: 'List the epics and their progress',
+  examples: ['agboard epic ls'],
+  output: '{epics}',
+  schema: ({ z, epic }) => z.object({ epics: z.array(epic) }),
+  async run(call) {
+    const { epicViews } = await import('../../operations/reading/show.ts');
+    const epics = epicViews(await readBoard(await call.root()));
+    const text = async (): Promise<string> => {
+      const rows = epics.map(({ id, name, counts }) => [paint('bold', id), safeLine(name), countsText(counts)]);
+      return (await columns(rows)) || 'No epics yet. Add one with `agboard epic add CHECKOUT --name "New checkout"`.';
+    };
+    return { json: { epics }, text };
+  },
+};
+
+export const show: Command = {
+  args: 'EPIC',
+  summary: "Show an epic's plan and tasks",
+  examples: ['agboard epic show CHECKOUT'],
+  output: '{epic}',
+  schema: ({ z, epic }) => z.object({ epic }),
+  async run(call) {
+    const board = await readBoard(await call.root());
+    const { showEpic } = await import('../../operations/reading/show.ts');
+    const epic = showEpic(board, call.arg(0));
+    const text = async (): Promise<string> => {
+      const { taskTable } = await import('../display/task-lists.ts');
+      return sections(epicLine(epic), safeText(epic.body).trimEnd(), await taskTable(membersOf(board, epic.id), board));
+    };
+    return { json: { epic }, text };
+  },
+};
+
+export const edit: Command = {
+  args: 'EPIC',
+  summary: 'Change an epic, or the order of its tasks',
+  flags: EPIC_FLAGS,
+  examples: ['agboard epic edit CHECKOUT --priority "3,1,2"'],
+  output: '{epic}',
+  schema: ({ z, epic }) => z.object({ epic }),
+  async run(call) {
+    const changes = await editOf(call);
+    if (Object.values(changes).every((value) => value === undefined)) {
+      throw usageError('There is nothing to change.', 'Give --name, --color, --document or --priority.');
+    }
+    const { editEpic } = await import('../../operations/epics/epics.ts');
+    return reply(await editEpic(await call.session(), call.arg(0), changes));
+  },
+};
+
+export const remove: Command = {
+  args: 'EPIC',
+  summary: 'Delete an epic that has no tasks (people only)',
+  flags: { yes: { help: 'Do not ask first on a terminal' } },
+  examples: ['agboard epic rm CHECKOUT'],
+  output: '{epic}, as it was',
+  schema: ({ z, epic }) => z.object({ epic }),
+  async run(call) {
+    const { confirm } = await import('../../cli/confirm.ts');
+    const ask = (id: string): Promise<void> => confirm(`Delete the epic ${id} and its plan for good?`);
+    const mustAsk = process.stdin.isTTY && !call.has('yes');
+    const { removeEpic } = await import('../../operations/epics/epics.ts');
+    const epic = await removeEpic(await call.session(), call.arg(0), mustAsk ? ask : undefined);
+    return { json: { epic }, text: () => `Removed the epic ${epic?.id}.` };
+  },
+};

@@ -1,0 +1,38 @@
+import type { Call } from '../../cli/call.ts';
+import type { Command, Reply } from '../../cli/command.ts';
+import { safeLine } from '../../text/escape.ts';
+import { sections } from '../display/style.ts';
+import { worktreeNote } from '../display/worktree.ts';
+
+export const command: Command = {
+  args: '[NAME]',
+  summary: 'Create a board in this folder',
+  details: 'It is named after the folder unless NAME is given. Run again, it changes nothing.',
+  examples: ['agboard init shop'],
+  output: '{project, folder}',
+  schema: ({ z, project, text }) => z.object({ project, folder: text }),
+  run,
+};
+
+const NEXT_STEPS = `  agboard add "A title"   add a task
+  agboard setup           connect Claude Code or Codex
+  agboard                 open the board`;
+
+async function run(call: Call): Promise<Reply> {
+  const [name] = call.args;
+  const { initBoard } = await import('../../operations/boards/boards.ts');
+  const { project, root, isNew } = await initBoard(call.newBoardFolder, name, call.has('board'));
+  const { hasMergeDriver, registerMergeDriver } = await import('../../operations/versioning/driver-config.ts');
+  const isDriverNew = !(await hasMergeDriver(root)) && (await registerMergeDriver(root));
+  const isNameIgnored = !isNew && name !== undefined && name.trim() !== project.name;
+  const lines = [
+    `${isNew ? 'Created' : 'There is already'} the board ${safeLine(`"${project.name}" in ${root}`)}.`,
+    worktreeNote(call.cwd, root),
+    isDriverNew && "Registered its merge driver in this clone's git config.",
+    isNameIgnored && 'To change its name, run `agboard project rename NAME`.',
+  ];
+  return {
+    json: { project, folder: root },
+    text: () => sections(lines.filter(Boolean).join('\n'), isNew && NEXT_STEPS),
+  };
+}

@@ -1,0 +1,104 @@
+// Every command, in the order of `agboard --help`. Dispatch, help, completion and the reference page follow from it.
+import type { Catalog, Group } from '../cli/catalog.ts';
+
+const groups: Group[] = [
+  {
+    title: 'Tasks',
+    commands: {
+      add: async () => (await import('./tasks/add.ts')).command,
+      ls: async () => (await import('./tasks/ls.ts')).command,
+      search: async () => (await import('./tasks/search.ts')).command,
+      show: async () => (await import('./tasks/show.ts')).command,
+      edit: async () => (await import('./tasks/edit.ts')).command,
+      archive: async () => (await import('./tasks/archive.ts')).command,
+      restore: async () => (await import('./tasks/restore.ts')).command,
+      rm: async () => (await import('./tasks/rm.ts')).command,
+    },
+  },
+  {
+    title: 'Working on a task',
+    commands: {
+      mv: async () => (await import('./work/mv.ts')).command,
+      'send-back': async () => (await import('./work/send-back.ts')).command,
+      state: async () => (await import('./work/state.ts')).command,
+      answer: async () => (await import('./work/answer.ts')).command,
+      'ac add': async () => (await import('./work/ac.ts')).add,
+      'ac check': async () => (await import('./work/ac.ts')).check,
+      'ac uncheck': async () => (await import('./work/ac.ts')).uncheck,
+      'ac rm': async () => (await import('./work/ac.ts')).remove,
+      'history add': async () => (await import('./work/history.ts')).command,
+      'attachment add': async () => (await import('./work/attachment.ts')).add,
+      'attachment ls': async () => (await import('./work/attachment.ts')).list,
+    },
+  },
+  {
+    title: 'Epics and boards',
+    commands: {
+      init: async () => (await import('./boards/init.ts')).command,
+      'epic add': async () => (await import('./boards/epic.ts')).add,
+      'epic ls': async () => (await import('./boards/epic.ts')).list,
+      'epic show': async () => (await import('./boards/epic.ts')).show,
+      'epic edit': async () => (await import('./boards/epic.ts')).edit,
+      'epic rm': async () => (await import('./boards/epic.ts')).remove,
+      'project ls': async () => (await import('./boards/project.ts')).list,
+      'project rename': async () => (await import('./boards/project.ts')).rename,
+      'project bind': async () => (await import('./boards/project.ts')).bind,
+      doctor: async () => (await import('./boards/doctor.ts')).command,
+    },
+  },
+  {
+    title: 'Import and reports',
+    commands: {
+      import: async () => (await import('./exchange/import.ts')).command,
+      export: async () => (await import('./exchange/export.ts')).command,
+      stats: async () => (await import('./exchange/stats.ts')).command,
+    },
+  },
+  {
+    title: 'Demo and preferences',
+    commands: {
+      demo: async () => (await import('./demo-and-config/demo.ts')).command,
+      'config get': async () => (await import('./demo-and-config/config.ts')).get,
+      'config set': async () => (await import('./demo-and-config/config.ts')).set,
+      'config reset': async () => (await import('./demo-and-config/config.ts')).reset,
+      config: async () => (await import('./demo-and-config/config.ts')).list,
+    },
+  },
+  {
+    title: 'Git',
+    commands: {
+      commit: async () => (await import('./versioning/commit.ts')).command,
+      resolve: async () => (await import('./versioning/resolve.ts')).command,
+      'merge-driver': async () => (await import('./versioning/merge-driver.ts')).command,
+    },
+  },
+  {
+    title: 'For agents',
+    commands: {
+      progress: async () => (await import('./protocol/progress.ts')).command,
+      claim: async () => (await import('./protocol/claim.ts')).command,
+      release: async () => (await import('./protocol/release.ts')).command,
+      wait: async () => (await import('./protocol/wait.ts')).command,
+      snapshot: async () => (await import('./protocol/snapshot.ts')).command,
+      setup: async () => (await import('./protocol/setup.ts')).command,
+      hook: async () => (await import('./protocol/hook.ts')).command,
+    },
+  },
+  {
+    title: 'Running agents',
+    commands: {
+      run: async () => (await import('./running/run.ts')).command,
+      prompt: async () => (await import('./running/prompt.ts')).command,
+      mcp: async () => (await import('./running/mcp.ts')).command,
+    },
+  },
+  {
+    title: 'For shells and scripts',
+    commands: {
+      completion: async () => (await import('./scripting/completion.ts')).command,
+      schema: async () => (await import('./scripting/schema.ts')).command,
+    },
+  },
+];
+
+export const CATALOG: Catalog = { groups, withoutCommand: async (call) => (await import('./board.ts')).run(call) };

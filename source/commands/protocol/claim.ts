@@ -1,0 +1,31 @@
+import { type Call, taskIdOf } from '../../cli/call.ts';
+import type { Command, Reply } from '../../cli/command.ts';
+import { ifGiven } from '../../cli/values.ts';
+import { taskPage } from '../display/task-page.ts';
+
+export const command: Command = {
+  args: '[ID]',
+  summary: 'Take a task, or the next ready one',
+  details: 'The task becomes Doing and Running under your name. Of agents that race for one task, exactly one gets it.',
+  flags: {
+    'stale-after': { value: 'SECONDS', help: 'Also take over a claimed task that has been silent this long' },
+  },
+  examples: ['agboard claim --as builder --json'],
+  output: '{kind: "task", projectId, cursor, task, taskPath, documentPath?} or {kind: "none"}',
+  schema: ({ z, offer }) => z.union([offer, z.object({ kind: z.literal('none') })]),
+  run,
+};
+
+const TEN_YEARS = 315_360_000;
+
+async function run(call: Call): Promise<Reply> {
+  const request = {
+    id: ifGiven(call.args[0], taskIdOf),
+    staleAfterSeconds: call.wholeNumber('stale-after', 1, TEN_YEARS),
+  };
+  const { claimTask } = await import('../../operations/claims/claims.ts');
+  const offer = await claimTask(await call.session(), request);
+  return offer
+    ? { json: offer, text: () => taskPage(offer) }
+    : { json: { kind: 'none' }, text: () => 'No task is ready.' };
+}

@@ -1,0 +1,62 @@
+import path from 'node:path';
+import { millisecondsLeft } from '../../agents/hook/deadline.ts';
+import { HookError, type HookEvent, readEvent } from '../../agents/hook/event.ts';
+import { liveContext, liveFailure } from '../../agents/hook/live/index.ts';
+import { errorContext, hookReply, mustStaySilent } from '../../agents/hook/reply.ts';
+import { type Call, usageError } from '../../cli/call.ts';
+import type { Command, Reply } from '../../cli/command.ts';
+import { print } from '../../cli/output.ts';
+import { progressOptionsOf } from '../../cli/values.ts';
+import { type BoardError, isBoardError } from '../../model/errors.ts';
+import { PROGRESS_FLAGS } from '../shared-flags.ts';
+
+export const command: Command = {
+  summary: "Give the board to an agent, from its client's hook",
+  details: "Reads the client's event on stdin, and always exits 0. `agboard setup` installs it with --live.",
+  flags: {
+    agent: { value: 'CLIENT', choices: ['claude', 'codex'], help: 'The client; required' },
+    live: { help: 'Say only what is news to this conversation, in at most 10,000 bytes' },
+    ...PROGRESS_FLAGS,
+  },
+  examples: [`echo '{"hook_event_name":"SessionStart"}' | agboard hook --agent claude --live`],
+  output:
+    '{hookSpecificOutput: {hookEventName, additionalContext}}, with or without the flag; with --live, often nothing',
+  schema: ({ z, text }) => z.object({ hookSpecificOutput: z.object({ hookEventName: text, additionalContext: text }) }),
+  run,
+  onUsageError,
+};
+
+const EVENT_BYTES = { plain: 64 * 1024, live: 64 * 2 ** 20 };
+
+/** Whatever happens, the client gets a valid reply or none, and exit code 0. */
+async function respond(isLive: boolean, contextFor: (event: HookEvent) => Promise<string | undefined>): Promise<Reply> {
+  const bytes = isLive ? EVENT_BYTES.live : EVENT_BYTES.plain;
+  const { event, error } = await readEvent({ bytes, milliseconds: millisecondsLeft() });
+  if (mustStaySilent(event)) return {};
+  const context = await (error ? Promise.reject(error) : contextFor(event)).catch((thrown: unknown) => {
+    const isUsage = isBoardError(thrown) && thrown.code === 'invalid_argument';
+    const failure = isUsage ? new HookError('invalid_hook_input', `${thrown.message} ${thrown.reason}`) : thrown;
+    return isLive ? liveFailure(event, failure) : errorContext(failure);
+  });
+  if (context === undefined) return { exitsAtOnce: true };
+  print(hookReply(event, context));
+  return {};
+}
+
+function run(call: Call): Promise<Reply> {
+  const isLive = call.has('live');
+  return respond(isLive, async (event) => {
+    const client = call.value('agent');
+    if (client !== 'claude' && client !== 'codex')
+      throw usageError('The client is missing or unknown.', 'Give --agent claude or --agent codex.');
+    const options = progressOptionsOf(call);
+    const root = await call.root(path.resolve(event.cwd ?? call.cwd));
+    if (isLive) return liveContext(event, { root, client, name: call.value('as'), options });
+    return (await import('../../agents/hook/plain.ts')).plainContext(root, options);
+  });
+}
+
+function onUsageError(error: BoardError, argv: string[]): Promise<Reply> {
+  const isLive = argv.some((arg) => /^--live(=|$)/.test(arg));
+  return respond(isLive, () => Promise.reject(error));
+}

@@ -1,0 +1,23 @@
+import type { Call } from '../../cli/call.ts';
+import type { Command, Reply } from '../../cli/command.ts';
+import { progressOptionsOf } from '../../cli/values.ts';
+import { progressTable } from '../../model/progress.ts';
+import { formatTime } from '../../model/time.ts';
+import { readBoard } from '../../operations/reading/lists.ts';
+import { PROGRESS_FLAGS } from '../shared-flags.ts';
+
+export const command: Command = {
+  summary: 'Show the open work, in the order to do it',
+  flags: PROGRESS_FLAGS,
+  examples: ['agboard progress --include-pending --json'],
+  output: 'the progress table',
+  schema: ({ progress }) => progress,
+  run,
+};
+
+async function run(call: Call): Promise<Reply> {
+  const options = progressOptionsOf(call);
+  const board = await readBoard(await call.root());
+  const table = progressTable(board, formatTime(), options);
+  return { json: table, text: async () => (await import('../display/task-lists.ts')).progressText(table, board) };
+}

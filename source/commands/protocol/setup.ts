@@ -1,0 +1,95 @@
+import type { Action, FileChange } from '../../agents/setup/plan.ts';
+import { type Call, readValue } from '../../cli/call.ts';
+import type { Command, Reply } from '../../cli/command.ts';
+import { CLIENTS, type Client } from '../../model/clients.ts';
+import { BoardError } from '../../model/errors.ts';
+import { locateBoard } from '../../operations/boards/locate.ts';
+import { safeLine } from '../../text/escape.ts';
+import { plural } from '../../text/numbers.ts';
+import { columns } from '../display/columns.ts';
+import { sections } from '../display/style.ts';
+
+export const command: Command = {
+  summary: 'Connect Claude Code and Codex to this project',
+  details:
+    'Installs the live hook and a skill, and adds a few marked lines to AGENTS.md. All else in those files stays as it is.',
+  flags: {
+    agent: { value: 'CLIENT', choices: ['claude', 'codex', 'all'], help: 'Only that client; by default all' },
+    mcp: { help: 'Also register the MCP server' },
+    'dry-run': { help: 'Say what would change, and change nothing' },
+    check: { help: 'Change nothing; exit 1 if something is missing or outdated' },
+    remove: { help: 'Take out all that setup put in' },
+  },
+  examples: ['agboard setup', 'agboard setup --agent claude --mcp --dry-run'],
+  output: '{folder, isApplied, files: [{file, action}], steps}',
+  schema: ({ z, text, texts }) =>
+    z.object({
+      folder: text,
+      isApplied: z.boolean(),
+      files: z.array(z.object({ file: text, action: z.enum(['create', 'update', 'delete', 'unchanged', 'kept']) })),
+      steps: texts,
+    }),
+  run,
+};
+
+const DONE: Partial<Record<Action, string>> = { create: 'created', update: 'updated', delete: 'deleted' };
+
+function parseClients(text: string): Client[] | undefined {
+  const clients = CLIENTS.filter((client) => [client, 'all'].includes(text.toLowerCase()));
+  return clients.length > 0 ? clients : undefined;
+}
+
+/** The hook is given no path, so the board must be the one that it will find from this folder. */
+async function boardOfFolder(call: Call): Promise<string> {
+  const root = await call.root();
+  if (root === (await locateBoard(call.cwd).catch(() => undefined))) return root;
+  const reason = "Run setup in the board's own project, or first run `agboard project bind NAME` here.";
+  throw new BoardError('folder_unbound', `This folder does not use the board at ${root}.`, reason);
+}
+
+function headline(call: Call, folder: string, changes: number): string {
+  const files = plural(changes, 'file');
+  if (call.has('check'))
+    return changes > 0 ? `\`agboard setup\` would change ${files} in ${folder}.` : `${folder} is set up.`;
+  if (changes === 0) return `Nothing to ${call.has('remove') ? 'remove' : 'change'} in ${folder}.`;
+  return `${call.has('dry-run') ? 'Would change' : 'Changed'} ${files} in ${folder}.`;
+}
+
+function fileRows(plan: FileChange[], isApplied: boolean): string[][] {
+  return plan.map(({ part, action }) => [(isApplied && DONE[action]) || action, part.file, part.purpose]);
+}
+
+async function run(call: Call): Promise<Reply> {
+  call.refuseTogether('check', 'dry-run');
+  call.refuseTogether('check', 'remove');
+  const isRemoval = call.has('remove');
+  const isApplied = !call.has('check') && !call.has('dry-run');
+  const clients = readValue(call.value('agent') ?? 'all', parseClients, 'client', 'claude, codex or all');
+  const root = await boardOfFolder(call).catch((error: unknown) => {
+    if (!isRemoval || call.has('board') || call.has('project')) throw error;
+    return undefined;
+  });
+  const { applySetup, isChange, planSetup } = await import('../../agents/setup/plan.ts');
+  const { projectFolder } = await import('../../agents/setup/project-files.ts');
+  const { remainingSteps } = await import('../../agents/setup/remaining-steps.ts');
+  const { registerMergeDriver } = await import('../../operations/versioning/driver-config.ts');
+  const folder = projectFolder(call.cwd);
+  const request = { folder, root, clients, withMcp: call.has('mcp'), isRemoval };
+  const plan = planSetup(request);
+  const steps = remainingSteps(request, plan);
+  if (isApplied) await applySetup(request, plan);
+  if (isApplied && root && !isRemoval) await registerMergeDriver(root);
+
+  const changes = plan.filter(isChange).length;
+  const files = plan.map(({ part, action }) => ({ file: part.file, action }));
+  return {
+    json: { folder, isApplied, files, steps },
+    text: async () =>
+      sections(
+        safeLine(headline(call, folder, changes)),
+        await columns(fileRows(plan, isApplied), '  '),
+        steps.length > 0 && ['Left for you:', ...steps.map((step) => `  - ${safeLine(step)}`)].join('\n'),
+      ),
+    exitCode: call.has('check') && changes > 0 ? 1 : 0,
+  };
+}

@@ -1,0 +1,79 @@
+import { type Call, taskIdOf, usageError } from '../../cli/call.ts';
+import type { Command, Reply } from '../../cli/command.ts';
+import { snapshotText } from '../display/snapshot.ts';
+import { answeredText, taskPage } from '../display/task-page.ts';
+
+export const command: Command = {
+  summary: 'Block until there is a task, an answer or a change',
+  flags: {
+    until: { value: 'WHAT', choices: ['task', 'answer'], help: 'What to wait for' },
+    'idle-timeout': { value: 'SECONDS', help: 'With --until task, required: when to give up' },
+    claim: { help: 'With --until task: also take the task' },
+    task: { value: 'ID', help: 'With --until answer: whose question' },
+    after: { value: 'CURSOR', help: 'Wait until the board differs from this cursor' },
+    timeout: { value: 'SECONDS', help: 'With --after or --until answer: when to give up' },
+  },
+  examples: [
+    'agboard wait --until task --idle-timeout 300 --claim --json',
+    'agboard wait --until answer --task 1 --timeout 100 --json',
+  ],
+  output: 'what `claim` gives or {kind: "idle_timeout"}; {task, answer}; or the snapshot',
+  schema: ({ z, decision, offer, snapshot, count, projectId }) =>
+    z.union([
+      offer,
+      z.object({ kind: z.literal('idle_timeout'), projectId, idleTimeoutSeconds: count }),
+      decision,
+      snapshot,
+    ]),
+  run,
+};
+
+const FORMS = 'Use `--until task --idle-timeout SECONDS`, `--until answer --task ID`, or `--after CURSOR`.';
+const FLAGS = ['until', 'idle-timeout', 'claim', 'task', 'after', 'timeout'];
+
+function allowOnly(call: Call, form: string, allowed: string[]): void {
+  const stranger = FLAGS.find((flag) => call.has(flag) && !allowed.includes(flag));
+  if (stranger) throw usageError(`--${stranger} doesn't go with ${form}.`, FORMS);
+}
+
+async function untilTask(call: Call): Promise<Reply> {
+  allowOnly(call, '--until task', ['until', 'idle-timeout', 'claim']);
+  const timeoutSeconds = call.seconds('idle-timeout');
+  if (timeoutSeconds === undefined)
+    throw usageError('--idle-timeout is missing.', 'Give a whole number of seconds from 1 to 86,400.');
+  const { waitForTask } = await import('../../operations/waits/waits.ts');
+  const result = await waitForTask(await call.session(), { timeoutSeconds, claim: call.has('claim') });
+  return {
+    json: result,
+    text: () => (result.kind === 'task' ? taskPage(result) : `No task became ready in ${timeoutSeconds} s.`),
+  };
+}
+
+async function untilAnswer(call: Call): Promise<Reply> {
+  allowOnly(call, '--until answer', ['until', 'task', 'timeout']);
+  const id = call.value('task');
+  if (id === undefined) throw usageError('--task is missing.', 'Give the ID of the task whose question to wait for.');
+  const options = { timeoutSeconds: call.seconds('timeout') };
+  const { waitForAnswer } = await import('../../operations/waits/waits.ts');
+  const decision = await waitForAnswer(await call.root(), taskIdOf(id), options);
+  return {
+    json: decision,
+    text: () => answeredText(decision.task, decision.answer),
+  };
+}
+
+async function afterCursor(call: Call, cursor: string): Promise<Reply> {
+  allowOnly(call, '--after', ['after', 'timeout']);
+  const options = { timeoutSeconds: call.seconds('timeout') };
+  const { waitForChange } = await import('../../operations/waits/waits.ts');
+  const snapshot = await waitForChange(await call.root(), cursor, options);
+  return { json: snapshot, text: () => snapshotText(snapshot) };
+}
+
+async function run(call: Call): Promise<Reply> {
+  const cursor = call.value('after');
+  if (cursor !== undefined) return afterCursor(call, cursor);
+  if (call.value('until') === 'task') return untilTask(call);
+  if (call.value('until') === 'answer') return untilAnswer(call);
+  throw usageError(call.has('until') ? '--until takes task or answer.' : 'Say what to wait for.', FORMS);
+}

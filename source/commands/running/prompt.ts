@@ -1,0 +1,50 @@
+import { type Call, taskIdOf, usageError } from '../../cli/call.ts';
+import type { Command, Reply } from '../../cli/command.ts';
+import { warn } from '../../cli/notices.ts';
+import { ifGiven } from '../../cli/values.ts';
+import { safeText } from '../../text/escape.ts';
+import { TEMPLATE, templateOf } from './template-flag.ts';
+
+export const command: Command = {
+  summary: "Print an agent's system prompt",
+  details: "The template's variables are project, task, epic, progress, agent and files.",
+  flags: {
+    task: { value: 'ID', help: 'The task to work on' },
+    template: TEMPLATE,
+    session: { value: 'SESSION', help: "A conversation's ID; later calls with it repeat the first rendering" },
+  },
+  examples: ['agboard prompt --task 1'],
+  output: '{prompt}',
+  schema: ({ z, text }) => z.object({ prompt: text }),
+  run,
+};
+
+async function render(call: Call, root: string, taskId: number | undefined): Promise<string> {
+  const { readAgentsMd } = await import('../../agents/prompt/agents-md.ts');
+  const { composePrompt } = await import('../../agents/prompt/compose.ts');
+  const agent = { name: (await call.actor()).name, client: null, readsAgentsMd: false };
+  const template = await templateOf(call);
+  return composePrompt({ root, taskId, template, agent, agentsMd: readAgentsMd(call.cwd, warn) });
+}
+
+async function promptFor(call: Call): Promise<string> {
+  const taskId = ifGiven(call.value('task'), taskIdOf);
+  const conversation = call.value('session');
+  if (conversation?.trim() === '') throw usageError('--session is empty.', "Give the conversation's ID.");
+  const root = await call.root();
+  if (conversation === undefined) return render(call, root, taskId);
+
+  const { keepRendering, recallRendering } = await import('../../operations/briefing/prompts.ts');
+  const earlier = recallRendering(root, conversation);
+  if (earlier !== undefined) return earlier;
+  const prompt = await render(call, root, taskId);
+  const kept = await keepRendering(root, conversation, prompt);
+  if (kept === undefined) warn("The board's .local folder can't be written, so the next call will render afresh.");
+  return kept ?? prompt;
+}
+
+async function run(call: Call): Promise<Reply> {
+  const prompt = await promptFor(call);
+  // Tabs stay, since they can matter in the code that a prompt quotes.
+  return { json: { prompt }, text: () => prompt.split('\t').map(safeText).join('\t') };
+}

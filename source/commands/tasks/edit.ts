@@ -1,0 +1,52 @@
+import { type Call, usageError } from '../../cli/call.ts';
+import type { Command, Reply } from '../../cli/command.ts';
+import { assigneeOf, ifGiven } from '../../cli/values.ts';
+import { taskReply } from '../display/status.ts';
+import { ASSIGNEE } from '../shared-flags.ts';
+
+export const command: Command = {
+  args: 'ID',
+  summary: "Change a task's fields",
+  flags: {
+    title: { value: 'TITLE', help: 'A new title' },
+    desc: { value: 'TEXT', isLongText: true, help: 'Replace the body' },
+    epic: { value: 'EPIC', help: 'Put it in that epic' },
+    'clear-epic': { help: 'Take it out of its epic' },
+    label: { value: 'LABEL', isRepeatable: true, help: 'Add a label' },
+    'remove-label': { value: 'LABEL', isRepeatable: true, help: 'Remove a label' },
+    'depends-on': { value: 'ID', isRepeatable: true, help: 'Add a dependency' },
+    'remove-depends-on': { value: 'ID', isRepeatable: true, help: 'Remove a dependency' },
+    assignee: ASSIGNEE,
+    draft: { isNegatable: true, help: 'Keep it from agents, or release it' },
+    review: { isNegatable: true, help: 'Whether a person signs it off' },
+  },
+  examples: ['agboard edit 1 --title "Validate coupons at checkout" --label urgent'],
+  output: '{task}',
+  schema: ({ z, task }) => z.object({ task }),
+  run,
+};
+
+async function run(call: Call): Promise<Reply> {
+  call.refuseTogether('epic', 'clear-epic');
+  const edit = {
+    title: call.value('title'),
+    body: await call.longText('desc'),
+    assignee: ifGiven(call.value('assignee'), assigneeOf),
+    epicId: call.has('clear-epic') ? null : call.value('epic'),
+    isDraft: call.toggle('draft'),
+    review: call.toggle('review'),
+    addLabels: call.values('label'),
+    removeLabels: call.values('remove-label'),
+    addDependsOn: call.taskIds('depends-on'),
+    removeDependsOn: call.taskIds('remove-depends-on'),
+  };
+  if (
+    Object.values(edit)
+      .flat()
+      .every((value) => value === undefined)
+  ) {
+    throw usageError('There is nothing to change.', 'Give a flag such as --title. `agboard edit --help` lists them.');
+  }
+  const { editTask } = await import('../../operations/tasks/content.ts');
+  return taskReply(await editTask(await call.session(), call.taskId, edit));
+}

@@ -1,0 +1,43 @@
+import type { Call } from '../../cli/call.ts';
+import type { Command, Reply } from '../../cli/command.ts';
+import { assigneeOf, ifGiven, laneOf, stateOf } from '../../cli/values.ts';
+import { taskRow } from '../../model/views.ts';
+import { filterTasks, readBoard } from '../../operations/reading/lists.ts';
+import { ASSIGNEE } from '../shared-flags.ts';
+
+export const command: Command = {
+  summary: 'List tasks',
+  details:
+    'Todo and Doing are in the order that agents take them, and Done is newest first. On a terminal, long rows are cut to its width.',
+  flags: {
+    column: { value: 'LANE', choices: ['todo', 'doing', 'done'], help: 'Only that lane' },
+    state: { value: 'STATE', choices: ['idle', 'running', 'pending'], help: 'Only that state' },
+    epic: { value: 'EPIC', help: 'Only that epic' },
+    label: { value: 'LABEL', isRepeatable: true, help: 'Only tasks with that label' },
+    assignee: { ...ASSIGNEE, help: "Only agents' or people's tasks" },
+    ready: { help: 'Only what an agent could take now' },
+    archived: { help: 'The archived tasks instead' },
+  },
+  examples: ['agboard ls --column todo --label api', 'agboard ls --ready --json'],
+  output: '{tasks, problems}',
+  schema: ({ z, taskRow, problems }) => z.object({ tasks: z.array(taskRow), problems }),
+  run,
+};
+
+async function run(call: Call): Promise<Reply> {
+  const filter = {
+    lane: ifGiven(call.value('column'), laneOf),
+    state: ifGiven(call.value('state'), stateOf),
+    assignee: ifGiven(call.value('assignee'), assigneeOf),
+    epic: call.value('epic'),
+    labels: call.values('label'),
+    readyFor: call.has('ready') ? (await call.actor()).name : undefined,
+    archived: call.has('archived'),
+  };
+  const board = await readBoard(await call.root());
+  const tasks = filterTasks(board, filter);
+  return {
+    json: { tasks: tasks.map((task) => taskRow(task, board)), problems: board.problems },
+    text: async () => (await import('../display/task-lists.ts')).laneLists(tasks, board),
+  };
+}

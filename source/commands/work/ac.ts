@@ -1,0 +1,58 @@
+import type { Call } from '../../cli/call.ts';
+import type { Command, Reply } from '../../cli/command.ts';
+import { conditionIdsOf } from '../../cli/values.ts';
+import type { TaskChange } from '../../operations/change.ts';
+import { changeLine } from '../display/status.ts';
+import { conditionLines } from '../display/task-page.ts';
+
+function reply(change: TaskChange): Reply {
+  const { task } = change;
+  return { json: { task }, text: () => [changeLine(change), ...conditionLines(task)].join('\n') };
+}
+
+async function tick(call: Call, done: boolean): Promise<Reply> {
+  const { tickConditions } = await import('../../operations/tasks/conditions.ts');
+  return reply(await tickConditions(await call.session(), call.taskId, conditionIdsOf(call.args.slice(1)), done));
+}
+
+export const check: Command = {
+  args: 'ID CONDITION…',
+  summary: 'Tick conditions; the last one finishes the task',
+  examples: ['agboard ac check 1 AC-1 2'],
+  output: '{task}',
+  schema: ({ z, task }) => z.object({ task }),
+  run: (call) => tick(call, true),
+};
+
+export const uncheck: Command = {
+  args: 'ID CONDITION…',
+  summary: 'Mark conditions as unmet',
+  examples: ['agboard ac uncheck 1 2'],
+  output: '{task}',
+  schema: ({ z, task }) => z.object({ task }),
+  run: (call) => tick(call, false),
+};
+
+export const add: Command = {
+  args: 'ID TEXT…',
+  summary: 'Add acceptance conditions, one for each argument',
+  examples: ['agboard ac add 1 "A used code is refused" "The error names the code"'],
+  output: '{task}',
+  schema: ({ z, task }) => z.object({ task }),
+  async run(call) {
+    const { addConditions } = await import('../../operations/tasks/conditions.ts');
+    return reply(await addConditions(await call.session(), call.taskId, call.args.slice(1)));
+  },
+};
+
+export const remove: Command = {
+  args: 'ID CONDITION…',
+  summary: 'Remove conditions',
+  examples: ['agboard ac rm 1 3'],
+  output: '{task}',
+  schema: ({ z, task }) => z.object({ task }),
+  async run(call) {
+    const { removeConditions } = await import('../../operations/tasks/conditions.ts');
+    return reply(await removeConditions(await call.session(), call.taskId, conditionIdsOf(call.args.slice(1))));
+  },
+};

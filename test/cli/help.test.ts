@@ -1,0 +1,64 @@
+import path from 'node:path';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { commandHelp } from '../../source/cli/help.ts';
+import { COMMANDS, GROUPS } from '../helpers/catalog.ts';
+import { asking, conditions, EARLIER, writeTasks } from '../helpers/commands.ts';
+import { boardProject, COMMAND, emptyProject, writeFile } from '../helpers/project.ts';
+
+test.each(COMMANDS.map((command) => [command.name, command]))(
+  '%s has a page with its flags and an example',
+  (name, command) => {
+    const [usageAndFlags, examples] = commandHelp(command).split(/\nExamples?\n/);
+    for (const flag of Object.keys(command.flags ?? {}))
+      expect(usageAndFlags).toMatch(new RegExp(`--(\\[no-])?${flag}\\b`));
+    expect(examples).toContain(`agboard ${name}`);
+  },
+);
+
+test('--help lists every command', async () => {
+  const overview = await emptyProject().text('--help');
+  for (const { name } of COMMANDS) expect(overview).toMatch(new RegExp(`^  ${name}\\s`, 'm'));
+});
+
+test.each([
+  ['mv --help', 'mv'],
+  ['-h ac check', 'ac check'],
+  ['help add', 'add'],
+  ['hook --help', 'hook'],
+  ['epic --help', 'epic rm'],
+  ['config --help', 'config set'],
+])('`%s` prints the page of %s, without a board or arguments', async (line, name) => {
+  const page = commandHelp(COMMANDS.find((command) => command.name === name));
+  expect(await emptyProject().text(...line.split(' '))).toContain(page);
+});
+
+const TASK_COMMANDS = GROUPS.slice(0, 2).flatMap(({ commands }) => commands);
+const STARTING_POINTS = { answer: asking(), restore: { archivedAt: EARLIER }, 'send-back': { taskStatus: 'done' } };
+
+test.each(TASK_COMMANDS.map(({ name, examples }) => [name, examples]))(
+  'the examples of %s work in a shell',
+  async (name, examples) => {
+    const task = { taskStatus: 'doing', acceptance: conditions(false, false, false), ...STARTING_POINTS[name] };
+    const project = writeTasks(boardProject(), { 1: task });
+    writeFile(path.join(project.folder, 'screenshot.png'), 'pixels');
+    const script = ['agboard() { "$NODE" "$COMMAND" "$@"; }', ...examples].join('\n');
+    const env = { ...project.env, NODE: process.execPath, COMMAND, AGBOARD_ACTOR: 'human' };
+    const result = await execa('sh', ['-ec', script], { cwd: project.folder, env, stdin: 'ignore', reject: false });
+    expect(result).toMatchObject({ exitCode: 0, stderr: '' });
+  },
+);
+
+test.each([
+  ['add two words', 'Text of several words needs quotes.'],
+  ['history add 1 hello', 'Put it after --reason,'],
+  ['ls todo', 'Did you mean --column todo?'],
+  ['history 1', '`agboard show 1` prints the whole task.'],
+  ['run my-agent --fast', "The agent's own flags go after --."],
+  ['nope --help', 'There is no command "nope".'],
+  ['schema task', 'task-file, epic-file'],
+])('`%s` is told: %s', async (line, advice) => {
+  const { stderr, exitCode } = await emptyProject().run(line.split(' '));
+  expect(stderr).toContain(advice);
+  expect(exitCode).toBe(2);
+});

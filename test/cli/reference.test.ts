@@ -1,0 +1,40 @@
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { GLOBAL_FLAGS } from '../../source/cli/global-flags.ts';
+import { flagHelp, flagUsage } from '../../source/cli/help.ts';
+import { GROUPS } from '../helpers/catalog.ts';
+import { REPOSITORY } from '../helpers/project.ts';
+
+const cell = (text) => text.replaceAll('|', '\\|');
+const prose = (text) =>
+  text.replace(/`[^`]*`|(?<![\w-])--[a-z][a-z-]*|\{(?:[^{}]|\{[^{}]*\})*\}/g, (code) =>
+    code.startsWith('`') ? code : `\`${code}\``,
+  );
+
+function flagTable(flags) {
+  const rows = Object.entries(flags).map(
+    ([name, flag]) => `| \`${cell(flagUsage(name, flag))}\` | ${cell(prose(flagHelp(name, flag)))} |`,
+  );
+  return ['| Flag | Meaning |', '| --- | --- |', ...rows].join('\n');
+}
+
+function section({ name, args, summary, details, flags, examples, output }) {
+  return [
+    `### \`${[name, args].filter(Boolean).join(' ')}\``,
+    prose([`${summary}.`, details, `JSON: ${output}.`].filter(Boolean).join(' ')),
+    flags && flagTable(flags),
+    `\`\`\`sh\n${examples.join('\n')}\n\`\`\``,
+  ];
+}
+
+test('the reference page matches the command table', async () => {
+  const page = [
+    '# Commands',
+    '<!-- Made from source/commands/ by `npx vitest run -u`. -->',
+    '`agboard` alone opens the [interactive board](board.md), or without a terminal prints the board as text. Every command has `--help`. [JSON](json.md) describes the shapes, the errors and the exit codes.',
+    'These flags work with every command, before or after its name:',
+    flagTable(GLOBAL_FLAGS),
+    ...GROUPS.flatMap(({ title, commands }) => [`## ${title}`, ...commands.flatMap(section)]),
+  ];
+  await expect(`${page.filter(Boolean).join('\n\n')}\n`).toMatchFileSnapshot(path.join(REPOSITORY, 'docs/commands.md'));
+});
