@@ -51,7 +51,7 @@ function linkedCheckouts(common: string): Checkout[] {
   });
 }
 
-/** The checkout that holds the live board, or undefined if that is this one or there is none. */
+/** The checkout that a linked worktree belongs to. In a bare repository, that is the default branch's worktree. */
 export function mainCheckoutFor({ gitFolder }: Checkout): string | undefined {
   const common = commonFolder(gitFolder);
   if (!common) return undefined;

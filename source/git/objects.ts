@@ -1,9 +1,13 @@
-// The board's files in commits and in the index. Paths are relative to the board's folder.
+// Files in commits and in the index. Paths are relative to the folder that git runs in.
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
-import type { Blob, TextOf, Tree } from '../merge/board/snapshots.ts';
 import type { Repository } from './repository.ts';
 import { git, gitRecords } from './run.ts';
+
+export type Blob = { mode: string; oid: string };
+
+/** Files by their path. */
+export type Tree = Map<string, Blob>;
 
 /** A file in conflict has up to three entries: 1 is the base, 2 ours and 3 theirs. */
 export type IndexEntry = Blob & { file: string; stage: number };
@@ -13,7 +17,7 @@ function fieldsOf(record: string): [file: string, fields: string[]] {
   return [record.slice(tab + 1), record.slice(0, tab).split(' ')];
 }
 
-/** Empty without a commit. */
+/** Without a commit, as before a repository's first, the tree is empty. */
 export async function readTree({ root }: Repository, commit: string | undefined): Promise<Tree> {
   const records = commit ? await gitRecords(root, ['ls-tree', '-r', '-z', commit]) : [];
   return new Map(records.map(fieldsOf).map(([file, [mode = '', , oid = '']]) => [file, { mode, oid }]));
@@ -30,13 +34,17 @@ export function settledTree(index: IndexEntry[]): Tree {
   return new Map(index.filter(({ stage }) => stage === 0).map(({ file, mode, oid }) => [file, { mode, oid }]));
 }
 
-/** The files in conflict anywhere in the repository. Those outside the board begin with `../`. */
+/** The files in conflict anywhere in the repository. Those outside `root` begin with `../`. */
 export async function unmergedFiles({ root }: Repository): Promise<string[]> {
   const records = await gitRecords(root, ['ls-files', '--unmerged', '-z', '--', ':/']);
   return [...new Set(records.map((record) => fieldsOf(record)[0]))];
 }
 
-export async function readTexts({ root }: Repository, blobs: Array<Blob | undefined>): Promise<TextOf> {
+/** Gives a lookup of the blobs' texts. A link, or a file that is not UTF-8, has none. */
+export async function readTexts(
+  { root }: Repository,
+  blobs: Array<Blob | undefined>,
+): Promise<(blob: Blob | undefined) => string | undefined> {
   const oids = new Set(blobs.flatMap((blob) => (blob?.mode.startsWith('100') ? blob.oid : [])));
   const output = await git(root, ['cat-file', '--batch'], { input: [...oids].map((oid) => `${oid}\n`).join('') });
   const texts = new Map<string | undefined, string>();

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { git, gitError, runGit } from './run.ts';
+import { branchIn } from './checkout.ts';
+import { askGit, git, gitError, runGit } from './run.ts';
 
 /** Git runs in `root`, the board's folder. `prefix` is that folder's path from `top`, with a final `/`. */
 export type Repository = { root: string; top: string; gitFolder: string; prefix: string; hashLength: number };
@@ -33,4 +34,8 @@ export function requireWritableIndex({ gitFolder }: Repository): void {
 export async function lookUp({ root }: Repository, names: string[]): Promise<Array<string | undefined>> {
   const output = await git(root, ['cat-file', '--batch-check=%(objectname)'], { input: `${names.join('\n')}\n` });
   return `${output}`.split('\n', names.length).map((line) => /^[0-9a-f]+$/.exec(line)?.[0]);
+}
+
+export function upstreamCommit({ root, gitFolder }: Repository): Promise<string | undefined> {
+  return askGit(root, ['rev-parse', '--verify', '--quiet', `${branchIn(gitFolder) ?? ''}@{upstream}`]);
 }

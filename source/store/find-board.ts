@@ -47,20 +47,27 @@ export function boardIn(folder: string): string | undefined {
   return stats.isDirectory() ? fs.realpathSync(file) : followBinding(file, stats);
 }
 
-function isSeparate(root: string): boolean {
-  const frontmatter = readOrEmpty(root, BOARD_FILE).split(/\n---/)[0] ?? '';
-  return /^["']?worktrees["']?\s*:\s*["']?separate\b/im.test(frontmatter);
+/** Whether BOARD.md says `worktrees: separate`. The hook comes through here, so the parser loads only if it may. */
+async function isSeparate(root: string): Promise<boolean> {
+  if (!readOrEmpty(root, BOARD_FILE).toLowerCase().includes('separate')) return false;
+  const { loadSettings } = await import('./read-items.ts');
+  try {
+    return loadSettings(root).value.worktrees === 'separate';
+  } catch {
+    // A broken file, as during a merge, must not send a worktree's writes to another board.
+    return true;
+  }
 }
 
 /** `twin` is the same folder in the main checkout, if `folder` is in a linked worktree. */
-function liveBoardIn(folder: string, twin: string | undefined): string | undefined {
+async function liveBoardIn(folder: string, twin: string | undefined): Promise<string | undefined> {
   const own = boardIn(folder);
   if (!twin || (own && statOf(path.join(folder, BOARD_FOLDER))?.isFile())) return own;
   const shared = boardIn(twin);
   // Checking out a commit from before the board leaves its folder behind, with only `.local/` in it.
   if (!shared || !statOf(path.join(shared, BOARD_FILE))) return own;
   const isBound = statOf(path.join(twin, BOARD_FOLDER))?.isFile();
-  return !isBound && (isSeparate(shared) || (own && isSeparate(own))) ? own : shared;
+  return !isBound && ((await isSeparate(shared)) || (own && (await isSeparate(own)))) ? own : shared;
 }
 
 function twinOf(folder: string, checkout: Checkout | undefined, main: string | undefined): string | undefined {
@@ -68,11 +75,11 @@ function twinOf(folder: string, checkout: Checkout | undefined, main: string | u
 }
 
 /** The board that work in exactly this folder uses, and the folder to create one in if there is none. */
-export function boardFor(folder: string): { root: string | undefined; home: string } {
+export async function boardFor(folder: string): Promise<{ root: string | undefined; home: string }> {
   const checkout = checkoutOf(folder);
   const twin = twinOf(folder, checkout, checkout && mainCheckoutFor(checkout));
-  const isShared = twin && statOf(twin) && !isSeparate(path.join(twin, BOARD_FOLDER));
-  return { root: liveBoardIn(folder, twin), home: isShared ? twin : folder };
+  const isShared = twin && statOf(twin) && !(await isSeparate(path.join(twin, BOARD_FOLDER)));
+  return { root: await liveBoardIn(folder, twin), home: isShared ? twin : folder };
 }
 
 function* foldersUp(start: string, last?: string): Generator<string> {
@@ -92,33 +99,33 @@ function nearestCopy(start: string): string | undefined {
 }
 
 /** Goes one checkout at a time, since a submodule may lie in a linked worktree. */
-function nearestLiveBoard(start: string): string | undefined {
+async function nearestLiveBoard(start: string): Promise<string | undefined> {
   const checkout = checkoutOf(start);
   const main = checkout && mainCheckoutFor(checkout);
   for (const folder of foldersUp(start, checkout?.top)) {
-    const root = liveBoardIn(folder, twinOf(folder, checkout, main));
+    const root = await liveBoardIn(folder, twinOf(folder, checkout, main));
     if (root) return root;
   }
   if (!checkout || checkout.top === path.dirname(checkout.top)) return undefined;
-  return nearestLiveBoard(path.dirname(checkout.top)) ?? (main && nearestCopy(path.dirname(main)));
+  return (await nearestLiveBoard(path.dirname(checkout.top))) ?? (main && nearestCopy(path.dirname(main)));
 }
 
-export function nearestBoard(start: string): string {
-  const root = nearestLiveBoard(path.resolve(start));
+export async function nearestBoard(start: string): Promise<string> {
+  const root = await nearestLiveBoard(path.resolve(start));
   if (root) return root;
   const reason = 'Run `agboard init` to create one here, or `agboard project bind NAME` to use a known one.';
   throw new BoardError('folder_unbound', `There is no board at or above ${start}.`, reason);
 }
 
 /** The copy of the board `root` that a linked worktree has at or above `start`, and that commands pass over. */
-export function unusedCopyAt(start: string, root: string): string | undefined {
+export async function unusedCopyAt(start: string, root: string): Promise<string | undefined> {
   const checkout = checkoutOf(start);
   if (!checkout || !mainCheckoutFor(checkout)) return undefined;
   const folder = [...foldersUp(start, checkout.top)].find((each) =>
     statOf(path.join(each, BOARD_FOLDER))?.isDirectory(),
   );
   const copy = folder && boardIn(folder);
-  return folder && copy !== root && boardFor(folder).root === root ? copy : undefined;
+  return folder && copy !== root && (await boardFor(folder)).root === root ? copy : undefined;
 }
 
 /** `folder` is a board's own folder, or the project that holds it. */

@@ -8,6 +8,7 @@ export async function readBoard(root: string, options?: ReadOptions): Promise<St
   return new StoredBoard(root, await refreshIndex(root, options));
 }
 
-export function nextTaskId(board: StoredBoard): number {
+/** The ID for a new task: above every task here, every ID this clone has seen, and the floor in BOARD.md. */
+export function firstFreeId(board: StoredBoard): number {
   return Math.max(board.highestId + 1, highestSeenId(board.root) + 1, board.settings.nextTaskId ?? 1);
 }

@@ -10,6 +10,10 @@ import { readBoardFile } from './files.ts';
 import { highestSeenId, LOCAL, saveLocal } from './local-state.ts';
 import { createFile, removeFolder, replaceFile, type Writer } from './writing/atomic.ts';
 
+export function hasWorkingFile(root: string, file: string): boolean {
+  return fs.existsSync(path.join(root, file));
+}
+
 export function readWorkingFile(root: string, file: string): Buffer | undefined {
   return ifReadable(() => readBoardFile(root, file, 2 ** 30));
 }

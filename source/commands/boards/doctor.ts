@@ -17,14 +17,13 @@ export const command: Command = {
 async function run(call: Call): Promise<Reply> {
   const root = await call.root();
   const { diagnose } = await import('../../operations/boards/doctor.ts');
-  const { gitFindings } = await import('../../operations/versioning/findings.ts');
-  const problems = (await Promise.all([diagnose(root), gitFindings(root)])).flat();
+  const problems = await diagnose(root);
   return {
     json: { problems, board: root },
-    text: () =>
+    text: async () =>
       sections(
         `Board: ${safeLine(root)}`,
-        worktreeNote(call.cwd, root),
+        await worktreeNote(call.cwd, root),
         problemLines(problems),
         problems.length > 0 ? `${problemCounts(problems)}.` : 'No problems.',
       ),

@@ -27,7 +27,7 @@ async function run(call: Call): Promise<Reply> {
   const isNameIgnored = !isNew && name !== undefined && name.trim() !== project.name;
   const lines = [
     `${isNew ? 'Created' : 'There is already'} the board ${safeLine(`"${project.name}" in ${root}`)}.`,
-    worktreeNote(call.cwd, root),
+    await worktreeNote(call.cwd, root),
     isDriverNew && "Registered its merge driver in this clone's git config.",
     isNameIgnored && 'To change its name, run `agboard project rename NAME`.',
   ];

@@ -65,17 +65,18 @@ export function placeTasks(tasks: MatchedTask[], { upstream, textOf, freeIdFor }
     const blob = folder && upstream.get(taskFile(folder.id));
     return Boolean(blob && (folder.uid ? uidOf(textOf(blob) ?? '') === folder.uid : blob.oid === oidOf(folder)));
   };
-  const wishes = tasks.flatMap((task) => {
+  const candidates = tasks.flatMap((task) => {
     const { base, ours, theirs } = task;
     const hasTheirId = ours?.id === base?.id || (theirs?.id !== base?.id && isUpstream(theirs));
     const folder = (hasTheirId && theirs) || ours || theirs;
     if (!folder || isRemoved(mapThree(task, (side) => side?.files))) return [];
+    // Of two tasks that want one ID, the upstream's keeps it, else ours.
     const rank = [isUpstream(folder), ours?.id === folder.id, true].indexOf(true);
-    // A task that moves needs a uid to be known by. This one is the same on every run.
+    // A task without a uid gets one if it is renumbered. It is made from the content, so every run gives the same.
     return [{ rank, task: { ...task, id: folder.id, uid: folder.uid ?? oidOf(folder).slice(0, 16) } }];
   });
   const taken = new Set<number>();
-  return wishes
+  return candidates
     .sort((left, right) => left.task.id - right.task.id || left.rank - right.rank)
     .map(({ task }) => {
       if (taken.has(task.id)) return { ...task, oldId: task.id, id: freeIdFor(task.uid) };
@@ -84,7 +85,7 @@ export function placeTasks(tasks: MatchedTask[], { upstream, textOf, freeIdFor }
     });
 }
 
-/** What each side's IDs become. One whose task is gone must not come to name another task. */
+/** What each side's IDs become. A removed task's ID maps to null if another task has it now, which drops references. */
 export function newIdsOf(tasks: MatchedTask[], placed: PlacedTask[]): Three<NewIds> {
   const finalIds = new Map(placed.flatMap((task) => SIDES.map((side) => [task[side], task.id] as const)));
   const taken = new Set(placed.map(({ id }) => id));

@@ -1,4 +1,4 @@
-// Merges two whole boards against their base. It reads and writes nothing: the result is a plan.
+// Merges two whole boards against their base. It reads and writes no file.
 
 import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { ifReadable } from '../../format/frontmatter/fault.ts';
@@ -27,21 +27,21 @@ import {
 export type Conflict = { cause: NonNullable<MergedFile['conflict']> | 'not-text'; stages: Three<Blob | undefined> };
 
 /** A new text, or a file that git already has. */
-export type PlannedFile = ({ text: string; blob?: undefined } | { text?: undefined; blob: Blob }) & {
+export type ResultFile = ({ text: string; blob?: undefined } | { text?: undefined; blob: Blob }) & {
   conflict?: Conflict;
 };
 
 export type Renumbering = { from: number; to: number; title: string; isOurs: boolean };
 
-export type Plan = {
-  /** Every file of the changed items. Any other file of theirs must go. */
-  files: Map<string, PlannedFile>;
+export type MergedBoard = {
+  /** Every file of the tasks and epics that changed. A file of those that is not listed here is to be removed. */
+  files: Map<string, ResultFile>;
   renumbered: Renumbering[];
   /** Tasks' and epics' files that one side removed and the other changed. */
   kept: string[];
 };
 
-type Merging = { plan: Plan; textOf: TextOf; newIds: Three<NewIds> };
+type MergeInProgress = { board: MergedBoard; textOf: TextOf; newIds: Three<NewIds> };
 
 /** The tasks, epics and BOARD.md that either side has changed. */
 export function changedItems({ base, ours, theirs }: Three<Tree>): Set<string> {
@@ -50,7 +50,7 @@ export function changedItems({ base, ours, theirs }: Three<Tree>): Set<string> {
   );
 }
 
-function mergeBlobs(stages: Three<Blob | undefined>): PlannedFile | undefined {
+function mergeBlobs(stages: Three<Blob | undefined>): ResultFile | undefined {
   const { base, ours, theirs } = stages;
   if (ours && theirs && new Set([base?.oid, ours.oid, theirs.oid]).size === 3) {
     return { blob: ours, conflict: { cause: 'not-text', stages } };
@@ -60,10 +60,10 @@ function mergeBlobs(stages: Three<Blob | undefined>): PlannedFile | undefined {
 }
 
 function mergeMainFile(
-  { textOf, newIds }: Merging,
+  { textOf, newIds }: MergeInProgress,
   file: string,
   stages: Three<Blob | undefined>,
-): PlannedFile | undefined {
+): ResultFile | undefined {
   if (Object.values(stages).some((blob) => blob && textOf(blob) === undefined)) return mergeBlobs(stages);
   const [base, ours, theirs] = (['base', 'ours', 'theirs'] as const).map((side) => {
     const text = textOf(stages[side]);
@@ -78,26 +78,26 @@ function mergeMainFile(
 }
 
 /** Says whether the item was kept against a removal. */
-function mergeItem(merging: Merging, item: string, versions: Three<Tree | undefined>): boolean {
+function mergeItem(merging: MergeInProgress, item: string, versions: Three<Tree | undefined>): boolean {
   const isKept = Boolean(versions.base) && !(versions.ours && versions.theirs);
-  if (isKept) merging.plan.kept.push(mainFileOf(item));
+  if (isKept) merging.board.kept.push(mainFileOf(item));
   for (const name of new Set([versions.ours, versions.theirs].flatMap((files) => [...(files?.keys() ?? [])]))) {
     const file = item + name;
     const stages = mapThree({ ...versions, ...(isKept && { base: undefined }) }, (files) => files?.get(name));
-    const planned = isMainFile(file) ? mergeMainFile(merging, file, stages) : mergeBlobs(stages);
-    if (planned) merging.plan.files.set(file, planned);
+    const result = isMainFile(file) ? mergeMainFile(merging, file, stages) : mergeBlobs(stages);
+    if (result) merging.board.files.set(file, result);
   }
   return isKept;
 }
 
-function mergeTaskFolder(merging: Merging, task: PlacedTask): void {
+function mergeTaskFolder(merging: MergeInProgress, task: PlacedTask): void {
   const { id, oldId, uid } = task;
   const item = `tasks/${id}`;
   const versions = mapThree(task, (side) => side?.files);
   const isKept = mergeItem(merging, item, versions);
   if (!isKept && !oldId) return;
 
-  const { files, renumbered } = merging.plan;
+  const { files, renumbered } = merging.board;
   const { text = '', conflict } = files.get(mainFileOf(item)) ?? {};
   const context = { now: formatTime() };
   const title = ifReadable(() => {
@@ -112,16 +112,16 @@ function mergeTaskFolder(merging: Merging, task: PlacedTask): void {
   if (oldId) renumbered.push({ from: oldId, to: id, title: title ?? '', isOurs: task.ours?.id === oldId });
 }
 
-export function mergeBoards(trees: Three<Tree>, changed: ReadonlySet<string>, numbering: Numbering): Plan {
+export function mergeBoards(trees: Three<Tree>, changed: ReadonlySet<string>, numbering: Numbering): MergedBoard {
   const items = mapThree(trees, (tree) => groupByItem(tree, changed));
   const tasks = matchTasks(items, numbering.textOf);
   const placed = placeTasks(tasks, numbering);
-  const plan: Plan = { files: new Map(), renumbered: [], kept: [] };
-  const merging = { plan, textOf: numbering.textOf, newIds: newIdsOf(tasks, placed) };
+  const board: MergedBoard = { files: new Map(), renumbered: [], kept: [] };
+  const merging = { board, textOf: numbering.textOf, newIds: newIdsOf(tasks, placed) };
   for (const task of placed) mergeTaskFolder(merging, task);
   for (const item of [...changed].filter((each) => !taskIdIn(each))) {
     const versions = mapThree(items, (side) => side.get(item));
     if (!isRemoved(versions)) mergeItem(merging, item, versions);
   }
-  return plan;
+  return board;
 }

@@ -38,7 +38,7 @@ export function differingFiles(left: Tree, right: Tree): string[] {
   return [...new Set([...left.keys(), ...right.keys()])].filter((file) => left.get(file)?.oid !== right.get(file)?.oid);
 }
 
-/** Each item's files, by what follows the item in their path. */
+/** Each item's files, keyed by the rest of their path, such as `/TASK.md`. */
 export function groupByItem(tree: Tree, items: ReadonlySet<string>): Map<string, Tree> {
   const groups = new Map<string, Tree>();
   for (const [file, blob] of tree) {

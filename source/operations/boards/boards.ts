@@ -27,7 +27,7 @@ type InitResult = { project: Project; root: string; isNew: boolean };
 
 /** In a linked worktree the board is the main checkout's, unless `isExact`. */
 export async function initBoard(chosen: string, name?: string, isExact = false): Promise<InitResult> {
-  const { root: existing, home: folder } = isExact ? { root: boardIn(chosen), home: chosen } : boardFor(chosen);
+  const { root: existing, home: folder } = isExact ? { root: boardIn(chosen), home: chosen } : await boardFor(chosen);
   const boardName = validate(
     boardNameInput,
     name ?? shorten(path.basename(folder).trim() || 'board', LIMITS.boardName),

@@ -1,13 +1,19 @@
 import type { Problem } from '../../model/board.ts';
 import { BoardFileError } from '../../store/board-errors.ts';
 import { readBoard } from '../../store/read-board.ts';
+import { gitFindings } from '../versioning/findings.ts';
 
 /** A broken BOARD.md stops other commands, but here it is one more problem to list. */
-export async function diagnose(root: string): Promise<Problem[]> {
+async function fileProblems(root: string): Promise<Problem[]> {
   try {
     return (await readBoard(root)).problems;
   } catch (error) {
     if (error instanceof BoardFileError) return [error.problem];
     throw error;
   }
+}
+
+/** The problems of the board's files, then those of the repository around them. */
+export async function diagnose(root: string): Promise<Problem[]> {
+  return (await Promise.all([fileProblems(root), gitFindings(root)])).flat();
 }

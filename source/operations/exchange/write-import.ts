@@ -6,7 +6,7 @@ import { matchImported } from '../../import/plan/matching.ts';
 import { type Board, taskFile } from '../../model/board.ts';
 import { BoardError, isBoardError, messageOf } from '../../model/errors.ts';
 import { attachmentsOf, storeAttachment } from '../../store/attachments.ts';
-import { nextTaskId, readBoard } from '../../store/read-board.ts';
+import { firstFreeId, readBoard } from '../../store/read-board.ts';
 import { readBrokenTaskText } from '../../store/task-text.ts';
 import { type Transaction, transact } from '../../store/writing/transaction.ts';
 import { epicPlacer, writeOrder } from './import-epics.ts';
@@ -72,7 +72,7 @@ class Outcome {
 function adoptIdentity(transaction: Transaction, { project }: ImportPlan): boolean {
   const { board } = transaction;
   const { id, createdAt = null, nextTaskId: floor = null } = project;
-  if (id && board.tasks.size === 0 && nextTaskId(board) === 1) {
+  if (id && board.tasks.size === 0 && firstFreeId(board) === 1) {
     transaction.updateSettings((old) => ({ ...old, id, createdAt: createdAt ?? old.createdAt, nextTaskId: floor }));
   }
   return board.settings.id === id;

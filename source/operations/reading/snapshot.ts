@@ -3,7 +3,7 @@ import { type BoardHeader, boardHeader } from '../../model/progress.ts';
 import { formatTime } from '../../model/time.ts';
 import { type EpicView, type TaskView, taskView } from '../../model/views.ts';
 import { hashOf } from '../../store/index/rebuild.ts';
-import { nextTaskId, readBoard } from '../../store/read-board.ts';
+import { firstFreeId, readBoard } from '../../store/read-board.ts';
 import { tryLoadTask } from '../../store/read-items.ts';
 import { epicViews } from './show.ts';
 
@@ -28,7 +28,7 @@ export async function takeSnapshot(root: string): Promise<Snapshot> {
         ...boardHeader(board, formatTime()),
         epics: epicViews(board),
         tasks,
-        nextTaskId: nextTaskId(board),
+        nextTaskId: firstFreeId(board),
         problems: board.problems,
       };
     }

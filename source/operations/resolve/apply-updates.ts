@@ -6,7 +6,7 @@ import type { Conflict } from '../../merge/board/merge-boards.ts';
 import type { Blob } from '../../merge/board/snapshots.ts';
 import { keepCopy, putWorkingFile, removeWorkingFile } from '../../store/working-files.ts';
 import type { Writer } from '../../store/writing/atomic.ts';
-import type { Step } from './file-updates.ts';
+import type { FileUpdate } from './file-updates.ts';
 
 function indexLines(prefix: string, file: string, stages: Array<Blob | undefined>, hashLength: number): string {
   const entries = stages.flatMap((blob, stage) => (blob ? `${blob.mode} ${blob.oid} ${stage}` : []));
@@ -21,14 +21,14 @@ const stagesOf = ({ stages }: Conflict): Array<Blob | undefined> => [
 ];
 
 /** Gives the paths of the copies that it kept of edited files. */
-export async function carryOut(
+export async function applyUpdates(
   { root, prefix, hashLength }: Repository,
   writer: Writer,
-  steps: Step[],
+  updates: FileUpdate[],
 ): Promise<string[]> {
-  const copies = steps.flatMap(({ file, old, loses }) => {
-    const copy = old && loses && keepCopy(root, file, old);
-    return copy && loses === 'edited' ? copy : [];
+  const copies = updates.flatMap(({ file, old, overwrites }) => {
+    const copy = old && overwrites && keepCopy(root, file, old);
+    return copy && overwrites === 'user-edit' ? copy : [];
   });
   const send = async (args: string[], lines: string[]): Promise<void> => {
     if (lines.length > 0) await git(root, args, { input: lines.join('') });
@@ -38,23 +38,25 @@ export async function carryOut(
       ['update-index', '-z', '--index-info'],
       entries.map(([file, stages]) => indexLines(prefix, file, stages, hashLength)),
     );
-  const names = (chosen: Step[]): string[] => chosen.map(({ file }) => `${file}\0`);
+  const names = (chosen: FileUpdate[]): string[] => chosen.map(({ file }) => `${file}\0`);
 
-  for (const { file, old, target } of steps) {
+  for (const { file, old, target } of updates) {
     if (target?.text !== undefined) putWorkingFile(writer, file, target.text, old);
   }
-  const texts = steps.filter(({ target }) => target?.text !== undefined);
+  const texts = updates.filter(({ target }) => target?.text !== undefined);
   await send(['update-index', '--add', '-z', '--stdin'], names(texts.filter(({ target }) => !target?.conflict)));
   for (const { file, target, unstaged } of texts) {
     if (unstaged !== undefined) putWorkingFile(writer, file, unstaged, Buffer.from(target?.text ?? ''));
   }
 
   // Git writes the attachments itself, so that modes and filters such as LFS apply.
-  const others = steps.filter(({ target }) => target?.text === undefined);
+  const others = updates.filter(({ target }) => target?.text === undefined);
   await setEntries(others.map(({ file, target }) => [file, [target?.blob]]));
   await send(['checkout-index', '--force', '--index', '-z', '--stdin'], names(others.filter(({ target }) => target)));
   for (const { file, target } of others) if (!target) removeWorkingFile(writer, file);
 
-  await setEntries(steps.flatMap(({ file, target }) => (target?.conflict ? [[file, stagesOf(target.conflict)]] : [])));
+  await setEntries(
+    updates.flatMap(({ file, target }) => (target?.conflict ? [[file, stagesOf(target.conflict)]] : [])),
+  );
   return copies;
 }

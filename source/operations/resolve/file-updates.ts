@@ -1,43 +1,48 @@
-// What each file needs to match a plan, without losing what was edited since git stopped.
+// What each file needs to match the merged board, without losing what was edited since git stopped.
 
 import { isContentOf } from '../../git/objects.ts';
-import type { PlannedFile } from '../../merge/board/merge-boards.ts';
+import type { ResultFile } from '../../merge/board/merge-boards.ts';
 import { type Blob, isMainFile, type TextOf, type Tree } from '../../merge/board/snapshots.ts';
 import { hasMarkers, mergeVersions, uidOf } from '../../merge/file/merge-file.ts';
 import { readWorkingFile } from '../../store/working-files.ts';
 
-export type Situation = {
-  /** The files as git left them, as far as it says. */
-  made: Tree;
+/** The index and the working files of the stopped merge. */
+export type CheckoutState = {
+  /** The files as git wrote them when it stopped. Where it kept no such tree, the staged ones. */
+  leftByGit: Tree;
   staged: Tree;
   unmerged: ReadonlySet<string>;
   /** Files that git finds changed since they were staged. */
   modified: ReadonlySet<string>;
   /** Files that were in conflict, and have been staged since. */
-  chosen: ReadonlySet<string>;
+  stagedByHand: ReadonlySet<string>;
   /** The boards that were merged. */
   sides: Tree[];
   textOf: TextOf;
 };
 
-export type Step = {
+export type FileUpdate = {
   file: string;
   /** What the file holds now. */
   old: Buffer | undefined;
   /** What to stage. Undefined removes the file. */
-  target: PlannedFile | undefined;
+  target: ResultFile | undefined;
   /** What the working file holds instead: the target with the uncommitted edits. */
   unstaged?: string;
-  /** `old` is in no commit and is about to go: because git wrote it, or although someone edited it. */
-  loses?: 'made' | 'edited';
+  /** Set when `old` is in no commit and will be overwritten, so that a copy is kept. It says who wrote `old`. */
+  overwrites?: 'git-output' | 'user-edit';
 };
 
-function isAlready(target: PlannedFile | undefined, blob: Blob | undefined): boolean {
+function isAlready(target: ResultFile | undefined, blob: Blob | undefined): boolean {
   return target?.blob ? target.blob.oid === blob?.oid : isContentOf(blob, target?.text);
 }
 
-function isAsGitLeftIt({ made, staged, modified, sides, textOf }: Situation, file: string, content: Buffer): boolean {
-  const blob = made.get(file);
+function isAsGitLeftIt(
+  { leftByGit, staged, modified, sides, textOf }: CheckoutState,
+  file: string,
+  content: Buffer,
+): boolean {
+  const blob = leftByGit.get(file);
   // A filter, such as autocrlf or LFS, makes a file differ from its blob.
   if (blob) return isContentOf(blob, content) || (!modified.has(file) && blob.oid === staged.get(file)?.oid);
   // Git has kept no record of the markers that it wrote, so look for a line that someone has typed among them.
@@ -46,39 +51,44 @@ function isAsGitLeftIt({ made, staged, modified, sides, textOf }: Situation, fil
   return hasMarkers(text) && text.split('\n').every((line) => known.has(line) || /^([<|=>])\1{6}/.test(line));
 }
 
-/** For a file that differs from what git made of it. Undefined if the plan must replace it all the same. */
-function keepEdits(situation: Situation, step: Step, edited: string): Step | undefined {
-  const { file, target } = step;
+/** Carries over what someone edited after git stopped. Undefined if the edits can't be combined with the merge. */
+function keepEdits(checkout: CheckoutState, update: FileUpdate, edited: string): FileUpdate | undefined {
+  const { file, target } = update;
   if (target?.text === undefined || uidOf(edited) !== uidOf(target.text)) return undefined;
-  const made = situation.textOf(situation.made.get(file));
-  if (made === undefined || hasMarkers(made) || situation.unmerged.has(file) || uidOf(made) !== uidOf(edited)) {
-    if (!hasMarkers(edited)) return { ...step, target: { text: edited } };
-    return target.conflict && made !== undefined ? { ...step, target: { ...target, text: edited } } : undefined;
+  const leftByGit = checkout.textOf(checkout.leftByGit.get(file));
+  if (
+    leftByGit === undefined ||
+    hasMarkers(leftByGit) ||
+    checkout.unmerged.has(file) ||
+    uidOf(leftByGit) !== uidOf(edited)
+  ) {
+    if (!hasMarkers(edited)) return { ...update, target: { text: edited } };
+    return target.conflict && leftByGit !== undefined ? { ...update, target: { ...target, text: edited } } : undefined;
   }
   if (target.conflict) return undefined;
-  const merged = mergeVersions({ file, base: made, ours: edited, theirs: target.text });
-  return merged.isClean ? { ...step, unstaged: merged.text } : undefined;
+  const merged = mergeVersions({ file, base: leftByGit, ours: edited, theirs: target.text });
+  return merged.isClean ? { ...update, unstaged: merged.text } : undefined;
 }
 
 /** Undefined if the file is right as it is. */
-export function stepFor(
+export function updateFor(
   root: string,
-  situation: Situation,
+  checkout: CheckoutState,
   file: string,
-  target: PlannedFile | undefined,
-): Step | undefined {
-  const { made, staged, unmerged, sides } = situation;
+  target: ResultFile | undefined,
+): FileUpdate | undefined {
+  const { leftByGit, staged, unmerged, sides } = checkout;
   const isSettled = !unmerged.has(file);
   // Git got it right, or an earlier run did, or someone has since chosen what to stage.
-  if (isSettled && !target?.conflict && [made, staged].some((tree) => isAlready(target, tree.get(file))))
+  if (isSettled && !target?.conflict && [leftByGit, staged].some((tree) => isAlready(target, tree.get(file))))
     return undefined;
-  if (isSettled && target?.conflict && situation.chosen.has(file)) return undefined;
+  if (isSettled && target?.conflict && checkout.stagedByHand.has(file)) return undefined;
 
   const old = readWorkingFile(root, file);
-  const step = { file, old, target };
-  if (!old || (!isSettled && sides.some((tree) => isContentOf(tree.get(file), old)))) return step;
-  if (isAsGitLeftIt(situation, file, old)) return { ...step, loses: 'made' };
-  const kept = isMainFile(file) ? keepEdits(situation, step, `${old}`) : undefined;
-  if (!kept) return { ...step, loses: 'edited' };
+  const update = { file, old, target };
+  if (!old || (!isSettled && sides.some((tree) => isContentOf(tree.get(file), old)))) return update;
+  if (isAsGitLeftIt(checkout, file, old)) return { ...update, overwrites: 'git-output' };
+  const kept = isMainFile(file) ? keepEdits(checkout, update, `${old}`) : undefined;
+  if (!kept) return { ...update, overwrites: 'user-edit' };
   return isSettled && isAlready(kept.target, staged.get(file)) ? undefined : kept;
 }

@@ -3,23 +3,22 @@
 import { readSettings } from '../../format/board-format.ts';
 import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { ifReadable } from '../../format/frontmatter/fault.ts';
-import type { Stop } from '../../git/merge-sides.ts';
 import { type IndexEntry, readTexts, readTree, settledTree } from '../../git/objects.ts';
-import { lookUp, type Repository } from '../../git/repository.ts';
+import { lookUp, type Repository, upstreamCommit } from '../../git/repository.ts';
 import { gitRecords } from '../../git/run.ts';
-import { changedItems, mergeBoards, type Plan } from '../../merge/board/merge-boards.ts';
+import type { StoppedMerge } from '../../git/stopped-merge.ts';
+import { changedItems, type MergedBoard, mergeBoards } from '../../merge/board/merge-boards.ts';
 import { itemOf, mainFileOf, type TextOf, type Tree, taskIdIn } from '../../merge/board/snapshots.ts';
 import { BOARD_FILE, type BoardSettings, refuseLaterFormat } from '../../model/board.ts';
 import { highestIdIn, idsOfNewTasks } from '../../store/working-files.ts';
-import type { Situation } from './file-updates.ts';
-import { upstreamCommit } from './find-stopped-merge.ts';
+import type { CheckoutState } from './file-updates.ts';
 
-type Planned = {
-  plan: Plan;
-  situation: Situation;
-  /** The files that the plan decides on, those that it removes included. */
+type PreparedMerge = {
+  board: MergedBoard;
+  checkout: CheckoutState;
+  /** Every file that the merge writes or removes. */
   scope: string[];
-  /** The IDs that this run gives out. An earlier run's stay. */
+  /** The IDs that this run gives out. A task that an earlier run renumbered keeps the ID it got then. */
   newIds: number[];
 };
 
@@ -37,13 +36,13 @@ function highestId(roots: string[], trees: Tree[], settings: BoardSettings[]): n
   ].reduce((highest, id) => Math.max(highest, id), 0);
 }
 
-/** `roots` are the boards whose IDs are taken. */
+/** A renumbered task gets an ID that none of the boards in `roots` has used. */
 export async function planMerge(
   repository: Repository,
-  { commits, untracked = new Map() }: Stop,
+  { commits, untracked = new Map() }: StoppedMerge,
   index: IndexEntry[],
   roots: string[],
-): Promise<Planned> {
+): Promise<PreparedMerge> {
   // AUTO_MERGE is the tree that git wrote to the working folder, markers and all. Not every git keeps it.
   const [[autoMerge], upstreamTip, undone, modified] = await Promise.all([
     lookUp(repository, ['AUTO_MERGE']),
@@ -61,11 +60,11 @@ export async function planMerge(
     read(autoMerge).then(withUntracked),
   ]);
   const staged = withUntracked(settledTree(index));
-  const made = autoMerge ? merged : staged;
+  const leftByGit = autoMerge ? merged : staged;
   const sides = [base, ours, theirs];
   const changed = changedItems({ base, ours, theirs });
   const textFiles = [BOARD_FILE, ...[...changed].map(mainFileOf)];
-  const blobs = [...sides, upstream, made].flatMap((tree) => textFiles.map((file) => tree.get(file)));
+  const blobs = [...sides, upstream, leftByGit].flatMap((tree) => textFiles.map((file) => tree.get(file)));
   const textOf = await readTexts(repository, blobs);
   const settings = settingsOf([ours, theirs, upstream], textOf);
   for (const each of settingsOf([ours, theirs], textOf)) refuseLaterFormat(each);
@@ -78,15 +77,23 @@ export async function planMerge(
     if (id > highest) newIds.push(id);
     return id;
   };
-  const plan = mergeBoards({ base, ours, theirs }, changed, { upstream, textOf, freeIdFor });
+  const board = mergeBoards({ base, ours, theirs }, changed, { upstream, textOf, freeIdFor });
 
   const unmerged = new Set(index.filter(({ stage }) => stage > 0).map(({ file }) => file));
-  const chosen = new Set(undone.map((record) => record.slice(record.indexOf('\t') + 1)));
-  const fromGit = [...made.keys(), ...unmerged].filter((file) => changed.has(itemOf(file) ?? ''));
+  const stagedByHand = new Set(undone.map((record) => record.slice(record.indexOf('\t') + 1)));
+  const fromGit = [...leftByGit.keys(), ...unmerged].filter((file) => changed.has(itemOf(file) ?? ''));
   return {
-    plan,
-    situation: { made, staged, unmerged, modified: new Set([...modified, ...untracked.keys()]), chosen, sides, textOf },
-    scope: [...new Set([...plan.files.keys(), ...fromGit])].sort(),
+    board,
+    checkout: {
+      leftByGit,
+      staged,
+      unmerged,
+      modified: new Set([...modified, ...untracked.keys()]),
+      stagedByHand,
+      sides,
+      textOf,
+    },
+    scope: [...new Set([...board.files.keys(), ...fromGit])].sort(),
     newIds,
   };
 }

@@ -1,28 +1,29 @@
-import type { Stop } from '../../git/merge-sides.ts';
 import { readIndex, unmergedFiles } from '../../git/objects.ts';
 import { openRepository, type Repository, requireWritableIndex } from '../../git/repository.ts';
 import { gitError } from '../../git/run.ts';
+import { recordedMerge, type StoppedMerge } from '../../git/stopped-merge.ts';
 import type { Conflict } from '../../merge/board/merge-boards.ts';
 import { unusedCopyAt } from '../../store/find-board.ts';
 import { rememberId } from '../../store/local-state.ts';
 import { acquireLock, type Lock } from '../../store/writing/lock.ts';
 import { registerMergeDriver } from '../versioning/driver-config.ts';
-import { carryOut } from './apply-updates.ts';
-import { stepFor } from './file-updates.ts';
-import { findStop, refuseIfBoardCommitsRemain } from './find-stopped-merge.ts';
+import { applyUpdates } from './apply-updates.ts';
+import { updateFor } from './file-updates.ts';
+import { refuseIfBoardCommitsRemain } from './later-commits.ts';
 import { planMerge } from './plan-merge.ts';
+import { findStashOrSquash } from './stash-or-squash.ts';
 import { followInUncommittedWork } from './uncommitted-work.ts';
 
 /** Files are relative to `folder`, the board's. */
 export type Resolution = {
-  operation: Stop['operation'];
+  operation: StoppedMerge['operation'];
   folder: string;
   settled: string[];
   renumbered: Array<{ from: number; to: number; title: string }>;
   /** Removed on one side and changed on the other. */
   kept: string[];
   unsettled: Array<{ file: string; reason: string }>;
-  /** Of edited files that had to be replaced. */
+  /** Where copies were kept of edited files that had to be replaced. */
   copies: string[];
   next: string;
 };
@@ -37,31 +38,31 @@ const NO_BOARD_FILE = 'This is no task or epic, so it is yours to merge.';
 async function resolveIn(repository: Repository, lock: Lock, roots: string[]): Promise<Resolution | undefined> {
   const { root } = repository;
   const index = await readIndex(repository);
-  const stop = await findStop(repository, index);
-  if (!stop) return undefined;
-  const { plan, situation, scope, newIds } = await planMerge(repository, stop, index, roots);
-  const renumbered = plan.renumbered.filter(({ to }) => newIds.includes(to));
-  if (renumbered[0]) await refuseIfBoardCommitsRemain(repository, stop, renumbered[0].from);
+  const stopped = (await recordedMerge(repository)) ?? (await findStashOrSquash(repository, index));
+  if (!stopped) return undefined;
+  const { board, checkout, scope, newIds } = await planMerge(repository, stopped, index, roots);
+  const renumbered = board.renumbered.filter(({ to }) => newIds.includes(to));
+  if (renumbered[0]) await refuseIfBoardCommitsRemain(repository, stopped, renumbered[0].from);
   requireWritableIndex(repository);
 
   const writer = { root, lock };
   for (const each of roots) rememberId(each, newIds.at(-1) ?? 0);
-  await followInUncommittedWork(repository, writer, situation, renumbered);
-  const steps = scope.flatMap((file) => stepFor(root, situation, file, plan.files.get(file)) ?? []);
-  const copies = await carryOut(repository, writer, steps);
-  const settled = steps.filter(({ target }) => !target?.conflict).map(({ file }) => file);
+  await followInUncommittedWork(repository, writer, checkout, renumbered);
+  const updates = scope.flatMap((file) => updateFor(root, checkout, file, board.files.get(file)) ?? []);
+  const copies = await applyUpdates(repository, writer, updates);
+  const settled = updates.filter(({ target }) => !target?.conflict).map(({ file }) => file);
   return {
-    operation: stop.operation,
+    operation: stopped.operation,
     folder: root,
     settled,
     renumbered: renumbered.map(({ from, to, title }) => ({ from, to, title })),
-    kept: plan.kept.filter((file) => settled.includes(file)),
+    kept: board.kept.filter((file) => settled.includes(file)),
     unsettled: (await unmergedFiles(repository)).map((file) => {
-      const cause = plan.files.get(file)?.conflict?.cause;
+      const cause = board.files.get(file)?.conflict?.cause;
       return { file, reason: (cause && REASONS[cause]) ?? NO_BOARD_FILE };
     }),
     copies,
-    next: stop.next,
+    next: stopped.next,
   };
 }
 
@@ -81,7 +82,7 @@ async function resolveUnderLocks(repository: Repository, roots: string[]): Promi
  * of the board, so if `cwd` has a copy of `root`, that comes first.
  */
 export async function resolveMerge(root: string, cwd: string): Promise<Resolution> {
-  const copy = unusedCopyAt(cwd, root);
+  const copy = await unusedCopyAt(cwd, root);
   for (const roots of copy ? [[copy, root], [root]] : [[root]]) {
     const repository = await openRepository(roots[0] ?? root);
     await registerMergeDriver(repository.root);

@@ -6,13 +6,13 @@ import { followIds } from '../../merge/board/references.ts';
 import { isMainFile, taskIdIn } from '../../merge/board/snapshots.ts';
 import { putWorkingFile, readWorkingFile, removeWorkingFile } from '../../store/working-files.ts';
 import type { Writer } from '../../store/writing/atomic.ts';
-import type { Situation } from './file-updates.ts';
+import type { CheckoutState } from './file-updates.ts';
 
-/** Git merges around work that is not committed. That work meant HEAD's tasks, so it follows them too. */
+/** Uncommitted files refer to HEAD's tasks by their old IDs, so their references and attachments are renumbered too. */
 export async function followInUncommittedWork(
   repository: Repository,
   writer: Writer,
-  { staged, unmerged }: Situation,
+  { staged, unmerged }: CheckoutState,
   renumbered: Renumbering[],
 ): Promise<void> {
   const newIds = new Map(renumbered.filter(({ isOurs }) => isOurs).map(({ from, to }) => [from, to]));

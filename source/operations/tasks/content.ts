@@ -4,7 +4,7 @@ import { type NewTask, newTaskInput, reasonInput, type TaskEdit, taskEditInput, 
 import * as content from '../../model/rules/content.ts';
 import type { Rule } from '../../model/rules/context.ts';
 import { taskView } from '../../model/views.ts';
-import { nextTaskId } from '../../store/read-board.ts';
+import { firstFreeId } from '../../store/read-board.ts';
 import { applyRule, changeTask, type TaskChange, write } from '../change.ts';
 import { existingEpicId, requireTasks } from '../references.ts';
 import type { Session } from '../session.ts';
@@ -16,7 +16,7 @@ export async function addTask(session: Session, request: NewTask): Promise<TaskC
     const epicId = typeof input.epicId === 'string' ? existingEpicId(board, input.epicId) : null;
     requireTasks(board, input.dependsOn ?? []);
     // A task may already name the ID that this one is about to get.
-    refuseCycle(board, nextTaskId(board), input.dependsOn ?? []);
+    refuseCycle(board, firstFreeId(board), input.dependsOn ?? []);
     const after = transaction.createTask((id) => content.createTask(id, context, { ...input, epicId }));
     return { task: taskView(after, board), before: null, after };
   });

@@ -1,12 +1,11 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { ifReadable } from '../../format/frontmatter/fault.ts';
 import { checkConflictMarkers } from '../../format/frontmatter/markdown-lines.ts';
+import { withIndexCopy } from '../../git/index-copy.ts';
 import { readIndex, readTexts, readTree, settledTree, unmergedFiles } from '../../git/objects.ts';
 import { lookUp, openRepository, type Repository, requireWritableIndex } from '../../git/repository.ts';
 import { git, gitError, runGit } from '../../git/run.ts';
+import { operationUnderWay } from '../../git/stopped-merge.ts';
 import { differingFiles, isMainFile, itemOf, mainFileOf } from '../../merge/board/snapshots.ts';
-import { operationUnderWay } from '../resolve/find-stopped-merge.ts';
 import { commitMessage, describeChanges } from './commit-message.ts';
 import { registerMergeDriver } from './driver-config.ts';
 
@@ -64,14 +63,5 @@ export async function commitBoard(root: string, subject?: string): Promise<Board
   await refuseUnfinishedMerge(repository);
   requireWritableIndex(repository);
   await registerMergeDriver(root);
-  // New files must be staged to be committed. That happens in a copy of the index, so a failure leaves no trace.
-  const index = path.join(repository.gitFolder, 'index');
-  const indexFile = `${index}.agboard-${Math.random().toString(36).slice(2)}`;
-  try {
-    // Git trusts a file's stat only if it is older than the index, so the copy keeps the index's time.
-    if (fs.existsSync(index)) fs.cpSync(index, indexFile, { preserveTimestamps: true });
-    return await commitWith(repository, indexFile, subject);
-  } finally {
-    fs.rmSync(indexFile, { force: true });
-  }
+  return withIndexCopy(repository, (indexFile) => commitWith(repository, indexFile, subject));
 }

@@ -9,7 +9,7 @@ const DRIVER = [
   'before=$(cksum <%A)',
   'agboard merge-driver -- %O %A %B %P && exit',
   '[ "$before" = "$(cksum <%A)" ] || exit 1',
-  // Without a base, two different tasks always conflict.
+  // If the uids differ, these are two tasks. Emptying the base makes git report a conflict and not blend them.
   '[ "$(grep -m1 ^uid: %A)" = "$(grep -m1 ^uid: %B)" ] || : >%O',
   'git merge-file -L ours -L base -L theirs %A %O %B',
 ].join('; ');

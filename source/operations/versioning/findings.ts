@@ -26,7 +26,7 @@ async function driverFindings(root: string): Promise<Problem[]> {
 async function editsInUnusedCopies(root: string, checkout: Checkout): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const top of linkedWorktrees(checkout)) {
-    const copy = unusedCopyAt(path.join(top, path.relative(checkout.top, path.dirname(root))), root);
+    const copy = await unusedCopyAt(path.join(top, path.relative(checkout.top, path.dirname(root))), root);
     const args = ['--no-optional-locks', 'status', '--porcelain', '-z', '--no-renames', '--untracked-files=all', '.'];
     const status = copy && (await askGit(copy, args));
     for (const [, name = ''] of status?.matchAll(/\S+ +([^\0]+)\0/g) ?? []) {

@@ -18,7 +18,8 @@ function changed(root: string, side: string, other: string, pattern: string, ...
   return linesOf(root, [...args, `${other}...${side}`, '--', '.']);
 }
 
-async function takenOver(root: string, side: string, other: string): Promise<string | undefined> {
+/** A task file in which `side` has put another task, if `other` has changed references meanwhile. */
+async function reassignedFile(root: string, side: string, other: string): Promise<string | undefined> {
   const [file] = await changed(root, side, other, UID, '--diff-filter=M');
   return file && (await changed(root, other, side, REFERENCE)).length > 0 ? file : undefined;
 }
@@ -30,7 +31,7 @@ export async function staleIds(root: string): Promise<StaleId[]> {
   const branches = await linesOf(root, ['for-each-ref', ...latest, format, 'refs/heads', 'refs/remotes']);
   const found = await Promise.all(
     branches.map(async (branch) => {
-      const file = (await takenOver(root, 'HEAD', branch)) ?? (await takenOver(root, branch, 'HEAD'));
+      const file = (await reassignedFile(root, 'HEAD', branch)) ?? (await reassignedFile(root, branch, 'HEAD'));
       return file ? [{ branch, file }] : [];
     }),
   );

@@ -9,7 +9,7 @@ import { summarize } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
 import { withCommas } from '../../text/numbers.ts';
 import { rememberId } from '../local-state.ts';
-import { nextTaskId, readBoard, type StoredBoard } from '../read-board.ts';
+import { firstFreeId, readBoard, type StoredBoard } from '../read-board.ts';
 import { type Loaded, loadEpic, loadSettings, loadTask } from '../read-items.ts';
 import { createFile, LockLost, removeFolder, replaceFile, type Writer } from './atomic.ts';
 import { acquireLock, type Lock } from './lock.ts';
@@ -59,7 +59,7 @@ export class Transaction implements Writer {
       );
     }
     for (;;) {
-      const id = nextTaskId(this.board);
+      const id = firstFreeId(this.board);
       const task = make(id);
       const isCreated = createFile(this, taskFile(task.id), renderTask(task));
       this.board.highestId = Math.max(this.board.highestId, task.id);
