@@ -1,6 +1,6 @@
 import { safeLine } from '../text/escape.ts';
 
-/** Not `print`, which exits when the reader has gone: a runner must still be able to release its claims. */
+/** `print` would exit when the pipe closes. This goes on, so that a runner can still release its claims. */
 export function tell(message: string): void {
   console.error('agboard: %s', safeLine(message));
 }

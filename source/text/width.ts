@@ -1,7 +1,8 @@
 import stringWidth from 'string-width';
+import { isPlain, takePlain } from './plain.ts';
 
-/** Latin text and the board's own symbols: one code unit, one cell, in every terminal. */
-const PLAIN = /^[\x20-\x7e\u00a0-\u00ac\u00ae-\u02ff\u2010-\u2027\u2039\u203a\u2190-\u21ff\u2500-\u25fc✓✗⏎★]*$/;
+export { isPlain };
+
 /** Kana, Han, Hangul syllables and their punctuation. Knowing them spares compiling string-width's emoji patterns. */
 const WIDE = /^[\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff60]$/;
 const CHUNK = 256;
@@ -9,10 +10,6 @@ const MAX_CACHED = 5000;
 
 const segmenter = new Intl.Segmenter();
 const widths = new Map<string, number>();
-
-export function isPlain(text: string): boolean {
-  return PLAIN.test(text);
-}
 
 /** Works in chunks, because the segmenter takes quadratic time on a long text. */
 export function graphemes(text: string): string[] {
@@ -46,7 +43,7 @@ export function widthOf(text: string): number {
 
 /** The longest start of the text that fits, cut between graphemes. */
 export function takeWidth(text: string, width: number): string {
-  if (isPlain(text)) return text.slice(0, Math.max(0, width));
+  if (isPlain(text)) return takePlain(text, width);
   let taken = '';
   let left = width;
   for (const grapheme of graphemes(text)) {

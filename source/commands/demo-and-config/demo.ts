@@ -26,7 +26,7 @@ const RESEND_MS = 200;
 type Signal = (typeof SIGNALS)[number];
 type Agent = { stop: () => void; story: Promise<string> };
 
-/** It stops when its channel closes, so it can't outlive this process. Detached, it misses a Ctrl-C in the editor. */
+/** The agent stops when its IPC channel closes. It is detached, so that a Ctrl-C in the user's editor doesn't end it. */
 async function startAgent({ folder }: ExampleCopy, flags: string[], onLine?: (line: string) => void): Promise<Agent> {
   const { execaNode } = await import('execa');
   const { examplePath } = await import('../../operations/boards/example.ts');
@@ -39,12 +39,12 @@ async function startAgent({ folder }: ExampleCopy, flags: string[], onLine?: (li
     return stdout;
   }
   const story = follow();
-  // It is awaited only once the board has closed.
+  // Nothing awaits the story until the board has closed, and an earlier failure must not crash the process.
   story.catch(() => {});
   return { story, stop: () => void (agent.connected && agent.disconnect()) };
 }
 
-/** Until the board has loaded, nothing else takes a signal, so it is sent again. Ctrl-C may be the editor's. */
+/** A signal may come before the board listens for it, so it is sent again. Not SIGINT, which may be meant for an editor. */
 function passToBoard(signal: Signal): void {
   if (signal !== 'SIGINT') setTimeout(() => process.emit(signal, signal), RESEND_MS).unref();
 }

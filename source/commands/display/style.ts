@@ -7,6 +7,13 @@ export function paint(style: Style, text: string): string {
   return text && process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
 }
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
+export const PAINT_CODE = /(\u001b\[\d+m)/g;
+
+export function unpainted(text: string): string {
+  return text.replace(PAINT_CODE, '');
+}
+
 /** Joins the sections that have something to say, with a blank line between them. */
 export function sections(...parts: Array<string | false | null | undefined>): string {
   return parts.filter(Boolean).join('\n\n');

@@ -7,6 +7,7 @@ import type { SearchHit } from '../../operations/reading/search.ts';
 import { safeLine } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
 import { columns } from './columns.ts';
+import { fitRows } from './fit-rows.ts';
 import { problemFooter } from './problems.ts';
 import { statusWords } from './status.ts';
 import { paint, sections } from './style.ts';
@@ -27,7 +28,7 @@ type Row = { cells: string[]; note?: string | null | undefined };
 /** On a terminal, rows that wrapped would break the columns. A pipe gets every word. */
 async function fitted(rows: string[][]): Promise<string> {
   const width = process.stdout.isTTY ? process.stdout.columns : 0;
-  return columns(width ? await (await import('./fit-rows.ts')).fitRows(rows, width) : rows);
+  return columns(width ? await fitRows(rows, width) : rows);
 }
 
 /** Each row, with its note on a line below. */

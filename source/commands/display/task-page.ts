@@ -47,7 +47,7 @@ export function conditionLines({ acceptance }: TaskView): string[] {
 
 const authorOf = ({ by, actor }: HistoryEntry): string => safeLine(by ?? actor ?? 'board');
 
-/** These entries hold only someone's own words, which don't say what happened. */
+/** An entry of these kinds holds only the question or the reason, so a lead says what happened. */
 const LEADS = new Map(Object.entries({ ask: 'Asked: ', 'send-back': 'Sent back: ' }));
 
 function historyLine(entry: HistoryEntry, width: number): string {
