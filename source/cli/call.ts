@@ -1,10 +1,11 @@
 import path from 'node:path';
+import { resolveActor } from '../clients/actor.ts';
 import { BOARD_FOLDER } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { parseTaskId } from '../model/spelling.ts';
 import { locateBoard } from '../operations/boards/locate.ts';
-import { resolveActor, type Session } from '../operations/session.ts';
+import type { Session } from '../operations/session.ts';
 import { shorten } from '../text/length.ts';
 import { withCommas } from '../text/numbers.ts';
 import type { Entry } from './catalog.ts';

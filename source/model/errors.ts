@@ -65,7 +65,7 @@ export function toBoardError(error: unknown): BoardError {
   if (systemCode(error)) {
     const reason =
       systemCode(error) === 'EROFS'
-        ? 'If this runs in a sandbox, the user must allow writing there. `agboard setup --dry-run` says how for Codex.'
+        ? 'If this runs in a sandbox, the user must allow writing there. `agboard setup --dry-run` says how.'
         : 'Check the path, its permissions and the free disk space.';
     return new BoardError('file_error', messageOf(error), reason);
   }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { execa } from 'execa';
+import type { Launch } from '../clients/launch.ts';
 import type { Try } from '../model/rules/tries.ts';
-import type { Launch } from './clients.ts';
 import { endProcessTree } from './process-tree.ts';
 import { startError } from './program.ts';
 

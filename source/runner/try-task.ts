@@ -4,11 +4,11 @@ import path from 'node:path';
 import { readAgentsMd } from '../agents/prompt/agents-md.ts';
 import { chooseTemplate, composePrompt } from '../agents/prompt/compose.ts';
 import { checkSyntax } from '../agents/prompt/render.ts';
-import type { Client } from '../model/clients.ts';
+import type { Client } from '../clients/client.ts';
+import { launchOf } from '../clients/launch.ts';
 import type { Template } from '../operations/briefing/prompts.ts';
 import type { Session } from '../operations/session.ts';
 import { type Exit, type ProcessOptions, runAgent } from './agent-process.ts';
-import { launchOf, readsAgentsMd } from './clients.ts';
 import { requireProgram } from './program.ts';
 
 export type AgentOptions = Omit<ProcessOptions, 'env'> & {
@@ -18,12 +18,12 @@ export type AgentOptions = Omit<ProcessOptions, 'env'> & {
   warn: (message: string) => void;
 };
 
-const TWO_COPIES =
-  'Claude Code reads AGENTS.md by itself, and the template adds a second copy. Put that part in `{% if not agent.readsAgentsMd %}`.';
+const twoCopies = ({ title }: Client): string =>
+  `${title} reads AGENTS.md by itself, and the template adds a second copy. Put that part in \`{% if not agent.readsAgentsMd %}\`.`;
 
 /** What would stop every try is said at once, and not hours later in the history of the first task to arrive. */
 export function checkAgent({ root }: Session, { client, words, folder, template }: AgentOptions): void {
-  requireProgram(client ?? words[0] ?? '', folder);
+  requireProgram(client?.name ?? words[0] ?? '', folder);
   checkSyntax(chooseTemplate(root, template));
 }
 
@@ -31,11 +31,15 @@ export function checkAgent({ root }: Session, { client, words, folder, template 
 export async function tryTask({ root, actor }: Session, taskId: number, options: AgentOptions): Promise<Exit> {
   const { folder, client, words, template, warn } = options;
   const agentsMd = readAgentsMd(folder, warn);
-  const agent = { name: actor.name, client, readsAgentsMd: readsAgentsMd(client, folder) };
-  const prompt = `${await composePrompt({ root, taskId, template, agent, agentsMd })}\n`;
+  const launcher = await client?.loadLauncher();
+  const agent = {
+    name: actor.name,
+    client: client?.name ?? null,
+    readsAgentsMd: launcher?.readsAgentsMd(folder) ?? false,
+  };
+  const prompt = `${await composePrompt({ root, taskId, template, agent, agentsMd, guidance: launcher?.guidance })}\n`;
   const hasAgentsMd = Boolean(agentsMd?.trim() && prompt.includes(agentsMd.trim()));
-  // Telling Claude Code to leave its own copy out would also lose the files that AGENTS.md imports.
-  if (hasAgentsMd && agent.readsAgentsMd && client === 'claude') warn(TWO_COPIES);
+  if (client && hasAgentsMd && agent.readsAgentsMd && !launcher?.canSkipAgentsMd) warn(twoCopies(client));
 
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'agboard-run-'));
   try {
@@ -48,7 +52,7 @@ export async function tryTask({ root, actor }: Session, taskId: number, options:
       AGBOARD_ACTOR: 'ai',
       AGBOARD_BOARD: root,
     };
-    const launch = launchOf(client, words, { folder, taskId, prompt, promptFile, hasAgentsMd });
+    const launch = await launchOf(client, words, { folder, taskId, prompt, promptFile, hasAgentsMd });
     return await runAgent(launch, { ...options, env });
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });

@@ -7,7 +7,7 @@ export function millisecondsLeft(): number {
   return (WORKING_SECONDS - process.uptime()) * 1000;
 }
 
-/** Gives `read` the means to stop indexing in time, and names the limit if it had to. */
+/** Tells `read` when to stop indexing. If it ran out of time, the error names the limit. */
 export async function withinDeadline<T>(read: (options: { keepGoing: () => boolean }) => Promise<T>): Promise<T> {
   try {
     return await read({ keepGoing: () => millisecondsLeft() > 0 });

@@ -23,7 +23,7 @@ export type HookEvent = {
   agentId?: string | undefined;
 };
 
-/** An event that can't be used still has a name, since clients drop a reply that names another. */
+/** Even an unusable event gets its name read, because clients drop a reply that names a different event. */
 type EventReading = { event: HookEvent; error?: HookError };
 
 type EventLimits = { bytes: number; milliseconds: number };

@@ -3,12 +3,12 @@ import { safeJson } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
 import { HookError, type HookEvent } from './event.ts';
 
-/** Claude Code takes context on these as an order to go on, and Codex fails the hook. */
+/** When an agent is stopping, one client takes a reply as an order to go on, and another reports a failed hook. */
 export function mustStaySilent({ name }: HookEvent): boolean {
   return name === 'Stop' || name === 'SubagentStop';
 }
 
-/** Codex drops a reply with any other top-level key. */
+/** Add no other top-level key: some clients drop a reply that has one. */
 export function hookReply({ name }: HookEvent, additionalContext: string): string {
   return safeJson({ hookSpecificOutput: { hookEventName: name, additionalContext } });
 }

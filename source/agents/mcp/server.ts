@@ -9,8 +9,10 @@ import {
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
 import { name, version } from '../../../package.json';
+import { clientAgentName } from '../../clients/actor.ts';
+import { CLIENTS } from '../../clients/index.ts';
 import { BoardError, toBoardError } from '../../model/errors.ts';
-import { clientAgentName, type Session } from '../../operations/session.ts';
+import type { Session } from '../../operations/session.ts';
 import { safeJson } from '../../text/escape.ts';
 import { TASK_TOOLS } from './task-tools.ts';
 import { WORK_TOOLS } from './work-tools.ts';
@@ -22,10 +24,18 @@ const INSTRUCTIONS =
 
 const resultOf = (value: object): CallToolResult => ({ content: [{ type: 'text', text: safeJson(value) }] });
 
-/** Codex names its thread in each call, not in the server's environment. An agent's tools and shell need one name. */
-function withCallersName(session: Session, threadId: unknown): Session {
-  if (session.actor.isNamed || typeof threadId !== 'string') return session;
-  return { ...session, actor: { ...session.actor, name: clientAgentName('codex', threadId), isNamed: true } };
+/**
+ * Some clients give the conversation's ID with each call, and not in the server's environment. The name made from it
+ * is the one that the same agent has in its shell.
+ */
+function withCallersName(session: Session, meta: Record<string, unknown> = {}): Session {
+  if (session.actor.isNamed) return session;
+  for (const client of CLIENTS) {
+    const sessionId = client.mcpSessionKey && meta[client.mcpSessionKey];
+    if (typeof sessionId === 'string')
+      return { ...session, actor: { ...session.actor, name: clientAgentName(client, sessionId), isNamed: true } };
+  }
+  return session;
 }
 
 /** Serves until stdin ends. The board is looked for at each call, so it may be created after the client has started. */
@@ -47,7 +57,7 @@ export async function serve(openSession: () => Promise<Session>, warn: (message:
     if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
     try {
       const ended = AbortSignal.any([signal, clientGone.signal]);
-      const session = withCallersName(await openSession(), params._meta?.threadId);
+      const session = withCallersName(await openSession(), params._meta);
       return resultOf(await tool.call(params.arguments ?? {}, session, ended));
     } catch (thrown) {
       const { code, message, reason } = toBoardError(thrown);

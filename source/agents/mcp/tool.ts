@@ -21,7 +21,7 @@ type Definition<Shape extends z.core.$ZodShape> = {
   ) => Promise<object>;
 };
 
-/** Every byte of a schema sits in the model's context for the whole conversation, so what says nothing is dropped. */
+/** Every byte of a schema sits in the model's context for the whole conversation, so keys that tell it nothing are dropped. */
 function jsonSchemaOf(schema: z.ZodMiniType): ToolListing['inputSchema'] {
   const { properties, required } = z.toJSONSchema(schema, {
     io: 'input',

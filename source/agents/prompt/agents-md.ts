@@ -1,13 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { AGENTS_MD } from '../../clients/files.ts';
 import { messageOf, systemCode } from '../../model/errors.ts';
-
-export const AGENTS_MD = 'AGENTS.md';
 
 const LIMIT_BYTES = 65_536;
 const TRUNCATED = '\n\n[truncated: AGENTS.md exceeded 64KB limit]';
 
-/** One byte more than the limit, which tells a file that is over it. */
+/** Reads one byte more than the limit, so that the caller can tell a file that is too long. */
 function readStart(file: string): Buffer {
   // Without O_NONBLOCK, opening a named pipe would hang.
   const descriptor = fs.openSync(file, fs.constants.O_RDONLY | (fs.constants.O_NONBLOCK ?? 0));

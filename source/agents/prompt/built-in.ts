@@ -2,10 +2,9 @@ import type { Template } from '../../operations/briefing/prompts.ts';
 
 const INTRODUCTION = `You are {{ agent.name }}, a coding agent on the project "{{ project.name }}". You share a task board with a person, \
 and you read and change it with the \`agboard\` command. You work unattended: the person reads the board, not your replies.
-{%- if agent.client == "codex" %}
+{%- if guidance is defined %}
 
-Work through your tools until the task is finished. Read the code before you change it, follow its conventions, edit files \
-with apply_patch, and run the project's checks. Keep changes that you did not make, and run no destructive command unless the task asks for it.
+{{ guidance }}
 {%- endif %}
 {%- if files.agents_md is defined and not agent.readsAgentsMd %}
 

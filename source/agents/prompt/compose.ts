@@ -9,15 +9,18 @@ type PromptRequest = {
   template: Template | undefined;
   agent: { name: string; client: string | null; readsAgentsMd: boolean };
   agentsMd: string | undefined;
+  /** What the client's module adds to the built-in prompt. */
+  guidance?: string | undefined;
 };
 
 export function chooseTemplate(root: string, given: Template | undefined): Template {
   return given ?? readBoardTemplate(root) ?? BUILT_IN_TEMPLATE;
 }
 
-export async function composePrompt({ root, taskId, template, agent, agentsMd }: PromptRequest): Promise<string> {
+export async function composePrompt(request: PromptRequest): Promise<string> {
+  const { root, taskId, template, agent, agentsMd, guidance } = request;
   const facts = await readBoardFacts(root, taskId);
   // A key set to undefined would reach the template as none, which counts as defined.
   const files = agentsMd === undefined ? {} : { agents_md: agentsMd };
-  return renderTemplate(chooseTemplate(root, template), { ...facts, agent, files });
+  return renderTemplate(chooseTemplate(root, template), { ...facts, agent, files, ...(guidance && { guidance }) });
 }

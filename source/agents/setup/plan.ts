@@ -1,17 +1,12 @@
 // Every change is worked out before any is made, so that one unusable file leaves all of them as they were.
 
-import { CLIENTS, type Client } from '../../model/clients.ts';
+import type { Client } from '../../clients/client.ts';
+import { CLIENTS } from '../../clients/index.ts';
+import { type Content, type Part, Unusable } from '../../clients/parts/part.ts';
 import { BoardError } from '../../model/errors.ts';
 import { type Receipt, readReceipt, saveReceipt } from '../../operations/briefing/setup-receipt.ts';
-import { CLAUDE_MCP, hooksPart } from './json-parts.ts';
-import { type Content, type Part, Unusable } from './part.ts';
 import { checkWritable, readProjectFile, writeProjectFile } from './project-files.ts';
-import { AGENTS_MD, CODEX_MCP, skillPart } from './text-parts.ts';
-
-const PARTS: Record<Client, { hooks: Part; skill: Part; mcp: Part }> = {
-  claude: { hooks: hooksPart('claude', '.claude/settings.json'), skill: skillPart('.claude/skills'), mcp: CLAUDE_MCP },
-  codex: { hooks: hooksPart('codex', '.codex/hooks.json'), skill: skillPart('.agents/skills'), mcp: CODEX_MCP },
-};
+import { AGENTS_MD_PART, skillPart } from './text-parts.ts';
 
 export type SetupRequest = {
   folder: string;
@@ -27,7 +22,7 @@ export type Action = 'create' | 'update' | 'delete' | 'unchanged' | 'kept';
 
 export type FileChange = { part: Part; target: string; before: Content; after: Content; action: Action };
 
-/** Goes by the text, so that a file which this run doesn't change can't make it fail. */
+/** Searches the text without parsing it, so that a broken file which this run doesn't change can't make it fail. */
 function mentions(folder: string, { file }: Part, words: RegExp): boolean {
   try {
     return words.test(readProjectFile(folder, file).content ?? '');
@@ -36,14 +31,20 @@ function mentions(folder: string, { file }: Part, words: RegExp): boolean {
   }
 }
 
-function partsOf({ folder, clients, withMcp, isRemoval }: SetupRequest): Part[] {
-  const parts = clients.flatMap((client) => {
-    const { hooks, skill, mcp } = PARTS[client];
-    return withMcp || (isRemoval && mentions(folder, mcp, /agboard/)) ? [hooks, skill, mcp] : [hooks, skill];
+/** Whether a client that is not being removed still has its hook, and so still needs the lines in AGENTS.md. */
+async function hasOtherClient({ folder, clients }: SetupRequest): Promise<boolean> {
+  const others = await Promise.all(CLIENTS.filter((each) => !clients.includes(each)).map((each) => each.loadSetup()));
+  return others.some(({ hooks }) => mentions(folder, hooks, /agboard hook/));
+}
+
+async function partsOf(request: SetupRequest): Promise<Part[]> {
+  const { folder, clients, withMcp, isRemoval } = request;
+  const setups = await Promise.all(clients.map((client) => client.loadSetup()));
+  const parts = setups.flatMap(({ hooks, skillsFolder, mcp }) => {
+    const hasMcp = withMcp || (isRemoval && mentions(folder, mcp, /agboard/));
+    return [hooks, skillPart(skillsFolder), ...(hasMcp ? [mcp] : [])];
   });
-  const isStillNeeded =
-    isRemoval && CLIENTS.some((each) => !clients.includes(each) && mentions(folder, PARTS[each].hooks, /agboard hook/));
-  return isStillNeeded ? parts : [...parts, AGENTS_MD];
+  return isRemoval && (await hasOtherClient(request)) ? parts : [...parts, AGENTS_MD_PART];
 }
 
 function actionOf(before: Content, after: Content): Action {
@@ -61,9 +62,9 @@ function planFile(part: Part, { folder, isRemoval }: SetupRequest, receipt: Rece
   return { part, target, before, after, action: actionOf(before, after) };
 }
 
-export function planSetup(request: SetupRequest): FileChange[] {
+export async function planSetup(request: SetupRequest): Promise<FileChange[]> {
   const receipt = request.root ? readReceipt(request.root) : {};
-  return partsOf(request).map((part) => {
+  return (await partsOf(request)).map((part) => {
     try {
       return planFile(part, request, receipt);
     } catch (error) {
@@ -85,7 +86,7 @@ export async function applySetup({ folder, root, isRemoval }: SetupRequest, plan
   const receipt = root ? readReceipt(root) : {};
   for (const { part, target, before, after } of changes) {
     await writeProjectFile(folder, target, after);
-    // Bringing an earlier setup up to date says nothing about what was there before it.
+    // When updating an earlier setup, keep its receipt: that one has the file as the user first had it.
     if (!isRemoval && part.remove(before) !== before) continue;
     delete receipt[target];
     const stripped = part.remove(after);

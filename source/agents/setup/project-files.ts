@@ -3,14 +3,13 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
+import { isInside } from '../../clients/files.ts';
+import { type Content, Unusable } from '../../clients/parts/part.ts';
 import { BOARD_FOLDER } from '../../model/board.ts';
-import { type Content, Unusable } from './part.ts';
 
 const FILE_BYTES = 8 * 2 ** 20;
 
-export const isInside = (folder: string, file: string): boolean => file.startsWith(path.join(folder, path.sep));
-
-/** The nearest folder with a board, a binding or a repository: in a linked worktree that is not where the board is. */
+/** The nearest folder with a board, a binding or a repository. In a linked worktree it is that worktree, wherever the board is. */
 export function projectFolder(cwd: string): string {
   for (let folder = cwd; folder !== path.dirname(folder); folder = path.dirname(folder)) {
     if ([BOARD_FOLDER, '.git'].some((name) => fs.existsSync(path.join(folder, name)))) return fs.realpathSync(folder);

@@ -1,5 +1,6 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import { clientTitles } from '../../clients/index.ts';
 import { safeLine } from '../../text/escape.ts';
 import { sections } from '../display/style.ts';
 import { worktreeNote } from '../display/worktree.ts';
@@ -15,7 +16,7 @@ export const command: Command = {
 };
 
 const NEXT_STEPS = `  agboard add "A title"   add a task
-  agboard setup           connect Claude Code or Codex
+  agboard setup           connect ${clientTitles('or')}
   agboard                 open the board`;
 
 async function run(call: Call): Promise<Reply> {

@@ -7,6 +7,7 @@ import { type Call, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { print } from '../../cli/output.ts';
 import { progressOptionsOf } from '../../cli/values.ts';
+import { CLIENT_NAMES, findClient, listed } from '../../clients/index.ts';
 import { type BoardError, isBoardError } from '../../model/errors.ts';
 import { PROGRESS_FLAGS } from '../shared-flags.ts';
 
@@ -14,11 +15,11 @@ export const command: Command = {
   summary: "Give the board to an agent, from its client's hook",
   details: "Reads the client's event on stdin, and always exits 0. `agboard setup` installs it with --live.",
   flags: {
-    agent: { value: 'CLIENT', choices: ['claude', 'codex'], help: 'The client; required' },
+    agent: { value: 'CLIENT', choices: CLIENT_NAMES, help: 'The client; required' },
     live: { help: 'Say only what is news to this conversation, in at most 10,000 bytes' },
     ...PROGRESS_FLAGS,
   },
-  examples: [`echo '{"hook_event_name":"SessionStart"}' | agboard hook --agent claude --live`],
+  examples: [`echo '{"hook_event_name":"SessionStart"}' | agboard hook --agent ${CLIENT_NAMES[0]} --live`],
   output:
     '{hookSpecificOutput: {hookEventName, additionalContext}}, with or without the flag; with --live, often nothing',
   schema: ({ z, text }) => z.object({ hookSpecificOutput: z.object({ hookEventName: text, additionalContext: text }) }),
@@ -46,9 +47,8 @@ async function respond(isLive: boolean, contextFor: (event: HookEvent) => Promis
 function run(call: Call): Promise<Reply> {
   const isLive = call.has('live');
   return respond(isLive, async (event) => {
-    const client = call.value('agent');
-    if (client !== 'claude' && client !== 'codex')
-      throw usageError('The client is missing or unknown.', 'Give --agent claude or --agent codex.');
+    const client = findClient(call.value('agent'));
+    if (!client) throw usageError('The client is missing or unknown.', `Give --agent ${listed(CLIENT_NAMES, 'or')}.`);
     const options = progressOptionsOf(call);
     const root = await call.root(path.resolve(event.cwd ?? call.cwd));
     if (isLive) return liveContext(event, { root, client, name: call.value('as'), options });

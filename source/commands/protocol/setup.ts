@@ -1,7 +1,8 @@
 import type { Action, FileChange } from '../../agents/setup/plan.ts';
 import { type Call, readValue } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import { CLIENTS, type Client } from '../../model/clients.ts';
+import type { Client } from '../../clients/client.ts';
+import { CLIENT_NAMES, CLIENTS, clientTitles, listed } from '../../clients/index.ts';
 import { BoardError } from '../../model/errors.ts';
 import { locateBoard } from '../../operations/boards/locate.ts';
 import { safeLine } from '../../text/escape.ts';
@@ -10,17 +11,17 @@ import { columns } from '../display/columns.ts';
 import { sections } from '../display/style.ts';
 
 export const command: Command = {
-  summary: 'Connect Claude Code and Codex to this project',
+  summary: `Connect ${clientTitles('and')} to this project`,
   details:
     'Installs the live hook and a skill, and adds a few marked lines to AGENTS.md. All else in those files stays as it is.',
   flags: {
-    agent: { value: 'CLIENT', choices: ['claude', 'codex', 'all'], help: 'Only that client; by default all' },
+    agent: { value: 'CLIENT', choices: [...CLIENT_NAMES, 'all'], help: 'Only that client; by default all' },
     mcp: { help: 'Also register the MCP server' },
     'dry-run': { help: 'Say what would change, and change nothing' },
     check: { help: 'Change nothing; exit 1 if something is missing or outdated' },
     remove: { help: 'Take out all that setup put in' },
   },
-  examples: ['agboard setup', 'agboard setup --agent claude --mcp --dry-run'],
+  examples: ['agboard setup', `agboard setup --agent ${CLIENT_NAMES[0]} --mcp --dry-run`],
   output: '{folder, isApplied, files: [{file, action}], steps}',
   schema: ({ z, text, texts }) =>
     z.object({
@@ -35,7 +36,7 @@ export const command: Command = {
 const DONE: Partial<Record<Action, string>> = { create: 'created', update: 'updated', delete: 'deleted' };
 
 function parseClients(text: string): Client[] | undefined {
-  const clients = CLIENTS.filter((client) => [client, 'all'].includes(text.toLowerCase()));
+  const clients = CLIENTS.filter(({ name }) => [name, 'all'].includes(text.toLowerCase()));
   return clients.length > 0 ? clients : undefined;
 }
 
@@ -64,7 +65,12 @@ async function run(call: Call): Promise<Reply> {
   call.refuseTogether('check', 'remove');
   const isRemoval = call.has('remove');
   const isApplied = !call.has('check') && !call.has('dry-run');
-  const clients = readValue(call.value('agent') ?? 'all', parseClients, 'client', 'claude, codex or all');
+  const clients = readValue(
+    call.value('agent') ?? 'all',
+    parseClients,
+    'client',
+    listed([...CLIENT_NAMES, 'all'], 'or'),
+  );
   const root = await boardOfFolder(call).catch((error: unknown) => {
     if (!isRemoval || call.has('board') || call.has('project')) throw error;
     return undefined;
@@ -75,8 +81,8 @@ async function run(call: Call): Promise<Reply> {
   const { registerMergeDriver } = await import('../../operations/versioning/driver-config.ts');
   const folder = projectFolder(call.cwd);
   const request = { folder, root, clients, withMcp: call.has('mcp'), isRemoval };
-  const plan = planSetup(request);
-  const steps = remainingSteps(request, plan);
+  const plan = await planSetup(request);
+  const steps = await remainingSteps(request, plan);
   if (isApplied) await applySetup(request, plan);
   if (isApplied && root && !isRemoval) await registerMergeDriver(root);
 

@@ -1,7 +1,7 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { warn } from '../../cli/notices.ts';
-import { resolveActor } from '../../operations/session.ts';
+import { resolveActor } from '../../clients/actor.ts';
 
 export const command: Command = {
   summary: 'Serve the board to an MCP client, over stdio',

@@ -3,8 +3,9 @@ import { constants } from 'node:os';
 import { type Call, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { tell, warn } from '../../cli/notices.ts';
-import { CLIENTS, type Client } from '../../model/clients.ts';
-import { resolveActor } from '../../operations/session.ts';
+import { resolveActor } from '../../clients/actor.ts';
+import type { Client } from '../../clients/client.ts';
+import { CLIENT_NAMES, CLIENTS, clientTitles, findClient } from '../../clients/index.ts';
 import type { RunReport } from '../../runner/work-board.ts';
 import { safeLine } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
@@ -16,7 +17,7 @@ export const command: Command = {
   details:
     'Claims one task after another and starts the agent on each. The words after -- are the command of any agent, which gets the prompt on stdin; with --agent they are more arguments for that client, such as its permissions.',
   flags: {
-    agent: { value: 'CLIENT', choices: ['claude', 'codex'], help: 'Start Claude Code or Codex' },
+    agent: { value: 'CLIENT', choices: CLIENT_NAMES, help: `Start ${clientTitles('or')}` },
     once: { help: 'Stop after the agent has run once' },
     'idle-timeout': { value: 'SECONDS', help: 'Stop when no task has been ready for this long' },
     'task-timeout': { value: 'SECONDS', help: 'End an agent that runs longer, as a failed try' },
@@ -24,8 +25,9 @@ export const command: Command = {
   },
   examples: [
     'agboard run --once --idle-timeout 1 -- cat',
-    'agboard run --agent claude -- --permission-mode acceptEdits --allowedTools "Bash(agboard *)"',
-    'agboard run --agent codex -- --sandbox workspace-write',
+    ...CLIENTS.flatMap(({ name, exampleWords }) =>
+      exampleWords ? `agboard run --agent ${name} -- ${exampleWords}` : [],
+    ),
   ],
   output: "{agent, stoppedBy, tries} at the end. The agent's own output goes to stderr",
   schema: ({ z, text, taskId }) =>
@@ -38,12 +40,12 @@ export const command: Command = {
 };
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
-const FORMS = 'Use `--agent claude`, `--agent codex`, or `agboard run -- COMMAND …` for any other agent.';
+const FORMS = `Use ${CLIENT_NAMES.map((name) => `\`--agent ${name}\``).join(', ')}, or \`agboard run -- COMMAND …\` for any other agent.`;
 
 function clientOf(call: Call): Client | null {
   const typed = call.value('agent');
   if (typed === undefined && !call.args[0]) throw usageError('There is no agent to run.', FORMS);
-  const client = CLIENTS.find((name) => name === typed?.toLowerCase());
+  const client = findClient(typed?.toLowerCase());
   if (typed !== undefined && !client) throw usageError(`"${typed}" is no known client.`, FORMS);
   return client ?? null;
 }
@@ -67,7 +69,7 @@ async function run(call: Call): Promise<Reply> {
   const client = clientOf(call);
   const givenName = call.value('as') ?? (process.env.AGBOARD_AGENT || undefined);
   // Runners started from one shell or one conversation must still differ.
-  const name = givenName ?? `${client ?? 'runner'}-${randomBytes(3).toString('hex')}`;
+  const name = givenName ?? `${client?.name ?? 'runner'}-${randomBytes(3).toString('hex')}`;
   const session = { actor: resolveActor({ actor: 'ai', as: name }, () => 'ai'), root: await call.root() };
   const options = {
     client,

@@ -1,6 +1,7 @@
 // Opening a board, creating one, switching between them, and the first-run guide.
 import os from 'node:os';
 import path from 'node:path';
+import { clientTitles } from '../../clients/index.ts';
 import type { Board } from '../../model/board.ts';
 import { tickedTasks } from '../../model/readiness.ts';
 import { LANES } from '../../model/task.ts';
@@ -18,7 +19,7 @@ import { change, loadOperations } from './changes.ts';
 import { openMenu } from './dialogs.ts';
 import { showBoard } from './live.ts';
 
-const CONNECTING = `In this folder, run \`agboard setup\`. It connects Claude Code and Codex.
+const CONNECTING = `In this folder, run \`agboard setup\`. It connects ${clientTitles('and')}.
 
 Then add a task with \`n\`, and tell the agent to work on the board.`;
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { AGENTS_LINES, SKILL } from '../../../source/agents/setup/instructions.ts';
-import { hooksPart } from '../../../source/agents/setup/json-parts.ts';
+import { hooksPart } from '../../../source/clients/parts/json-parts.ts';
 import { findCommand, parseCommandLine } from '../../../source/cli/parse.ts';
 import { readRequest } from '../../../source/operations/tasks/decisions.ts';
 import { COMMANDS } from '../../helpers/catalog.ts';

@@ -1,4 +1,4 @@
-// Every injection stays in the conversation, and both clients cut one that is too long.
+// All that the hook says stays in the conversation, and clients cut a reply that is too long.
 import type { HookEvent } from '../event.ts';
 
 export const CONTEXT_BYTES = 10_000;
@@ -22,7 +22,7 @@ export class Budget {
   }
 }
 
-/** What can't be remembered would be repeated after every tool call, so it is said only at the start of a turn. */
+/** If the hook can't save what it has told, it speaks only at the start of a turn, so as not to repeat itself after every tool call. */
 export function isWorthSaying({ name }: HookEvent, saving: 'saved' | 'raced' | 'failed'): boolean {
   return saving === 'failed' ? !name.includes('ToolUse') : saving === 'saved';
 }

@@ -23,7 +23,7 @@ export async function liveContext(event: HookEvent, request: LiveRequest): Promi
   return context;
 }
 
-/** An error is said once. Without an ID there is no knowing who has heard it, so it is said each time. */
+/** A conversation hears an error once. An event with no conversation ID can't be tracked, so it hears the error each time. */
 export async function liveFailure(event: HookEvent, error: unknown): Promise<string | undefined> {
   if (isBoardError(error) && error.code === 'folder_unbound') return undefined;
   const context = errorContext(error);

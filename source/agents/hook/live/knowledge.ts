@@ -54,7 +54,7 @@ export function formatKnowledge(version: string, knowledge: Knowledge): string {
   return `${version}\n${checksum(knowledge)}\n${JSON.stringify(knowledge)}`;
 }
 
-/** A damaged file is as good as none. */
+/** A damaged file is ignored, so the conversation gets the whole table again. */
 export function parseKnowledge(text: string | undefined): Knowledge | undefined {
   const [, sum, json] = text?.split('\n') ?? [];
   return json && Number(sum) === crc32(json) ? JSON.parse(json) : undefined;

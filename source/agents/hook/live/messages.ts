@@ -17,7 +17,7 @@ type Messages = {
 };
 
 const TEXT_LENGTH = 2000;
-/** More than these would not fit anyway. */
+/** The messages of more tasks than this would not fit in one reply. */
 const TASKS_READ = 100;
 
 function said(id: number, text: string | null): Said {

@@ -1,3 +1,4 @@
+import { clientAgentName } from '../../../clients/actor.ts';
 import type { Board } from '../../../model/board.ts';
 import { LIMITS } from '../../../model/limits.ts';
 import { progressTable } from '../../../model/progress.ts';
@@ -5,7 +6,6 @@ import { tickedTasks } from '../../../model/readiness.ts';
 import { formatTime } from '../../../model/time.ts';
 import type { ConversationFile } from '../../../operations/briefing/conversations.ts';
 import { readBoard } from '../../../operations/reading/lists.ts';
-import { clientAgentName } from '../../../operations/session.ts';
 import { shorten } from '../../../text/length.ts';
 import { millisecondsLeft, withinDeadline } from '../deadline.ts';
 import type { HookEvent } from '../event.ts';
@@ -26,17 +26,17 @@ async function settledBoard(root: string): Promise<Board> {
   if (!hasTicked(board)) return board;
   const { finishTicked } = await import('../../../operations/change.ts');
   const until = Math.max(FINISHING_MS, millisecondsLeft() - FINISHING_MS);
-  // A board that is busy or read-only can still be told.
+  // If the board is busy or read-only, the ticked tasks wait, and the agent still gets the news.
   await finishTicked(root, () => millisecondsLeft() > until).catch(() => {});
   return read();
 }
 
-/** The name that this conversation's own commands go by. Codex gives each subagent one of its own. */
+/** The name that this conversation's own commands go by. */
 function agentName({ sessionId = '', agentId }: HookEvent, { client, name }: LiveRequest): string {
   const given = (name ?? process.env.AGBOARD_AGENT)?.trim();
   return given
     ? shorten(given, LIMITS.agentName)
-    : clientAgentName(client, (client === 'codex' && agentId) || sessionId);
+    : clientAgentName(client, (client.namesSubagents && agentId) || sessionId);
 }
 
 export async function tellNews(
@@ -47,7 +47,7 @@ export async function tellNews(
 ): Promise<string | undefined> {
   const agent = agentName(event, request);
   do {
-    // Read before the board, so that what is saved is never older than what it replaces.
+    // Read the memory before the board. If another hook saves meanwhile, `replace` notices, and this one looks again.
     const saved = memory.read();
     const board = await settledBoard(request.root);
     const table = progressTable(board, formatTime(), request.options);

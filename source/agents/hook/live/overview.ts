@@ -35,7 +35,7 @@ function brief(board: Board, { fetchedAt, project, cursor }: ProgressTable, agen
   return tagged('AGBOARD_BRIEF', { ...head, mine, next, ...tail, omitted: open.length - mine.length - next.length });
 }
 
-/** The whole table, or under another name a part of it. */
+/** The whole table if it fits. Otherwise a brief, whose own tag keeps the agent from taking it for the whole. */
 export function overview(board: Board, table: ProgressTable, agent: string): string {
   const whole = tagged('AGBOARD_PROGRESS', table);
   return Buffer.byteLength(whole) <= CONTEXT_BYTES ? whole : brief(board, table, agent);

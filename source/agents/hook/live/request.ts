@@ -1,4 +1,4 @@
-import type { Client } from '../../../model/clients.ts';
+import type { Client } from '../../../clients/client.ts';
 import type { ProgressOptions } from '../../../model/progress.ts';
 
 export type LiveRequest = {

@@ -1,4 +1,4 @@
-// Adding to JSON and taking out again, as exact inverses. The library's own edits reformat the neighbours.
+// Adds to JSON text and takes out again, as exact inverses. jsonc-parser's own edits would reformat the lines around.
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser/lib/esm/main.js';
 import { lineEndOf, Unusable } from './part.ts';
 

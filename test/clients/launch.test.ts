@@ -1,13 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { claudeReadsInstead, codexReading } from '../../source/agents/instruction-files.ts';
-import { readsAgentsMd } from '../../source/runner/clients.ts';
+import { claudeReadsInstead } from '../../source/clients/claude/instruction-files.ts';
+import { codexReading } from '../../source/clients/codex/instruction-files.ts';
+import { findClient } from '../../source/clients/index.ts';
 import { scratchFolder, writeFile } from '../helpers/project.ts';
-import { SCRIPTED_AGENT, scriptedProject } from './scripted.ts';
+import { SCRIPTED_AGENT, scriptedProject } from '../runner/scripted.ts';
 
 const RULES = 'House rules';
 const LONG_RULES = RULES.padEnd(32_769, '.');
+
+const readsAgentsMd = async (client, folder) => (await findClient(client).loadLauncher()).readsAgentsMd(folder);
 
 function writeAll(folder, files) {
   for (const [name, content] of Object.entries(files)) writeFile(path.join(folder, name), content);
@@ -70,17 +73,17 @@ test.each([
   ['claude', { 'CLAUDE.md': '@AGENTS.md', 'AGENTS.md': 'x' }, false],
   ['codex', { 'app/CLAUDE.md': 'x' }, true],
   ['codex', { 'app/AGENTS.override.md': 'x' }, false],
-])('%s with %j reads app/AGENTS.md by itself: %s', (client, files, isRead) => {
+])('%s with %j reads app/AGENTS.md by itself: %s', async (client, files, isRead) => {
   const folder = scratchFolder();
   writeAll(folder, { 'app/AGENTS.md': RULES, ...files });
-  expect(readsAgentsMd(client, path.join(folder, 'app'))).toBe(isRead);
+  expect(await readsAgentsMd(client, path.join(folder, 'app'))).toBe(isRead);
 });
 
-test('Claude Code reads an AGENTS.md that CLAUDE.md links to', () => {
+test('Claude Code reads an AGENTS.md that CLAUDE.md links to', async () => {
   const folder = scratchFolder();
   writeAll(folder, { 'AGENTS.md': RULES });
   fs.symlinkSync('AGENTS.md', path.join(folder, 'CLAUDE.md'));
-  expect(readsAgentsMd('claude', folder)).toBe(true);
+  expect(await readsAgentsMd('claude', folder)).toBe(true);
 });
 
 test.each([

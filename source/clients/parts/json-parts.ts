@@ -1,11 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Client } from '../../model/clients.ts';
 import { cut, EMPTY_JSON, insert, valueAt } from './json-edits.ts';
 import type { Content, Part } from './part.ts';
 
-const EVENTS = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PostToolUse'];
-/** In Claude Code, a command that fails fires only this. */
-const CLAUDE_EVENTS = [...EVENTS, 'PostToolUseFailure'];
+export const HOOK_EVENTS = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PostToolUse'];
 /** Longer than the hook's own limit, so that the hook gets to say why it gave up. */
 const TIMEOUT_SECONDS = 15;
 
@@ -40,11 +37,10 @@ function findHook(
   return undefined;
 }
 
-export function hooksPart(client: Client, file: string): Part {
-  // The file is committed, and must do no harm to a teammate who has no agboard.
+export function hooksPart(client: string, file: string, events = HOOK_EVENTS): Part {
+  // The file is committed, so the command must succeed for a teammate who has no agboard.
   const command = `agboard hook --agent ${client} --live || exit 0`;
   const entry = { hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] };
-  const events = client === 'claude' ? CLAUDE_EVENTS : EVENTS;
   const withHook = (text: string, event: string): string =>
     findHook(text, event, isLiveHook) ? text : insert(text, ['hooks', event], undefined, entry);
   const withoutHook = (text: string, event: string): string => {
@@ -65,10 +61,10 @@ const SERVER = { command: 'agboard', args: ['mcp'] };
 const SERVER_PATH = ['mcpServers', 'agboard'];
 const serverIn = (content: Content): unknown => valueAt(orEmpty(content), SERVER_PATH);
 
-export const CLAUDE_MCP: Part = {
-  file: '.mcp.json',
+export const mcpServerPart = (file: string): Part => ({
+  file,
   purpose: 'MCP server',
   add: (content) => (serverIn(content) ? content : insert(orEmpty(content), ['mcpServers'], 'agboard', SERVER)),
   remove: removing((text) => cut(text, SERVER_PATH)),
   isUsers: (content) => serverIn(content) !== undefined && !isDeepStrictEqual(serverIn(content), SERVER),
-};
+});

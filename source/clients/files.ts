@@ -1,0 +1,24 @@
+// Looking at a project's files as a client would.
+import fs from 'node:fs';
+import path from 'node:path';
+
+export const AGENTS_MD = 'AGENTS.md';
+
+export const isInside = (folder: string, file: string): boolean => file.startsWith(path.join(folder, path.sep));
+
+/** The folder, and then each folder above it. */
+export function ancestors(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+/** A file that can't be examined is one that the client can't read either. */
+export function statFile(file: string): fs.Stats | undefined {
+  try {
+    fs.accessSync(file, fs.constants.R_OK);
+    const stats = fs.statSync(file);
+    return stats.isFile() ? stats : undefined;
+  } catch {
+    return undefined;
+  }
+}
