@@ -1,7 +1,9 @@
 // A task, an epic or the settings as the text of its file: an existing file with the least change, or a new one.
 import { isDeepStrictEqual } from 'node:util';
 import { BOARD_DEFAULTS, type BoardSettings } from '../model/board.ts';
-import { type Epic, epicDefaults } from '../model/epic.ts';
+import { type Epic, type EpicFields, epicDefaults } from '../model/epic.ts';
+import { TASK_KEYS } from '../model/fields.ts';
+import { pick } from '../model/records.ts';
 import { STATE_KEYS, TASK_DEFAULTS, type Task } from '../model/task.ts';
 import { readSettings } from './board-format.ts';
 import { epicNameFrom, readEpic } from './epic-format.ts';
@@ -10,20 +12,14 @@ import { formatInline } from './frontmatter/format.ts';
 import { rewriteFile } from './frontmatter/rewrite.ts';
 import { readTask } from './task-format.ts';
 
-function pick(values: Values, keys: readonly string[]): Values {
-  return Object.fromEntries(keys.map((key) => [key, values[key]]));
-}
-
-const TASK_KEYS = Object.keys(TASK_DEFAULTS);
-
 /** `onFile` is what an existing file holds. */
 function taskFieldsBefore(task: Task, onFile: ReturnType<typeof readTask>): Values {
   const stateOf = (each: Task): Values => pick(each, [...STATE_KEYS, 'assignee', 'review', 'archivedAt']);
   return {
     ...pick(onFile.task, TASK_KEYS),
-    // A stale state that reading had set aside might count again in the new one, so it is mended along with it.
+    // Reading ignores a state key that the lane rules out. A move could make it count again, so the move rewrites it.
     ...(!isDeepStrictEqual(stateOf(task), stateOf(onFile.task)) && pick(onFile.stored, STATE_KEYS)),
-    // A title that came from a heading must outlast that heading.
+    // A title that was read from the body's heading is written down before the body, and so the heading, changes.
     ...(task.body !== onFile.task.body && { title: onFile.stored.title }),
   };
 }
@@ -54,7 +50,7 @@ export function renderTask(task: Task, file?: MarkdownFile): string {
 
 export function renderEpic(epic: Epic, file = new MarkdownFile('')): string {
   const { epic: old, stored } = readEpic(epic.id, file);
-  const keys = Object.keys(epicDefaults(epic.id));
+  const keys = Object.keys(epicDefaults(epic.id)) as Array<keyof EpicFields>;
   return rewriteFile(file, {
     before: {
       ...pick(old, keys),
@@ -70,7 +66,7 @@ export function renderEpic(epic: Epic, file = new MarkdownFile('')): string {
 export function renderSettings(settings: BoardSettings, file?: MarkdownFile, body: string = file?.body ?? ''): string {
   return rewriteFile(file ?? new MarkdownFile(''), {
     before: file ? readSettings(file) : BOARD_DEFAULTS,
-    after: pick(settings, Object.keys(BOARD_DEFAULTS)),
+    after: pick(settings, Object.keys(BOARD_DEFAULTS) as Array<keyof BoardSettings>),
     body,
     isRight: (result) => isDeepStrictEqual(readSettings(result), settings),
   });

@@ -27,7 +27,7 @@ function hunksOf(side: Side, base: string[], text: string): Hunk[] {
   }));
 }
 
-/** An edit that both sides have, as after a cherry-pick, can be an insertion on one and part of a change on the other. */
+/** Drops an insertion whose lines the other side's adjoining change also has, as after a cherry-pick, so they stand once. */
 function withoutEchoes(hunks: Hunk[], others: Hunk[]): Hunk[] {
   const changes = others.filter(({ start, end }) => start < end);
   const touching = new Map(changes.flatMap((hunk) => [hunk.start, hunk.end].map((edge) => [edge, hunk.lines])));
@@ -74,7 +74,7 @@ function versionOf(side: Side, base: string[], { start, end, hunks }: Region): s
   return pieces.flat().concat(base.slice(at, end));
 }
 
-/** Undefined if it takes a person. */
+/** Undefined if the two sides clash. */
 function mergeRegion(region: Region, ours: string[], theirs: string[], first: Side | undefined): string[] | undefined {
   if (region.hunks.length === 1) return region.hunks[0]?.lines;
   if (ours.length === theirs.length && holds(ours, theirs)) return ours;
@@ -84,8 +84,22 @@ function mergeRegion(region: Region, ours: string[], theirs: string[], first: Si
   return first === 'ours' ? oneAfterTheOther(ours, theirs) : oneAfterTheOther(theirs, ours);
 }
 
-/** With `first`, what both sides insert at one place is kept, that side's first. Without, it is a conflict. */
-export function mergeLines(texts: Texts, first?: Side): MergedText {
+/** The new lines of both sides, `first`'s first. A line that both wrote stands once. */
+function bothVersions({ hunks }: Region, first: Side): string[] {
+  const leading = hunks.flatMap(({ side, lines }) => (side === first ? lines : []));
+  const following = hunks.flatMap(({ side, lines }) => (side === first ? [] : lines));
+  return diffIndices(leading, following).reduceRight(
+    (lines, { buffer1: [start, length], buffer2Content }) =>
+      lines.slice(0, start + length).concat(buffer2Content, lines.slice(start + length)),
+    leading,
+  );
+}
+
+/**
+ * With `first`, what both sides insert at one place is kept, that side's first. Without, it is a clash.
+ * A clash makes the result unclean, and stands between conflict markers or, with `keep-both`, as plain lines.
+ */
+export function mergeLines(texts: Texts, first?: Side, clashes: 'mark' | 'keep-both' = 'mark'): MergedText {
   const base = linesOf(texts.base);
   const pieces: string[][] = [];
   let at = 0;
@@ -95,10 +109,16 @@ export function mergeLines(texts: Texts, first?: Side): MergedText {
     const [ours, theirs] = [versionOf('ours', base, region), versionOf('theirs', base, region)];
     const merged = mergeRegion(region, ours, theirs, first);
     isClean &&= merged !== undefined;
-    pieces.push(base.slice(at, region.start), merged ?? withMarkers(ours, theirs));
+    const lines = merged ?? (clashes === 'mark' ? withMarkers(ours, theirs) : bothVersions(region, first ?? 'ours'));
+    pieces.push(base.slice(at, region.start), lines);
     at = region.end;
   }
   return { text: pieces.flat().concat(base.slice(at)).join('\n'), isClean };
+}
+
+/** For saving a form, where nobody can settle a clash: both versions stay, theirs and then mine. */
+export function mergeText(base: string, theirs: string, mine: string): string {
+  return mergeLines({ base, ours: mine, theirs }, 'theirs', 'keep-both').text;
 }
 
 /** The lines that two texts begin with alike, which can stand in for a base that they lack. */

@@ -5,7 +5,7 @@ import { addConditions, removeConditions, rewordCondition } from '../model/rules
 import { type Context, record } from '../model/rules/context.ts';
 import type { Condition, Task } from '../model/task.ts';
 import { onOneLine } from '../text/escape.ts';
-import { mergeText } from './merge-text.ts';
+import { mergeText } from './lines.ts';
 
 /** `opened` is the task as the form showed it. `changes` has only the fields that were changed, each in full. */
 export type Revision = { opened: Task; changes: Partial<NewTask> };

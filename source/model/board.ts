@@ -51,11 +51,11 @@ export type Board = {
   /** Tasks whose file can't be read, and why. Their IDs stay taken. */
   unreadable: Map<number, Problem>;
   problems: Problem[];
-  /** Of the task's file, as it was read. */
+  /** The hash of the task's file, as it was when the board was read. */
   hashOf: (id: number) => string;
 };
 
-/** In the project's folder. It is a file where a folder is bound to a board elsewhere. */
+/** The board's name in a project's folder. A file of this name points to a board elsewhere. */
 export const BOARD_FOLDER = '.agboard';
 
 /** Paths inside the board's folder, with `/` on every system. */

@@ -2,7 +2,7 @@ import type { Board } from './board.ts';
 import type { TaskSummary } from './summary.ts';
 import { compareText } from './time.ts';
 
-/** The listed items first, in the list's order; the rest keep theirs. Listed strangers are ignored. */
+/** The listed items first, in the list's order; the rest keep theirs. IDs of no item are ignored. */
 export function listedFirst<Id, T extends { id: Id }>(items: T[], listed: readonly Id[]): T[] {
   if (listed.length === 0) return items;
   const rank = new Map(listed.map((id, index) => [id, index]));

@@ -27,12 +27,12 @@ const A_MONDAY = Date.UTC(1970, 0, 5);
 
 const weekOf = (time: string): number => Math.floor((Date.parse(time) - A_MONDAY) / WEEK);
 
-/** The guide's cards are no work of the project. */
+/** Leaves out the first-run guide's cards, which are not the project's work. */
 export function projectTasks(board: Board): TaskSummary[] {
   return [...board.tasks.values()].filter((task) => !task.isSample);
 }
 
-/** In rising order. One that lacks an end or runs backwards says nothing. */
+/** The durations in rising order, without those that lack an end or are negative. */
 function secondsOf(intervals: Interval[]): number[] {
   return intervals
     .flatMap(([from, to]) => (from && to && from <= to ? (Date.parse(to) - Date.parse(from)) / 1000 : []))

@@ -1,30 +1,13 @@
 import { shorten } from '../text/length.ts';
+import { keysWith } from './fields.ts';
 import { LIMITS } from './limits.ts';
+import { pick } from './records.ts';
 import { commentsOf, type Task, updatedAt } from './task.ts';
 
-type CopiedKey =
-  | 'id'
-  | 'title'
-  | 'assignee'
-  | 'epicId'
-  | 'taskStatus'
-  | 'agentStatus'
-  | 'isDraft'
-  | 'review'
-  | 'submittedAt'
-  | 'labels'
-  | 'dependsOn'
-  | 'claimedBy'
-  | 'createdAt'
-  | 'startedAt'
-  | 'taskStatusChangedAt'
-  | 'archivedAt'
-  | 'source'
-  | 'acceptanceError'
-  | 'pendingRequestId';
+const COPIED_KEYS = ['id', ...keysWith('indexed', true), 'acceptanceError'] as const;
 
 /** What lists need of a task. The index keeps these, so that a list reads no task file. */
-export type TaskSummary = Pick<Task, CopiedKey> & {
+export type TaskSummary = Pick<Task, (typeof COPIED_KEYS)[number]> & {
   acceptance: { done: number; total: number };
   /** The start of the open question. */
   question: string | null;
@@ -36,26 +19,8 @@ export type TaskSummary = Pick<Task, CopiedKey> & {
 };
 
 export function summarize(task: Task): TaskSummary {
-  return {
-    id: task.id,
-    title: task.title,
-    assignee: task.assignee,
-    epicId: task.epicId,
-    taskStatus: task.taskStatus,
-    agentStatus: task.agentStatus,
-    isDraft: task.isDraft,
-    review: task.review,
-    submittedAt: task.submittedAt,
-    labels: task.labels,
-    dependsOn: task.dependsOn,
-    claimedBy: task.claimedBy,
-    createdAt: task.createdAt,
-    startedAt: task.startedAt,
-    taskStatusChangedAt: task.taskStatusChangedAt,
-    archivedAt: task.archivedAt,
-    source: task.source,
-    acceptanceError: task.acceptanceError,
-    pendingRequestId: task.pendingRequestId,
+  // A spread here would give each summary a hidden class of its own on Node 20, which slows every list.
+  return Object.assign(pick(task, COPIED_KEYS), {
     acceptance: { done: task.acceptance.filter((condition) => condition.done).length, total: task.acceptance.length },
     question: task.pendingRequest ? shorten(task.pendingRequest.question, LIMITS.questionPreview) : null,
     askedAt: task.pendingRequest?.askedAt ?? null,
@@ -63,7 +28,7 @@ export function summarize(task: Task): TaskSummary {
     commentCount: commentsOf(task).length,
     updatedAt: updatedAt(task),
     isSample: task.onboardingSample !== null,
-  };
+  });
 }
 
 /** In Todo or Doing, and not archived. */

@@ -1,3 +1,6 @@
+import { keysWith, TASK_FIELDS, TASK_KEYS } from './fields.ts';
+import { recordOf } from './records.ts';
+
 export const LANES = ['todo', 'doing', 'done'] as const;
 export const AGENT_STATES = ['idle', 'running', 'pending'] as const;
 export const PARTIES = ['ai', 'human'] as const;
@@ -10,13 +13,20 @@ export const LANE_NAMES: Record<Lane, string> = { todo: 'Todo', doing: 'Doing', 
 
 export type Condition = { id: string; text: string; done: boolean };
 export type Choice = { id: string; label: string };
-export type Question = { question: string; choices: Choice[]; recommendedChoiceId?: string };
+export type Question = {
+  question: string;
+  choices: Choice[];
+  recommendedChoiceId?: string;
+  /** Marks a question that agboard itself asks, so that a rule can act on its answer. */
+  topic?: string;
+};
 export type PendingRequest = Question & { askedAt: string | null };
 export type HistoryEntry = { at: string; kind?: string; actor?: Party; by?: string; reason: string };
 
 export type Answer = {
   requestId: string | null;
   question: string;
+  topic?: string;
   askedAt: string | null;
   actor: Party;
   choiceId: string | null;
@@ -25,7 +35,7 @@ export type Answer = {
   at: string | null;
 };
 
-/** The frontmatter of a TASK.md. */
+/** The frontmatter of a TASK.md. Each key has a row in `TASK_FIELDS`. */
 export type TaskFields = {
   uid: string | null;
   title: string;
@@ -55,43 +65,12 @@ export type TaskFields = {
 export type Task = TaskFields & { id: number; body: string; acceptanceError: boolean };
 
 /** Every key at its default, in the order that files are written in. */
-export const TASK_DEFAULTS: TaskFields = {
-  uid: null,
-  title: '',
-  assignee: 'ai',
-  epicId: null,
-  taskStatus: 'todo',
-  agentStatus: 'idle',
-  isDraft: false,
-  review: false,
-  submittedAt: null,
-  labels: [],
-  dependsOn: [],
-  claimedBy: null,
-  createdAt: null,
-  startedAt: null,
-  taskStatusChangedAt: null,
-  archivedAt: null,
-  onboardingSample: null,
-  source: null,
-  acceptance: [],
-  pendingRequestId: null,
-  pendingRequest: null,
-  requestAnswers: [],
-  history: [],
-};
+export const TASK_DEFAULTS = recordOf<TaskFields>(TASK_KEYS, (key) => TASK_FIELDS[key].default);
 
 /** Keys that are valid only in certain combinations, and so change and merge together. */
-export const STATE_KEYS = [
-  'taskStatus',
-  'agentStatus',
-  'submittedAt',
-  'claimedBy',
-  'pendingRequestId',
-  'pendingRequest',
-] as const;
+export const STATE_KEYS = keysWith('merge', 'state');
 
-/** Drops whatever the task's lane and owner rule out, as when a person edits only `taskStatus` in the file. */
+/** Drops whatever the task's lane and assignee rule out, as when a person edits only `taskStatus` in the file. */
 export function withValidState<T extends TaskFields>(task: T): T {
   const isForAgents = task.assignee === 'ai' && task.taskStatus !== 'done' && !task.archivedAt;
   const submittedAt = task.review && task.taskStatus === 'doing' ? task.submittedAt : null;
@@ -130,7 +109,9 @@ export function highestConditionNumber(conditions: ReadonlyArray<{ id?: string |
   return conditions.reduce((highest, { id }) => Math.max(highest, id ? conditionNumber(id) : 0), 0);
 }
 
+export const newCondition = (id: string, text: string): Condition => ({ id, text, done: false });
+
 export function withConditions(conditions: Condition[], texts: string[]): Condition[] {
   const highest = highestConditionNumber(conditions);
-  return [...conditions, ...texts.map((text, index) => ({ id: `AC-${highest + index + 1}`, text, done: false }))];
+  return [...conditions, ...texts.map((text, index) => newCondition(`AC-${highest + index + 1}`, text))];
 }

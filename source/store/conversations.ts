@@ -16,7 +16,7 @@ function fileName(conversation: string): string {
   return `${conversation.replace(/[^a-z0-9]/gi, '').slice(0, 80)}-${crc32(conversation).toString(16)}`;
 }
 
-/** For what has no board to be kept in. The temporary folder is shared, so another user's is never used. */
+/** Where state is kept when there is no board. The temporary folder is shared, so another user's is never used. */
 function spareRoot(create: boolean): string | undefined {
   const uid = process.getuid?.();
   const folder = process.env.AGBOARD_HOME || path.join(os.tmpdir(), `agboard-${uid ?? 'user'}`);

@@ -15,7 +15,7 @@ export type EditCopy = {
   /** The original, relative to the board. */
   file: string;
   path: string;
-  /** What the original held when the copy last took in its changes. Undefined if there was no such file. */
+  /** The original's text when the copy was made or last merged with it. Undefined if there was no such file. */
   base: Buffer | undefined;
 };
 

@@ -19,6 +19,6 @@ export function rememberBoard(root: string): void {
   try {
     userConfig<KnownBoards>('boards').set('boards', [...boards.filter((each) => fs.existsSync(each)), root]);
   } catch {
-    // See above.
+    // The list is a convenience, so failing to save it is no error.
   }
 }

@@ -33,7 +33,7 @@ function renderingName(conversation: string): string {
 export function recallRendering(root: string, conversation: string): string | undefined {
   const name = renderingName(conversation);
   const bytes = readLocal(root, name);
-  // Its age counts from its last use.
+  // Old prompts are cleared by their modification time, so each use renews it.
   if (bytes) fs.utimes(path.join(root, LOCAL, name), new Date(), new Date(), () => {});
   return bytes?.toString();
 }

@@ -14,7 +14,7 @@ export class StoredBoard implements Board {
   readonly epics: Map<string, EpicSummary>;
   readonly open = new Map<number, TaskSummary>();
   readonly unreadable = new Map<number, Problem>();
-  /** These two count folders without a readable task too. */
+  /** `highestId` and `taskCount` include folders whose task can't be read. */
   highestId: number;
   taskCount: number;
 
@@ -80,7 +80,7 @@ export class StoredBoard implements Board {
     return this.index.taskFolders.ids;
   }
 
-  /** Needs no hashing: an index whose files are unchanged takes over the very function that gives the version. */
+  /** Needs no hashing: an unchanged index reuses the earlier one's `version` function, so those are compared. */
   isSameAs(earlier: StoredBoard): boolean {
     return (
       this.index.version === earlier.index.version && JSON.stringify(this.strays) === JSON.stringify(earlier.strays)

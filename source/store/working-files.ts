@@ -29,7 +29,7 @@ export function putWorkingFile(writer: Writer, file: string, content: Buffer | s
   throw new BoardError('database_busy', `Another program has just changed ${file}.`, 'Run `agboard resolve` again.');
 }
 
-/** Takes the folders that this empties too. */
+/** Also removes the folders that are empty afterwards. */
 export function removeWorkingFile(writer: Writer, file: string): void {
   if (!fs.lstatSync(path.join(writer.root, file), { throwIfNoEntry: false })) return;
   removeFolder(writer, file);

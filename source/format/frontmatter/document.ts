@@ -35,7 +35,7 @@ export class MarkdownFile {
   readonly parts: FileParts;
   readonly values: Values;
   readonly faults: Fault[];
-  /** How many its readers have met so far. */
+  /** How many unknown keys its readers have met so far. */
   unknownKeys = 0;
   private readonly events: Event[];
   private readonly firstLine: number;

@@ -59,8 +59,11 @@ function patchItem(patching: Patching, entry: LayoutEntry, before: unknown, afte
   const hasId = map?.entries.some((each) => each.key === 'id' && hasValue(patching.source, each));
   const needsId = patching.pinsIds && isMap(after) && 'id' in after && !hasId;
   if (!needsId && isDeepStrictEqual(before, after)) return [];
-  if (map && isMap(before) && isMap(after))
-    return patchMap(patching, map, needsId ? { ...before, id: null } : before, after);
+  if (map && isMap(before) && isMap(after)) {
+    const removed = Object.keys(before).flatMap((key) => (key in after ? [] : [[key, undefined]]));
+    const withRemovals = { ...after, ...Object.fromEntries(removed) };
+    return patchMap(patching, map, needsId ? { ...before, id: null } : before, withRemovals);
+  }
   return inFlow
     ? replaceInFlow(patching, entry, formatInline(after, true))
     : replaceValue(patching, entry, after, false);
@@ -97,8 +100,10 @@ function patchList(patching: Patching, list: LayoutNode, before: unknown[], afte
 
 function patchEntry(patching: Patching, map: LayoutNode, entry: LayoutEntry, before: unknown, after: unknown): Edit[] {
   const { source } = patching;
-  if (after === null && map === patching.root && !map.isFlow && !patching.keepsKeys) {
-    const lines = { start: lineStart(source, entry.start), end: lineEnd(source, entry.end) };
+  const lines = { start: lineStart(source, entry.start), end: lineEnd(source, entry.end) };
+  // A list item's first key shares its line with the dash, so it is emptied instead.
+  const isRemoved = map === patching.root ? after === null : after === undefined && entry !== map.entries[0];
+  if (isRemoved && !map.isFlow && !patching.keepsKeys) {
     return [{ ...lines, text: rescueComments(patching, lines, indentAt(source, entry.start)) }];
   }
   // A key may stand without a colon, as in `{done}` or `? done`.

@@ -13,7 +13,7 @@ function startOf(event: Event): number {
   return 'start' in event ? event.start : -1;
 }
 
-/** All positions share one path, which holds only until the next: a file may have a million of them. */
+/** A file may have a million positions, so they share one `path` array, which is valid only until the next is read. */
 export function* fieldPositions(source: string, events: Event[]): Generator<Position> {
   const path: Array<string | number> = [];
   const open: Open[] = [];

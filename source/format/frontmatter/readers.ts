@@ -1,13 +1,14 @@
 // Small readers that compose into a file's format. Each takes a raw value and gives a typed one, or throws a FileFault.
 
-import { parseBoolean, parseEpicId, parseParty, parseTaskId } from '../../model/spelling.ts';
+import { parseEpicId, parseTaskId } from '../../model/spelling.ts';
 import { parseTime } from '../../model/time.ts';
 import { isLongerThan, shorten } from '../../text/length.ts';
 import { nearest } from '../../text/nearest.ts';
 import { isMap, type MarkdownFile } from './document.ts';
 import type { FieldPath } from './positions.ts';
 
-type Reader<T> = (value: unknown, path: FieldPath, file: MarkdownFile) => T;
+export type Reader<T> = (value: unknown, path: FieldPath, file: MarkdownFile) => T;
+export type Readers<T> = { [Key in keyof T]-?: Reader<T[Key]> };
 
 const isEmpty = (value: unknown): boolean => value === undefined || value === null || value === '';
 
@@ -52,10 +53,7 @@ function intendedKey(key: string, known: string[], synonyms: Record<string, stri
 }
 
 /** Unknown keys are allowed, but one that looks meant as a known key gets a warning. */
-export function record<T>(
-  readers: { [Key in keyof T]-?: Reader<T[Key]> },
-  synonyms: Record<string, string> = {},
-): Reader<T> {
+export function record<T>(readers: Readers<T>, synonyms: Record<string, string> = {}): Reader<T> {
   const keys = Object.keys(readers) as Array<keyof T & string>;
   return (value, path, file) => {
     if (!isMap(value)) throw file.fault(path, `must have the keys ${keys.join(', ')}.`);
@@ -82,11 +80,8 @@ export function line(limit: number): Reader<string> {
 }
 
 export const text = scalar((value) => value, 'text');
-export const optionalText = optional(text, null);
-export const flag = optional(scalar(parseBoolean, 'true or false'), false);
 export const time = scalar(parseTime, 'a time such as 2026-10-17T09:30:00Z');
 export const optionalTime = optional(time, null);
-export const party = scalar(parseParty, 'ai or human');
 export const taskId = scalar(parseTaskId, 'a task ID such as 12, in a list as [12, 14]');
 export const epicId = scalar(parseEpicId, 'an epic ID such as CHECKOUT');
 export const wholeNumber = scalar((value) => (/^\d{1,15}$/.test(value) ? Number(value) : undefined), 'a whole number');

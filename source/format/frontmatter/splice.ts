@@ -8,7 +8,7 @@ export type Patching = Layout &
     eol: string;
     /** Writes down the IDs that list items had only by their place. */
     pinsIds?: boolean | undefined;
-    /** Empties a key instead of removing it, as when a merge key would supply the old value. */
+    /** Empties a key instead of removing it, as when YAML's `<<` would then supply the old value. */
     keepsKeys?: boolean | undefined;
   };
 

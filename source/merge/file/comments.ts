@@ -3,27 +3,27 @@ import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import type { Layout, Span } from '../../format/frontmatter/layout.ts';
 import { type Edit, insertion, lineEnd, lineStart, splice } from '../../format/frontmatter/splice.ts';
 import { joinFile, withFrontmatter } from '../../format/frontmatter/split.ts';
-import type { Shape } from './kinds.ts';
+import type { KnownKeys } from './kinds.ts';
 import { childAt, itemFinder, itemsAt, keysAt, type Place, rootOf } from './places.ts';
 
 /** A key or an item, where the loser has it and where the merged file does. */
 type Pair = { from: Span; to: Span };
 type Comment = Span & { text: string; isOwnLine: boolean };
 
-function pairsOf(loser: Place, merged: Place | undefined, shape: Shape = { keys: [] }): Pair[] {
+function pairsOf(loser: Place, merged: Place | undefined, known: KnownKeys = { keys: [] }): Pair[] {
   if (!merged) return [];
-  const findItem = itemFinder(merged, shape);
+  const findItem = itemFinder(merged, known);
   return [
     ...(loser.entry && merged.entry ? [{ from: loser.entry, to: merged.entry }] : []),
-    ...itemsAt(loser).flatMap((item) => pairsOf(item, findItem(item), shape)),
+    ...itemsAt(loser).flatMap((item) => pairsOf(item, findItem(item), known)),
     ...keysAt(loser).flatMap((key) => {
       const child = childAt(loser, key);
-      return child ? pairsOf(child, childAt(merged, key), shape.inner?.[key]) : [];
+      return child ? pairsOf(child, childAt(merged, key), known.inner?.[key]) : [];
     }),
   ];
 }
 
-/** The layout lists only those inside the root value. Around it, every # starts one. */
+/** The layout lists only comments inside the root value. Before and after that, every # starts a comment. */
 function commentSpans({ source, root, comments }: Layout): Span[] {
   const between = (from: number, to: number): Span[] =>
     [...source.slice(from, to).matchAll(/#[^\n]*/g)].map(({ 0: text, index }) => ({
@@ -72,7 +72,7 @@ function addition(comment: Comment, loser: Layout, source: string, pairs: Pair[]
 
 export function withComments(
   files: { merged: MarkdownFile; winner: MarkdownFile; loser: MarkdownFile; base: MarkdownFile },
-  shape: Shape,
+  known: KnownKeys,
 ): MarkdownFile {
   const parts = withFrontmatter(files.merged.parts);
   const merged = rootOf(files.merged);
@@ -81,10 +81,10 @@ export function withComments(
   const isRemoved = (key: string): boolean => inBase.has(key) && sides.some(({ comments }) => !comments.has(key));
 
   const edits = [...present].filter(([key]) => isRemoved(key)).map(([, comment]) => removal(parts.yaml, comment));
-  // The winner's can be missing too, if they stood inside an unknown key that the loser changed.
+  // The winner's comments can be missing too, if they stood inside an unknown key that the loser changed.
   for (const { root, comments } of sides) {
     const missing = [...comments].filter(([key]) => !present.has(key) && !isRemoved(key));
-    const pairs = missing.length > 0 ? pairsOf(root, merged, shape) : [];
+    const pairs = missing.length > 0 ? pairsOf(root, merged, known) : [];
     for (const [key, comment] of missing) {
       present.set(key, comment);
       edits.push(addition(comment, root.layout, parts.yaml, pairs, parts.eol));

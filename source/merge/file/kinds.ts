@@ -9,6 +9,8 @@ import { renderEpic, renderSettings, renderTask } from '../../format/render.ts';
 import { readTask } from '../../format/task-format.ts';
 import { BOARD_DEFAULTS, BOARD_FILE, type BoardSettings, refuseLaterFormat } from '../../model/board.ts';
 import { type Epic, epicDefaults } from '../../model/epic.ts';
+import { TASK_FIELDS } from '../../model/fields.ts';
+import type { Key, Shape } from '../../model/shapes.ts';
 import { TASK_DEFAULTS, type Task } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';
 import { mergeEpic, mergeSettings } from '../keys/plans.ts';
@@ -16,37 +18,33 @@ import { historyEnd, mergeTask, recordMerge } from '../keys/task.ts';
 import type { Merged, Sides } from '../keys/values.ts';
 
 /** The keys that agboard knows in a map, or in each map of a list. `identity` lists ways to match items. */
-export type Shape = { keys: string[]; inner?: Record<string, Shape>; identity?: string[][] };
+export type KnownKeys = { keys: string[]; inner?: Record<string, KnownKeys>; identity?: string[][] };
 
 export type Kind<T> = {
-  shape: Shape;
+  known: KnownKeys;
   /** Stands in for the base of a file that both sides added. */
   blank: T;
   /** Throws unless the whole file is understood. */
   read: (file: MarkdownFile) => T;
-  /** The side with the later one wins. */
+  /** When that version was last written. The later of two versions is the merge's winner. */
   lastChange: (value: T) => string;
   merge: (sides: Sides<T>) => Merged<T>;
   render: (value: T, file: MarkdownFile) => string;
   record: (notes: string[], file: MarkdownFile) => string;
 };
 
-const TASK_SHAPE: Shape = {
-  keys: Object.keys(TASK_DEFAULTS),
-  inner: {
-    acceptance: { keys: ['id', 'text', 'done'], identity: [['text'], ['id']] },
-    history: { keys: ['at', 'kind', 'actor', 'by', 'reason'], identity: [['at', 'reason'], ['reason']] },
-    requestAnswers: {
-      keys: ['requestId', 'question', 'askedAt', 'actor', 'choiceId', 'choiceLabel', 'text', 'at'],
-      identity: [['requestId', 'at'], ['question']],
-    },
-    pendingRequest: {
-      keys: ['question', 'choices', 'recommendedChoiceId', 'askedAt'],
-      inner: { choices: { keys: ['id', 'label'], identity: [['id', 'label']] } },
-    },
-    source: { keys: ['tool', 'id'] },
-  },
-};
+/** Undefined for a shape with no map in it. */
+function keysIn(shape: Shape): KnownKeys | undefined {
+  if (typeof shape === 'string') return undefined;
+  if ('keys' in shape) return knownKeys(shape.keys);
+  const ofItem = keysIn(shape.list);
+  return ofItem && { ...ofItem, identity: shape.identity };
+}
+
+function knownKeys(keys: Record<string, Key>): KnownKeys {
+  const inner = Object.entries(keys).map(([name, { shape }]) => [name, keysIn(shape)]);
+  return { keys: Object.keys(keys), inner: Object.fromEntries(inner) };
+}
 
 function readWholeTask(file: MarkdownFile): Task {
   const { task } = readTask(0, file);
@@ -64,7 +62,7 @@ function recordAsComments(notes: string[], file: MarkdownFile): string {
 }
 
 const TASK_KIND: Kind<Task> = {
-  shape: TASK_SHAPE,
+  known: knownKeys(TASK_FIELDS),
   blank: { ...TASK_DEFAULTS, id: 0, body: '', acceptanceError: false },
   read: readWholeTask,
   lastChange: historyEnd,
@@ -74,7 +72,7 @@ const TASK_KIND: Kind<Task> = {
 };
 
 const SETTINGS_KIND: Kind<BoardSettings> = {
-  shape: { keys: Object.keys(BOARD_DEFAULTS) },
+  known: { keys: Object.keys(BOARD_DEFAULTS) },
   blank: BOARD_DEFAULTS,
   read(file) {
     const settings = readSettings(file);
@@ -90,7 +88,7 @@ const SETTINGS_KIND: Kind<BoardSettings> = {
 
 function epicKind(id: string): Kind<Epic> {
   return {
-    shape: { keys: Object.keys(epicDefaults(id)) },
+    known: { keys: Object.keys(epicDefaults(id)) },
     blank: { id, ...epicDefaults(id), priorityError: false, body: '' },
     read(file) {
       const { epic } = readEpic(id, file);

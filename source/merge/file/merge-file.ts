@@ -47,13 +47,13 @@ function mergeByKeys<T>(kind: Kind<T>, texts: Texts): MergedFile {
   const baseBody = texts.base && baseFile ? baseFile.body : commonStart(bodies.ours, bodies.theirs);
   const body = mergeLines({ ...bodies, base: baseBody }, loser === ours ? 'ours' : 'theirs');
 
-  // The winner's file takes the changes. A file with markers can't be read back, so those go in last.
+  // The winner's file takes the changes. A file with markers can't be read back, so a body with markers goes in last.
   const host = body.isClean ? new MarkdownFile(replaceBody(winner.file, body.text)) : winner.file;
   const { value, notes } = kind.merge({ base: base ?? kind.blank, winner: winner.value, loser: loser.value });
   const rendered = new MarkdownFile(kind.render(value, host));
   const files = { winner: winner.file, loser: loser.file, base: baseFile ?? new MarkdownFile('') };
-  const withKeys = withUnknownKeys({ ...files, merged: rendered }, kind.shape, notes);
-  const merged = withComments({ ...files, merged: withKeys }, kind.shape);
+  const withKeys = withUnknownKeys({ ...files, merged: rendered }, kind.known, notes);
+  const merged = withComments({ ...files, merged: withKeys }, kind.known);
   if (!isSame(kind.read(merged), kind.read(rendered)) || !isSame(merged.values, withKeys.values)) {
     throw new FileFault("The YAML can't take the other side's comments and keys.");
   }

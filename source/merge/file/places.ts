@@ -1,7 +1,7 @@
 // Finds the same key or list item in several versions of a frontmatter.
 import { isMap, type MarkdownFile } from '../../format/frontmatter/document.ts';
 import { type Layout, type LayoutEntry, type LayoutNode, readLayout } from '../../format/frontmatter/layout.ts';
-import type { Shape } from './kinds.ts';
+import type { KnownKeys } from './kinds.ts';
 
 /** A value with where it stands. The root has no `entry`. */
 export type Place = { layout: Layout; value: unknown; node: LayoutNode | undefined; entry?: LayoutEntry };
@@ -28,9 +28,9 @@ export function itemsAt(place: Place | undefined): Place[] {
 }
 
 /** Gives a function that finds an item's counterpart in `list`. */
-export function itemFinder(list: Place | undefined, shape: Shape): (item: Place) => Place | undefined {
+export function itemFinder(list: Place | undefined, known: KnownKeys): (item: Place) => Place | undefined {
   const items = itemsAt(list);
-  const finders = (shape.identity ?? []).map((keys) => {
+  const finders = (known.identity ?? []).map((keys) => {
     const identify = ({ value }: Place): string =>
       JSON.stringify(isMap(value) ? keys.map((key) => value[key]) : [value]);
     const index = new Map(items.map((item) => [identify(item), item]));

@@ -14,7 +14,7 @@ import {
 } from '../../format/frontmatter/splice.ts';
 import { joinFile, withFrontmatter } from '../../format/frontmatter/split.ts';
 import { describeLoss, isSame } from '../keys/values.ts';
-import type { Shape } from './kinds.ts';
+import type { KnownKeys } from './kinds.ts';
 import { childAt, itemFinder, itemsAt, keysAt, type Place, rootOf } from './places.ts';
 
 type Places = { merged: Place; loser: Place; base: Place | undefined };
@@ -63,25 +63,25 @@ function mergeUnknownKey(work: Work, maps: Places, key: string, name: string): v
   }
 }
 
-function visit(work: Work, places: Places, shape: Shape, prefix: string): void {
+function visit(work: Work, places: Places, known: KnownKeys, prefix: string): void {
   if (places.loser.node?.kind === 'list') {
-    const [inMerged, inBase] = [itemFinder(places.merged, shape), itemFinder(places.base, shape)];
+    const [inMerged, inBase] = [itemFinder(places.merged, known), itemFinder(places.base, known)];
     const seen = new Set<Place>();
     for (const loser of itemsAt(places.loser)) {
       const merged = inMerged(loser);
       if (merged?.node?.kind !== 'map' || seen.has(merged)) continue;
       seen.add(merged);
-      visit(work, { merged, loser, base: inBase(loser) }, shape, prefix);
+      visit(work, { merged, loser, base: inBase(loser) }, known, prefix);
     }
     return;
   }
   for (const key of new Set([...keysAt(places.loser), ...keysAt(places.base)])) {
-    if (!shape.keys.includes(key)) {
+    if (!known.keys.includes(key)) {
       mergeUnknownKey(work, places, key, prefix + key);
       continue;
     }
     const [merged, loser, base] = [places.merged, places.loser, places.base].map((map) => childAt(map, key));
-    const inner = shape.inner?.[key];
+    const inner = known.inner?.[key];
     if (inner && loser && merged && merged.node?.kind === loser.node?.kind) {
       visit(work, { merged, loser, base }, inner, `${prefix}${key}.`);
     }
@@ -91,12 +91,12 @@ function visit(work: Work, places: Places, shape: Shape, prefix: string): void {
 /** Where both sides set one differently, the winner's stays and the loser's is added to `notes`. */
 export function withUnknownKeys(
   files: { merged: MarkdownFile; loser: MarkdownFile; base: MarkdownFile },
-  shape: Shape,
+  known: KnownKeys,
   notes: string[],
 ): MarkdownFile {
   const parts = withFrontmatter(files.merged.parts);
   const work: Work = { edits: [], notes, eol: parts.eol };
-  visit(work, { merged: rootOf(files.merged), loser: rootOf(files.loser), base: rootOf(files.base) }, shape, '');
+  visit(work, { merged: rootOf(files.merged), loser: rootOf(files.loser), base: rootOf(files.base) }, known, '');
   if (work.edits.length === 0) return files.merged;
   return new MarkdownFile(joinFile({ ...parts, yaml: splice(parts.yaml, work.edits) }));
 }

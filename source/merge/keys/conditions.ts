@@ -1,6 +1,8 @@
-import { type Condition, highestConditionNumber } from '../../model/task.ts';
+import { CONDITION_FIELDS, CONDITION_KEYS, WORDING_KEYS } from '../../model/fields.ts';
+import { recordOf } from '../../model/records.ts';
+import { type Condition, highestConditionNumber, newCondition } from '../../model/task.ts';
 import { mergeList } from './lists.ts';
-import { changedValue, describeLoss, isContested, mapSides, type Sides } from './values.ts';
+import { changedValue, isSame, mapSides, mergeValue, type Sides } from './values.ts';
 
 type Match = (left: Condition, right: Condition) => boolean;
 
@@ -26,12 +28,14 @@ function pair(conditions: Condition[], originals: Condition[], matches: Match[])
 
 function mergeCondition(sides: Sides<Condition>, notes: string[]): Condition {
   const id = changedValue(mapSides(sides, (side) => side.id));
-  const texts = mapSides(sides, (side) => side.text);
-  if (isContested(texts)) notes.push(describeLoss(id, texts.loser));
-  return { id, text: changedValue(texts), done: changedValue(mapSides(sides, (side) => side.done)) };
+  return recordOf<Condition>(CONDITION_KEYS, (key) => {
+    const values = mapSides(sides, (side) => side[key]);
+    if (!CONDITION_FIELDS[key].isWording) return changedValue(values);
+    return mergeValue(key === 'text' ? id : `${id}'s ${key}`, values, notes);
+  });
 }
 
-/** Each side's conditions under one key a condition: its version in the base, else in the winner. */
+/** Maps each condition's origin to that side's version of it. The origin is the base's version, or the first to add it. */
 function byOrigin({ base, winner, loser }: Sides<Condition[]>): Sides<Map<Condition, Condition>> {
   const ofWinner = pair(winner, base, SAME_CONDITION);
   const ofLoser = pair(loser, base, SAME_CONDITION);
@@ -49,18 +53,18 @@ function byOrigin({ base, winner, loser }: Sides<Condition[]>): Sides<Map<Condit
 
 export function mergeConditions(sides: Sides<Condition[]>, notes: string[]): Condition[] {
   const { base, winner, loser } = byOrigin(sides);
-  // New words outlast the other side's removal.
+  // A condition that one side removed and the other reworded counts as newly added, so the new words stay.
   for (const origin of base.keys()) {
     const survivor = winner.has(origin) !== loser.has(origin) && (winner.get(origin) ?? loser.get(origin));
-    if (survivor && survivor.text !== origin.text) base.delete(origin);
+    if (survivor && WORDING_KEYS.some((key) => !isSame(survivor[key], origin[key]))) base.delete(origin);
   }
-  // The loser leads the list, so that the winner's additions, which keep their IDs, come first.
+  // `mergeList` puts the loser's additions first. The sides are swapped so that the winner's come first and keep their IDs.
   const order = mergeList({ base: [...base.keys()], winner: [...loser.keys()], loser: [...winner.keys()] });
   let highest = highestConditionNumber([...sides.winner, ...sides.loser]);
   const taken = new Set<string>();
   return order.map((origin) => {
     const [won, lost] = [winner.get(origin), loser.get(origin)];
-    const original = base.get(origin) ?? { ...origin, done: false };
+    const original = base.get(origin) ?? newCondition(origin.id, origin.text);
     const merged =
       won && lost ? mergeCondition({ base: original, winner: won, loser: lost }, notes) : (won ?? lost ?? origin);
     const id = taken.has(merged.id) ? `AC-${++highest}` : merged.id;

@@ -1,15 +1,32 @@
+import { TASK_FIELDS, TASK_KEYS } from '../../model/fields.ts';
+import { pick, recordOf } from '../../model/records.ts';
 import { record } from '../../model/rules/context.ts';
-import { LANE_NAMES, STATE_KEYS, type Task, updatedAt, withValidState } from '../../model/task.ts';
+import { LANE_NAMES, STATE_KEYS, type Task, type TaskFields, updatedAt, withValidState } from '../../model/task.ts';
 import { compareText } from '../../model/time.ts';
 import { mergeConditions } from './conditions.ts';
 import { mergeList, mergeLog } from './lists.ts';
-import { earlierTime, isSame, type Merged, mapSides, mergeKeys, type Sides } from './values.ts';
+import { earlierTime, isSame, type Merged, mapSides, mergeValue, type Sides } from './values.ts';
 
-const SINGLE_KEYS = ['title', 'assignee', 'epicId', 'isDraft', 'review', 'onboardingSample', 'source'] as const;
+type Rule = (typeof TASK_FIELDS)[keyof TaskFields]['merge'];
 
-type State = Pick<Task, (typeof STATE_KEYS)[number]>;
+/** A method, since its parameters may then be narrower: the table's type allows a rule only on a key that it fits. */
+type KeyMerger = { merge(sides: Sides<unknown>, notes: string[], key: string): unknown }['merge'];
 
-const stateOf = (task: Task): State => Object.fromEntries(STATE_KEYS.map((key) => [key, task[key]])) as State;
+const winnersValue: KeyMerger = ({ winner }) => winner;
+
+const MERGERS: Record<Rule, KeyMerger> = {
+  latest: (sides, notes, key) => mergeValue(key, sides, notes),
+  earliest: earlierTime,
+  items: mergeList,
+  log: (sides: Sides<Array<{ at: string | null }>>) => mergeLog(sides),
+  conditions: mergeConditions,
+  identity: winnersValue,
+  // `withMergedState` settles these afterwards, since what is valid depends on the other merged keys.
+  state: winnersValue,
+  withState: winnersValue,
+};
+
+const stateOf = (task: Task): Pick<Task, (typeof STATE_KEYS)[number]> => pick(task, STATE_KEYS);
 
 export function historyEnd({ history }: Task): string {
   return (
@@ -58,20 +75,14 @@ function withMergedState(task: Task, { base, winner, loser }: Sides<Task>, notes
 /** Merges the frontmatter. The body is the winner's. */
 export function mergeTask(sides: Sides<Task>): Merged<Task> {
   const notes: string[] = [];
-  const of = <Key extends keyof Task>(key: Key): Sides<Task[Key]> => mapSides(sides, (side) => side[key]);
-  const task = {
-    ...sides.winner,
-    ...mergeKeys(sides, SINGLE_KEYS, notes),
-    createdAt: earlierTime(of('createdAt')),
-    startedAt: earlierTime(of('startedAt')),
-    archivedAt: earlierTime(of('archivedAt')),
-    labels: mergeList(of('labels')),
-    dependsOn: mergeList(of('dependsOn')),
-    acceptance: mergeConditions(of('acceptance'), notes),
-    requestAnswers: mergeLog(of('requestAnswers')),
-    history: mergeLog(of('history')),
-  };
-  return { value: withMergedState(task, sides, notes), notes };
+  const fields = recordOf<TaskFields>(TASK_KEYS, (key) =>
+    MERGERS[TASK_FIELDS[key].merge](
+      mapSides(sides, (side) => side[key]),
+      notes,
+      key,
+    ),
+  );
+  return { value: withMergedState({ ...sides.winner, ...fields }, sides, notes), notes };
 }
 
 /** The entry takes the task's latest time, so that two clones that make one merge get the same file. */

@@ -1,6 +1,10 @@
+import { recordOf } from '../../model/records.ts';
 import { safeJson } from '../../text/escape.ts';
 
-/** The winner is the side whose value stands where both set one. No rule knows "ours", so both directions agree. */
+/**
+ * The winner is the side that wrote last, and its value stands where both sides set one.
+ * No rule knows which side is "ours", so merging in either direction gives the same file.
+ */
 export type Sides<T> = { base: T; winner: T; loser: T };
 
 /** `notes` are sentences that record what the merge overruled. */
@@ -24,18 +28,24 @@ export function describeLoss(name: string, value: unknown): string {
   return `The other side had ${name}: ${safeJson(value ?? null)}.`;
 }
 
-/** Merges keys that stand alone, and adds the values that lost to `notes`. */
+/** The changed value. If both sides changed it, the winner's, and the loser's is added to `notes`. */
+export function mergeValue<T>(name: string, values: Sides<T>, notes: string[]): T {
+  if (isContested(values)) notes.push(describeLoss(name, values.loser));
+  return changedValue(values);
+}
+
 export function mergeKeys<T, Key extends keyof T & string>(
   sides: Sides<T>,
   keys: readonly Key[],
   notes: string[],
 ): Pick<T, Key> {
-  const merged = keys.map((key) => {
-    const values = mapSides(sides, (side) => side[key]);
-    if (isContested(values)) notes.push(describeLoss(key, values.loser));
-    return [key, changedValue(values)];
-  });
-  return Object.fromEntries(merged) as Pick<T, Key>;
+  return recordOf<Pick<T, Key>>(keys, (key) =>
+    mergeValue(
+      key,
+      mapSides(sides, (side) => side[key]),
+      notes,
+    ),
+  );
 }
 
 /** For a time at which something first happened: both sides are right, and the earlier one was first. */

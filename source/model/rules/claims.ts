@@ -23,7 +23,7 @@ export function claim(task: Task, context: Context, { name, blockedBy, staleAfte
   refusePersonsTask(task);
   refuseSubmitted(task);
   const summary = summarize(task);
-  // Subagents can share a name, so even its holder doesn't get a Running task twice.
+  // Subagents can share a name, so a Running task is refused even to the name that holds it.
   const isTaken = task.agentStatus === 'running' || (task.claimedBy !== null && task.claimedBy !== name);
   const isStale = staleAfterSeconds !== undefined && isSilent(summary, Date.parse(context.now), staleAfterSeconds);
   if (isTaken && !isStale) throw task.claimedBy === name ? ownClaimError(task) : claimedError(task);

@@ -31,7 +31,7 @@ export function tickConditions(task: Task, context: Context, ids: string[], done
   const changed = task.acceptance.filter((condition) => ids.includes(condition.id) && condition.done !== done);
   if (changed.length === 0) return task;
   const acceptance = task.acceptance.map((each) => (changed.includes(each) ? { ...each, done } : each));
-  // The last tick moves the task.
+  // The last tick finishes the task, which another agent's claim forbids.
   if (acceptance.every((condition) => condition.done)) guardClaim(task, context);
   const reason = `${done ? 'Checked' : 'Unchecked'} ${listIds(changed)}.`;
   return record({ ...task, acceptance, submittedAt: done ? task.submittedAt : null }, context, 'ac', reason);

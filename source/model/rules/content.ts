@@ -1,7 +1,9 @@
 // Creating a task, editing its fields, and notes.
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import { PART_NAMES } from '../fields.ts';
 import type { NewTask, TaskEdit } from '../inputs.ts';
+import { withoutUndefined } from '../records.ts';
 import { TASK_DEFAULTS, type Task, withConditions, withValidState } from '../task.ts';
 import { type Context, record } from './context.ts';
 import { guardChange, guardClaim, guardNote, requirePerson } from './guards.ts';
@@ -15,32 +17,17 @@ export function createTask(id: number, context: Context, input: NewTask): Task {
   const task: Task = {
     ...TASK_DEFAULTS,
     id,
+    body: '',
+    acceptanceError: false,
+    ...withoutUndefined(input),
     uid: newUid(),
-    title: input.title,
-    assignee: input.assignee ?? 'ai',
-    epicId: input.epicId ?? null,
-    isDraft: input.isDraft ?? false,
-    review: input.review ?? false,
     labels: [...new Set(input.labels)],
     dependsOn: [...new Set(input.dependsOn)],
     createdAt: context.now,
     acceptance: withConditions([], input.acceptance ?? []),
-    body: input.body ?? '',
-    acceptanceError: false,
   };
   return record(task, context, 'create', 'Created.');
 }
-
-const EDITABLE = {
-  title: 'title',
-  body: 'description',
-  assignee: 'assignee',
-  epicId: 'epic',
-  isDraft: 'draft',
-  review: 'review',
-  labels: 'labels',
-  dependsOn: 'dependencies',
-} as const;
 
 function editList<T>(list: T[], add: T[] = [], remove: T[] = []): T[] {
   const removed = new Set(remove);
@@ -50,24 +37,20 @@ function editList<T>(list: T[], add: T[] = [], remove: T[] = []): T[] {
 export function editTask(task: Task, context: Context, edit: TaskEdit): Task {
   guardChange(task, context);
   if (task.review && edit.review === false) requirePerson(context, 'take a task out of review');
+  const { addLabels, removeLabels, addDependsOn, removeDependsOn, ...values } = edit;
   const edited: Task = {
     ...task,
-    title: edit.title ?? task.title,
-    body: edit.body ?? task.body,
-    assignee: edit.assignee ?? task.assignee,
-    epicId: edit.epicId === undefined ? task.epicId : edit.epicId,
-    isDraft: edit.isDraft ?? task.isDraft,
-    review: edit.review ?? task.review,
-    labels: editList(task.labels, edit.addLabels, edit.removeLabels),
-    dependsOn: editList(task.dependsOn, edit.addDependsOn, edit.removeDependsOn),
+    ...withoutUndefined(values),
+    labels: editList(task.labels, addLabels, removeLabels),
+    dependsOn: editList(task.dependsOn, addDependsOn, removeDependsOn),
   };
-  const keys = Object.keys(EDITABLE) as Array<keyof typeof EDITABLE>;
-  const changed = keys.filter((key) => !isDeepStrictEqual(task[key], edited[key]));
+  const parts = Object.keys(PART_NAMES) as Array<keyof typeof PART_NAMES>;
+  const changed = parts.filter((key) => !isDeepStrictEqual(task[key], edited[key]));
   if (changed.length === 0) return task;
 
   const isTakenFromAgents = edited.assignee === 'human' || (edited.isDraft && !task.isDraft);
   if (isTakenFromAgents) guardClaim(task, context);
-  const reason = `Edited ${changed.map((key) => EDITABLE[key]).join(', ')}.`;
+  const reason = `Edited ${changed.map((key) => PART_NAMES[key]).join(', ')}.`;
   return record(withValidState(isTakenFromAgents ? atRest(edited) : edited), context, 'edit', reason);
 }
 

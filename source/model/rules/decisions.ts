@@ -11,7 +11,7 @@ function fingerprint({ question, choices, recommendedChoiceId }: Question): stri
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 12);
 }
 
-/** An answer keeps no choices, so the ID ends in the request's fingerprint: that tells an identical one later. */
+/** The ID ends in the question's fingerprint, so that a repeat of it is recognised once only its answer is stored. */
 function newRequestId(question: Question): string {
   return randomBytes(10).toString('hex') + fingerprint(question);
 }
@@ -41,7 +41,7 @@ export function ask(task: Task, context: Context, question: Question, reason?: s
     pendingRequestId: newRequestId(question),
     pendingRequest: { ...question, askedAt: context.now },
   };
-  // The entry holds the question, so that its words outlast a withdrawal.
+  // The history entry repeats the question, so that its words are kept if it is withdrawn.
   return record(asked, context, 'ask', reason ?? question.question);
 }
 
@@ -67,6 +67,7 @@ export function answer(task: Task, context: Context, { choiceId, text, requestId
   const given: Answer = {
     requestId: task.pendingRequestId,
     question: task.pendingRequest?.question ?? '',
+    ...(task.pendingRequest?.topic && { topic: task.pendingRequest.topic }),
     askedAt: task.pendingRequest?.askedAt ?? null,
     actor: 'human',
     choiceId: choice?.id ?? null,

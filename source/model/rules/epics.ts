@@ -2,7 +2,7 @@ import type { Epic } from '../epic.ts';
 import type { EpicEdit } from '../inputs.ts';
 import { LIMITS } from '../limits.ts';
 
-/** The wish itself, or else numbered from 2. */
+/** The wanted ID if it is free, or else that ID with a number from 2 after it. */
 export function freeEpicId(wish: string, taken: { has: (id: string) => boolean }): string {
   let id = wish;
   for (let copy = 2; taken.has(id); copy++) id = `${wish.slice(0, LIMITS.epicId - 7).replace(/-$/, '')}-${copy}`;

@@ -17,7 +17,7 @@ export function shift<Id>(before: Id[], inOrder: Id[], item: Id, neighbour: Id, 
   return { item, neighbour, direction, before, after };
 }
 
-/** Undefined if the two are not where the shift left them any more. */
+/** The list with the shift taken back. Undefined if the item or its neighbour has moved since. */
 export function unshift<Id>(list: Id[], { item, neighbour, direction, before, after }: Shift<Id>): Id[] | undefined {
   if (list.join() === after.join()) return before;
   const isStillPast = Math.sign(list.indexOf(item) - list.indexOf(neighbour)) === direction;

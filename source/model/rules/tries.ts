@@ -19,6 +19,7 @@ export type TryOutcome = 'done' | 'submitted' | 'pending' | 'answered' | 'withdr
 const FAILED_TRY = 'failed-try';
 const TRIES_BEFORE_ASKING = 2;
 
+const TOPIC = 'failed-tries';
 const QUESTION = 'Agents have failed at this task twice. What should happen to it?';
 const CHOICES: Choice[] = [
   { id: 'retry', label: 'Try again, with my note if I add one' },
@@ -49,13 +50,20 @@ export function endTry(task: Task, context: Context, attempt: Try): { task: Task
   const freed: Task = { ...noted, agentStatus: 'idle', claimedBy: null };
   if (failedTries(freed) < TRIES_BEFORE_ASKING) return { task: freed, outcome };
   const question = `${QUESTION} The last agent ${attempt.ending}.`;
-  return { task: ask(freed, context, { question, choices: CHOICES }), outcome: 'asked' };
+  return { task: ask(freed, context, { question, choices: CHOICES, topic: TOPIC }), outcome: 'asked' };
+}
+
+/** Earlier releases stored no topic. Their question is known by having been asked in one step with a failed try. */
+function wasAskedOnFailure({ history }: Task): boolean {
+  const asked = history.findLastIndex(({ kind }) => kind === 'ask');
+  const [failure, question] = [history[asked - 1], history[asked]];
+  return failure?.kind === FAILED_TRY && failure.at === question?.at && failure.by === question.by;
 }
 
 /** For a task that was just answered: carries out a choice to keep it from agents, whether or not a runner is up. */
 export function followChoice(task: Task, context: Context): Task {
   const answer = task.requestAnswers.at(-1);
-  if (!answer?.question.startsWith(QUESTION)) return task;
+  if (!answer || (answer.topic ? answer.topic !== TOPIC : !wasAskedOnFailure(task))) return task;
   if (answer.choiceId === 'human') {
     return record({ ...atRest(task), assignee: 'human' }, context, 'edit', 'Given to the person, as they chose.');
   }

@@ -1,8 +1,10 @@
 // Lists are undone an item at a time, so that what others added meanwhile stays.
 import { isDeepStrictEqual as isSame } from 'node:util';
-import { type Condition, type Task, withConditions } from '../task.ts';
+import { CONDITION_KEYS, WORDING_KEYS } from '../fields.ts';
+import { recordOf } from '../records.ts';
+import { type Condition, highestConditionNumber, type Task } from '../task.ts';
 
-/** A task on its way back. `dropped` holds the words that it loses, for the history to keep. */
+/** An undo in progress. `kept` says why parts stay, and `dropped` holds removed words, for the history to keep. */
 export type Reversal = { task: Task; kept: string[]; dropped: string[] };
 
 export function revertItems<T>(items: T[], before: T[], after: T[]): T[] {
@@ -23,15 +25,15 @@ function revertCondition(
   left: Condition,
   { kept, dropped }: Reversal,
 ): Condition | undefined {
-  const isReworded = was?.text !== left.text;
-  if (was ? isReworded && now.text !== left.text : !isSame(now, left)) {
+  const reworded = WORDING_KEYS.filter((key) => !isSame(was?.[key], left[key]));
+  if (was ? reworded.some((key) => !isSame(now[key], left[key])) : !isSame(now, left)) {
     kept.push(`${now.id} has changed since`);
     return now;
   }
-  if (isReworded) dropped.push(`${now.id} was: ${now.text}`);
-  return (
-    was && { id: now.id, text: isReworded ? was.text : now.text, done: was.done === left.done ? now.done : was.done }
-  );
+  for (const key of reworded) {
+    if (now[key]) dropped.push(`${key === 'text' ? now.id : `${now.id}'s ${key}`} was: ${now[key]}`);
+  }
+  return was && recordOf<Condition>(CONDITION_KEYS, (key) => (isSame(was[key], left[key]) ? now[key] : was[key]));
 }
 
 export function revertConditions(reversal: Reversal, before: Task, after: Task): void {
@@ -40,7 +42,7 @@ export function revertConditions(reversal: Reversal, before: Task, after: Task):
     reversal.kept.push("its conditions can't be read");
     return;
   }
-  let acceptance = reversal.task.acceptance.flatMap((now) => {
+  const acceptance = reversal.task.acceptance.flatMap((now) => {
     const left = withId(after.acceptance, now.id);
     return left ? (revertCondition(now, withId(before.acceptance, now.id), left, reversal) ?? []) : now;
   });
@@ -52,10 +54,7 @@ export function revertConditions(reversal: Reversal, before: Task, after: Task):
   for (const condition of removed) {
     if (!displaced.includes(condition)) acceptance.splice(before.acceptance.indexOf(condition), 0, condition);
   }
-  for (const { text, done } of displaced) {
-    acceptance = withConditions(acceptance, [text]).map((each, index) =>
-      index === acceptance.length ? { ...each, done } : each,
-    );
-  }
+  for (const condition of displaced)
+    acceptance.push({ ...condition, id: `AC-${highestConditionNumber(acceptance) + 1}` });
   reversal.task = { ...reversal.task, acceptance };
 }

@@ -1,24 +1,18 @@
 // Taking back a person's change to a task, part by part. A part that has changed again since stays as it is.
 import { isDeepStrictEqual as isSame } from 'node:util';
-import { type HistoryEntry, STATE_KEYS, type Task, withValidState } from '../task.ts';
+import { keysWith, PART_NAMES } from '../fields.ts';
+import { pick } from '../records.ts';
+import { type HistoryEntry, type Task, withValidState } from '../task.ts';
 import { type Context, record } from './context.ts';
 import { type Reversal, revertConditions, revertItems } from './undo-lists.ts';
 
 type Step<T> = { before: T; after: T };
 
-/** What a reference that comes back needs of the rest of the board. */
+/** Undo asks the board before it restores an epic or a dependency, which may be gone by now. */
 export type Surroundings = { hasEpic: (id: string) => boolean; mayDependOn: (id: number) => boolean };
 
-const FIELD_NAMES = {
-  title: 'title',
-  body: 'description',
-  assignee: 'assignee',
-  epicId: 'epic',
-  isDraft: 'draft mark',
-  review: 'review mark',
-} as const;
-
-const PLACE_KEYS = [...STATE_KEYS, 'archivedAt'] as const;
+const VALUE_KEYS = [...new Set(['title', 'body', ...keysWith('undo', 'value')] as const)];
+const PLACE_KEYS = keysWith('undo', 'place');
 
 const isSamePlace = (left: Task, right: Task): boolean => PLACE_KEYS.every((key) => isSame(left[key], right[key]));
 
@@ -35,8 +29,7 @@ function revertPlace(reversal: Reversal, { before, after }: Step<Task>): void {
     reversal.kept.push('its lane or state has changed since');
     return;
   }
-  const keys = [...PLACE_KEYS, 'startedAt', 'taskStatusChangedAt'] as const;
-  reversal.task = { ...reversal.task, ...Object.fromEntries(keys.map((key) => [key, before[key]])) };
+  reversal.task = { ...reversal.task, ...pick(before, [...PLACE_KEYS, ...keysWith('undo', 'withPlace')]) };
 }
 
 /** Whether the change would end a claim, a question or a submission. */
@@ -51,31 +44,31 @@ function revertFields(
   board: Surroundings,
   hasMovedOn: boolean,
 ): void {
-  for (const key of Object.keys(FIELD_NAMES) as Array<keyof typeof FIELD_NAMES>) {
+  for (const key of VALUE_KEYS) {
     const { task, kept, dropped } = reversal;
-    if (before[key] === after[key] || task[key] === before[key]) continue;
+    if (isSame(before[key], after[key]) || isSame(task[key], before[key])) continue;
+    const name = typeof task[key] === 'boolean' ? `${PART_NAMES[key]} mark` : PART_NAMES[key];
     const reverted = { ...task, [key]: before[key] };
-    if (task[key] !== after[key]) kept.push(`its ${FIELD_NAMES[key]} has changed since`);
+    if (!isSame(task[key], after[key])) kept.push(`its ${name} has changed since`);
     else if (key === 'epicId' && before.epicId && !board.hasEpic(before.epicId))
       kept.push(`epic ${before.epicId} is gone`);
     else if (hasMovedOn && interrupts(task, reverted)) kept.push('an agent has worked on it since');
     else {
       reversal.task = reverted;
-      if ((key === 'title' || key === 'body') && task[key]) dropped.push(`The ${FIELD_NAMES[key]} was: ${task[key]}`);
+      if ((key === 'title' || key === 'body') && task[key]) dropped.push(`The ${name} was: ${task[key]}`);
     }
   }
 }
 
-function revertReferences(reversal: Reversal, { before, after }: Step<Task>, board: Surroundings): void {
+function revertLists(reversal: Reversal, { before, after }: Step<Task>, board: Surroundings): void {
   const { task } = reversal;
-  const dependsOn = revertItems(task.dependsOn, before.dependsOn, after.dependsOn);
-  const refused = dependsOn.filter((id) => !task.dependsOn.includes(id) && !board.mayDependOn(id));
+  let reverted = task;
+  for (const key of keysWith('undo', 'items')) {
+    reverted = { ...reverted, [key]: revertItems<unknown>(task[key], before[key], after[key]) };
+  }
+  const refused = reverted.dependsOn.filter((id) => !task.dependsOn.includes(id) && !board.mayDependOn(id));
   reversal.kept.push(...refused.map((id) => `it can't depend on task ${id} any more`));
-  reversal.task = {
-    ...task,
-    labels: revertItems(task.labels, before.labels, after.labels),
-    dependsOn: dependsOn.filter((id) => !refused.includes(id)),
-  };
+  reversal.task = { ...reverted, dependsOn: reverted.dependsOn.filter((id) => !refused.includes(id)) };
 }
 
 /** An agent that holds the task may have read the comment already, so it gets a comment that says otherwise. */
@@ -102,13 +95,14 @@ export function undoChange(
   if (entry.kind === 'answer') {
     if (!isUntouchedSince(task, after))
       return { task, kept: ['its answer may have been acted on. Add a comment instead'] };
-    reversal.task = { ...task, requestAnswers: before.requestAnswers };
+    reversal.task = { ...task, ...pick(before, keysWith('undo', 'answers')) };
   }
   const hasMovedOn = !isSamePlace(task, after);
   revertPlace(reversal, step);
   revertFields(reversal, step, board, hasMovedOn);
-  revertReferences(reversal, step, board);
-  // A lane that stays keeps the conditions that explain it: those it finished on, or the reason it came back for.
+  revertLists(reversal, step, board);
+  // If the lane can't be restored, the conditions stay too: a Done task must keep its ticks, and a task that was
+  // sent back must keep the condition that says why.
   const hasEnded = task.taskStatus === 'done' || task.submittedAt !== null;
   if (!hasMovedOn || (isSamePlace(before, after) && !hasEnded)) revertConditions(reversal, before, after);
   else if (reversal.kept.length === 0 && !isSame(before.acceptance, after.acceptance)) {

@@ -1,6 +1,6 @@
 // Saving a form that was open for a while: all of it or nothing, and merged under the lock.
 
-import { mergeText } from '../../merge/merge-text.ts';
+import { mergeText } from '../../merge/lines.ts';
 import { fieldEdits, keepOverwrittenTitle, type Revision, reviseConditions } from '../../merge/revision.ts';
 import { BoardError } from '../../model/errors.ts';
 import { type EpicEdit, epicInput, reasonInput, taskEditInput, validate } from '../../model/inputs.ts';

@@ -7,7 +7,7 @@ import { summarize } from '../../model/summary.ts';
 import { decodeText } from '../files.ts';
 import type { Digest } from './rows.ts';
 
-/** Cheaper than the exact position, and nearly every task needs it. */
+/** Searches the text first, since `lineOf` is slow and this runs for nearly every task. */
 function lineOfKey(text: string, file: MarkdownFile, key: string): number {
   if (file.values[key] === undefined) return 1;
   const offset = file.parts.yaml.indexOf(`\n${key}:`);

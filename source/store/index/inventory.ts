@@ -7,7 +7,7 @@ export const SIZE = 1;
 export const CHANGE_TIME = 3;
 
 export type TaskFolders = {
-  /** Of `tasks/` itself, or empty if that proves nothing. */
+  /** The stamp of `tasks/` itself, or empty if it can't be trusted to change with the folder's entries. */
   stamp: string;
   ids: number[];
   strays: Problem[];

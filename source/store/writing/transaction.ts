@@ -81,7 +81,7 @@ export class Transaction implements Writer {
   }
 
   removeTask(id: number): void {
-    // The floor goes first, so that no crash can free the ID.
+    // `nextTaskId` is raised before the folder goes, so that a crash in between can't free the ID.
     this.updateSettings((settings) =>
       (settings.nextTaskId ?? 0) > id ? settings : { ...settings, nextTaskId: id + 1 },
     );
