@@ -29,11 +29,16 @@ export function write<T>(
   session: Session,
   work: (transaction: Transaction, context: Context) => T | Promise<T>,
 ): Promise<T> {
-  return transact(session.root, async (transaction) => {
+  const keepWaiting = (): boolean => {
+    session.onBusy?.();
+    return true;
+  };
+  const workAndSettle = async (transaction: Transaction): Promise<T> => {
     const result = await work(transaction, { actor: session.actor, now: formatTime() });
     settleTickedTasks(transaction);
     return result;
-  });
+  };
+  return transact(session.root, workAndSettle, keepWaiting);
 }
 
 export function applyRule(transaction: Transaction, context: Context, id: number, rule: Rule): TaskChange {

@@ -3,7 +3,12 @@ import path from 'node:path';
 import type { Actor } from '../model/rules/context.ts';
 
 /** A board, as the absolute path of its folder, and who works on it. */
-export type Session = { root: string; actor: Actor };
+export type Session = {
+  root: string;
+  actor: Actor;
+  /** Called again and again while a write waits for another writer. */
+  onBusy?: () => void;
+};
 
 export function loginName(): string {
   try {

@@ -1,11 +1,11 @@
 import { Box } from 'ink';
 import { type ReactElement, useCallback, useSyncExternalStore } from 'react';
 import { UiContext } from './components/use-dispatch.ts';
+import { Frame } from './frame/frame.tsx';
 import { handleInput } from './keys/handle-input.ts';
 import type { Ui } from './state/ui.ts';
 import { type Screen, ScreenContext } from './terminal/screen.ts';
 import { useInput } from './terminal/use-input.ts';
-import { Frame } from './views/frame.tsx';
 
 export function App({ ui, screen }: { ui: Ui; screen?: Screen }): ReactElement {
   const state = useSyncExternalStore(ui.subscribe, ui.snapshot);

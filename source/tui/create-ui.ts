@@ -4,9 +4,10 @@ import { plural } from '../text/numbers.ts';
 import { finishGuide, offerBoard, openBoardAt } from './actions/boards.ts';
 import { loadVisible } from './actions/loading.ts';
 import { guideStep } from './state/guide.ts';
-import { inboxOf } from './state/lists.ts';
 import { initialState, type Size } from './state/state.ts';
 import { type Host, Ui } from './state/ui.ts';
+import { inboxOf } from './views/inbox/state.ts';
+import { VIEWS } from './views/index.ts';
 
 export type BoardOptions = {
   /** The absolute path of `.agboard`, or undefined to offer a new board in `cwd`. */
@@ -18,7 +19,7 @@ export type BoardOptions = {
   isDemo?: boolean;
 };
 
-/** Stands behind the offer to create a board. */
+/** What is drawn behind the dialog that offers to create a board. */
 function blankBoard(cwd: string): Board {
   const settings = { ...BOARD_DEFAULTS, name: path.basename(cwd) };
   return {
@@ -39,12 +40,12 @@ async function settle(ui: Ui): Promise<void> {
   const count = waiting > 0 ? `▲ ${plural(waiting, 'question')} · ` : '';
   ui.host.setTitle(`${count}${ui.state.board.settings.name} · agboard`);
   await loadVisible(ui);
-  if (guideStep(ui.state.board) === 'finished' && !ui.state.dialog) await finishGuide(ui);
+  if (guideStep(ui.state.board) === 'finished' && !ui.state.dialog && !ui.pendingWrite) await finishGuide(ui);
 }
 
 /** The board, ready for its first frame. Throws if it can't be read. */
 export async function createUi({ root, cwd, banner }: BoardOptions, size: Size, host: Host): Promise<Ui> {
-  const ui = new Ui(initialState(blankBoard(cwd), size), host, settle);
+  const ui = new Ui(initialState(VIEWS, blankBoard(cwd), size), host, settle);
   await (root ? openBoardAt(ui, root, banner) : offerBoard(ui, cwd));
   await ui.run(() => {});
   return ui;

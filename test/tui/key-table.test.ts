@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { keySections } from '../../source/tui/keys/binding.ts';
+import { keySections, worksIn } from '../../source/tui/keys/binding.ts';
 import { KEY_TABLE } from '../../source/tui/keys/key-table.ts';
+import { DETAIL, FILTER, FORM, HELP, MENU } from '../../source/tui/state/focus.ts';
+import { VIEWS } from '../../source/tui/views/index.ts';
 import { REPOSITORY } from '../helpers/project.ts';
 
 const PAGE = path.join(REPOSITORY, 'docs/board.md');
@@ -22,7 +24,10 @@ test('docs/board.md lists the keys of the table', async () => {
 
 test('no binding is hidden by an earlier one that always applies', () => {
   const taken = new Set();
-  for (const { keys, on, when } of KEY_TABLE.flatMap(({ bindings }) => bindings)) {
+  const panes = [DETAIL, FILTER, FORM, HELP, MENU, ...VIEWS.flatMap((view) => view.panes)];
+  for (const binding of KEY_TABLE.flatMap(({ bindings }) => bindings)) {
+    const { keys, when } = binding;
+    const on = panes.filter((pane) => worksIn(binding, pane)).map(({ name }) => name);
     const places = keys.flatMap((key) => on.map((focus) => `${key} on ${focus}`));
     expect(places.filter((place) => taken.has(place))).toEqual([]);
     if (!when) for (const place of places) taken.add(place);

@@ -3,8 +3,9 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { summarize } from '../../source/model/summary.ts';
 import { TASK_DEFAULTS } from '../../source/model/task.ts';
+import { Frame } from '../../source/tui/frame/frame.tsx';
 import { initialState } from '../../source/tui/state/state.ts';
-import { Frame } from '../../source/tui/views/frame.tsx';
+import { VIEWS } from '../../source/tui/views/index.ts';
 import { boardProject } from '../helpers/project.ts';
 import { KEYS } from '../helpers/terminal.mjs';
 import { asking, conditions, minutesAgo, mount } from './harness.tsx';
@@ -191,6 +192,7 @@ test('of 10,000 tasks only those in sight are drawn', async () => {
     return [task.id, Object.defineProperty(task, 'title', { get: () => read.add(task.id) && `Card ${task.id}` })];
   });
   const state = initialState(
+    VIEWS,
     {
       ...ui.state.board,
       problems: [],

@@ -1,11 +1,9 @@
 // Descriptions for a filter. Summaries lack them, so they are read from the files, a few at a time.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Board } from '../../model/board.ts';
+import type { Bodies } from '../../model/filter.ts';
 import { halvesOf, readTaskText } from '../../store/task-text.ts';
 import { foldForSearch } from '../../text/fold.ts';
-
-/** By task. Each text is folded for search. */
-export type Bodies = ReadonlyMap<number, { hash: string; text: string }>;
 
 /** Few enough to be read between two keys. */
 const FILES_AT_A_TIME = 100;

@@ -1,23 +1,24 @@
 // Opening a board, creating one, switching between them, and the first-run guide.
+
 import os from 'node:os';
 import path from 'node:path';
 import { clientTitles } from '../../clients/index.ts';
 import type { Board } from '../../model/board.ts';
 import { tickedTasks } from '../../model/readiness.ts';
-import { LANES } from '../../model/task.ts';
 import { personSession } from '../../operations/session.ts';
 import { currentBranch } from '../../operations/versioning/branch.ts';
 import { followBoard } from '../../operations/waits/follow.ts';
 import { plural } from '../../text/numbers.ts';
-import type { MenuItem } from '../state/dialogs.ts';
-import { lanesOf } from '../state/lists.ts';
+import { openMenu } from '../dialogs/actions.ts';
+import type { MenuItem } from '../dialogs/state.ts';
+import { startJob } from '../jobs/background.ts';
+import { viewOf } from '../state/focus.ts';
 import { initialState } from '../state/state.ts';
 import { describeError, type Ui } from '../state/ui.ts';
 import { unsentTexts } from '../state/unsent.ts';
-import { rescueNote } from './answering.ts';
 import { change, loadOperations } from './changes.ts';
-import { openMenu } from './dialogs.ts';
 import { showBoard } from './live.ts';
+import { showView } from './navigation.ts';
 
 const CONNECTING = `In this folder, run \`agboard setup\`. It connects ${clientTitles('and')}.
 
@@ -31,14 +32,14 @@ export function checkBranch(ui: Ui): void {
   if (before && branch) ui.say(`The branch changed from ${before} to ${branch}.`, 'attention');
 }
 
-async function catchUp(ui: Ui): Promise<void> {
+function catchUp(ui: Ui): void {
   const board = ui.latestBoard;
   if (!board) return;
   ui.update({ outage: undefined });
-  rescueNote(ui, board);
   showBoard(ui, board);
   checkBranch(ui);
-  if (tickedTasks(board).length > 0) await (await loadOperations()).finishTicked(board.root);
+  if (tickedTasks(board).length === 0) return;
+  startJob(ui, 'Finishing ticked tasks', async () => (await loadOperations()).finishTicked(board.root));
 }
 
 /** Follows the board once it has been read for the first time. If that fails, whatever was open stays open. */
@@ -64,16 +65,16 @@ function follow(ui: Ui, root: string): Promise<Board> {
 export async function openBoardAt(ui: Ui, root: string, banner?: string): Promise<void> {
   const board = await follow(ui, root);
   ui.leftBehind = unsentTexts(ui);
-  ui.state = initialState(board, ui.state.size, banner);
-  ui.update({ lane: LANES.find((lane) => lanesOf(ui.state)[lane].length > 0) ?? 'todo' });
+  ui.state = { ...initialState(ui.state.views, board, ui.state.size, banner), jobs: ui.state.jobs };
   ui.session = personSession(root);
-  ui.undoStack.length = 0;
+  ui.undoStack = [];
   ui.drafts.clear();
+  for (const view of ui.state.views) view.onOpenBoard?.(ui);
   checkBranch(ui);
   setImmediate(() => ui.run(catchUp));
 }
 
-/** Makes the open board known, and offers the guide if it is the person's first. */
+/** Adds the open board to the list of known boards, and offers the guide if it is the person's first. */
 export async function welcome(ui: Ui): Promise<void> {
   const { board } = ui.state;
   const operations = await loadOperations();
@@ -96,8 +97,10 @@ export async function welcome(ui: Ui): Promise<void> {
 
 export async function finishGuide(ui: Ui): Promise<void> {
   await change(ui, async ({ operations, session }) => void (await operations.endGuide(session)));
-  ui.undoStack.length = 0;
-  ui.update({ view: 'board', lane: 'todo', opened: [], notice: undefined });
+  ui.undoStack = [];
+  showView(ui, 'board');
+  viewOf(ui.state).onOpenBoard?.(ui);
+  ui.update({ notice: undefined });
   openMenu(ui, {
     title: 'Now connect an agent',
     text: CONNECTING,

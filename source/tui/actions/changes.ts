@@ -1,19 +1,16 @@
 // Every change goes through here, so that it can be undone and the next key sees its result.
-import { BoardError, toBoardError } from '../../model/errors.ts';
+
+import { toBoardError } from '../../model/errors.ts';
 import type { UndoStep } from '../../operations/editing/undo.ts';
 import type { Session } from '../../operations/session.ts';
 import { plural } from '../../text/numbers.ts';
-import { selectCard } from '../state/selection.ts';
+import { writeInOrder } from '../jobs/write.ts';
 import type { Ui } from '../state/ui.ts';
 import { refreshBoard } from './live.ts';
+import { revealTask } from './navigation.ts';
 import type * as Operations from './operations.ts';
 
 const MAX_UNDO = 100;
-
-export function sessionOf(ui: Ui): Session {
-  if (!ui.session) throw new BoardError('folder_unbound', 'No board is open.', 'Press p to choose one.');
-  return ui.session;
-}
 
 export const idsOf = (tasks: Array<{ id: number }>): number[] => tasks.map(({ id }) => id);
 
@@ -21,7 +18,7 @@ export function nameTasks(tasks: Array<{ id: number }>): string {
   return tasks.length === 1 ? `task ${tasks[0]?.id}` : plural(tasks.length, 'task');
 }
 
-/** Loads them on first use. */
+/** The first frame is drawn before these are loaded. */
 export const loadOperations = (): Promise<typeof Operations> => import('./operations.ts');
 
 type Tools = { operations: typeof Operations; session: Session; record: (...steps: UndoStep[]) => void };
@@ -34,40 +31,50 @@ const isIdle = (step: UndoStep): boolean => 'after' in step && step.after === st
  * Work with no steps is remembered too, so that undo says so and doesn't take back the change before it.
  */
 export async function change(ui: Ui, work: Work): Promise<void> {
+  const { undoStack } = ui;
+  const operations = await loadOperations();
   const steps: UndoStep[] = [];
   let label: string | undefined;
+  const workAndRemember = async (session: Session): Promise<void> => {
+    try {
+      label = await work({ operations, session, record: (...more) => steps.push(...more) });
+      if (steps.length > 0 && steps.every(isIdle)) label = undefined;
+    } finally {
+      if (label || !steps.every(isIdle)) undoStack.push({ label: label ?? 'Your last change.', steps });
+      if (undoStack.length > MAX_UNDO) undoStack.shift();
+    }
+  };
   try {
-    label = await work({
-      operations: await loadOperations(),
-      session: sessionOf(ui),
-      record: (...more) => steps.push(...more),
-    });
-    if (steps.length > 0 && steps.every(isIdle)) label = undefined;
+    await writeInOrder(ui, workAndRemember);
     if (label) ui.say(label);
     else if (steps.length > 0) ui.say('Nothing was changed.', 'muted');
   } finally {
-    if (label || !steps.every(isIdle)) ui.undoStack.push({ label: label ?? 'Your last change.', steps });
-    if (ui.undoStack.length > MAX_UNDO) ui.undoStack.shift();
     const taskIds = steps.flatMap((step) => ('task' in step ? [step.task.id] : []));
     await refreshBoard(ui, steps.length > 0 && taskIds.length === steps.length ? taskIds : undefined);
   }
 }
 
 export async function undoLast(ui: Ui): Promise<void> {
-  const last = ui.undoStack.pop();
+  const { undoStack, turn } = ui;
+  const operations = await loadOperations();
+  const { last, notes } = await writeInOrder(ui, async (session) => {
+    const last = undoStack.pop();
+    try {
+      return { last, notes: last?.steps.length ? (await operations.undo(session, last.steps)).notes : [] };
+    } catch (error) {
+      // A refusal is final, but a busy board or a full disk is worth another try.
+      if (last && toBoardError(error).code !== 'invalid_state_for_column') undoStack.push(last);
+      throw error;
+    }
+  });
   if (!last) return ui.say('Nothing to undo.', 'muted');
   const [first] = last.steps;
   if (!first) {
-    const earlier = ui.undoStack.at(-1);
+    const earlier = undoStack.at(-1);
     const next = earlier?.steps.length ? ` Press u again to undo: ${earlier.label}` : '';
     return ui.say(`This can’t be undone: ${last.label}${next}`, 'attention');
   }
-  const { notes } = await (await loadOperations()).undo(sessionOf(ui), last.steps).catch((error: unknown) => {
-    // A refusal is final, but a busy board or a full disk is worth another try.
-    if (toBoardError(error).code !== 'invalid_state_for_column') ui.undoStack.push(last);
-    throw error;
-  });
   await refreshBoard(ui);
-  if ('task' in first) ui.update(selectCard(ui.state, first.task.id));
+  if ('task' in first && ui.turn === turn) revealTask(ui, first.task.id);
   ui.say([`Undone: ${last.label}`, ...notes].join(' '), notes.length > 0 ? 'attention' : 'good');
 }

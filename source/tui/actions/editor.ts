@@ -1,13 +1,14 @@
 import { epicFile, taskFile } from '../../model/board.ts';
-import { selectedBrokenCard, selectedEpic, selectedTask } from '../state/selection.ts';
+import { viewOf } from '../state/focus.ts';
+import { selectedProblem, selectedTask } from '../state/selection.ts';
 import type { State } from '../state/state.ts';
 import type { Ui } from '../state/ui.ts';
 import { change } from './changes.ts';
 
 function selectedFile(state: State): string | undefined {
   const task = selectedTask(state);
-  const epic = state.view === 'epics' ? selectedEpic(state)?.epic : undefined;
-  return selectedBrokenCard(state)?.problem.file ?? (task ? taskFile(task.id) : epic && epicFile(epic.id));
+  const epicId = viewOf(state).epicId?.(state);
+  return selectedProblem(state)?.file ?? (task ? taskFile(task.id) : epicId && epicFile(epicId));
 }
 
 /** Opens at the file's first problem, if it has one. */

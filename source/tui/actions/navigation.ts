@@ -1,94 +1,71 @@
-import { LANES } from '../../model/task.ts';
+import { openSelectedTask, scrollDetail, stepDetail } from '../detail/actions.ts';
+import { DETAIL, paneFocus, viewOf, viewPane } from '../state/focus.ts';
 import { bodyArea } from '../state/layout.ts';
-import { lanesOf } from '../state/lists.ts';
-import {
-  activeList,
-  itemsOf,
-  selectCard,
-  selectedBrokenCard,
-  selectedCardId,
-  selectedIndex,
-  selectedTask,
-  selectIndex,
-} from '../state/selection.ts';
-import { type EpicPane, type ListName, paneFocus, type ViewName } from '../state/state.ts';
+import { selectedIndex, selectedTask, selectIndex } from '../state/selection.ts';
 import type { Ui } from '../state/ui.ts';
-import { type Field, fieldOf } from '../text/field.ts';
-import { openTask, scrollDetail, scrollPane, stepDetail } from './scrolling.ts';
+import type { List, View } from '../state/view.ts';
+import type { Mouse } from '../terminal/parse-input.ts';
+import { wheelTurn } from '../terminal/parse-input.ts';
+import type { Field } from '../text/field.ts';
+import { fieldOf } from '../text/field.ts';
 
-const EPIC_PANES: EpicPane[] = ['epics', 'members', 'plan'];
-const VIEWS: ViewName[] = ['board', 'inbox', 'epics', 'activity'];
+export const tabsOf = (views: readonly View[]): View[] => views.filter(({ tab }) => tab);
 
-export function showView(ui: Ui, view: ViewName): void {
-  ui.update({
-    view,
-    epicPane: 'epics',
-    opened: [],
-    top: 0,
-    answering: undefined,
-    isFiltering: false,
-    marked: new Set(),
-  });
-  if (view === 'activity') ui.update({ cursors: { ...ui.state.cursors, activity: undefined } });
+export function showView(ui: Ui, name: string): void {
+  ui.update({ view: name, opened: [], isFiltering: false, marked: new Set() });
+  for (const view of ui.state.views) view.onSwitchView?.(ui);
 }
 
 export function showNumberedView(ui: Ui, digit: string): void {
-  showView(ui, VIEWS[Number(digit) - 1] ?? 'board');
+  showView(ui, tabsOf(ui.state.views)[Number(digit) - 1]?.name ?? 'board');
 }
 
 export function cycleViews(ui: Ui, key: string): void {
-  showView(ui, VIEWS.at((VIEWS.indexOf(ui.state.view) + (key === 'tab' ? 1 : -1)) % VIEWS.length) ?? 'board');
+  const names = tabsOf(ui.state.views).map(({ name }) => name);
+  showView(ui, names.at((names.indexOf(ui.state.view) + (key === 'tab' ? 1 : -1)) % names.length) ?? 'board');
 }
 
-export function selectIn(ui: Ui, list: ListName, index: number): void {
+export function revealTask(ui: Ui, id: number): void {
+  for (const view of ui.state.views) view.revealTask?.(ui, id);
+}
+
+export function selectIn(ui: Ui, list: List, index: number): void {
   const before = selectedIndex(ui.state, list);
   ui.update(selectIndex(ui.state, list, index));
-  if (selectedIndex(ui.state, list) === before) return;
-  if (list === 'inbox') ui.update({ top: 0, answering: undefined });
-  if (list === 'epics') ui.update({ top: 0, cursors: { ...ui.state.cursors, members: undefined } });
+  if (selectedIndex(ui.state, list) !== before) list.onSelect?.(ui);
 }
 
 /** Moves the selection by that many items, or scrolls a page by that many lines. */
 function moveBy(ui: Ui, distance: number): void {
-  const focus = paneFocus(ui.state);
-  const list = activeList(ui.state);
-  if (focus === 'detail') (Math.abs(distance) === 1 ? stepDetail : scrollDetail)(ui, distance);
-  else if (focus === 'plan') scrollPane(ui, distance);
-  else selectIn(ui, list, selectedIndex(ui.state, list) + distance);
+  const pane = paneFocus(ui.state);
+  if (pane === DETAIL) (Math.abs(distance) === 1 ? stepDetail : scrollDetail)(ui, distance);
+  else if (pane.scroll) pane.scroll(ui, distance);
+  else if (pane.list) selectIn(ui, pane.list, selectedIndex(ui.state, pane.list) + distance);
 }
 
 export const step = (ui: Ui, key: string): void => moveBy(ui, key === 'j' || key === 'down' ? 1 : -1);
+
 export const jump = (ui: Ui, key: string): void => moveBy(ui, key === 'G' || key === 'end' ? Infinity : -Infinity);
 
 export function turnPage(ui: Ui, key: string): void {
-  const focus = paneFocus(ui.state);
+  const pane = paneFocus(ui.state);
   const lines = (bodyArea(ui.state).height - 4) * (key === 'pagedown' ? 1 : -1);
-  const linesPerItem = { board: 4, epics: 3, activity: 2 }[focus as string] ?? 1;
-  if (focus === 'inbox' || focus === 'answer') scrollPane(ui, Math.trunc(lines / 2));
-  else moveBy(ui, Math.round(lines / linesPerItem));
-}
-
-export function stepSideways(ui: Ui, key: string): void {
-  const direction = key === 'l' || key === 'right' ? 1 : -1;
-  const { view, lane, epicPane } = ui.state;
-  if (view === 'epics') ui.update({ epicPane: EPIC_PANES[EPIC_PANES.indexOf(epicPane) + direction] ?? epicPane });
-  else ui.update({ lane: LANES[LANES.indexOf(lane) + direction] ?? lane });
+  if (pane.turnPage) pane.turnPage(ui, lines);
+  else moveBy(ui, pane.scroll ? lines : Math.round(lines / (pane.list?.linesPerItem ?? 1)));
 }
 
 export function openSelected(ui: Ui): void {
-  const id = selectedTask(ui.state)?.id ?? selectedBrokenCard(ui.state)?.id;
-  if (paneFocus(ui.state) === 'epics') ui.update({ epicPane: 'members' });
-  else if (typeof id === 'number') openTask(ui, id);
+  (paneFocus(ui.state).open ?? openSelectedTask)(ui);
 }
 
-/** Undoes the innermost of whatever the person has gone into. */
+/** Leaves the innermost of whatever the person has gone into. */
 export function goBack(ui: Ui): void {
-  const { opened, marked, filter, view, epicPane } = ui.state;
+  const { opened, marked, filter } = ui.state;
+  const view = viewOf(ui.state);
   if (opened.length > 0) ui.update({ opened: opened.slice(0, -1) });
   else if (marked.size > 0) ui.update({ marked: new Set() });
-  else if (filter.text && (view === 'board' || view === 'archive')) clearFilter(ui);
-  else if (view === 'epics' && epicPane !== 'epics') ui.update({ epicPane: 'epics' });
-  else showView(ui, 'board');
+  else if (filter.text && view.isFiltered) clearFilter(ui);
+  else if (!view.goBack?.(ui)) showView(ui, 'board');
 }
 
 export function toggleMark(ui: Ui): void {
@@ -101,25 +78,34 @@ export function toggleMark(ui: Ui): void {
 }
 
 export function markAll(ui: Ui): void {
-  const ids = itemsOf(ui.state, activeList(ui.state)).flatMap(({ id }) => (typeof id === 'number' ? [id] : []));
+  const items = viewPane(ui.state).list?.items(ui.state) ?? [];
+  const ids = items.flatMap(({ id }) => (typeof id === 'number' ? [id] : []));
   ui.update({ marked: new Set([...ui.state.marked, ...ids]) });
 }
 
 export function startFilter(ui: Ui): void {
-  if (ui.state.view !== 'board' && ui.state.view !== 'archive') showView(ui, 'board');
+  if (!viewOf(ui.state).isFiltered) showView(ui, 'board');
   ui.update({ isFiltering: true, opened: [] });
 }
 
-/** The selection stays on its card while that matches, and otherwise goes to the first one that does. */
 export function setFilter(ui: Ui, filter: Field): void {
-  const id = selectedCardId(ui.state);
-  ui.update({ filter, cursors: { ...ui.state.cursors, todo: undefined, doing: undefined, done: undefined } });
-  const lanes = lanesOf(ui.state);
-  const lane = [ui.state.lane, ...LANES].find((each) => lanes[each].length > 0) ?? ui.state.lane;
-  ui.update({ lane, ...selectCard(ui.state, id) });
+  const before = ui.state;
+  ui.update({ filter });
+  for (const view of before.views) view.onFilterChange?.(ui, before);
 }
 
 export function clearFilter(ui: Ui): void {
   setFilter(ui, fieldOf());
   ui.update({ isFiltering: false });
+}
+
+/** A click selects, a click on the selection opens it, and the wheel moves the selection. */
+export function pointAtList(ui: Ui, list: List, mouse: Mouse, index: number | undefined): void {
+  const selected = selectedIndex(ui.state, list);
+  const isOnSelection = viewPane(ui.state).list === list && ui.state.opened.length === 0 && index === selected;
+  ui.update({ opened: [], isFiltering: false });
+  list.onPoint?.(ui);
+  if (wheelTurn(mouse)) selectIn(ui, list, selected + wheelTurn(mouse));
+  else if (isOnSelection && !list.ignoresSecondClick) openSelected(ui);
+  else selectIn(ui, list, index ?? selected);
 }

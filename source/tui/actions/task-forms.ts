@@ -4,20 +4,24 @@ import type { TaskEdit } from '../../model/inputs.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { TASK_DEFAULTS } from '../../model/task.ts';
 import { showTask } from '../../operations/reading/show.ts';
-import { choiceInput, type FormValues, textInput } from '../state/dialogs.ts';
-import { selectCard, selectedEpic, selectedTask, selectId, targetTasks } from '../state/selection.ts';
+import { openForm } from '../dialogs/actions.ts';
+import { choiceInput, type FormValues, textInput } from '../dialogs/state.ts';
+import { sessionOf } from '../jobs/write.ts';
+import { viewOf } from '../state/focus.ts';
+import { selectedTask, targetTasks } from '../state/selection.ts';
 import type { Ui } from '../state/ui.ts';
-import { change, idsOf, nameTasks, sessionOf } from './changes.ts';
-import { openForm } from './dialogs.ts';
+import { change, idsOf, nameTasks } from './changes.ts';
+import { revealTask } from './navigation.ts';
 import { epicOptions, OWNERS, readTaskInputs, splitLabels, taskInputs } from './task-inputs.ts';
 
 const KEEP = { value: '=', label: 'As it is' };
 
 export function addTask(ui: Ui): void {
-  const { board, view } = ui.state;
-  const epicId = view === 'epics' ? (selectedEpic(ui.state)?.epic?.id ?? null) : null;
+  const { board } = ui.state;
+  const epicId = viewOf(ui.state).epicId?.(ui.state) ?? null;
   const inputs = taskInputs(board, { ...TASK_DEFAULTS, id: 0, body: '', acceptanceError: false, epicId });
   const submit = async (value: FormValues): Promise<void> => {
+    const { turn } = ui;
     let id = 0;
     await change(ui, async ({ operations, session, record }) => {
       const step = await operations.addTask(session, readTaskInputs(value));
@@ -25,7 +29,10 @@ export function addTask(ui: Ui): void {
       id = step.task.id;
       return `Added task ${id}.`;
     });
-    ui.update({ opened: [], ...(view === 'epics' ? selectId(ui.state, 'members', id) : selectCard(ui.state, id)) });
+    // After a wait the person has moved on, and the selection must not jump from under their next key.
+    if (ui.turn !== turn) return;
+    ui.update({ opened: [] });
+    revealTask(ui, id);
   };
   openForm(ui, { title: 'New task', inputs, submit });
 }
@@ -80,7 +87,7 @@ export function comment(ui: Ui, tasks: Array<{ id: number }> = targetTasks(ui.st
   openForm(ui, { title: `Comment on ${nameTasks(tasks)}`, inputs, submit });
 }
 
-/** With H the card goes to the lane on its left, as it would for any other card. */
+/** With H the card also moves to Todo, since H moves any card one lane to the left. */
 export function sendBack(ui: Ui, key: string): void {
   const tasks = targetTasks(ui.state).filter((task) => task.submittedAt || task.taskStatus === 'done');
   if (tasks.length === 0) {

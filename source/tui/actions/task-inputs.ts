@@ -6,7 +6,7 @@ import { parseTaskId } from '../../model/spelling.ts';
 import { isOpen } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
 import { onOneLine } from '../../text/escape.ts';
-import { choiceInput, type FormInput, type FormValues, type Option, textInput } from '../state/dialogs.ts';
+import { choiceInput, type FormInput, type FormValues, type Option, textInput } from '../dialogs/state.ts';
 
 const SUGGESTIONS = 4;
 const YES_OR_NO = (no: string, yes: string): Option[] => [

@@ -1,11 +1,9 @@
 import { isHeld } from '../../model/summary.ts';
 import { LANE_NAMES, LANES } from '../../model/task.ts';
-import { loadedTask } from '../content/pages.ts';
-import { selectedTask, targetTasks } from '../state/selection.ts';
+import { visibleStop } from '../detail/actions.ts';
+import { loadedTask, selectedTask, targetTasks } from '../state/selection.ts';
 import type { Ui } from '../state/ui.ts';
 import { change, idsOf, nameTasks } from './changes.ts';
-import { confirm } from './dialogs.ts';
-import { visibleStop } from './scrolling.ts';
 import { sendBack } from './task-forms.ts';
 
 /** Marks stay, so that the same cards can be moved again. */
@@ -69,25 +67,4 @@ export async function archive(ui: Ui): Promise<void> {
     return `Archived ${nameTasks(tasks)}.`;
   });
   ui.update({ marked: new Set(), opened: [] });
-}
-
-export async function restore(ui: Ui): Promise<void> {
-  const tasks = targetTasks(ui.state);
-  await change(ui, async ({ operations, session, record }) => {
-    record(...(await operations.restoreTasks(session, idsOf(tasks))));
-    return `Restored ${nameTasks(tasks)}.`;
-  });
-  ui.update({ marked: new Set() });
-}
-
-export function remove(ui: Ui): void {
-  const tasks = targetTasks(ui.state);
-  const text = `${tasks.length === 1 ? `${tasks[0]?.title}\n\n` : ''}Its file and attachments go too, and undo can’t bring them back.`;
-  confirm(ui, `Delete ${nameTasks(tasks)}?`, text, 'Delete for good', async () => {
-    await change(ui, async ({ operations, session }) => {
-      for (const { id } of tasks) await operations.removeTask(session, id);
-      return `Deleted ${nameTasks(tasks)}.`;
-    });
-    ui.update({ opened: [] });
-  });
 }

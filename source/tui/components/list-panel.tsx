@@ -1,25 +1,28 @@
 import { type ReactElement, useRef } from 'react';
-import { pointAtList } from '../actions/mouse.ts';
+import { pointAtList } from '../actions/navigation.ts';
+import { DETAIL, paneFocus, viewPane } from '../state/focus.ts';
 import type { Area } from '../state/layout.ts';
-import { activeList, selectedIndex } from '../state/selection.ts';
-import { type ItemId, type ListName, paneFocus, type State } from '../state/state.ts';
+import { selectedIndex } from '../state/selection.ts';
+import type { State } from '../state/state.ts';
+import type { Item, List } from '../state/view.ts';
 import { bold, type Line } from '../text/line.ts';
 import { emptyRows, Panel, panelTitle, type Row, rowsOf, scrollNote, selectedRow } from './panel.tsx';
 import { useDispatch } from './use-dispatch.ts';
 
-type Props<Item> = {
+type Props<Each extends Item> = {
   state: State;
-  list: ListName;
-  items: readonly Item[];
+  list: List<Each>;
   area: Area;
   name: string;
   /** Stands in for the name and the count. */
   title?: Line | undefined;
   empty: string;
+  /** Shows its selection even while another list has the focus. */
+  keepsSelection?: boolean;
   onTitleClick?: ((x: number) => void) | undefined;
-  lines: (item: Item, isSelected: boolean) => Line[];
+  lines: (item: Each, isSelected: boolean) => Line[];
   /** Headings and spacing above an item. `previous` is missing for the first one in sight. */
-  lead?: (item: Item, previous: Item | undefined) => Line[];
+  lead?: (item: Each, previous: Each | undefined) => Line[];
 };
 
 /** The first item in sight: as before if the selection fits, and with no room wasted after the last item. */
@@ -39,18 +42,19 @@ function firstVisible(
 }
 
 /** A scrolling list with a selection. Only the items in sight are turned into lines. */
-export function ListPanel<Item extends { id: ItemId }>(props: Props<Item>): ReactElement {
-  const { state, list, items, area, lines, lead } = props;
+export function ListPanel<Each extends Item>(props: Props<Each>): ReactElement {
+  const { state, list, area, lines, lead } = props;
+  const items = list.items(state);
   const dispatch = useDispatch();
   const top = useRef(0);
   const height = area.height - 2;
   const selected = selectedIndex(state, list);
-  const isActive = activeList(state) === list;
-  const isFocused = isActive && !['detail', 'plan', 'answer'].includes(paneFocus(state));
-  const showsSelection = isActive || list === 'epics';
+  const pane = viewPane(state);
+  const isFocused = pane.list === list && !pane.showsItem && paneFocus(state) !== DETAIL;
+  const showsSelection = pane.list === list || props.keepsSelection === true;
 
   const drawn = new Map<number, Row[]>();
-  const draw = (item: Item, index: number): Row[] => {
+  const draw = (item: Each, index: number): Row[] => {
     const isSelected = showsSelection && index === selected;
     const rows = lines(item, isSelected).map((line) => (isSelected ? selectedRow(line, isFocused) : { line }));
     const isMarked = typeof item.id === 'number' && state.marked.has(item.id);

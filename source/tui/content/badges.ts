@@ -3,7 +3,7 @@ import { blockedBy, isSilent } from '../../model/readiness.ts';
 import { isOpen, type TaskSummary } from '../../model/summary.ts';
 import { formatSpan } from '../../model/time.ts';
 import type { Counts } from '../../model/views.ts';
-import { nextTaskId } from '../state/lists.ts';
+import { nextReadyId } from '../state/lists.ts';
 import type { State } from '../state/state.ts';
 import { bold, type Line, muted, type Span, span } from '../text/line.ts';
 
@@ -32,7 +32,7 @@ export function stateBadge(task: TaskSummary, { board, now }: Moment): Line {
   const blockers = blockedBy(task, board);
   if (blockers.length > 0) return [muted(`waits for ${blockers.join(', ')}`)];
   if (task.claimedBy) return [muted(`○ ${task.claimedBy}`)];
-  return task.id === nextTaskId(board) ? [span('next', 'accent')] : [];
+  return task.id === nextReadyId(board) ? [span('next', 'accent')] : [];
 }
 
 export function ownerBadge(task: TaskSummary): Line {

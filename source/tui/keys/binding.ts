@@ -1,19 +1,23 @@
-import type { KeySection } from '../state/dialogs.ts';
-import type { Focus, State } from '../state/state.ts';
+import type { KeySection } from '../dialogs/state.ts';
+import type { State } from '../state/state.ts';
 import type { Ui } from '../state/ui.ts';
+import type { KeySet, Pane } from '../state/view.ts';
+
+/** Where a key works: in one pane, or in every pane that takes that set of keys. */
+type Place = Pane | KeySet | 'anywhere';
 
 type Extras = {
   /** How the help writes the keys, where listing them all would be noise. */
   shown?: string;
   /** The key does this only if the test passes. Otherwise a later binding gets it. */
   when?: (state: State, key: string) => boolean;
-  /** For the footer, which drops the highest ranks first. Rank 0 stays, and stands last. */
+  /** Its entry in the footer. Low ranks come first and are the last to be dropped. Rank 0 is pinned at the end. */
   hint?: [rank: number, keys: string, label: string, when?: (state: State) => boolean];
 };
 
 export type Binding = Extras & {
   keys: string[];
-  on: Focus[];
+  on: Place[];
   help: string;
   run: (ui: Ui, key: string) => void | Promise<void>;
 };
@@ -30,8 +34,12 @@ const NAMES: Record<string, string> = {
   pagedown: 'PgDn',
 };
 
-export function bind(keys: string, on: Focus[], help: string, run: Binding['run'], extras: Extras = {}): Binding {
+export function bind(keys: string, on: Place[], help: string, run: Binding['run'], extras: Extras = {}): Binding {
   return { keys: keys.split(' '), on, help, run, ...extras };
+}
+
+export function worksIn({ on }: Binding, pane: Pane): boolean {
+  return on.some((place) => place === pane || place === 'anywhere' || pane.keySets.some((set) => set === place));
 }
 
 function keyName(key: string): string {

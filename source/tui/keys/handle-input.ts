@@ -1,7 +1,6 @@
-import { typeInNote } from '../actions/answering.ts';
-import { chooseMenuItem, typeInForm } from '../actions/dialogs.ts';
 import { setFilter } from '../actions/navigation.ts';
-import { focusOf } from '../state/state.ts';
+import { chooseMenuItem, typeInForm } from '../dialogs/actions.ts';
+import { FILTER, FORM, focusOf } from '../state/focus.ts';
 import type { Ui } from '../state/ui.ts';
 import type { Input, KeyPress, Paste } from '../terminal/parse-input.ts';
 import { editField } from '../text/field.ts';
@@ -13,9 +12,9 @@ const PATIENCE_MILLISECONDS = 500;
 async function type(ui: Ui, typed: KeyPress | Paste): Promise<void> {
   const { dialog, filter } = ui.state;
   const focus = focusOf(ui.state);
-  if (focus === 'form') typeInForm(ui, typed);
-  else if (focus === 'filter') setFilter(ui, editField(filter, typed, false));
-  else if (focus === 'answer' || (focus === 'inbox' && typed.type === 'paste')) typeInNote(ui, typed);
+  if (focus === FORM) typeInForm(ui, typed);
+  else if (focus === FILTER) setFilter(ui, editField(filter, typed, false));
+  else if (focus.type) focus.type(ui, typed);
   else if (dialog?.kind === 'menu' && typed.type === 'key') {
     await chooseMenuItem(
       ui,
@@ -24,7 +23,7 @@ async function type(ui: Ui, typed: KeyPress | Paste): Promise<void> {
   }
 }
 
-/** Lets the keys before it finish, but doesn't wait for a change that is held up by the board's lock. */
+/** Lets the keys before it finish, but quits soon even if one of them is slow. */
 function interrupt(ui: Ui): void {
   ui.run(ui.host.quit);
   setTimeout(ui.host.quit, PATIENCE_MILLISECONDS).unref();

@@ -1,5 +1,7 @@
-import { focusOf, type State } from '../state/state.ts';
+import { focusOf } from '../state/focus.ts';
+import type { State } from '../state/state.ts';
 import type { Binding } from './binding.ts';
+import { worksIn } from './binding.ts';
 import { KEY_TABLE } from './key-table.ts';
 
 type Hint = { keys: string; label: string; isPinned: boolean };
@@ -10,7 +12,7 @@ const BINDINGS = KEY_TABLE.flatMap(({ bindings }) => bindings);
 export function bindingFor(state: State, key: string): Binding | undefined {
   const focus = focusOf(state);
   return BINDINGS.find(
-    ({ keys, on, when }) => keys.includes(key) && on.includes(focus) && (when?.(state, key) ?? true),
+    (binding) => binding.keys.includes(key) && worksIn(binding, focus) && (binding.when?.(state, key) ?? true),
   );
 }
 

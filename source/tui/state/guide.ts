@@ -3,7 +3,7 @@ import { samplesOf } from './lists.ts';
 
 export type GuideStep = 'move' | 'answer' | 'finished';
 
-/** How far the first-run guide has come. Its cards tell, so it carries on after a restart. */
+/** How far the first-run guide has come. This is read from its sample cards, so the guide carries on after a restart. */
 export function guideStep(board: Board): GuideStep | undefined {
   const samples = samplesOf(board).filter((task) => !task.archivedAt);
   if (samples.length === 0) return undefined;

@@ -1,86 +1,65 @@
+import type { Problem } from '../../model/board.ts';
 import type { TaskSummary } from '../../model/summary.ts';
-import { LANES } from '../../model/task.ts';
-import { archiveOf, type BrokenCard, type EpicItem, epicsOf, type InboxItem, inboxOf, lanesOf } from './lists.ts';
-import type { ItemId, ListName, State } from './state.ts';
-import { within } from './within.ts';
+import { clamp } from './clamp.ts';
+import { viewPane } from './focus.ts';
+import type { ItemId, LoadedTask, State } from './state.ts';
+import type { Ui } from './ui.ts';
+import type { Item, List } from './view.ts';
 
-export function itemsOf(state: State, list: ListName): ReadonlyArray<{ id: ItemId }> {
-  switch (list) {
-    case 'inbox':
-      return inboxOf(state);
-    case 'epics':
-      return epicsOf(state.board);
-    case 'members':
-      return selectedEpic(state)?.members ?? [];
-    case 'activity':
-      return state.activity;
-    case 'archive':
-      return archiveOf(state);
-    default:
-      return lanesOf(state)[list];
-  }
-}
-
-export function activeList({ view, lane, epicPane }: State): ListName {
-  if (view === 'board') return lane;
-  return view === 'epics' && epicPane === 'members' ? 'members' : view;
-}
-
-export function selectedIndex(state: State, list: ListName): number {
-  const items = itemsOf(state, list);
-  const { id, index } = state.cursors[list] ?? { id: undefined, index: 0 };
+export function selectedIndex(state: State, list: List): number {
+  const items = list.items(state);
+  const { id, index } = state.cursors[list.name] ?? { id: undefined, index: 0 };
   const found = items[index]?.id === id ? index : items.findIndex((item) => item.id === id);
-  return found >= 0 ? found : within(index, 0, items.length - 1);
+  return found >= 0 ? found : clamp(index, 0, items.length - 1);
 }
 
-export function selectIndex(state: State, list: ListName, wanted: number): Pick<State, 'cursors'> {
-  const items = itemsOf(state, list);
-  const index = within(wanted, 0, items.length - 1);
-  return { cursors: { ...state.cursors, [list]: { id: items[index]?.id, index } } };
+export function selectedIn<Each extends Item>(state: State, list: List<Each>): Each | undefined {
+  return list.items(state)[selectedIndex(state, list)];
+}
+
+export function selectIndex(state: State, list: List, wanted: number): Pick<State, 'cursors'> {
+  const items = list.items(state);
+  const index = clamp(wanted, 0, items.length - 1);
+  return { cursors: { ...state.cursors, [list.name]: { id: items[index]?.id, index } } };
 }
 
 /** Selects the item if the list has it. */
-export function selectId(state: State, list: ListName, id: ItemId): Pick<State, 'cursors'> {
-  const index = itemsOf(state, list).findIndex((item) => item.id === id);
+export function selectId(state: State, list: List, id: ItemId): Pick<State, 'cursors'> {
+  const index = list.items(state).findIndex((item) => item.id === id);
   return selectIndex(state, list, index >= 0 ? index : selectedIndex(state, list));
 }
 
-/** Selects the card in whichever lane has it. */
-export function selectCard(state: State, id: ItemId | undefined): Partial<State> {
-  const lanes = lanesOf(state);
-  const lane = LANES.find((each) => lanes[each].some((card) => card.id === id));
-  return lane && id !== undefined ? { lane, ...selectId(state, lane, id) } : {};
+/** The selection is then on whichever item comes first, until it is moved. */
+export function resetSelection(ui: Ui, list: List): void {
+  ui.update({ cursors: { ...ui.state.cursors, [list.name]: undefined } });
 }
 
-export function selectedCardId(state: State): ItemId | undefined {
-  return lanesOf(state)[state.lane][selectedIndex(state, state.lane)]?.id;
+function selectedItem(state: State): Item | undefined {
+  const { list } = viewPane(state);
+  return list && selectedIn(state, list);
 }
 
-export function selectedEpic(state: State): EpicItem | undefined {
-  return epicsOf(state.board)[selectedIndex(state, 'epics')];
+/** The ID of the opened task, or else of the one under the selection. Its file may be unreadable. */
+export function selectedTaskId(state: State): number | undefined {
+  const item = selectedItem(state);
+  const id = state.opened.at(-1)?.id ?? item?.taskId ?? item?.id;
+  return typeof id === 'number' ? id : undefined;
 }
 
-export function selectedInboxItem(state: State): InboxItem | undefined {
-  return state.view === 'inbox' ? inboxOf(state)[selectedIndex(state, 'inbox')] : undefined;
-}
-
-export function selectedBrokenCard(state: State): BrokenCard | undefined {
-  const reading = state.opened.at(-1);
-  if (reading) {
-    const problem = state.board.unreadable.get(reading.id);
-    return problem && { id: reading.id, problem };
-  }
-  const card = state.view === 'board' ? lanesOf(state)[state.lane][selectedIndex(state, state.lane)] : undefined;
-  return card && 'problem' in card ? card : undefined;
-}
-
-/** The opened task, or else the one under the selection. */
 export function selectedTask(state: State): TaskSummary | undefined {
-  const list = activeList(state);
-  const index = selectedIndex(state, list);
-  const listed = list === 'activity' ? state.activity[index]?.taskId : itemsOf(state, list)[index]?.id;
-  const id = state.opened.at(-1)?.id ?? listed;
-  return typeof id === 'number' ? state.board.tasks.get(id) : undefined;
+  const id = selectedTaskId(state);
+  return id === undefined ? undefined : state.board.tasks.get(id);
+}
+
+/** What is wrong with the opened or selected file, if it can't be read. */
+export function selectedProblem(state: State): Problem | undefined {
+  const reading = state.opened.at(-1);
+  return reading ? state.board.unreadable.get(reading.id) : selectedItem(state)?.problem;
+}
+
+/** The selected task in full, once it has been read. */
+export function loadedTask(state: State): LoadedTask | undefined {
+  return state.loaded && state.loaded.task.id === selectedTask(state)?.id ? state.loaded : undefined;
 }
 
 /** What an action applies to: the marked tasks, or else the selected one. */

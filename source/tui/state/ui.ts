@@ -2,8 +2,8 @@ import type { Board } from '../../model/board.ts';
 import { toBoardError } from '../../model/errors.ts';
 import type { UndoStep } from '../../operations/editing/undo.ts';
 import type { Session } from '../../operations/session.ts';
+import type { Form } from '../dialogs/state.ts';
 import type { Mouse, Rgb } from '../terminal/parse-input.ts';
-import type { Form } from './dialogs.ts';
 import type { Notice, State } from './state.ts';
 
 /** What the board needs of the terminal and the process around it. */
@@ -29,20 +29,24 @@ export function describeError(error: unknown): string {
 
 /** Holds the state, and runs actions one at a time, so that each of several fast keys sees what the last one did. */
 export class Ui {
-  readonly undoStack: Array<{ label: string; steps: UndoStep[] }> = [];
-  /** The forms that were typed in and not saved, open or closed, by their titles. */
-  readonly drafts = new Map<string, Form>();
+  undoStack: Array<{ label: string; steps: UndoStep[] }> = [];
+  /** The forms that were typed in and not saved, open or closed, by their titles. One that is being saved has a symbol. */
+  readonly drafts = new Map<string | symbol, Form>();
   /** What was left unsent on the boards that were open before this one. */
   leftBehind: string[] = [];
   session: Session | undefined;
   /** The newest board that was read, which may be ahead of the one in the state. */
   latestBoard: Board | undefined;
   stopFollowing: (() => void) | undefined;
-  isReadingBodies = false;
+  /** The last write that is still going on. The next one starts after it. */
+  pendingWrite: Promise<unknown> | undefined;
+  /** Goes up with each action. If it has changed during one, that action stepped aside and others ran meanwhile. */
+  turn = 0;
   readonly #listeners = new Set<() => void>();
   #shown: State;
   #isClosed = false;
   #queue = Promise.resolve();
+  #endTurn = (): void => {};
   #frame: NodeJS.Immediate | undefined;
 
   /** `settle` follows every action, before its result is shown. */
@@ -58,7 +62,7 @@ export class Ui {
     this.state = { ...this.state, ...changes };
   }
 
-  /** A refusal stays until the next key. Anything else also fades by itself. */
+  /** Shows a message until the next key. Unless it is an error, it also goes after a few seconds. */
   say(text: string, tone: Notice['tone'] = 'good'): void {
     const notice = { text, tone };
     this.update({ notice });
@@ -69,19 +73,39 @@ export class Ui {
     setTimeout(() => this.run(fade), NOTICE_MILLISECONDS).unref();
   }
 
-  run(action: Action): Promise<void> {
-    this.#queue = this.#queue.then(async () => {
-      if (this.#isClosed) return;
-      for (const step of [action, this.settle]) {
-        try {
-          await step(this);
-        } catch (error) {
-          this.say(describeError(error), 'danger');
-        }
+  async run(action: Action): Promise<void> {
+    await this.#takeTurn();
+    for (const step of [action, this.settle]) {
+      try {
+        if (!this.#isClosed) await step(this);
+      } catch (error) {
+        this.say(describeError(error), 'danger');
       }
-      this.#show();
+    }
+    this.#show();
+    this.#endTurn();
+  }
+
+  /** For an action: lets other actions run until `work` is done, and then waits for a turn to go on. */
+  async stepAside<Result>(work: Promise<Result>): Promise<Result> {
+    this.#endTurn();
+    this.run(() => {});
+    try {
+      return await work;
+    } finally {
+      await this.#takeTurn();
+    }
+  }
+
+  async #takeTurn(): Promise<void> {
+    const earlier = this.#queue;
+    let endTurn = (): void => {};
+    this.#queue = new Promise((resolve) => {
+      endTurn = resolve;
     });
-    return this.#queue;
+    await earlier;
+    this.#endTurn = endTurn;
+    this.turn++;
   }
 
   /** Keys that were typed after the one that quit do nothing. */

@@ -1,7 +1,7 @@
-import { changedInputs } from './dialogs.ts';
+import { changedInputs } from '../dialogs/state.ts';
 import type { Ui } from './ui.ts';
 
-/** All that was typed and is in no file: in forms, open or closed, and in notes for answers. */
+/** All that was typed and is in no file: in forms, open or closed, and in the views. */
 export function unsentTexts({ drafts, leftBehind, state }: Ui): string[] {
   const inForms = [...drafts.values()].flatMap((form) =>
     changedInputs(form).map((input) => ({
@@ -9,7 +9,7 @@ export function unsentTexts({ drafts, leftBehind, state }: Ui): string[] {
       text: input.kind === 'choice' ? '' : input.field.text,
     })),
   );
-  const inNotes = [...state.answers].map(([id, { note }]) => ({ place: `Answer to task ${id}`, text: note.text }));
-  const typed = [...inForms, ...inNotes].filter(({ text }) => text.trim());
+  const inViews = state.views.flatMap((view) => view.unsent?.(state) ?? []);
+  const typed = [...inForms, ...inViews].filter(({ text }) => text.trim());
   return [...leftBehind, ...typed.map(({ place, text }) => `Not saved (${place}):\n${text.trimEnd()}`)];
 }

@@ -110,3 +110,7 @@ export function patienceFor(rest: string): number {
   if (rest.startsWith(PASTE_START)) return 3000;
   return rest.length === 1 ? 25 : 250;
 }
+
+/** -1 for up, 1 for down, and 0 for a click. */
+export const wheelTurn = ({ action }: Mouse): number => ({ up: -1, down: 1, click: 0 })[action];
+export const wheelLines = (mouse: Mouse): number => wheelTurn(mouse) * 3;

@@ -62,7 +62,7 @@ export function hang(marker: Line, lines: Line[]): Line[] {
 }
 
 /** At most `count` wrapped lines, the last ending in an ellipsis if there was more. */
-export function clamp(lines: Line[], count: number, width: number): Line[] {
+export function limitLines(lines: Line[], count: number, width: number): Line[] {
   if (lines.length <= count) return lines;
   const last = lines[count - 1] ?? [];
   return [...lines.slice(0, count - 1), cut([...last, { ...last.at(-1), text: '…' }], width)];

@@ -1,0 +1,89 @@
+import type { ReactElement } from 'react';
+import { rowsOf, scrollNote } from '../components/panel.tsx';
+import { useDispatch } from '../components/use-dispatch.ts';
+import { clamp } from '../state/clamp.ts';
+import { dialogArea, inside } from '../state/layout.ts';
+import type { State } from '../state/state.ts';
+import type { Point } from '../terminal/screen.ts';
+import { layOutField } from '../text/field.ts';
+import { bold, firstFitting, gap, join, type Line, muted, span } from '../text/line.ts';
+import { hang, limitLines, paragraph } from '../text/wrap.ts';
+import { pointAtForm } from './actions.ts';
+import { DialogPanel } from './dialog-panel.tsx';
+import type { ChoiceInput, Form, FormInput } from './state.ts';
+
+type Drawn = { lines: Line[]; caret?: Point };
+
+function choiceLine({ options, index }: ChoiceInput, isFocused: boolean, width: number): Line {
+  const color = isFocused ? 'accent' : undefined;
+  const all = options.map(({ label }, each) => [each === index ? span(`◉ ${label}`, { color }) : muted(`○ ${label}`)]);
+  const one = [muted('‹ '), span(options[index]?.label ?? '', { color }), muted(` › ${index + 1}/${options.length}`)];
+  return firstFitting([join(all, gap(2)), one], width);
+}
+
+function drawInput(input: FormInput, isFocused: boolean, fullWidth: number, height: number): Drawn {
+  if (input.kind === 'choice') return { lines: [choiceLine(input, isFocused, fullWidth)] };
+  const { text } = input.field;
+  // Bullets tell a list's items from lines that only wrapped.
+  const bullet = input.kind === 'list' && text ? '• ' : '';
+  const width = fullWidth - bullet.length;
+  if (!isFocused) {
+    const items = text.trim().slice(0, 1000).split('\n');
+    const lines = items.flatMap((item) => hang([muted(bullet)], paragraph(item, width)));
+    return { lines: text ? limitLines(lines, bullet ? 4 : 2, fullWidth) : [[span(input.placeholder, 'faint')]] };
+  }
+  const { rows, caret } = layOutField(input.field, width, height);
+  const typed = rows.map((row) => [row.startsLine ? muted(bullet) : gap(bullet.length), span(row.text)]);
+  const hints = input.hint?.(text).map((hint) => [muted(hint)]) ?? [];
+  return {
+    lines: [...(text ? typed : [[muted(input.placeholder)]]), ...hints],
+    caret: { ...caret, x: caret.x + bullet.length },
+  };
+}
+
+export function FormDialog({ state, form }: { state: State; form: Form }): ReactElement {
+  const dispatch = useDispatch();
+  const most = dialogArea(state);
+  const { width, height } = inside(most);
+  const margin: Line[] = height >= 16 ? [[]] : [];
+  const error = form.error ? [...margin, ...limitLines(paragraph(`✗ ${form.error}`, width, 'danger'), 4, width)] : [];
+  const room = height - error.length - 2 * margin.length;
+  const indent = form.inputs.length > 1 ? Math.max(...form.inputs.map(({ label }) => label.length)) + 2 : 0;
+
+  const lines: Line[] = [];
+  const owners: number[] = [];
+  let caret: Point | undefined;
+  let [focusTop, focusEnd] = [0, 0];
+  for (const [index, input] of form.inputs.entries()) {
+    const isFocused = index === form.focus;
+    const drawn = drawInput(input, isFocused, width - indent, clamp(room - 2, 1, height > 30 ? 16 : 8));
+    const label = indent > 0 ? input.label.padEnd(indent) : '';
+    if (isFocused) {
+      [focusTop, focusEnd] = [lines.length, lines.length + drawn.lines.length];
+      caret = drawn.caret && { x: indent + drawn.caret.x, y: focusTop + drawn.caret.y };
+    }
+    lines.push(...hang([isFocused ? bold(label, 'accent') : muted(label)], drawn.lines));
+    owners.push(...drawn.lines.map(() => index));
+  }
+  const top = clamp(focusEnd - room, 0, focusTop);
+  const shown = lines.slice(top, top + room).map((line, index) => ({
+    line,
+    ...(owners[top + index] === form.focus && indent > 0 && { mark: [span('▌', 'accent')] }),
+  }));
+  const rows = [...rowsOf(margin), ...shown, ...rowsOf([...error, ...margin])];
+  const area = { width: most.width, height: rows.length + 2 };
+  // The top edge stays put while the form grows, for as long as there is room below.
+  const y = clamp(Math.floor(state.size.rows / 6), 0, state.size.rows - 1 - area.height);
+  return (
+    <DialogPanel
+      size={state.size}
+      y={y}
+      area={area}
+      name={form.title}
+      foot={scrollNote(top, lines.length - top - room)}
+      rows={rows}
+      caret={caret && { x: caret.x, y: caret.y - top + margin.length }}
+      onMouse={(mouse) => dispatch((ui) => pointAtForm(ui, mouse, owners[top + mouse.y - margin.length]))}
+    />
+  );
+}

@@ -1,0 +1,36 @@
+import { clearFilter } from '../actions/navigation.ts';
+import type { KeyGroup } from '../keys/binding.ts';
+import { bind } from '../keys/binding.ts';
+import { FILTER, FORM, HELP, MENU } from '../state/focus.ts';
+import type { State } from '../state/state.ts';
+import {
+  breakLine,
+  chooseMenuItem,
+  closeDialog,
+  enterBreaksLine,
+  focusedInput,
+  scrollHelp,
+  stepChoice,
+  stepForm,
+  stepMenu,
+  submitForm,
+} from './actions.ts';
+
+const isOnChoice = (state: State): boolean => focusedInput(state)?.kind === 'choice';
+const hasFields = ({ dialog }: State): boolean => dialog?.kind === 'form' && dialog.inputs.length > 1;
+
+// biome-ignore format: a table reads best with one row to a line
+export const DIALOG_KEYS: KeyGroup = { title: 'Forms and dialogs', bindings: [
+  bind('enter', [FORM], 'In conditions, a description or a plan: a new line', breakLine, { when: enterBreaksLine, hint: [2, '⏎', 'new line'] }),
+  bind('enter', [FORM], 'Anywhere else, or on an empty condition: save', submitForm, { hint: [1, '⏎', 'save', (state) => !enterBreaksLine(state)] }),
+  bind('ctrl+s', [FORM], 'Save from any field', submitForm, { hint: [1, '^S', 'save', enterBreaksLine] }),
+  bind('tab shift+tab up down', [FORM], 'Go to another field', stepForm, { shown: 'Tab ↑ ↓', hint: [3, 'tab', 'next field', hasFields] }),
+  bind('left right space', [FORM], 'Change a choice, as its first letter does', stepChoice, { when: isOnChoice, hint: [2, '←→', 'change'] }),
+  bind('j k down up', [MENU], 'Select in a menu', stepMenu, { hint: [2, '↑↓', 'select'] }),
+  bind('enter', [MENU], 'Choose from a menu', (ui) => chooseMenuItem(ui), { hint: [1, '⏎', 'choose'] }),
+  bind('j k down up pageup pagedown', [HELP], 'Scroll the list of keys', scrollHelp, { shown: 'j k ↓ ↑', hint: [1, 'j/k', 'scroll'] }),
+  bind('escape', [FORM], 'Close a form. New text is kept, and an edit asks first', closeDialog, { hint: [0, 'esc', 'cancel'] }),
+  bind('escape q ?', [MENU, HELP], 'Close a menu or the list of keys', closeDialog, { hint: [0, 'esc', 'close'] }),
+  bind('enter down', [FILTER], 'Keep the filter, and go to the cards', (ui) => ui.update({ isFiltering: false }), { hint: [1, '⏎', 'keep'] }),
+  bind('escape', [FILTER], 'Clear the filter', clearFilter, { hint: [0, 'esc', 'clear'] }),
+] };

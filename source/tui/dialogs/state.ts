@@ -1,0 +1,68 @@
+import { type Field, fieldOf } from '../text/field.ts';
+
+export type Option = { value: string; label: string };
+
+/**
+ * Enter saves from a `line` or a `note`, though a note can hold line breaks. In a `list` it starts the next item,
+ * and saves from an empty one. In a `text` it only breaks the line.
+ */
+type TextKind = 'line' | 'note' | 'list' | 'text';
+
+type Labelled = { name: string; label: string };
+export type TextInput = Labelled & {
+  kind: TextKind;
+  field: Field;
+  placeholder: string;
+  hint?: (text: string) => string[];
+};
+export type ChoiceInput = Labelled & { kind: 'choice'; options: Option[]; index: number };
+export type FormInput = TextInput | ChoiceInput;
+export type FormValues = (name: string) => string;
+
+export type Form = {
+  kind: 'form';
+  title: string;
+  inputs: FormInput[];
+  focus: number;
+  /** `changed` names inputs. If it throws, the form stays open and shows why. */
+  submit: (value: FormValues, changed: string[]) => Promise<void>;
+  /** The values that it was made with. */
+  initial: FormValues;
+  /** Closing it asks first. Other forms keep their text for the next time, but a kept edit would go out of date. */
+  isEdit?: boolean;
+  error?: string | undefined;
+};
+
+export type MenuItem = { label: string; detail?: string; key?: string; run: () => void | Promise<void> };
+export type Menu = {
+  kind: 'menu';
+  title: string;
+  text: string;
+  isMarkdown?: boolean;
+  items: MenuItem[];
+  index: number;
+  cancel?: () => void;
+};
+export type KeySection = { title: string; rows: Array<{ keys: string; help: string }> };
+export type Help = { kind: 'help'; sections: KeySection[]; top: number };
+export type Dialog = Form | Menu | Help;
+
+export function textInput(kind: TextKind, name: string, label: string, text = '', placeholder = ''): TextInput {
+  return { kind, name, label, field: fieldOf(text), placeholder };
+}
+
+export function choiceInput(name: string, label: string, options: Option[], value: string): ChoiceInput {
+  const index = options.findIndex((option) => option.value === value);
+  return { kind: 'choice', name, label, options, index: Math.max(0, index) };
+}
+
+export function valuesOf(inputs: FormInput[]): FormValues {
+  return (name) => {
+    const input = inputs.find((each) => each.name === name);
+    return (input?.kind === 'choice' ? input.options[input.index]?.value : input?.field.text) ?? '';
+  };
+}
+
+export function changedInputs({ inputs, initial }: Form): FormInput[] {
+  return inputs.filter(({ name }) => valuesOf(inputs)(name) !== initial(name));
+}

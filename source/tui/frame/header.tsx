@@ -1,0 +1,57 @@
+import type { ReactElement } from 'react';
+import { showNumberedView, showView, tabsOf } from '../actions/navigation.ts';
+import { Lines } from '../components/lines.tsx';
+import { useDispatch } from '../components/use-dispatch.ts';
+import { bindingFor } from '../keys/lookup.ts';
+import { runningCount } from '../state/lists.ts';
+import type { State } from '../state/state.ts';
+import { bold, cut, gap, join, type Line, lineWidth, muted, span, spread } from '../text/line.ts';
+import { inboxOf } from '../views/inbox/state.ts';
+
+function tabs(state: State, isShort: boolean): Line[] {
+  const uncovered = { ...state, dialog: undefined, isFiltering: false };
+  return tabsOf(state.views).map(({ name: view, tab: name }, index) => {
+    // A digit is left out while it does something else, such as picking a choice.
+    const digit = bindingFor(uncovered, String(index + 1))?.run === showNumberedView ? String(index + 1) : ' ';
+    const label = digit === ' ' ? `  ${name}  ` : ` ${digit} ${name} `;
+    if (view === state.view) return [span(label, { bold: true, inverse: true, color: 'accent' })];
+    return [muted(isShort ? ` ${digit} ` : label)];
+  });
+}
+
+function summary(state: State, isShort: boolean): Line {
+  const [waiting, running] = [inboxOf(state).length, runningCount(state.board)];
+  const needs = isShort ? '' : ` ${waiting === 1 ? 'needs' : 'need'} you`;
+  return join(
+    [
+      waiting > 0 ? [bold(`▲ ${waiting}${needs}`, 'attention')] : [],
+      running > 0 ? [span(`● ${running}${isShort ? '' : ' running'}`, 'good')] : [],
+      state.marked.size > 0 ? [bold(`+ ${state.marked.size}${isShort ? '' : ' marked'}`, 'code')] : [],
+    ],
+    gap(2),
+  );
+}
+
+export function Header({ state }: { state: State }): ReactElement {
+  const dispatch = useDispatch();
+  const width = state.size.columns;
+  const shownTabs = tabs(state, width < 72);
+  const right = shownTabs.flat();
+  const room = width - lineWidth(right) - 2;
+  const name = [bold(state.board.settings.name)];
+  const named = (facts: Line): Line => join([cut(name, Math.max(6, room - lineWidth(facts) - 2)), facts], gap(2));
+  const full = join([name, state.branch ? [muted(state.branch)] : [], summary(state, false)], gap(2));
+  const left = [full, named(summary(state, false))].find((line) => lineWidth(line) <= room);
+  const pick = (x: number): void => {
+    const index = shownTabs.findLastIndex((_, each) => x >= width - lineWidth(shownTabs.slice(each).flat()));
+    const view = tabsOf(state.views)[index]?.name;
+    if (view) dispatch((ui) => showView(ui, view));
+  };
+  return (
+    <Lines
+      width={width}
+      lines={[spread([gap(1), ...(left ?? named(summary(state, true)))], right, width)]}
+      onMouse={({ action, x }) => action === 'click' && pick(x)}
+    />
+  );
+}

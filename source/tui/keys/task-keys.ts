@@ -1,0 +1,38 @@
+import { undoLast } from '../actions/changes.ts';
+import { openInEditor } from '../actions/editor.ts';
+import { markAll, toggleMark } from '../actions/navigation.ts';
+import { addTask, attach, comment, editTasks } from '../actions/task-forms.ts';
+import { archive, moveSideways, reorder, toggleCondition } from '../actions/tasks.ts';
+import { openTask, visibleStop } from '../detail/actions.ts';
+import { DETAIL, focusOf } from '../state/focus.ts';
+import { selectedProblem, targetTasks } from '../state/selection.ts';
+import type { State } from '../state/state.ts';
+import type { KeyGroup } from './binding.ts';
+import { bind } from './binding.ts';
+
+export const hasTask = (state: State): boolean => targetTasks(state).length > 0;
+export const isArchived = (state: State): boolean => Boolean(targetTasks(state)[0]?.archivedAt);
+export const isLive = (state: State): boolean => hasTask(state) && !isArchived(state);
+export const isBroken = (state: State): boolean => selectedProblem(state) !== undefined;
+const isCard = (state: State): boolean => hasTask(state) && state.view !== 'inbox';
+const isMovable = (state: State): boolean => isLive(state) && state.view === 'board';
+const isAmongCards = (state: State): boolean => focusOf(state).keySets.includes('cards') && state.view !== 'archive';
+const isOnCondition = (state: State): boolean => visibleStop(state)?.conditionId !== undefined;
+const isOnLink = (state: State): boolean => visibleStop(state)?.taskId !== undefined;
+
+// biome-ignore format: a table reads best with one row to a line
+export const TASK_KEYS: KeyGroup = { title: 'Tasks', bindings: [
+  bind('n', ['task'], 'Add a task', addTask, { hint: [3, 'n', 'new', isAmongCards] }),
+  bind('i', ['task'], 'Edit its fields, conditions and description', editTasks, { when: isLive, hint: [5, 'i', 'edit', isCard] }),
+  bind('e', ['navigation'], 'Open its file in your editor', openInEditor, { hint: [1, 'e', 'mend in your editor', isBroken] }),
+  bind('H L', ['task'], 'Move it to the lane on the left or right', moveSideways, { when: isLive, hint: [4, 'H/L', 'move', isMovable] }),
+  bind('J K', ['cards'], 'Move it down or up in the order of work', reorder, { when: isLive, hint: [5, 'J/K', 'order'] }),
+  bind('c', ['task'], 'Comment', (ui) => comment(ui), { when: isLive, hint: [8, 'c', 'comment'] }),
+  bind('space', [DETAIL], 'In an opened task: tick the condition, or untick it', toggleCondition, { when: isOnCondition, hint: [2, 'space', 'tick'] }),
+  bind('enter', [DETAIL], 'In an opened task: follow the dependency', (ui) => openTask(ui, visibleStop(ui.state)?.taskId ?? 0), { when: isOnLink, hint: [2, '⏎', 'follow'] }),
+  bind('f', ['task'], 'Attach a file', attach, { when: isLive }),
+  bind('space', ['cards'], 'Mark it, so that one action applies to several', toggleMark, { hint: [10, 'space', 'mark', hasTask] }),
+  bind('*', ['cards'], 'Mark the whole list', markAll),
+  bind('x', ['task'], 'Archive it', archive, { when: isLive, hint: [9, 'x', 'archive', isCard] }),
+  bind('u', ['navigation'], 'Undo your last change', undoLast, { hint: [4.2, 'u', 'undo'] }),
+] };

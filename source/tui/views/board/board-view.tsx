@@ -1,0 +1,88 @@
+import { Box } from 'ink';
+import type { ReactElement } from 'react';
+import { needsBodies } from '../../../model/filter.ts';
+import { LANE_NAMES, LANES, type Lane } from '../../../model/task.ts';
+import { ListPanel } from '../../components/list-panel.tsx';
+import { useDispatch } from '../../components/use-dispatch.ts';
+import { inside, isNarrow } from '../../state/layout.ts';
+import { epicsOf } from '../../state/lists.ts';
+import type { State } from '../../state/state.ts';
+import type { ViewProps } from '../../state/view.ts';
+import { bold, gap, join, type Line, lineWidth, muted } from '../../text/line.ts';
+import { brokenCardLines, cardLines, epicHeading } from './card.ts';
+import type { Card } from './state.ts';
+import { boardState, LANE_LISTS, laneOf, lanesOf } from './state.ts';
+
+const ROOMY_FROM = 18;
+const EMPTY: Record<Lane, string> = {
+  todo: 'Nothing to do yet.\n\nPress n to add a task.',
+  doing: 'Nothing is moving.\n\nAgents take tasks from Todo, or press L on one.',
+  done: 'Finished tasks land here.',
+};
+
+function emptyText(state: State, lane: Lane): string {
+  const query = state.filter.text;
+  if (!query) return EMPTY[lane];
+  if (needsBodies(query) && !state.bodies) return 'Reading descriptions…';
+  const suggestsBody = lane === laneOf(state) && !/[:#]/.test(query);
+  return `No task here matches.${suggestsBody ? '\n\nbody:word looks in descriptions.' : ''}`;
+}
+
+function laneTabs(state: State): Line[] {
+  return LANES.map((lane) => {
+    const label = `${LANE_NAMES[lane]} ${lanesOf(state)[lane].length}`;
+    return [lane === laneOf(state) ? bold(`[${label}]`, 'accent') : muted(label)];
+  });
+}
+
+/** With `tabs` it is the only lane on the screen. */
+function LanePanel({ state, area, lane, tabs }: ViewProps & { lane: Lane; tabs?: Line[] }): ReactElement {
+  const dispatch = useDispatch();
+  const strip = (count?: number): Line => join(tabs?.slice(0, count) ?? [], gap(2));
+  const pickTab = (x: number): void =>
+    dispatch((ui) =>
+      boardState.update(ui, { lane: LANES.find((_, index) => x <= lineWidth(strip(index + 1))) ?? lane }),
+    );
+  const width = inside(area).width;
+  const spacing: Line[] = area.height >= ROOMY_FROM ? [[]] : [];
+  const epicIdOf = (card: Card | undefined): string | undefined =>
+    card && !('problem' in card) ? (card.epicId ?? '') : undefined;
+  const lead = (card: Card, previous: Card | undefined): Line[] => {
+    const startsEpic = lane !== 'done' && state.board.epics.size > 0 && epicIdOf(card) !== epicIdOf(previous);
+    const epic = startsEpic ? epicsOf(state.board).find(({ id }) => id === epicIdOf(card)) : undefined;
+    return [...(previous ? spacing : []), ...(epic ? [epicHeading(epic, width)] : [])];
+  };
+  return (
+    <ListPanel
+      state={state}
+      list={LANE_LISTS[lane]}
+      area={area}
+      name={LANE_NAMES[lane]}
+      title={tabs && strip()}
+      onTitleClick={tabs && pickTab}
+      empty={emptyText(state, lane)}
+      lead={lead}
+      lines={(card, isSelected) =>
+        'problem' in card ? brokenCardLines(card, width) : cardLines(card, state, width, isSelected)
+      }
+    />
+  );
+}
+
+export function BoardView({ state, area }: ViewProps): ReactElement {
+  if (isNarrow(area)) {
+    return <LanePanel key={laneOf(state)} state={state} area={area} lane={laneOf(state)} tabs={laneTabs(state)} />;
+  }
+  return (
+    <Box>
+      {LANES.map((lane, index) => (
+        <LanePanel
+          key={lane}
+          state={state}
+          lane={lane}
+          area={{ ...area, width: Math.floor((area.width + 2 - index) / 3) }}
+        />
+      ))}
+    </Box>
+  );
+}

@@ -1,0 +1,141 @@
+import { Box } from 'ink';
+import type { ReactElement } from 'react';
+import type { TaskSummary } from '../../../model/summary.ts';
+import { ListPanel } from '../../components/list-panel.tsx';
+import { emptyRows, Panel, panelTitle, rowsOf, scrollNote } from '../../components/panel.tsx';
+import { useDispatch } from '../../components/use-dispatch.ts';
+import {
+  conditionsBadge,
+  laneMark,
+  ownerBadge,
+  progressBar,
+  progressText,
+  quiet,
+  stateBadge,
+} from '../../content/badges.ts';
+import { clamp } from '../../state/clamp.ts';
+import { paneFocus } from '../../state/focus.ts';
+import { inside, isNarrow } from '../../state/layout.ts';
+import type { EpicItem } from '../../state/lists.ts';
+import type { State } from '../../state/state.ts';
+import type { ViewProps } from '../../state/view.ts';
+import { bold, cut, firstFitting, join, type Line, lineWidth, muted, span, spread } from '../../text/line.ts';
+import { chartLines, finishedPerDay } from './chart.ts';
+import { epicPanes, planPage } from './layout.ts';
+import { EPICS, MEMBERS, PLAN, pointAtPlan } from './panes.ts';
+import { EPIC_LIST, epicsState, MEMBER_LIST, selectedEpic } from './state.ts';
+
+/** Any wider, and the eye loses its way from a title to its state. */
+const MEMBER_WIDTH = 90;
+
+function epicLines({ epic, counts }: EpicItem, isSelected: boolean, width: number): Line[] {
+  const name = [span(epic?.name ?? 'No epic', { bold: isSelected })];
+  const id = epic && epic.name.toUpperCase() !== epic.id ? [bold(epic.id, epic.color)] : [];
+  const progress = [muted(` ${progressText(counts)}`.padStart(6))];
+  return [
+    lineWidth([...name, ...id]) < width ? spread(name, id, width) : name,
+    [...progressBar(counts, width - lineWidth(progress), epic?.color), ...progress],
+  ];
+}
+
+function EpicList({ state, area }: ViewProps): ReactElement {
+  return (
+    <ListPanel
+      state={state}
+      list={EPIC_LIST}
+      keepsSelection
+      area={area}
+      name="Epics"
+      title={panelTitle('Epics', paneFocus(state) === EPICS, state.board.epics.size)}
+      empty={'An epic groups tasks under one plan.\n\nPress n to add one.'}
+      lead={(_, previous) => (previous && area.height >= 14 ? [[]] : [])}
+      lines={(item, isSelected) => epicLines(item, isSelected, inside(area).width)}
+    />
+  );
+}
+
+function memberLine(task: TaskSummary, isSelected: boolean, state: State, width: number): Line {
+  const style = { bold: isSelected, color: task.taskStatus === 'done' && !isSelected ? 'muted' : undefined };
+  const title = [laneMark(task), muted(` ${String(task.id).padStart(2)} `), span(task.title, style)];
+  if (task.taskStatus === 'done') return title;
+  const badges = [ownerBadge(task), stateBadge(task, state)];
+  const room = Math.max(14, width - lineWidth(title) - 1);
+  const facts = firstFitting([join([...badges, conditionsBadge(task)]), join(badges)], room);
+  return spread(title, cut(facts, room), width);
+}
+
+function Members({ state, area }: ViewProps): ReactElement {
+  const item = selectedEpic(state);
+  const { todo = 0, doing = 0, done = 0 } = item?.counts ?? {};
+  const name = isNarrow(area) && area.width === state.size.columns ? item?.id || 'Tasks' : 'Tasks';
+  return (
+    <ListPanel
+      state={state}
+      list={MEMBER_LIST}
+      area={area}
+      name={name}
+      title={[
+        ...panelTitle(name, paneFocus(state) === MEMBERS),
+        muted(` ${todo} todo · ${doing} doing · ${done} done`),
+      ]}
+      empty={
+        item
+          ? `No tasks yet.\n\nPress ${epicsState.of(state).pane === 'members' ? '' : 'Enter, then '}n to add one.`
+          : ''
+      }
+      lines={(task, isSelected) => [memberLine(task, isSelected, state, Math.min(MEMBER_WIDTH, inside(area).width))]}
+    />
+  );
+}
+
+function Plan({ state, area }: ViewProps): ReactElement {
+  const dispatch = useDispatch();
+  const lines = planPage(state);
+  const { height } = inside(area);
+  const top = clamp(epicsState.of(state).top, 0, lines.length - height);
+  const isFocused = paneFocus(state) === PLAN;
+  const empty = selectedEpic(state)?.epic ? 'No plan yet. Press i on the epic to write one.' : '';
+  return (
+    <Panel
+      area={area}
+      title={panelTitle('Plan', isFocused)}
+      foot={scrollNote(top, lines.length - top - height)}
+      rows={lines.length > 0 ? rowsOf(lines.slice(top, top + height)) : emptyRows(empty, area)}
+      isFocused={isFocused}
+      onMouse={(mouse) => dispatch((ui) => pointAtPlan(ui, mouse))}
+    />
+  );
+}
+
+function Chart({ state, area }: ViewProps): ReactElement {
+  const { width, height } = inside(area);
+  const counts = finishedPerDay(state.board, state.now, Math.floor(width / 2));
+  return (
+    <Panel
+      area={area}
+      title={panelTitle('Finished per day', false)}
+      aside={quiet(counts.some(Boolean) ? `max ${Math.max(...counts)}` : '')}
+      rows={rowsOf(chartLines(counts, height))}
+    />
+  );
+}
+
+export function EpicsView({ state, area }: ViewProps): ReactElement {
+  if (isNarrow(area)) {
+    const Pane = { epics: EpicList, members: Members, plan: Plan }[epicsState.of(state).pane];
+    return <Pane state={state} area={area} />;
+  }
+  const { epics, chart, members, plan } = epicPanes(area);
+  return (
+    <Box>
+      <Box flexDirection="column">
+        <EpicList state={state} area={epics} />
+        {chart && <Chart state={state} area={chart} />}
+      </Box>
+      <Box flexDirection="column">
+        <Members state={state} area={members} />
+        <Plan state={state} area={plan} />
+      </Box>
+    </Box>
+  );
+}

@@ -1,0 +1,97 @@
+import { Box } from 'ink';
+import type { ReactElement } from 'react';
+import { ListPanel } from '../../components/list-panel.tsx';
+import { emptyRows, Panel, panelTitle, type Row, rowsOf, scrollNote, selectedRow } from '../../components/panel.tsx';
+import { useDispatch } from '../../components/use-dispatch.ts';
+import { age, ago, quiet } from '../../content/badges.ts';
+import { clamp } from '../../state/clamp.ts';
+import { type Area, inside } from '../../state/layout.ts';
+import { selectedIndex } from '../../state/selection.ts';
+import type { State } from '../../state/state.ts';
+import type { ViewProps } from '../../state/view.ts';
+import { fieldOf, layOutField } from '../../text/field.ts';
+import { gap, join, type Line, muted, span, spread } from '../../text/line.ts';
+import { hang, limitLines, paragraph } from '../../text/wrap.ts';
+import { pointAtInboxItem } from './answering.ts';
+import { inboxPanes } from './layout.ts';
+import { inboxPage } from './page.ts';
+import type { InboxItem } from './state.ts';
+import { INBOX_LIST, inboxOf, inboxState, selectedInboxItem } from './state.ts';
+
+const KINDS = {
+  question: { mark: span('▲', 'attention'), name: 'Question' },
+  review: { mark: span('◆', 'attention'), name: 'Review' },
+  silent: { mark: span('!', { bold: true, color: 'danger' }), name: 'Gone silent' },
+};
+const NOTE_LABEL = 'Note › ';
+
+function itemLines(item: InboxItem, isSelected: boolean, now: number, width: number, isRoomy: boolean): Line[] {
+  const { mark, name } = KINDS[item.kind];
+  const title = [mark, muted(` ${item.id} `), span(item.task.title, { bold: isSelected })];
+  if (!isRoomy) return [spread(title, [muted(`${name.toLowerCase()} ${age(item.since, now).padStart(3)}`)], width)];
+  const about = limitLines(paragraph(item.task.question ?? name, width - 2, 'muted'), 2, width - 2);
+  return [spread(title, quiet(age(item.since, now)), width), ...hang([gap(2)], about)];
+}
+
+function ItemPanel({ state, area, item }: { state: State; area: Area; item: InboxItem }): ReactElement {
+  const dispatch = useDispatch();
+  const { width, height } = inside(area);
+  const { lines, stops } = inboxPage(state);
+  const { answers, answering, top: wantedTop } = inboxState.of(state);
+  const draft = answers.get(item.id);
+  const isTyping = answering?.isTyping;
+  const note = layOutField(draft?.note ?? fieldOf(), width - NOTE_LABEL.length, Math.floor(height / 3));
+  const placeholder = answering ? 'optional: just type' : 'c writes one, or an answer of your own';
+  const noteLines = draft?.note.text || isTyping ? note.rows.map((row) => [span(row.text)]) : [[muted(placeholder)]];
+  const rule = height > 10 ? [[span('─'.repeat(width), 'faint')]] : [];
+  const noteRows = item.kind === 'question' ? rowsOf([...rule, ...hang([span(NOTE_LABEL, 'accent')], noteLines)]) : [];
+
+  const room = height - noteRows.length;
+  const top = clamp(wantedTop, 0, lines.length - room);
+  const choices = state.loaded?.task.pendingRequest?.choices ?? [];
+  const isCurrent = draft?.requestId === item.task.pendingRequestId;
+  const picked = isCurrent ? stops[choices.findIndex(({ id }) => id === draft.choiceId)] : undefined;
+  const rows = Array.from({ length: room }, (_, index): Row => {
+    const line = lines[top + index] ?? [];
+    return picked && top + index >= picked.from && top + index < picked.to ? selectedRow(line) : { line };
+  });
+  const place = `${selectedIndex(state, INBOX_LIST) + 1} of ${inboxOf(state).length}`;
+  return (
+    <Panel
+      area={area}
+      title={[...panelTitle(KINDS[item.kind].name, true), muted(` ${place}`)]}
+      aside={width < 50 ? [] : join([quiet(item.task.claimedBy ?? ''), quiet(ago(item.since, state.now))])}
+      foot={scrollNote(top, lines.length - top - room)}
+      rows={[...rows, ...noteRows]}
+      isFocused={answering !== undefined || !inboxPanes(state).list}
+      // The caret waits in the note from the moment of picking, so that an input method composes there.
+      caret={answering && { x: NOTE_LABEL.length + note.caret.x, y: room + rule.length + note.caret.y }}
+      onMouse={(mouse) => dispatch((ui) => pointAtInboxItem(ui, mouse, mouse.y < room ? top + mouse.y : undefined))}
+    />
+  );
+}
+
+export function InboxView({ state, area }: ViewProps): ReactElement {
+  const item = selectedInboxItem(state);
+  if (!item) {
+    const text = '✓ Nothing needs you.\n\nQuestions, reviews and silent agents show up here.\nPress 1 for the board.';
+    return <Panel area={area} title={panelTitle('Inbox', true)} rows={emptyRows(text, area)} isFocused />;
+  }
+  const { list, item: itemArea, isBeside } = inboxPanes(state);
+  return (
+    <Box flexDirection={isBeside ? 'row' : 'column'}>
+      {list && (
+        <ListPanel
+          state={state}
+          list={INBOX_LIST}
+          area={list}
+          name="Inbox"
+          empty=""
+          lead={(_, previous) => (isBeside && previous ? [[]] : [])}
+          lines={(each, isSelected) => itemLines(each, isSelected, state.now, inside(list).width, isBeside)}
+        />
+      )}
+      <ItemPanel state={state} area={itemArea} item={item} />
+    </Box>
+  );
+}

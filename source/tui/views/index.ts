@@ -1,0 +1,9 @@
+import type { View } from '../state/view.ts';
+import { activityView } from './activity/index.ts';
+import { archiveView } from './archive/index.ts';
+import { boardView } from './board/index.ts';
+import { epicsView } from './epics/index.ts';
+import { inboxView } from './inbox/index.ts';
+
+/** Those with a tab are numbered in this order. */
+export const VIEWS: readonly View[] = [boardView, inboxView, epicsView, activityView, archiveView];
