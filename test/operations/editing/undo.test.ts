@@ -8,10 +8,14 @@ import { undo } from '../../../source/operations/editing/undo.ts';
 import { addEpic, editEpic, removeEpic } from '../../../source/operations/epics/epics.ts';
 import { readBoard } from '../../../source/operations/reading/lists.ts';
 import { showEpic, showTask } from '../../../source/operations/reading/show.ts';
-import * as tasks from '../../../source/operations/tasks/content.ts';
+import * as archiving from '../../../source/operations/tasks/archive.ts';
+import * as acceptance from '../../../source/operations/tasks/conditions.ts';
+import * as content from '../../../source/operations/tasks/content.ts';
 import { answerQuestion, askQuestion } from '../../../source/operations/tasks/decisions.ts';
+import * as lanes from '../../../source/operations/tasks/lanes.ts';
 import { boardProject, sessionOf } from '../../helpers/project.ts';
 
+const tasks = { ...archiving, ...acceptance, ...content, ...lanes };
 const QUESTION = { question: 'Which?', choices: ['a', 'b'].map((id) => ({ id, label: id.toUpperCase() })) };
 const conditions = (...met) => met.map((done, index) => ({ id: `AC-${index + 1}`, text: `Do ${index + 1}`, done }));
 
