@@ -11,3 +11,19 @@ export function pick<T, Key extends keyof T>(source: T, keys: readonly Key[]): P
 export function withoutUndefined<T extends object>(values: T): Partial<T> {
   return pick(values, Object.keys(values) as Array<keyof T>);
 }
+
+/**
+ * Gives a fast `{...pick(source, keys), ...others}`, for `others` that always has the same keys. V8 turns an object
+ * that gains many keys one by one into a slow dictionary, so each result starts as a copy of a parsed, complete one.
+ */
+export function assembler<T, Key extends keyof T>(
+  keys: readonly Key[],
+): <Others extends object>(source: T, others: Others) => Pick<T, Key> & Others {
+  let template: Pick<T, Key> | undefined;
+  return (source, others) => {
+    template ??= JSON.parse(JSON.stringify({ ...pick(source, keys), ...others })) as Pick<T, Key>;
+    const result = { ...template };
+    for (const key of keys) result[key] = source[key];
+    return Object.assign(result, others);
+  };
+}

@@ -1,7 +1,7 @@
 import { shorten } from '../text/length.ts';
 import { keysWith } from './fields.ts';
 import { LIMITS } from './limits.ts';
-import { pick } from './records.ts';
+import { assembler } from './records.ts';
 import { commentsOf, type Task, updatedAt } from './task.ts';
 
 const COPIED_KEYS = ['id', ...keysWith('indexed', true), 'acceptanceError'] as const;
@@ -18,9 +18,10 @@ export type TaskSummary = Pick<Task, (typeof COPIED_KEYS)[number]> & {
   isSample: boolean;
 };
 
+const summaryOf = assembler<Task, (typeof COPIED_KEYS)[number]>(COPIED_KEYS);
+
 export function summarize(task: Task): TaskSummary {
-  // A spread here would give each summary a hidden class of its own on Node 20, which slows every list.
-  return Object.assign(pick(task, COPIED_KEYS), {
+  return summaryOf(task, {
     acceptance: { done: task.acceptance.filter((condition) => condition.done).length, total: task.acceptance.length },
     question: task.pendingRequest ? shorten(task.pendingRequest.question, LIMITS.questionPreview) : null,
     askedAt: task.pendingRequest?.askedAt ?? null,
