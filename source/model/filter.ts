@@ -68,7 +68,7 @@ function testsFor({ lane, state, epicId, labels = [], assignee, query = '', bodi
   const hasLabel =
     (label: string): Test =>
     (task) =>
-      task.labels.includes(label);
+      task.labels.some((each) => foldForSearch(each) === foldForSearch(label));
   const terms = foldForSearch(query).match(/(?:[^\s"]|"[^"]*"?)+/g) ?? [];
   return [
     ...equals('taskStatus', lane),

@@ -74,6 +74,7 @@ describe('ls', () => {
     ['--epic api', [1, 10]],
     ['--label db --label urgent', [1]],
     ['--label db --column doing', [2]],
+    ['--label DB --column doing', [2]],
     ['--assignee human', [4]],
     ['--ready', [1]],
     ['--archived', [6]],
