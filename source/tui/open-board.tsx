@@ -13,6 +13,9 @@ import { Terminal } from './terminal/terminal.ts';
 /** Ages are shown in minutes, and a checkout need not touch the board's files. */
 const CLOCK_MILLISECONDS = 20_000;
 
+/** At most this much typing is lost if the process is killed outright. */
+const KEEP_MILLISECONDS = 2000;
+
 const windowSize = (): Size => ({ columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 });
 
 /** Runs the interactive board until the person or a signal ends it. The terminal is restored by then. */
@@ -43,14 +46,17 @@ export async function openBoard(options: BoardOptions): Promise<void> {
       screen.redraw();
     });
   };
-  // While the editor has the terminal, Ctrl-C is meant for the editor.
+  // While the editor has the terminal, Ctrl-C and Ctrl-\ are meant for the editor.
   const interrupt = (): void => (terminal.isLent ? undefined : quit());
   const tick = (): void => {
     ui.update({ now: Date.now() });
     checkBranch(ui);
   };
   const clock = setInterval(() => ui.run(tick), CLOCK_MILLISECONDS);
-  process.on('SIGTERM', quit).on('SIGHUP', quit).on('SIGINT', interrupt);
+  const keeping = setInterval(() => ui.keepUnsent?.(false), KEEP_MILLISECONDS);
+  // A write that was still waiting at the end may have gone through since, or the process may have crashed.
+  process.once('exit', () => ui.keepUnsent?.(true));
+  process.on('SIGTERM', quit).on('SIGHUP', quit).on('SIGINT', interrupt).on('SIGQUIT', interrupt);
   // These two stay: a terminal that has hung up may report it after the board has closed.
   process.stdin.on('end', quit).on('error', quit);
   process.stdout.on('error', quit).on('resize', resize);
@@ -77,8 +83,9 @@ export async function openBoard(options: BoardOptions): Promise<void> {
     terminal.close();
     ink.unmount();
     clearInterval(clock);
+    clearInterval(keeping);
     ui.close();
     process.stdout.off('resize', resize);
-    process.off('SIGTERM', quit).off('SIGHUP', quit).off('SIGINT', interrupt);
+    process.off('SIGTERM', quit).off('SIGHUP', quit).off('SIGINT', interrupt).off('SIGQUIT', interrupt);
   }
 }

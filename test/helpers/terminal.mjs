@@ -82,6 +82,8 @@ export function openTerminal(file, args, { cwd, env = {}, columns = 80, rows = 2
     click: (x, y) => child.write(`\x1b[<0;${x + 1};${y + 1}M\x1b[<0;${x + 1};${y + 1}m`),
     wheelDown: (x, y) => child.write(`\x1b[<65;${x + 1};${y + 1}M`),
     kill: (signal) => child.kill(signal),
+    /** As when the terminal's window is closed. */
+    hangUp: () => child.destroy(),
     resize(newColumns, newRows) {
       emulator.resize(newColumns, newRows);
       child.resize(newColumns, newRows);

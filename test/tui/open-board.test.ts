@@ -83,7 +83,7 @@ test('an agent waits, asks and blocks; the answer on the board wakes it; its las
 test('the screen is what Ink itself draws, and a key rewrites only the rows that changed', async () => {
   const project = someTasks(30);
   const [terminal, ink] = await Promise.all([open(project), mount(project)]);
-  for (const keys of ['G', 'n', `${esc}?`]) {
+  for (const keys of ['G', 'n', esc, '?']) {
     const expected = await ink.press(keys);
     terminal.type(keys);
     await terminal.waitFor((screen) => screen === expected);
@@ -209,6 +209,7 @@ test.each([
   ['q', ({ terminal }) => terminal.type('q'), ''],
   ['Ctrl-C in a form, whose text is printed', quitInForm, 'Not saved (New task, title):\nx\n\n'],
   ['SIGTERM', ({ pid }) => process.kill(pid, 'SIGTERM'), ''],
+  ['SIGQUIT', ({ pid }) => process.kill(pid, 'SIGQUIT'), ''],
   ['SIGHUP', ({ pid }) => process.kill(pid, 'SIGHUP'), ''],
 ])('the terminal is restored after %s', async (_, end, unsent) => {
   const opened = await openInShell(someTasks());
@@ -270,4 +271,31 @@ test('the switcher opens another known board', async () => {
     terminal.lines().findIndex((line) => line.includes('garden')),
   );
   await terminal.waitFor(/^ garden[\s\S]*Plant beans/);
+});
+
+test.each([
+  ['SIGQUIT', (terminal) => terminal.kill('SIGQUIT')],
+  ['the terminal closes', (terminal) => terminal.hangUp()],
+])('unsent text is offered back after %s', async (_, end) => {
+  const project = someTasks();
+  const first = await open(project);
+  first.type('cHalf a thought');
+  await first.waitFor('Half a thought');
+  end(first);
+  await first.exited;
+  const second = await open(project);
+  await second.waitFor(/Unsent text[\s\S]*Comment on task 1: Half a thought/);
+  second.type(`yc, finished${enter}`);
+  await second.waitFor('Commented on task 1.');
+  expect(project.readTask(1)).toContain('Half a thought, finished');
+  second.type('q');
+  await second.exited;
+  expect(fs.readdirSync(path.join(project.root, '.local/unsent'))).toEqual([]);
+});
+
+test('a paste of 10 MB is refused, and the form keeps its text', async () => {
+  const terminal = await open(someTasks());
+  terminal.type('cKept');
+  terminal.paste('xq words\r'.repeat(1_200_000));
+  await terminal.waitFor(/Kept[\s\S]*The paste was left out/);
 });

@@ -57,7 +57,7 @@ test.each([
   [100, 40],
 ])('every view and dialog fills %i×%i exactly, with straight borders', async (columns, rows) => {
   const board = await mount(shop(), { columns, rows });
-  for (const keys of ['j', '\r', '2', '3', 'l', 'l', '4', 'A', 'n', `${KEYS.escape}?`]) {
+  for (const keys of ['j', '\r', '2', '3', 'l', 'l', '4', 'A', 'n', KEYS.escape, '?']) {
     const lines = (await board.press(keys)).split('\n');
     expect(lines).toHaveLength(rows);
     expect(lines.slice(1, -1).map((line) => stringWidth(line))).toEqual(Array(rows - 2).fill(columns));
@@ -177,8 +177,8 @@ test('control characters in a task never reach the screen', async () => {
   const history = [{ at: minutesAgo(1), by: evil, reason: evil }];
   project.writeTask(1, { ...asking(evil), title: 'a\x1b[2Jb', labels: ['\x9b'], history }, evil);
   const board = await mount(project);
-  for (const keys of ['l', '\r', 'i', `${KEYS.escape}2`, '4']) {
-    const screen = await board.press(keys);
+  for (const keys of [['l'], ['\r'], ['i'], [KEYS.escape, '2'], ['4']]) {
+    const screen = await board.press(...keys);
     expect(screen).toContain('a\ufffd[2Jb');
     expect(screen.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202e]/u);
   }

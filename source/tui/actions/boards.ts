@@ -5,6 +5,7 @@ import path from 'node:path';
 import { clientTitles } from '../../clients/index.ts';
 import type { Board } from '../../model/board.ts';
 import { tickedTasks } from '../../model/readiness.ts';
+import { unsentKeeper } from '../../operations/editing/unsent.ts';
 import { personSession } from '../../operations/session.ts';
 import { currentBranch } from '../../operations/versioning/branch.ts';
 import { followBoard } from '../../operations/waits/follow.ts';
@@ -15,10 +16,11 @@ import { startJob } from '../jobs/background.ts';
 import { viewOf } from '../state/focus.ts';
 import { initialState } from '../state/state.ts';
 import { describeError, type Ui } from '../state/ui.ts';
-import { unsentTexts } from '../state/unsent.ts';
+import { unsentFields, unsentTexts } from '../state/unsent.ts';
 import { change, loadOperations } from './changes.ts';
 import { showBoard } from './live.ts';
 import { showView } from './navigation.ts';
+import { offerUnsent } from './unsent.ts';
 
 const CONNECTING = `In this folder, run \`agboard setup\`. It connects ${clientTitles('and')}.
 
@@ -65,6 +67,10 @@ function follow(ui: Ui, root: string): Promise<Board> {
 export async function openBoardAt(ui: Ui, root: string, banner?: string): Promise<void> {
   const board = await follow(ui, root);
   ui.leftBehind = unsentTexts(ui);
+  ui.keepUnsent?.(true);
+  const keep = unsentKeeper(root);
+  ui.keepUnsent = (isLast) => keep(unsentFields(ui), isLast);
+  ui.restored = [];
   ui.state = { ...initialState(ui.state.views, board, ui.state.size, banner), jobs: ui.state.jobs };
   ui.session = personSession(root);
   ui.undoStack = [];
@@ -74,13 +80,13 @@ export async function openBoardAt(ui: Ui, root: string, banner?: string): Promis
   setImmediate(() => ui.run(catchUp));
 }
 
-/** Adds the open board to the list of known boards, and offers the guide if it is the person's first. */
+/** Adds the open board to the list of known boards, and offers the guide if it is the person's first, or else any unsent text. */
 export async function welcome(ui: Ui): Promise<void> {
   const { board } = ui.state;
   const operations = await loadOperations();
   const isFirst = operations.shouldOfferGuide(board);
   operations.rememberBoard(board.root);
-  if (!isFirst) return;
+  if (!isFirst) return offerUnsent(ui);
   const start = (): Promise<void> =>
     change(ui, async ({ operations, session }) => void (await operations.startGuide(session)));
   const skip = (): Promise<void> =>
@@ -115,7 +121,10 @@ async function knownBoards(ui: Ui): Promise<MenuItem[]> {
   return others.map(({ name, folder, pending }) => ({
     label: `${name}${pending ? `  ▲ ${plural(pending, 'question')}` : ''}`,
     detail: path.dirname(folder).replace(`${os.homedir()}${path.sep}`, `~${path.sep}`),
-    run: () => openBoardAt(ui, folder),
+    async run() {
+      await openBoardAt(ui, folder);
+      offerUnsent(ui);
+    },
   }));
 }
 

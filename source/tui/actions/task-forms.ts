@@ -42,7 +42,7 @@ async function editOne(ui: Ui, id: number): Promise<void> {
   const submit = (value: FormValues, changed: string[]): Promise<void> =>
     change(ui, async ({ operations, session, record }) => {
       const changes = Object.fromEntries(
-        Object.entries(readTaskInputs(value)).filter(([key]) => changed.includes(key)),
+        Object.entries(readTaskInputs(value, opened)).filter(([key]) => changed.includes(key)),
       );
       record(await operations.reviseTask(session, { opened, changes }));
       return `Edited task ${id}.`;

@@ -68,19 +68,35 @@ function parseDependency(text: string): number {
   throw new BoardError('invalid_value', `"${text}" is not a task number.`, 'Depends on takes numbers, such as 12, 14.');
 }
 
-export function readTaskInputs(value: FormValues): Required<NewTask> {
+/** A pasted Markdown list brings its bullets and boxes along. A condition that began that way already keeps them. */
+function readConditions(text: string, known: Task['acceptance']): string[] {
+  const opening = (line: string): string => line.trim().split(/\s+/, 2).join(' ');
+  const openings = new Set(known.map((condition) => opening(condition.text)));
+  const lines = text
+    .split('\n')
+    .map((line) => (openings.has(opening(line)) ? line : line.replace(/^\s*[-*•] (\[[ x]\] )?/i, '')));
+  return lines.flatMap((line) => line.trim() || []);
+}
+
+/** A label that has a comma in it stays one label. */
+function readLabels(text: string, known: string[]): string[] {
+  const whole = known.find((label) => splitLabels(label).length > 1 && text.includes(label));
+  if (!whole) return splitLabels(text);
+  const at = text.indexOf(whole);
+  return [...readLabels(text.slice(0, at), known), whole, ...readLabels(text.slice(at + whole.length), known)];
+}
+
+/** `opened` is the task that the form was filled from. */
+export function readTaskInputs(value: FormValues, opened?: Task): Required<NewTask> {
   return {
     title: value('title'),
-    // A pasted Markdown list brings its bullets and boxes along.
-    acceptance: value('acceptance')
-      .split('\n')
-      .flatMap((line) => line.replace(/^\s*[-*•] (\[[ x]\] )?/i, '').trim() || []),
+    acceptance: readConditions(value('acceptance'), opened?.acceptance ?? []),
     dependsOn: splitIds(value('dependsOn')).map(parseDependency),
     epicId: value('epicId') || null,
     assignee: value('assignee') === 'human' ? 'human' : 'ai',
     isDraft: value('isDraft') !== '',
     review: value('review') !== '',
-    labels: splitLabels(value('labels')),
+    labels: readLabels(value('labels'), opened?.labels ?? []),
     body: value('body'),
   };
 }

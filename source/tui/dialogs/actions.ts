@@ -1,10 +1,13 @@
+import { mergeText } from '../../merge/lines.ts';
 import { clamp } from '../state/clamp.ts';
 import type { State } from '../state/state.ts';
 import { describeError, type Ui } from '../state/ui.ts';
+import { latinKey } from '../terminal/layouts.ts';
 import type { KeyPress, Mouse, Paste } from '../terminal/parse-input.ts';
 import { wheelTurn } from '../terminal/parse-input.ts';
-import { editField, insert, moveByLine } from '../text/field.ts';
+import { editField, fieldOf, insert, moveByLine } from '../text/field.ts';
 import { helpPage } from './help-page.ts';
+import type { TextInput } from './state.ts';
 import { changedInputs, choiceInput, type Form, type FormInput, type Menu, valuesOf } from './state.ts';
 
 export function focusedInput({ dialog }: State): FormInput | undefined {
@@ -13,16 +16,28 @@ export function focusedInput({ dialog }: State): FormInput | undefined {
 
 type NewForm = Pick<Form, 'title' | 'inputs' | 'submit' | 'isEdit'> & { focus?: number };
 
+/** The field may have changed in the files since the text was typed, and that change is not overwritten. */
+function withText(input: TextInput, text: string, initial: string): TextInput {
+  const isMerged = input.kind !== 'line' && input.field.text !== initial;
+  return { ...input, field: fieldOf(isMerged ? mergeText(initial, input.field.text, text) : text) };
+}
+
 export function openForm(ui: Ui, form: NewForm): void {
   const draft = ui.drafts.get(form.title);
   const kept = draft ? changedInputs(draft) : [];
   const inputs = form.inputs.map((input) => {
     const earlier = kept.find(({ name }) => name === input.name);
-    if (!earlier || input.kind !== 'choice') return earlier ?? input;
-    // The epics on offer may have changed.
-    return choiceInput(input.name, input.label, input.options, valuesOf(kept)(input.name));
+    if (input.kind === 'choice') {
+      // The options may have changed, so the choice is found again by its value.
+      return earlier ? choiceInput(input.name, input.label, input.options, valuesOf(kept)(input.name)) : input;
+    }
+    if (draft && earlier) return withText(input, valuesOf(kept)(input.name), draft.initial(input.name));
+    const restored = ui.restored.find(({ owner, field }) => owner === form.title && field === input.name);
+    ui.restored = ui.restored.filter((each) => each !== restored);
+    return restored ? withText(input, restored.text, restored.initial) : input;
   });
   ui.update({ dialog: { kind: 'form', focus: 0, ...form, inputs, initial: valuesOf(form.inputs) } });
+  updateForm(ui, {});
 }
 
 export function openMenu(ui: Ui, menu: Omit<Menu, 'kind' | 'index'> & { index?: number }): void {
@@ -95,9 +110,9 @@ export function stepChoice(ui: Ui, key: string): void {
 export function typeInForm(ui: Ui, typed: KeyPress | Paste): void {
   const input = focusedInput(ui.state);
   if (input?.kind === 'choice') {
-    const letter = typed.text?.toLowerCase();
+    const letters = typed.type === 'key' && typed.text ? [typed.text, latinKey(typed.text)] : [];
     const matches = input.options.flatMap(({ label }, index) =>
-      letter && label.toLowerCase().startsWith(letter) ? [index] : [],
+      letters.some((letter) => label.toLowerCase().startsWith(letter.toLowerCase())) ? [index] : [],
     );
     replaceInput(ui, { ...input, index: matches.find((index) => index > input.index) ?? matches[0] ?? input.index });
   } else if (input) {

@@ -2,6 +2,7 @@ import { setFilter } from '../actions/navigation.ts';
 import { chooseMenuItem, typeInForm } from '../dialogs/actions.ts';
 import { FILTER, FORM, focusOf } from '../state/focus.ts';
 import type { Ui } from '../state/ui.ts';
+import { latinKey } from '../terminal/layouts.ts';
 import type { Input, KeyPress, Paste } from '../terminal/parse-input.ts';
 import { editField } from '../text/field.ts';
 import { bindingFor } from './lookup.ts';
@@ -18,9 +19,26 @@ async function type(ui: Ui, typed: KeyPress | Paste): Promise<void> {
   else if (dialog?.kind === 'menu' && typed.type === 'key') {
     await chooseMenuItem(
       ui,
-      dialog.items.findIndex(({ key }) => key === typed.name),
+      dialog.items.findIndex(({ key }) => key === latinKey(typed.name)),
     );
   }
+}
+
+/**
+ * A terminal sends Alt-J as Esc and J, and over a slow link those two keys arrive together as well. They are taken
+ * for two only outside a field, and only if the second changes nothing.
+ */
+const ESCAPE_THEN_MOVE = /^alt\+([\dhjklq?/]|up|down)$/;
+
+async function press(ui: Ui, key: KeyPress): Promise<void> {
+  const second = focusOf(ui.state).isField ? undefined : ESCAPE_THEN_MOVE.exec(key.name)?.[1];
+  if (second) {
+    for (const name of ['escape', second]) await press(ui, { type: 'key', name });
+    return;
+  }
+  const name = latinKey(key.name);
+  const binding = bindingFor(ui.state, name);
+  await (binding ? binding.run(ui, name) : type(ui, key));
 }
 
 /** Lets the keys before it finish, but quits soon even if one of them is slow. */
@@ -37,8 +55,7 @@ export function handleInput(ui: Ui, input: Input): void {
     ui.run(() => {
       if (ui.state.notice) ui.update({ notice: undefined });
       if (input.type === 'mouse') return ui.host.point(input);
-      const binding = input.type === 'key' ? bindingFor(ui.state, input.name) : undefined;
-      return binding && input.type === 'key' ? binding.run(ui, input.name) : type(ui, input);
+      return input.type === 'key' ? press(ui, input) : type(ui, input);
     });
   }
 }

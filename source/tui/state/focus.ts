@@ -3,8 +3,8 @@ import type { Pane, View } from './view.ts';
 
 // The panes that belong to no view.
 export const DETAIL: Pane = { name: 'detail', keySets: ['navigation', 'task'] };
-export const FILTER: Pane = { name: 'filter', keySets: [] };
-export const FORM: Pane = { name: 'form', keySets: [] };
+export const FILTER: Pane = { name: 'filter', keySets: [], isField: true };
+export const FORM: Pane = { name: 'form', keySets: [], isField: true };
 export const MENU: Pane = { name: 'menu', keySets: [] };
 export const HELP: Pane = { name: 'help', keySets: [] };
 

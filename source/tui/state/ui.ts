@@ -1,6 +1,7 @@
 import type { Board } from '../../model/board.ts';
 import { toBoardError } from '../../model/errors.ts';
 import type { UndoStep } from '../../operations/editing/undo.ts';
+import type { Unsent } from '../../operations/editing/unsent.ts';
 import type { Session } from '../../operations/session.ts';
 import type { Form } from '../dialogs/state.ts';
 import type { Mouse, Rgb } from '../terminal/parse-input.ts';
@@ -34,6 +35,10 @@ export class Ui {
   readonly drafts = new Map<string | symbol, Form>();
   /** What was left unsent on the boards that were open before this one. */
   leftBehind: string[] = [];
+  /** Text from an earlier run that waits for its form to be opened. */
+  restored: Unsent[] = [];
+  /** Writes the open board's unsent text to disk. */
+  keepUnsent: ((isLast: boolean) => void) | undefined;
   session: Session | undefined;
   /** The newest board that was read, which may be ahead of the one in the state. */
   latestBoard: Board | undefined;
@@ -112,6 +117,7 @@ export class Ui {
   close(): void {
     this.#isClosed = true;
     this.stopFollowing?.();
+    this.keepUnsent?.(true);
   }
 
   readonly snapshot = (): State => this.#shown;

@@ -1,6 +1,8 @@
 // What the rest of the board knows about a view. views/index.ts lists the views.
+
 import type { ReactElement } from 'react';
 import type { Problem } from '../../model/board.ts';
+import type { Unsent } from '../../operations/editing/unsent.ts';
 import type { KeyGroup } from '../keys/binding.ts';
 import type { KeyPress, Paste } from '../terminal/parse-input.ts';
 import type { Area } from './layout.ts';
@@ -42,14 +44,13 @@ export type Pane = {
   turnPage?: (ui: Ui, lines: number) => void;
   /** Replaces opening the selected task, for Enter and a second click. */
   open?: (ui: Ui) => void;
+  /** Keys are text here, unless a binding takes them. */
+  isField?: boolean;
   /** Gets pastes, and the keys that no binding takes. */
   type?: (ui: Ui, typed: KeyPress | Paste) => void;
 };
 
 export type ViewProps = { state: State; area: Area };
-
-/** Text that was typed and is in no file yet. */
-export type Unsent = { place: string; text: string };
 
 export type View = {
   /** What `state.view` holds while it is shown. */
@@ -67,7 +68,11 @@ export type View = {
   isFiltered?: boolean;
   /** The epic that a new task joins, and whose file `e` opens if no task is selected. */
   epicId?: (state: State) => string | undefined;
-  unsent?: (state: State) => Unsent[];
+  /** Text that was typed in it and is in no file yet. It is kept if the board ends, and may be put back later. */
+  unsent?: {
+    list: (state: State) => Array<Pick<Unsent, 'place' | 'field' | 'text'>>;
+    putBack: (ui: Ui, unsent: Unsent) => void;
+  };
   /** After every action while it is shown: reads what it needs and the board's summaries lack. */
   load?: (ui: Ui) => void | Promise<void>;
   /** Esc. Returns false if it has nothing to leave, and the Board is shown instead. */

@@ -8,8 +8,8 @@ export type Mouse = { type: 'mouse'; x: number; y: number; action: 'click' | 'up
 export type Rgb = [red: number, green: number, blue: number];
 export type Input = KeyPress | Paste | Mouse | { type: 'background'; color: Rgb };
 
-const PASTE_START = '\x1b[200~';
-const PASTE_END = '\x1b[201~';
+export const PASTE_START = '\x1b[200~';
+export const PASTE_END = '\x1b[201~';
 const SEQUENCE = /^\x1b(?:\[([0-?]*)[ -/]*([@-~])|O([A-DFHMP-S])|\](\d[^\x07\x1b]*)(?:\x07|\x1b\\))/;
 const UNFINISHED = /^\x1b(?:\[[0-?]*|O|\](?:\d[^\x07\x1b]*\x1b?)?)?$/;
 
@@ -62,10 +62,9 @@ function sequenceInput([, parameters = '', final, shortFinal, report]: RegExpExe
   return name ? { type: 'key', name: (MODIFIERS[second] ?? '') + name } : undefined;
 }
 
-/** With anything else after it, Escape is a key of its own that was typed quickly. */
-const ALT_KEYS = /^\x1b[bdf\r\x7f]/;
+const ALT_KEYS = /^\x1b(?:[^\x00-\x1f]|[\r\t\x08])/;
 /** As iTerm2 and rxvt send them. */
-const ALT_ARROWS = /^\x1b\x1b\[[CD]/;
+const ALT_ARROWS = /^\x1b\x1b\[[A-D]/;
 
 /**
  * Splits what the terminal sent into inputs. `rest` is the start of a sequence whose end is still to come;
@@ -94,8 +93,9 @@ export function parseInput(data: string, isFinal = false): { inputs: Input[]; re
       inputs.push({ type: 'key', name: `alt+${SEQUENCES[rest.charAt(3)]}` });
       rest = rest.slice(4);
     } else if (ALT_KEYS.test(rest)) {
-      inputs.push({ type: 'key', name: `alt+${keyOf(rest.charAt(1)).name}` });
-      rest = rest.slice(2);
+      const [, character = ''] = rest;
+      inputs.push({ type: 'key', name: `alt+${keyOf(character).name}` });
+      rest = rest.slice(1 + character.length);
     } else {
       const [character = ''] = rest;
       inputs.push(keyOf(character));

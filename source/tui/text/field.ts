@@ -1,5 +1,9 @@
 // A text field: editing by grapheme, and where its caret lands on the screen.
+
+import { BoardError } from '../../model/errors.ts';
+import { LIMITS } from '../../model/limits.ts';
 import { safeLine } from '../../text/escape.ts';
+import { withCommas } from '../../text/numbers.ts';
 import { graphemes, widthOf } from '../../text/width.ts';
 import type { KeyPress, Paste } from '../terminal/parse-input.ts';
 
@@ -70,8 +74,17 @@ export function moveByLine(field: Field, direction: -1 | 1): Field | undefined {
   return { ...field, caret: lineStart(there) + line.slice(0, column).join('').length };
 }
 
+/** No file could hold more, and on one line no value is longer than a reason. */
+function checkPaste(field: Field, { text }: Paste, isMultiline: boolean): void {
+  const limit = isMultiline ? LIMITS.fileBytes : LIMITS.reason;
+  if (field.text.length + text.length <= limit) return;
+  const message = `The paste was left out, because this field holds at most ${withCommas(limit)} characters.`;
+  throw new BoardError('invalid_value', message, 'A large text can be attached to a task as a file.');
+}
+
 export function editField(field: Field, input: KeyPress | Paste, isMultiline: boolean): Field {
   if (input.type === 'paste') {
+    checkPaste(field, input, isMultiline);
     return insert(field, isMultiline ? input.text : input.text.replace(/\n+$/, '').replace(/\n+/g, ' '));
   }
   if (input.text) return insert(field, input.text);

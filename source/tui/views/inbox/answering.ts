@@ -1,4 +1,5 @@
 import type { Choice } from '../../../model/task.ts';
+import type { Unsent } from '../../../operations/editing/unsent.ts';
 import { change } from '../../actions/changes.ts';
 import { showView } from '../../actions/navigation.ts';
 import { comment } from '../../actions/task-forms.ts';
@@ -137,4 +138,19 @@ export function pointAtInboxItem(ui: Ui, mouse: Mouse, line = -1): void {
       ui,
       inboxPage(ui.state).stops.findIndex(({ from, to }) => line >= from && line < to),
     );
+}
+
+export function unsentNotes(state: State): Array<Pick<Unsent, 'place' | 'field' | 'text'>> {
+  const notes = [...inboxState.of(state).answers];
+  return notes.map(([id, { note }]) => ({ place: `Answer to task ${id}`, field: String(id), text: note.text }));
+}
+
+export function putNoteBack(ui: Ui, { field, text }: Unsent): void {
+  const id = Number(field);
+  const draft = {
+    requestId: ui.state.board.tasks.get(id)?.pendingRequestId ?? null,
+    choiceId: undefined,
+    note: fieldOf(text),
+  };
+  inboxState.update(ui, { answers: new Map(inboxState.of(ui.state).answers).set(id, draft) });
 }

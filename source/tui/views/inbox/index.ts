@@ -2,7 +2,7 @@ import type { Board } from '../../../model/board.ts';
 import { loadSelectedTask } from '../../actions/loading.ts';
 import type { Ui } from '../../state/ui.ts';
 import type { View } from '../../state/view.ts';
-import { rescueNote } from './answering.ts';
+import { putNoteBack, rescueNote, unsentNotes } from './answering.ts';
 import { InboxView } from './inbox-view.tsx';
 import { INBOX_KEYS } from './keys.ts';
 import { ANSWER, INBOX } from './panes.ts';
@@ -31,8 +31,7 @@ export const inboxView: View = {
   keys: INBOX_KEYS,
   detailBeside: 'never',
   load: loadSelectedTask,
-  unsent: (state) =>
-    [...inboxState.of(state).answers].map(([id, { note }]) => ({ place: `Answer to task ${id}`, text: note.text })),
+  unsent: { list: unsentNotes, putBack: putNoteBack },
   onSwitchView: leaveItem,
   onBoardChange(ui, before) {
     const id = selectedInboxItem(before)?.id;

@@ -19,6 +19,7 @@ export const ANSWER: Pane = {
   keySets: [],
   list: INBOX_LIST,
   showsItem: true,
+  isField: true,
   turnPage,
   type: typeInNote,
 };
