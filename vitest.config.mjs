@@ -5,7 +5,9 @@ export default defineConfig({
     include: ['test/**/*.test.{ts,tsx}'],
     setupFiles: ['test/helpers/setup.ts'],
     // Most tests wait on child processes, so even a small machine gains from a few at once.
-    maxWorkers: 3,
+    maxWorkers: 4,
+    // Loading the source anew for each file takes longer than most files' tests. setup.ts cleans up between them.
+    isolate: false,
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

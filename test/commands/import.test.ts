@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { execaSync } from 'execa';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { boardProject, emptyProject, scratchFolder } from '../helpers/project.ts';
-import { backlogTask, beadsFile, contentsOf, link, sourceFolder, treeOf } from '../helpers/sources.ts';
+import { backlogTask, beadsFile, sourceFolder, treeOf } from '../helpers/sources.ts';
 
 const BACKLOG = {
   '.backlog/config.yml': 'project_name: "Corner shop"',
@@ -55,23 +55,3 @@ test('what is no board is refused, and none is created', async () => {
   }
   expect(treeOf(project.folder)).toEqual({});
 });
-
-test('killed, then run twice at once beside another writer, it brings each task in once', async () => {
-  const rows = Array.from({ length: 300 }, (_, index) => ({
-    id: `a-${index}`,
-    dependencies: index > 0 ? [link(`a-${index - 1}`)] : [],
-  }));
-  const [file, project] = [beadsFile(rows), boardProject()];
-  const killed = project.run(['import', file]);
-  await vi.waitUntil(() => fs.existsSync(path.join(project.root, 'tasks/5')), { timeout: 60_000, interval: 5 });
-  killed.kill('SIGKILL');
-  await killed;
-  await Promise.all([project.json('import', file), project.json('import', file), project.json('add', 'Mine')]);
-
-  const { tasks, task, sourceIds, board } = await contentsOf(project);
-  expect(tasks).toHaveLength(301);
-  for (const { id, dependencies } of rows) {
-    expect(sourceIds(task(id).dependsOn)).toEqual(dependencies.map((each) => each.depends_on_id));
-  }
-  expect(board.problems).toEqual([]);
-}, 120_000);

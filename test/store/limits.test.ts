@@ -5,41 +5,8 @@ import { addAttachments } from '../../source/operations/tasks/attachments.ts';
 import { addNote, addTask, editTask } from '../../source/operations/tasks/content.ts';
 import { readBoard } from '../../source/store/read-board.ts';
 import { transact } from '../../source/store/writing/transaction.ts';
-import { boardProject, sessionOf } from '../helpers/project.ts';
-
-const MIB = 2 ** 20;
-const FILE = 'tasks/1/TASK.md';
-const titled = (yaml) => `---\ntitle: Pay\n${yaml}\n---\n`;
-const filled = (text) => text.repeat((2 * MIB - 300) / text.length);
-const refusal = (code, words) => ({ code, message: expect.stringMatching(words) });
-
-function projectWith(content) {
-  const project = boardProject();
-  project.write(FILE, content);
-  return project;
-}
-
-const addNoteCapped = (project) =>
-  project.run(['history', 'add', 1, '--reason', 'Seen', '--json'], {
-    env: { NODE_OPTIONS: '--max-old-space-size=320' },
-  });
-
-test.each([
-  ['tiny history entries', () => titled(`history:\n${filled('- at: 2026-10-17\n')}`)],
-  ['comments', () => titled(filled('# A remark\n'))],
-  ['one line', () => titled(`note: ${filled('a ')}`)],
-  ['one line of spaces', () => titled(`history: [{at: 2026-10-17}${filled(' ')}]`)],
-  ['one list', () => titled(`sizes: [${filled('small, ')}] #1`)],
-  ['a heading', () => `# ${filled('a #')}`],
-])('a file just under 2 MiB, made of %s, takes a write', async (_name, make) => {
-  const content = make();
-  const project = projectWith(content);
-  const { stdout, stderr } = await addNoteCapped(project);
-  expect(stderr).toBe('');
-  expect(JSON.parse(stdout).task.history.at(-1).reason).toBe('Seen');
-  expect(project.readTask(1).length - content.length).toBeLessThan(120);
-  expect(project.readTask(1).includes(content.slice(100, -100))).toBe(true);
-});
+import { sessionOf } from '../helpers/project.ts';
+import { addNoteCapped, FILE, filled, MIB, projectWith, refusal, titled } from './helpers/large-files.ts';
 
 const nested = (depth) => `deep: ${'['.repeat(depth - 1)}${']'.repeat(depth - 1)}`;
 const aliases = (count) => `one: &one x\nmany: [${'*one, '.repeat(count)}]`;

@@ -2,7 +2,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { addEpic, editEpic } from '../../../source/operations/epics/epics.ts';
-import * as tasks from '../../../source/operations/tasks/content.ts';
+import { removeTask } from '../../../source/operations/tasks/archive.ts';
+import { addConditions } from '../../../source/operations/tasks/conditions.ts';
+import { addNote, editTask } from '../../../source/operations/tasks/content.ts';
+import { moveTask } from '../../../source/operations/tasks/lanes.ts';
 import { commitBoard } from '../../../source/operations/versioning/commit.ts';
 import { readBoard } from '../../../source/store/read-board.ts';
 import { clones, DRIVERS, finish, publish, WAYS } from '../../helpers/repositories.ts';
@@ -24,7 +27,7 @@ async function change(clone, ledger, pick, word) {
   const task = pick(lasting);
   const note = async ({ id, title }) => {
     ledger.words.push([title, word]);
-    await tasks.addNote(session, id, word);
+    await addNote(session, id, word);
   };
   const add = async () => {
     ledger.titles.push(word);
@@ -36,18 +39,18 @@ async function change(clone, ledger, pick, word) {
     add,
     () => note(task),
     () => note(pick(all)),
-    () => tasks.moveTask(session, task.id, pick(['todo', 'doing'])),
+    () => moveTask(session, task.id, pick(['todo', 'doing'])),
     async () => {
       // Only on an older task, so that no merge closes a cycle.
       const older = pick(lasting.filter((each) => age(each) < age(task)));
       if (!older) return;
       ledger.dependencies.push(`${task.title} needs ${older.title}`);
-      await tasks.editTask(session, task.id, { addDependsOn: [older.id] });
+      await editTask(session, task.id, { addDependsOn: [older.id] });
     },
     async () => {
       ledger.words.push([task.title, word]);
       const edit = pick([{ addLabels: [word] }, { body: `${clone.task(task.id).body}\n${word}`.trim() }, undefined]);
-      await (edit ? tasks.editTask(session, task.id, edit) : tasks.addConditions(session, task.id, [word]));
+      await (edit ? editTask(session, task.id, edit) : addConditions(session, task.id, [word]));
     },
     async () => {
       ledger.ordered.push(task.title);
@@ -58,7 +61,7 @@ async function change(clone, ledger, pick, word) {
       if (chore && pick([true, false])) {
         ledger.removed.push(chore.title);
         ledger.words = ledger.words.filter(([title]) => title !== chore.title);
-        await tasks.removeTask(session, chore.id);
+        await removeTask(session, chore.id);
       }
       ledger.chores.push(word);
       await clone.add(word);

@@ -22,7 +22,8 @@ export const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interv
 
 /** Starts child.ts in one of its roles. `lines` is what it has said so far. */
 export function startChild(args, env = {}) {
-  if (!bundle) {
+  // The scratch folder goes at the end of each test file.
+  if (!fs.existsSync(bundle)) {
     bundle = path.join(scratchFolder(), 'child.cjs');
     fs.writeFileSync(bundle, built.output[0].code);
   }
