@@ -1,5 +1,5 @@
 // Makes a checkout runnable: installs the dependencies if any is missing, then builds.
-import { execFileSync } from 'node:child_process';
+import { execSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 
@@ -8,8 +8,11 @@ const { devDependencies } = JSON.parse(fs.readFileSync(path.join(root, 'package.
 
 if (Object.keys(devDependencies).some((name) => !fs.existsSync(path.join(root, 'node_modules', name)))) {
   // `npm install -g git+…` runs this without dev dependencies, and with its own flags in the environment.
-  const flags = ['--global=false', '--ignore-scripts', '--include=dev'];
-  execFileSync(process.execPath, [process.env.npm_execpath, 'ci', ...flags], { cwd: root, stdio: ['ignore', 2, 2] });
+  // It is npm also under pnpm and bun, since the lock file is npm's.
+  execSync('npm ci --global=false --ignore-scripts --include=dev --dry-run=false', {
+    cwd: root,
+    stdio: ['ignore', 2, 2],
+  });
 }
 
 await import('./build.mjs');

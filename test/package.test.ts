@@ -3,7 +3,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import manifest from '../package.json';
-import { REPOSITORY, scratchFolder } from './helpers/project.ts';
+import { boardProject, COMMAND, REPOSITORY, scratchFolder } from './helpers/project.ts';
 
 /** The files that the package ships, and nothing else: it has no dependencies to install. */
 function install() {
@@ -25,6 +25,37 @@ test('the shipped files run outside the checkout, without the dev dependencies',
   expect(await agboard('prompt', '--task', '1')).toContain('Ship the package');
   expect(await agboard('setup', '--mcp')).toContain('.codex/config.toml');
   expect(await agboard('demo')).toMatch(/scripted/i);
+});
+
+test('damaged bytecode is ignored', async () => {
+  const dist = path.dirname(install());
+  for (const [index, name] of fs
+    .readdirSync(dist)
+    .filter((each) => each.endsWith('.bytecode'))
+    .entries()) {
+    const saved = fs.readFileSync(path.join(dist, name));
+    fs.writeFileSync(path.join(dist, name), index % 5 === 4 ? saved.subarray(0, 3) : saved.fill(0xaa, 100));
+  }
+  const { stdout } = await execa(path.join(dist, 'agboard.cjs'), ['add', 'Pay'], { cwd: boardProject().folder });
+  expect(stdout).toBe('#1 Pay  [Todo]');
+});
+
+test("a lock that can't be loaded, as under musl, is named as the cause, and reading still works", async () => {
+  const command = install();
+  fs.writeFileSync(path.join(command, `../fs-native-extensions-${process.platform}-${process.arch}.node`), 'foreign');
+  const project = boardProject();
+  project.writeTask(1);
+  const agboard = (...args) => execa(command, args, { cwd: project.folder, reject: false });
+  expect((await agboard('add', 'Pay')).stderr).toMatch(/native lock.*musl/s);
+  expect((await agboard('ls')).stdout).toContain('Task 1');
+});
+
+test.runIf(process.platform === 'linux')('a limit on address space is named, with a remedy that works', async () => {
+  const options = { cwd: boardProject().folder, reject: false };
+  const limited = (env) =>
+    execa('sh', ['-c', 'ulimit -v 4000000; exec "$@"', 'sh', process.execPath, COMMAND, 'prompt'], { ...options, env });
+  expect((await limited({})).stderr).toMatch(/address space.*--disable-wasm-trap-handler/s);
+  expect(await limited({ NODE_OPTIONS: '--disable-wasm-trap-handler' })).toMatchObject({ exitCode: 0 });
 });
 
 test('the lock file names no registry', () => {

@@ -60,8 +60,30 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** What this machine can't do, recognised by the words of Node's own error. */
+function machineError(error: unknown): BoardError | undefined {
+  const message = messageOf(error);
+  if (/Cannot allocate Wasm memory|WebAssembly\.Memory\(\): could not allocate/.test(message)) {
+    return new BoardError(
+      'board_unavailable',
+      "WebAssembly can't reserve its memory, which usually means a limit on address space.",
+      'Lift the limit (`ulimit -v`), or set NODE_OPTIONS=--disable-wasm-trap-handler, which needs far less.',
+    );
+  }
+  if (/fs-native-extensions-\w+-\w+\.node/.test(message)) {
+    return new BoardError(
+      'board_unavailable',
+      `The native lock that writing needs can't be loaded on this system (${message.split('\n')[0]}).`,
+      "It has no build for musl, as on Alpine: use a system with glibc, such as Debian. If this is one, install agboard again, on a disk that isn't mounted noexec.",
+    );
+  }
+  return undefined;
+}
+
 export function toBoardError(error: unknown): BoardError {
   if (isBoardError(error)) return error;
+  const lack = machineError(error);
+  if (lack) return lack;
   if (systemCode(error)) {
     const reason =
       systemCode(error) === 'EROFS'
