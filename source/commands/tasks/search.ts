@@ -7,7 +7,7 @@ export const command: Command = {
   args: 'TEXT…',
   summary: 'Find text in any task',
   details:
-    'Looks in titles, bodies, labels, conditions, questions, history and imported IDs, archived tasks included. Letter case does not matter.',
+    'A task must have every word, in any order: in its title, body, labels, conditions, questions, history or imported ID. Archived tasks are included. Letter case and accents do not matter.',
   examples: ['agboard search coupon'],
   output: '{tasks}, each row with its `match`',
   schema: ({ z, taskRow, text }) => z.object({ tasks: z.array(z.extend(taskRow, { match: text })) }),

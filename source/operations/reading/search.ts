@@ -1,3 +1,4 @@
+import { listTexts, type TextKeys } from '../../format/list-texts.ts';
 import { BoardError } from '../../model/errors.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import type { StoredBoard } from '../../store/read-board.ts';
@@ -7,13 +8,32 @@ import { shorten } from '../../text/length.ts';
 
 export type SearchHit = { task: TaskSummary; match: string };
 
+/** All folded. `runs` are the words without their punctuation, which YAML may have escaped. */
+type Query = { phrase: string; words: string[]; runs: string[] };
+
 const MATCH_LENGTH = 200;
 const LEAD_IN = 40;
+const TEXT_KEYS: TextKeys = { acceptance: ['text'], requestAnswers: ['question', 'text'], history: ['reason'] };
 
-function matchingLine(text: string, needle: string): string | undefined {
+/** Where the words stand together as typed, or else the first word on the line that has most of them. */
+function placeOfMatch(folded: string, { phrase, words }: Query): number | undefined {
+  const at = folded.indexOf(phrase);
+  if (at !== -1) return at;
+  if (!words.every((word) => folded.includes(word))) return undefined;
+  let best = { count: 0, at: 0 };
+  let start = 0;
+  for (const line of folded.split('\n')) {
+    const places = words.map((word) => line.indexOf(word)).filter((place) => place !== -1);
+    if (places.length > best.count) best = { count: places.length, at: start + Math.min(...places) };
+    start += line.length + 1;
+  }
+  return best.at;
+}
+
+function matchingLine(text: string, query: Query): string | undefined {
   const folded = foldForSearch(text);
-  const at = folded.indexOf(needle);
-  if (at === -1) return undefined;
+  const at = placeOfMatch(folded, query);
+  if (at === undefined) return undefined;
   // Folding can change a text's length, but never its number of lines.
   const linesBefore = folded.slice(0, at).split('\n');
   const line = text.split('\n', linesBefore.length).at(-1) ?? '';
@@ -25,40 +45,48 @@ function matchingLine(text: string, needle: string): string | undefined {
   );
 }
 
-/** Parsing is the slow part. YAML may fold or escape text, but without escapes it leaves each word as it is. */
-function mayHold(text: string, words: string[]): boolean {
-  const folded = foldForSearch(text);
-  return words.every((word) => folded.includes(word)) || (text.includes('\\') && /\\[^"nt\\]/.test(text));
+/** Rules out most files unparsed. YAML may fold or escape text, but without escapes it leaves each run as it is. */
+function mayHold(file: string, { runs }: Query): boolean {
+  const folded = foldForSearch(file);
+  return runs.every((run) => folded.includes(run)) || (file.includes('\\') && /\\[^"nt\\]/.test(file));
 }
 
-async function matchInFrontmatter(root: string, id: number, needle: string): Promise<string | undefined> {
+async function parsedTexts(root: string, id: number): Promise<string[]> {
   const { taskIfReadable } = await import('../../store/read-items.ts');
   const task = taskIfReadable(root, id);
-  if (!task) return undefined;
-  const { acceptance, pendingRequest, requestAnswers, history } = task;
-  const texts = [
-    ...acceptance.map((condition) => condition.text),
-    pendingRequest?.question ?? '',
-    ...requestAnswers.flatMap((answer) => [answer.question, answer.text ?? '']),
-    ...history.map((entry) => entry.reason),
+  if (!task) return [];
+  return [
+    ...task.acceptance.map((condition) => condition.text),
+    task.pendingRequest?.question ?? '',
+    ...task.requestAnswers.flatMap((answer) => [answer.question, answer.text ?? '']),
+    ...task.history.map((entry) => entry.reason),
   ];
-  return matchingLine(texts.join('\n'), needle);
 }
 
-/** Looks in titles, source IDs, labels, bodies, conditions, questions and history, archived tasks included. */
-export async function searchTasks(board: StoredBoard, query: string): Promise<SearchHit[]> {
-  const needle = foldForSearch(query.trim());
-  if (!needle) throw new BoardError('invalid_argument', 'There is nothing to search for.', 'Give some text.');
-  const words = needle.match(/[\p{L}\p{N}]+/gu) ?? [];
+function queryOf(typed: string): Query {
+  const words = foldForSearch(typed).match(/\S+/g);
+  if (!words) throw new BoardError('invalid_argument', 'There is nothing to search for.', 'Give some text.');
+  const phrase = words.join(' ');
+  return { phrase, words: [...new Set(words)], runs: phrase.match(/[\p{L}\p{N}]+/gu) ?? [] };
+}
+
+/**
+ * Finds the tasks that have every word, in any order and anywhere: in the title, source ID, labels, body, conditions,
+ * questions or history. Archived tasks are included.
+ */
+export async function searchTasks(board: StoredBoard, typed: string): Promise<SearchHit[]> {
+  const query = queryOf(typed);
   const hits: SearchHit[] = [];
   for (const id of board.taskIds) {
-    const text = board.unreadable.has(id) ? '' : readTaskText(board.root, id);
-    const task = mayHold(text, words) ? board.taskOf(id) : undefined;
+    const file = board.unreadable.has(id) ? '' : readTaskText(board.root, id);
+    const task = mayHold(file, query) ? board.taskOf(id) : undefined;
     if (!task) continue;
-    const { yaml, body } = halvesOf(text);
-    const match =
-      matchingLine([task.title, task.source?.id ?? '', ...task.labels, body].join('\n'), needle) ??
-      (mayHold(yaml, words) ? await matchInFrontmatter(board.root, id, needle) : undefined);
+    const { yaml, body } = halvesOf(file);
+    const own = [task.title, task.source?.id ?? '', ...task.labels, body].join('\n');
+    const listed =
+      (task.question === null ? listTexts(yaml, TEXT_KEYS) : undefined) ??
+      (foldForSearch(own).includes(query.phrase) ? [] : await parsedTexts(board.root, id));
+    const match = matchingLine([own, ...listed].join('\n'), query);
     if (match !== undefined) hits.push({ task, match });
   }
   return hits;
