@@ -9,6 +9,7 @@ import type { Session } from '../operations/session.ts';
 import { shorten } from '../text/length.ts';
 import { withCommas } from '../text/numbers.ts';
 import type { Entry } from './catalog.ts';
+import type { Flag } from './command.ts';
 import type { Parsed } from './parse.ts';
 
 export function usageError(message: string, reason: string): BoardError {
@@ -106,6 +107,27 @@ export class Call {
     const file = this.value(`${flag}-file`) ?? (this.value(flag) === '-' ? '-' : undefined);
     if (file === undefined) return this.value(flag);
     return (await import('./long-text.ts')).readLongText(file, flag);
+  }
+
+  /**
+   * Like `longText`, for a text that replaces another. Nothing from stdin or a file is most often a command that
+   * failed earlier in the pipe, so it never erases: it is refused, or ignored if there is nothing to erase.
+   */
+  async replacingText(flag: string, hasOldText: () => Promise<boolean>): Promise<string | undefined> {
+    const text = await this.longText(flag);
+    const isRead = this.has(`${flag}-file`) || this.value(flag) === '-';
+    if (!isRead || text?.trim()) return text;
+    if (!(await hasOldText())) return undefined;
+    throw new BoardError(
+      'invalid_value',
+      `The text that was read for --${flag} is empty, and would erase what is there.`,
+      `Check the command or the file that gave it. To clear the text, use --${flag} "". Nothing was changed.`,
+    );
+  }
+
+  /** Whether the command line has any of these flags, in any of its forms. */
+  hasAny(flags: Record<string, Flag>): boolean {
+    return Object.keys(flags).some((flag) => this.has(flag) || this.has(`no-${flag}`) || this.has(`${flag}-file`));
   }
 
   refuseTogether(first: string, second: string): void {

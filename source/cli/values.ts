@@ -4,7 +4,9 @@ import { LIMITS } from '../model/limits.ts';
 import type { ProgressOptions } from '../model/progress.ts';
 import { parseAgentState, parseConditionId, parseLane, parseParty } from '../model/spelling.ts';
 import type { AgentState, Lane, Party } from '../model/task.ts';
+import { shorten } from '../text/length.ts';
 import { type Call, itemsOf, readValue } from './call.ts';
+import { tell } from './notices.ts';
 
 export const laneOf = (text: string): Lane => readValue(text, parseLane, 'lane', 'todo, doing or done');
 export const stateOf = (text: string): AgentState =>
@@ -13,6 +15,15 @@ export const assigneeOf = (text: string): Party => readValue(text, parseParty, '
 
 export function conditionIdsOf(args: string[]): string[] {
   return itemsOf(args).map((text) => readValue(text, parseConditionId, 'condition ID', 'AC-2, or just 2'));
+}
+
+/** A label may hold a comma, so `a,b` stays one. JSON shows that by itself, and text gets a hint. */
+export function labelsOf(call: Call): string[] {
+  const labels = call.values('label');
+  const joined = labels.find((label) => label.includes(','));
+  if (joined && !call.has('json'))
+    tell(`"${shorten(joined, 40)}" is one label. For several, repeat the flag: --label a --label b`);
+  return labels;
 }
 
 export function ifGiven<T>(text: string | undefined, read: (text: string) => T): T | undefined {

@@ -3,6 +3,17 @@ export function formatTime(date: Date = new Date()): string {
   return `${date.toISOString().slice(0, 19)}Z`;
 }
 
+/** `YYYY-MM-DD HH:MM` on this machine's clock, for people to read. */
+export function localTime(time: string): string {
+  const date = new Date(time);
+  const shifted = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  return shifted.toJSON()?.slice(0, -':00.000Z'.length).replace('T', ' ') ?? time;
+}
+
+export function localDay(time: string): string {
+  return localTime(time).split(' ')[0] ?? time;
+}
+
 const TIME =
   /^(\d{4})-(\d\d)-(\d\d)(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? *(?:Z|UTC|([+-])(\d\d?):?(\d\d)?)?)?$/i;
 const PLAINLY_VALID = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\dZ$/;

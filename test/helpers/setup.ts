@@ -13,6 +13,7 @@ for (const name of Object.keys(process.env)) {
 }
 Object.assign(process.env, {
   TEST_SCRATCH: scratch,
+  TZ: 'UTC',
   HOME: path.join(scratch, 'home'),
   AGBOARD_HOME: path.join(scratch, 'home', 'agboard'),
   GIT_CONFIG_NOSYSTEM: '1',

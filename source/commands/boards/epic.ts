@@ -22,11 +22,11 @@ function priorityOf(text: string): number[] {
   return (text.match(/[^\s,[\]]+/g) ?? []).map((id) => readValue(id, parseTaskId, 'task ID', 'a list such as "3,1,2"'));
 }
 
-async function editOf(call: Call): Promise<EpicEdit> {
+function editOf(call: Call, body: string | undefined): EpicEdit {
   return {
     name: call.value('name'),
     color: call.value('color'),
-    body: await call.longText('document'),
+    body,
     priority: ifGiven(call.value('priority'), priorityOf),
   };
 }
@@ -42,7 +42,7 @@ export const add: Command = {
   schema: ({ z, epic }) => z.object({ epic }),
   async run(call) {
     const { addEpic } = await import('../../operations/epics/epics.ts');
-    return reply(await addEpic(await call.session(), call.arg(0), await editOf(call)));
+    return reply(await addEpic(await call.session(), call.arg(0), editOf(call, await call.longText('document'))));
   },
 };
 
@@ -88,10 +88,13 @@ export const edit: Command = {
   output: '{epic}',
   schema: ({ z, epic }) => z.object({ epic }),
   async run(call) {
-    const changes = await editOf(call);
-    if (Object.values(changes).every((value) => value === undefined)) {
+    if (!call.hasAny(EPIC_FLAGS)) {
       throw usageError('There is nothing to change.', 'Give --name, --color, --document or --priority.');
     }
+    const { showEpic } = await import('../../operations/reading/show.ts');
+    const hasPlan = async (): Promise<boolean> =>
+      showEpic(await readBoard(await call.root()), call.arg(0)).body.trim() !== '';
+    const changes = editOf(call, await call.replacingText('document', hasPlan));
     const { editEpic } = await import('../../operations/epics/epics.ts');
     return reply(await editEpic(await call.session(), call.arg(0), changes));
   },

@@ -25,7 +25,7 @@ export async function fitRows(rows: string[][], width: number): Promise<string[]
   const lead = [widest(0), widest(1)].reduce((sum, each) => sum + (each && each + GAP), 0);
   const room = width - lead - GAP;
   const statusShare = Math.min(widest(3), Math.floor(room * 0.4));
-  const title = Math.min(widest(2), WIDEST, Math.max(NARROWEST_TITLE, room - statusShare));
+  const title = Math.min(widest(2), Math.max(WIDEST, room - widest(3)), Math.max(NARROWEST_TITLE, room - statusShare));
   const limits = [width, width, title, Math.max(1, room - title)];
   return rows.map((row, line) =>
     row.map((text, index) => {
@@ -33,4 +33,27 @@ export async function fitRows(rows: string[][], width: number): Promise<string[]
       return (widths[line]?.[index] ?? 0) <= limit ? text : cut(text, limit, measure);
     }),
   );
+}
+
+function wrapWords(text: string, { takeWidth }: Measure): string[] {
+  const lines: string[] = [];
+  for (let rest = text; rest; ) {
+    const fits = takeWidth(rest, WIDEST);
+    const space = fits === rest ? -1 : rest.lastIndexOf(' ', fits.length);
+    const end = space > 0 ? space : fits.length;
+    lines.push(rest.slice(0, end));
+    rest = rest.slice(end).trimStart();
+  }
+  return lines;
+}
+
+/** Loses no word: a title that would push its status out of line goes on in more rows. Gives the rows of each. */
+export async function wrapRows(rows: string[][]): Promise<string[][][]> {
+  const measure = await measureFor(rows.map(([, , title = '']) => title));
+  return rows.map((row) => {
+    const [id = '', group = '', title = '', status] = row;
+    if (!status || measure.widthOf(title) <= WIDEST) return [row];
+    const [first = '', ...rest] = wrapWords(title, measure);
+    return [[id, group, first, status], ...rest.map((line) => ['', '', line])];
+  });
 }

@@ -7,7 +7,7 @@ import type { SearchHit } from '../../operations/reading/search.ts';
 import { safeLine } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
 import { columns } from './columns.ts';
-import { fitRows } from './fit-rows.ts';
+import { fitRows, wrapRows } from './fit-rows.ts';
 import { problemFooter } from './problems.ts';
 import { statusWords } from './status.ts';
 import { paint, sections } from './style.ts';
@@ -25,15 +25,18 @@ function cells(task: TaskSummary, board: Board, second: string): string[] {
 
 type Row = { cells: string[]; note?: string | null | undefined };
 
-/** On a terminal, rows that wrapped would break the columns. A pipe gets every word. */
-async function fitted(rows: string[][]): Promise<string> {
+/** The text of each row. A terminal gets one line of its width, and a pipe gets every word. */
+async function fitted(rows: string[][]): Promise<string[]> {
   const width = process.stdout.isTTY ? process.stdout.columns : 0;
-  return columns(width ? await fitRows(rows, width) : rows);
+  if (width) return (await columns(await fitRows(rows, width), '', width)).split('\n');
+  const wrapped = await wrapRows(rows);
+  const lines = (await columns(wrapped.flat())).split('\n').values();
+  return wrapped.map((each) => each.map(() => lines.next().value).join('\n'));
 }
 
 /** Each row, with its note on a line below. */
 async function aligned(rows: Row[]): Promise<string[]> {
-  const lines = (await fitted(rows.map((row) => row.cells))).split('\n');
+  const lines = await fitted(rows.map((row) => row.cells));
   return rows.map(({ note }, index) => `${lines[index]}${note ? `\n     ${paint('dim', safeLine(note))}` : ''}`);
 }
 
@@ -52,7 +55,7 @@ async function grouped(groups: Array<[title: string, rows: Row[]]>): Promise<str
 const laneCells = (task: TaskSummary, board: Board): string[] => cells(task, board, LANE_NAMES[task.taskStatus]);
 
 export async function taskTable(tasks: TaskSummary[], board: Board): Promise<string> {
-  return fitted(tasks.map((task) => laneCells(task, board)));
+  return (await fitted(tasks.map((task) => laneCells(task, board)))).join('\n');
 }
 
 export async function laneLists(tasks: TaskSummary[], board: Board): Promise<string> {

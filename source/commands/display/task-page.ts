@@ -1,5 +1,6 @@
 import { describeAnswer } from '../../model/rules/decisions.ts';
 import type { HistoryEntry } from '../../model/task.ts';
+import { localTime } from '../../model/time.ts';
 import type { AnswerView, TaskView } from '../../model/views.ts';
 import type { TaskOffer } from '../../operations/claims/offer.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
@@ -52,7 +53,7 @@ const LEADS = new Map(Object.entries({ ask: 'Asked: ', 'send-back': 'Sent back: 
 
 function historyLine(entry: HistoryEntry, width: number): string {
   const text = `${LEADS.get(entry.kind ?? '') ?? ''}${entry.reason}`;
-  return `  ${paint('dim', `${entry.at} ${authorOf(entry).padEnd(width)}`)}  ${hanging(text, 4)}`;
+  return `  ${paint('dim', `${localTime(entry.at)} ${authorOf(entry).padEnd(width)}`)}  ${hanging(text, 4)}`;
 }
 
 function historyLines({ history }: TaskView): string[] {

@@ -2,6 +2,7 @@ import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { ReportRow, StatusReport } from '../../model/status-report.ts';
+import { localDay } from '../../model/time.ts';
 import type { Counts } from '../../model/views.ts';
 import { safeLine } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
@@ -50,7 +51,7 @@ function item({ id, title, epicId }: ReportRow, ...notes: Array<string | false |
 
 function questionItem(row: StatusReport['questions'][number]): string {
   return [
-    item(row, row.askedAt !== null && `asked ${row.askedAt.slice(0, 10)}`),
+    item(row, row.askedAt !== null && `asked ${localDay(row.askedAt)}`),
     `  - ${plain(row.question)}`,
     ...row.choices.map(
       ({ id, label }) => `    - ${plain(label)}${id === row.recommendedChoiceId ? ' (recommended)' : ''}`,
@@ -70,7 +71,7 @@ export function reportMarkdown(report: StatusReport): string {
   const earlier = counts.done - finished.length;
   return sections(
     `# ${plain(report.project.name)}`,
-    `On ${report.fetchedAt.slice(0, 10)}: ${counts.todo} to do, ${counts.doing} in progress, ${counts.done} done.`,
+    `On ${localDay(report.fetchedAt)}: ${counts.todo} to do, ${counts.doing} in progress, ${counts.done} done.`,
     unreadable > 0 && `This leaves out ${plural(unreadable, 'unreadable task')}. \`agboard doctor\` says why.`,
     table.length > 0 &&
       titled('Progress by epic', [
@@ -91,7 +92,7 @@ export function reportMarkdown(report: StatusReport): string {
     ),
     titled(
       'Finished lately',
-      finished.map((row) => item(row, row.finishedAt?.slice(0, 10))),
+      finished.map((row) => item(row, row.finishedAt !== null && localDay(row.finishedAt))),
     ),
     finished.length > 0 && earlier > 0 && `And ${earlier} before that.`,
   );

@@ -1,6 +1,6 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import { assigneeOf, ifGiven } from '../../cli/values.ts';
+import { assigneeOf, ifGiven, labelsOf } from '../../cli/values.ts';
 import { taskReply } from '../display/status.ts';
 import { ASSIGNEE } from '../shared-flags.ts';
 
@@ -32,7 +32,7 @@ async function run(call: Call): Promise<Reply> {
     isDraft: call.has('draft'),
     review: call.has('review'),
     acceptance: call.values('ac'),
-    labels: call.values('label'),
+    labels: labelsOf(call),
     dependsOn: call.taskIds('depends-on'),
   };
   const { addTask } = await import('../../operations/tasks/content.ts');

@@ -1,6 +1,6 @@
 import { type Call, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import { assigneeOf, ifGiven } from '../../cli/values.ts';
+import { assigneeOf, ifGiven, labelsOf } from '../../cli/values.ts';
 import { taskReply } from '../display/status.ts';
 import { ASSIGNEE } from '../shared-flags.ts';
 
@@ -26,27 +26,28 @@ export const command: Command = {
   run,
 };
 
+async function hasBody(call: Call): Promise<boolean> {
+  const { showTask } = await import('../../operations/reading/show.ts');
+  return (await showTask(await call.root(), call.taskId)).body.trim() !== '';
+}
+
 async function run(call: Call): Promise<Reply> {
+  if (!call.hasAny(command.flags ?? {})) {
+    throw usageError('There is nothing to change.', 'Give a flag such as --title. `agboard edit --help` lists them.');
+  }
   call.refuseTogether('epic', 'clear-epic');
   const edit = {
     title: call.value('title'),
-    body: await call.longText('desc'),
+    body: await call.replacingText('desc', () => hasBody(call)),
     assignee: ifGiven(call.value('assignee'), assigneeOf),
     epicId: call.has('clear-epic') ? null : call.value('epic'),
     isDraft: call.toggle('draft'),
     review: call.toggle('review'),
-    addLabels: call.values('label'),
+    addLabels: labelsOf(call),
     removeLabels: call.values('remove-label'),
     addDependsOn: call.taskIds('depends-on'),
     removeDependsOn: call.taskIds('remove-depends-on'),
   };
-  if (
-    Object.values(edit)
-      .flat()
-      .every((value) => value === undefined)
-  ) {
-    throw usageError('There is nothing to change.', 'Give a flag such as --title. `agboard edit --help` lists them.');
-  }
   const { editTask } = await import('../../operations/tasks/content.ts');
   return taskReply(await editTask(await call.session(), call.taskId, edit));
 }

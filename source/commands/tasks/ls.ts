@@ -1,6 +1,6 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import { assigneeOf, ifGiven, laneOf, stateOf } from '../../cli/values.ts';
+import { assigneeOf, ifGiven, labelsOf, laneOf, stateOf } from '../../cli/values.ts';
 import { taskRow } from '../../model/views.ts';
 import { filterTasks, readBoard } from '../../operations/reading/lists.ts';
 import { ASSIGNEE } from '../shared-flags.ts';
@@ -30,7 +30,7 @@ async function run(call: Call): Promise<Reply> {
     state: ifGiven(call.value('state'), stateOf),
     assignee: ifGiven(call.value('assignee'), assigneeOf),
     epic: call.value('epic'),
-    labels: call.values('label'),
+    labels: labelsOf(call),
     readyFor: call.has('ready') ? (await call.actor()).name : undefined,
     archived: call.has('archived'),
   };
