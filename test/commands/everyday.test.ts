@@ -36,6 +36,12 @@ test('a label with a comma stays one, with a hint', async () => {
   expect((await project.json('ls', '--label', 'a,b')).tasks).toMatchObject([{ labels: ['a,b'] }]);
 });
 
+test('--remove-label ignores letter case, unless the task has that very spelling', async () => {
+  const project = boardProject();
+  project.writeTask(1, { labels: ['UI', 'db', 'DB'] });
+  expect((await project.json('edit', 1, '--remove-label', 'ui', '--remove-label', 'db')).task.labels).toEqual(['DB']);
+});
+
 test('text shows local time, and JSON stays in UTC', async () => {
   const project = boardProject();
   const history = ['2026-01-31T20:30:00Z', '2026-07-01T20:30:00Z'].map((at) => ({ at, reason: 'Noted' }));

@@ -1,6 +1,7 @@
 // Creating a task, editing its fields, and notes.
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import { foldForSearch } from '../../text/fold.ts';
 import { PART_NAMES } from '../fields.ts';
 import type { NewTask, TaskEdit } from '../inputs.ts';
 import { withoutUndefined } from '../records.ts';
@@ -34,6 +35,13 @@ function editList<T>(list: T[], add: T[] = [], remove: T[] = []): T[] {
   return [...new Set([...list, ...add])].filter((item) => !removed.has(item));
 }
 
+/** Where the task has no label spelled exactly so, `ui` means `UI`, as it does in a filter. */
+function labelsMeant({ labels }: Task, typed: string[] = []): string[] {
+  return typed.flatMap((label) =>
+    labels.includes(label) ? label : [label, ...labels.filter((each) => foldForSearch(each) === foldForSearch(label))],
+  );
+}
+
 export function editTask(task: Task, context: Context, edit: TaskEdit): Task {
   guardChange(task, context);
   if (task.review && edit.review === false) requirePerson(context, 'take a task out of review');
@@ -41,7 +49,7 @@ export function editTask(task: Task, context: Context, edit: TaskEdit): Task {
   const edited: Task = {
     ...task,
     ...withoutUndefined(values),
-    labels: editList(task.labels, addLabels, removeLabels),
+    labels: editList(task.labels, addLabels, labelsMeant(task, removeLabels)),
     dependsOn: editList(task.dependsOn, addDependsOn, removeDependsOn),
   };
   const parts = Object.keys(PART_NAMES) as Array<keyof typeof PART_NAMES>;
