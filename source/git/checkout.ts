@@ -71,3 +71,20 @@ export function mainCheckoutFor({ gitFolder }: Checkout): string | undefined {
 export function linkedWorktrees({ gitFolder }: Checkout): string[] {
   return linkedCheckouts(commonFolder(gitFolder) ?? gitFolder).map(({ top }) => top);
 }
+
+const OPERATION_FILES = {
+  'rebase-apply/applying': 'am',
+  'rebase-apply': 'rebase',
+  'rebase-merge': 'rebase',
+  MERGE_HEAD: 'merge',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  BISECT_START: 'bisect',
+} as const;
+
+/** What git has begun in the checkout and not ended, as far as its files tell. */
+export function unfinishedOperation({
+  gitFolder,
+}: Checkout): (typeof OPERATION_FILES)[keyof typeof OPERATION_FILES] | undefined {
+  return Object.entries(OPERATION_FILES).find(([name]) => fs.existsSync(path.join(gitFolder, name)))?.[1];
+}

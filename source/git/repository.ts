@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { branchIn } from './checkout.ts';
-import { askGit, git, gitError, runGit } from './run.ts';
+import { checkoutOf } from './checkout.ts';
+import { git, gitError, runGit } from './run.ts';
 
 /** Git runs in `root`, the board's folder. `prefix` is that folder's path from `top`, with a final `/`. */
 export type Repository = { root: string; top: string; gitFolder: string; prefix: string; hashLength: number };
@@ -10,6 +10,12 @@ export async function openRepository(root: string): Promise<Repository> {
   const questions = ['--show-toplevel', '--absolute-git-dir', '--show-prefix', '--show-object-format'];
   const result = await runGit(root, ['rev-parse', ...questions]);
   if (!result.isInstalled) throw gitError('There is no git on the PATH.', 'Install git. The board works without it.');
+  if (!result.isOk && result.complaint.includes('safe.directory')) {
+    throw gitError(
+      `Git refuses the repository of ${root}, because another user owns it.`,
+      `If you trust that user, run \`git config --global --add safe.directory '${checkoutOf(root)?.top ?? root}'\`.`,
+    );
+  }
   if (!result.isOk) {
     const message = `The board at ${root} is in no git repository that git can open. ${result.complaint}`;
     throw gitError(message, "If there is none yet, run `git init` in the project's folder.");
@@ -34,8 +40,4 @@ export function requireWritableIndex({ gitFolder }: Repository): void {
 export async function lookUp({ root }: Repository, names: string[]): Promise<Array<string | undefined>> {
   const output = await git(root, ['cat-file', '--batch-check=%(objectname)'], { input: `${names.join('\n')}\n` });
   return `${output}`.split('\n', names.length).map((line) => /^[0-9a-f]+$/.exec(line)?.[0]);
-}
-
-export function upstreamCommit({ root, gitFolder }: Repository): Promise<string | undefined> {
-  return askGit(root, ['rev-parse', '--verify', '--quiet', `${branchIn(gitFolder) ?? ''}@{upstream}`]);
 }

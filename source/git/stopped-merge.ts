@@ -1,7 +1,4 @@
-// What git was doing when it stopped, which commits it was merging, and which it has still to apply.
-import fs from 'node:fs';
-import path from 'node:path';
-import { readOrEmpty } from './checkout.ts';
+import { readOrEmpty, unfinishedOperation } from './checkout.ts';
 import type { Tree } from './objects.ts';
 import { lookUp, type Repository } from './repository.ts';
 import { askGit, gitError, runGit } from './run.ts';
@@ -35,9 +32,9 @@ export async function commitsOfReplay(repository: Repository, theirs: string): P
 }
 
 export async function operationUnderWay(repository: Repository): Promise<GitOperation | undefined> {
-  const has = (name: string): boolean => fs.existsSync(path.join(repository.gitFolder, name));
-  if (has('rebase-apply/applying')) return 'am';
-  if (has('rebase-merge') || has('rebase-apply')) return 'rebase';
+  const operation = unfinishedOperation(repository);
+  if (operation && operation !== 'bisect') return operation;
+  // With reftable storage these are refs, and not files.
   const [merge, pick, revert] = await lookUp(repository, HEADS);
   return (merge && 'merge') || (pick && 'cherry-pick') || (revert && 'revert') || undefined;
 }

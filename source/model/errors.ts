@@ -4,6 +4,7 @@ export const EXIT_CODES = {
   task_is_done: 1,
   task_claimed: 1,
   task_blocked: 1,
+  task_renumbered: 1,
   human_only: 1,
   invalid_state_for_column: 1,
   request_changed: 1,

@@ -8,6 +8,7 @@ import { formatTime } from '../model/time.ts';
 import { type TaskView, taskView } from '../model/views.ts';
 import { loadTask } from '../store/read-items.ts';
 import { type Transaction, transact } from '../store/writing/transaction.ts';
+import { noteAgentsId, refuseOldId } from './claims/renumbered.ts';
 import type { Session } from './session.ts';
 
 /** `task` is for showing. `before` and `after` are as stored, for undoing; a new task has no `before`. */
@@ -41,8 +42,16 @@ export function write<T>(
   return transact(session.root, workAndSettle, keepWaiting);
 }
 
+/** For a task that the caller named. An agent may mean another by that ID, if its own was renumbered. */
 export function applyRule(transaction: Transaction, context: Context, id: number, rule: Rule): TaskChange {
+  refuseOldId(transaction.root, context.actor, id);
+  return applyRuleToFound(transaction, context, id, rule);
+}
+
+/** For a task that was just found on the board, so that its ID can't be out of date. */
+export function applyRuleToFound(transaction: Transaction, context: Context, id: number, rule: Rule): TaskChange {
   const { before, after } = transaction.updateTask(id, (task) => settle(rule(task, context), context));
+  noteAgentsId(transaction.root, context.actor, after);
   return { task: taskView(after, transaction.board), before, after };
 }
 
@@ -57,6 +66,9 @@ export function finishTicked(root: string, keepGoing?: () => boolean): Promise<v
 
 /** Tries the rule on every task first, so that one refusal leaves them all unchanged. */
 export function applyToAll(transaction: Transaction, context: Context, ids: number[], rule: Rule): TaskChange[] {
-  for (const id of ids) rule(loadTask(transaction.root, id).value, context);
+  for (const id of ids) {
+    refuseOldId(transaction.root, context.actor, id);
+    rule(loadTask(transaction.root, id).value, context);
+  }
   return [...new Set(ids)].map((id) => applyRule(transaction, context, id, rule));
 }

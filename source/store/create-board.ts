@@ -20,6 +20,19 @@ This is an agboard board. Run \`agboard\` to see it, or \`agboard --help\` for t
 - After editing by hand, \`agboard doctor\` names any line that is wrong.
 - Commit everything but \`.local/\`, which is this machine's and safe to delete.`;
 
+const GIT_IGNORE = `.local/
+# These belong to the board, whatever the project ignores.
+!/*.md
+!/epics/
+!/epics/*/
+!/epics/*/EPIC.md
+!/tasks/
+!/tasks/*/
+!/tasks/*/TASK.md
+!/tasks/*/assets/
+!/tasks/*/assets/[!.]*
+`;
+
 // Line ends are pinned so that every checkout of one commit has the same version.
 const GIT_ATTRIBUTES = `${['/BOARD.md', '/epics/*/EPIC.md', '/tasks/*/TASK.md'].map((pattern) => `${pattern} -text merge=agboard\n`).join('')}`;
 
@@ -34,7 +47,7 @@ export async function createBoard(folder: string, project: Project): Promise<boo
   fs.mkdirSync(root, { recursive: true });
   const writer = { root, lock: await acquireLock(root) };
   try {
-    createFile(writer, '.gitignore', '.local/\n');
+    createFile(writer, '.gitignore', GIT_IGNORE);
     createFile(writer, '.gitattributes', GIT_ATTRIBUTES);
     return createFile(writer, BOARD_FILE, settings);
   } finally {

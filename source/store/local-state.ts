@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { BoardError, systemCode } from '../model/errors.ts';
-import { readBoardFile } from './files.ts';
+import { ifPossible, readBoardFile } from './files.ts';
 
 export const LOCAL = '.local';
 export const SAVING_PREFIX = 'saving-';
@@ -47,6 +47,10 @@ export function saveLocal(root: string, name: string, content: string | Buffer):
     fs.rm(temporary, { force: true }, () => {});
     return false;
   }
+}
+
+export function removeLocal(root: string, name: string): void {
+  ifPossible(() => fs.rmSync(path.join(root, LOCAL, name), { force: true }));
 }
 
 /** The highest task ID that this clone has seen, on any branch. */

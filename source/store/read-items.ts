@@ -1,4 +1,5 @@
 // One whole task or epic, or the settings, straight from its file.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { readSettings } from '../format/board-format.ts';
@@ -19,6 +20,7 @@ import { BoardError, isBoardError } from '../model/errors.ts';
 import type { Task } from '../model/task.ts';
 import { BoardFileError, boardGone, epicNotFound, taskNotFound } from './board-errors.ts';
 import { decodeText, readBoardFile } from './files.ts';
+import { readBrokenTaskText } from './task-text.ts';
 
 export type Loaded<T> = { value: T; bytes: Buffer; file: MarkdownFile };
 
@@ -55,6 +57,22 @@ export function tryLoadTask(root: string, id: number): Loaded<Task> | 'missing' 
 export function taskIfReadable(root: string, id: number): Task | undefined {
   const loaded = tryLoadTask(root, id);
   return typeof loaded === 'object' ? loaded.value : undefined;
+}
+
+/** Looks through the files, newest first, since a renumbered task gets a high ID. */
+export function findTaskByUid(root: string, uid: string): Task | undefined {
+  for (const id of taskIdsIn(root).sort((left, right) => right - left)) {
+    const task = readBrokenTaskText(root, id).includes(uid) ? taskIfReadable(root, id) : undefined;
+    if (task?.uid === uid) return task;
+  }
+  return undefined;
+}
+
+export function taskIdsIn(root: string): number[] {
+  const folder = path.join(root, 'tasks');
+  return (fs.existsSync(folder) ? fs.readdirSync(folder) : [])
+    .filter((name) => /^[1-9]\d{0,14}$/.test(name))
+    .map(Number);
 }
 
 export function loadEpic(root: string, id: string): Loaded<Epic> {

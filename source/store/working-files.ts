@@ -1,13 +1,15 @@
 // The board's folder while a merge has stopped in it. BOARD.md may hold markers then, so nothing here needs it.
+
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { ifReadable } from '../format/frontmatter/fault.ts';
-import { taskIdIn } from '../merge/board/snapshots.ts';
 import { uidOf } from '../merge/file/merge-file.ts';
 import { taskFile } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { readBoardFile } from './files.ts';
 import { highestSeenId, LOCAL, saveLocal } from './local-state.ts';
+import { taskIdsIn } from './read-items.ts';
 import { createFile, removeFolder, replaceFile, type Writer } from './writing/atomic.ts';
 
 export function hasWorkingFile(root: string, file: string): boolean {
@@ -16,6 +18,11 @@ export function hasWorkingFile(root: string, file: string): boolean {
 
 export function readWorkingFile(root: string, file: string): Buffer | undefined {
   return ifReadable(() => readBoardFile(root, file, 2 ** 30));
+}
+
+/** Tells contents apart without keeping them. A missing file's is empty. */
+export function fingerprintOf(content: Buffer | string | undefined): string {
+  return content === undefined ? '' : createHash('sha256').update(content).digest('hex');
 }
 
 /** `old` is what the file held when it was read. */
@@ -44,11 +51,6 @@ export function keepCopy(root: string, file: string, bytes: Buffer): string {
   const name = `replaced/${file.replaceAll('/', '-')}`;
   if (saveLocal(root, name, bytes)) return `${LOCAL}/${name}`;
   throw new BoardError('file_error', `No copy of ${file} can be kept in ${LOCAL}/.`, 'Check the free disk space.');
-}
-
-function taskIdsIn(root: string): number[] {
-  const folder = path.join(root, 'tasks');
-  return (fs.existsSync(folder) ? fs.readdirSync(folder) : []).flatMap((name) => taskIdIn(`tasks/${name}`) ?? []);
 }
 
 export function highestIdIn(root: string): number {

@@ -1,8 +1,10 @@
 // Finding, reading, adding and editing tasks.
+
 import * as z from 'zod/mini';
 import { agentStateInput, laneInput, newTaskInput, taskEditInput, taskIdInput } from '../../model/inputs.ts';
 import { taskRow } from '../../model/views.ts';
 import { readBoardFacts } from '../../operations/briefing/prompts.ts';
+import { refuseOldId } from '../../operations/claims/renumbered.ts';
 import { filterTasks, readBoard } from '../../operations/reading/lists.ts';
 import { searchTasks } from '../../operations/reading/search.ts';
 import { addTask, editTask } from '../../operations/tasks/content.ts';
@@ -47,7 +49,8 @@ const showTask = defineTool({
   description: "Read a whole task, with its history and its epic's plan.",
   isReadOnly: true,
   fields: { id: taskIdInput },
-  async call({ id }, { root }) {
+  async call({ id }, { root, actor }) {
+    refuseOldId(root, actor, id);
     const { task, epic } = await readBoardFacts(root, id);
     return { task, epic };
   },

@@ -55,7 +55,7 @@ async function untilAnswer(call: Call): Promise<Reply> {
   if (id === undefined) throw usageError('--task is missing.', 'Give the ID of the task whose question to wait for.');
   const options = { timeoutSeconds: call.seconds('timeout') };
   const { waitForAnswer } = await import('../../operations/waits/waits.ts');
-  const decision = await waitForAnswer(await call.root(), taskIdOf(id), options);
+  const decision = await waitForAnswer(await call.root(), taskIdOf(id), { ...options, actor: await call.actor() });
   return {
     json: decision,
     text: () => answeredText(decision.task, decision.answer),

@@ -15,6 +15,6 @@ async function run(call: Call): Promise<Reply> {
   const id = call.taskId;
   const root = await call.root();
   const { attachmentsOf, showTask } = await import('../../operations/reading/show.ts');
-  const json = { task: await showTask(root, id), taskPath: taskPath(root, id) };
+  const json = { task: await showTask(root, id, await call.actor()), taskPath: taskPath(root, id) };
   return { json, text: async () => (await import('../display/task-page.ts')).taskPage(json, attachmentsOf(root, id)) };
 }

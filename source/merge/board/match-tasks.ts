@@ -11,8 +11,8 @@ type MatchedTask = Three<Folder | undefined>;
 export type PlacedTask = MatchedTask & { id: number; oldId?: number; uid: string };
 
 export type Numbering = {
-  /** The board on the branch's upstream, whose tasks keep their IDs. */
-  upstream: Tree;
+  /** Boards that others build on, the most widely shared first. Their tasks keep their IDs. */
+  shared: Tree[];
   textOf: TextOf;
   freeIdFor: (uid: string) => number;
 };
@@ -60,18 +60,20 @@ export function isRemoved({ base, ours, theirs }: Three<Tree | undefined>): bool
   return !survivor || Boolean(base && !(ours && theirs) && differingFiles(base, survivor).length === 0);
 }
 
-export function placeTasks(tasks: MatchedTask[], { upstream, textOf, freeIdFor }: Numbering): PlacedTask[] {
-  const isUpstream = (folder: Folder | undefined): boolean => {
-    const blob = folder && upstream.get(taskFile(folder.id));
+export function placeTasks(tasks: MatchedTask[], { shared, textOf, freeIdFor }: Numbering): PlacedTask[] {
+  const hasTask = (tree: Tree, folder: Folder): boolean => {
+    const blob = tree.get(taskFile(folder.id));
     return Boolean(blob && (folder.uid ? uidOf(textOf(blob) ?? '') === folder.uid : blob.oid === oidOf(folder)));
   };
+  // The lower the rank, the stronger the right to the ID: by the first shared board that has the task, then ours.
+  const rankOf = (folder: Folder | undefined, isOurs: boolean): number =>
+    [...shared.map((tree) => Boolean(folder && hasTask(tree, folder))), isOurs, true].indexOf(true);
   const candidates = tasks.flatMap((task) => {
     const { base, ours, theirs } = task;
-    const hasTheirId = ours?.id === base?.id || (theirs?.id !== base?.id && isUpstream(theirs));
+    const hasTheirId = ours?.id === base?.id || (theirs?.id !== base?.id && rankOf(theirs, false) < rankOf(ours, true));
     const folder = (hasTheirId && theirs) || ours || theirs;
     if (!folder || isRemoved(mapThree(task, (side) => side?.files))) return [];
-    // Of two tasks that want one ID, the upstream's keeps it, else ours.
-    const rank = [isUpstream(folder), ours?.id === folder.id, true].indexOf(true);
+    const rank = rankOf(folder, ours?.id === folder.id);
     // A task without a uid gets one if it is renumbered. It is made from the content, so every run gives the same.
     return [{ rank, task: { ...task, id: folder.id, uid: folder.uid ?? oidOf(folder).slice(0, 16) } }];
   });

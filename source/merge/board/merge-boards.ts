@@ -31,7 +31,14 @@ export type ResultFile = ({ text: string; blob?: undefined } | { text?: undefine
   conflict?: Conflict;
 };
 
-export type Renumbering = { from: number; to: number; title: string; isOurs: boolean };
+export type Renumbering = {
+  from: number;
+  to: number;
+  title: string;
+  uid: string;
+  claimedBy: string | null;
+  isOurs: boolean;
+};
 
 export type MergedBoard = {
   /** Every file of the tasks and epics that changed. A file of those that is not listed here is to be removed. */
@@ -100,16 +107,17 @@ function mergeTaskFolder(merging: MergeInProgress, task: PlacedTask): void {
   const { files, renumbered } = merging.board;
   const { text = '', conflict } = files.get(mainFileOf(item)) ?? {};
   const context = { now: formatTime() };
-  const title = ifReadable(() => {
+  const written = ifReadable(() => {
     const file = new MarkdownFile(text);
     let noted: Task = readTask(id, file).task;
     if (isKept) noted = record(noted, context, 'merge', 'Kept: one side removed this task, but the other changed it.');
     if (oldId)
       noted = record({ ...noted, uid }, context, 'renumber', `Was task ${oldId}, an ID that another task has.`);
     files.set(mainFileOf(item), { text: renderTask(noted, file), conflict });
-    return noted.title;
+    return noted;
   });
-  if (oldId) renumbered.push({ from: oldId, to: id, title: title ?? '', isOurs: task.ours?.id === oldId });
+  const { title = '', claimedBy = null } = written ?? {};
+  if (oldId) renumbered.push({ from: oldId, to: id, title, uid, claimedBy, isOurs: task.ours?.id === oldId });
 }
 
 export function mergeBoards(trees: Three<Tree>, changed: ReadonlySet<string>, numbering: Numbering): MergedBoard {

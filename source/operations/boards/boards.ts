@@ -1,4 +1,5 @@
 // Creating boards, and the user's list of known ones.
+
 import path from 'node:path';
 import { checkoutOf } from '../../git/checkout.ts';
 import { BOARD_FOLDER, type Project, projectOf } from '../../model/board.ts';
@@ -20,6 +21,7 @@ import { loadSettings } from '../../store/read-items.ts';
 import { shorten } from '../../text/length.ts';
 import { write } from '../change.ts';
 import type { Session } from '../session.ts';
+import { refuseSparseCheckout } from './missing-board.ts';
 
 export { rememberBoard };
 
@@ -28,6 +30,7 @@ type InitResult = { project: Project; root: string; isNew: boolean };
 /** In a linked worktree the board is the main checkout's, unless `isExact`. */
 export async function initBoard(chosen: string, name?: string, isExact = false): Promise<InitResult> {
   const { root: existing, home: folder } = isExact ? { root: boardIn(chosen), home: chosen } : await boardFor(chosen);
+  if (!existing) await refuseSparseCheckout(folder);
   const boardName = validate(
     boardNameInput,
     name ?? shorten(path.basename(folder).trim() || 'board', LIMITS.boardName),

@@ -1,5 +1,7 @@
 import path from 'node:path';
+import { isBoardError } from '../../model/errors.ts';
 import { boardAt, nearestBoard } from '../../store/find-board.ts';
+import { refuseSparseCheckout } from './missing-board.ts';
 
 export { unusedCopyAt } from '../../store/find-board.ts';
 
@@ -9,7 +11,12 @@ type BoardChoice = { board?: string | undefined; project?: string | undefined };
 export async function locateBoard(cwd: string, choice: BoardChoice = {}): Promise<string> {
   const folder = choice.board ?? (process.env.AGBOARD_BOARD || undefined);
   if (folder !== undefined) return boardAt(path.resolve(cwd, folder));
-  if (choice.project === undefined) return nearestBoard(cwd);
+  if (choice.project === undefined) {
+    return nearestBoard(cwd).catch(async (error: unknown) => {
+      if (isBoardError(error) && error.code === 'folder_unbound') await refuseSparseCheckout(cwd);
+      throw error;
+    });
+  }
   const { findKnownBoard } = await import('./boards.ts');
   return findKnownBoard(choice.project, cwd);
 }

@@ -6,9 +6,11 @@ import { claim, release } from '../../model/rules/claims.ts';
 import type { Context } from '../../model/rules/context.ts';
 import { readBoard } from '../../store/read-board.ts';
 import type { Transaction } from '../../store/writing/transaction.ts';
-import { applyRule, changeTask, type TaskChange, write } from '../change.ts';
+import { applyRuleToFound, changeTask, type TaskChange, write } from '../change.ts';
 import type { Session } from '../session.ts';
 import { type TaskOffer, taskOffer } from './offer.ts';
+import { handOutObstacle } from './paused-checkout.ts';
+import { refuseOldId } from './renumbered.ts';
 
 type ClaimRequest = { id?: number | undefined; staleAfterSeconds?: number | undefined };
 
@@ -20,10 +22,13 @@ function claimFirst(
 ): TaskChange | undefined {
   const { board } = transaction;
   const take = (taskId: number): TaskChange =>
-    applyRule(transaction, context, taskId, (task) =>
+    applyRuleToFound(transaction, context, taskId, (task) =>
       claim(task, context, { name, staleAfterSeconds, blockedBy: blockedBy(task, board) }),
     );
-  if (id !== undefined) return take(id);
+  if (id !== undefined) {
+    refuseOldId(board.root, context.actor, id);
+    return take(id);
+  }
 
   const stale =
     staleAfterSeconds === undefined
@@ -44,6 +49,8 @@ function claimFirst(
 
 /** Takes that task, or without an ID the next one, in one locked step. Undefined if there is none to take. */
 export async function claimTask(session: Session, request: ClaimRequest = {}): Promise<TaskOffer | undefined> {
+  const obstacle = await handOutObstacle(session.root);
+  if (obstacle) throw obstacle;
   const change = await write(session, (transaction, context) =>
     claimFirst(transaction, context, session.actor.name, request),
   );

@@ -3,16 +3,19 @@
 import type { Board } from '../../model/board.ts';
 import type { EpicSummary } from '../../model/epic.ts';
 import { groupByEpic, membersOf } from '../../model/order.ts';
+import type { Actor } from '../../model/rules/context.ts';
 import { isOpen, summarize, type TaskSummary } from '../../model/summary.ts';
 import { type EpicView, epicView, type TaskView, taskView } from '../../model/views.ts';
 import { hasEpic, loadEpic, loadSettings, loadTask, tryLoadTask } from '../../store/read-items.ts';
+import { refuseOldId } from '../claims/renumbered.ts';
 import { existingEpicId } from '../references.ts';
 
 export { attachmentsOf } from '../../store/attachments.ts';
 
 /** Reads only this task and those it depends on, so its cost doesn't grow with the board. */
-export async function showTask(root: string, id: number): Promise<TaskView> {
+export async function showTask(root: string, id: number, actor?: Actor): Promise<TaskView> {
   loadSettings(root);
+  refuseOldId(root, actor, id);
   const task = loadTask(root, id).value;
   const open = new Map<number, TaskSummary>();
   const unreadable = new Set<number>();

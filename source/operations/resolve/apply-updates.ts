@@ -1,10 +1,17 @@
 // Changes the working folder and the index, with one git process for each kind of change.
 
+import { isContentOf } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
 import { git } from '../../git/run.ts';
 import type { Conflict } from '../../merge/board/merge-boards.ts';
 import type { Blob } from '../../merge/board/snapshots.ts';
-import { keepCopy, putWorkingFile, removeWorkingFile } from '../../store/working-files.ts';
+import {
+  fingerprintOf,
+  keepCopy,
+  putWorkingFile,
+  readWorkingFile,
+  removeWorkingFile,
+} from '../../store/working-files.ts';
 import type { Writer } from '../../store/writing/atomic.ts';
 import type { FileUpdate } from './file-updates.ts';
 
@@ -20,16 +27,27 @@ const stagesOf = ({ stages }: Conflict): Array<Blob | undefined> => [
   stages.theirs,
 ];
 
-/** Gives the paths of the copies that it kept of edited files. */
+/** Gives the copy's path if someone had edited the file, before the first run or since one that was killed. */
+function copyIfOverwritten(
+  root: string,
+  { file, before, target, unstaged, overwrites }: FileUpdate,
+): string | undefined {
+  const content = readWorkingFile(root, file);
+  const now = fingerprintOf(content);
+  if (!content || (now === before && !overwrites)) return undefined;
+  const isWritten = isContentOf(target?.blob, content) || [target?.text, unstaged].includes(`${content}`);
+  if (now !== before && isWritten) return undefined;
+  const copy = keepCopy(root, file, content);
+  return now !== before || overwrites === 'user-edit' ? copy : undefined;
+}
+
+/** Safe to run again. Gives the paths of the copies that it kept of edited files. */
 export async function applyUpdates(
   { root, prefix, hashLength }: Repository,
   writer: Writer,
   updates: FileUpdate[],
 ): Promise<string[]> {
-  const copies = updates.flatMap(({ file, old, overwrites }) => {
-    const copy = old && overwrites && keepCopy(root, file, old);
-    return copy && overwrites === 'user-edit' ? copy : [];
-  });
+  const copies = updates.flatMap((update) => copyIfOverwritten(root, update) ?? []);
   const send = async (args: string[], lines: string[]): Promise<void> => {
     if (lines.length > 0) await git(root, args, { input: lines.join('') });
   };
@@ -40,8 +58,8 @@ export async function applyUpdates(
     );
   const names = (chosen: FileUpdate[]): string[] => chosen.map(({ file }) => `${file}\0`);
 
-  for (const { file, old, target } of updates) {
-    if (target?.text !== undefined) putWorkingFile(writer, file, target.text, old);
+  for (const { file, target } of updates) {
+    if (target?.text !== undefined) putWorkingFile(writer, file, target.text, readWorkingFile(root, file));
   }
   const texts = updates.filter(({ target }) => target?.text !== undefined);
   await send(['update-index', '--add', '-z', '--stdin'], names(texts.filter(({ target }) => !target?.conflict)));

@@ -4,7 +4,7 @@ import { isContentOf } from '../../git/objects.ts';
 import type { ResultFile } from '../../merge/board/merge-boards.ts';
 import { type Blob, isMainFile, type TextOf, type Tree } from '../../merge/board/snapshots.ts';
 import { hasMarkers, mergeVersions, uidOf } from '../../merge/file/merge-file.ts';
-import { readWorkingFile } from '../../store/working-files.ts';
+import { fingerprintOf } from '../../store/working-files.ts';
 
 /** The index and the working files of the stopped merge. */
 export type CheckoutState = {
@@ -23,13 +23,13 @@ export type CheckoutState = {
 
 export type FileUpdate = {
   file: string;
-  /** What the file holds now. */
-  old: Buffer | undefined;
+  /** The fingerprint of what the file holds now. */
+  before: string;
   /** What to stage. Undefined removes the file. */
   target: ResultFile | undefined;
   /** What the working file holds instead: the target with the uncommitted edits. */
   unstaged?: string;
-  /** Set when `old` is in no commit and will be overwritten, so that a copy is kept. It says who wrote `old`. */
+  /** Set when what the file holds is in no commit and will be overwritten, so that a copy is kept. Says who wrote it. */
   overwrites?: 'git-output' | 'user-edit';
 };
 
@@ -72,7 +72,7 @@ function keepEdits(checkout: CheckoutState, update: FileUpdate, edited: string):
 
 /** Undefined if the file is right as it is. */
 export function updateFor(
-  root: string,
+  read: (file: string) => Buffer | undefined,
   checkout: CheckoutState,
   file: string,
   target: ResultFile | undefined,
@@ -84,8 +84,8 @@ export function updateFor(
     return undefined;
   if (isSettled && target?.conflict && checkout.stagedByHand.has(file)) return undefined;
 
-  const old = readWorkingFile(root, file);
-  const update = { file, old, target };
+  const old = read(file);
+  const update = { file, before: fingerprintOf(old), target };
   if (!old || (!isSettled && sides.some((tree) => isContentOf(tree.get(file), old)))) return update;
   if (isAsGitLeftIt(checkout, file, old)) return { ...update, overwrites: 'git-output' };
   const kept = isMainFile(file) ? keepEdits(checkout, update, `${old}`) : undefined;

@@ -3,8 +3,9 @@
 import { readSettings } from '../../format/board-format.ts';
 import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { ifReadable } from '../../format/frontmatter/fault.ts';
+import { sharedCommits } from '../../git/default-branch.ts';
 import { type IndexEntry, readTexts, readTree, settledTree } from '../../git/objects.ts';
-import { lookUp, type Repository, upstreamCommit } from '../../git/repository.ts';
+import { lookUp, type Repository } from '../../git/repository.ts';
 import { gitRecords } from '../../git/run.ts';
 import type { StoppedMerge } from '../../git/stopped-merge.ts';
 import { changedItems, type MergedBoard, mergeBoards } from '../../merge/board/merge-boards.ts';
@@ -44,19 +45,19 @@ export async function planMerge(
   roots: string[],
 ): Promise<PreparedMerge> {
   // AUTO_MERGE is the tree that git wrote to the working folder, markers and all. Not every git keeps it.
-  const [[autoMerge], upstreamTip, undone, modified] = await Promise.all([
+  const [[autoMerge], sharedTips, undone, modified] = await Promise.all([
     lookUp(repository, ['AUTO_MERGE']),
-    upstreamCommit(repository),
+    sharedCommits(repository),
     gitRecords(repository.root, ['ls-files', '--resolve-undo', '-z']),
     gitRecords(repository.root, ['ls-files', '--modified', '-z']),
   ]);
   const read = (commit: string | undefined): Promise<Tree> => readTree(repository, commit);
   const withUntracked = (tree: Tree): Tree => new Map([...untracked, ...tree]);
-  const [base, ours, theirs, upstream, merged] = await Promise.all([
+  const [base, ours, theirs, shared, merged] = await Promise.all([
     read(commits.base),
     read(commits.ours),
     read(commits.theirs).then(withUntracked),
-    read(upstreamTip),
+    Promise.all(sharedTips.map(read)),
     read(autoMerge).then(withUntracked),
   ]);
   const staged = withUntracked(settledTree(index));
@@ -64,20 +65,20 @@ export async function planMerge(
   const sides = [base, ours, theirs];
   const changed = changedItems({ base, ours, theirs });
   const textFiles = [BOARD_FILE, ...[...changed].map(mainFileOf)];
-  const blobs = [...sides, upstream, leftByGit].flatMap((tree) => textFiles.map((file) => tree.get(file)));
+  const blobs = [...sides, ...shared, leftByGit].flatMap((tree) => textFiles.map((file) => tree.get(file)));
   const textOf = await readTexts(repository, blobs);
-  const settings = settingsOf([ours, theirs, upstream], textOf);
+  const settings = settingsOf([ours, theirs, ...shared], textOf);
   for (const each of settingsOf([ours, theirs], textOf)) refuseLaterFormat(each);
 
   const earlierIds = idsOfNewTasks(repository.root, (file) => sides.some((tree) => tree.has(file)));
-  const highest = highestId(roots, [...sides, upstream], settings);
+  const highest = highestId(roots, [...sides, ...shared], settings);
   const newIds: number[] = [];
   const freeIdFor = (uid: string): number => {
     const id = earlierIds.get(uid) ?? highest + newIds.length + 1;
     if (id > highest) newIds.push(id);
     return id;
   };
-  const board = mergeBoards({ base, ours, theirs }, changed, { upstream, textOf, freeIdFor });
+  const board = mergeBoards({ base, ours, theirs }, changed, { shared, textOf, freeIdFor });
 
   const unmerged = new Set(index.filter(({ stage }) => stage > 0).map(({ file }) => file));
   const stagedByHand = new Set(undone.map((record) => record.slice(record.indexOf('\t') + 1)));

@@ -2,17 +2,20 @@ import { readIndex, unmergedFiles } from '../../git/objects.ts';
 import { openRepository, type Repository, requireWritableIndex } from '../../git/repository.ts';
 import { gitError } from '../../git/run.ts';
 import { recordedMerge, type StoppedMerge } from '../../git/stopped-merge.ts';
-import type { Conflict } from '../../merge/board/merge-boards.ts';
+import type { Conflict, Renumbering } from '../../merge/board/merge-boards.ts';
 import { unusedCopyAt } from '../../store/find-board.ts';
 import { rememberId } from '../../store/local-state.ts';
+import { readWorkingFile } from '../../store/working-files.ts';
 import { acquireLock, type Lock } from '../../store/writing/lock.ts';
+import { noteRenumbering } from '../claims/renumbered.ts';
 import { registerMergeDriver } from '../versioning/driver-config.ts';
 import { applyUpdates } from './apply-updates.ts';
-import { updateFor } from './file-updates.ts';
+import { type FileUpdate, updateFor } from './file-updates.ts';
+import { openJournal } from './journal.ts';
 import { refuseIfBoardCommitsRemain } from './later-commits.ts';
 import { planMerge } from './plan-merge.ts';
 import { findStashOrSquash } from './stash-or-squash.ts';
-import { followInUncommittedWork } from './uncommitted-work.ts';
+import { applyToUncommittedWork, changesToUncommittedWork, type UncommittedChange } from './uncommitted-work.ts';
 
 /** Files are relative to `folder`, the board's. */
 export type Resolution = {
@@ -35,34 +38,70 @@ const REASONS: Partial<Record<Conflict['cause'], string>> = {
 };
 const NO_BOARD_FILE = 'This is no task or epic, so it is yours to merge.';
 
-async function resolveIn(repository: Repository, lock: Lock, roots: string[]): Promise<Resolution | undefined> {
-  const { root } = repository;
+/** All that a run will do, and will say of it. */
+type Decisions = Pick<Resolution, 'operation' | 'kept' | 'next'> & {
+  renumbered: Renumbering[];
+  uncommitted: UncommittedChange[];
+  updates: FileUpdate[];
+  causes: Record<string, Conflict['cause'] | undefined>;
+};
+
+async function decide(repository: Repository, roots: string[]): Promise<Decisions | undefined> {
   const index = await readIndex(repository);
   const stopped = (await recordedMerge(repository)) ?? (await findStashOrSquash(repository, index));
   if (!stopped) return undefined;
   const { board, checkout, scope, newIds } = await planMerge(repository, stopped, index, roots);
   const renumbered = board.renumbered.filter(({ to }) => newIds.includes(to));
   if (renumbered[0]) await refuseIfBoardCommitsRemain(repository, stopped, renumbered[0].from);
-  requireWritableIndex(repository);
 
-  const writer = { root, lock };
-  for (const each of roots) rememberId(each, newIds.at(-1) ?? 0);
-  await followInUncommittedWork(repository, writer, checkout, renumbered);
-  const updates = scope.flatMap((file) => updateFor(root, checkout, file, board.files.get(file)) ?? []);
-  const copies = await applyUpdates(repository, writer, updates);
-  const settled = updates.filter(({ target }) => !target?.conflict).map(({ file }) => file);
+  const uncommitted = await changesToUncommittedWork(repository, checkout, renumbered);
+  const readAfterThose = (file: string): Buffer | undefined => {
+    const change = uncommitted.find((each) => each.file === file);
+    if (!change) return readWorkingFile(repository.root, file);
+    return change.text === undefined ? undefined : Buffer.from(change.text);
+  };
+  const updates = scope.flatMap((file) => updateFor(readAfterThose, checkout, file, board.files.get(file)) ?? []);
+  const causes = Object.fromEntries([...board.files].map(([file, { conflict }]) => [file, conflict?.cause]));
   return {
     operation: stopped.operation,
+    next: stopped.next,
+    kept: board.kept,
+    renumbered,
+    uncommitted,
+    updates,
+    causes,
+  };
+}
+
+async function resolveIn(repository: Repository, lock: Lock, roots: string[]): Promise<Resolution | undefined> {
+  const { root } = repository;
+  const journal = await openJournal<Decisions>(repository);
+  const decisions = journal.unfinished ?? (await decide(repository, roots));
+  if (!decisions) return undefined;
+  const { operation, renumbered, uncommitted, updates, kept, causes, next } = decisions;
+  requireWritableIndex(repository);
+  journal.save(decisions);
+
+  const writer = { root, lock };
+  for (const each of roots) rememberId(each, Math.max(0, ...renumbered.map(({ to }) => to)));
+  noteRenumbering(root, renumbered);
+  applyToUncommittedWork(writer, uncommitted);
+  const copies = await applyUpdates(repository, writer, updates);
+  const unmerged = await unmergedFiles(repository);
+  journal.clear();
+  const settled = updates.filter(({ target }) => !target?.conflict).map(({ file }) => file);
+  return {
+    operation,
     folder: root,
     settled,
     renumbered: renumbered.map(({ from, to, title }) => ({ from, to, title })),
-    kept: board.kept.filter((file) => settled.includes(file)),
-    unsettled: (await unmergedFiles(repository)).map((file) => {
-      const cause = board.files.get(file)?.conflict?.cause;
+    kept: kept.filter((file) => settled.includes(file)),
+    unsettled: unmerged.map((file) => {
+      const cause = causes[file];
       return { file, reason: (cause && REASONS[cause]) ?? NO_BOARD_FILE };
     }),
     copies,
-    next: stopped.next,
+    next,
   };
 }
 

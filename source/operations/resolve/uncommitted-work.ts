@@ -1,37 +1,56 @@
+// Uncommitted files refer to HEAD's tasks by their old IDs, so their references and attachments are renumbered too.
 import { readTexts } from '../../git/objects.ts';
 import type { Repository } from '../../git/repository.ts';
 import { gitRecords } from '../../git/run.ts';
 import type { Renumbering } from '../../merge/board/merge-boards.ts';
 import { followIds } from '../../merge/board/references.ts';
 import { isMainFile, taskIdIn } from '../../merge/board/snapshots.ts';
-import { putWorkingFile, readWorkingFile, removeWorkingFile } from '../../store/working-files.ts';
+import { fingerprintOf, putWorkingFile, readWorkingFile, removeWorkingFile } from '../../store/working-files.ts';
 import type { Writer } from '../../store/writing/atomic.ts';
+import { untrackedFiles } from '../versioning/ignored-files.ts';
 import type { CheckoutState } from './file-updates.ts';
 
-/** Uncommitted files refer to HEAD's tasks by their old IDs, so their references and attachments are renumbered too. */
-export async function followInUncommittedWork(
+/** A file gets a new text, or moves. `before` is the fingerprint of what it holds until then. */
+export type UncommittedChange = { file: string; before: string; text?: string; movesTo?: string };
+
+export async function changesToUncommittedWork(
   repository: Repository,
-  writer: Writer,
   { staged, unmerged }: CheckoutState,
   renumbered: Renumbering[],
-): Promise<void> {
+): Promise<UncommittedChange[]> {
   const newIds = new Map(renumbered.filter(({ isOurs }) => isOurs).map(({ from, to }) => [from, to]));
-  if (newIds.size === 0) return;
+  if (newIds.size === 0) return [];
   const { root } = repository;
-  const listed = await gitRecords(root, ['ls-files', '-z', '--modified', '--others', '--exclude-standard']);
-  const files = listed.filter((file) => !unmerged.has(file));
-  const committed = files.filter(isMainFile).map((file) => staged.get(file));
-  const textOf = await readTexts(repository, committed);
-  for (const file of files) {
+  const [modified, { visible, hidden }] = await Promise.all([
+    gitRecords(root, ['ls-files', '-z', '--modified']),
+    untrackedFiles(root),
+  ]);
+  const files = [...modified, ...visible, ...hidden].filter((file) => !unmerged.has(file));
+  const textOf = await readTexts(
+    repository,
+    files.filter(isMainFile).map((file) => staged.get(file)),
+  );
+  return files.flatMap((file): UncommittedChange[] => {
     const bytes = readWorkingFile(root, file);
-    const newId = newIds.get(taskIdIn(file) ?? 0);
-    if (!bytes) continue;
+    if (!bytes) return [];
+    const before = fingerprintOf(bytes);
     if (isMainFile(file)) {
       const text = followIds(file, `${bytes}`, newIds, textOf(staged.get(file)));
-      if (text !== `${bytes}`) putWorkingFile(writer, file, text, bytes);
-    } else if (newId && !staged.has(file)) {
-      putWorkingFile(writer, file.replace(/\d+/, String(newId)), bytes, undefined);
-      removeWorkingFile(writer, file);
+      return text === `${bytes}` ? [] : [{ file, before, text }];
     }
+    const newId = newIds.get(taskIdIn(file) ?? 0);
+    return newId && !staged.has(file) ? [{ file, before, movesTo: file.replace(/\d+/, String(newId)) }] : [];
+  });
+}
+
+/** Passes over a change that an earlier run has made. */
+export function applyToUncommittedWork(writer: Writer, changes: UncommittedChange[]): void {
+  for (const { file, before, text, movesTo } of changes) {
+    const bytes = readWorkingFile(writer.root, file);
+    if (!bytes || fingerprintOf(bytes) !== before) continue;
+    if (text !== undefined) putWorkingFile(writer, file, text, bytes);
+    if (movesTo === undefined) continue;
+    putWorkingFile(writer, movesTo, bytes, readWorkingFile(writer.root, movesTo));
+    removeWorkingFile(writer, file);
   }
 }

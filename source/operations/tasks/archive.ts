@@ -1,6 +1,10 @@
+import { isBoardError, systemCode } from '../../model/errors.ts';
+import { type Context, record } from '../../model/rules/context.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
 import * as lanes from '../../model/rules/lanes.ts';
+import type { Task } from '../../model/task.ts';
 import { readBoard } from '../../store/read-board.ts';
+import type { Transaction } from '../../store/writing/transaction.ts';
 import { applyToAll, type TaskChange, write } from '../change.ts';
 import { requireTasks } from '../references.ts';
 import type { Session } from '../session.ts';
@@ -29,6 +33,37 @@ export function restoreTasks(session: Session, ids: number[]): Promise<TaskChang
   return write(session, (transaction, context) => applyToAll(transaction, context, ids, lanes.restore));
 }
 
+/** Left in place, the ID could come to mean a task that another clone added under the same number. */
+function dropReferences(transaction: Transaction, context: Context, id: number): void {
+  const { tasks, epics, settings } = transaction.board;
+  const without = (ids: number[]): number[] => ids.filter((each) => each !== id);
+  const unlink = (task: Task): Task =>
+    record(
+      { ...task, dependsOn: without(task.dependsOn) },
+      context,
+      'edit',
+      `Task ${id}, which this depended on, was removed.`,
+    );
+  const unlist = <T extends { priority: number[] }>(list: T): T => ({ ...list, priority: without(list.priority) });
+  const writes = [
+    ...[...tasks.values()]
+      .filter((task) => task.dependsOn.includes(id))
+      .map((task) => () => transaction.updateTask(task.id, unlink)),
+    ...[...epics.values()]
+      .filter((epic) => epic.priority.includes(id))
+      .map((epic) => () => transaction.updateEpic(epic.id, unlist)),
+    ...(settings.priority.includes(id) ? [() => transaction.updateSettings(unlist)] : []),
+  ];
+  for (const writeOne of writes) {
+    try {
+      writeOne();
+    } catch (error) {
+      // The task is gone by now. A file that is read-only or full keeps its reference, which `doctor` then lists.
+      if (!isBoardError(error) && !systemCode(error)) throw error;
+    }
+  }
+}
+
 /** Deletes the task's folder. `confirm` is asked after the checks and outside the lock, and refuses by throwing. */
 export async function removeTask(
   session: Session,
@@ -41,8 +76,9 @@ export async function removeTask(
     requireTasks(board, [id]);
     await confirm(board.tasks.get(id)?.title ?? 'an unreadable file');
   }
-  await write(session, (transaction) => {
+  await write(session, (transaction, context) => {
     requireTasks(transaction.board, [id]);
     transaction.removeTask(id);
+    dropReferences(transaction, context, id);
   });
 }

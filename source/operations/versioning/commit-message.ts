@@ -6,7 +6,7 @@ import { readTask } from '../../format/task-format.ts';
 import { itemOf, mainFileOf, type TextOf, type Tree, taskIdIn } from '../../merge/board/snapshots.ts';
 import { BOARD_FILE } from '../../model/board.ts';
 import { LANE_NAMES, type Task } from '../../model/task.ts';
-import { safeLine } from '../../text/escape.ts';
+import { inertForCommit } from '../../text/commit-text.ts';
 import { shorten } from '../../text/length.ts';
 import { plural } from '../../text/numbers.ts';
 
@@ -40,11 +40,11 @@ export function describeChanges(files: string[], before: Tree, after: Tree, text
       const isEpic = itemOf(`${item}/`) === item && !id;
       const file = id || isEpic ? mainFileOf(item) : item;
       const verb = verbFor(before.has(file), after.has(file));
-      if (!id) return safeLine(`${verb} ${isEpic ? item.replace('epics/', 'epic ') : file}`);
+      if (!id) return inertForCommit(`${verb} ${isEpic ? item.replace('epics/', 'epic ') : file}`);
       const [old, current] = [before, after].map((tree) =>
         ifReadable(() => readTask(id, new MarkdownFile(textOf(tree.get(file)) ?? '')).task),
       );
-      return safeLine(describeTask(id, verb, old, current));
+      return inertForCommit(describeTask(id, verb, old, current));
     });
 }
 

@@ -3,11 +3,13 @@ import { checkConflictMarkers } from '../../format/frontmatter/markdown-lines.ts
 import { withIndexCopy } from '../../git/index-copy.ts';
 import { readIndex, readTexts, readTree, settledTree, unmergedFiles } from '../../git/objects.ts';
 import { lookUp, openRepository, type Repository, requireWritableIndex } from '../../git/repository.ts';
-import { git, gitError, runGit } from '../../git/run.ts';
+import { git, gitError, gitRecords, runGit } from '../../git/run.ts';
 import { operationUnderWay } from '../../git/stopped-merge.ts';
 import { differingFiles, isMainFile, itemOf, mainFileOf } from '../../merge/board/snapshots.ts';
+import { acquireSideLock } from '../../store/side-lock.ts';
 import { commitMessage, describeChanges } from './commit-message.ts';
 import { registerMergeDriver } from './driver-config.ts';
+import { ruleHidingBoard, untrackedFiles } from './ignored-files.ts';
 
 /** `commit` and `message` are null when nothing had changed. */
 export type BoardCommit = { commit: string | null; message: string | null; changes: string[] };
@@ -40,7 +42,12 @@ async function listChanges(repository: Repository, indexFile: string): Promise<s
 
 async function commitWith(repository: Repository, indexFile: string, subject?: string): Promise<BoardCommit> {
   const { root } = repository;
-  await git(root, ['add', '--all', '--', '.'], { indexFile });
+  const [{ visible, hidden }, changed] = await Promise.all([
+    untrackedFiles(root, indexFile),
+    gitRecords(root, ['ls-files', '--modified', '-z'], { indexFile }),
+  ]);
+  const input = [...changed, ...visible, ...hidden].map((file) => `${file}\0`).join('');
+  await git(root, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { indexFile, input });
   const changes = await listChanges(repository, indexFile);
   if (changes.length === 0) return { commit: null, message: null, changes };
   const message = commitMessage(changes, subject);
@@ -57,11 +64,21 @@ async function commitWith(repository: Repository, indexFile: string, subject?: s
   return { commit, message, changes };
 }
 
-/** Takes no board lock, since a commit hook may be slow, or run agboard itself. */
+const COMMIT_PATIENCE_MS = 120_000;
+
+/** Commits take turns, but writers don't wait for one, since a commit hook may be slow, or run agboard itself. */
 export async function commitBoard(root: string, subject?: string): Promise<BoardCommit> {
   const repository = await openRepository(root);
-  await refuseUnfinishedMerge(repository);
-  requireWritableIndex(repository);
-  await registerMergeDriver(root);
-  return withIndexCopy(repository, (indexFile) => commitWith(repository, indexFile, subject));
+  const rule = await ruleHidingBoard(root);
+  if (rule) throw gitError(`The whole board is ignored by the rule ${rule}.`, 'Remove that rule to commit the board.');
+  const release = await acquireSideLock(root, 'commit', COMMIT_PATIENCE_MS);
+  if (!release) throw gitError('Another `agboard commit` is still running.', 'Let it end, then try again.');
+  try {
+    await refuseUnfinishedMerge(repository);
+    requireWritableIndex(repository);
+    await registerMergeDriver(root);
+    return await withIndexCopy(repository, (indexFile) => commitWith(repository, indexFile, subject));
+  } finally {
+    release();
+  }
 }

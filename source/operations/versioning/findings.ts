@@ -1,10 +1,14 @@
 // What `doctor` says of git. All are warnings, since the board itself works.
+
 import path from 'node:path';
 import { type Checkout, checkoutOf, linkedWorktrees } from '../../git/checkout.ts';
+import { openRepository } from '../../git/repository.ts';
 import { askGit } from '../../git/run.ts';
 import { BOARD_FILE, type Problem } from '../../model/board.ts';
+import { isBoardError } from '../../model/errors.ts';
 import { unusedCopyAt } from '../../store/find-board.ts';
 import { hasMergeDriver } from './driver-config.ts';
+import { ruleHidingBoard, rulesHidingFiles } from './ignored-files.ts';
 import { staleIds } from './stale-ids.ts';
 
 function warning(file: string, reason: string): Problem {
@@ -45,8 +49,30 @@ async function staleIdFindings(root: string): Promise<Problem[]> {
   });
 }
 
+async function ignoreFindings(root: string): Promise<Problem[]> {
+  const whole = await ruleHidingBoard(root);
+  if (whole) return [warning(BOARD_FILE, `The rule ${whole} hides the board from git. Remove it to share the board.`)];
+  return [...(await rulesHidingFiles(root))].map(([rule, file]) =>
+    warning(file, `The rule ${rule} hides this file from \`git add\`. \`agboard commit\` commits it all the same.`),
+  );
+}
+
 export async function gitFindings(root: string): Promise<Problem[]> {
   const checkout = checkoutOf(root);
   if (!checkout) return [];
-  return (await Promise.all([driverFindings(root), editsInUnusedCopies(root, checkout), staleIdFindings(root)])).flat();
+  try {
+    await openRepository(root);
+  } catch (error) {
+    // Git's refusal of another user's repository is worth saying. Having no git at all is not.
+    const isRefused = isBoardError(error) && error.reason.includes('safe.directory');
+    return isRefused ? [warning(BOARD_FILE, `${error.message} ${error.reason}`)] : [];
+  }
+  return (
+    await Promise.all([
+      driverFindings(root),
+      ignoreFindings(root),
+      editsInUnusedCopies(root, checkout),
+      staleIdFindings(root),
+    ])
+  ).flat();
 }

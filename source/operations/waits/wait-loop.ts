@@ -12,13 +12,14 @@ export type WaitOptions = {
 };
 
 type Wait<T> = WaitOptions & {
-  /** Gives the result, or undefined to go on waiting. */
-  check: (board: Board) => T | undefined | Promise<T | undefined>;
+  /** Gives the result, or undefined to go on waiting. `checkAgainSoon` is for waiting on more than the board. */
+  check: (board: Board, checkAgainSoon: () => void) => T | undefined | Promise<T | undefined>;
   onTimeout: (board: Board) => T;
 };
 
 /** An editor's save or a checkout can take a file away for a moment, so a failure counts only if it lasts. */
 const GRACE_MS = 300;
+const POLL_MS = 500;
 
 /** Checks at once, after every change, and once more at the deadline. Holds no lock. */
 export async function waitOnBoard<T>(root: string, { check, onTimeout, timeoutSeconds, signal }: Wait<T>): Promise<T> {
@@ -26,7 +27,7 @@ export async function waitOnBoard<T>(root: string, { check, onTimeout, timeoutSe
   const first = await readBoard(root);
   // A check may claim a task, which nobody would hear of after a cancellation.
   signal?.throwIfAborted();
-  const immediate = await check(first);
+  const immediate = await check(first, () => {});
   if (immediate !== undefined) return immediate;
 
   // A board from the follower, or 'look' when it must be read afresh.
@@ -48,6 +49,12 @@ export async function waitOnBoard<T>(root: string, { check, onTimeout, timeoutSe
   const timer = timeoutSeconds === undefined ? undefined : setTimeout(onDeadline, delayFor(timeoutSeconds));
   signal?.addEventListener('abort', lookAfresh);
 
+  let pollTimer: NodeJS.Timeout | undefined;
+  const checkAgainSoon = (): void => {
+    clearTimeout(pollTimer);
+    pollTimer = setTimeout(lookAfresh, POLL_MS);
+  };
+
   const look = async (known?: Board): Promise<{ board: Board; result: T | undefined }> => {
     const board = known ?? (await readBoard(root));
     signal?.throwIfAborted();
@@ -58,7 +65,7 @@ export async function waitOnBoard<T>(root: string, { check, onTimeout, timeoutSe
         'Start the wait again.',
       );
     }
-    return { board, result: await check(board) };
+    return { board, result: await check(board, checkAgainSoon) };
   };
 
   try {
@@ -80,6 +87,7 @@ export async function waitOnBoard<T>(root: string, { check, onTimeout, timeoutSe
     // Closing thousands of watches takes a while, so the result goes out first.
     setImmediate(stop);
     clearTimeout(timer);
+    clearTimeout(pollTimer);
     signal?.removeEventListener('abort', lookAfresh);
   }
 }

@@ -1,11 +1,14 @@
 import { type Board, describeProblem, parseCursor } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { isReady, problemHidingWork, readyTasks } from '../../model/readiness.ts';
+import type { Actor } from '../../model/rules/context.ts';
 import { answerTo, latestRequestId } from '../../model/rules/decisions.ts';
 import { summarize } from '../../model/summary.ts';
 import { type AnswerView, answerView, type TaskView, taskView } from '../../model/views.ts';
-import { loadTask, taskIfReadable, tryLoadTask } from '../../store/read-items.ts';
+import { findTaskByUid, loadTask, taskIfReadable, tryLoadTask } from '../../store/read-items.ts';
 import { type TaskOffer, taskOffer } from '../claims/offer.ts';
+import { handOutObstacle } from '../claims/paused-checkout.ts';
+import { refuseOldId, renumberedError } from '../claims/renumbered.ts';
 import { type Snapshot, takeSnapshot } from '../reading/snapshot.ts';
 import type { Session } from '../session.ts';
 import { type WaitOptions, waitOnBoard } from './wait-loop.ts';
@@ -46,17 +49,27 @@ function nextOffer(board: Board, agentName: string): TaskOffer | undefined {
 
 export function waitForTask(
   session: Session,
-  options: WaitOptions & { claim?: boolean },
+  options: WaitOptions & { claim?: boolean; onObstacle?: (obstacle: BoardError) => void },
 ): Promise<TaskOffer | IdleTimeout> {
+  let obstacle: BoardError | undefined;
   return waitOnBoard<TaskOffer | IdleTimeout>(session.root, {
     ...options,
-    async check(board) {
+    async check(board, checkAgainSoon) {
+      const earlier = obstacle;
+      obstacle = await handOutObstacle(session.root);
+      if (obstacle) {
+        if (!earlier) options.onObstacle?.(obstacle);
+        // Git can finish without changing a file of the board.
+        checkAgainSoon();
+        return undefined;
+      }
       const offer = nextOffer(board, session.actor.name);
       if (!offer || !options.claim) return offer;
       const { claimTask } = await import('../claims/claims.ts');
       return claimTask(session);
     },
     onTimeout(board) {
+      if (obstacle) throw obstacle;
       const problem = problemHidingWork(board);
       if (problem) {
         throw new BoardError(
@@ -74,13 +87,18 @@ export function waitForTask(
 export async function waitForAnswer(
   root: string,
   id: number,
-  options: WaitOptions & { requestId?: string | null },
+  options: WaitOptions & { requestId?: string | null; actor?: Actor },
 ): Promise<Decision> {
+  refuseOldId(root, options.actor, id);
+  const uid = taskIfReadable(root, id)?.uid;
   const requestId = options.requestId ?? latestRequestId(loadTask(root, id).value);
   return waitOnBoard(root, {
     ...options,
     check(board) {
       const loaded = tryLoadTask(root, id);
+      const isReplaced = loaded === 'missing' || (loaded !== 'unreadable' && loaded.value.uid !== uid);
+      const moved = uid && isReplaced ? findTaskByUid(root, uid) : undefined;
+      if (moved) throw renumberedError(id, moved.id);
       if (loaded === 'missing') {
         throw new BoardError(
           'request_changed',

@@ -151,7 +151,7 @@ test('doctor warns on both sides of a branch that only refers to an old ID, and 
   expect(await warnings()).toEqual([]);
 });
 
-test('in a linked worktree it settles that copy, where HEAD keeps the ID, and takes a number that is free in both', async () => {
+test('in a linked worktree it settles that copy, where main keeps the ID, and takes a number that is free in both', async () => {
   const [main] = await clones({}, 1);
   const linked = checkoutAt(scratchFolder());
   main.git('worktree', 'add', '-qb', 'feature', linked.top);
@@ -164,7 +164,10 @@ test('in a linked worktree it settles that copy, where HEAD keeps the ID, and ta
   }
   await main.add('Live only');
   expect(linked.tryGit('merge', 'main')).toBe(false);
-  expect(await linked.json('resolve')).toMatchObject({ folder: linked.root, renumbered: [{ title: 'Main', to: 6 }] });
+  expect(await linked.json('resolve')).toMatchObject({
+    folder: linked.root,
+    renumbered: [{ to: 6, title: 'Feature' }],
+  });
   expect(await main.add('Next')).toBe(7);
 });
 

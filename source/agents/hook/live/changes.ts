@@ -1,6 +1,7 @@
 import type { Board } from '../../../model/board.ts';
 import type { ProgressTable } from '../../../model/progress.ts';
 import { readyTasks } from '../../../model/readiness.ts';
+import { renumberedTasks } from '../../../operations/claims/renumbered.ts';
 import { Budget, CONTEXT_BYTES, tagged } from './budget.ts';
 import { checksum, headingsOf, type Knowledge, type Row, rowsOf } from './knowledge.ts';
 import { newMessages } from './messages.ts';
@@ -45,10 +46,14 @@ export async function changesSince(
   const knownRows = new Map(before.rows);
   const knownOthers = new Set(before.others);
   const isNew = (other: unknown): boolean => !knownOthers.has(checksum(other));
+  const isNewId = (id: number): boolean => !knownRows.has(id) && !before.doing.includes(id);
   const urgency = (row: Row): number => Number(row.claimedBy === agent) + Number(row.taskStatus === 'doing');
   const { answers, comments, unread } = await newMessages(board, before, agent);
   // When not all fits, what comes first here is kept.
   const news: Record<string, object[]> = {
+    renumbered: rows.some(({ id }) => isNewId(id))
+      ? renumberedTasks(board.root, agent).filter(({ to }) => isNewId(to))
+      : [],
     answers,
     comments,
     left: departures(board, before, listed),

@@ -1,0 +1,22 @@
+import { checkoutOf, unfinishedOperation } from '../../git/checkout.ts';
+import { BOARD_FILE } from '../../model/board.ts';
+import { BoardError } from '../../model/errors.ts';
+
+/**
+ * Why no task may be handed out just now, if so. While git is stopped in the board's checkout, the files may be those
+ * of an older commit, and a write to them keeps git from going on. Starts no process unless git is stopped.
+ */
+export async function handOutObstacle(root: string): Promise<BoardError | undefined> {
+  const checkout = checkoutOf(root);
+  const operation = checkout && unfinishedOperation(checkout);
+  if (!operation) return undefined;
+  const { askGit } = await import('../../git/run.ts');
+  const isUntracked = (await askGit(root, ['ls-files', '--', BOARD_FILE])) === '';
+  if (isUntracked) return undefined;
+  const ending = operation === 'bisect' ? '`git bisect reset`' : `\`git ${operation} --continue\` or \`--abort\``;
+  return new BoardError(
+    'board_unavailable',
+    `A git ${operation} is unfinished in ${checkout.top}, so the board may be out of date, and no task is handed out.`,
+    `End it with ${ending}. \`agboard resolve\` settles the board's files.`,
+  );
+}

@@ -1,0 +1,57 @@
+// An agent knows its task by number, and a merge can give that number to another task. The `uid` tells them apart.
+
+import type { Renumbering } from '../../merge/board/merge-boards.ts';
+import { BoardError } from '../../model/errors.ts';
+import type { Actor } from '../../model/rules/context.ts';
+import type { Task } from '../../model/task.ts';
+import { type HeldTask, heldTasks, rememberHeldTask } from '../../store/held-tasks.ts';
+import { findTaskByUid } from '../../store/read-items.ts';
+import { readBrokenTaskText } from '../../store/task-text.ts';
+
+export function renumberedError(from: number, to: number): BoardError {
+  return new BoardError(
+    'task_renumbered',
+    `Your task ${from} is now task ${to}, because another task had the same ID. Nothing was changed.`,
+    `Use ${to} from now on.`,
+  );
+}
+
+/** The held task under its new ID, as long as its agent may still mean it by the old one. */
+function movedTask(root: string, { agent, id, uid, knowsNewId }: HeldTask): Task | undefined {
+  if (readBrokenTaskText(root, id).includes(uid)) return undefined;
+  const task = findTaskByUid(root, uid);
+  return task && (task.claimedBy === agent || !knowsNewId) ? task : undefined;
+}
+
+export function refuseOldId(root: string, actor: Actor | undefined, id: number): void {
+  if (actor?.kind !== 'ai') return;
+  const held = heldTasks(root).find((each) => each.agent === actor.name && each.id === id);
+  const moved = held && movedTask(root, held);
+  if (moved) throw renumberedError(id, moved.id);
+}
+
+/** After each write: notes the ID under which an agent holds the task, and that it has learnt of a new one. */
+export function noteAgentsId(root: string, actor: Actor | undefined, { id, uid, claimedBy }: Task): void {
+  if (actor?.kind !== 'ai' || !uid) return;
+  const known = heldTasks(root).filter((held) => held.agent === actor.name && held.uid === uid);
+  for (const held of known)
+    if (held.id !== id && !held.knowsNewId) rememberHeldTask(root, { ...held, knowsNewId: true });
+  const isNew = claimedBy === actor.name && !known.some((held) => held.id === id);
+  if (isNew) rememberHeldTask(root, { agent: actor.name, id, uid });
+}
+
+/** The tasks that this agent took, and that have another ID now which it has not used yet. */
+export function renumberedTasks(root: string, agent: string): Array<{ from: number; to: number }> {
+  return heldTasks(root)
+    .filter((held) => held.agent === agent && !held.knowsNewId)
+    .flatMap((held) => {
+      const moved = movedTask(root, held);
+      return moved ? { from: held.id, to: moved.id } : [];
+    });
+}
+
+/** For a merge made here. It covers claims that were never noted, as on a task that had no `uid` until now. */
+export function noteRenumbering(root: string, renumbered: Renumbering[]): void {
+  for (const { from, uid, claimedBy } of renumbered)
+    if (claimedBy) rememberHeldTask(root, { agent: claimedBy, id: from, uid });
+}

@@ -1,0 +1,22 @@
+// The ID under which each agent on this machine took a task. A merge can give that ID to another task.
+import { readLocal, saveLocal } from './local-state.ts';
+
+/** `knowsNewId` is set once the agent has used the ID that the task has now. */
+export type HeldTask = { agent: string; id: number; uid: string; knowsNewId?: boolean };
+
+const NAME = 'held-tasks';
+const KEPT = 200;
+
+export function heldTasks(root: string): HeldTask[] {
+  try {
+    return [...JSON.parse(readLocal(root, NAME)?.toString() ?? '[]')].filter((held) => held?.uid);
+  } catch {
+    return [];
+  }
+}
+
+/** Replaces what that agent had under that ID. Needs the board's lock. */
+export function rememberHeldTask(root: string, held: HeldTask): void {
+  const others = heldTasks(root).filter(({ agent, id }) => agent !== held.agent || id !== held.id);
+  saveLocal(root, NAME, JSON.stringify([...others, held].slice(-KEPT)));
+}
