@@ -10,7 +10,7 @@ import { epicNameFrom, readEpic } from './epic-format.ts';
 import { MarkdownFile, type Values } from './frontmatter/document.ts';
 import { formatInline } from './frontmatter/format.ts';
 import { rewriteFile } from './frontmatter/rewrite.ts';
-import { readTask } from './task-format.ts';
+import { readTask, sizeLimitOf } from './task-format.ts';
 
 /** `onFile` is what an existing file holds. */
 function taskFieldsBefore(task: Task, onFile: ReturnType<typeof readTask>): Values {
@@ -44,6 +44,7 @@ export function renderTask(task: Task, file?: MarkdownFile): string {
     before,
     after: pick(task, TASK_KEYS),
     body: task.body,
+    sizeLimit: sizeLimitOf(task),
     isRight: (result) => isDeepStrictEqual(readTask(task.id, result).task, task),
   });
 }

@@ -4,7 +4,7 @@ import { derivedRequestId } from '../model/rules/decisions.ts';
 import { type Condition, highestConditionNumber, type Task, type TaskFields, withValidState } from '../model/task.ts';
 import { shorten } from '../text/length.ts';
 import type { MarkdownFile } from './frontmatter/document.ts';
-import { FileFault, faultOf } from './frontmatter/fault.ts';
+import { FileFault, faultOf, tooLarge } from './frontmatter/fault.ts';
 import { firstHeading } from './frontmatter/markdown-lines.ts';
 import * as read from './frontmatter/readers.ts';
 import { mapReader } from './shape-readers.ts';
@@ -21,9 +21,9 @@ const typedConditions = read.list<TypedCondition>((value, path, file) =>
   fullCondition(typeof value === 'string' ? { text: value } : value, path, file),
 );
 
-function readConditions(file: MarkdownFile): Condition[] {
+function readConditions(file: MarkdownFile, nextConditionId: number | null): Condition[] {
   const typed = typedConditions(file.values.acceptance, ['acceptance'], file);
-  let highest = highestConditionNumber(typed);
+  let highest = Math.max(highestConditionNumber(typed), (nextConditionId ?? 1) - 1);
   const seen = new Set<string>();
   return typed.map(({ id = `AC-${++highest}`, ...others }, index) => {
     if (seen.has(id)) throw file.fault(['acceptance', index], `repeats the ID ${id}. Give it one of its own.`);
@@ -43,12 +43,19 @@ function titleFromHeading(file: MarkdownFile): string {
   throw new FileFault(`${cause}. ${remedy}`, file.lineOf(['title']), 'title');
 }
 
+/** A full task must not stay stuck, so the changes that put it aside or bring it back may use the reserve. */
+export function sizeLimitOf({ history }: TaskFields): number {
+  const mayUseReserve = ['release', 'archive', 'restore'].includes(history.at(-1)?.kind ?? '');
+  return LIMITS.fileBytes + (mayUseReserve ? LIMITS.taskReserveBytes : 0);
+}
+
 /** `stored` is the frontmatter as typed, and `task` what it means. Lesser faults are added to `file.faults`. */
 export function readTask(id: number, file: MarkdownFile): { task: Task; stored: TaskFields } {
   const stored = readFields(file.values, [], file);
+  if (file.bytes > sizeLimitOf(stored)) throw tooLarge(LIMITS.fileBytes);
   let acceptanceError = false;
   try {
-    stored.acceptance = readConditions(file);
+    stored.acceptance = readConditions(file, stored.nextConditionId);
   } catch (error) {
     acceptanceError = true;
     file.faults.push(faultOf(error));

@@ -1,5 +1,6 @@
 import type { EpicSummary } from './epic.ts';
 import { BoardError } from './errors.ts';
+import { LIMITS } from './limits.ts';
 import type { TaskSummary } from './summary.ts';
 
 export const FORMAT_VERSION = 1;
@@ -90,3 +91,6 @@ export function refuseLaterFormat({ formatVersion }: BoardSettings): void {
   const message = `The board has format ${formatVersion}, and this agboard reads up to ${FORMAT_VERSION}.`;
   throw new BoardError('format_unsupported', message, 'Upgrade agboard. Nothing was written.');
 }
+
+/** What the next ID counts on from: that ID, or 0 if it is too near the end of the range. */
+export const countedId = (id: number): number => (id <= LIMITS.countedTaskId ? id : 0);

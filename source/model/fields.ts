@@ -14,6 +14,8 @@ type MergeRule<T> =
   | 'withState'
   /** The time at which something first happened. */
   | ([T] extends [string | null] ? 'earliest' : never)
+  /** A counter that only rises. */
+  | ([T] extends [number | null] ? 'highest' : never)
   /** Both sides' additions and removals. */
   | ([T] extends [Array<string | number>] ? 'items' : never)
   /** Both sides' entries, in time order. */
@@ -172,6 +174,7 @@ export const TASK_FIELDS = {
     indexed: false,
     synonyms: ['ac', 'acceptancecriteria', 'conditions'],
   },
+  nextConditionId: { shape: 'count', default: null, isAddition: true, merge: 'highest', undo: 'never', indexed: false },
   pendingRequestId: { ...TEXT_OR_NULL, merge: 'state', undo: 'place', indexed: true },
   pendingRequest: { shape: { keys: REQUEST_KEYS }, default: null, merge: 'state', undo: 'place', indexed: false },
   requestAnswers: {

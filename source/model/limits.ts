@@ -2,10 +2,14 @@ const MIB = 1024 * 1024;
 
 export const LIMITS = {
   fileBytes: 2 * MIB,
+  /** Beyond `fileBytes`, for releasing or archiving a task whose file is full. */
+  taskReserveBytes: 64 * 1024,
   attachmentBytes: 10 * MIB,
   frontmatterDepth: 32,
   frontmatterAliases: 100,
   tasks: 100_000,
+  /** IDs have at most 15 digits. Those above this are valid, but new IDs don't count on from them, so room remains. */
+  countedTaskId: 900_000_000_000_000,
   title: 200,
   boardName: 50,
   epicId: 64,
@@ -19,4 +23,4 @@ export const LIMITS = {
 } as const;
 
 /** A limit in bytes, as a message names it. */
-export const inMebibytes = (bytes: number): string => `${bytes / MIB} MiB`;
+export const inMebibytes = (bytes: number): string => `${Math.floor(bytes / MIB)} MiB`;

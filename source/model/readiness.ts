@@ -54,11 +54,17 @@ export function problemHidingWork(board: Board): Problem | undefined {
 /** After this long without a write, the board points out a task that an agent holds. */
 const SILENCE_SECONDS = 30 * 60;
 
+/** Another machine's clock may run this far ahead. A later time is a mistake, and says nothing about the agent. */
+const CLOCK_SKEW_MS = 2 * 60 * 60 * 1000;
+
+/** When a task that an agent holds was last written to, as far as is known. */
+export function silentSince({ recentWrites }: TaskSummary, now: number): string | null {
+  return recentWrites?.findLast((time) => Date.parse(time) <= now + CLOCK_SKEW_MS) ?? null;
+}
+
 /** An agent holds or runs it, waits for nobody, and has written nothing to it for that long. */
 export function isSilent(task: TaskSummary, now: number, seconds: number = SILENCE_SECONDS): boolean {
-  return (
-    isHeld(task) &&
-    task.agentStatus !== 'pending' &&
-    (!task.updatedAt || now - Date.parse(task.updatedAt) >= seconds * 1000)
-  );
+  if (!isHeld(task) || task.agentStatus === 'pending') return false;
+  const since = silentSince(task, now);
+  return !since || now - Date.parse(since) >= seconds * 1000;
 }

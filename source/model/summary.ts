@@ -2,7 +2,7 @@ import { shorten } from '../text/length.ts';
 import { keysWith } from './fields.ts';
 import { LIMITS } from './limits.ts';
 import { assembler } from './records.ts';
-import { commentsOf, type Task, updatedAt } from './task.ts';
+import { commentsOf, type Task, updatedAt, writeTimes } from './task.ts';
 
 const COPIED_KEYS = ['id', ...keysWith('indexed', true), 'acceptanceError'] as const;
 
@@ -15,8 +15,12 @@ export type TaskSummary = Pick<Task, (typeof COPIED_KEYS)[number]> & {
   answerCount: number;
   commentCount: number;
   updatedAt: string | null;
+  /** Only while an agent holds it: its latest write times, in order. The very latest may be a date in the future. */
+  recentWrites: string[] | null;
   isSample: boolean;
 };
+
+const RECENT_WRITES = 8;
 
 const summaryOf = assembler<Task, (typeof COPIED_KEYS)[number]>(COPIED_KEYS);
 
@@ -28,6 +32,7 @@ export function summarize(task: Task): TaskSummary {
     answerCount: task.requestAnswers.length,
     commentCount: commentsOf(task).length,
     updatedAt: updatedAt(task),
+    recentWrites: isHeld(task) ? [...new Set(writeTimes(task))].sort().slice(-RECENT_WRITES) : null,
     isSample: task.onboardingSample !== null,
   });
 }

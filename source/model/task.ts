@@ -56,6 +56,8 @@ export type TaskFields = {
   onboardingSample: { runId: string; ordinal: number } | null;
   source: { tool: string; id: string } | null;
   acceptance: Condition[];
+  /** Keeps the number of a removed condition from being given again. */
+  nextConditionId: number | null;
   pendingRequestId: string | null;
   pendingRequest: PendingRequest | null;
   requestAnswers: Answer[];
@@ -87,12 +89,15 @@ export function withValidState<T extends TaskFields>(task: T): T {
   };
 }
 
+/** Every time at which the task is known to have been written, in no order. */
+export function writeTimes(task: TaskFields): string[] {
+  const times = [task.createdAt, task.startedAt, task.taskStatusChangedAt, task.archivedAt, task.submittedAt];
+  return [...times.filter((time) => time !== null), ...task.history.map((entry) => entry.at)];
+}
+
 export function updatedAt(task: TaskFields): string | null {
   let latest = '';
-  const times = [task.createdAt, task.startedAt, task.taskStatusChangedAt, task.archivedAt, task.submittedAt];
-  for (const time of [...times, ...task.history.map((entry) => entry.at)]) {
-    if (time && time > latest) latest = time;
-  }
+  for (const time of writeTimes(task)) if (time > latest) latest = time;
   return latest || null;
 }
 
@@ -111,7 +116,20 @@ export function highestConditionNumber(conditions: ReadonlyArray<{ id?: string |
 
 export const newCondition = (id: string, text: string): Condition => ({ id, text, done: false });
 
-export function withConditions(conditions: Condition[], texts: string[]): Condition[] {
-  const highest = highestConditionNumber(conditions);
-  return [...conditions, ...texts.map((text, index) => newCondition(`AC-${highest + index + 1}`, text))];
+type Conditions = Pick<TaskFields, 'acceptance' | 'nextConditionId'>;
+
+export function nextConditionNumber({ acceptance, nextConditionId }: Conditions): number {
+  return Math.max(highestConditionNumber(acceptance) + 1, nextConditionId ?? 1);
+}
+
+/** The task's conditions, followed by a new one for each text. */
+export function withConditions(task: Conditions, texts: string[]): Condition[] {
+  const next = nextConditionNumber(task);
+  return [...task.acceptance, ...texts.map((text, index) => newCondition(`AC-${next + index}`, text))];
+}
+
+/** `nextConditionId` is written only if the conditions that remain no longer show which IDs have been used. */
+export function withRemainingConditions<T extends Conditions>(task: T, acceptance: Condition[]): T {
+  const [changed, next] = [{ ...task, acceptance }, nextConditionNumber(task)];
+  return nextConditionNumber(changed) < next ? { ...changed, nextConditionId: next } : changed;
 }

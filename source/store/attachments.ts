@@ -2,10 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { BoardError } from '../model/errors.ts';
 import { inMebibytes, LIMITS } from '../model/limits.ts';
-import { readRegularFile } from './files.ts';
-import { createFile, type Writer } from './writing/atomic.ts';
+import { ifPossible, readRegularFile } from './files.ts';
+import { createFile, removeFolder, type Writer } from './writing/atomic.ts';
 
 export type Attachment = { name: string; path: string; bytes: number };
+
+type AttachmentSource = { file: string; content: Buffer };
+type Stored = { name: string; isNew: boolean };
 
 const assetsOf = (id: number): string => `tasks/${id}/assets`;
 
@@ -38,13 +41,33 @@ function holds(file: string, content: Buffer): boolean {
   return stats.isFile() && stats.size === content.length && Boolean(readRegularFile(file, stats.size)?.equals(content));
 }
 
-/** Gives the name it is stored under: another file of that name is never overwritten. */
-export function storeAttachment(writer: Writer, id: number, fileName: string, content: Buffer): string {
+/** Another file of that name is never overwritten, and an identical one is not stored twice. */
+export function storeAttachment(writer: Writer, id: number, source: string, content: Buffer): Stored {
   // Without its leading dot, a name like `.gitignore` is listed and has no effect on git.
-  const { name: stem, ext } = path.parse(path.basename(fileName).replace(/^\.+/, '') || 'attachment');
+  const { name: stem, ext } = path.parse(path.basename(source).replace(/^\.+/, '') || 'attachment');
   for (let copy = 1; ; copy++) {
     const name = `${stem}${copy > 1 ? `-${copy}` : ''}${ext}`;
     const file = `${assetsOf(id)}/${name}`;
-    if (createFile(writer, file, content) || holds(path.join(writer.root, file), content)) return name;
+    const isNew = createFile(writer, file, content);
+    if (isNew || holds(path.join(writer.root, file), content)) return { name, isNew };
+  }
+}
+
+/** Stores the files and passes their names to `record`. If either fails, the files that were new are removed again. */
+export function storeAttachments(
+  writer: Writer,
+  id: number,
+  sources: AttachmentSource[],
+  record: (names: string[]) => void,
+): void {
+  const stored: Stored[] = [];
+  try {
+    for (const { file, content } of sources) stored.push(storeAttachment(writer, id, file, content));
+    record(stored.map(({ name }) => name));
+  } catch (error) {
+    for (const { name, isNew } of stored) if (isNew) ifPossible(() => removeFolder(writer, `${assetsOf(id)}/${name}`));
+    // This fails, as it should, if the folder holds other attachments.
+    ifPossible(() => fs.rmdirSync(path.join(writer.root, assetsOf(id))));
+    throw error;
   }
 }

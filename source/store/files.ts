@@ -2,9 +2,9 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
-import { FileFault, lineAt } from '../format/frontmatter/fault.ts';
+import { FileFault, lineAt, tooLarge } from '../format/frontmatter/fault.ts';
 import { systemCode } from '../model/errors.ts';
-import { inMebibytes, LIMITS } from '../model/limits.ts';
+import { LIMITS } from '../model/limits.ts';
 
 export const LINK_REASON = 'This is a symbolic link, and the board follows none. Put the real file or folder here.';
 
@@ -24,8 +24,12 @@ export function ifPossible(step: () => void): void {
   }
 }
 
+/** Whether a task may use its reserve is known only once it is parsed. */
+const sizeLimitFor = (file: string): number =>
+  LIMITS.fileBytes + (file.endsWith('TASK.md') ? LIMITS.taskReserveBytes : 0);
+
 /** The bytes of a regular file, or undefined if there is none. */
-export function readRegularFile(file: string, limit: number = LIMITS.fileBytes): Buffer | undefined {
+export function readRegularFile(file: string, limit: number = sizeLimitFor(file)): Buffer | undefined {
   let descriptor: number;
   try {
     descriptor = fs.openSync(file, READ_FLAGS);
@@ -36,12 +40,7 @@ export function readRegularFile(file: string, limit: number = LIMITS.fileBytes):
   try {
     const stats = fs.fstatSync(descriptor);
     if (!stats.isFile()) throw new FileFault('This is not a regular file. Replace it with one.', null);
-    if (stats.size > limit) {
-      throw new FileFault(
-        `The file is larger than the limit of ${inMebibytes(limit)}. Move long text into an attachment.`,
-        null,
-      );
-    }
+    if (stats.size > limit) throw tooLarge(limit);
     const bytes = Buffer.allocUnsafe(stats.size);
     return bytes.subarray(0, fs.readSync(descriptor, bytes));
   } finally {

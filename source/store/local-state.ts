@@ -1,6 +1,7 @@
 // `.local/` holds this machine's state. Losing it, or being unable to write it, costs time only.
 import fs from 'node:fs';
 import path from 'node:path';
+import { countedId } from '../model/board.ts';
 import { BoardError, systemCode } from '../model/errors.ts';
 import { ifPossible, readBoardFile } from './files.ts';
 
@@ -56,9 +57,9 @@ export function removeLocal(root: string, name: string): void {
 /** The highest task ID that this clone has seen, on any branch. */
 export function highestSeenId(root: string): number {
   const id = Number(readLocal(root, 'highest-id')?.toString());
-  return Number.isSafeInteger(id) ? id : 0;
+  return Number.isSafeInteger(id) ? countedId(id) : 0;
 }
 
 export function rememberId(root: string, id: number): void {
-  if (id > highestSeenId(root)) saveLocal(root, 'highest-id', `${id}\n`);
+  if (countedId(id) > highestSeenId(root)) saveLocal(root, 'highest-id', `${id}\n`);
 }

@@ -1,3 +1,4 @@
+import { countedId } from '../model/board.ts';
 import { type ReadOptions, refreshIndex } from './index/refresh.ts';
 import { highestSeenId } from './local-state.ts';
 import { StoredBoard } from './stored-board.ts';
@@ -10,5 +11,5 @@ export async function readBoard(root: string, options?: ReadOptions): Promise<St
 
 /** The ID for a new task: above every task here, every ID this clone has seen, and the floor in BOARD.md. */
 export function firstFreeId(board: StoredBoard): number {
-  return Math.max(board.highestId + 1, highestSeenId(board.root) + 1, board.settings.nextTaskId ?? 1);
+  return Math.max(board.highestId, highestSeenId(board.root), countedId((board.settings.nextTaskId ?? 1) - 1)) + 1;
 }

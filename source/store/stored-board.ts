@@ -1,5 +1,5 @@
 import type { Board, BoardSettings, Problem } from '../model/board.ts';
-import { refuseLaterFormat } from '../model/board.ts';
+import { countedId, refuseLaterFormat } from '../model/board.ts';
 import { type EpicSummary, epicDefaults } from '../model/epic.ts';
 import { listedFirst } from '../model/order.ts';
 import { isOpen, type TaskSummary } from '../model/summary.ts';
@@ -38,8 +38,8 @@ export class StoredBoard implements Board {
     this.strays = listing.strays;
     // A link or a `12.md` in a folder's place keeps that ID taken too.
     this.highestId = index.taskFolders.strays.reduce(
-      (highest, { file }) => Math.max(highest, Number(/^tasks\/(\d{1,15})(\.md)?$/.exec(file)?.[1] ?? 0)),
-      index.taskFolders.ids.at(-1) ?? 0,
+      (highest, { file }) => Math.max(highest, countedId(Number(/^tasks\/(\d{1,15})(\.md)?$/.exec(file)?.[1] ?? 0))),
+      index.taskFolders.ids.findLast(countedId) ?? 0,
     );
     this.taskCount = index.taskFolders.ids.length;
 

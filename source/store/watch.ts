@@ -16,7 +16,10 @@ const WATCHES_A_TURN = 200;
 /** Linux silently drops events when 16,384 are waiting, as after a large checkout. */
 const EVENTS_BETWEEN_RESTARTS = 16_000;
 
-/** Watches each folder, not each file, since a write replaces the file. Gives the function that stops it. */
+/** These systems watch a whole tree with one handle. On Windows, a handle on each folder would also block renaming it. */
+const watchesTrees = (): boolean => process.platform === 'darwin' || process.platform === 'win32';
+
+/** Watches folders, not files, since a write replaces the file. Gives the function that stops it. */
 export function watchBoard(root: string, onChange: Listener): () => void {
   const watchers = new Map<string, fs.FSWatcher>();
   let generation = 0;
@@ -55,11 +58,16 @@ export function watchBoard(root: string, onChange: Listener): () => void {
   function watch(folder: string, onEvent: (name: string | null) => void): void {
     unwatch(folder);
     try {
-      const watcher = fs.watch(path.join(root, folder), (_event, name) => {
+      const watcher = fs.watch(path.join(root, folder), { recursive: watchesTrees() }, (_event, name) => {
         if (++events % EVENTS_BETWEEN_RESTARTS === 0) restartSoon();
         onEvent(name);
       });
-      watchers.set(folder, watcher.on('error', fallBackToPolling));
+      watcher.on('error', () => {
+        // Without a watch on the root, the next tick starts over. Windows ends that watch when the folder is deleted.
+        unwatch(folder);
+        fallBackToPolling();
+      });
+      watchers.set(folder, watcher);
     } catch (error) {
       if (!isMissing(error) || folder === '') fallBackToPolling();
     }
@@ -96,11 +104,14 @@ export function watchBoard(root: string, onChange: Listener): () => void {
     const own = generation;
     isPolling = false;
     watch('', (name) => {
-      if (name === BOARD_FILE) onChange(BOARD_FILE);
+      const [top = '', item] = name?.split(/[\\/]/) ?? [];
+      if (top === BOARD_FILE) onChange(BOARD_FILE);
+      else if (item && PARENTS.includes(top)) onChange(`${top}/${item}`);
       // A watch dies with its folder, as when a checkout recreates it.
       else if (name === null || name === path.basename(root) || PARENTS.includes(name)) restartSoon();
     });
-    for (const [count, folder] of PARENTS.flatMap(watchParent).entries()) {
+    const folders = watchesTrees() ? [] : PARENTS.flatMap(watchParent);
+    for (const [count, folder] of folders.entries()) {
       // Thousands of watches take a while, and keys must be answered meanwhile.
       if (count % WATCHES_A_TURN === WATCHES_A_TURN - 1) await nextTurn();
       if (generation !== own) return;

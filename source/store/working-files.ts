@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { ifReadable } from '../format/frontmatter/fault.ts';
 import { uidOf } from '../merge/file/merge-file.ts';
-import { taskFile } from '../model/board.ts';
+import { countedId, taskFile } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { readBoardFile } from './files.ts';
 import { highestSeenId, LOCAL, saveLocal } from './local-state.ts';
@@ -54,7 +54,7 @@ export function keepCopy(root: string, file: string, bytes: Buffer): string {
 }
 
 export function highestIdIn(root: string): number {
-  return taskIdsIn(root).reduce((highest, id) => Math.max(highest, id), highestSeenId(root));
+  return taskIdsIn(root).reduce((highest, id) => Math.max(highest, countedId(id)), highestSeenId(root));
 }
 
 /** By uid, the IDs of the tasks whose file `isKnown` does not know. */

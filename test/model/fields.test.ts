@@ -104,7 +104,10 @@ function merge(base, ours, theirs) {
 
 const CONDITION_CHANGES = CONDITION_KEYS.map((key) => [`a condition's ${key}`, bothWays(changeOfCondition(key))]);
 const changesOf = (keys) =>
-  keys.map((key) => [key, key === 'taskStatusChangedAt' ? changeOfKey(key) : bothWays(changeOfKey(key))]);
+  keys.map((key) => [
+    key,
+    ['withState', 'highest'].includes(TASK_FIELDS[key].merge) ? changeOfKey(key) : bothWays(changeOfKey(key)),
+  ]);
 const check = (changes, assertion) => fc.assert(fc.property(changes, assertion), RUNS);
 
 test.each(TASK_KEYS)('%s is written only when set, read back, and fits the schema and the index', (key) => {

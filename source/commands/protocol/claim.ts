@@ -1,6 +1,9 @@
 import { type Call, taskIdOf } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { ifGiven } from '../../cli/values.ts';
+import type { Problem } from '../../model/board.ts';
+import { problemLines } from '../display/problems.ts';
+import { sections } from '../display/style.ts';
 import { taskPage } from '../display/task-page.ts';
 
 export const command: Command = {
@@ -11,21 +14,29 @@ export const command: Command = {
     'stale-after': { value: 'SECONDS', help: 'Also take over a claimed task that has been silent this long' },
   },
   examples: ['agboard claim --as builder --json'],
-  output: '{kind: "task", projectId, cursor, task, taskPath, documentPath?} or {kind: "none"}',
-  schema: ({ z, offer }) => z.union([offer, z.object({ kind: z.literal('none') })]),
+  output:
+    '{kind: "task", projectId, cursor, task, taskPath, documentPath?} or {kind: "none"}, with problems if it passed over a read-only task',
+  schema: ({ z, offer, problems }) =>
+    z.union([
+      z.extend(offer, { problems: z.optional(problems) }),
+      z.object({ kind: z.literal('none'), problems: z.optional(problems) }),
+    ]),
   run,
 };
 
 const TEN_YEARS = 315_360_000;
 
 async function run(call: Call): Promise<Reply> {
+  const problems: Problem[] = [];
   const request = {
+    onPassedOver: (problem: Problem) => problems.push(problem),
     id: ifGiven(call.args[0], taskIdOf),
     staleAfterSeconds: call.wholeNumber('stale-after', 1, TEN_YEARS),
   };
   const { claimTask } = await import('../../operations/claims/claims.ts');
   const offer = await claimTask(await call.session(), request);
-  return offer
-    ? { json: offer, text: () => taskPage(offer) }
-    : { json: { kind: 'none' }, text: () => 'No task is ready.' };
+  return {
+    json: { ...(offer ?? { kind: 'none' }), ...(problems.length > 0 && { problems }) },
+    text: async () => sections(offer ? await taskPage(offer) : 'No task is ready.', problemLines(problems)),
+  };
 }

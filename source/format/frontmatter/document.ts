@@ -35,12 +35,14 @@ export class MarkdownFile {
   readonly parts: FileParts;
   readonly values: Values;
   readonly faults: Fault[];
+  readonly bytes: number;
   /** How many unknown keys its readers have met so far. */
   unknownKeys = 0;
   private readonly events: Event[];
   private readonly firstLine: number;
 
   constructor(text: string) {
+    this.bytes = Buffer.byteLength(text);
     this.faults = checkConflictMarkers(text);
     this.parts = splitFile(text);
     this.firstLine = lineAt(text, this.parts.open.length);

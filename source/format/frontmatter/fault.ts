@@ -1,5 +1,6 @@
 import type { Problem } from '../../model/board.ts';
 import { isBoardError, messageOf } from '../../model/errors.ts';
+import { inMebibytes } from '../../model/limits.ts';
 
 /** A problem, before it is known which file has it. */
 export type Fault = Omit<Problem, 'file'>;
@@ -35,4 +36,11 @@ export function ifReadable<T>(work: () => T): T | undefined {
     if (error instanceof FileFault || isBoardError(error)) return undefined;
     throw error;
   }
+}
+
+export function tooLarge(limit: number): FileFault {
+  return new FileFault(
+    `The file is larger than the limit of ${inMebibytes(limit)}. Move long text into an attachment.`,
+    null,
+  );
 }

@@ -14,6 +14,7 @@ type Rewrite = {
   before: Values;
   after: Values;
   body: string;
+  sizeLimit?: number;
   /** Whether a file means what it should. */
   isRight: (file: MarkdownFile) => boolean;
 };
@@ -22,14 +23,10 @@ type Rewrite = {
 const MEASURES = ['outdentsComments', 'expandsAliases', 'pinsIds', 'keepsKeys', 'quotesOnly'] as const;
 type Measures = Partial<Record<(typeof MEASURES)[number], boolean>>;
 
-function refuseOversize(text: string): void {
-  if (Buffer.byteLength(text) <= LIMITS.fileBytes) return;
+function refuseOversize(text: string, limit: number): void {
+  if (Buffer.byteLength(text) <= limit) return;
   const reason = 'Shorten the text, or put the long part in an attachment.';
-  throw new BoardError(
-    'invalid_value',
-    `The file would be larger than the limit of ${inMebibytes(LIMITS.fileBytes)}.`,
-    reason,
-  );
+  throw new BoardError('invalid_value', `The file would be larger than the limit of ${inMebibytes(limit)}.`, reason);
 }
 
 function refusal(keys: string[], fault: FileFault | undefined): BoardError {
@@ -74,8 +71,9 @@ function patchLeast(
 }
 
 /** Gives the file's new text. Each result is read back first, so a write is either right or refused. */
-export function rewriteFile(file: MarkdownFile, { before, after, body, isRight }: Rewrite): string {
-  refuseOversize(body);
+export function rewriteFile(file: MarkdownFile, rewrite: Rewrite): string {
+  const { before, after, body, isRight, sizeLimit = LIMITS.fileBytes } = rewrite;
+  refuseOversize(body, sizeLimit);
   const keys = changedKeys(before, after);
   const isNewBody = body !== file.body;
   const framed = keys.length > 0 || isNewBody ? withFrontmatter(file.parts) : file.parts;
@@ -85,7 +83,7 @@ export function rewriteFile(file: MarkdownFile, { before, after, body, isRight }
 
   function finish(yaml: string): string | undefined {
     const text = joinFile({ ...parts, yaml });
-    refuseOversize(text);
+    refuseOversize(text, sizeLimit);
     try {
       const result = new MarkdownFile(text);
       const keepsOtherKeys = otherKeys.every((key) => isDeepStrictEqual(file.values[key], result.values[key]));

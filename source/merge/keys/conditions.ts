@@ -1,6 +1,6 @@
 import { CONDITION_FIELDS, CONDITION_KEYS, WORDING_KEYS } from '../../model/fields.ts';
 import { recordOf } from '../../model/records.ts';
-import { type Condition, highestConditionNumber, newCondition } from '../../model/task.ts';
+import { type Condition, newCondition } from '../../model/task.ts';
 import { mergeList } from './lists.ts';
 import { changedValue, isSame, mapSides, mergeValue, type Sides } from './values.ts';
 
@@ -51,7 +51,8 @@ function byOrigin({ base, winner, loser }: Sides<Condition[]>): Sides<Map<Condit
   };
 }
 
-export function mergeConditions(sides: Sides<Condition[]>, notes: string[]): Condition[] {
+/** `firstFree` is a number that neither side has given to a condition. */
+export function mergeConditions(sides: Sides<Condition[]>, notes: string[], firstFree: number): Condition[] {
   const { base, winner, loser } = byOrigin(sides);
   // A condition that one side removed and the other reworded counts as newly added, so the new words stay.
   for (const origin of base.keys()) {
@@ -60,14 +61,14 @@ export function mergeConditions(sides: Sides<Condition[]>, notes: string[]): Con
   }
   // `mergeList` puts the loser's additions first. The sides are swapped so that the winner's come first and keep their IDs.
   const order = mergeList({ base: [...base.keys()], winner: [...loser.keys()], loser: [...winner.keys()] });
-  let highest = highestConditionNumber([...sides.winner, ...sides.loser]);
+  let next = firstFree;
   const taken = new Set<string>();
   return order.map((origin) => {
     const [won, lost] = [winner.get(origin), loser.get(origin)];
     const original = base.get(origin) ?? newCondition(origin.id, origin.text);
     const merged =
       won && lost ? mergeCondition({ base: original, winner: won, loser: lost }, notes) : (won ?? lost ?? origin);
-    const id = taken.has(merged.id) ? `AC-${++highest}` : merged.id;
+    const id = taken.has(merged.id) ? `AC-${next++}` : merged.id;
     if (id !== merged.id) notes.push(`Both sides had an ${merged.id}, so "${merged.text}" is now ${id}.`);
     taken.add(id);
     return { ...merged, id };

@@ -1,5 +1,5 @@
 import { BoardError } from '../errors.ts';
-import { isSilent } from '../readiness.ts';
+import { isSilent, silentSince } from '../readiness.ts';
 import { isAboutToFinish, isHeld, summarize } from '../summary.ts';
 import type { Task } from '../task.ts';
 import { type Context, record } from './context.ts';
@@ -35,7 +35,9 @@ export function claim(task: Task, context: Context, { name, blockedBy, staleAfte
       blockedBy.length > 0 ? `${blockedBy.length > 1 ? 'tasks' : 'task'} ${blockedBy.join(', ')}` : 'an answer';
     throw new BoardError('task_blocked', `Task ${task.id} waits for ${cause}.`, TAKE_ANOTHER);
   }
-  const silence = task.claimedBy && `from ${task.claimedBy}, silent since ${summary.updatedAt ?? 'its claim'}`;
+  const silence =
+    task.claimedBy &&
+    `from ${task.claimedBy}, silent since ${silentSince(summary, Date.parse(context.now)) ?? 'its claim'}`;
   const reason = isTaken ? `Taken over by ${name} ${silence ?? 'after a silence'}.` : `Claimed by ${name}.`;
   return record(
     { ...inLane(task, 'doing', context.now), agentStatus: 'running', claimedBy: name },

@@ -1,5 +1,5 @@
 import { BoardError } from '../errors.ts';
-import { type Condition, type Task, withConditions } from '../task.ts';
+import { type Condition, type Task, withConditions, withRemainingConditions } from '../task.ts';
 import { type Context, record } from './context.ts';
 import { guardChange, guardClaim, refuseUnreadableConditions, requirePerson } from './guards.ts';
 
@@ -21,7 +21,7 @@ const listIds = (conditions: Condition[]): string => conditions.map(({ id }) => 
 export function addConditions(task: Task, context: Context, texts: string[]): Task {
   guardConditions(task, context);
   if (texts.length === 0) return task;
-  const acceptance = withConditions(task.acceptance, texts);
+  const acceptance = withConditions(task, texts);
   const reason = `Added ${listIds(acceptance.slice(task.acceptance.length))}.`;
   return record({ ...task, acceptance, submittedAt: null }, context, 'ac', reason);
 }
@@ -44,7 +44,7 @@ export function removeConditions(task: Task, context: Context, ids: string[]): T
   if (removed.length === 0) return task;
   const acceptance = task.acceptance.filter((condition) => !removed.includes(condition));
   const reason = `Removed ${removed.map(({ id, text }) => `${id}: ${text}`).join('; ')}`;
-  return record({ ...task, acceptance }, context, 'ac', reason);
+  return record(withRemainingConditions(task, acceptance), context, 'ac', reason);
 }
 
 export function rewordCondition(task: Task, context: Context, id: string, text: string): Task {

@@ -25,7 +25,7 @@ export function createTask(id: number, context: Context, input: NewTask): Task {
     labels: [...new Set(input.labels)],
     dependsOn: [...new Set(input.dependsOn)],
     createdAt: context.now,
-    acceptance: withConditions([], input.acceptance ?? []),
+    acceptance: withConditions(TASK_DEFAULTS, input.acceptance ?? []),
   };
   return record(task, context, 'create', 'Created.');
 }

@@ -46,7 +46,7 @@ function refuseUnmet(task: Task): void {
 
 /** The new condition tells the agent what is wanted, and keeps the task from finishing again at once. */
 function withRework(task: Task, reason: string): Task {
-  return task.acceptanceError ? task : { ...task, acceptance: withConditions(task.acceptance, [reason]) };
+  return task.acceptanceError ? task : { ...task, acceptance: withConditions(task, [reason]) };
 }
 
 export function move(task: Task, context: Context, lane: Lane, reason?: string): Task {

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual as isSame } from 'node:util';
 import { CONDITION_KEYS, WORDING_KEYS } from '../fields.ts';
 import { recordOf } from '../records.ts';
-import { type Condition, highestConditionNumber, type Task } from '../task.ts';
+import { type Condition, nextConditionNumber, type Task } from '../task.ts';
 
 /** An undo in progress. `kept` says why parts stay, and `dropped` holds removed words, for the history to keep. */
 export type Reversal = { task: Task; kept: string[]; dropped: string[] };
@@ -49,12 +49,15 @@ export function revertConditions(reversal: Reversal, before: Task, after: Task):
   const removed = before.acceptance.filter(
     ({ id, text }) => !withId(after.acceptance, id) && withId(acceptance, id)?.text !== text,
   );
-  // An ID may have been given out again meanwhile. Those that are free come back first, so that they keep theirs.
+  // An editor or a merge may have given an ID out again. Those that are free come back first, so that they keep theirs.
   const displaced = removed.filter(({ id }) => withId(acceptance, id));
   for (const condition of removed) {
     if (!displaced.includes(condition)) acceptance.splice(before.acceptance.indexOf(condition), 0, condition);
   }
   for (const condition of displaced)
-    acceptance.push({ ...condition, id: `AC-${highestConditionNumber(acceptance) + 1}` });
-  reversal.task = { ...reversal.task, acceptance };
+    acceptance.push({ ...condition, id: `AC-${nextConditionNumber({ ...reversal.task, acceptance })}` });
+  const { task } = reversal;
+  const nextConditionId =
+    task.nextConditionId === after.nextConditionId ? before.nextConditionId : task.nextConditionId;
+  reversal.task = { ...task, acceptance, nextConditionId };
 }

@@ -1,12 +1,15 @@
 import type { Problem } from '../../model/board.ts';
+import { readyTasks } from '../../model/readiness.ts';
 import { BoardFileError } from '../../store/board-errors.ts';
 import { readBoard } from '../../store/read-board.ts';
+import { readOnlyProblem } from '../../store/read-only.ts';
 import { gitFindings } from '../versioning/findings.ts';
 
 /** A broken BOARD.md stops other commands, but here it is one more problem to list. */
 async function fileProblems(root: string): Promise<Problem[]> {
   try {
-    return (await readBoard(root)).problems;
+    const board = await readBoard(root);
+    return [...board.problems, ...readyTasks(board).flatMap(({ id }) => readOnlyProblem(root, id) ?? [])];
   } catch (error) {
     if (error instanceof BoardFileError) return [error.problem];
     throw error;

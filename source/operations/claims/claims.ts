@@ -1,3 +1,4 @@
+import type { Problem } from '../../model/board.ts';
 import { isBoardError } from '../../model/errors.ts';
 import { optionalReason } from '../../model/inputs.ts';
 import { openTasks } from '../../model/order.ts';
@@ -5,6 +6,7 @@ import { blockedBy, isSilent, isWorkable, readyTasks } from '../../model/readine
 import { claim, release } from '../../model/rules/claims.ts';
 import type { Context } from '../../model/rules/context.ts';
 import { readBoard } from '../../store/read-board.ts';
+import { readOnlyProblem } from '../../store/read-only.ts';
 import type { Transaction } from '../../store/writing/transaction.ts';
 import { applyRuleToFound, changeTask, type TaskChange, write } from '../change.ts';
 import type { Session } from '../session.ts';
@@ -12,13 +14,18 @@ import { type TaskOffer, taskOffer } from './offer.ts';
 import { handOutObstacle } from './paused-checkout.ts';
 import { refuseOldId } from './renumbered.ts';
 
-type ClaimRequest = { id?: number | undefined; staleAfterSeconds?: number | undefined };
+type ClaimRequest = {
+  id?: number | undefined;
+  staleAfterSeconds?: number | undefined;
+  /** Called for each task that would have been taken, but whose file can't be written. */
+  onPassedOver?: (problem: Problem) => void;
+};
 
 function claimFirst(
   transaction: Transaction,
   context: Context,
   name: string,
-  { id, staleAfterSeconds }: ClaimRequest,
+  { id, staleAfterSeconds, onPassedOver }: ClaimRequest,
 ): TaskChange | undefined {
   const { board } = transaction;
   const take = (taskId: number): TaskChange =>
@@ -37,6 +44,11 @@ function claimFirst(
           (task) => isWorkable(task, board) && isSilent(task, Date.parse(context.now), staleAfterSeconds),
         );
   for (const candidate of [...readyTasks(board, name), ...stale]) {
+    const problem = readOnlyProblem(board.root, candidate.id);
+    if (problem) {
+      onPassedOver?.(problem);
+      continue;
+    }
     try {
       return take(candidate.id);
     } catch (error) {

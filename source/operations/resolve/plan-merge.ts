@@ -10,7 +10,7 @@ import { gitRecords } from '../../git/run.ts';
 import type { StoppedMerge } from '../../git/stopped-merge.ts';
 import { changedItems, type MergedBoard, mergeBoards } from '../../merge/board/merge-boards.ts';
 import { itemOf, mainFileOf, type TextOf, type Tree, taskIdIn } from '../../merge/board/snapshots.ts';
-import { BOARD_FILE, type BoardSettings, refuseLaterFormat } from '../../model/board.ts';
+import { BOARD_FILE, type BoardSettings, countedId, refuseLaterFormat } from '../../model/board.ts';
 import { highestIdIn, idsOfNewTasks } from '../../store/working-files.ts';
 import type { CheckoutState } from './file-updates.ts';
 
@@ -34,7 +34,7 @@ function highestId(roots: string[], trees: Tree[], settings: BoardSettings[]): n
     ...roots.map(highestIdIn),
     ...settings.map(({ nextTaskId }) => (nextTaskId ?? 1) - 1),
     ...trees.flatMap((tree) => [...tree.keys()].map((file) => taskIdIn(file) ?? 0)),
-  ].reduce((highest, id) => Math.max(highest, id), 0);
+  ].reduce((highest, id) => Math.max(highest, countedId(id)), 0);
 }
 
 /** A renumbered task gets an ID that none of the boards in `roots` has used. */

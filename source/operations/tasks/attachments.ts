@@ -1,6 +1,6 @@
 import { record } from '../../model/rules/context.ts';
 import { guardChange } from '../../model/rules/guards.ts';
-import { type Attachment, attachmentsOf, readAttachmentSource, storeAttachment } from '../../store/attachments.ts';
+import { type Attachment, attachmentsOf, readAttachmentSource, storeAttachments } from '../../store/attachments.ts';
 import { loadSettings, loadTask } from '../../store/read-items.ts';
 import { applyRule, write } from '../change.ts';
 import type { Session } from '../session.ts';
@@ -17,10 +17,10 @@ export function listAttachments(root: string, id: number): Attachment[] {
 export async function addAttachments(session: Session, id: number, files: string[]): Promise<Attachment[]> {
   const sources = files.map((file) => ({ file, content: readAttachmentSource(file) }));
   return write(session, (transaction, context) => {
-    applyRule(transaction, context, id, (task) => {
-      guardChange(task, context);
-      const names = sources.map(({ file, content }) => `assets/${storeAttachment(transaction, id, file, content)}`);
-      return record(task, context, 'attach', `Attached ${names.join(', ')}.`);
+    guardChange(loadTask(session.root, id).value, context);
+    storeAttachments(transaction, id, sources, (names) => {
+      const reason = `Attached ${names.map((name) => `assets/${name}`).join(', ')}.`;
+      applyRule(transaction, context, id, (task) => record(task, context, 'attach', reason));
     });
     return attachmentsOf(session.root, id);
   });

@@ -6,6 +6,7 @@ import { answerTo, latestRequestId } from '../../model/rules/decisions.ts';
 import { summarize } from '../../model/summary.ts';
 import { type AnswerView, answerView, type TaskView, taskView } from '../../model/views.ts';
 import { findTaskByUid, loadTask, taskIfReadable, tryLoadTask } from '../../store/read-items.ts';
+import { readOnlyProblem } from '../../store/read-only.ts';
 import { type TaskOffer, taskOffer } from '../claims/offer.ts';
 import { handOutObstacle } from '../claims/paused-checkout.ts';
 import { refuseOldId, renumberedError } from '../claims/renumbered.ts';
@@ -41,7 +42,7 @@ export function waitForChange(root: string, cursor: string, options: WaitOptions
 
 function nextOffer(board: Board, agentName: string): TaskOffer | undefined {
   for (const { id } of readyTasks(board, agentName)) {
-    const task = taskIfReadable(board.root, id);
+    const task = readOnlyProblem(board.root, id) ? undefined : taskIfReadable(board.root, id);
     if (task && isReady(summarize(task), board, agentName)) return taskOffer(board, task);
   }
   return undefined;
@@ -70,7 +71,8 @@ export function waitForTask(
     },
     onTimeout(board) {
       if (obstacle) throw obstacle;
-      const problem = problemHidingWork(board);
+      const ready = readyTasks(board, session.actor.name);
+      const problem = problemHidingWork(board) ?? ready.map(({ id }) => readOnlyProblem(board.root, id)).find(Boolean);
       if (problem) {
         throw new BoardError(
           'board_unavailable',

@@ -1,3 +1,4 @@
+import { countedId } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { rememberId } from '../local-state.ts';
 import { readIndex, saveIndex } from './index-file.ts';
@@ -30,7 +31,7 @@ async function update(root: string, listing: Listing, old: Index | undefined, op
   if (!options.savesNothing && digestAt(index, 0)?.settings?.id) {
     const isDue = !options.savesRarely || filesRead >= WORTH_SAVING;
     if (isDue && !(old && isSameInventory(old, index) && old.version() === index.version())) saveIndex(root, index);
-    rememberId(root, listing.taskFolders.ids.at(-1) ?? 0);
+    rememberId(root, listing.taskFolders.ids.findLast(countedId) ?? 0);
   }
   if (isComplete) return index;
   throw new BoardError(

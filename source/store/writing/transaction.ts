@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { renderEpic, renderSettings, renderTask } from '../../format/render.ts';
-import { BOARD_FILE, type BoardSettings, epicFile, taskFile } from '../../model/board.ts';
+import { BOARD_FILE, type BoardSettings, countedId, epicFile, taskFile } from '../../model/board.ts';
 import type { Epic } from '../../model/epic.ts';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
@@ -62,7 +62,7 @@ export class Transaction implements Writer {
       const id = firstFreeId(this.board);
       const task = make(id);
       const isCreated = createFile(this, taskFile(task.id), renderTask(task));
-      this.board.highestId = Math.max(this.board.highestId, task.id);
+      this.board.highestId = Math.max(this.board.highestId, task.id === id ? id : countedId(task.id));
       if (isCreated) {
         this.board.noteTask(task.id, summarize(task));
         this.board.taskCount++;
@@ -83,7 +83,7 @@ export class Transaction implements Writer {
   removeTask(id: number): void {
     // `nextTaskId` is raised before the folder goes, so that a crash in between can't free the ID.
     this.updateSettings((settings) =>
-      (settings.nextTaskId ?? 0) > id ? settings : { ...settings, nextTaskId: id + 1 },
+      (settings.nextTaskId ?? 1) > countedId(id) ? settings : { ...settings, nextTaskId: id + 1 },
     );
     removeFolder(this, path.posix.dirname(taskFile(id)));
     this.board.noteTask(id, undefined);

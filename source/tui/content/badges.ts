@@ -1,5 +1,5 @@
 // The small marks that tell a task's state. Each has a symbol or a word, so that none rests on colour.
-import { blockedBy, isSilent } from '../../model/readiness.ts';
+import { blockedBy, isSilent, silentSince } from '../../model/readiness.ts';
 import { isOpen, type TaskSummary } from '../../model/summary.ts';
 import { formatSpan } from '../../model/time.ts';
 import type { Counts } from '../../model/views.ts';
@@ -26,7 +26,7 @@ export function stateBadge(task: TaskSummary, { board, now }: Moment): Line {
   if (!isOpen(task)) return [];
   if (task.agentStatus === 'pending') return [span('▲ question', 'attention')];
   if (task.submittedAt) return [span('◆ to review', 'attention')];
-  if (isSilent(task, now)) return [bold(`! silent ${age(task.updatedAt, now)}`.trim(), 'danger')];
+  if (isSilent(task, now)) return [bold(`! silent ${age(silentSince(task, now), now)}`.trim(), 'danger')];
   if (task.agentStatus === 'running') return [span(`● ${task.claimedBy ?? 'running'}`, 'good')];
   if (task.isDraft) return [span('draft', { color: 'muted', italic: true })];
   const blockers = blockedBy(task, board);

@@ -145,7 +145,10 @@ describe('conditions', () => {
   test('a removed one comes back under a new ID if its own was given out again', async () => {
     const { person, agent, show } = setUp({ acceptance: conditions(false, true) });
     const removed = await tasks.removeConditions(person, 1, ['AC-2']);
-    await tasks.addConditions(agent, 1, ['Theirs']);
+    await changeTask(agent, 1, (task) => ({
+      ...task,
+      acceptance: [...task.acceptance, { id: 'AC-2', text: 'Theirs', done: false }],
+    }));
     await undo(person, [removed]);
     expect((await show()).acceptance.slice(1)).toEqual([
       { id: 'AC-2', text: 'Theirs', done: false },

@@ -1,0 +1,69 @@
+// Lane, agent state, claim and question are valid only in certain combinations, so they all come from one side.
+import { pick } from '../../model/records.ts';
+import { type HistoryEntry, LANE_NAMES, STATE_KEYS, type Task, withValidState } from '../../model/task.ts';
+import { compareText } from '../../model/time.ts';
+import { isSame, type Sides } from './values.ts';
+
+const stateOf = (task: Task): Pick<Task, (typeof STATE_KEYS)[number]> => pick(task, STATE_KEYS);
+
+/** 2 for Done, 1 for submitted, and 0 while there is work to do. */
+const completion = ({ taskStatus, submittedAt }: Task): number => (taskStatus === 'done' ? 2 : submittedAt ? 1 : 0);
+
+/** Whether a person on the `open` side took the task back from Done or review, after the other side finished it. */
+function wasReopened(base: Task, open: Task, finished: Task): boolean {
+  const old = new Set(base.history.map((entry) => JSON.stringify(entry)));
+  const moves = open.history.filter(
+    (entry) =>
+      ['finish', 'submit', 'move', 'send-back', 'undo'].includes(entry.kind ?? '') && !old.has(JSON.stringify(entry)),
+  );
+  const finishedAt = finished.submittedAt ?? finished.taskStatusChangedAt;
+  // An entry doesn't name its lanes. A move can have reopened the task only if it was finished at the start or moved before.
+  const isReopening = ({ actor, kind, at }: HistoryEntry, index: number): boolean =>
+    actor === 'human' &&
+    compareText(at, finishedAt) >= 0 &&
+    (kind === 'send-back' || index > 0 || completion(base) > 0);
+  return moves.some(isReopening);
+}
+
+/** Finished work beats a later claim or move, since whoever made that could not know that the work was done. */
+function prevailing({ base, winner, loser }: Sides<Task>): Task {
+  if (completion(winner) === completion(loser)) return winner;
+  const [finished, open] = completion(winner) > completion(loser) ? [winner, loser] : [loser, winner];
+  return wasReopened(base, open, finished) ? open : finished;
+}
+
+function describeState({ taskStatus, agentStatus, submittedAt, claimedBy, pendingRequest }: Task): string {
+  const choices = pendingRequest?.choices.map(({ label }) => label).join(' / ');
+  const parts = [
+    `in ${LANE_NAMES[taskStatus]}`,
+    agentStatus !== 'idle' && agentStatus,
+    submittedAt && 'submitted for review',
+    claimedBy && `claimed by ${claimedBy}`,
+    pendingRequest && `asking "${pendingRequest.question}" (${choices})`,
+  ];
+  return `The other side had it ${parts.filter(Boolean).join(', ')}.`;
+}
+
+/** `task` has the other keys merged already. Whatever those rule out is dropped. */
+export function withMergedState(task: Task, sides: Sides<Task>, notes: string[]): Task {
+  const { base, winner, loser } = sides;
+  const hasChanged = (side: Task): boolean => !isSame(stateOf(side), stateOf(base));
+  const source = !hasChanged(winner) ? loser : hasChanged(loser) ? prevailing(sides) : winner;
+  const [lastMove = null] = [winner, loser]
+    .filter((side) => side.taskStatus === source.taskStatus)
+    .map((side) => side.taskStatusChangedAt)
+    .sort((left, right) => compareText(right, left));
+  const unmet = ({ acceptance }: Task): number => acceptance.filter(({ done }) => !done).length;
+  const merged = withValidState({
+    ...task,
+    ...stateOf(source),
+    submittedAt: unmet(task) > unmet(source) ? null : source.submittedAt,
+    taskStatusChangedAt: lastMove,
+  });
+  const overruled = [winner, loser].filter((side) => hasChanged(side) && !isSame(stateOf(side), stateOf(merged)));
+  if (overruled.some(({ claimedBy }) => claimedBy && merged.claimedBy && claimedBy !== merged.claimedBy)) {
+    notes.push(`Claimed twice: ${merged.claimedBy} keeps it.`);
+  }
+  notes.push(...new Set(overruled.map(describeState)));
+  return merged;
+}
