@@ -30,6 +30,22 @@ export function itemsOf(words: string[]): string[] {
   return words.flatMap((word) => word.match(/[^\s,]+/g) ?? word);
 }
 
+const RANGE = /^(#?\d+)[-–](#?\d+)$/;
+
+/** `3`, `3,4` or `3-5`, in any mix. */
+function taskIdsOf(words: string[]): number[] {
+  const ids: number[] = [];
+  for (const item of itemsOf(words)) {
+    const [, from = item, to = item] = RANGE.exec(item) ?? [];
+    const [first, last] = [taskIdOf(from), taskIdOf(to)];
+    if (last < first) throw usageError(`The range ${item} runs backwards.`, `Write it as ${last}-${first}.`);
+    if (ids.length + last - first >= LIMITS.tasks)
+      throw usageError(`That is more than ${withCommas(LIMITS.tasks)} tasks.`, 'Check the ends of each range.');
+    for (let id = first; id <= last; id++) ids.push(id);
+  }
+  return ids;
+}
+
 /** `expected` completes "Use …". */
 export function readValue<T>(text: string, parse: (text: string) => T | undefined, what: string, expected: string): T {
   const value = parse(text);
@@ -64,6 +80,12 @@ export class Call {
     return taskIdOf(this.arg(0));
   }
 
+  /** The first argument, if it is written as a list or a range. */
+  get severalTaskIds(): number[] | undefined {
+    const word = this.arg(0).trim();
+    return /[\s,]/.test(word) || RANGE.test(word) ? taskIdsOf([word]) : undefined;
+  }
+
   has(flag: string): boolean {
     return this.flags.has(flag);
   }
@@ -78,7 +100,7 @@ export class Call {
 
   /** The values of a repeatable flag, or without one the arguments. */
   taskIds(flag?: string): number[] {
-    return itemsOf(flag ? this.values(flag) : this.args).map(taskIdOf);
+    return taskIdsOf(flag ? this.values(flag) : this.args);
   }
 
   /** True for `--flag`, false for `--no-flag`. */

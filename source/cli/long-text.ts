@@ -2,18 +2,22 @@ import fs from 'node:fs';
 import { BoardError, messageOf } from '../model/errors.ts';
 import { inMebibytes, LIMITS } from '../model/limits.ts';
 
+type Limit = { bytes: number; remedy: string };
+
+const FOR_ONE_FILE: Limit = { bytes: LIMITS.fileBytes, remedy: 'Attach it instead.' };
+
 let isStdinRead = false;
 
-async function readLimited(file: string, flag: string): Promise<Buffer> {
+async function readLimited(file: string, flag: string, { bytes, remedy }: Limit): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of file === '-' ? process.stdin : fs.createReadStream(file)) {
     size += chunk.length;
-    if (size > LIMITS.fileBytes) {
+    if (size > bytes) {
       throw new BoardError(
         'invalid_value',
-        `The text for --${flag} is larger than the limit of ${inMebibytes(LIMITS.fileBytes)}.`,
-        'Attach it instead.',
+        `The text for --${flag} is larger than the limit of ${inMebibytes(bytes)}.`,
+        remedy,
       );
     }
     chunks.push(chunk);
@@ -22,12 +26,12 @@ async function readLimited(file: string, flag: string): Promise<Buffer> {
 }
 
 /** Reads a file, or stdin for `-`. A BOM, CRLF and the last line end belong to the file, not to the text. */
-export async function readLongText(file: string, flag: string): Promise<string> {
+export async function readLongText(file: string, flag: string, limit = FOR_ONE_FILE): Promise<string> {
   if (file === '-' && isStdinRead) {
     throw new BoardError('invalid_argument', 'Only one flag can read stdin.', `Use --${flag}-file for the other.`);
   }
   isStdinRead ||= file === '-';
-  const bytes = await readLimited(file, flag).catch((error: unknown) => {
+  const bytes = await readLimited(file, flag, limit).catch((error: unknown) => {
     if (error instanceof BoardError) throw error;
     throw new BoardError(
       'file_error',

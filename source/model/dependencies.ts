@@ -57,3 +57,27 @@ export function cycleClosingEdges(graph: Graph): Array<[number, number]> {
   }
   return edges;
 }
+
+/**
+ * How many steps of dependencies lie before each node, with every node after those it depends on. One that leads to a
+ * cycle is left out. Each dependency must itself be a node.
+ */
+export function depthsOf(graph: ReadonlyMap<number, readonly number[]>): Map<number, number> {
+  const depths = new Map<number, number>();
+  const unmet = new Map<number, number>();
+  const dependents = new Map([...graph.keys()].map((id): [number, number[]] => [id, []]));
+  for (const [id, dependencies] of graph) {
+    unmet.set(id, dependencies.length);
+    if (dependencies.length === 0) depths.set(id, 0);
+    for (const dependency of dependencies) dependents.get(dependency)?.push(id);
+  }
+  // Visited breadth first, so a node's last dependency to be met is its deepest.
+  for (const [id, depth] of depths) {
+    for (const dependent of dependents.get(id) ?? []) {
+      const left = (unmet.get(dependent) ?? 0) - 1;
+      unmet.set(dependent, left);
+      if (left === 0) depths.set(dependent, depth + 1);
+    }
+  }
+  return depths;
+}

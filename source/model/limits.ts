@@ -10,6 +10,8 @@ export const LIMITS = {
   tasks: 100_000,
   /** IDs have at most 15 digits. Those above this are valid, but new IDs don't count on from them, so room remains. */
   countedTaskId: 900_000_000_000_000,
+  batch: 10_000,
+  batchBytes: 32 * MIB,
   title: 200,
   boardName: 50,
   epicId: 64,

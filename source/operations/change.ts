@@ -1,12 +1,12 @@
 // The one way that operations write: under the lock, with the finishing rule after every change.
 
+import { BoardError, isBoardError } from '../model/errors.ts';
 import { tickedTasks } from '../model/readiness.ts';
 import type { Context, Rule } from '../model/rules/context.ts';
 import { settle } from '../model/rules/lanes.ts';
 import type { Task } from '../model/task.ts';
 import { formatTime } from '../model/time.ts';
 import { type TaskView, taskView } from '../model/views.ts';
-import { loadTask } from '../store/read-items.ts';
 import { type Transaction, transact } from '../store/writing/transaction.ts';
 import { noteAgentsId, refuseOldId } from './claims/renumbered.ts';
 import type { Session } from './session.ts';
@@ -64,11 +64,22 @@ export function finishTicked(root: string, keepGoing?: () => boolean): Promise<v
   return transact(root, (transaction) => settleTickedTasks(transaction, keepGoing), keepGoing);
 }
 
-/** Tries the rule on every task first, so that one refusal leaves them all unchanged. */
-export function applyToAll(transaction: Transaction, context: Context, ids: number[], rule: Rule): TaskChange[] {
-  for (const id of ids) {
-    refuseOldId(transaction.root, context.actor, id);
-    rule(loadTask(transaction.root, id).value, context);
-  }
-  return [...new Set(ids)].map((id) => applyRule(transaction, context, id, rule));
+/** Among several tasks, a refusal must say which one it is about. */
+function namingTask(error: unknown, id: number): unknown {
+  if (!isBoardError(error) || new RegExp(`\\btasks?[ /]${id}\\b`, 'i').test(error.message)) return error;
+  return new BoardError(error.code, `Task ${id}: ${error.message}`, error.reason);
+}
+
+/** One refusal leaves all the tasks unchanged. */
+export async function applyToAll(
+  transaction: Transaction,
+  context: Context,
+  ids: number[],
+  rule: Rule,
+): Promise<TaskChange[]> {
+  for (const id of ids) refuseOldId(transaction.root, context.actor, id);
+  const change = (task: Task): Task => settle(rule(task, context), context);
+  const changes = await transaction.updateTasks(ids, change, ids.length > 1 ? namingTask : (error) => error);
+  for (const { after } of changes) noteAgentsId(transaction.root, context.actor, after);
+  return changes.map(({ before, after }) => ({ task: taskView(after, transaction.board), before, after }));
 }

@@ -40,7 +40,7 @@ test.each(TASK_COMMANDS.map(({ name, examples }) => [name, examples]))(
   'the examples of %s work in a shell',
   async (name, examples) => {
     const task = { taskStatus: 'doing', acceptance: conditions(false, false, false), ...STARTING_POINTS[name] };
-    const project = writeTasks(boardProject(), { 1: task });
+    const project = writeTasks(boardProject(), { 1: task, 2: {}, 3: {} });
     writeFile(path.join(project.folder, 'screenshot.png'), 'pixels');
     const script = ['agboard() { "$NODE" "$COMMAND" "$@"; }', ...examples].join('\n');
     const env = { ...project.env, NODE: process.execPath, COMMAND, AGBOARD_ACTOR: 'human' };

@@ -132,6 +132,43 @@ test('a task that is typed into the folder while one is being added keeps its ID
   expect(project.readTask(2)).toBe('# Typed');
 });
 
+test('of several tasks changed at once, one that an editor saves meanwhile keeps both changes', async () => {
+  const project = projectWithTask();
+  project.writeTask(2, {}, 'Plan A');
+  const saved = JSON.stringify(project.readTask(2).replace('Plan A', 'Plan B'));
+  const env = once('renameSync', `fs.writeFileSync('.agboard/tasks/2/TASK.md', ${saved});`);
+  const { stdout } = await project.run(['edit', '1,2', '--label', 'ui', '--json'], { env });
+  expect(JSON.parse(stdout).tasks).toMatchObject([{ labels: ['ui'] }, { body: 'Plan B', labels: ['ui'] }]);
+  expect(loadTask(project.root, 2).value).toMatchObject({ body: 'Plan B', labels: ['ui'] });
+});
+
+const BATCH = JSON.stringify([
+  { key: 'a', title: 'A' },
+  { key: 'b', title: 'B' },
+  { title: 'C', dependsOn: ['a', 'b'] },
+]);
+
+test('a batch goes around a task that is typed into the folder halfway, and adds nothing twice', async () => {
+  const project = projectWithTask();
+  const env = once(
+    'renameSync',
+    "fs.mkdirSync('.agboard/tasks/3'); fs.writeFileSync('.agboard/tasks/3/TASK.md', '# Typed');",
+  );
+  const { stdout } = await project.run(['add', '--batch', '-', '--json'], { env, input: BATCH });
+  expect(JSON.parse(stdout).tasks).toMatchObject([{ id: 2 }, { id: 4 }, { id: 5, dependsOn: [2, 4] }]);
+  expect(fs.readdirSync(`${project.root}/tasks`)).toEqual(['1', '2', '3', '4', '5']);
+  expect(project.readTask(3)).toBe('# Typed');
+});
+
+test("a batch whose files can't all be synced adds none of them", async () => {
+  const project = projectWithTask();
+  const env = preloading(`const real = fs.fsync; let left = 2;
+    fs.fsync = (descriptor, done) => (left-- > 0 ? real(descriptor, done) : done(failure('ENOSPC')));`);
+  expect(errorOf(await project.run(['add', '--batch', '-', '--json'], { env, input: BATCH }))).toBe('file_error');
+  expect(fs.readdirSync(`${project.root}/tasks`)).toEqual(['1']);
+  expect(fs.readdirSync(`${project.root}/.local`).join()).not.toContain('writing-');
+});
+
 test.each([
   ['.local/lock', 'writeFileSync'],
   ['.local/lock', 'renameSync'],

@@ -1,12 +1,14 @@
 // Finding, reading, adding and editing tasks.
 
 import * as z from 'zod/mini';
+import { batchItemInput } from '../../model/batch.ts';
 import { agentStateInput, laneInput, newTaskInput, taskEditInput, taskIdInput } from '../../model/inputs.ts';
 import { taskRow } from '../../model/views.ts';
 import { readBoardFacts } from '../../operations/briefing/prompts.ts';
 import { refuseOldId } from '../../operations/claims/renumbered.ts';
 import { filterTasks, readBoard } from '../../operations/reading/lists.ts';
 import { searchTasks } from '../../operations/reading/search.ts';
+import { addTasks } from '../../operations/tasks/batch.ts';
 import { addTask, editTask } from '../../operations/tasks/content.ts';
 import { briefly, defineTool, type Tool } from './tool.ts';
 
@@ -64,6 +66,15 @@ export const TASK_TOOLS: Tool[] = [
     description: 'Add a task to Todo. acceptance: conditions that can be verified. No agent takes a draft.',
     fields: newTaskInput.shape,
     call: async (input, session) => briefly(await addTask(session, input)),
+  }),
+  defineTool({
+    name: 'add_tasks',
+    description:
+      "Add a plan's tasks, all or none. dependsOn: keys of these tasks, or IDs. Make them drafts, for the person to release.",
+    fields: { tasks: z.array(batchItemInput, 'must be a list') },
+    call: async ({ tasks }, session) => ({
+      tasks: (await addTasks(session, tasks)).map((change) => briefly(change).task),
+    }),
   }),
   defineTool({
     name: 'edit_task',

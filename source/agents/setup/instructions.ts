@@ -33,6 +33,16 @@ Never tick, reword or remove a condition to get a task through. If you can't mee
 
 Work that you discover gets a task of its own: \`agboard add "Title" --desc "Why and where" --ac "A checkable result"\`, with \`--depends-on 12\` if it must wait. Leave drafts, people's tasks and other agents' claims alone. Never pass \`--actor human\` or another agent's name to get past a refusal.
 
+## Planning
+
+Asked to plan, add all the tasks in one call, as drafts. Make each small enough for one conversation, with a body that someone new can start from and conditions that can be checked. Name only real dependencies, since tasks without one run side by side.
+
+\`\`\`sh
+echo '[{"key":"api","title":"Add the coupon endpoint","body":"Why and where","acceptance":["An expired code gets 422"]},{"title":"Add the coupon field","dependsOn":["api"]}]' | agboard add --batch - --draft --json
+\`\`\`
+
+\`dependsOn\` names a \`key\` of the batch or a task's ID, and \`--epic ID\` puts them all in an epic. Then tell the person the IDs, and stop. They release the drafts, as with \`agboard edit 12-18 --no-draft\`.
+
 ## Ask instead of guessing
 
 Ask when the choice is the person's: unclear scope, a step that can't be undone, requirements that conflict. Don't ask what the code can tell you. Make the question clear to someone who has not seen this conversation, with 2 to 10 choices.

@@ -39,7 +39,7 @@ export function taskReply(change: TaskChange): Reply {
   return { json: { task: change.task }, text: () => changeLine(change) };
 }
 
-export function tasksReply(changes: TaskChange[]): Reply {
+export function tasksReply(changes: TaskChange[], ifNone = 'No task matches.'): Reply {
   const tasks = changes.map(({ task }) => task);
-  return { json: { tasks }, text: () => changes.map(changeLine).join('\n') || 'No task matches.' };
+  return { json: { tasks }, text: () => changes.map(changeLine).join('\n') || ifNone };
 }

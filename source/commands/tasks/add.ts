@@ -1,12 +1,16 @@
-import type { Call } from '../../cli/call.ts';
+import { type Call, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { assigneeOf, ifGiven, labelsOf } from '../../cli/values.ts';
-import { taskReply } from '../display/status.ts';
+import { messageOf } from '../../model/errors.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { taskReply, tasksReply } from '../display/status.ts';
 import { ASSIGNEE } from '../shared-flags.ts';
 
 export const command: Command = {
-  args: 'TITLE',
+  args: '[TITLE]',
   summary: 'Add a task to Todo',
+  details:
+    'With --batch in place of TITLE, it adds all the tasks of a JSON array, or none. Each has a title, and may have key, body, acceptance, epicId, labels, dependsOn, assignee, isDraft and review. dependsOn names keys of the batch or task IDs. The other flags then apply to every task.',
   flags: {
     desc: { value: 'TEXT', isLongText: true, help: 'The body, in Markdown' },
     ac: { value: 'TEXT', isRepeatable: true, help: 'An acceptance condition' },
@@ -16,25 +20,61 @@ export const command: Command = {
     assignee: ASSIGNEE,
     draft: { help: 'Keep it from agents for now' },
     review: { help: 'A person signs it off' },
+    batch: { value: 'FILE', help: 'Add several tasks from a JSON file, or from stdin for -' },
   },
-  examples: ['agboard add "Validate coupons" --ac "An expired code is refused" --label api'],
-  output: '{task}',
-  schema: ({ z, task }) => z.object({ task }),
+  examples: [
+    'agboard add "Validate coupons" --ac "An expired code is refused" --label api',
+    `agboard add --draft --batch - <<'EOF'\n  [{"key": "api", "title": "Add the endpoint"},\n   {"title": "Call it", "dependsOn": ["api"]}]\nEOF`,
+  ],
+  output: '{task}, or {tasks} for a batch',
+  schema: ({ z, task }) => z.union([z.object({ task }), z.object({ tasks: z.array(task) })]),
   run,
 };
 
+async function readBatchFile(file: string): Promise<unknown> {
+  const { readLongText } = await import('../../cli/long-text.ts');
+  const text = await readLongText(file, 'batch', {
+    bytes: LIMITS.batchBytes,
+    remedy: 'Split it into several batches.',
+  });
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+    const place = position ? ` in line ${text.slice(0, Number(position)).split('\n').length}` : '';
+    const message = text.trim()
+      ? `The batch is not JSON${place}: ${messageOf(error)}.`
+      : 'The text for --batch is empty.';
+    throw usageError(
+      message,
+      'Give an array such as [{"title": "A task"}]. For a Markdown plan, use `agboard import`.',
+    );
+  }
+}
+
 async function run(call: Call): Promise<Reply> {
-  const task = {
-    title: call.arg(0),
+  const [[title], file] = [call.args, call.value('batch')];
+  if (title === undefined && file === undefined) {
+    const { misuseError } = await import('../../cli/misuse.ts');
+    throw misuseError({ name: 'add', ...command }, { kind: 'missing-argument', name: 'TITLE' });
+  }
+  if (title !== undefined && file !== undefined)
+    throw usageError("TITLE and --batch don't go together.", 'Keep one of them.');
+  const fields = {
     body: await call.longText('desc'),
     assignee: ifGiven(call.value('assignee'), assigneeOf),
     epicId: call.value('epic'),
-    isDraft: call.has('draft'),
-    review: call.has('review'),
+    isDraft: call.has('draft') || undefined,
+    review: call.has('review') || undefined,
     acceptance: call.values('ac'),
     labels: labelsOf(call),
     dependsOn: call.taskIds('depends-on'),
   };
+  if (file !== undefined) {
+    const batch = await readBatchFile(file);
+    const { addTasks } = await import('../../operations/tasks/batch.ts');
+    return tasksReply(await addTasks(await call.session(), batch, fields), 'The batch is empty.');
+  }
   const { addTask } = await import('../../operations/tasks/content.ts');
-  return taskReply(await addTask(await call.session(), task));
+  return taskReply(await addTask(await call.session(), { title: call.arg(0), ...fields }));
 }

@@ -1,12 +1,13 @@
 import { type Call, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { assigneeOf, ifGiven, labelsOf } from '../../cli/values.ts';
-import { taskReply } from '../display/status.ts';
+import { taskReply, tasksReply } from '../display/status.ts';
 import { ASSIGNEE } from '../shared-flags.ts';
 
 export const command: Command = {
   args: 'ID',
   summary: "Change a task's fields",
+  details: 'ID may be several, as in 1,3-5: then all are changed or none.',
   flags: {
     title: { value: 'TITLE', help: 'A new title' },
     desc: { value: 'TEXT', isLongText: true, help: 'Replace the body' },
@@ -20,15 +21,17 @@ export const command: Command = {
     draft: { isNegatable: true, help: 'Keep it from agents, or release it' },
     review: { isNegatable: true, help: 'Whether a person signs it off' },
   },
-  examples: ['agboard edit 1 --title "Validate coupons at checkout" --label urgent'],
-  output: '{task}',
-  schema: ({ z, task }) => z.object({ task }),
+  examples: ['agboard edit 1 --title "Validate coupons at checkout" --label urgent', 'agboard edit 1-3 --no-draft'],
+  output: '{task}, or {tasks} for several IDs',
+  schema: ({ z, task }) => z.union([z.object({ task }), z.object({ tasks: z.array(task) })]),
   run,
 };
 
 async function hasBody(call: Call): Promise<boolean> {
   const { showTask } = await import('../../operations/reading/show.ts');
-  return (await showTask(await call.root(), call.taskId)).body.trim() !== '';
+  const root = await call.root();
+  for (const id of call.severalTaskIds ?? [call.taskId]) if ((await showTask(root, id)).body.trim()) return true;
+  return false;
 }
 
 async function run(call: Call): Promise<Reply> {
@@ -48,6 +51,11 @@ async function run(call: Call): Promise<Reply> {
     addDependsOn: call.taskIds('depends-on'),
     removeDependsOn: call.taskIds('remove-depends-on'),
   };
+  const ids = call.severalTaskIds;
+  if (ids) {
+    const { editTasks } = await import('../../operations/tasks/bulk.ts');
+    return tasksReply(await editTasks(await call.session(), ids, edit));
+  }
   const { editTask } = await import('../../operations/tasks/content.ts');
   return taskReply(await editTask(await call.session(), call.taskId, edit));
 }

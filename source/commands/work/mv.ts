@@ -1,23 +1,27 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { laneOf } from '../../cli/values.ts';
-import { taskReply } from '../display/status.ts';
+import { taskReply, tasksReply } from '../display/status.ts';
 import { REASON } from '../shared-flags.ts';
 
 export const command: Command = {
   args: 'ID todo|doing|done',
   summary: 'Move a task to another lane',
-  details: 'This ends its claim and withdraws its open question. Moving a submitted task to Done approves it.',
+  details:
+    'This ends its claim and withdraws its open question. Moving a submitted task to Done approves it. ID may be several, as in 1,3-5: then all are changed or none.',
   flags: { reason: REASON },
   examples: ['agboard mv 1 doing --reason "Starting with the API"'],
-  output: '{task}',
-  schema: ({ z, task }) => z.object({ task }),
+  output: '{task}, or {tasks} for several IDs',
+  schema: ({ z, task }) => z.union([z.object({ task }), z.object({ tasks: z.array(task) })]),
   run,
 };
 
 async function run(call: Call): Promise<Reply> {
+  const [ids, lane, reason] = [call.severalTaskIds, laneOf(call.arg(1)), await call.longText('reason')];
+  if (ids) {
+    const { moveTasks } = await import('../../operations/tasks/bulk.ts');
+    return tasksReply(await moveTasks(await call.session(), new Map(ids.map((id) => [id, lane])), reason));
+  }
   const { moveTask } = await import('../../operations/tasks/lanes.ts');
-  return taskReply(
-    await moveTask(await call.session(), call.taskId, laneOf(call.arg(1)), await call.longText('reason')),
-  );
+  return taskReply(await moveTask(await call.session(), call.taskId, lane, reason));
 }

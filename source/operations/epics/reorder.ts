@@ -30,22 +30,25 @@ function orderableTask(board: Board, id: number): TaskSummary {
   throw new BoardError('task_is_done', `Task ${id} is Done.`, 'Done is always in the order of finishing.');
 }
 
-/** Moves a task past its neighbour in the same lane and epic: up for -1, down for 1. */
-export function shiftTask(session: Session, id: number, direction: Direction): Promise<Reordering> {
+/** Moves a task past its neighbour in the same lane and epic: up for -1, down for 1. With `wave`, only those count. */
+export function shiftTask(session: Session, id: number, direction: Direction, wave?: number[]): Promise<Reordering> {
   return write(session, (transaction) => {
     const { board } = transaction;
     const { epicId, taskStatus } = orderableTask(board, id);
     // An epic shows its Done tasks in its order too, so they keep their places.
     const shown = [...board.tasks.values()].filter((task) => (epicId === null ? isOpen(task) : !task.archivedAt));
     const members = groupByEpic(board, shown).get(epicId) ?? [];
-    const lane = members.filter((task) => task.taskStatus === taskStatus).map((task) => task.id);
+    const peers = wave && new Set([id, ...wave]);
+    const lane = members
+      .filter((task) => task.taskStatus === taskStatus && (peers?.has(task.id) ?? true))
+      .map((task) => task.id);
     const neighbour = lane[lane.indexOf(id) + direction];
     if (neighbour === undefined) {
       const among = epicId === null ? (board.epics.size > 0 ? ' without an epic' : '') : ` of ${epicId}`;
-      const message = `Task ${id} is already the ${edgeName(direction)}${among} in ${LANE_NAMES[taskStatus]}.`;
+      const message = `Task ${id} is already the ${edgeName(direction)}${wave ? ' of its wave' : among} in ${LANE_NAMES[taskStatus]}.`;
       const reason =
         board.epics.size > 0 ? 'To go further, change its epic or reorder the epics.' : 'Nothing was changed.';
-      throw new BoardError('invalid_value', message, reason);
+      throw new BoardError('invalid_value', message, wave ? 'Its dependencies decide its wave.' : reason);
     }
     const inOrder = members.map((task) => task.id);
     const taskShift = shift(priorityOf(board, epicId), inOrder, id, neighbour, direction);

@@ -1,5 +1,5 @@
 // One change to several tasks: under one lock, and to all of them or none.
-import { type TaskEdit, taskEditInput, validate } from '../../model/inputs.ts';
+import { optionalReason, type TaskEdit, taskEditInput, validate } from '../../model/inputs.ts';
 import { move } from '../../model/rules/lanes.ts';
 import type { Lane } from '../../model/task.ts';
 import { applyToAll, type TaskChange, write } from '../change.ts';
@@ -7,10 +7,15 @@ import type { Session } from '../session.ts';
 import { checkedEdit } from './content.ts';
 
 /** `lanes` has each task's target. */
-export function moveTasks(session: Session, lanes: ReadonlyMap<number, Lane>): Promise<TaskChange[]> {
+export async function moveTasks(
+  session: Session,
+  lanes: ReadonlyMap<number, Lane>,
+  reason?: string,
+): Promise<TaskChange[]> {
+  const why = optionalReason(reason);
   return write(session, (transaction, context) =>
     applyToAll(transaction, context, [...lanes.keys()], (task) =>
-      move(task, context, lanes.get(task.id) ?? task.taskStatus),
+      move(task, context, lanes.get(task.id) ?? task.taskStatus, why),
     ),
   );
 }

@@ -1,12 +1,13 @@
 import { BoardError } from '../../model/errors.ts';
 import { type AnswerInput, answerInput, optionalReason, requestInput, validate } from '../../model/inputs.ts';
+import type { Rule } from '../../model/rules/context.ts';
 import { answer, ask, repeatedRequestId } from '../../model/rules/decisions.ts';
 import { guardState } from '../../model/rules/states.ts';
 import { followChoice } from '../../model/rules/tries.ts';
 import type { Question } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';
 import { loadTask } from '../../store/read-items.ts';
-import { changeTask, type TaskChange } from '../change.ts';
+import { applyToAll, changeTask, type TaskChange, write } from '../change.ts';
 import type { Session } from '../session.ts';
 
 export function readRequest(request: unknown): { question: Question; timeoutSeconds: number | undefined } {
@@ -44,7 +45,17 @@ export function refusePendingWithoutQuestion(session: Session, id: number): neve
   );
 }
 
-export async function answerQuestion(session: Session, id: number, request: AnswerInput): Promise<TaskChange> {
+function answering(request: AnswerInput): Rule {
   const input = validate(answerInput, request, 'answer');
-  return changeTask(session, id, (task, context) => followChoice(answer(task, context, input), context));
+  return (task, context) => followChoice(answer(task, context, input), context);
+}
+
+export async function answerQuestion(session: Session, id: number, request: AnswerInput): Promise<TaskChange> {
+  return changeTask(session, id, answering(request));
+}
+
+/** The same answer to each task's question: to all of them or none. */
+export async function answerQuestions(session: Session, ids: number[], request: AnswerInput): Promise<TaskChange[]> {
+  const rule = answering(request);
+  return write(session, (transaction, context) => applyToAll(transaction, context, ids, rule));
 }

@@ -3,20 +3,18 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { FileFault } from '../../format/frontmatter/fault.ts';
 import { BoardError, systemCode } from '../../model/errors.ts';
-import { ifPossible, readRegularFile, refuseLinkedFolders } from '../files.ts';
+import { ifPossible, readBoardFile, refuseLinkedFolders } from '../files.ts';
 import type { Lock } from './lock.ts';
 
 export type Writer = { root: string; lock: Lock };
+
+type Content = Buffer | string;
 
 /** The lock file or a temporary file was deleted, so the writer must take the lock again and start over. */
 export class LockLost extends Error {}
 
 const PASSING_FAILURES = new Set(['EPERM', 'EACCES', 'EBUSY']);
 const RENAME_TRIES = 12;
-
-function writeSynced(file: string, content: Buffer | string): void {
-  fs.writeFileSync(file, content, { flag: 'wx', flush: true });
-}
 
 /** An agent that is root in its container must not take a file away from the person. */
 function copyPermissions(file: string, { uid, gid, mode }: fs.Stats): void {
@@ -51,62 +49,122 @@ function rename(lock: Lock, from: string, to: string, isStillWanted: () => boole
   }
 }
 
-function withTemporary(writer: Writer, file: string, work: (temporary: string, target: string) => boolean): boolean {
-  const temporary = writer.lock.temporaryPath();
-  const target = path.join(writer.root, file);
-  let isDone: boolean;
+/** A change that lies ready under a temporary name. */
+export type Staged = {
+  file: string;
+  temporary: string;
+  /** Where the content is: `temporary` itself, or a file in it if a whole new folder is staged. */
+  content: string;
+  /** Renames it into place. False means that the target is no longer as expected, and nothing was written. */
+  publish: () => boolean;
+  /** The folders that must be synced after that. */
+  folders: string[];
+};
+
+/** Runs a step of writing `file`, and gives its failures their meaning. */
+export function guarded<T>(file: string, step: () => T): T {
   try {
-    refuseLinkedFolders(writer.root, file);
-    isDone = work(temporary, target);
+    return step();
   } catch (error) {
     if (error instanceof FileFault)
       throw new BoardError('file_invalid', `${file}: ${error.message}`, 'Mend it and try again.');
     // `git clean` may reach the temporary file before the lock file.
     throw systemCode(error) === 'ENOENT' ? new LockLost() : error;
-  } finally {
-    ifPossible(() => fs.rmSync(temporary, { recursive: true, force: true }));
   }
-  if (isDone) syncFolder(path.dirname(target));
+}
+
+export function discard(temporary: string): void {
+  ifPossible(() => fs.rmSync(temporary, { recursive: true, force: true }));
+}
+
+function stage(writer: Writer, file: string, work: (temporary: string, target: string) => Staged): Staged {
+  const temporary = writer.lock.temporaryPath();
+  try {
+    return guarded(file, () => {
+      refuseLinkedFolders(writer.root, file);
+      return work(temporary, path.join(writer.root, file));
+    });
+  } catch (error) {
+    discard(temporary);
+    throw error;
+  }
+}
+
+/** With `flush`, the content is on the disk when this returns. Without it, the caller must sync it. */
+export function stageReplacement(
+  writer: Writer,
+  file: string,
+  content: Content,
+  expected: Buffer,
+  flush: boolean,
+): Staged {
+  return stage(writer, file, (temporary, target) => {
+    const stats = fs.lstatSync(target, { throwIfNoEntry: false });
+    if (stats) fs.accessSync(target, fs.constants.W_OK);
+    fs.writeFileSync(temporary, content, { flag: 'wx', flush });
+    if (stats) copyPermissions(temporary, stats);
+    const isUnchanged = (): boolean => Boolean(stats && readBoardFile(writer.root, file)?.equals(expected));
+    const publish = (): boolean => rename(writer.lock, temporary, target, isUnchanged);
+    return { file, temporary, content: temporary, publish, folders: [path.dirname(target)] };
+  });
+}
+
+export function isFreeName(root: string, file: string): boolean {
+  return !fs.lstatSync(path.join(root, file), { throwIfNoEntry: false });
+}
+
+/** A new folder appears together with its file. `flush` is as above. */
+export function stageCreation(writer: Writer, file: string, content: Content, flush: boolean): Staged {
+  return stage(writer, file, (temporary, target) => {
+    const isFree = (): boolean => isFreeName(writer.root, file);
+    const folder = path.dirname(target);
+    if (fs.existsSync(folder)) {
+      fs.writeFileSync(temporary, content, { flag: 'wx', flush });
+      const publish = (): boolean => rename(writer.lock, temporary, target, isFree);
+      return { file, temporary, content: temporary, publish, folders: [folder] };
+    }
+    const inside = path.join(temporary, path.basename(target));
+    fs.mkdirSync(temporary);
+    fs.writeFileSync(inside, content, { flag: 'wx', flush });
+    if (flush) syncFolder(temporary);
+    function publish(): boolean {
+      fs.mkdirSync(path.dirname(folder), { recursive: true });
+      if (!rename(writer.lock, temporary, folder, () => !fs.existsSync(folder))) return false;
+      if (!isFree()) return true;
+      // Whatever was deleting `.local/` emptied the folder just before it moved.
+      ifPossible(() => fs.rmdirSync(folder));
+      throw new LockLost();
+    }
+    return { file, temporary, content: inside, publish, folders: [path.dirname(folder)] };
+  });
+}
+
+function commit(writer: Writer, { file, temporary, publish, folders }: Staged): boolean {
+  let isDone: boolean;
+  try {
+    isDone = guarded(file, publish);
+  } finally {
+    discard(temporary);
+  }
+  if (isDone) for (const folder of folders) syncFolder(folder);
   writer.lock.showProgress();
   return isDone;
 }
 
 /** Editors take no lock: false means that the file doesn't hold `expected` any more, and nothing was written. */
-export function replaceFile(writer: Writer, file: string, content: Buffer | string, expected: Buffer): boolean {
-  return withTemporary(writer, file, (temporary, target) => {
-    const stats = fs.lstatSync(target, { throwIfNoEntry: false });
-    if (!stats) return false;
-    fs.accessSync(target, fs.constants.W_OK);
-    writeSynced(temporary, content);
-    copyPermissions(temporary, stats);
-    return rename(writer.lock, temporary, target, () => readRegularFile(target)?.equals(expected) ?? false);
-  });
+export function replaceFile(writer: Writer, file: string, content: Content, expected: Buffer): boolean {
+  return commit(writer, stageReplacement(writer, file, content, expected, true));
 }
 
-/** False means that the name is taken. A new folder appears together with its file. */
-export function createFile(writer: Writer, file: string, content: Buffer | string): boolean {
-  return withTemporary(writer, file, (temporary, target) => {
-    const isFree = (): boolean => !fs.lstatSync(target, { throwIfNoEntry: false });
-    const folder = path.dirname(target);
-    if (fs.existsSync(folder)) {
-      writeSynced(temporary, content);
-      return rename(writer.lock, temporary, target, isFree);
-    }
-    fs.mkdirSync(temporary);
-    writeSynced(path.join(temporary, path.basename(target)), content);
-    syncFolder(temporary);
-    fs.mkdirSync(path.dirname(folder), { recursive: true });
-    if (!rename(writer.lock, temporary, folder, () => !fs.existsSync(folder))) return false;
-    if (isFree()) {
-      // Whatever was deleting `.local/` emptied the folder just before it moved.
-      ifPossible(() => fs.rmdirSync(folder));
-      throw new LockLost();
-    }
-    syncFolder(path.dirname(folder));
-    return true;
-  });
+/** False means that the name is taken. */
+export function createFile(writer: Writer, file: string, content: Content): boolean {
+  return commit(writer, stageCreation(writer, file, content, true));
 }
 
 export function removeFolder(writer: Writer, folder: string): void {
-  withTemporary(writer, folder, (temporary, target) => rename(writer.lock, target, temporary, () => true));
+  const removal = stage(writer, folder, (temporary, target) => {
+    const publish = (): boolean => rename(writer.lock, target, temporary, () => true);
+    return { file: folder, temporary, content: temporary, publish, folders: [path.dirname(target)] };
+  });
+  commit(writer, removal);
 }

@@ -11,15 +11,29 @@ import { withCommas } from '../../text/numbers.ts';
 import { rememberId } from '../local-state.ts';
 import { firstFreeId, readBoard, type StoredBoard } from '../read-board.ts';
 import { type Loaded, loadEpic, loadSettings, loadTask } from '../read-items.ts';
-import { createFile, LockLost, removeFolder, replaceFile, type Writer } from './atomic.ts';
+import {
+  createFile,
+  isFreeName,
+  LockLost,
+  removeFolder,
+  replaceFile,
+  type Staged,
+  stageCreation,
+  stageReplacement,
+  type Writer,
+} from './atomic.ts';
 import { acquireLock, type Lock } from './lock.ts';
+import { writeTogether } from './together.ts';
 
 type Change<T> = { before: T; after: T };
+type MakeTask = (id: number) => Task;
+/** Gives the error to throw for a task that is refused. */
+type OnRefusal = (error: unknown, id: number) => unknown;
 
 const TRIES_AGAINST_EDITORS = 20;
 const TRIES_AGAINST_CLEANERS = 100;
 
-/** The board under its lock. Each method commits one file, and keeps `board`'s tasks, epics and settings current. */
+/** The board under its lock. Each method commits its files before it returns, and keeps `board`'s tasks, epics and settings current. */
 export class Transaction implements Writer {
   readonly root: string;
 
@@ -37,6 +51,36 @@ export class Transaction implements Writer {
     return result;
   }
 
+  /** Like `updateTask` for each, but much quicker. If one task is refused, none is written. */
+  async updateTasks(ids: number[], change: (task: Task) => Task, onRefusal: OnRefusal): Promise<Change<Task>[]> {
+    const changes = new Map<number, Change<Task>>();
+    const stagedIds: number[] = [];
+    const prepare = (add: (staged: Staged) => void, id: number): void => {
+      const { value: before, bytes, file } = loadTask(this.root, id);
+      const after = change(before);
+      changes.set(id, { before, after });
+      if (after === before) return;
+      add(stageReplacement(this, taskFile(id), renderTask(after, file), bytes, false));
+      stagedIds.push(id);
+    };
+    const prepareAll = (add: (staged: Staged) => void): void => {
+      for (const id of new Set(ids)) {
+        try {
+          prepare(add, id);
+        } catch (error) {
+          throw onRefusal(error, id);
+        }
+      }
+    };
+    await writeTogether(this, prepareAll, (position) => {
+      // An editor has saved it meanwhile, so the change is made again, on what it saved.
+      const id = stagedIds[position] ?? 0;
+      changes.set(id, this.updateTask(id, change));
+    });
+    for (const [id, { after }] of changes) this.board.noteTask(id, summarize(after));
+    return [...changes.values()];
+  }
+
   updateEpic(id: string, change: (epic: Epic) => Epic): Change<Epic> {
     const result = this.update(epicFile(id), () => loadEpic(this.root, id), change, renderEpic);
     this.board.epics.set(id, result.after);
@@ -50,7 +94,30 @@ export class Transaction implements Writer {
   }
 
   /** `make` gets the next free ID. It may give the task another one that it knows to be free. */
-  createTask(make: (id: number) => Task): Task {
+  createTask(make: MakeTask): Task {
+    return this.placeTask(make, (file, text) => createFile(this, file, text));
+  }
+
+  /**
+   * `work` gets a function like `createTask`, whose tasks are all written once `work` has returned, and none if it
+   * throws. If an editor takes one of their IDs meanwhile, the whole transaction starts over on what it had written.
+   */
+  createTasks<T>(work: (create: (make: MakeTask) => Task) => T): Promise<T> {
+    const prepare = (add: (staged: Staged) => void): T =>
+      work((make) =>
+        this.placeTask(make, (file, text) => {
+          const isFree = isFreeName(this.root, file);
+          if (isFree) add(stageCreation(this, file, text, false));
+          return isFree;
+        }),
+      );
+    return writeTogether(this, prepare, () => {
+      throw new LockLost();
+    });
+  }
+
+  /** `put` gives false if the file's name is taken. */
+  private placeTask(make: MakeTask, put: (file: string, text: string) => boolean): Task {
     if (this.board.taskCount >= LIMITS.tasks) {
       throw new BoardError(
         'invalid_value',
@@ -61,7 +128,7 @@ export class Transaction implements Writer {
     for (;;) {
       const id = firstFreeId(this.board);
       const task = make(id);
-      const isCreated = createFile(this, taskFile(task.id), renderTask(task));
+      const isCreated = put(taskFile(task.id), renderTask(task));
       this.board.highestId = Math.max(this.board.highestId, task.id === id ? id : countedId(task.id));
       if (isCreated) {
         this.board.noteTask(task.id, summarize(task));

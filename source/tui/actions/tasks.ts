@@ -1,6 +1,7 @@
 import { isHeld } from '../../model/summary.ts';
 import { LANE_NAMES, LANES } from '../../model/task.ts';
 import { visibleStop } from '../detail/actions.ts';
+import { viewPane } from '../state/focus.ts';
 import { loadedTask, selectedTask, targetTasks } from '../state/selection.ts';
 import type { Ui } from '../state/ui.ts';
 import { change, idsOf, nameTasks } from './changes.ts';
@@ -26,8 +27,9 @@ export async function moveSideways(ui: Ui, key: string): Promise<void> {
 export async function reorder(ui: Ui, key: string): Promise<void> {
   const task = selectedTask(ui.state);
   if (!task) return;
+  const peers = viewPane(ui.state).peersOf?.(ui.state, task.id);
   await change(ui, async ({ operations, session, record }) => {
-    record(await operations.shiftTask(session, task.id, key === 'J' ? 1 : -1));
+    record(await operations.shiftTask(session, task.id, key === 'J' ? 1 : -1, peers));
     return `Moved task ${task.id} ${key === 'J' ? 'down' : 'up'}.`;
   });
 }

@@ -44,6 +44,8 @@ export type Pane = {
   turnPage?: (ui: Ui, lines: number) => void;
   /** Replaces opening the selected task, for Enter and a second click. */
   open?: (ui: Ui) => void;
+  /** The tasks among which J and K move that one, where the pane groups them. */
+  peersOf?: (state: State, id: number) => number[] | undefined;
   /** Keys are text here, unless a binding takes them. */
   isField?: boolean;
   /** Gets pastes, and the keys that no binding takes. */

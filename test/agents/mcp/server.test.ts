@@ -28,14 +28,29 @@ async function connect(project, ...flags) {
   return { client, call };
 }
 
-test('eight tools, in under 6 KB', async () => {
+test('nine tools, in under 6 KB', async () => {
   const { tools } = await (await connect(boardProject())).client.listTools();
-  expect(tools).toHaveLength(8);
+  expect(tools).toHaveLength(9);
   expect(Buffer.byteLength(JSON.stringify(tools))).toBeLessThan(6000);
   expect(tools.find(({ name }) => name === 'add_task').inputSchema).toMatchObject({
     required: ['title'],
     properties: { assignee: { enum: ['ai', 'human'] } },
   });
+});
+
+test('a plan is added in one call, or not at all', async () => {
+  const { call } = await connect(boardProject());
+  const tasks = [
+    { key: 'a', title: 'First', isDraft: true },
+    { title: 'Second', dependsOn: ['a'] },
+  ];
+  expect((await call('add_tasks', { tasks: [...tasks, { title: 'Third', dependsOn: ['b'] }] })).error.message).toMatch(
+    /^Item 3/,
+  );
+  expect((await call('add_tasks', { tasks })).tasks).toMatchObject([
+    { id: 1, isDraft: true },
+    { id: 2, dependsOn: [1] },
+  ]);
 });
 
 test('claim, ask, answer and finish', async () => {

@@ -23,7 +23,8 @@ import { bold, cut, firstFitting, join, type Line, lineWidth, muted, span, sprea
 import { chartLines, finishedPerDay } from './chart.ts';
 import { epicPanes, planPage } from './layout.ts';
 import { EPICS, MEMBERS, PLAN, pointAtPlan } from './panes.ts';
-import { EPIC_LIST, epicsState, MEMBER_LIST, selectedEpic } from './state.ts';
+import { EPIC_LIST, epicsState, MEMBER_LIST, orderOf, selectedEpic } from './state.ts';
+import { headingsAbove } from './waves.ts';
 
 /** Any wider, and the eye loses its way from a title to its state. */
 const MEMBER_WIDTH = 90;
@@ -56,7 +57,8 @@ function EpicList({ state, area }: ViewProps): ReactElement {
 
 function memberLine(task: TaskSummary, isSelected: boolean, state: State, width: number): Line {
   const style = { bold: isSelected, color: task.taskStatus === 'done' && !isSelected ? 'muted' : undefined };
-  const title = [laneMark(task), muted(` ${String(task.id).padStart(2)} `), span(task.title, style)];
+  const idColor = orderOf(state).longestChain.includes(task.id) ? 'accent' : 'muted';
+  const title = [laneMark(task), span(` ${String(task.id).padStart(2)} `, idColor), span(task.title, style)];
   if (task.taskStatus === 'done') return title;
   const badges = [ownerBadge(task), stateBadge(task, state)];
   const room = Math.max(14, width - lineWidth(title) - 1);
@@ -83,6 +85,7 @@ function Members({ state, area }: ViewProps): ReactElement {
           ? `No tasks yet.\n\nPress ${epicsState.of(state).pane === 'members' ? '' : 'Enter, then '}n to add one.`
           : ''
       }
+      lead={(task, previous) => headingsAbove(orderOf(state), task, previous, inside(area).width)}
       lines={(task, isSelected) => [memberLine(task, isSelected, state, Math.min(MEMBER_WIDTH, inside(area).width))]}
     />
   );

@@ -4,7 +4,7 @@ import type { Mouse } from '../../terminal/parse-input.ts';
 import { wheelLines, wheelTurn } from '../../terminal/parse-input.ts';
 import { scrollPlan } from './layout.ts';
 import type { EpicPane } from './state.ts';
-import { EPIC_LIST, epicsState, MEMBER_LIST } from './state.ts';
+import { EPIC_LIST, epicsState, MEMBER_LIST, orderOf } from './state.ts';
 
 export const EPICS: Pane = {
   name: 'epics',
@@ -13,7 +13,15 @@ export const EPICS: Pane = {
   isOutermost: true,
   open: (ui) => epicsState.update(ui, { pane: 'members' }),
 };
-export const MEMBERS: Pane = { name: 'members', keySets: ['navigation', 'task', 'cards'], list: MEMBER_LIST };
+export const MEMBERS: Pane = {
+  name: 'members',
+  keySets: ['navigation', 'task', 'cards'],
+  list: MEMBER_LIST,
+  peersOf: (state, id) =>
+    orderOf(state)
+      .groups.get(id)
+      ?.tasks.map((task) => task.id),
+};
 export const PLAN: Pane = {
   name: 'plan',
   keySets: ['navigation'],

@@ -10,6 +10,7 @@ import { createSlice } from '../../state/slice.ts';
 import type { State } from '../../state/state.ts';
 import type { Ui } from '../../state/ui.ts';
 import type { List } from '../../state/view.ts';
+import { type MemberOrder, memberOrder } from './waves.ts';
 
 export type EpicPane = 'epics' | 'members' | 'plan';
 
@@ -36,11 +37,13 @@ export const EPIC_LIST: List<EpicItem> = {
 
 export const MEMBER_LIST: List<TaskSummary> = {
   name: 'members',
-  items: (state) => selectedEpic(state)?.members ?? [],
+  items: (state) => orderOf(state).tasks,
   onPoint: (ui) => epicsState.update(ui, { pane: 'members' }),
 };
 
 export const selectedEpic = (state: State): EpicItem | undefined => selectedIn(state, EPIC_LIST);
+
+export const orderOf = (state: State): MemberOrder => memberOrder(selectedEpic(state), state.board);
 
 export function loadEpic(ui: Ui): void {
   const { board } = ui.state;

@@ -1,0 +1,75 @@
+import { type BatchItem, checkItem, dependenciesFirst, readBatch } from '../../model/batch.ts';
+import { type NewTask, newTaskInput, validate } from '../../model/inputs.ts';
+import { withoutUndefined } from '../../model/records.ts';
+import { createTask } from '../../model/rules/content.ts';
+import type { Context } from '../../model/rules/context.ts';
+import type { Task } from '../../model/task.ts';
+import { taskView } from '../../model/views.ts';
+import { firstFreeId, type StoredBoard } from '../../store/read-board.ts';
+import { taskIfReadable } from '../../store/read-items.ts';
+import { type TaskChange, write } from '../change.ts';
+import { existingEpicId, requireTasks } from '../references.ts';
+import type { Session } from '../session.ts';
+
+/** What every task of a batch gets. A list adds to the task's own, and any other value replaces it. */
+export type Shared = Omit<NewTask, 'title'>;
+
+function withShared(task: NewTask, shared: Shared): NewTask {
+  const joined = <T>(own: T[] = [], more: T[] = []): T[] => [...own, ...more];
+  return {
+    ...task,
+    ...withoutUndefined(shared),
+    acceptance: joined(task.acceptance, shared.acceptance),
+    labels: joined(task.labels, shared.labels),
+    dependsOn: joined(task.dependsOn, shared.dependsOn),
+  };
+}
+
+/** In the batch's order. An ID that a task already names is skipped, or that task would come to wait for a new one. */
+function chooseIds(board: StoredBoard, items: BatchItem[], made: ReadonlyMap<number, Task>): number[] {
+  const named = new Set([...board.tasks.values()].flatMap((task) => task.dependsOn));
+  let next = firstFreeId(board);
+  return items.map(({ index }) => {
+    while (named.has(next)) next++;
+    return made.get(index)?.id ?? next++;
+  });
+}
+
+function taskOf(item: BatchItem, ids: number[], board: StoredBoard, context: Context): Task {
+  const { epicId, dependsOn = [] } = item.task;
+  requireTasks(board, dependsOn);
+  return createTask(ids[item.index] ?? 0, context, {
+    ...item.task,
+    epicId: typeof epicId === 'string' ? existingEpicId(board, epicId) : null,
+    dependsOn: [...dependsOn, ...item.waitsFor.flatMap((index) => ids[index] ?? [])],
+  });
+}
+
+/** Adds all the tasks or none, and gives them in the batch's order. */
+export async function addTasks(session: Session, request: unknown, given: Shared = {}): Promise<TaskChange[]> {
+  const { title: _, ...shared } = validate(newTaskInput, { ...given, title: 'Any' }, 'task');
+  const items = readBatch(request).map((item) => ({ ...item, task: withShared(item.task, shared) }));
+  const made = new Map<number, Task>();
+  return write(session, async (transaction, context) => {
+    const { board } = transaction;
+    // The work starts over if the lock is lost, and must not add again what it has written.
+    for (const [index, { id, uid }] of made) if (taskIfReadable(board.root, id)?.uid !== uid) made.delete(index);
+    const ids = chooseIds(board, items, made);
+    const missing = dependenciesFirst(items).filter(({ index }) => !made.has(index));
+    // All are made first, so that a dependency on an ID that the batch is about to use counts as missing.
+    const tasks = missing.map((item) => ({
+      item,
+      task: checkItem(item.name, () => taskOf(item, ids, board, context)),
+    }));
+    await transaction.createTasks((create) => {
+      for (const { item, task } of tasks)
+        made.set(
+          item.index,
+          checkItem(item.name, () => create(() => task)),
+        );
+    });
+    return items
+      .flatMap(({ index }) => made.get(index) ?? [])
+      .map((after) => ({ task: taskView(after, board), before: null, after }));
+  });
+}

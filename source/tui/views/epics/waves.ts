@@ -1,0 +1,60 @@
+// An epic's tasks as the list shows them: wave by wave, and then the Done ones.
+import type { Board } from '../../../model/board.ts';
+import { isOpen, type TaskSummary } from '../../../model/summary.ts';
+import { wavesOf } from '../../../model/waves.ts';
+import type { EpicItem } from '../../state/lists.ts';
+import { rememberLast } from '../../state/remember.ts';
+import { bold, firstFitting, type Line, muted, span } from '../../text/line.ts';
+
+type Group = { heading: Line; tasks: TaskSummary[] };
+
+export type MemberOrder = {
+  tasks: TaskSummary[];
+  /** By task. Empty if no task waits for another, so that a plain list stays plain. */
+  groups: Map<number, Group>;
+  longestChain: number[];
+};
+
+const CHAIN_END = 2;
+
+function waveGroup(tasks: TaskSummary[], index: number): Group {
+  const note = tasks.length > 1 ? [muted(` · ${tasks.length} side by side`)] : [];
+  return { heading: [bold(`Wave ${index + 1}`, 'muted'), ...note], tasks };
+}
+
+export const memberOrder = rememberLast((item: EpicItem | undefined, board: Board): MemberOrder => {
+  const members = item?.members ?? [];
+  const { waves, stuck, longestChain } = wavesOf(members.filter(isOpen), board);
+  if (waves.length < 2 && stuck.length === 0) return { tasks: members, groups: new Map(), longestChain: [] };
+  const groups = [
+    ...waves.map(waveGroup),
+    { heading: [bold('Never ready', 'danger'), muted(' · a cycle of dependencies')], tasks: stuck },
+    { heading: [bold('Done', 'muted')], tasks: members.filter((task) => !isOpen(task)) },
+  ];
+  return {
+    tasks: groups.flatMap(({ tasks }) => tasks),
+    groups: new Map(groups.flatMap((group) => group.tasks.map(({ id }) => [id, group] as const))),
+    longestChain,
+  };
+});
+
+function chainLine(chain: number[], width: number): Line {
+  const line = (name: string, steps: Array<number | string>): Line => [muted(name), span(steps.join(' → '), 'accent')];
+  const ends = [...chain.slice(0, CHAIN_END), '…', ...chain.slice(-CHAIN_END)];
+  const shorter = chain.length > ends.length ? [line(`Longest chain of ${chain.length}: `, ends)] : [];
+  const shortest = line(`Longest chain of ${chain.length}: `, [...chain.slice(0, 1), '…', ...chain.slice(-1)]);
+  return firstFitting([line('Longest chain: ', chain), ...shorter, shortest], width);
+}
+
+/** What stands above a task: the longest chain at the very top, and its group's heading where that begins. */
+export function headingsAbove(
+  order: MemberOrder,
+  task: TaskSummary,
+  previous: TaskSummary | undefined,
+  width: number,
+): Line[] {
+  const group = order.groups.get(task.id);
+  if (!group || (previous && group === order.groups.get(previous.id))) return [];
+  const hasChain = task === order.tasks[0] && order.longestChain.length > 1;
+  return [...(hasChain ? [chainLine(order.longestChain, width)] : []), group.heading];
+}
