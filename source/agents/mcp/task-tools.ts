@@ -79,6 +79,7 @@ export const TASK_TOOLS: Tool[] = [
   defineTool({
     name: 'edit_task',
     description: "Change a task's fields. body replaces the whole description.",
+    canClear: true,
     fields: { id: taskIdInput, ...taskEditInput.shape },
     call: async ({ id, ...edit }, session) => briefly(await editTask(session, id, edit)),
   }),

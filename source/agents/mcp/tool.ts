@@ -3,16 +3,19 @@ import * as z from 'zod/mini';
 import { validate } from '../../model/inputs.ts';
 import type { TaskView } from '../../model/views.ts';
 import type { Session } from '../../operations/session.ts';
+import { intendedArguments } from './arguments.ts';
 
 export type Tool = {
   listing: ToolListing;
-  call: (input: unknown, session: Session, signal: AbortSignal) => Promise<object>;
+  call: (input: Record<string, unknown>, session: Session, signal: AbortSignal) => Promise<object>;
 };
 
 type Definition<Shape extends z.core.$ZodShape> = {
   name: string;
   description: string;
   isReadOnly?: boolean;
+  /** An empty `body` or a null clears that key, where other tools take it as left out. */
+  canClear?: boolean;
   fields: Shape;
   call: (
     input: z.infer<z.ZodMiniObject<Shape, z.core.$strict>>,
@@ -33,17 +36,20 @@ function jsonSchemaOf(schema: z.ZodMiniType): ToolListing['inputSchema'] {
 }
 
 export function defineTool<Shape extends z.core.$ZodShape>(definition: Definition<Shape>): Tool {
-  const { name, description, isReadOnly, fields, call } = definition;
+  const { name, description, isReadOnly, canClear = false, fields, call } = definition;
   // Strict, so that a mistyped key is refused rather than lost.
   const schema = z.strictObject(fields);
+  const inputSchema = jsonSchemaOf(schema);
   return {
     listing: {
       name,
       description,
-      inputSchema: jsonSchemaOf(schema),
-      ...(isReadOnly && { annotations: { readOnlyHint: true } }),
+      inputSchema,
+      // Both hints are true if left out, and a client with nobody to ask then refuses the call.
+      annotations: { ...(isReadOnly && { readOnlyHint: true }), destructiveHint: false, openWorldHint: false },
     },
-    call: (input, session, signal) => call(validate(schema, input, 'call'), session, signal),
+    call: (input, session, signal) =>
+      call(validate(schema, intendedArguments(input, inputSchema, canClear), 'call'), session, signal),
   };
 }
 

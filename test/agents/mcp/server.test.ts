@@ -53,6 +53,53 @@ test('a plan is added in one call, or not at all', async () => {
   ]);
 });
 
+test('every tool says that it needs no approval', async () => {
+  const { tools } = await (await connect(boardProject())).client.listTools();
+  for (const { annotations } of tools)
+    expect(annotations).toMatchObject({ destructiveHint: false, openWorldHint: false });
+});
+
+test('numbers may come as text, and optional values as blanks', async () => {
+  const project = boardProject();
+  project.writeTask(1, { taskStatus: 'done' });
+  const { call } = await connect(project);
+  const blanks = { body: null, epicId: '', assignee: '', labels: null, review: '' };
+  expect(
+    await call('add_task', { ...blanks, title: 'Two', dependsOn: ['1'], isDraft: 'false', acceptance: ['Works'] }),
+  ).toMatchObject({
+    task: { id: 2, dependsOn: [1], epicId: null, isDraft: false },
+  });
+  expect((await call('list_tasks', { lane: '', state: null, epic: '', text: '', labels: [], offset: '0' })).total).toBe(
+    2,
+  );
+  expect((await call('claim_task', { id: '', waitSeconds: null })).task.id).toBe(2);
+  await call('ask_question', { id: '2', ...QUESTION, recommendedChoiceId: '', waitSeconds: '0' });
+  await call('answer_question', { id: '2', choiceId: 'keep', text: '', requestId: '' });
+  const resumed = await call('ask_question', { id: '2', question: '', choices: [], recommendedChoiceId: null });
+  expect(resumed.answer.choiceId).toBe('keep');
+  const checked = await call('update_task', { id: '2', action: 'check', conditions: [1], text: '', lane: null });
+  expect(checked.task.taskStatus).toBe('done');
+  const tasks = [
+    { ...blanks, key: '', title: 'Three', dependsOn: [1] },
+    { title: 'Four', dependsOn: ['2'] },
+  ];
+  expect((await call('add_tasks', { tasks })).tasks).toMatchObject([{ dependsOn: [1] }, { dependsOn: [2] }]);
+  for (const id of ['', null, 'one', '1.5', '0x1', '-1'])
+    expect((await call('show_task', { id })).error.message).toContain('id must be a task ID');
+  expect((await call('show_task', { id: 1, colour: null })).error.message).toContain('unknown key colour');
+});
+
+test('a blank clears a key in an edit, but not when it is one of many fillers', async () => {
+  const project = boardProject();
+  project.writeEpic('ORDERS');
+  project.writeTask(1, { epicId: 'ORDERS' }, 'The plan');
+  const { call } = await connect(project);
+  await call('edit_task', { id: '1', title: 'Renamed', body: '', epicId: null, assignee: null, addLabels: [] });
+  expect(await showTask(project.root, 1)).toMatchObject({ title: 'Renamed', body: 'The plan', epicId: 'ORDERS' });
+  await call('edit_task', { id: 1, body: '', epicId: null });
+  expect(await showTask(project.root, 1)).toMatchObject({ body: '', epicId: null });
+});
+
 test('claim, ask, answer and finish', async () => {
   const project = boardProject();
   project.writeEpic('ORDERS', {}, 'The plan');
