@@ -1,3 +1,4 @@
+import v8 from 'node:v8';
 import vm from 'node:vm';
 import { Environment } from 'minijinja-js';
 import { BoardError, messageOf } from '../../model/errors.ts';
@@ -9,6 +10,8 @@ const FUEL = 5_000_000;
 /** Fuel counts steps, and one step such as `"x" * 10 ** 9` can be huge. */
 const TIMEOUT_MS = 10_000;
 const LIMIT_BYTES = 16 * 2 ** 20;
+/** The engine is WebAssembly, whose memory lies outside the heap and grows in pages of 64 KiB. */
+const MEMORY_PAGES = (160 * 2 ** 20) / 2 ** 16;
 
 // Without an extension, so that no file's name turns on HTML or JSON escaping.
 const NAME = 'template';
@@ -21,7 +24,7 @@ function remedyFor(cause: string): string {
 }
 
 function tooBig(file: string): BoardError {
-  const message = `${file}: The template goes past a limit: 16 MiB of text, 10 s, or the depth of an expression.`;
+  const message = `${file}: The template goes past a limit: 16 MiB of text, 160 MiB of memory, 10 s, or the depth of an expression.`;
   return new BoardError('file_invalid', message, 'Make it do less.');
 }
 
@@ -43,6 +46,7 @@ export function checkSyntax(template: Template): void {
 
 /** The variables are data: a `{{ … }}` inside one is printed as it is. */
 export function renderTemplate(template: Template, variables: object): string {
+  v8.setFlagsFromString(`--wasm-max-mem-pages=${MEMORY_PAGES}`);
   const environment = new Environment();
   environment.undefinedBehavior = 'strict';
   environment.fuel = FUEL;

@@ -1,6 +1,8 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { boardProject, REPOSITORY, writeFile } from '../../helpers/project.ts';
+import { preloading } from '../../store/helpers/processes.ts';
 
 function shop() {
   const project = boardProject();
@@ -102,4 +104,24 @@ test('control characters are harmless as text, and exact in JSON', async () => {
   project.writeTask(1, { title: 'Red \u001b[31m' });
   expect(await project.text('prompt', '--task', 1)).not.toContain('\u001b');
   expect((await project.json('prompt', '--task', 1)).prompt).toContain('Red \u001b[31m');
+});
+
+test.each([
+  ['doubles a text', `{% set text = "x" * 2 ** 20 %}${'{% set text = text ~ text %}'.repeat(12)}{{ text | length }}`],
+  ['prints without end', '{% for a in range(3000) %}{{ "x" * 2 ** 20 }}{% endfor %}'],
+  [
+    'keeps many texts',
+    '{% set all = namespace(texts=[]) %}{% for a in range(900) %}{% set all.texts = [all.texts, a ~ "x" * 2 ** 21] %}{% endfor %}',
+  ],
+])('a template that %s is stopped well under 512 MiB', async (_, source) => {
+  const project = boardProject();
+  project.write('prompt.md', source);
+  // WebAssembly's memory never shrinks, so the size at the end is the peak.
+  const env = preloading("process.on('exit', () => fs.writeFileSync('peak', String(process.memoryUsage.rss())));");
+  const { stderr } = await project.run(['prompt', '--json'], { env });
+  expect(JSON.parse(stderr).error).toMatchObject({
+    code: 'file_invalid',
+    message: expect.stringContaining('160 MiB of memory'),
+  });
+  expect(Number(fs.readFileSync(path.join(project.folder, 'peak'), 'utf8'))).toBeLessThan(512 * 2 ** 20);
 });
