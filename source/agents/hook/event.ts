@@ -29,6 +29,10 @@ type EventReading = { event: HookEvent; error?: HookError };
 type EventLimits = { bytes: number; milliseconds: number };
 
 const DEFAULT_NAME = 'PostToolUse';
+/** The reply repeats the name, and must stay small. */
+const NAME_LENGTH = 100;
+const PATH_LENGTH = 4095;
+const FILE_NAME_LENGTH = 255;
 
 const CHUNK_BYTES = 64 * 1024;
 
@@ -70,12 +74,26 @@ function parseFields(text: string): Record<string, unknown> | undefined {
   }
 }
 
+function checked(event: HookEvent): EventReading {
+  const refused = (fault: string): HookError => new HookError('invalid_hook_input', `The event's ${fault}.`);
+  if (event.name.length > NAME_LENGTH) {
+    const error = refused(`hook_event_name is longer than ${NAME_LENGTH} characters`);
+    return { event: { ...event, name: DEFAULT_NAME }, error };
+  }
+  const { cwd = '' } = event;
+  if (cwd.includes('\0')) return { event, error: refused('cwd holds a NUL character, which no path can') };
+  if (cwd.length > PATH_LENGTH || cwd.split(/[\\/]/).some((part) => part.length > FILE_NAME_LENGTH))
+    return { event, error: refused('cwd is too long to be a path') };
+  return { event };
+}
+
 export async function readEvent(limits: EventLimits): Promise<EventReading> {
   const { input, excess } = await readInput(limits);
   const text = input.toString().trim();
   const fields = excess ? undefined : parseFields(text);
   if (!fields) {
-    const find = (key: string): string | undefined => new RegExp(`"${key}"\\s*:\\s*"([\\w-]+)"`).exec(text)?.[1];
+    const find = (key: string): string | undefined =>
+      new RegExp(`"${key}"\\s*:\\s*"([\\w-]{1,${NAME_LENGTH}})"`).exec(text)?.[1];
     const error = excess
       ? new HookError('context_too_large', excess)
       : new HookError('invalid_hook_input', 'The event on stdin is not a JSON object.');
@@ -89,12 +107,10 @@ export async function readEvent(limits: EventLimits): Promise<EventReading> {
     };
   }
   const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined);
-  return {
-    event: {
-      name: textOf(fields.hook_event_name) ?? DEFAULT_NAME,
-      cwd: textOf(fields.cwd),
-      sessionId: textOf(fields.session_id),
-      agentId: textOf(fields.agent_id),
-    },
-  };
+  return checked({
+    name: textOf(fields.hook_event_name) ?? DEFAULT_NAME,
+    cwd: textOf(fields.cwd),
+    sessionId: textOf(fields.session_id),
+    agentId: textOf(fields.agent_id),
+  });
 }

@@ -62,6 +62,22 @@ test.each([[['--agent', 'vim']], [['--agent', 'codex', `--${'x'.repeat(20_000)}`
   },
 );
 
+test.each([
+  [{ cwd: 'a\0b' }, 'cwd holds a NUL'],
+  [{ cwd: 'x'.repeat(300) }, 'cwd is too long'],
+  [{ cwd: 'x/'.repeat(3000) }, 'cwd is too long'],
+  [{ hook_event_name: 'x'.repeat(20_000) }, 'hook_event_name is longer'],
+])('names the fault of an odd event (%#)', async (fields, cause) => {
+  const input = JSON.stringify(fields);
+  const { stdout } = await oneTask().project.run(['hook', '--agent', 'claude', '--live'], { input });
+  const { hookEventName, additionalContext } = JSON.parse(stdout).hookSpecificOutput;
+  expect(hookEventName).toBe('PostToolUse');
+  expect(JSON.parse(additionalContext.split('\n')[1])).toMatchObject({
+    code: 'invalid_hook_input',
+    reason: expect.stringContaining(cause),
+  });
+});
+
 test('takes a large event, and refuses one past 64 MiB', async () => {
   const { hook } = oneTask();
   expect((await hook({ tool_response: 'x'.repeat(5 * 2 ** 20) })).tag).toBe('AGBOARD_PROGRESS');

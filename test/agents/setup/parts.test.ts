@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { AGENTS_LINES, SKILL } from '../../../source/agents/setup/instructions.ts';
-import { hooksPart } from '../../../source/clients/parts/json-parts.ts';
 import { findCommand, parseCommandLine } from '../../../source/cli/parse.ts';
+import { hooksPart } from '../../../source/clients/parts/json-parts.ts';
 import { readRequest } from '../../../source/operations/tasks/decisions.ts';
 import { COMMANDS } from '../../helpers/catalog.ts';
 
