@@ -1,8 +1,9 @@
 import { shorten } from '../text/length.ts';
 import { keysWith } from './fields.ts';
 import { LIMITS } from './limits.ts';
+import { answerMarks, commentMarks } from './message-marks.ts';
 import { assembler } from './records.ts';
-import { commentsOf, type Task, updatedAt, writeTimes } from './task.ts';
+import { type Task, updatedAt, writeTimes } from './task.ts';
 
 const COPIED_KEYS = ['id', ...keysWith('indexed', true), 'acceptanceError'] as const;
 
@@ -12,8 +13,8 @@ export type TaskSummary = Pick<Task, (typeof COPIED_KEYS)[number]> & {
   /** The start of the open question. */
   question: string | null;
   askedAt: string | null;
-  answerCount: number;
-  commentCount: number;
+  answerMarks: number[];
+  commentMarks: number[];
   updatedAt: string | null;
   /** Only while an agent holds it: its latest write times, in order. The very latest may be a date in the future. */
   recentWrites: string[] | null;
@@ -29,8 +30,8 @@ export function summarize(task: Task): TaskSummary {
     acceptance: { done: task.acceptance.filter((condition) => condition.done).length, total: task.acceptance.length },
     question: task.pendingRequest ? shorten(task.pendingRequest.question, LIMITS.questionPreview) : null,
     askedAt: task.pendingRequest?.askedAt ?? null,
-    answerCount: task.requestAnswers.length,
-    commentCount: commentsOf(task).length,
+    answerMarks: answerMarks(task),
+    commentMarks: commentMarks(task),
     updatedAt: updatedAt(task),
     recentWrites: isHeld(task) ? [...new Set(writeTimes(task))].sort().slice(-RECENT_WRITES) : null,
     isSample: task.onboardingSample !== null,

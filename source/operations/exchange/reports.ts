@@ -9,7 +9,7 @@ import { taskIfReadable } from '../../store/read-items.ts';
 export async function readStats(root: string, weeks: number): Promise<Stats & { problems: Problem[] }> {
   const board = await readBoard(root);
   const answers = projectTasks(board)
-    .filter((task) => task.answerCount > 0)
+    .filter((task) => task.answerMarks.length > 0)
     .flatMap((task) => taskIfReadable(root, task.id)?.requestAnswers ?? []);
   return { ...boardStats(board, answers, formatTime(), weeks), problems: board.problems };
 }

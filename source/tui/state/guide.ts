@@ -7,7 +7,7 @@ export type GuideStep = 'move' | 'answer' | 'finished';
 export function guideStep(board: Board): GuideStep | undefined {
   const samples = samplesOf(board).filter((task) => !task.archivedAt);
   if (samples.length === 0) return undefined;
-  const toMove = samples.filter((task) => task.agentStatus !== 'pending' && task.answerCount === 0);
+  const toMove = samples.filter((task) => task.agentStatus !== 'pending' && task.answerMarks.length === 0);
   if (toMove.some((task) => task.taskStatus === 'todo')) return 'move';
   return samples.some((task) => task.agentStatus === 'pending') ? 'answer' : 'finished';
 }

@@ -105,6 +105,27 @@ describe('after a change', () => {
     expect(await hook()).toBeNull();
   });
 
+  test('comments are told by what they are, not by how many there are', async () => {
+    const earlier = { ...comment('From the other clone'), at: '2026-10-16T10:00:00Z' };
+    const { project, hook } = await started(1, () => ({ ...MINE, history: [comment('Latest')] }));
+    const toldAfter = async (...history) => {
+      project.writeTask(1, { ...MINE, history });
+      return (await hook())?.comments?.map(({ text }) => text);
+    };
+    expect(await toldAfter(earlier, comment('Latest'))).toEqual(['From the other clone']);
+    expect(await toldAfter(earlier, comment('In its place'))).toEqual(['In its place']);
+    expect(await toldAfter()).toBeUndefined();
+    expect(await toldAfter(earlier, comment('Latest'))).toBeUndefined();
+    expect(await toldAfter(earlier, comment('Latest'), comment('Latest'))).toEqual(['Latest']);
+  });
+
+  test('so are answers', async () => {
+    const answer = (text, at) => ({ question: 'Keep them?', actor: 'human', text, at });
+    const { project, hook } = await started(1, () => ({ ...MINE, requestAnswers: [answer('Yes', AT)] }));
+    project.writeTask(1, { ...MINE, requestAnswers: [answer('Earlier', '2026-10-16T10:00:00Z'), answer('Yes', AT)] });
+    expect((await hook()).answers).toMatchObject([{ text: 'Earlier' }]);
+  });
+
   test('comes the answer, with the row that it brings back', async () => {
     const { project, hook } = await started(1, () => MINE);
     await project.json('state', 1, 'pending', '--no-wait', '--request-json', QUESTION);

@@ -5,7 +5,8 @@ import type { ProgressEpic, ProgressRow, ProgressTable } from '../../../model/pr
 
 export type Row = ProgressRow & { epicId: string | null };
 type EpicHeading = Omit<ProgressEpic, 'tasks'>;
-export type Heard = Record<number, [answers: number, comments: number]>;
+/** For each task, the marks of its answers and comments. */
+type Heard = Record<number, number[]>;
 
 export type Knowledge = {
   projectId: string;
@@ -32,14 +33,14 @@ export function headingsOf(table: ProgressTable): EpicHeading[] {
 }
 
 export function knowledgeOf(board: Board, table: ProgressTable, earlier: Knowledge | undefined): Knowledge {
-  const heard: Heard = {};
+  // What is away for a while, in a broken file or during a rebase, must not come back as news.
+  const heard: Heard = { ...earlier?.heard };
   const doing: number[] = [];
-  for (const { id, answerCount, commentCount, taskStatus, archivedAt, isSample } of board.tasks.values()) {
-    if (answerCount + commentCount > 0) heard[id] = [answerCount, commentCount];
+  for (const { id, answerMarks, commentMarks, taskStatus, archivedAt, isSample } of board.tasks.values()) {
+    if (answerMarks.length + commentMarks.length > 0)
+      heard[id] = [...new Set([...(heard[id] ?? []), ...answerMarks, ...commentMarks])];
     if (taskStatus === 'doing' && !archivedAt && !isSample) doing.push(id);
   }
-  // A file that is broken for a while must not come back with all its old comments as news.
-  for (const id of board.unreadable.keys()) if (earlier?.heard[id]) heard[id] = earlier.heard[id];
   return {
     projectId: board.settings.id,
     rows: rowsOf(table).map((row) => [row.id, checksum(row)]),
@@ -49,13 +50,17 @@ export function knowledgeOf(board: Board, table: ProgressTable, earlier: Knowled
   };
 }
 
+/** Goes into the saved checksum. Raise it when `Knowledge` changes, so that what an older release saved is ignored. */
+const LAYOUT = 1;
+
 /** With an empty `version`, the next call looks at the board even if it has not changed. */
 export function formatKnowledge(version: string, knowledge: Knowledge): string {
-  return `${version}\n${checksum(knowledge)}\n${JSON.stringify(knowledge)}`;
+  const json = JSON.stringify(knowledge);
+  return `${version}\n${crc32(json, LAYOUT)}\n${json}`;
 }
 
 /** A damaged file is ignored, so the conversation gets the whole table again. */
 export function parseKnowledge(text: string | undefined): Knowledge | undefined {
   const [, sum, json] = text?.split('\n') ?? [];
-  return json && Number(sum) === crc32(json) ? JSON.parse(json) : undefined;
+  return json && Number(sum) === crc32(json, LAYOUT) ? JSON.parse(json) : undefined;
 }

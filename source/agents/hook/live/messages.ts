@@ -1,6 +1,7 @@
 // What people have said since a conversation last heard: answers, and comments on work in progress.
 import type { Board } from '../../../model/board.ts';
 import { LIMITS } from '../../../model/limits.ts';
+import { answerMarks, commentMarks } from '../../../model/message-marks.ts';
 import { isOpen } from '../../../model/summary.ts';
 import { commentsOf } from '../../../model/task.ts';
 import { isLongerThan, shorten } from '../../../text/length.ts';
@@ -32,24 +33,18 @@ export async function newMessages(board: Board, before: Knowledge, agent: string
   const wasListed = new Set(before.rows.map(([id]) => id));
   const spokenOn = [...board.tasks.values()]
     .flatMap((task) => {
-      const [answers, comments] = before.heard[task.id] ?? [0, 0];
+      const heard = new Set(before.heard[task.id]);
+      const hasNews = (marks: number[]): boolean => marks.some((mark) => !heard.has(mark));
       const isInHand = wasDoing.has(task.id) || (task.taskStatus === 'doing' && isOpen(task));
-      const hasAnswers = task.answerCount > answers && (isOpen(task) || isInHand || wasListed.has(task.id));
-      const hasComments = task.commentCount > comments && isInHand;
+      const hasAnswers = hasNews(task.answerMarks) && (isOpen(task) || isInHand || wasListed.has(task.id));
+      const hasComments = hasNews(task.commentMarks) && isInHand;
       if (task.isSample || !(hasAnswers || hasComments)) return [];
-      return [{ task, answers, comments: hasComments ? comments : Infinity }];
+      return [{ id: task.id, isOwn: task.claimedBy === agent, heard, hasComments }];
     })
-    .sort((left, right) => Number(right.task.claimedBy === agent) - Number(left.task.claimedBy === agent));
+    .sort((left, right) => Number(right.isOwn) - Number(left.isOwn));
 
   const messages: Messages = { answers: [], comments: [], unread: [] };
-  for (const [
-    rank,
-    {
-      task: { id },
-      answers,
-      comments,
-    },
-  ] of spokenOn.entries()) {
+  for (const [rank, { id, heard, hasComments }] of spokenOn.entries()) {
     const { showTask } = await import('../../../operations/reading/show.ts');
     const hasRoom = rank < TASKS_READ && millisecondsLeft() > 0;
     const task = hasRoom && (await showTask(board.root, id).catch(() => undefined));
@@ -57,14 +52,17 @@ export async function newMessages(board: Board, before: Knowledge, agent: string
       messages.unread.push(id);
       continue;
     }
-    for (const { question, choiceId, choiceLabel, text } of task.requestAnswers.slice(answers))
+    const unheard = <T>(items: T[], marks: number[]): T[] => items.filter((_, at) => !heard.has(marks[at] ?? 0));
+    for (const { question, choiceId, choiceLabel, text } of unheard(task.requestAnswers, answerMarks(task)))
       messages.answers.push({
         ...said(id, text),
         question: shorten(question, LIMITS.questionPreview),
         choiceId,
         choiceLabel,
       });
-    for (const { at, reason } of commentsOf(task).slice(comments)) messages.comments.push({ ...said(id, reason), at });
+    if (!hasComments) continue;
+    for (const { at, reason } of unheard(commentsOf(task), commentMarks(task)))
+      messages.comments.push({ ...said(id, reason), at });
   }
   return messages;
 }
