@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { AGENTS_MD } from '../../clients/files.ts';
 import { currentBranch } from '../../operations/versioning/branch.ts';
+import { ignoreRules } from '../../operations/versioning/ignored-files.ts';
 import { type FileChange, isChange, type SetupRequest } from './plan.ts';
 
 function isOnPath(): boolean {
@@ -17,6 +18,14 @@ async function clientSteps(request: SetupRequest, plan: FileChange[]): Promise<A
   const agentsMd = plan.find(({ part }) => part.file === AGENTS_MD)?.after ?? '';
   const setups = await Promise.all(clients.map((client) => client.loadSetup()));
   return setups.flatMap((setup) => setup.remainingSteps({ folder, root, withMcp, agentsMd }));
+}
+
+async function ignoredSteps({ folder }: SetupRequest, plan: FileChange[]): Promise<string[]> {
+  const files = new Set(plan.map(({ target }) => path.relative(folder, target)));
+  return [...(await ignoreRules(folder, [...files]))].map(
+    ([rule, hidden]) =>
+      `Git ignores ${hidden.join(' and ')}, by the rule ${rule}, so new worktrees and clones will go without. Change the rule, or use \`git add --force\`.`,
+  );
 }
 
 export async function remainingSteps(request: SetupRequest, plan: FileChange[]): Promise<string[]> {
@@ -39,6 +48,7 @@ export async function remainingSteps(request: SetupRequest, plan: FileChange[]):
     plan.some(isChange) &&
       currentBranch(request.folder) !== undefined &&
       'Commit these files, or agents in new worktrees and clones will not have them.',
+    ...(await ignoredSteps(request, plan)),
     ...(await clientSteps(request, plan)),
   ].filter((step) => step !== false);
 }

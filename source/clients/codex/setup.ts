@@ -38,7 +38,7 @@ const mcp: Part = {
 };
 
 export const setup: ClientSetup = {
-  hooks: hooksPart('codex', '.codex/hooks.json'),
+  hooks: hooksPart('codex', '.codex/hooks.json', { hasWindowsCommand: true }),
   mcp,
   skillsFolder: '.agents/skills',
   remainingSteps({ folder, root, agentsMd }) {

@@ -2,7 +2,7 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser/lib/esm/main.js';
 import { lineEndOf, Unusable } from './part.ts';
 
-type Path = Array<string | number>;
+export type Path = Array<string | number>;
 
 export const EMPTY_JSON = '{}\n';
 
@@ -57,12 +57,18 @@ function append(text: string, parent: Node, key: string | undefined, value: unkn
 }
 
 /** Adds to the object at `path` under `key`, or without one to the list there. Creates what is missing on the way. */
-export function insert(text: string, path: string[], key: string | undefined, value: unknown): string {
+export function insert(text: string, path: Path, key: string | undefined, value: unknown): string {
   const parent = nodeAt(text, path);
-  if (!parent) return insert(text, path.slice(0, -1), path.at(-1), key === undefined ? [value] : { [key]: value });
+  if (!parent)
+    return insert(text, path.slice(0, -1), String(path.at(-1)), key === undefined ? [value] : { [key]: value });
   if (parent.type !== (key === undefined ? 'array' : 'object'))
     throw new Unusable(`has a "${path.join('.')}" that is no ${key === undefined ? 'list' : 'object'}`);
   return append(text, parent, key, value);
+}
+
+export function replace(text: string, path: Path, value: string): string {
+  const node = nodeAt(text, path);
+  return node ? text.slice(0, node.offset) + JSON.stringify(value) + text.slice(endOf(node)) : text;
 }
 
 /** Takes out the value at `path`, and each list or object that this leaves empty. */

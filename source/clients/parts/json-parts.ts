@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { cut, EMPTY_JSON, insert, valueAt } from './json-edits.ts';
+import { cut, EMPTY_JSON, insert, type Path, replace, valueAt } from './json-edits.ts';
 import type { Content, Part } from './part.ts';
 
 export const HOOK_EVENTS = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PostToolUse'];
@@ -28,26 +28,43 @@ function findHook(
   text: string,
   event: string,
   isWanted: (command: unknown) => boolean,
-): { group: number; hook?: number } | undefined {
+): { path: Path; isAlone: boolean } | undefined {
   for (const [group, entry] of listAt(valueAt(text, ['hooks']), event).entries()) {
     const hooks = listAt(entry, 'hooks');
     const hook = hooks.findIndex((each) => isWanted(Object(each).command));
-    if (hook !== -1) return hooks.length === 1 ? { group } : { group, hook };
+    if (hook !== -1) return { path: ['hooks', event, group, 'hooks', hook], isAlone: hooks.length === 1 };
   }
   return undefined;
 }
 
-export function hooksPart(client: string, file: string, events = HOOK_EVENTS): Part {
+type HookOptions = {
+  events?: string[];
+  /** On Windows the client runs `commandWindows` in place of `command`. */
+  hasWindowsCommand?: boolean;
+};
+
+export function hooksPart(client: string, file: string, options: HookOptions = {}): Part {
+  const { events = HOOK_EVENTS, hasWindowsCommand } = options;
+  const call = `agboard hook --agent ${client} --live`;
   // The file is committed, so the command must succeed for a teammate who has no agboard.
-  const command = `agboard hook --agent ${client} --live || exit 0`;
-  const entry = { hooks: [{ type: 'command', command, timeout: TIMEOUT_SECONDS }] };
-  const withHook = (text: string, event: string): string =>
-    findHook(text, event, isLiveHook) ? text : insert(text, ['hooks', event], undefined, entry);
+  // PowerShell 5.1 has no `||`, and cmd has no `;`. Either can start cmd.
+  const [withOr, withSemicolon] = [`${call} || exit 0`, `${call}; exit 0`];
+  const command = hasWindowsCommand ? withOr : withSemicolon;
+  const commandWindows = hasWindowsCommand ? `cmd /d /c "${withOr}"` : undefined;
+  const entry = { hooks: [{ type: 'command', command, commandWindows, timeout: TIMEOUT_SECONDS }] };
+  const isStandard = (each: unknown): boolean => each === withOr || each === withSemicolon;
+
+  const withHook = (text: string, event: string): string => {
+    const path = findHook(text, event, isStandard)?.path;
+    if (!path) return findHook(text, event, isLiveHook) ? text : insert(text, ['hooks', event], undefined, entry);
+    // An earlier release may have written the entry.
+    const updated = replace(text, [...path, 'command'], command);
+    const lacksWindows = commandWindows && valueAt(text, [...path, 'commandWindows']) === undefined;
+    return lacksWindows ? insert(updated, path, 'commandWindows', commandWindows) : updated;
+  };
   const withoutHook = (text: string, event: string): string => {
-    const found = findHook(text, event, (each) => each === command);
-    if (!found) return text;
-    const inGroup = found.hook === undefined ? [] : ['hooks', found.hook];
-    return withoutHook(cut(text, ['hooks', event, found.group, ...inGroup]), event);
+    const found = findHook(text, event, isStandard);
+    return found ? withoutHook(cut(text, found.isAlone ? found.path.slice(0, -2) : found.path), event) : text;
   };
   return {
     file,

@@ -18,6 +18,7 @@ export const command: Command = {
     agent: { value: 'CLIENT', choices: CLIENT_NAMES, help: 'The client; required' },
     live: { help: 'Say only what is news to this conversation, in at most 10,000 bytes' },
     ...PROGRESS_FLAGS,
+    'plugin-version': { value: 'VERSION', help: "Ignored; Agent Board's plugin passes it" },
   },
   examples: [`echo '{"hook_event_name":"SessionStart"}' | agboard hook --agent ${CLIENT_NAMES[0]} --live`],
   output:

@@ -1,8 +1,11 @@
 // A project's ignore rules, such as `tasks/` or `*.log`, are written for its code, and can hide board files by accident.
 import path from 'node:path';
-import { gitRecords, runGit } from '../../git/run.ts';
+import { ignoreRules } from '../../git/ignore-rules.ts';
+import { gitRecords } from '../../git/run.ts';
 import { isMainFile } from '../../merge/board/snapshots.ts';
 import { LOCAL } from '../../store/local-state.ts';
+
+export { ignoreRules };
 
 const OTHER_BOARD_FILES = /^(\.gitignore|\.gitattributes|prompt\.md|tasks\/\d+\/assets\/[^./][^/]*)$/;
 
@@ -21,14 +24,8 @@ export async function untrackedFiles(
 
 /** Each rule that hides one of `files`, in words, with the first file that it hides. */
 async function rulesHiding(root: string, files: string[]): Promise<Map<string, string>> {
-  const input = files.map((file) => `${file}\0`).join('');
-  const { stdout } = await runGit(root, ['check-ignore', '--verbose', '--no-index', '-z', '--stdin'], { input });
-  const rules = new Map<string, string>();
-  for (const [, source, line, pattern = '', file = ''] of `${stdout}`.matchAll(/(.*?)\0(.*?)\0(.*?)\0(.*?)\0/gs)) {
-    const rule = `\`${pattern}\` at ${source}:${line}`;
-    if (!pattern.startsWith('!') && !rules.has(rule)) rules.set(rule, file);
-  }
-  return rules;
+  const rules = await ignoreRules(root, files, { evenTracked: true });
+  return new Map([...rules].map(([rule, [first = '']]) => [rule, first]));
 }
 
 /** Such a rule may be meant to keep the board private, so nothing goes past it. */

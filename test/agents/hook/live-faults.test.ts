@@ -78,6 +78,11 @@ test.each([
   });
 });
 
+test.each([[[]], [['--live']]])("takes the hook line of Agent Board's plugin %j", async (more) => {
+  const args = ['hook', '--agent', 'claude', '--plugin-version', '0.9.1', ...more];
+  expect((await oneTask().project.run(args, { input: '{}' })).stdout).toContain('AGBOARD_PROGRESS');
+});
+
 test('takes a large event, and refuses one past 64 MiB', async () => {
   const { hook } = oneTask();
   expect((await hook({ tool_response: 'x'.repeat(5 * 2 ** 20) })).tag).toBe('AGBOARD_PROGRESS');

@@ -29,10 +29,12 @@ test('connects both clients from a subfolder, once, with no path of this machine
   const before = project.tree();
   const { stdout } = await project.run(['setup', '--mcp'], { cwd: project.at('src') });
   expect(stdout).toMatch(/trust the hooks in \/hooks.*writable_roots/s);
+  expect(stdout).toContain('Started in a subfolder, it gets no hook');
   const tree = project.tree();
   const events = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PostToolUse'];
   expect(Object.keys(JSON.parse(tree[SETTINGS]).hooks)).toEqual([...events, 'PostToolUseFailure']);
-  const entry = { hooks: [{ type: 'command', command: 'agboard hook --agent codex --live || exit 0', timeout: 15 }] };
+  const command = 'agboard hook --agent codex --live || exit 0';
+  const entry = { hooks: [{ type: 'command', command, commandWindows: `cmd /d /c "${command}"`, timeout: 15 }] };
   expect(JSON.parse(tree['.codex/hooks.json'])).toEqual({
     hooks: Object.fromEntries(events.map((name) => [name, [entry]])),
   });
@@ -63,6 +65,39 @@ test('installs a command that works in a shell, and is harmless without agboard'
   fs.symlinkSync(COMMAND, path.join(bin, 'agboard'));
   fs.symlinkSync(process.execPath, path.join(bin, 'node'));
   expect((await fire()).stdout).toContain('AGBOARD_PROGRESS');
+});
+
+test.each([
+  ['claude', SETTINGS, { command: 'agboard hook --agent claude --live; exit 0' }],
+  ['codex', '.codex/hooks.json', { commandWindows: 'cmd /d /c "agboard hook --agent codex --live || exit 0"' }],
+])("brings an earlier release's %s hook up to date for PowerShell, in place", async (client, file, changed) => {
+  const earlier = { type: 'command', command: `agboard hook --agent ${client} --live || exit 0`, timeout: 30 };
+  const own = { type: 'command', command: 'make lint' };
+  const settings = (...hooks) => JSON.stringify({ hooks: { SessionStart: [{ hooks }] } });
+  const project = projectWith({ [file]: settings(earlier, own) });
+  await project.json('setup', '--agent', client);
+  expect(JSON.parse(project.tree()[file]).hooks.SessionStart).toEqual([{ hooks: [{ ...earlier, ...changed }, own] }]);
+  expect((await project.run(['setup', '--agent', client, '--check'])).exitCode).toBe(0);
+  writeFile(project.at(file), settings(earlier, own));
+  await project.json('setup', '--remove');
+  expect(project.tree()[file]).toBe(settings(own));
+});
+
+test('names the files that git ignores with their rule, until they are tracked', async () => {
+  const project = projectWith({ '.gitignore': '.claude/\n*.md\n!SKILL.md\n' });
+  const git = (...args) => execa('git', args, { cwd: project.folder });
+  const ignored = async (...flags) =>
+    (await project.json('setup', ...flags)).steps.filter((step) => step.startsWith('Git ignores'));
+  expect(await ignored('--dry-run')).toEqual([]);
+  await git('init');
+  const expected = [
+    expect.stringContaining(`${SETTINGS} and ${SKILL}, by the rule \`.claude/\` at .gitignore:1`),
+    expect.stringContaining('ignores AGENTS.md, by the rule `*.md` at .gitignore:2'),
+  ];
+  expect(await ignored('--dry-run')).toEqual(expected);
+  expect(await ignored()).toEqual(expected);
+  await git('add', '--force', '.claude', 'AGENTS.md');
+  expect(await ignored()).toEqual([]);
 });
 
 test("gives back the user's files byte for byte, empty and unusual ones too", async () => {
