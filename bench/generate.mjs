@@ -109,3 +109,14 @@ ${notes.map((note) => note.text).join('\n')}
   }
   return folder;
 }
+
+/** A spec-kit plan in four phases, each of them half side by side and half in turn. */
+export function generatePlan(folder, size) {
+  const phase = size / 4;
+  const lines = Array.from({ length: size }, (_, at) => {
+    const heading = at % phase === 0 ? `\n## Phase ${at / phase + 1}\n\n` : '';
+    return `${heading}- [ ] T${at + 1} ${at % phase < phase / 2 ? '[P] ' : ''}${taskOf(at + 1, false).title}`;
+  });
+  write(path.join(folder, 'specs/001-shop/tasks.md'), `# Tasks: Shop\n${lines.join('\n')}\n`);
+  return folder;
+}

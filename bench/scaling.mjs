@@ -1,7 +1,7 @@
 // Whether ten times the tasks costs at most about ten times as much. Every task here depends on the one before.
 import fs from 'node:fs';
 import path from 'node:path';
-import { generateBacklog, generateBoard } from './generate.mjs';
+import { generateBacklog, generateBoard, generatePlan } from './generate.mjs';
 import { COMMAND, newFolder, printHead, printRow, timeWithMemory } from './measure.mjs';
 
 const CASES = [
@@ -24,14 +24,14 @@ function measureAll(size) {
   fs.mkdirSync(path.join(cwd, `.agboard/tasks/${size + 1}`));
   fs.writeFileSync(path.join(cwd, `.agboard/tasks/${size + 1}/TASK.md`), '# The end of the chain\n');
   const results = CASES.map(([name, , args]) => timeWithMemory([COMMAND, ...name.split(' '), ...args(size)], { cwd }));
-  const source = generateBacklog(newFolder(), size, { isChain: true });
-  return [...results, timeWithMemory([COMMAND, 'import', source], { cwd: newFolder() })];
+  const sources = [generateBacklog(newFolder(), size, { isChain: true }), generatePlan(newFolder(), size)];
+  return [...results, ...sources.map((source) => timeWithMemory([COMMAND, 'import', source], { cwd: newFolder() }))];
 }
 
 export function benchScaling() {
   const [small, large] = [1000, 10_000].map(measureAll);
   printHead('Ten times the tasks, in one chain', 'Command', 'ms at 1,000', 'ms at 10,000', '× time', '× memory');
-  [...CASES, ['import', 'from Backlog.md']].forEach(([name, note], at) => {
+  [...CASES, ['import', 'from Backlog.md'], ['import', 'from a spec-kit plan']].forEach(([name, note], at) => {
     const growth = (key) => (large[at][key] / small[at][key]).toFixed(1);
     const label = `\`${name}\`${note && `, ${note}`}`;
     printRow(

@@ -3,12 +3,8 @@ import { BoardError } from '../model/errors.ts';
 import { safeLine } from '../text/escape.ts';
 
 /** Asks on the terminal, and throws unless the answer is yes. */
-export async function confirm(question: string): Promise<void> {
-  const refusal = new BoardError(
-    'confirmation_required',
-    'Nothing was removed.',
-    'Answer y on a terminal, or add --yes.',
-  );
+export async function confirm(question: string, outcome = 'Nothing was removed.'): Promise<void> {
+  const refusal = new BoardError('confirmation_required', outcome, 'Answer y on a terminal, or add --yes.');
   if (!process.stdin.isTTY) throw refusal;
   const terminal = readline.createInterface({ input: process.stdin, output: process.stderr });
   const answer = await new Promise<string>((resolve) => {

@@ -1,59 +1,92 @@
-// From a path to a plan.
-
-import fs from 'node:fs';
+// From what the user named to a plan: picks the format, reads with it, and turns its faults into errors.
+import path from 'node:path';
 import { FileFault } from '../format/frontmatter/fault.ts';
 import { BoardError } from '../model/errors.ts';
-import { LIMITS } from '../model/limits.ts';
+import { inMebibytes, LIMITS } from '../model/limits.ts';
 import { withCommas } from '../text/numbers.ts';
-import { FORMATS } from './formats/index.ts';
 import type { ImportPlan } from './plan/import-plan.ts';
 import { planImport } from './plan/index.ts';
-import type { NamedFormat, Source } from './source.ts';
+import { decodeSource } from './reading/source-files.ts';
+import { loadFormats, recognise } from './recognise.ts';
+import { isOpenTask, type NamedFormat, PLAN_BYTES, type Source } from './source.ts';
 
-async function loadFormats(chosen: string | undefined): Promise<NamedFormat[]> {
-  const entries = Object.entries(FORMATS).filter(([tool]) => (chosen ?? tool) === tool);
-  if (entries.length === 0) {
-    const reason = `Use one of ${Object.keys(FORMATS).join(', ')}.`;
-    throw new BoardError('invalid_argument', `"${chosen}" is no format that can be imported.`, reason);
-  }
-  return Promise.all(entries.map(async ([tool, load]) => ({ ...(await load()).format, tool })));
-}
+export type SourceRequest = {
+  /** As the user typed it. `-` stands for `stdin`. */
+  path: string | undefined;
+  cwd: string;
+  from?: string | undefined;
+  stdin?: AsyncIterable<Buffer>;
+  /** The folder of the board's project, whether or not it has a board yet. */
+  project: string;
+  asDrafts?: boolean;
+};
 
-async function recognise(path: string, tool: string | undefined): Promise<{ format: NamedFormat; found: string }> {
-  const formats = await loadFormats(tool);
-  const expected = `Give ${formats.map((format) => format.expects).join(', or ')}.`;
-  if (!fs.existsSync(path)) throw new BoardError('invalid_argument', `There is nothing at ${path}.`, expected);
-  // The user chose PATH, so it alone may be a link.
-  const stats = fs.statSync(path);
-  if (!stats.isFile() && !stats.isDirectory()) {
-    throw new BoardError('invalid_argument', `${path} is no regular file or folder.`, expected);
-  }
-  const [match, rival] = formats.flatMap((format) => {
-    const found = format.find(fs.realpathSync(path), tool !== undefined);
-    return found === undefined ? [] : [{ format, found }];
-  });
-  if (!match) throw new BoardError('invalid_argument', `${path} holds no board to import.`, expected);
-  if (!rival) return match;
-  const message = `${path} holds both a ${match.format.name} and a ${rival.format.name} board.`;
-  throw new BoardError('invalid_argument', message, `Choose with --from ${match.format.tool} or ${rival.format.tool}.`);
-}
+type Reading = { format: NamedFormat; source: Source };
 
-export async function readSource(path: string, tool?: string): Promise<{ plan: ImportPlan; formatName: string }> {
-  const { format, found } = await recognise(path, tool);
-  let source: Source;
+async function naming<T>(file: string, read: () => T | Promise<T>): Promise<T> {
   try {
-    source = format.read(found);
+    return await read();
   } catch (error) {
     if (!(error instanceof FileFault)) throw error;
-    throw new BoardError('file_invalid', `${found}: ${error.message}`, 'Mend it and try again. Nothing was imported.');
+    const place = error.line ? `${file}:${error.line}` : file;
+    throw new BoardError('file_invalid', `${place}: ${error.message}`, 'Mend it and try again. Nothing was imported.');
   }
-  if (source.tasks.length > LIMITS.tasks) {
-    const reason = 'Split the source, and import each part into a board of its own.';
+}
+
+async function readAll(stdin: SourceRequest['stdin']): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stdin ?? []) {
+    size += chunk.length;
+    if (size > PLAN_BYTES) throw new FileFault(`It is larger than the limit of ${inMebibytes(PLAN_BYTES)}.`, null);
+    chunks.push(chunk);
+  }
+  return decodeSource(Buffer.concat(chunks));
+}
+
+async function readPiped({ from = 'markdown', stdin }: SourceRequest): Promise<Reading> {
+  const [format] = await loadFormats(from);
+  const read = format?.readPiped;
+  if (!read)
+    throw new BoardError('invalid_argument', 'Only a plan can be read from stdin.', `Give ${format?.expects}.`);
+  return { format, source: await naming('stdin', async () => read(await readAll(stdin))) };
+}
+
+/** A project may hold a plan for each of its features. */
+function joinSources(first: Source, others: Source[]): Source {
+  const all = [first, ...others];
+  return {
+    ...first,
+    tasks: all.flatMap(({ tasks }) => tasks),
+    epics: all.flatMap(({ epics }) => epics),
+    skipped: all.reduce((sum, { skipped }) => sum + skipped, 0),
+    warnings: all.flatMap(({ warnings }) => warnings),
+  };
+}
+
+async function readPath(start: string, { from, project }: SourceRequest): Promise<Reading> {
+  const { format, found } = await naming(start, () => recognise(start, from));
+  const [file, ...more] = found;
+  const read = (each: string): Promise<Source> => naming(each, () => format.read(each, project));
+  return { format, source: joinSources(await read(file), await Promise.all(more.map(read))) };
+}
+
+export async function readSource(request: SourceRequest): Promise<{ plan: ImportPlan; formatName: string }> {
+  if (request.path === undefined) {
     throw new BoardError(
-      'invalid_value',
-      `The source has more tasks than the limit of ${withCommas(LIMITS.tasks)}.`,
-      reason,
+      'invalid_argument',
+      'PATH is missing.',
+      'Name what to import, as in `agboard import TODO.md`.',
     );
   }
+  const { format, source } = await (request.path === '-'
+    ? readPiped(request)
+    : readPath(path.resolve(request.cwd, request.path), request));
+  if (source.tasks.length > LIMITS.tasks) {
+    const message = `The source has more tasks than the limit of ${withCommas(LIMITS.tasks)}.`;
+    const reason = `Split it before ${source.tasks[LIMITS.tasks]?.place}, and import each part into a board of its own.`;
+    throw new BoardError('invalid_value', message, reason);
+  }
+  if (request.asDrafts) for (const task of source.tasks.filter(isOpenTask)) task.fields.isDraft = true;
   return { plan: planImport(source, format), formatName: format.name };
 }

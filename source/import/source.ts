@@ -1,7 +1,13 @@
 // The shape that every format's reader gives.
+
 import type { EpicFields } from '../model/epic.ts';
 import type { TaskFields } from '../model/task.ts';
 import type { Asset, ImportPlan } from './plan/import-plan.ts';
+import type { Warning } from './warnings.ts';
+
+export const PLAN_BYTES = 16 * 2 ** 20;
+/** An epic's plan is a copy of a text that stays elsewhere, so cutting it at this length loses nothing. */
+export const EPIC_PLAN_LENGTH = 100_000;
 
 /** A field with no counterpart here. It is listed at the end of the body. */
 export type Detail = [name: string, value: unknown];
@@ -18,13 +24,17 @@ export type SourceTask = {
   rank: number[];
   /** IDs as the source spells them. */
   dependsOn: string[];
+  /** Tasks that it waits for though the source doesn't say so. Any that would close a cycle is dropped in silence. */
+  after?: SourceTask[];
   parent?: string | undefined;
   /** The source calls it an epic, so it becomes one even with no children. */
   isParent?: boolean;
   epic?: SourceEpic | undefined;
   assets?: Asset[];
+  /** A status that was not understood, which made it a draft. */
+  unknownStatus?: string | undefined;
   details: Detail[];
-  warnings: string[];
+  warnings: Warning[];
 };
 
 export type SourceEpic = Partial<Pick<EpicFields, 'color' | 'createdAt'>> & {
@@ -39,20 +49,30 @@ export type Source = {
   /** In the order in which they should get their IDs. */
   tasks: SourceTask[];
   epics: SourceEpic[];
+  /** `epics` is in the order of work. */
+  ordersEpics?: boolean;
+  /** For a source whose priority, the first number of `rank`, holds across epics: names an epic for that priority. */
+  priorityName?: (priority: number) => string;
   /** One spelling for all the ways of naming a task. */
   normalizeId?: (id: string) => string;
   /** How many rows or files could not be read as tasks. */
   skipped: number;
-  warnings: string[];
+  warnings: Warning[];
 };
 
 export type Format = {
   name: string;
   /** What PATH should be. */
   expects: string;
-  /** The file or folder to read, if PATH holds this format. `isChosen` means that the user said so. */
-  find: (path: string, isChosen: boolean) => string | undefined;
-  read: (found: string) => Source;
+  /** A written plan, and not another tool's board. */
+  isPlan?: boolean;
+  /** What a plan's tasks look like, for telling the user what was looked for. */
+  tasksAre?: string;
+  /** The files or folders of this format at PATH. `isChosen` means that the user named the format. */
+  find: (path: string, isChosen: boolean) => string[];
+  /** `project` is the folder of the board's project. */
+  read: (found: string, project: string) => Source;
+  readPiped?: (text: string) => Source;
 };
 
 /** A format with its name in `--from`. */
@@ -60,4 +80,8 @@ export type NamedFormat = Format & { tool: string };
 
 export function emptySource(): Source {
   return { project: {}, tasks: [], epics: [], skipped: 0, warnings: [] };
+}
+
+export function isOpenTask({ fields }: SourceTask): boolean {
+  return fields.taskStatus !== 'done' && !fields.archivedAt;
 }

@@ -1,8 +1,8 @@
 // Other tools' boards, written for a test, and importing them in the test's own process.
 import fs from 'node:fs';
 import path from 'node:path';
-import { readSource } from '../../source/import/read-source.ts';
-import { writeImport } from '../../source/operations/exchange/write-import.ts';
+import { readyTasks } from '../../source/model/readiness.ts';
+import { importTasks } from '../../source/operations/exchange/import.ts';
 import { readBoard } from '../../source/store/read-board.ts';
 import { loadEpic, loadTask } from '../../source/store/read-items.ts';
 import { boardProject, scratchFolder, writeFile } from './project.ts';
@@ -34,16 +34,50 @@ export async function contentsOf(project) {
     board,
     tasks,
     sourceIds,
+    offered: sourceIds(readyTasks(board).map(({ id }) => id)),
     task: (sourceId) => tasks.find((task) => task.source?.id === sourceId),
     epic: (id) => loadEpic(project.root, id).value,
     orderOf: (id) => sourceIds(board.epics.get(id).priority),
   };
 }
 
+/** The report, as the command gives it. */
+export async function runImport(source, project, options = {}) {
+  const request = { path: source, cwd: project.folder, root: project.root, newBoard: { folder: project.folder } };
+  const { imported, skipped, warnings } = await importTasks({ ...request, ...options });
+  return { imported, skipped, warnings: warnings.map(({ text }) => text) };
+}
+
 export async function imported(source, project = boardProject(), onProgress = () => {}) {
-  const report = await writeImport(project.root, (await readSource(source)).plan, onProgress);
+  const report = await runImport(source, project, { onProgress });
   return { project, report, ...(await contentsOf(project)) };
 }
+
+/** Writes the files into a project with a board, and imports the first. Tasks go by what follows `#` in their source ID. */
+export async function importedPlan(files, options = {}, project = boardProject()) {
+  sourceFolder(files, project.folder);
+  const report = await runImport(Object.keys(files)[0], project, options);
+  const contents = await contentsOf(project);
+  const labelOf = (id) => contents.board.tasks.get(id).source.id.replace(/^[^#]*#/, '');
+  const byLabel = (read) => Object.fromEntries(contents.tasks.map((task) => [labelOf(task.id), read(task)]));
+  return {
+    ...contents,
+    project,
+    report,
+    task: byLabel((task) => task),
+    states: byLabel(stateOf),
+    waits: byLabel((task) => task.dependsOn.map(labelOf).sort().join(' ')),
+    ready: readyTasks(contents.board).map(({ id }) => labelOf(id)),
+  };
+}
+
+export function stateOf(task) {
+  if (task.archivedAt) return 'archived';
+  if (task.submittedAt) return 'submitted';
+  return task.isDraft ? 'draft' : task.taskStatus;
+}
+
+export const ticksOf = (task) => task.acceptance.map(({ text, done }) => `[${done ? 'x' : ' '}] ${text}`);
 
 /** Every file under the folder with its content, for telling that nothing changed. */
 export function treeOf(folder) {

@@ -97,3 +97,41 @@ test('a bad value goes to the body, and a bad or linked file is left out', async
   expect(fs.readdirSync(path.join(project.root, 'tasks/7/assets'))).toEqual(['box.png']);
   expect(board.problems).toEqual([]);
 });
+
+test('the later format: drafts, the backlog, questions and waves', async () => {
+  const task = (id, fields = {}, questions = []) => ({
+    [`tasks/${id}/task.json`]: { formatVersion: 1, title: `Task ${id}`, draft: null, ...fields },
+    [`tasks/${id}/TASK.md`]: markdown({ questions }),
+  });
+  const asked = (id, text, more) => ({
+    [`qa/${id}/QA.md`]: markdown({ from: 'ai', choices: QUESTION.choices, createdAt: TIME, ...more }, text),
+  });
+  const result = await imported(
+    sourceFolder({
+      'project.json': { formatVersion: 1, id: ID, nextTaskId: 20, nextQuestionId: 6 },
+      'epics/BEDS/epic.json': {},
+      'epics/BEDS/EPIC.md': '---\nwaves:\n- 10,9\n- 8\n---\n',
+      ...task(1, { draft: 'human' }),
+      ...task(2, { draft: 'ai' }),
+      ...task(3, { taskStatus: 'backlog' }),
+      ...task(4, {}, ['Q-1']),
+      ...task(5, {}, ['Q-2', 'Q-3']),
+      ...task(6, {}, ['Q-1', 'Q-4']),
+      ...task(7, {}, ['Q-9']),
+      ...Object.assign(...[8, 9, 10].map((id) => task(id, { epicId: 'BEDS' }))),
+      ...asked('Q-1', 'Keep them?', { recommended: 'yes' }),
+      ...asked('Q-2', 'And the pots?', { reply: { choice: 'no', via: 'ui', at: TIME } }),
+      ...asked('Q-3', 'Never mind?', { withdrawnAt: TIME }),
+      ...asked('Q-4', 'Which soil?'),
+      'qa/Q-5/QA.md': markdown({ from: 'human', to: 'ai' }, 'Add a pond.'),
+    }),
+  );
+  expect(result.offered).toEqual(['10', '9', '5']);
+  expect(result.task('8').dependsOn).toEqual([10, 9]);
+  expect(result.task('4').pendingRequest).toEqual({ ...QUESTION, recommendedChoiceId: 'yes' });
+  expect(result.task('5').requestAnswers).toMatchObject([{ question: 'And the pots?', choiceLabel: 'Drop' }]);
+  expect(result.task('5').body).toContain('Never mind?');
+  expect(result.task('6').pendingRequest.question).toMatch(/Keep them\?.*Which soil\?/s);
+  expect(result.report.warnings).toEqual([expect.stringContaining('qa/Q-5'), expect.stringContaining('Q-9')]);
+  expect(result.board.problems).toEqual([]);
+});

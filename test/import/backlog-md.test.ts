@@ -3,7 +3,7 @@ import path from 'node:path';
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
 import { updatedAt } from '../../source/model/task.ts';
-import { backlogTask, imported, sourceFolder } from '../helpers/sources.ts';
+import { backlogTask, imported, sourceFolder, stateOf } from '../helpers/sources.ts';
 
 const backlog = (files) =>
   sourceFolder(Object.fromEntries(Object.entries(files).map(([name, text]) => [`backlog/${name}`, text])));
@@ -168,7 +168,7 @@ test('folders and configured statuses give the lanes', async () => {
     ['todo', false, false],
     ['doing', false, false, 'REVIEW'],
     ['done', false, false],
-    ['todo', false, false, "Won't Do"],
+    ['todo', false, true, "Won't Do"],
     ['done', false, false],
     ['todo', true, false],
     ['doing', false, true],
@@ -278,4 +278,72 @@ test('neither the settings nor a link lead out of the project', async () => {
   });
   fs.symlinkSync('../backlog', path.join(outer, 'inner/backlog'));
   await expect(imported(path.join(outer, 'inner'))).rejects.toThrow('no board to import');
+});
+
+const withStatuses = (config, statuses) =>
+  imported(
+    backlog({
+      'config.yml': config,
+      ...Object.fromEntries(
+        statuses.map((status, at) => [`tasks/task-${at + 1}.md`, backlogTask(`task-${at + 1}`, `status: "${status}"`)]),
+      ),
+    }),
+  );
+
+test('finished words mean Done, dropped ones archived, and waiting or unknown ones a draft', async () => {
+  const words = [
+    'Completed',
+    '✅ Done',
+    'Cancelled',
+    'Won’t Do',
+    'Parked',
+    'Waiting for legal',
+    'Frobbing',
+    'frobbing',
+  ];
+  const { tasks, offered, report } = await withStatuses('', words);
+  expect(tasks.map(stateOf)).toEqual(['done', 'done', 'archived', 'archived', 'draft', 'draft', 'draft', 'draft']);
+  expect(offered).toEqual([]);
+  expect(report.warnings).toEqual([expect.stringContaining('"Frobbing" is not understood')]);
+});
+
+test.each([
+  [['Backlog', 'To Do', 'In Progress', 'Done'], '', ['draft', 'todo', 'doing', 'done']],
+  [['Backlog', 'In Progress', 'Done'], '', ['todo', 'doing', 'done']],
+  [['To Do', 'In Review', 'Zorb', 'Done', 'Cancelled'], '', ['todo', 'submitted', 'draft', 'done', 'archived']],
+  [['Offen', 'Dabei', 'Fertig'], '', ['todo', 'doing', 'done']],
+  [['Wishes', 'Agreed', 'In Progress', 'Done'], 'default_status: Agreed', ['draft', 'todo', 'doing', 'done']],
+])('the statuses %j %s', async (statuses, more, states) => {
+  const { tasks } = await withStatuses(`statuses: ${JSON.stringify(statuses)}\n${more}`, statuses);
+  expect(tasks.map(stateOf)).toEqual(states);
+});
+
+test('the default status, the priorities and the date format come from the settings', async () => {
+  const { task, offered, report } = await imported(
+    backlog({
+      'config.yml': 'defaultStatus: In Progress\npriorities: [Now, Soon, High]\ndate_format: dd/mm/yyyy hh:mm',
+      'tasks/task-1.md': backlogTask('task-1', 'priority: high\ncreated_date: 01/02/2026 9:30'),
+      'tasks/task-2.md': backlogTask('task-2', 'priority: NOW\ncreated_date: 2026-01-02'),
+    }),
+  );
+  expect(task('task-1')).toMatchObject({ taskStatus: 'doing', createdAt: '2026-02-01T09:30:00Z' });
+  expect(task('task-2').createdAt).toBe('2026-01-02T00:00:00Z');
+  expect(offered).toEqual(['task-2', 'task-1']);
+  expect(report.warnings).toEqual([]);
+});
+
+test('a file with a heading and no frontmatter is a task, with the status that its text gives', async () => {
+  const { tasks } = await imported(
+    backlog({
+      'config.yml': '',
+      'tasks/001_search.md': '# Add search\n\n## Acceptance Criteria\n- [ ] It finds',
+      'tasks/002_login.md': '# Fix login\n\n**Status:** ✅ Completed (May)',
+      'tasks/003_export.md': '# Export\n\n## Status\n\nOn hold',
+    }),
+  );
+  expect(tasks.map((task) => [task.title, stateOf(task), task.acceptance.length])).toEqual([
+    ['Add search', 'todo', 1],
+    ['Fix login', 'done', 0],
+    ['Export', 'draft', 0],
+  ]);
 });

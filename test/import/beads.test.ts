@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readSource } from '../../source/import/read-source.ts';
-import { previewImport } from '../../source/operations/exchange/write-import.ts';
-import { beadsFile, imported, link } from '../helpers/sources.ts';
+import { boardProject } from '../helpers/project.ts';
+import { beadsFile, imported, link, runImport, sourceFolder, stateOf } from '../helpers/sources.ts';
 
 test('every field of an issue finds its place', async () => {
   const { task, sourceIds } = await imported(
@@ -62,7 +62,7 @@ test('statuses give lanes, and a label where the lane says less', async () => {
     ['doing', false],
     ['doing', false, 'hooked'],
     ['todo', true],
-    ['todo', false, 'blocked'],
+    ['todo', true, 'blocked'],
     ['done', false],
   ]);
 });
@@ -101,7 +101,7 @@ test('every row is accounted for, and a dry run says the same', async () => {
   expect(report).toMatchObject({ imported: 1, skipped: 8 });
   expect(report.warnings.map((line) => Number(/:(\d+)/.exec(line)[1]))).toEqual([2, 3, 4, 6, 7, 8, 9, 10, 1]);
   expect(board.problems).toEqual([]);
-  expect(await previewImport(undefined, (await readSource(file)).plan)).toEqual(report);
+  expect(await runImport(file, boardProject(), { isDryRun: true })).toEqual(report);
 });
 
 test('a dependency that would close a cycle becomes a warning', async () => {
@@ -153,7 +153,91 @@ test('no word of any field is lost, whatever surrounds it', async () => {
 
 test('a chain of 12,000 dependencies is planned, each after the one it needs', async () => {
   const rows = Array.from({ length: 12_000 }, (_, id) => ({ id: `a-${id}`, dependencies: [link(`a-${id + 1}`)] }));
-  const { tasks } = (await readSource(beadsFile(rows))).plan;
+  const { tasks } = (await readSource({ path: beadsFile(rows), cwd: '/' })).plan;
   expect(tasks).toHaveLength(12_000);
   expect(tasks.every((task, index) => task.dependsOn[0] === tasks[index - 1])).toBe(true);
 }, 120_000);
+
+const childOf = (parent) => [link(parent, 'parent-child')];
+
+test('only what beads calls ready is offered', async () => {
+  const { offered, task, report } = await imported(
+    beadsFile([
+      { id: 'gate' },
+      { id: 'was-deferred', defer_until: '2020-01-01T00:00:00Z' },
+      { id: 'blocked', status: 'blocked' },
+      { id: 'deferred', defer_until: '2099-01-01T00:00:00Z' },
+      { id: 'pinned', pinned: true },
+      { id: 'mail', issue_type: 'message' },
+      { id: 'odd', status: 'simmering' },
+      { id: 'odd-too', status: 'Simmering' },
+      { id: 'shouting', dependencies: [link('gate', 'BLOCKS')] },
+      { id: 'waiting', dependencies: [link('gate', 'waits_for')] },
+      { id: 'epic', issue_type: 'epic', dependencies: [link('gate')] },
+      { id: 'child', dependencies: [link('epic', 'Parent-Child')] },
+      { id: 'grandchild', dependencies: childOf('child') },
+      { id: 'shelved', issue_type: 'epic', status: 'deferred' },
+      { id: 'on-the-shelf', dependencies: childOf('shelved') },
+    ]),
+  );
+  expect(offered).toEqual(['gate', 'was-deferred']);
+  expect(stateOf(task('grandchild'))).toBe('todo');
+  expect(task('deferred').body).toContain('2099-01-01');
+  expect(report.warnings).toEqual([expect.stringMatching(/"simmering" is not understood.* 2 tasks/)]);
+});
+
+test('a parent waits for its open children, unless the source says the opposite', async () => {
+  const { offered, report } = await imported(
+    beadsFile([
+      { id: 'a', dependencies: [link('a1'), link('a2')] },
+      { id: 'a1', parent: 'a' },
+      { id: 'a2', parent: 'a' },
+      { id: 'b' },
+      { id: 'b1', parent: 'b' },
+      { id: 'c' },
+      { id: 'c1', parent: 'c', dependencies: [link('c')] },
+      { id: 'd' },
+      { id: 'd1', parent: 'd', status: 'closed' },
+    ]),
+  );
+  expect(offered.toSorted()).toEqual(['a1', 'a2', 'b1', 'c', 'd']);
+  expect(report.warnings).toEqual([]);
+});
+
+test('priority holds across epics, and for tasks that have none', async () => {
+  const { offered, task } = await imported(
+    beadsFile([
+      { id: 'Animations', issue_type: 'epic', priority: 0 },
+      { id: 'someday', priority: 4, parent: 'Animations' },
+      { id: 'Billing', issue_type: 'epic' },
+      { id: 'soon', priority: 1, parent: 'Billing' },
+      { id: 'fire', priority: 0 },
+      { id: 'usual', priority: 2 },
+      { id: 'idle', priority: 4 },
+    ]),
+  );
+  expect(offered).toEqual(['fire', 'soon', 'usual', 'someday', 'idle']);
+  expect([task('fire').epicId, task('idle').epicId]).toEqual(['PRIORITY-P0', null]);
+});
+
+test.each(['## Acceptance Criteria', '**Acceptance criteria:**', 'Acceptance Criteria:'])(
+  'the list under "%s" in a description gives conditions',
+  async (heading) => {
+    const description = `Why.\n\n${heading}\n- [x] One\n- [ ] Two\n\n## Notes\n- Three`;
+    const { tasks } = await imported(beadsFile([{ id: 'a', description, acceptance_criteria: 'Two' }]));
+    expect(tasks[0].acceptance).toEqual([
+      { id: 'AC-1', text: 'Two', done: false },
+      { id: 'AC-2', text: 'One', done: true },
+    ]);
+    expect(tasks[0].body).toBe('Why.\n\n## Notes\n- Three');
+  },
+);
+
+test.each(['issues.json', 'issues.jsonl'])('a JSON list in %s reads like the lines', async (name) => {
+  const rows = [{ id: 'a', title: 'A' }, 7, { id: 'b', title: 'B', dependencies: [link('a')] }];
+  const { offered, report } = await imported(
+    `${sourceFolder({ [name]: `\ufeff${JSON.stringify(rows, null, 2)}` })}/${name}`,
+  );
+  expect(offered).toEqual(['a']);
+  expect(report).toEqual({ imported: 2, skipped: 1, warnings: [expect.stringContaining('item 2')] });
+});

@@ -19,6 +19,15 @@ const NEXT_STEPS = `  agboard add "A title"   add a task
   agboard setup           connect ${clientTitles('or')}
   agboard                 open the board`;
 
+const MOST_PLANS = 5;
+
+async function plansNote(folder: string): Promise<string> {
+  const plans = await (await import('../../operations/exchange/find-plans.ts')).findPlans(folder);
+  const lines = plans.slice(0, MOST_PLANS).map(({ path, formatName }) => `  ${safeLine(path)} (${formatName})`);
+  if (plans.length > MOST_PLANS) lines.push(`  and ${plans.length - MOST_PLANS} more`);
+  return plans.length > 0 ? `These hold tasks, which \`agboard import PATH\` brings in:\n${lines.join('\n')}` : '';
+}
+
 async function run(call: Call): Promise<Reply> {
   const [name] = call.args;
   const { initBoard } = await import('../../operations/boards/boards.ts');
@@ -34,6 +43,7 @@ async function run(call: Call): Promise<Reply> {
   ];
   return {
     json: { project, folder: root },
-    text: () => sections(lines.filter(Boolean).join('\n'), isNew && NEXT_STEPS),
+    text: async () =>
+      sections(lines.filter(Boolean).join('\n'), isNew && NEXT_STEPS, isNew && (await plansNote(call.newBoardFolder))),
   };
 }

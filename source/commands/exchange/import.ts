@@ -1,29 +1,47 @@
-import path from 'node:path';
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { isBoardError } from '../../model/errors.ts';
-import type { ImportResult } from '../../operations/exchange/import.ts';
+import { LANES } from '../../model/task.ts';
 import { IMPORT_FORMATS } from '../../operations/exchange/import-formats.ts';
-import { safeLine } from '../../text/escape.ts';
-import { plural } from '../../text/numbers.ts';
-import { paint, sections } from '../display/style.ts';
 
 export const command: Command = {
   args: 'PATH',
-  summary: 'Bring in a board from Backlog.md, beads or Agent Board',
+  summary: "Bring in a plan or another tool's board",
   details:
-    'It creates a board here if there is none, and never changes the source. Run again, it adds only what is new.',
+    'PATH is a Markdown checklist (or - for stdin), a spec-kit, Kiro or task-master plan, or a Backlog.md, beads or Agent Board board. It creates a board here if there is none, and never changes the source. Run again, it adds only what is new.',
   flags: {
-    from: {
-      value: 'FORMAT',
-      choices: IMPORT_FORMATS,
-      help: 'The format, if PATH does not tell it',
-    },
-    'dry-run': { help: 'Report what would happen, and write nothing' },
+    from: { value: 'FORMAT', choices: IMPORT_FORMATS, help: 'The format, if PATH does not tell it' },
+    draft: { help: 'Bring open tasks in as drafts, which no agent takes' },
+    'dry-run': { help: 'Show the tasks that would be made, and write nothing' },
+    yes: { help: "Don't ask before importing into the board of a folder above" },
   },
-  examples: ['agboard import backlog', 'agboard import .beads/issues.jsonl --dry-run'],
-  output: '{imported, skipped, warnings}',
-  schema: ({ z, texts, count }) => z.object({ imported: count, skipped: count, warnings: texts }),
+  examples: [
+    'agboard import backlog',
+    'agboard import .beads/issues.jsonl --dry-run',
+    'agboard import TODO.md --draft',
+  ],
+  output: '{imported, skipped, warnings}, and with --dry-run also tasks',
+  schema: ({ z, text, texts, count }) =>
+    z.object({
+      imported: count,
+      skipped: count,
+      warnings: texts,
+      tasks: z.optional(
+        z.array(
+          z.object({
+            id: count,
+            title: text,
+            epic: z.nullable(text),
+            taskStatus: z.enum(LANES),
+            isDraft: z.boolean(),
+            isArchived: z.boolean(),
+            isReady: z.boolean(),
+            dependsOn: z.array(count),
+            acceptance: z.object({ done: count, total: count }),
+          }),
+        ),
+      ),
+    }),
   run,
 };
 
@@ -45,30 +63,37 @@ function showProgress(done: number, total: number): void {
   }
 }
 
-function reportText({ report, formatName }: ImportResult, isDryRun: boolean): string {
-  const { imported, skipped, warnings } = report;
-  const counts = `${plural(imported, 'task')} from ${formatName}; ${skipped} skipped, ${plural(warnings.length, 'warning')}.`;
-  const next = imported > 0 ? 'Run `agboard` to open the board.' : 'Nothing was new.';
-  return sections(
-    warnings.map((line) => `${paint('yellow', 'warning')}: ${safeLine(line)}`).join('\n'),
-    isDryRun ? `Would import ${counts} Nothing was written.` : `Imported ${counts} ${next}`,
+async function confirmBoardAbove(root: string): Promise<void> {
+  const { confirm } = await import('../../cli/confirm.ts');
+  await confirm(
+    `This folder has no board. Import into the one in ${root}?`,
+    'Nothing was imported. `agboard init` creates a board here.',
   );
 }
 
 async function run(call: Call): Promise<Reply> {
-  const isDryRun = call.has('dry-run');
-  const { importTasks } = await import('../../operations/exchange/import.ts');
-  try {
-    const result = await importTasks({
-      root: await existingBoard(call),
-      newBoard: { folder: call.newBoardFolder, isExact: call.has('board') },
-      path: path.resolve(call.cwd, call.arg(0)),
-      from: call.value('from'),
-      isDryRun,
-      onProgress: showProgress,
-    });
-    return { json: result.report, text: () => reportText(result, isDryRun) };
-  } finally {
-    if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
-  }
+  const { importTasks, isBoardAbove } = await import('../../operations/exchange/import.ts');
+  const root = await existingBoard(call);
+  const isNamed = call.has('board') || call.has('project') || Boolean(process.env.AGBOARD_BOARD);
+  const above = root && !isNamed && (await isBoardAbove(call.cwd, root)) ? root : undefined;
+  const isAsked = above && process.stdin.isTTY && call.args[0] !== '-' && !call.has('yes');
+  const result = await importTasks({
+    root,
+    newBoard: { folder: call.newBoardFolder, isExact: call.has('board') },
+    cwd: call.cwd,
+    path: call.args[0],
+    stdin: process.stdin,
+    from: call.value('from'),
+    asDrafts: call.has('draft'),
+    isDryRun: call.has('dry-run'),
+    onProgress: showProgress,
+    ...(isAsked && { beforeWriting: () => confirmBoardAbove(above) }),
+  }).finally(() => process.stderr.isTTY && process.stderr.write(CLEAR_LINE));
+  const { imported, skipped, tasks } = result;
+  // Text always names the board. JSON does so only where it may come as a surprise.
+  const notes = above ? [`This folder has no board, so the one in ${above} is used.`] : [];
+  return {
+    json: { imported, skipped, warnings: [...notes, ...result.warnings.map(({ text }) => text)], tasks },
+    text: async () => (await import('./import-text.ts')).importText(result),
+  };
 }

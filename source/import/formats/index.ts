@@ -5,4 +5,9 @@ export const FORMATS: Record<string, () => Promise<{ format: Format }>> = {
   'backlog-md': () => import('./backlog-md/index.ts'),
   beads: () => import('./beads/index.ts'),
   'agent-board': () => import('./agent-board/index.ts'),
+  'spec-kit': () => import('./spec-kit/index.ts'),
+  kiro: () => import('./kiro/index.ts'),
+  'task-master': () => import('./task-master.ts'),
+  // After the other plans, since it can read their files too.
+  markdown: () => import('./markdown.ts'),
 };

@@ -1,7 +1,9 @@
 // What an import means to write, before any task has its ID.
+
 import type { Project } from '../../model/board.ts';
 import type { Epic } from '../../model/epic.ts';
 import type { Task } from '../../model/task.ts';
+import type { Warning } from '../warnings.ts';
 
 export type Asset = { name: string; read: () => Buffer };
 
@@ -12,7 +14,7 @@ export type PlannedTask = {
   place: string;
   dependsOn: PlannedTask[];
   assets: Asset[];
-  warnings: string[];
+  warnings: Warning[];
 };
 
 export type PlannedEpic = {
@@ -31,10 +33,12 @@ export type ImportPlan = {
   /** Each comes after those it depends on, so that its file is whole when it first appears. */
   tasks: PlannedTask[];
   epics: PlannedEpic[];
+  /** `epics` is in the order of work. */
+  ordersEpics: boolean;
   /** The tasks with no epic, in the order of work. */
   unassigned: PlannedTask[];
   skipped: number;
-  warnings: string[];
+  warnings: Warning[];
 };
 
-export type ImportReport = { imported: number; skipped: number; warnings: string[] };
+export type ImportReport = { imported: number; skipped: number; warnings: Warning[] };

@@ -2,16 +2,20 @@ import { LIMITS } from '../../model/limits.ts';
 import { parseTaskId } from '../../model/spelling.ts';
 import { onOneLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
+import { unknownStatusWarnings } from '../reading/statuses.ts';
 import type { NamedFormat, Source, SourceTask } from '../source.ts';
 import { fitEpic, fitTask } from './fit.ts';
-import { groupTasks } from './groups.ts';
+import { groupTasks, parentsOf } from './groups.ts';
+import { orderFamilies } from './implied-order.ts';
 import type { ImportPlan, PlannedTask } from './import-plan.ts';
 import { inDependencyOrder, resolver } from './references.ts';
 
-/** Depends on the source alone, so that an import that is run again plans the same. */
+/** Takes no account of the board, so that an import that is run again plans the same. */
 export function planImport(source: Source, format: NamedFormat): ImportPlan {
   const resolve = resolver(source);
-  const { groups, unassigned } = groupTasks(source, resolve);
+  const parents = parentsOf(source.tasks, resolve);
+  orderFamilies(parents, resolve);
+  const { groups, unassigned } = groupTasks(source, parents);
   const planned = new Map<SourceTask, PlannedTask>();
   const plannedOf = (tasks: Iterable<SourceTask>): PlannedTask[] =>
     [...tasks].flatMap((each) => planned.get(each) ?? []);
@@ -34,8 +38,9 @@ export function planImport(source: Source, format: NamedFormat): ImportPlan {
       members: plannedOf(members),
       parent: parent && planned.get(parent),
     })),
+    ordersEpics: Boolean(source.ordersEpics || source.priorityName),
     unassigned: plannedOf(unassigned),
     skipped: source.skipped,
-    warnings: source.warnings,
+    warnings: [...source.warnings, ...unknownStatusWarnings(source.tasks)],
   };
 }

@@ -13,7 +13,11 @@ export function resolver({ tasks, normalizeId = (id) => id }: Source): Resolve {
     group.sort((left, right) => Number(Boolean(left.fields.archivedAt)) - Number(Boolean(right.fields.archivedAt)));
     for (const task of group) {
       const first = bySpelling.get(task.id.toLowerCase());
-      if (first) task.warnings.push(`${first.place} has the same ID. Both are kept, and references go to that one.`);
+      if (first)
+        task.warnings.push({
+          kind: 'duplicate',
+          text: `${first.place} has the same ID. Both are kept, and references go to that one.`,
+        });
       else bySpelling.set(task.id.toLowerCase(), task);
     }
   }
@@ -25,9 +29,19 @@ export function resolver({ tasks, normalizeId = (id) => id }: Source): Resolve {
 }
 
 function giveUp(task: SourceTask, id: string, why: string): void {
-  task.warnings.push(`Its dependency ${id} ${why}. It is noted in the body.`);
+  task.warnings.push({ kind: 'reference', text: `Its dependency ${id} ${why}. It is noted in the body.` });
   task.details.push(['depends on', `${id} (${why})`]);
 }
+
+type Step = {
+  task: SourceTask;
+  /** Counts through `dependsOn`, and on through `after`. */
+  next: number;
+  kept: Set<SourceTask>;
+  lost: Array<[id: string, why: string]>;
+  /** The depth of the last step on the path that was reached by an implied dependency, or 0. */
+  impliedDepth: number;
+};
 
 /**
  * Each task with its dependencies, and after them; otherwise in the source's order.
@@ -35,28 +49,48 @@ function giveUp(task: SourceTask, id: string, why: string): void {
  */
 export function inDependencyOrder(tasks: SourceTask[], resolve: Resolve): Map<SourceTask, Set<SourceTask>> {
   const ordered = new Map<SourceTask, Set<SourceTask>>();
-  const entered = new Set<SourceTask>();
-  const path: Array<{ task: SourceTask; next: number; kept: Set<SourceTask> }> = [];
-  const enter = (task: SourceTask): void => {
-    if (entered.has(task)) return;
-    entered.add(task);
-    path.push({ task, next: 0, kept: new Set() });
-  };
+  const depths = new Map<SourceTask, number>();
+  const path: Step[] = [];
+
+  function enter(task: SourceTask, impliedDepth: number): void {
+    if (ordered.has(task)) return;
+    depths.set(task, path.length);
+    path.push({ task, next: 0, kept: new Set(), lost: [], impliedDepth });
+  }
+
+  /** Takes back the implied dependency that led to this depth. The tasks beyond it are walked again later. */
+  function retreat(depth: number): void {
+    const abandoned = path.splice(depth);
+    for (const { task } of abandoned) depths.delete(task);
+    if (abandoned[0]) path.at(-1)?.kept.delete(abandoned[0].task);
+  }
+
+  function follow(step: Step, dependency: SourceTask, statedId: string | undefined): void {
+    const cycleDepth = depths.get(dependency);
+    if (cycleDepth === undefined) {
+      step.kept.add(dependency);
+      enter(dependency, statedId === undefined ? path.length : step.impliedDepth);
+    } else if (statedId !== undefined) {
+      // What the source states wins over what it implies.
+      if (step.impliedDepth > cycleDepth) retreat(step.impliedDepth);
+      else step.lost.push([statedId, 'would close a cycle']);
+    }
+  }
+
   for (const start of tasks) {
-    enter(start);
+    enter(start, 0);
     for (let step = path.at(-1); step; step = path.at(-1)) {
-      const id = step.task.dependsOn[step.next++];
-      const dependency = id === undefined ? undefined : resolve(id);
-      if (id === undefined) {
-        ordered.set(step.task, step.kept);
+      const { task } = step;
+      const index = step.next++;
+      const id = task.dependsOn[index];
+      const dependency = id === undefined ? task.after?.[index - task.dependsOn.length] : resolve(id);
+      if (dependency) follow(step, dependency, id);
+      else if (id !== undefined) step.lost.push([id, 'is not in the source']);
+      else {
+        for (const [lostId, why] of step.lost) giveUp(task, lostId, why);
+        ordered.set(task, step.kept);
+        depths.delete(task);
         path.pop();
-      } else if (!dependency) {
-        giveUp(step.task, id, 'is not in the source');
-      } else if (entered.has(dependency) && !ordered.has(dependency)) {
-        giveUp(step.task, id, 'would close a cycle');
-      } else {
-        step.kept.add(dependency);
-        enter(dependency);
       }
     }
   }

@@ -2,6 +2,7 @@ import type { Values } from '../../format/frontmatter/document.ts';
 import { parseTime } from '../../model/time.ts';
 import { shorten } from '../../text/length.ts';
 import type { Detail } from '../source.ts';
+import type { Warning } from '../warnings.ts';
 
 function textOf(value: unknown): string | undefined {
   return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : undefined;
@@ -13,7 +14,7 @@ export class Fields {
 
   constructor(
     values: Values,
-    readonly warnings: string[] = [],
+    readonly warnings: Warning[] = [],
   ) {
     this.left = new Map(Object.entries(values));
   }
@@ -23,8 +24,10 @@ export class Fields {
     const value = this.left.get(key) ?? '';
     const parsed = value === '' ? undefined : parse(value);
     if (value === '' || parsed !== undefined) this.left.delete(key);
-    else
-      this.warnings.push(`${key} is ${shorten(JSON.stringify(value), 40)}, not ${expected}. It is kept in the body.`);
+    else {
+      const text = `${key} is ${shorten(JSON.stringify(value), 40)}, not ${expected}. It is kept in the body.`;
+      this.warnings.push({ kind: 'value', text });
+    }
     return parsed;
   }
 
@@ -43,8 +46,8 @@ export class Fields {
     return this.take(key, parse, 'a number');
   }
 
-  time(key: string): string | null {
-    return this.take(key, (value) => parseTime(textOf(value) ?? ''), 'a time such as 2026-10-17 09:30') ?? null;
+  time(key: string, parse: typeof parseTime = parseTime): string | null {
+    return this.take(key, (value) => parse(textOf(value) ?? ''), 'a time such as 2026-10-17 09:30') ?? null;
   }
 
   /** One value counts as a list of one. */

@@ -6,6 +6,8 @@ import type { Detail } from '../source.ts';
 
 const CHECKBOX = /^\s*(?:[-*+]|\d+[.)])\s+\[([ xX]?)\]\s+(?:#\d+\s+)?(\S.*)$/s;
 const LIST_ITEM = /^ ?(?:[-*+•]|\d+[.)])\s+()(\S.*)$/s;
+const STATUS = /^ {0,8}(?:#{1,6} +status:? *\n|(?:[-*>] +|#{1,6} +)?\*{0,2}status\*{0,2}:)(.+)/im;
+const CRITERIA_HEADING = /^(?:#{1,6} +)?[*_]{0,2}acceptance criteria[*_:]{0,5}\s*$/i;
 
 /** Checkboxes become conditions, or list items if there is no checkbox. `rest` is all the other text. */
 export function splitConditions(lines: string[]): { conditions: Condition[]; rest: string } {
@@ -27,6 +29,36 @@ export function splitConditions(lines: string[]): { conditions: Condition[]; res
     }
   }
   return { conditions, rest: paragraphs(rest.join('\n')) };
+}
+
+export function numberConditions(conditions: Array<Omit<Condition, 'id'>>): Condition[] {
+  return conditions.map(({ text, done }, index) => ({ id: `AC-${index + 1}`, text, done }));
+}
+
+/** Takes the list under an "Acceptance Criteria" heading or label out of free text. */
+export function takeCriteria(markdown: string): { conditions: Condition[]; rest: string } {
+  const lines = markdown.split('\n');
+  const isCode = codeTracker();
+  const start = lines.findIndex((line) => !isCode(line) && CRITERIA_HEADING.test(line)) + 1;
+  if (start === 0) return { conditions: [], rest: markdown };
+  // Under a heading the section runs to the next one. Under a mere label it ends with its list.
+  const endsSection = lines[start - 1]?.startsWith('#')
+    ? (line: string) => /^#{1,6}\s/.test(line)
+    : (line: string) => /^\S/.test(line) && !LIST_ITEM.test(line);
+  const length = lines.slice(start).findIndex((line) => !isCode(line) && endsSection(line));
+  const end = length < 0 ? lines.length : start + length;
+  const { conditions, rest } = splitConditions(lines.slice(start, end));
+  if (conditions.length === 0) return { conditions, rest: markdown };
+  const before = lines.slice(0, rest ? start : start - 1).join('\n');
+  return { conditions, rest: paragraphs(before, rest, lines.slice(end).join('\n')) };
+}
+
+/** The words after a `Status:` label or under a `## Status` heading, for a task that has no field for it. */
+export function statedStatus(markdown: string): string | undefined {
+  const isCode = codeTracker();
+  const prose = markdown.split('\n').filter((line) => !isCode(line) && line.trim());
+  const typed = STATUS.exec(prose.join('\n'))?.[1];
+  return typed && /\p{L}[\p{L}'’ _]*(?:-\p{L}+)*/u.exec(typed.replace(/^[-* ]*\[.\]/, ''))?.[0].trim();
 }
 
 /** Joins those that have any text, with one blank line between them. */

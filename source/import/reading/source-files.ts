@@ -1,10 +1,12 @@
 // Reading another tool's files. No link is followed, and nothing but a regular file is opened.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { FileFault } from '../../format/frontmatter/fault.ts';
 import { messageOf, systemCode } from '../../model/errors.ts';
 import { inMebibytes, LIMITS } from '../../model/limits.ts';
 import { decodeText, readRegularFile } from '../../store/files.ts';
+import { notATask, skippedAt, type Warning } from '../warnings.ts';
 
 const NOT_FOLLOWED = 'It is a symbolic link, and the import follows none.';
 const { compare } = new Intl.Collator('en', { numeric: true });
@@ -33,11 +35,16 @@ export function withPlainLineEnds(text: string): string {
   return text.replace(/^\ufeff/, '').replace(/\r\r\n|\r\n?/g, '\n');
 }
 
+/** Windows PowerShell saves UTF-16, which begins with this mark. */
+export function decodeSource(bytes: Buffer): string {
+  return withPlainLineEnds(bytes[0] === 0xff && bytes[1] === 0xfe ? bytes.toString('utf16le') : decodeText(bytes));
+}
+
 /** A source's folder. Names are relative to it, and what can't be read becomes a line of `warnings`. */
 export class SourceFolder {
   constructor(
     readonly root: string,
-    readonly warnings: string[],
+    readonly warnings: Warning[],
   ) {}
 
   has(name: string): boolean {
@@ -52,7 +59,7 @@ export class SourceFolder {
 
   text(name: string): string {
     this.refuseLinks(name);
-    return withPlainLineEnds(decodeText(readSourceBytes(path.join(this.root, name))));
+    return decodeSource(readSourceBytes(path.join(this.root, name)));
   }
 
   /** Gives undefined, with a warning, if `read` meets a bad file. */
@@ -62,7 +69,7 @@ export class SourceFolder {
     } catch (error) {
       if (!(error instanceof FileFault) && !systemCode(error)) throw error;
       const line = error instanceof FileFault && error.line ? `:${error.line}` : '';
-      this.warnings.push(`${name}${line}: Skipped. ${messageOf(error)}`);
+      this.warnings.push(skippedAt(name + line, messageOf(error)));
       return undefined;
     }
   }
@@ -84,7 +91,7 @@ export class SourceFolder {
     for (const name of this.list(folder)) {
       if (known.includes(path.posix.basename(name))) continue;
       const isEmpty = entryAt(this.root, name)?.isDirectory() && this.list(name).length === 0;
-      if (!isEmpty) this.warnings.push(`${name}: Not imported, as it is no task. It stays where it is.`);
+      if (!isEmpty) this.warnings.push(notATask(name));
     }
   }
 }

@@ -47,6 +47,16 @@ export function epicPlacer(
   };
 }
 
+/** The imported epics follow the board's own. As with tasks, a run that added nothing leaves a written order alone. */
+function writeEpicOrder(transaction: Transaction, imported: string[], hasNewTasks: boolean): void {
+  const { epics, settings } = transaction.board;
+  const isListed = new Set(settings.epicOrder);
+  const newcomers = new Set(imported.filter((id) => !isListed.has(id)));
+  if (newcomers.size === 0 || (!hasNewTasks && newcomers.size < imported.length)) return;
+  const epicOrder = [...[...epics.keys()].filter((id) => !newcomers.has(id)), ...newcomers];
+  transaction.updateSettings((old) => ({ ...old, epicOrder }));
+}
+
 /**
  * Appends the imported tasks to their epics' orders. If this run added no task, an order that a person may have
  * edited is left alone: it is written only where it lists none of them, as after an interrupted import.
@@ -60,13 +70,15 @@ export function writeOrder(
 ): void {
   const groups = groupByEpic(transaction.board, transaction.board.tasks.values());
 
+  const fromSource = new Set(ids.values());
+
   function orderOf(listed: number[], group: TaskSummary[], members: PlannedTask[], parent?: PlannedTask): number[] {
     const present = new Set(group.map((task) => task.id));
     const imported = new Set(members.flatMap((member) => ids.get(member) ?? []).filter((id) => present.has(id)));
     const isListed = new Set(listed);
     const newcomers = [...imported].filter((id) => !isListed.has(id));
     if (newcomers.length === 0 || (!hasNewTasks && newcomers.length < imported.size)) return listed;
-    const own = [...present].filter((id) => !imported.has(id));
+    const own = [...present].filter((id) => !fromSource.has(id));
     return extendOrder([...new Set([...listed, ...own])], newcomers, parent && ids.get(parent));
   }
 
@@ -76,10 +88,18 @@ export function writeOrder(
     const priority = orderOf(summary.priority, groups.get(id) ?? [], members, parent);
     if (priority !== summary.priority) transaction.updateEpic(summary.id, (epic) => ({ ...epic, priority }));
   }
+  if (plan.ordersEpics)
+    writeEpicOrder(
+      transaction,
+      [...placed.values()].filter((id) => id !== null),
+      hasNewTasks,
+    );
   const open = (groups.get(null) ?? []).filter(isOpen);
   const listed = transaction.board.settings.priority;
   const priority = orderOf(listed, open, plan.unassigned);
-  if (priority !== listed && priority.some((id, index) => id !== open[index]?.id)) {
+  const ranked = new Set(priority);
+  const current = open.filter(({ id }) => ranked.has(id));
+  if (priority !== listed && priority.some((id, index) => id !== current[index]?.id)) {
     transaction.updateSettings((settings) => ({ ...settings, priority }));
   }
 }

@@ -1,21 +1,37 @@
 // Bringing in another tool's tasks: the source is read into a plan, which is then previewed or written.
+import path from 'node:path';
 import type { ImportReport } from '../../import/plan/import-plan.ts';
-import { readSource } from '../../import/read-source.ts';
+import { readSource, type SourceRequest } from '../../import/read-source.ts';
+import { boardFor } from '../../store/find-board.ts';
 import { initBoard, rememberBoard } from '../boards/boards.ts';
 import { registerMergeDriver } from '../versioning/driver-config.ts';
-import { type OnProgress, previewImport, writeImport } from './write-import.ts';
+import { type PreviewedTask, previewImport } from './preview-import.ts';
+import { type OnProgress, writeImport } from './write-import.ts';
 
-export type ImportRequest = {
-  path: string;
-  from?: string | undefined;
-  isDryRun: boolean;
+export { WARNING_KINDS, type Warning } from '../../import/warnings.ts';
+
+export type ImportRequest = Omit<SourceRequest, 'project'> & {
+  isDryRun?: boolean;
   /** The board to import into. Without one, a board is created in `newBoard.folder`. */
   root: string | undefined;
   newBoard: { folder: string; isExact: boolean };
-  onProgress: OnProgress;
+  /** Called when the source has been read, and before anything is written. It throws to call the import off. */
+  beforeWriting?: () => Promise<void>;
+  onProgress?: OnProgress;
 };
 
-export type ImportResult = { report: ImportReport; formatName: string };
+export type ImportResult = ImportReport & {
+  formatName: string;
+  /** Undefined in a dry run where there is no board yet. */
+  root: string | undefined;
+  /** What a dry run would add. */
+  tasks?: PreviewedTask[];
+};
+
+/** The board was found by looking upwards from `cwd`, so it may well be another project's. */
+export async function isBoardAbove(cwd: string, root: string): Promise<boolean> {
+  return (await boardFor(cwd)).root !== root;
+}
 
 async function createBoard({ folder, isExact }: ImportRequest['newBoard'], name?: string): Promise<string> {
   const { root } = await initBoard(folder, name, isExact);
@@ -25,9 +41,11 @@ async function createBoard({ folder, isExact }: ImportRequest['newBoard'], name?
 
 /** The source is read first, so that one that is refused leaves no new board behind. */
 export async function importTasks(request: ImportRequest): Promise<ImportResult> {
-  const { plan, formatName } = await readSource(request.path, request.from);
-  if (request.isDryRun) return { report: await previewImport(request.root, plan), formatName };
+  const project = request.root ? path.dirname(request.root) : request.newBoard.folder;
+  const { plan, formatName } = await readSource({ ...request, project });
+  if (request.isDryRun) return { ...(await previewImport(request.root, plan)), formatName, root: request.root };
+  await request.beforeWriting?.();
   const root = request.root ?? (await createBoard(request.newBoard, plan.project.name));
   rememberBoard(root);
-  return { report: await writeImport(root, plan, request.onProgress), formatName };
+  return { ...(await writeImport(root, plan, request.onProgress)), formatName, root };
 }

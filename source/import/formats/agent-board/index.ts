@@ -1,21 +1,32 @@
 // Agent Board: one project's folder, with a JSON and a Markdown file for each task and epic.
+
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { FileFault } from '../../../format/frontmatter/fault.ts';
 import { firstHeading } from '../../../format/frontmatter/markdown-lines.ts';
 import { LIMITS } from '../../../model/limits.ts';
 import { parseColor, parseEpicId, parseTaskId } from '../../../model/spelling.ts';
+import { orderInSteps } from '../../plan/implied-order.ts';
 import type { Asset } from '../../plan/import-plan.ts';
 import { Fields } from '../../reading/fields.ts';
 import { readDocument } from '../../reading/frontmatter.ts';
 import { parseRecord } from '../../reading/json.ts';
+import { paragraphs } from '../../reading/markdown.ts';
 import { entryAt, readSourceBytes, SourceFolder } from '../../reading/source-files.ts';
 import { emptySource, type Format, type Source, type SourceEpic, type SourceTask } from '../../source.ts';
+import { warningAt } from '../../warnings.ts';
+import { Questions } from './questions.ts';
 import { takeSameKeys } from './same-keys.ts';
 
-type RankedEpic = { epic: SourceEpic; ranks: Map<number | undefined, number> };
+type RankedEpic = { epic: SourceEpic; ranks: Map<number | undefined, number>; waves: number[][] };
 
 const asTaskId = (value: unknown): number | undefined => parseTaskId(String(value));
+
+/** A wave is written as `3`, `1,2` or `[1, 2]`. */
+function asWave(value: unknown): number[] | undefined {
+  const ids = String(value).split(',').map(asTaskId);
+  return ids.every((id) => id !== undefined) ? ids : undefined;
+}
 
 /** A warning names only the task's folder, so this adds the file to a fault's message. */
 function naming<T>(file: string, read: () => T): T {
@@ -44,20 +55,26 @@ function assetsIn(folder: SourceFolder, place: string): Asset[] {
   }));
 }
 
-function readTask(folder: SourceFolder, place: string, epics: Map<string, RankedEpic>): SourceTask {
+function readTask(
+  folder: SourceFolder,
+  place: string,
+  epics: Map<string, RankedEpic>,
+  questions: Questions,
+): SourceTask {
   const id = path.posix.basename(place);
   const { fields, body } = readPair(folder, `${place}/task.json`, `${place}/TASK.md`);
   const title = fields.text('title') ?? firstHeading(body);
   if (!title) throw new FileFault('It has no title.', null);
-  fields.discard('id');
-  const { task, details } = takeSameKeys(fields);
+  fields.discard('id', 'formatVersion');
+  const { task: plain, details } = takeSameKeys(fields);
+  const { task, text } = questions.addTo(plain, fields.texts('questions'), fields.warnings);
   const home = fields.take('epicId', (value) => epics.get(String(value).toUpperCase()), 'an epic of the project');
   folder.reportOthers(place, ['task.json', 'TASK.md', 'assets']);
   return {
     id,
     place,
     fields: { ...task, title },
-    body,
+    body: paragraphs(body, text),
     updatedAt: fields.time('updatedAt'),
     rank: [home?.ranks.get(parseTaskId(id)) ?? Number.MAX_VALUE],
     dependsOn: fields.texts('dependsOn'),
@@ -72,8 +89,9 @@ function readEpic(folder: SourceFolder, place: string): RankedEpic {
   const name = path.posix.basename(place);
   const plan = folder.has(`${place}/EPIC.md`) ? 'EPIC.md' : 'PLAN.md';
   const { fields, body } = readPair(folder, `${place}/epic.json`, `${place}/${plan}`);
-  fields.discard('id');
+  fields.discard('id', 'formatVersion');
   const priority = fields.list('priority', asTaskId, 'a list of task IDs');
+  const waves = fields.list('waves', asWave, 'a list of waves');
   const epic = {
     id: parseEpicId(name),
     name: fields.text('name') ?? name,
@@ -82,9 +100,10 @@ function readEpic(folder: SourceFolder, place: string): RankedEpic {
     body,
     details: fields.rest(),
   };
-  for (const warning of fields.warnings) folder.warnings.push(`${place}: ${warning}`);
+  for (const warning of fields.warnings) folder.warnings.push(warningAt(place, warning));
   folder.reportOthers(place, ['epic.json', plan]);
-  return { epic, ranks: new Map(priority.map((id, index) => [id, index])) };
+  const order = new Set([...waves.flat(), ...priority]);
+  return { epic, ranks: new Map([...order].map((id, index) => [id, index])), waves };
 }
 
 function readProject(folder: SourceFolder, highestId: number): Source['project'] {
@@ -92,7 +111,7 @@ function readProject(folder: SourceFolder, highestId: number): Source['project']
   const typed = fields.text('id') ?? folder.root;
   let id = typed.toLowerCase().replaceAll('-', '');
   if (!/^[0-9a-f]{32}$/.test(id)) {
-    folder.warnings.push('project.json: id is not 32 hex digits, so the board gets another.');
+    folder.warnings.push({ kind: 'value', text: 'project.json: id is not 32 hex digits, so the board gets another.' });
     // A second run must derive the same ID, to recognise the board and go on keeping the task IDs.
     id = createHash('sha256').update(typed).digest('hex').slice(0, 32);
   }
@@ -102,8 +121,12 @@ function readProject(folder: SourceFolder, highestId: number): Source['project']
     createdAt: fields.time('createdAt'),
     nextTaskId: Math.max(fields.take('nextTaskId', asTaskId, 'a task ID') ?? 1, highestId + 1),
   };
+  fields.discard('formatVersion', 'nextQuestionId', 'defaultEpicsSeeded');
   for (const [key, value] of fields.rest()) {
-    folder.warnings.push(`project.json: ${key} was not imported. It is ${JSON.stringify(value)}.`);
+    folder.warnings.push({
+      kind: 'other',
+      text: `project.json: ${key} was not imported. It is ${JSON.stringify(value)}.`,
+    });
   }
   return project;
 }
@@ -116,24 +139,30 @@ function read(root: string): Source {
     const found = folder.attempt(place, () => readEpic(folder, place));
     if (found) epics.set(path.posix.basename(place).toUpperCase(), found);
   }
+  const questions = new Questions(folder);
   let highestId = 0;
   for (const place of folder.list('tasks')) {
     highestId = Math.max(highestId, parseTaskId(path.posix.basename(place)) ?? 0);
-    const task = folder.attempt(place, () => readTask(folder, place, epics));
+    const task = folder.attempt(place, () => readTask(folder, place, epics, questions));
     if (task) source.tasks.push(task);
     else source.skipped++;
   }
-  folder.reportOthers('.', ['project.json', 'tasks', 'epics']);
+  const byId = new Map(source.tasks.map((task) => [parseTaskId(task.id), task]));
+  for (const { epic, waves } of epics.values()) {
+    orderInSteps(waves.map((wave) => wave.flatMap((id) => byId.get(id) ?? []).filter((task) => task.epic === epic)));
+  }
+  for (const warning of questions.unusedWarnings()) source.warnings.push(warning);
+  folder.reportOthers('.', ['project.json', 'tasks', 'epics', 'qa']);
   return { ...source, epics: [...epics.values()].map(({ epic }) => epic), project: readProject(folder, highestId) };
 }
 
 /** Other tools have a project.json too, so that file alone is not enough. */
-function find(start: string, isChosen: boolean): string | undefined {
-  if (!entryAt(start, 'project.json')) return undefined;
+function find(start: string, isChosen: boolean): string[] {
+  if (!entryAt(start, 'project.json')) return [];
   const folder = new SourceFolder(start, []);
   const countsTasks = folder.attempt('', () => folder.text('project.json').includes('"nextTaskId"'));
   const hasTasks = folder.list('tasks').some((task) => folder.has(`${task}/task.json`));
-  return isChosen || countsTasks || hasTasks ? start : undefined;
+  return isChosen || countsTasks || hasTasks ? [start] : [];
 }
 
 export const format: Format = {

@@ -7,6 +7,7 @@ import { TASK_DEFAULTS, type Task } from '../../../model/task.ts';
 import { safeJson } from '../../../text/escape.ts';
 import type { Fields } from '../../reading/fields.ts';
 import type { Detail } from '../../source.ts';
+import type { Warning } from '../../warnings.ts';
 
 type Result = { task: Task; details: Detail[] };
 type Refusal = { field: string | null; reason: string };
@@ -40,7 +41,7 @@ function tryReading(values: Values): Task | Refusal {
 }
 
 /** A key that is refused is set aside for the body, and the rest are read again. */
-function readLeniently(values: Values, warnings: string[]): Result {
+function readLeniently(values: Values, warnings: Warning[]): Result {
   const outcome = tryReading(values);
   if (!('reason' in outcome)) {
     const read: Values = outcome;
@@ -48,13 +49,18 @@ function readLeniently(values: Values, warnings: string[]): Result {
   }
   const key = outcome.field ?? '';
   if (!Object.hasOwn(values, key)) throw new FileFault(outcome.reason, null);
-  warnings.push(`${outcome.reason.split(/\.(?: |$)/)[0]}. All of ${key} is kept in the body.`);
+  warnings.push({ kind: 'value', text: `${outcome.reason.split(/\.(?: |$)/)[0]}. All of ${key} is kept in the body.` });
   const { [key]: refused, ...others } = values;
   const { task, details } = readLeniently(others, warnings);
   return { task, details: [[key, refused], ...details] };
 }
 
 export function takeSameKeys(fields: Fields): Result {
-  const entries = SAME_KEYS.map((key) => [key, fields.take(key, (value) => value, 'a value')]);
-  return readLeniently(Object.fromEntries(entries), fields.warnings);
+  const values = Object.fromEntries(SAME_KEYS.map((key) => [key, fields.take(key, (value) => value, 'a value')]));
+  // The later format says whose draft it is, and has a lane for work that nobody has chosen yet.
+  const isInBacklog = String(values.taskStatus).toLowerCase() === 'backlog';
+  const isDraft = fields.take('draft', (value) => value !== false, 'human or ai');
+  if (isInBacklog) values.taskStatus = 'todo';
+  if (isInBacklog || isDraft) values.isDraft = true;
+  return readLeniently(values, fields.warnings);
 }

@@ -9,11 +9,14 @@ import { looksLikeTask, TASK_FOLDERS } from './task.ts';
 
 export const CONFIG_FILES = ['config.yml', 'config.yaml'];
 const PROJECT_CONFIG = 'backlog.config.yml';
-const WANTED = /^(?:project_name|statuses|task_prefix|backlog_directory|backlogDirectory):.*(?:\n[ \t\]#-].*)*/gm;
+const WANTED =
+  /^(?:project_name|statuses|default_status|priorities|date_format|task_prefix|backlog_directory):.*(?:\n[ \t\]#-].*)*/gm;
+const CAMEL_CASE_KEY = /^([a-z]+)([A-Z][a-z]+):/gm;
 
 /** Each key is parsed alone, since Backlog.md reads this file line by line and puts up with bad YAML. */
 function readKeys(folder: SourceFolder, file: string): Fields {
-  const text = (folder.has(file) && folder.attempt(file, () => folder.text(file))) || '';
+  const typed = (folder.has(file) && folder.attempt(file, () => folder.text(file))) || '';
+  const text = typed.replace(CAMEL_CASE_KEY, (_, first: string, second: string) => `${first}_${second.toLowerCase()}:`);
   const parts = [...text.matchAll(WANTED)].map(({ 0: yaml, index }) =>
     folder.attempt(file, () => readValues(yaml, lineAt(text, index))),
   );
@@ -32,11 +35,7 @@ export function readConfig(start: string, backlog: SourceFolder): Fields {
 export function backlogFolderIn(start: string): string | undefined {
   const project = new SourceFolder(start, []);
   const config = readKeys(project, PROJECT_CONFIG);
-  const chosen = path.posix.join(
-    '.',
-    config.text('backlog_directory') ?? config.text('backlogDirectory') ?? 'backlog',
-    '.',
-  );
+  const chosen = path.posix.join('.', config.text('backlog_directory') ?? 'backlog', '.');
   const isBacklog = (name: string): boolean => {
     const entries = project.list(name).map((entry) => path.posix.basename(entry));
     const isNamed = name === chosen || /^\.?backlog$/.test(path.basename(path.join(start, name)));

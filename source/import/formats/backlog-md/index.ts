@@ -1,14 +1,19 @@
 // Backlog.md: a folder of Markdown files with a config.yml.
+
 import path from 'node:path';
 import { Fields } from '../../reading/fields.ts';
 import { readDocument } from '../../reading/frontmatter.ts';
 import { compareNaturally, entryAt, SourceFolder } from '../../reading/source-files.ts';
 import { emptySource, type Format, type Source, type SourceEpic } from '../../source.ts';
+import { notATask } from '../../warnings.ts';
 import { readBody } from './body.ts';
 import { backlogFolderIn, CONFIG_FILES, readConfig } from './config.ts';
+import { dateParser } from './dates.ts';
+import { statusReader } from './statuses.ts';
 import { readTaskFile, type Surroundings, TASK_FOLDERS } from './task.ts';
 
 const DEFAULT_STATUSES = ['To Do', 'In Progress', 'Done'];
+const DEFAULT_PRIORITIES = ['critical', 'high', 'medium', 'low'];
 const NUMBERED_ID = /^#?(?:([a-z][\w-]*)-)?(\d+(?:\.\d+)*)$/;
 
 /** The Markdown files in those folders. Any other entry is reported. */
@@ -18,7 +23,7 @@ function markdownFiles(folder: SourceFolder, names: string[]): string[] {
     .flatMap((file) => {
       if (entryAt(folder.root, file)?.isDirectory()) return markdownFiles(folder, [file]);
       if (/\.md$/i.test(file) && !/\/readme\.md$/i.test(file)) return [file];
-      folder.warnings.push(`${file}: Not imported, as it is no task. It stays where it is.`);
+      folder.warnings.push(notATask(file));
       return [];
     });
 }
@@ -44,7 +49,8 @@ function readMilestones(folder: SourceFolder, epics: SourceEpic[]): Surroundings
   return (name, warnings) => {
     const known = byName.get(name.toLowerCase());
     if (known) return known;
-    if (/^m-\d+$/i.test(name)) warnings.push(`The milestone ${name} has no file, so its epic has no other name.`);
+    if (/^m-\d+$/i.test(name))
+      warnings.push({ kind: 'reference', text: `The milestone ${name} has no file, so its epic has no other name.` });
     return add({ name, body: '', details: [] }, name);
   };
 }
@@ -63,9 +69,17 @@ function read(start: string): Source {
   const source = emptySource();
   const folder = new SourceFolder(backlogFolderIn(start) ?? start, source.warnings);
   const config = readConfig(start, folder);
-  const statuses = config.texts('statuses');
+  const listOr = (key: string, fallback: string[]): string[] => {
+    const list = config.texts(key);
+    return list.length > 0 ? list : fallback;
+  };
+  const statuses = listOr('statuses', DEFAULT_STATUSES);
+  const defaultStatus = config.text('default_status') ?? statuses[0] ?? '';
   const surroundings = {
-    statuses: statuses.length > 0 ? statuses : DEFAULT_STATUSES,
+    defaultStatus,
+    readStatus: statusReader(statuses, defaultStatus),
+    priorities: listOr('priorities', DEFAULT_PRIORITIES).map((priority) => priority.toLowerCase()),
+    parseDate: dateParser(config.text('date_format')),
     milestone: readMilestones(folder, source.epics),
   };
   for (const file of markdownFiles(folder, TASK_FOLDERS)) {
@@ -90,6 +104,6 @@ function read(start: string): Source {
 export const format: Format = {
   name: 'Backlog.md',
   expects: 'a Backlog.md project or its backlog folder',
-  find: (start) => backlogFolderIn(start) && start,
+  find: (start) => (backlogFolderIn(start) ? [start] : []),
   read,
 };

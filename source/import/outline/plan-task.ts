@@ -1,0 +1,91 @@
+// From an item of a Markdown plan to a task.
+import { LIMITS } from '../../model/limits.ts';
+import { shorten } from '../../text/length.ts';
+import { numberConditions, paragraphs, statedStatus } from '../reading/markdown.ts';
+import { type Standing, standingFields, standingOf } from '../reading/statuses.ts';
+import type { SourceEpic, SourceTask } from '../source.ts';
+import { type Entry, isBlank, markdownOf } from './entries.ts';
+import { encloses, type Item } from './items.ts';
+import { readTitle, standingOfMark, type Title } from './marks.ts';
+import { type PlanFile, refuseOversized } from './plan-file.ts';
+
+type Tick = { text: string; done: boolean };
+type ConditionText = (entry: Entry) => string | undefined;
+
+type TaskParts = {
+  /** Names it within its plan, as `T001` does. */
+  label: string;
+  title: Title;
+  epic: SourceEpic | undefined;
+  /** Follows its own text in the body. */
+  context?: string | undefined;
+  labels?: string[];
+  /** Which of its checkboxes are conditions, and their words. By default all are, as typed. */
+  conditionText?: ConditionText;
+};
+
+/** A condition leaves the body, unless it has text of its own there: then its line stays, to head that text. */
+function splitInner({ entry: own, inner }: Item, conditionText: ConditionText): { conditions: Tick[]; text: string } {
+  const conditions: Tick[] = [];
+  const filled = inner.filter((entry) => !isBlank(entry));
+  const replacements = new Map<Entry, Entry[]>();
+  for (const [index, entry] of filled.entries()) {
+    if (entry.mark === undefined) continue;
+    const lead = `${' '.repeat(entry.indent)}- `;
+    if (entry.isOptional) {
+      replacements.set(entry, [{ ...entry, raw: `${lead}[${entry.mark || ' '}] Optional: ${entry.text}` }]);
+      continue;
+    }
+    const text = conditionText(entry);
+    if (text === undefined || readTitle(text).isDropped) continue;
+    conditions.push({ text, done: standingOfMark(entry) === 'done' });
+    const next = filled[index + 1];
+    const hasText = next && encloses(entry, next) && (next.mark === undefined || !conditionText(next));
+    replacements.set(entry, hasText ? [{ ...entry, raw: lead + entry.text }] : []);
+    const label = filled[index - 1];
+    if (label && own.kind === 'heading' && !hasText && /^\W*acceptance criteria\W*$/i.test(label.text)) {
+      replacements.set(label, []);
+    }
+  }
+  return { conditions, text: markdownOf(inner.flatMap((entry) => replacements.get(entry) ?? entry)) };
+}
+
+/** An item with no checkbox, such as a heading, may say it with a sign, a `Status:` line, or by its conditions. */
+function standingOfUnmarked({ entry }: Item, text: string, conditions: Tick[]): Standing {
+  if (/[✅✔✓]|\[x\]/iu.test(entry.text)) return 'done';
+  const isAllMet = conditions.length > 0 && conditions.every(({ done }) => done);
+  return standingOf(statedStatus(text) ?? '') ?? (isAllMet ? 'done' : 'todo');
+}
+
+/** Gives a function that makes the plan's tasks, in the order of the file. */
+export function taskMaker(file: PlanFile): (item: Item, parts: TaskParts) => SourceTask {
+  const occurrences = new Map<string, number>();
+  return (item, { title, epic, context = '', labels = [], ...parts }) => {
+    const { entry } = item;
+    const label = shorten(parts.label, 2 * LIMITS.title);
+    const occurrence = (occurrences.get(label.toLowerCase()) ?? 0) + 1;
+    occurrences.set(label.toLowerCase(), occurrence);
+    const ownText = (each: Entry): string | undefined => (encloses(entry, each) ? each.text : undefined);
+    const { conditions, text } = splitInner(item, parts.conditionText ?? ownText);
+    const standing = title.isDropped
+      ? 'dropped'
+      : (standingOfMark(entry) ?? standingOfUnmarked(item, text, conditions));
+    const isOverTicked = standing === 'done' && conditions.some(({ done }) => !done);
+    const task: SourceTask = {
+      id: `${file.id}#${label}${occurrence > 1 ? `#${occurrence}` : ''}`,
+      place: `${file.name}:${entry.line}`,
+      fields: { title: title.text, ...standingFields(standing), labels, acceptance: numberConditions(conditions) },
+      body: paragraphs(text, context),
+      updatedAt: null,
+      rank: [],
+      dependsOn: [],
+      epic,
+      details: [],
+      warnings: isOverTicked
+        ? [{ kind: 'status', text: 'It is ticked, so it is Done, but items under it are open.' }]
+        : [],
+    };
+    refuseOversized(task, () => entry.line);
+    return task;
+  };
+}

@@ -1,0 +1,57 @@
+// Which format a file or folder holds.
+import fs from 'node:fs';
+import { BoardError } from '../model/errors.ts';
+import { FORMATS } from './formats/index.ts';
+import type { NamedFormat } from './source.ts';
+
+export type Match = { format: NamedFormat; found: [string, ...string[]] };
+
+/** All of them, or only the one that was chosen. */
+export async function loadFormats(chosen?: string): Promise<NamedFormat[]> {
+  const entries = Object.entries(FORMATS).filter(([tool]) => (chosen ?? tool) === tool);
+  if (entries.length === 0) {
+    const reason = `Use one of ${Object.keys(FORMATS).join(', ')}.`;
+    throw new BoardError('invalid_argument', `"${chosen}" is no format that can be imported.`, reason);
+  }
+  return Promise.all(entries.map(async ([tool, load]) => ({ ...(await load()).format, tool })));
+}
+
+/** A file that several formats could read goes to the first of them in the list. */
+export function matchesAt(start: string, formats: NamedFormat[], isChosen: boolean): Match[] {
+  const taken = new Set<string>();
+  return formats.flatMap((format): Match[] => {
+    const [first, ...others] = format.find(start, isChosen).filter((file) => !taken.has(file));
+    if (first === undefined) return [];
+    if (format.isPlan) for (const file of [first, ...others]) taken.add(file);
+    return [{ format, found: [first, ...others] }];
+  });
+}
+
+export async function recognise(path: string, chosen: string | undefined): Promise<Match> {
+  const formats = await loadFormats(chosen);
+  const expected = `Give ${formats.map((format) => format.expects).join(', or ')}.`;
+  if (!fs.existsSync(path)) throw new BoardError('invalid_argument', `There is nothing at ${path}.`, expected);
+  // The user chose PATH, so it alone may be a link.
+  const stats = fs.statSync(path);
+  if (!stats.isFile() && !stats.isDirectory()) {
+    throw new BoardError('invalid_argument', `${path} is no regular file or folder.`, expected);
+  }
+  const matchesOf = (isPlan: boolean): Match[] =>
+    matchesAt(
+      fs.realpathSync(path),
+      formats.filter((format) => Boolean(format.isPlan) === isPlan),
+      chosen !== undefined,
+    );
+  // A project that has a board means that, whatever plans lie beside it.
+  const boards = matchesOf(false);
+  const [match, rival] = boards.length > 0 ? boards : matchesOf(true);
+  if (!match) {
+    const looked = formats.flatMap(({ tasksAre, name }) => (tasksAre ? `${name}: ${tasksAre}` : []));
+    const reason = stats.isFile() ? `It looked for these tasks. ${looked.join('. ')}.` : expected;
+    throw new BoardError('invalid_argument', `${path} holds no board to import, and no plan.`, reason);
+  }
+  if (!rival) return match;
+  const kind = match.format.isPlan ? 'plan' : 'board';
+  const message = `${path} holds both a ${match.format.name} and a ${rival.format.name} ${kind}.`;
+  throw new BoardError('invalid_argument', message, `Choose with --from ${match.format.tool} or ${rival.format.tool}.`);
+}
