@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { resolveActor } from '../clients/actor.ts';
+import { resolveActor, withApproval } from '../clients/actor.ts';
 import { BOARD_FOLDER } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
@@ -170,6 +170,12 @@ export class Call {
   async actor(): Promise<Session['actor']> {
     const { isatty } = await import('node:tty');
     return resolveActor({ actor: this.value('actor'), as: this.value('as') }, () => (isatty(0) ? 'human' : 'ai'));
+  }
+
+  /** For a command that may put a shell command on the board. Typing that on a terminal approves it. */
+  async typingSession(): Promise<Session> {
+    const { isatty } = await import('node:tty');
+    return isatty(0) ? withApproval(await this.session()) : this.session();
   }
 
   async session(): Promise<Session> {

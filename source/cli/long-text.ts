@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { BoardError, messageOf } from '../model/errors.ts';
 import { inMebibytes, LIMITS } from '../model/limits.ts';
+import { fileArgument } from './file-argument.ts';
 
 type Limit = { bytes: number; remedy: string };
 
@@ -11,7 +12,7 @@ let isStdinRead = false;
 async function readLimited(file: string, flag: string, { bytes, remedy }: Limit): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of file === '-' ? process.stdin : fs.createReadStream(file)) {
+  for await (const chunk of file === '-' ? process.stdin : fs.createReadStream(fileArgument(file))) {
     size += chunk.length;
     if (size > bytes) {
       throw new BoardError(

@@ -7,7 +7,7 @@ export function whenOutputFails(listener: Listener): void {
   onFailure = listener;
 }
 
-export function print(text: string, stream: NodeJS.WriteStream = process.stdout): void {
+export function print(text: string, stream: NodeJS.WriteStream = process.stdout, ending = '\n'): void {
   if (!stream.listeners('error').includes(onFailure)) stream.on('error', onFailure);
-  stream.write(`${text}\n`);
+  stream.write(text + ending);
 }

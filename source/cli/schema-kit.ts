@@ -5,7 +5,7 @@ import * as reports from '../model/schemas/reports.ts';
 import * as views from '../model/schemas/views.ts';
 import type { Snapshot } from '../operations/reading/snapshot.ts';
 
-const { projectId, taskId, text } = files;
+const { count, projectId, taskId, text } = files;
 const { answer, epic, header, problems, task } = views;
 
 export const SCHEMA_KIT = {
@@ -35,7 +35,9 @@ export const SCHEMA_KIT = {
     task,
     taskPath: text,
     documentPath: z.optional(text),
+    worktree: z.optional(text),
   }),
+  usage: z.object({ inputTokens: z.nullable(count), outputTokens: z.nullable(count), costUsd: z.nullable(z.number()) }),
   snapshot: z.extend(header, {
     epics: z.array(epic),
     tasks: z.array(task),

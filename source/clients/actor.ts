@@ -4,7 +4,7 @@ import { LIMITS } from '../model/limits.ts';
 import type { Actor } from '../model/rules/context.ts';
 import { parseParty } from '../model/spelling.ts';
 import type { Party } from '../model/task.ts';
-import { loginName } from '../operations/session.ts';
+import { loginName, type Session } from '../operations/session.ts';
 import { isLongerThan } from '../text/length.ts';
 import type { Client } from './client.ts';
 import { CLIENTS } from './index.ts';
@@ -25,7 +25,7 @@ function nameFromClient(): string | undefined {
 
 /** Whether this process was started from an agent's shell, whatever its flags say. */
 export function isInAgentShell(): boolean {
-  return nameFromClient() !== undefined;
+  return nameFromClient() !== undefined || Boolean(process.env.AGBOARD_PROMPT_FILE || process.env.AGBOARD_WORKTREE);
 }
 
 /** Flags come first, then the environment. `fallback` is the kind of actor when neither names one. */
@@ -41,10 +41,22 @@ export function resolveActor(
       `"${typed}" is not a valid actor.`,
       'Set --actor or AGBOARD_ACTOR to human or ai.',
     );
+  if (kind === 'human' && process.env.AGBOARD_WORKTREE) {
+    throw new BoardError(
+      'human_only',
+      'An agent of a team may not act as a person.',
+      'Ask the person, with `agboard state ID pending`.',
+    );
+  }
   const name = (flags.as ?? (process.env.AGBOARD_AGENT || nameFromClient()))?.trim();
   if (name !== undefined && (!name || name.includes('\n') || isLongerThan(name, LIMITS.agentName))) {
     const message = `An agent's name is one line of 1 to ${LIMITS.agentName} characters.`;
     throw new BoardError('invalid_argument', message, 'Correct --as or AGBOARD_AGENT.');
   }
   return { kind, name: name ?? loginName(), isNamed: name !== undefined };
+}
+
+/** For a person who is at a terminal, or has said yes outright. */
+export function withApproval(session: Session): Session {
+  return { ...session, mayApprove: session.actor.kind === 'human' && !isInAgentShell() };
 }

@@ -1,16 +1,16 @@
 // How the runner and a client's driver talk. The runner owns the process, and the driver owns the protocol.
 import type { Readable, Writable } from 'node:stream';
 import type { Question } from '../model/task.ts';
+import type { Usage } from '../model/work.ts';
 
-/** Null stands for what the client doesn't report. */
-export type Usage = { inputTokens: number | null; outputTokens: number | null; costUsd: number | null };
+export type { Usage };
 
 export type AgentEvent =
   | { kind: 'conversation'; id: string }
   | { kind: 'message'; text: string }
   | { kind: 'tool'; tool: string; text: string }
-  /** The end of a tool's result, or a line that is no part of the protocol. */
-  | { kind: 'output'; text: string }
+  /** The end of a tool's result, or a line that is no part of the protocol. A partial one is a piece of a stream. */
+  | { kind: 'output'; text: string; isPartial?: boolean }
   /** All that this try has used so far, without the conversation's earlier tries. */
   | { kind: 'usage'; usage: Usage };
 

@@ -42,7 +42,7 @@ function warningInsteadOfFault(reader: read.Reader<unknown>): read.Reader<unknow
   };
 }
 
-function keyReader(key: Key): read.Reader<unknown> {
+export function keyReader(key: Key): read.Reader<unknown> {
   const present = shapeReader(key.shape);
   const reader = key.isOptional || 'default' in key ? read.optional(present, key.default) : present;
   return key.isAddition ? warningInsteadOfFault(reader) : reader;

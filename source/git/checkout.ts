@@ -88,3 +88,11 @@ export function unfinishedOperation({
 }: Checkout): (typeof OPERATION_FILES)[keyof typeof OPERATION_FILES] | undefined {
   return Object.entries(OPERATION_FILES).find(([name]) => fs.existsSync(path.join(gitFolder, name)))?.[1];
 }
+
+export const sharedGitFolder = ({ gitFolder }: Checkout): string => commonFolder(gitFolder) ?? gitFolder;
+
+/** The main checkout and the linked ones. */
+export function allCheckouts(checkout: Checkout): Checkout[] {
+  const gitFolder = sharedGitFolder(checkout);
+  return [{ top: mainCheckoutFor(checkout) ?? checkout.top, gitFolder }, ...linkedCheckouts(gitFolder)];
+}

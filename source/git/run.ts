@@ -7,7 +7,12 @@ type GitOptions = { input?: string; indexFile?: string | undefined };
 type GitResult = { isOk: boolean; isInstalled: boolean; stdout: Buffer; complaint: string };
 
 // Git sets these for its hooks and aliases. They would point a call in the board's folder at the wrong place.
-const INHERITED = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_COMMON_DIR: undefined, GIT_PREFIX: undefined };
+export const INHERITED = {
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  GIT_COMMON_DIR: undefined,
+  GIT_PREFIX: undefined,
+};
 
 export async function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const result = await execa('git', args, {

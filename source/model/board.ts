@@ -14,6 +14,11 @@ export type BoardSettings = Project & {
   epicOrder: string[];
   priority: number[];
   nextTaskId: number | null;
+  /** Shell commands, which run only once a person has approved them. */
+  check: string | null;
+  setup: string | null;
+  /** The default for new tasks. */
+  review: boolean;
 };
 
 /** Every key at its default, in the order that the file is written in. The first three have none. */
@@ -26,6 +31,9 @@ export const BOARD_DEFAULTS: BoardSettings = {
   epicOrder: [],
   priority: [],
   nextTaskId: null,
+  check: null,
+  setup: null,
+  review: false,
 };
 
 export type Problem = {
@@ -49,6 +57,8 @@ export type Board = {
   tasks: Map<number, TaskSummary>;
   /** Those in Todo and Doing that are not archived, by ID. Far cheaper to get than `tasks`. */
   open: Map<number, TaskSummary>;
+  /** Done or archived tasks that still have a branch, as after an edit by hand. */
+  unlanded: Set<number>;
   /** Tasks whose file can't be read, and why. Their IDs stay taken. */
   unreadable: Map<number, Problem>;
   problems: Problem[];

@@ -1,6 +1,6 @@
 // Every key of a task and of a condition. Reading, writing, schemas, merge, undo and the index follow from these rows.
 import type { KeyFor, KeysFor } from './shapes.ts';
-import type { Answer, Condition, HistoryEntry, PendingRequest, TaskFields } from './task.ts';
+import type { Answer, Condition, HistoryEntry, PendingRequest, Run, TaskFields } from './task.ts';
 
 /** How two branches' versions of a key become one. */
 type MergeRule<T> =
@@ -58,6 +58,8 @@ export const CONDITION_FIELDS = {
   id: { shape: 'conditionId', isWording: false },
   text: { shape: 'words', isWording: true },
   done: { shape: 'flag', default: false, isWording: false, synonyms: ['checked', 'complete', 'completed', 'met'] },
+  check: { shape: 'words', isOptional: true, isAddition: true, isWording: true },
+  topic: { shape: 'text', isOptional: true, isAddition: true, isWording: false },
 } satisfies { [Key in keyof Required<Condition>]: ConditionField<Condition[Key]> };
 
 const TEXT = { shape: 'text' } as const;
@@ -94,9 +96,20 @@ const HISTORY_KEYS: KeysFor<HistoryEntry> = {
   reason: { shape: 'text', default: '', synonyms: ['text', 'note', 'message', 'comment'] },
 };
 
+const RUN_KEYS: KeysFor<Run> = {
+  at: { shape: 'time' },
+  by: TEXT,
+  client: TEXT_OR_NULL,
+  outcome: TEXT,
+  seconds: { shape: 'amount' },
+  inputTokens: { shape: 'count', default: null },
+  outputTokens: { shape: 'count', default: null },
+  costUsd: { shape: 'amount', default: null },
+};
+
 /** In the order of the file. A key at its default is not written. */
 export const TASK_FIELDS = {
-  uid: { ...TEXT_OR_NULL, merge: 'identity', undo: 'never', indexed: false },
+  uid: { ...TEXT_OR_NULL, merge: 'identity', undo: 'never', indexed: true },
   title: { shape: 'title', default: '', merge: 'latest', undo: 'value', indexed: true, name: 'title' },
   assignee: {
     shape: 'party',
@@ -154,6 +167,15 @@ export const TASK_FIELDS = {
     synonyms: ['depends', 'dependencies', 'blockedby'],
   },
   claimedBy: { ...TEXT_OR_NULL, merge: 'state', undo: 'place', indexed: true },
+  branch: { ...TEXT_OR_NULL, isAddition: true, merge: 'latest', undo: 'never', indexed: true },
+  landed: {
+    shape: { keys: { commit: TEXT, into: TEXT, at: { shape: 'time' } } },
+    default: null,
+    isAddition: true,
+    merge: 'latest',
+    undo: 'never',
+    indexed: true,
+  },
   createdAt: { ...TIME_OR_NULL, merge: 'earliest', undo: 'never', indexed: true },
   startedAt: { ...TIME_OR_NULL, merge: 'earliest', undo: 'withPlace', indexed: true },
   taskStatusChangedAt: { ...TIME_OR_NULL, merge: 'withState', undo: 'withPlace', indexed: true },
@@ -182,6 +204,14 @@ export const TASK_FIELDS = {
     default: [],
     merge: 'log',
     undo: 'answers',
+    indexed: false,
+  },
+  runs: {
+    shape: { list: { keys: RUN_KEYS }, identity: [['at', 'by']] },
+    default: [],
+    isAddition: true,
+    merge: 'log',
+    undo: 'never',
     indexed: false,
   },
   history: {

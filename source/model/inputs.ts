@@ -28,6 +28,7 @@ const isDistinct = (values: unknown[]): boolean => new Set(values).size === valu
 
 export const taskIdInput = z.int('must be a task ID').check(z.positive('must be a task ID'));
 export const reasonInput = text(LIMITS.reason);
+export const commandInput = text(LIMITS.command);
 export const boardNameInput = line(LIMITS.boardName);
 export const laneInput = z.enum(LANES, 'must be todo, doing or done');
 export const agentStateInput = z.enum(AGENT_STATES, 'must be idle, running or pending');

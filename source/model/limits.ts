@@ -18,6 +18,8 @@ export const LIMITS = {
   label: 200,
   agentName: 100,
   reason: 10_000,
+  command: 2000,
+  jobs: 32,
   question: 2000,
   questionPreview: 200,
   choiceLabel: 200,

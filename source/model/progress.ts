@@ -7,7 +7,7 @@ import type { TaskSummary } from './summary.ts';
 export type ProgressRow = Pick<
   TaskSummary,
   'id' | 'title' | 'assignee' | 'taskStatus' | 'agentStatus' | 'isDraft' | 'acceptance' | 'acceptanceError'
-> & { taskPath: string; blockedBy?: number[]; claimedBy?: string };
+> & { taskPath: string; blockedBy?: number[]; claimedBy?: string; branch?: string };
 
 export type ProgressEpic = {
   id: string;
@@ -53,6 +53,7 @@ export function progressRow(task: TaskSummary, board: Board): ProgressRow {
     taskPath: taskPath(board.root, task.id),
     ...(blockers.length > 0 && { blockedBy: blockers }),
     ...(task.claimedBy !== null && { claimedBy: task.claimedBy }),
+    ...(task.branch !== null && { branch: task.branch }),
   };
 }
 

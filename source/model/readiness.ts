@@ -2,15 +2,16 @@ import type { Board, Problem } from './board.ts';
 import { cycleClosingEdges } from './dependencies.ts';
 import { openTasks } from './order.ts';
 import { isAboutToFinish, isHeld, isOpen, type TaskSummary } from './summary.ts';
+import { endsBySubmitting } from './task.ts';
 
-export type TaskLookup = Pick<Board, 'open'> & { unreadable: { has: (id: number) => boolean } };
+export type TaskLookup = Pick<Board, 'open' | 'unlanded'> & { unreadable: { has: (id: number) => boolean } };
 
 /** A missing task blocks nothing. An unreadable one does, since it may well be unfinished. */
 export function blockedBy(task: Pick<TaskSummary, 'dependsOn'>, board: TaskLookup): number[] {
   return task.dependsOn.filter((id) => {
     const dependency = board.open.get(id);
-    if (!dependency) return board.unreadable.has(id);
-    return dependency.review || !isAboutToFinish(dependency);
+    if (!dependency) return board.unreadable.has(id) || board.unlanded.has(id);
+    return endsBySubmitting(dependency) || !isAboutToFinish(dependency);
   });
 }
 

@@ -19,6 +19,8 @@ export type TaskSummary = Pick<Task, (typeof COPIED_KEYS)[number]> & {
   /** Only while an agent holds it: its latest write times, in order. The very latest may be a date in the future. */
   recentWrites: string[] | null;
   isSample: boolean;
+  /** A command verifies one of its conditions. */
+  hasChecks: boolean;
 };
 
 const RECENT_WRITES = 8;
@@ -35,6 +37,7 @@ export function summarize(task: Task): TaskSummary {
     updatedAt: updatedAt(task),
     recentWrites: isHeld(task) ? [...new Set(writeTimes(task))].sort().slice(-RECENT_WRITES) : null,
     isSample: task.onboardingSample !== null,
+    hasChecks: task.acceptance.some(({ check }) => check !== undefined),
   });
 }
 

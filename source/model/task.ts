@@ -11,7 +11,28 @@ export type Party = (typeof PARTIES)[number];
 
 export const LANE_NAMES: Record<Lane, string> = { todo: 'Todo', doing: 'Doing', done: 'Done' };
 
-export type Condition = { id: string; text: string; done: boolean };
+export type Condition = {
+  id: string;
+  text: string;
+  done: boolean;
+  /** A shell command that verifies it. */
+  check?: string;
+  /** Marks a condition that agboard itself added. */
+  topic?: string;
+};
+export type Landed = { commit: string; into: string; at: string };
+
+/** One try of an agent in a team. Null stands for what its client doesn't report. */
+export type Run = {
+  at: string;
+  by: string;
+  client: string | null;
+  outcome: string;
+  seconds: number;
+  inputTokens: number | null;
+  outputTokens: number | null;
+  costUsd: number | null;
+};
 export type Choice = { id: string; label: string };
 export type Question = {
   question: string;
@@ -49,6 +70,8 @@ export type TaskFields = {
   labels: string[];
   dependsOn: number[];
   claimedBy: string | null;
+  branch: string | null;
+  landed: Landed | null;
   createdAt: string | null;
   startedAt: string | null;
   taskStatusChangedAt: string | null;
@@ -61,6 +84,7 @@ export type TaskFields = {
   pendingRequestId: string | null;
   pendingRequest: PendingRequest | null;
   requestAnswers: Answer[];
+  runs: Run[];
   history: HistoryEntry[];
 };
 
@@ -72,10 +96,14 @@ export const TASK_DEFAULTS = recordOf<TaskFields>(TASK_KEYS, (key) => TASK_FIELD
 /** Keys that are valid only in certain combinations, and so change and merge together. */
 export const STATE_KEYS = keysWith('merge', 'state');
 
+/** Meeting its conditions doesn't finish it: a person signs it off, or its work has yet to land. */
+export const endsBySubmitting = ({ review, branch }: Pick<TaskFields, 'review' | 'branch'>): boolean =>
+  review || branch !== null;
+
 /** Drops whatever the task's lane and assignee rule out, as when a person edits only `taskStatus` in the file. */
 export function withValidState<T extends TaskFields>(task: T): T {
   const isForAgents = task.assignee === 'ai' && task.taskStatus !== 'done' && !task.archivedAt;
-  const submittedAt = task.review && task.taskStatus === 'doing' ? task.submittedAt : null;
+  const submittedAt = endsBySubmitting(task) && task.taskStatus === 'doing' ? task.submittedAt : null;
   const isWorkable = isForAgents && !submittedAt;
   const isValid = isWorkable && (task.agentStatus !== 'running' || task.taskStatus === 'doing');
   const agentStatus = isValid ? task.agentStatus : 'idle';
@@ -132,4 +160,15 @@ export function withConditions(task: Conditions, texts: string[]): Condition[] {
 export function withRemainingConditions<T extends Conditions>(task: T, acceptance: Condition[]): T {
   const [changed, next] = [{ ...task, acceptance }, nextConditionNumber(task)];
   return nextConditionNumber(changed) < next ? { ...changed, nextConditionId: next } : changed;
+}
+
+export const LANDING_TOPIC = 'landing';
+
+/** The one condition that agboard adds by itself, when work can't land. */
+export const isLandingCondition = ({ topic }: Condition): boolean => topic === LANDING_TOPIC;
+
+/** Ticking that one proves nothing and needs no proof, since the work is checked again before it lands. */
+export function withLandingMet(task: Task): Task {
+  const acceptance = task.acceptance.map((each) => (isLandingCondition(each) ? { ...each, done: true } : each));
+  return { ...task, acceptance };
 }

@@ -14,7 +14,7 @@ export type Waves = {
 };
 
 /** `members` are open tasks. What they wait for counts wherever it is, and also what that waits for. */
-export function wavesOf(members: TaskSummary[], board: Pick<Board, 'open' | 'unreadable'>): Waves {
+export function wavesOf(members: TaskSummary[], board: Pick<Board, 'open' | 'unreadable' | 'unlanded'>): Waves {
   const graph = new Map(members.map((task) => [task.id, blockedBy(task, board)]));
   // A Map's iterator visits entries added meanwhile, so this follows the dependencies to their ends.
   for (const blockers of graph.values()) {

@@ -8,6 +8,8 @@ export type Session = {
   actor: Actor;
   /** Called again and again while a write waits for another writer. */
   onBusy?: () => void;
+  /** A person is typing, and not from an agent's shell, so the commands that they type or approve may run. */
+  mayApprove?: boolean;
 };
 
 export function loginName(): string {

@@ -98,9 +98,19 @@ function nearestCopy(start: string): string | undefined {
   return undefined;
 }
 
+/** A file in the git folder of a task's worktree, with the path of the board that the task is on. */
+export const LIVE_BOARD_NOTE = 'agboard-board';
+
+function boardOfTask(checkout: Checkout | undefined): string | undefined {
+  const root = checkout && readOrEmpty(checkout.gitFolder, LIVE_BOARD_NOTE);
+  return root && statOf(path.join(root, BOARD_FILE)) ? root : undefined;
+}
+
 /** Goes one checkout at a time, since a submodule may lie in a linked worktree. */
 async function nearestLiveBoard(start: string): Promise<string | undefined> {
   const checkout = checkoutOf(start);
+  const ofTask = boardOfTask(checkout);
+  if (ofTask) return ofTask;
   const main = checkout && mainCheckoutFor(checkout);
   for (const folder of foldersUp(start, checkout?.top)) {
     const root = await liveBoardIn(folder, twinOf(folder, checkout, main));

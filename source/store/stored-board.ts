@@ -13,6 +13,7 @@ export class StoredBoard implements Board {
   settings: BoardSettings;
   readonly epics: Map<string, EpicSummary>;
   readonly open = new Map<number, TaskSummary>();
+  readonly unlanded = new Set<number>();
   readonly unreadable = new Map<number, Problem>();
   /** `highestId` and `taskCount` include folders whose task can't be read. */
   highestId: number;
@@ -106,6 +107,8 @@ export class StoredBoard implements Board {
     else this.allTasks?.delete(id);
     if (task && isOpen(task)) this.open.set(id, task);
     else this.open.delete(id);
+    if (task?.branch && !isOpen(task)) this.unlanded.add(id);
+    else this.unlanded.delete(id);
   }
 
   private placed(task: TaskSummary): TaskSummary {
@@ -115,6 +118,7 @@ export class StoredBoard implements Board {
   private readRow(position: number): void {
     const { task, faults } = digestAt(this.index, position) ?? {};
     if (task && isOpen(task)) this.open.set(task.id, this.placed(task));
+    else if (task?.branch) this.unlanded.add(task.id);
     if (!faults) return;
     const problems = faults.map((fault) => ({ file: fileAt(this.index, position), ...fault }));
     this.fileProblems.push(...problems);

@@ -26,6 +26,7 @@ function blankBoard(cwd: string): Board {
     root: '',
     settings,
     version: '',
+    unlanded: new Set(),
     epics: new Map(),
     tasks: new Map(),
     open: new Map(),

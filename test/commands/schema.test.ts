@@ -23,8 +23,18 @@ const ASKED = {
   pendingRequest: { question: 'Keep?', choices: CHOICES, askedAt: AT },
 };
 
+const COMMITTED = 'git init -q && git add -A && git commit -qm base';
+const STARTED = `${COMMITTED} && agboard start 1 && touch "$(echo "$AGBOARD_HOME"/work/*/worktrees/*)/new"`;
+
 /** What a command's examples need beyond the common board: fields of task 1, and a shell line to run first. */
 const NEEDS = {
+  start: { first: COMMITTED },
+  diff: { first: STARTED },
+  check: { first: 'agboard project set check true && agboard trust --yes' },
+  land: { first: STARTED },
+  discard: { first: STARTED },
+  logs: { first: `${COMMITTED} && agboard start 1 --setup 'echo ready'` },
+  trust: { first: 'agboard project set check true' },
   answer: { task: ASKED },
   'send-back': { task: { taskStatus: 'done' } },
   wait: { task: { requestAnswers: [{ requestId: 'r1', question: 'Keep?', choiceId: 'keep', choiceLabel: 'Keep' }] } },

@@ -9,7 +9,7 @@ function arranged(dependencies, memberIds = Object.keys(dependencies).map(Number
   const open = new Map(Object.keys(dependencies).map((id) => [Number(id), summaryOf(Number(id))]));
   const { waves, stuck, longestChain } = wavesOf(
     memberIds.map((id) => open.get(id)),
-    { open, unreadable: new Map() },
+    { open, unreadable: new Map(), unlanded: new Set() },
   );
   const ids = (tasks) => tasks.map(({ id }) => id);
   return { waves: waves.map(ids), stuck: ids(stuck), longestChain };

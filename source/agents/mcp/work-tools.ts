@@ -30,7 +30,7 @@ const claim = defineTool({
   },
 });
 
-const ACTIONS = ['note', 'check', 'uncheck', 'add_conditions', 'move', 'release'] as const;
+const ACTIONS = ['note', 'check', 'uncheck', 'add_conditions', 'move', 'release', 'start', 'verify'] as const;
 const UPDATE_KEYS: Record<(typeof ACTIONS)[number], string[]> = {
   note: ['text'],
   check: ['conditions'],
@@ -38,12 +38,14 @@ const UPDATE_KEYS: Record<(typeof ACTIONS)[number], string[]> = {
   add_conditions: ['conditions'],
   move: ['lane', 'text'],
   release: ['text'],
+  start: [],
+  verify: [],
 };
 
 const update = defineTool({
   name: 'update_task',
   description:
-    'note: record text. check, uncheck: conditions by ID, as AC-1; tick only what you verified, and the last tick finishes the task. add_conditions: conditions as texts. move: to lane; done finishes a task without conditions. release: end your claim.',
+    'note: record text. check, uncheck: conditions by ID, as AC-1; tick only what you verified, and the last tick finishes the task. add_conditions: conditions as texts. move: to lane; done finishes a task without conditions. release: end your claim. start: give it a branch, and work only in its worktree. verify: run its checks.',
   fields: {
     id: taskIdInput,
     action: z.enum(ACTIONS, `must be one of ${ACTIONS.join(', ')}`),
@@ -51,12 +53,19 @@ const update = defineTool({
     conditions: z.optional(z.array(reasonInput, 'must be a list').check(z.minLength(1, 'must not be empty'))),
     lane: z.optional(laneInput),
   },
-  async call({ id, action, ...given }, session) {
+  async call({ id, action, ...given }, session, signal) {
     const refuse = (fault: string): never => {
       throw new BoardError('invalid_argument', `The action ${action} ${fault}.`, 'Nothing was changed. Call again.');
     };
     const stranger = Object.keys(given).find((key) => !UPDATE_KEYS[action].includes(key));
     if (stranger) refuse(`takes no ${stranger}`);
+    const folder = process.cwd();
+    if (action === 'verify')
+      return (await import('../../operations/work/checks.ts')).checkTask(session.root, id, { folder, signal });
+    if (action === 'start') {
+      const started = await (await import('../../operations/work/start.ts')).startTask(session, id, { folder, signal });
+      return { ...briefly(started), worktree: started.worktree };
+    }
     const conditions = (): string[] => given.conditions ?? refuse('needs conditions');
     const conditionIds = (): string[] => conditions().map((typed) => parseConditionId(typed) ?? typed);
     const operations: Record<typeof action, () => Promise<TaskChange>> = {

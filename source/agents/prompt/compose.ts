@@ -1,6 +1,8 @@
 import { readBoardFacts, readBoardTemplate, type Template } from '../../operations/briefing/prompts.ts';
+import { recordOf } from '../../operations/work/by-uid.ts';
 import { BUILT_IN_TEMPLATE } from './built-in.ts';
 import { renderTemplate } from './render.ts';
+import { workSection } from './work.ts';
 
 type PromptRequest = {
   root: string;
@@ -22,5 +24,12 @@ export async function composePrompt(request: PromptRequest): Promise<string> {
   const facts = await readBoardFacts(root, taskId);
   // A key set to undefined would reach the template as none, which counts as defined.
   const files = agentsMd === undefined ? {} : { agents_md: agentsMd };
-  return renderTemplate(chooseTemplate(root, template), { ...facts, agent, files, ...(guidance && { guidance }) });
+  const prompt = await renderTemplate(chooseTemplate(root, template), {
+    ...facts,
+    agent,
+    files,
+    ...(guidance && { guidance }),
+  });
+  const record = facts.task?.branch && recordOf(root, facts.task);
+  return facts.task && record ? `${prompt.trimEnd()}\n\n${workSection(facts.task, record)}` : prompt;
 }

@@ -43,6 +43,12 @@ echo '[{"key":"api","title":"Add the coupon endpoint","body":"Why and where","ac
 
 \`dependsOn\` names a \`key\` of the batch or a task's ID, and \`--epic ID\` puts them all in an epic. Then tell the person the IDs, and stop. They release the drafts, as with \`agboard edit 12-18 --no-draft\`.
 
+## Branches and checks
+
+A task with a \`branch\` has a worktree of its own. Work only there; \`claim\` gives its \`worktree\`. When asked to work apart from the checkout, make one with \`agboard start 12\`. You need not commit, and must not push or switch branches. Finishing submits such a task, and it is Done once its work has passed the checks and landed. \`agboard check 12\` runs them now, and \`agboard diff 12\` shows your work.
+
+A condition with a \`check\` runs that command when you tick it. On \`check_failed\`, mend the work. On \`not_trusted\`, ask the person to run \`agboard trust\`.
+
 ## Ask instead of guessing
 
 Ask when the choice is the person's: unclear scope, a step that can't be undone, requirements that conflict. Don't ask what the code can tell you. Make the question clear to someone who has not seen this conversation, with 2 to 10 choices.

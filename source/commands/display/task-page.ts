@@ -17,6 +17,8 @@ function facts(task: TaskView, paths: Array<[string, string | undefined]>): stri
     ['Labels', task.labels.join(', ')],
     ['Depends on', task.dependsOn.join(', ')],
     ['Review', task.review && 'a person signs it off'],
+    ['Branch', task.branch],
+    ['Landed', task.landed && `${task.landed.commit.slice(0, 7)} on ${task.landed.into}`],
     ['Source', task.source && `${task.source.tool} ${task.source.id}`],
     ...paths,
   ];
@@ -43,7 +45,10 @@ export function answeredText(task: TaskView, answer: AnswerView | undefined): st
 }
 
 export function conditionLines({ acceptance }: TaskView): string[] {
-  return acceptance.map(({ id, text, done }) => `  [${done ? 'x' : ' '}] ${id} ${hanging(text, id.length + 7)}`);
+  return acceptance.map(
+    ({ id, text, done, check }) =>
+      `  [${done ? 'x' : ' '}] ${id} ${hanging(check ? `${text}\n$ ${check}` : text, id.length + 7)}`,
+  );
 }
 
 const authorOf = ({ by, actor }: HistoryEntry): string => safeLine(by ?? actor ?? 'board');
@@ -62,13 +67,14 @@ function historyLines({ history }: TaskView): string[] {
 }
 
 export function taskPage(
-  { task, taskPath, documentPath }: Pick<TaskOffer, 'task' | 'taskPath' | 'documentPath'>,
+  { task, taskPath, documentPath, worktree }: Pick<TaskOffer, 'task' | 'taskPath' | 'documentPath' | 'worktree'>,
   attachments: Array<{ name: string }> = [],
 ): string {
   return sections(
     `${taskLine(task)}\n${facts(task, [
       ['File', taskPath],
       ['Plan', documentPath],
+      ['Worktree', worktree],
     ])}`,
     safeText(task.body).trimEnd(),
     titled('Conditions', conditionLines(task)),

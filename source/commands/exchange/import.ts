@@ -1,5 +1,6 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import { fileArgument } from '../../cli/file-argument.ts';
 import { isBoardError } from '../../model/errors.ts';
 import { LANES } from '../../model/task.ts';
 import { IMPORT_FORMATS } from '../../operations/exchange/import-formats.ts';
@@ -72,6 +73,7 @@ async function confirmBoardAbove(root: string): Promise<void> {
 }
 
 async function run(call: Call): Promise<Reply> {
+  if (call.args[0] && call.args[0] !== '-') fileArgument(call.args[0]);
   const { importTasks, isBoardAbove } = await import('../../operations/exchange/import.ts');
   const root = await existingBoard(call);
   const isNamed = call.has('board') || call.has('project') || Boolean(process.env.AGBOARD_BOARD);

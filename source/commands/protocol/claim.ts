@@ -1,10 +1,11 @@
-import { type Call, taskIdOf } from '../../cli/call.ts';
+import { type Call, taskIdOf, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { ifGiven } from '../../cli/values.ts';
 import type { Problem } from '../../model/board.ts';
 import { problemLines } from '../display/problems.ts';
 import { sections } from '../display/style.ts';
 import { taskPage } from '../display/task-page.ts';
+import { TAKING_FLAGS, takingFilter } from '../shared-flags.ts';
 
 export const command: Command = {
   args: '[ID]',
@@ -12,10 +13,11 @@ export const command: Command = {
   details: 'The task becomes Doing and Running under your name. Of agents that race for one task, exactly one gets it.',
   flags: {
     'stale-after': { value: 'SECONDS', help: 'Also take over a claimed task that has been silent this long' },
+    ...TAKING_FLAGS,
   },
   examples: ['agboard claim --as builder --json'],
   output:
-    '{kind: "task", projectId, cursor, task, taskPath, documentPath?} or {kind: "none"}, with problems if it passed over a read-only task',
+    '{kind: "task", projectId, cursor, task, taskPath, documentPath?, worktree?} or {kind: "none"}, with problems if it passed over a read-only task',
   schema: ({ z, offer, problems }) =>
     z.union([
       z.extend(offer, { problems: z.optional(problems) }),
@@ -32,7 +34,9 @@ async function run(call: Call): Promise<Reply> {
     onPassedOver: (problem: Problem) => problems.push(problem),
     id: ifGiven(call.args[0], taskIdOf),
     staleAfterSeconds: call.wholeNumber('stale-after', 1, TEN_YEARS),
+    filter: await takingFilter(call),
   };
+  if (request.id && request.filter) throw usageError("--epic and --label don't go with an ID.", 'Keep one of them.');
   const { claimTask } = await import('../../operations/claims/claims.ts');
   const offer = await claimTask(await call.session(), request);
   return {

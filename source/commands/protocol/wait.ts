@@ -2,6 +2,7 @@ import { type Call, taskIdOf, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { snapshotText } from '../display/snapshot.ts';
 import { answeredText, taskPage } from '../display/task-page.ts';
+import { TAKING_FLAGS, takingFilter } from '../shared-flags.ts';
 
 export const command: Command = {
   summary: 'Block until there is a task, an answer or a change',
@@ -9,6 +10,7 @@ export const command: Command = {
     until: { value: 'WHAT', choices: ['task', 'answer'], help: 'What to wait for' },
     'idle-timeout': { value: 'SECONDS', help: 'With --until task, required: when to give up' },
     claim: { help: 'With --until task: also take the task' },
+    ...TAKING_FLAGS,
     task: { value: 'ID', help: 'With --until answer: whose question' },
     after: { value: 'CURSOR', help: 'Wait until the board differs from this cursor' },
     timeout: { value: 'SECONDS', help: 'With --after or --until answer: when to give up' },
@@ -29,7 +31,7 @@ export const command: Command = {
 };
 
 const FORMS = 'Use `--until task --idle-timeout SECONDS`, `--until answer --task ID`, or `--after CURSOR`.';
-const FLAGS = ['until', 'idle-timeout', 'claim', 'task', 'after', 'timeout'];
+const FLAGS = ['until', 'idle-timeout', 'claim', 'epic', 'label', 'task', 'after', 'timeout'];
 
 function allowOnly(call: Call, form: string, allowed: string[]): void {
   const stranger = FLAGS.find((flag) => call.has(flag) && !allowed.includes(flag));
@@ -37,12 +39,16 @@ function allowOnly(call: Call, form: string, allowed: string[]): void {
 }
 
 async function untilTask(call: Call): Promise<Reply> {
-  allowOnly(call, '--until task', ['until', 'idle-timeout', 'claim']);
+  allowOnly(call, '--until task', ['until', 'idle-timeout', 'claim', 'epic', 'label']);
   const timeoutSeconds = call.seconds('idle-timeout');
   if (timeoutSeconds === undefined)
     throw usageError('--idle-timeout is missing.', 'Give a whole number of seconds from 1 to 86,400.');
   const { waitForTask } = await import('../../operations/waits/waits.ts');
-  const result = await waitForTask(await call.session(), { timeoutSeconds, claim: call.has('claim') });
+  const result = await waitForTask(await call.session(), {
+    timeoutSeconds,
+    claim: call.has('claim'),
+    filter: await takingFilter(call),
+  });
   return {
     json: result,
     text: () => (result.kind === 'task' ? taskPage(result) : `No task became ready in ${timeoutSeconds} s.`),

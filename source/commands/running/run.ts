@@ -1,23 +1,43 @@
 import { randomBytes } from 'node:crypto';
-import { constants } from 'node:os';
-import { type Call, usageError } from '../../cli/call.ts';
-import type { Command, Reply } from '../../cli/command.ts';
-import { tell, warn } from '../../cli/notices.ts';
+import { type Call, readValue, usageError } from '../../cli/call.ts';
+import type { Command, Flag, Reply } from '../../cli/command.ts';
+import { tell } from '../../cli/notices.ts';
 import { resolveActor } from '../../clients/actor.ts';
 import type { Client } from '../../clients/client.ts';
 import { CLIENT_NAMES, CLIENTS, clientTitles, findClient } from '../../clients/index.ts';
-import type { RunReport } from '../../runner/work-board.ts';
-import { safeLine } from '../../text/escape.ts';
-import { plural } from '../../text/numbers.ts';
+import { BoardError } from '../../model/errors.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { LAND_MODES } from '../../model/work.ts';
+import { type RunOptions, STOP_CAUSES, type TeamOptions } from '../../runner/options.ts';
+import { TAKING_FLAGS, takingFilter } from '../shared-flags.ts';
+import { commandOf, stopSignal } from '../team/progress.ts';
+import { INTO, SETUP } from '../team/start.ts';
+import { printEvent, reportText, teamReportText } from './run-display.ts';
 import { TEMPLATE, templateOf } from './template-flag.ts';
+
+const TEAM_FLAGS: Record<string, Flag> = {
+  check: { value: 'COMMAND', help: 'A shell command that must pass before work lands' },
+  'check-timeout': { value: 'SECONDS', help: 'When a check or a setup counts as failed; 1,800 by default' },
+  setup: SETUP,
+  land: {
+    value: 'WHEN',
+    choices: LAND_MODES,
+    help: 'After your review, which is the default, or as soon as the check passes',
+  },
+  into: INTO,
+};
 
 export const command: Command = {
   args: '[COMMAND…]',
   summary: 'Work through the board with an agent, unattended',
   details:
-    'Claims one task after another and starts the agent on each. The words after -- are the command of any agent, which gets the prompt on stdin; with --agent they are more arguments for that client, such as its permissions.',
+    'Claims one task after another and starts the agent on each. The words after -- are the command of any agent, which gets the prompt on stdin; with --agent they are more arguments for that client, such as its permissions. With --jobs, each task gets a worktree, and is Done only when its work has passed the check and landed. --check, --setup, --land and --into need --jobs.',
   flags: {
     agent: { value: 'CLIENT', choices: CLIENT_NAMES, help: `Start ${clientTitles('or')}` },
+    jobs: { value: 'N', help: `Run up to ${LIMITS.jobs} agents at once, each task in a worktree of its own` },
+    ...TEAM_FLAGS,
+    tries: { value: 'N', help: 'Failed tries before you are asked; 2 by default' },
+    ...TAKING_FLAGS,
     once: { help: 'Stop after the agent has run once' },
     'idle-timeout': { value: 'SECONDS', help: 'Stop when no task has been ready for this long' },
     'task-timeout': { value: 'SECONDS', help: 'End an agent that runs longer, as a failed try' },
@@ -25,21 +45,34 @@ export const command: Command = {
   },
   examples: [
     'agboard run --once --idle-timeout 1 -- cat',
+    `agboard run --jobs 4 --agent ${CLIENT_NAMES[0]} --check "npm test" --land auto`,
     ...CLIENTS.flatMap(({ name, exampleWords }) =>
       exampleWords ? `agboard run --agent ${name} -- ${exampleWords}` : [],
     ),
   ],
-  output: "{agent, stoppedBy, tries} at the end. The agent's own output goes to stderr",
-  schema: ({ z, text, taskId }) =>
+  output:
+    "{agent, stoppedBy, tries, waiting} at the end. The agent's own output goes to stderr, or with --jobs to its log",
+  schema: ({ z, text, taskId, usage }) =>
     z.object({
       agent: text,
-      stoppedBy: z.enum(['once', 'idle_timeout', 'signal']),
-      tries: z.array(z.object({ taskId, title: text, outcome: text })),
+      stoppedBy: z.enum(STOP_CAUSES),
+      tries: z.array(
+        z.object({
+          taskId,
+          title: text,
+          outcome: text,
+          cause: z.optional(text),
+          landed: z.optional(text),
+          isHeldUp: z.optional(z.boolean()),
+          usage: z.optional(usage),
+        }),
+      ),
+      waiting: z.array(taskId),
     }),
   run,
 };
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+const MOST_TRIES = 100;
 const FORMS = `Use ${CLIENT_NAMES.map((name) => `\`--agent ${name}\``).join(', ')}, or \`agboard run -- COMMAND …\` for any other agent.`;
 
 function clientOf(call: Call): Client | null {
@@ -50,42 +83,65 @@ function clientOf(call: Call): Client | null {
   return client ?? null;
 }
 
-/** The signal's reason is the exit code that a shell expects. */
-function stopSignal(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of STOP_SIGNALS) process.on(name, () => controller.abort(128 + constants.signals[name]));
-  // The reader has gone, as in `run 2>&1 | head`. Every agent would fail at its first word.
-  process.stderr.on('error', () => controller.abort(128 + constants.signals.SIGPIPE));
-  return controller.signal;
-}
-
-function reportText({ stoppedBy, tries }: RunReport): string {
-  const cause = { once: 'Stopped', idle_timeout: 'No task became ready in time. Stopped', signal: 'Interrupted' };
-  const lines = tries.map(({ taskId, title, outcome }) => `  ${outcome.padEnd(11)}  #${taskId} ${safeLine(title)}`);
-  return [`${cause[stoppedBy]} after ${plural(tries.length, 'agent run')}.`, ...lines].join('\n');
+function teamOf(call: Call): TeamOptions | undefined {
+  const jobs = call.wholeNumber('jobs', 1, LIMITS.jobs);
+  if (jobs === undefined) {
+    const stranger = Object.keys(TEAM_FLAGS).find((flag) => call.has(flag));
+    if (stranger)
+      throw usageError(`--${stranger} needs --jobs.`, 'Add `--jobs 1` or more, which gives each task a worktree.');
+    return undefined;
+  }
+  const modeOf = (text: string): TeamOptions['land'] | undefined =>
+    LAND_MODES.find((mode) => mode === text.toLowerCase());
+  return {
+    jobs,
+    land: readValue(call.value('land') ?? 'review', modeOf, 'way to land', LAND_MODES.join(' or ')),
+    into: call.value('into'),
+    check: commandOf(call, 'check'),
+    setup: commandOf(call, 'setup'),
+    checkTimeoutSeconds: call.seconds('check-timeout'),
+  };
 }
 
 async function run(call: Call): Promise<Reply> {
+  if (process.env.AGBOARD_WORKTREE) {
+    throw new BoardError(
+      'human_only',
+      'An agent of a team may not start a runner.',
+      'Add the work to the board instead.',
+    );
+  }
   const client = clientOf(call);
+  const team = teamOf(call);
   const givenName = call.value('as') ?? (process.env.AGBOARD_AGENT || undefined);
   // Runners started from one shell or one conversation must still differ.
   const name = givenName ?? `${client?.name ?? 'runner'}-${randomBytes(3).toString('hex')}`;
   const session = { actor: resolveActor({ actor: 'ai', as: name }, () => 'ai'), root: await call.root() };
-  const options = {
-    client,
+  const live = team && process.stderr.isTTY ? (await import('./live-rows.ts')).liveRows(process.stderr) : undefined;
+  const options: RunOptions = {
+    clients: [client],
     words: call.args,
     folder: call.cwd,
+    team,
+    filter: await takingFilter(call),
     template: await templateOf(call),
+    tries: call.wholeNumber('tries', 1, MOST_TRIES),
     output: call.has('json') ? process.stderr : process.stdout,
     isOnce: call.has('once'),
     idleTimeoutSeconds: call.seconds('idle-timeout'),
-    timeoutSeconds: call.seconds('task-timeout'),
+    taskTimeoutSeconds: call.seconds('task-timeout'),
     isNameLasting: givenName !== undefined,
     signal: stopSignal(),
-    tell,
-    warn,
+    onEvent(event) {
+      (live?.onEvent ?? printEvent)(event);
+      // An unattended client refuses whatever it would have asked about, and so fails at every task.
+      if (event.kind === 'ready' && !team && client && call.args.length === 0) {
+        tell("The agent has only the permissions in its client's settings. To give it more, see `agboard run --help`.");
+      }
+    },
   };
   const { workBoard } = await import('../../runner/work-board.ts');
-  const report = await workBoard(session, options);
-  return { json: report, text: () => reportText(report), exitCode: options.signal.reason ?? 0 };
+  const report = await workBoard(session, options).finally(live?.close);
+  const exitCode = options.signal.reason ?? (report.stoppedBy === 'failures' ? 1 : 0);
+  return { json: report, text: () => (team ? teamReportText(report) : reportText(report)), exitCode };
 }

@@ -36,12 +36,15 @@ export const uncheck: Command = {
 export const add: Command = {
   args: 'ID TEXT…',
   summary: 'Add acceptance conditions, one for each argument',
+  details:
+    "With --check, an agent's tick runs that command and is refused if it fails, and it runs again before the work lands. Typing it on a terminal approves it; otherwise a person does with `agboard trust`.",
+  flags: { check: { value: 'COMMAND', help: 'A shell command that passes when the condition is met' } },
   examples: ['agboard ac add 1 "A used code is refused" "The error names the code"'],
   output: '{task}',
   schema: ({ z, task }) => z.object({ task }),
   async run(call) {
     const { addConditions } = await import('../../operations/tasks/conditions.ts');
-    return reply(await addConditions(await call.session(), call.taskId, call.args.slice(1)));
+    return reply(await addConditions(await call.typingSession(), call.taskId, call.args.slice(1), call.value('check')));
   },
 };
 
@@ -53,6 +56,6 @@ export const remove: Command = {
   schema: ({ z, task }) => z.object({ task }),
   async run(call) {
     const { removeConditions } = await import('../../operations/tasks/conditions.ts');
-    return reply(await removeConditions(await call.session(), call.taskId, conditionIdsOf(call.args.slice(1))));
+    return reply(await removeConditions(await call.typingSession(), call.taskId, conditionIdsOf(call.args.slice(1))));
   },
 };

@@ -1,6 +1,6 @@
-import path from 'node:path';
 import { usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import { fileArgument } from '../../cli/file-argument.ts';
 import type { Attachment } from '../../operations/tasks/attachments.ts';
 import { safeLine } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
@@ -21,7 +21,7 @@ export const add: Command = {
   output: '{attachments}',
   schema,
   async run(call) {
-    const files = call.values('file').map((file) => path.resolve(call.cwd, file));
+    const files = call.values('file').map(fileArgument);
     if (files.length === 0) throw usageError('The file is missing.', 'Give it as --file PATH.');
     const { addAttachments } = await import('../../operations/tasks/attachments.ts');
     return reply(await addAttachments(await call.session(), call.taskId, files));

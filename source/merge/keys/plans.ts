@@ -23,7 +23,7 @@ export function mergeSettings(sides: Sides<BoardSettings>): Merged<BoardSettings
   const epicOrders = mapSides(sides, (side) => side.epicOrder);
   const value = {
     ...sides.winner,
-    ...mergeKeys(sides, ['id', 'name', 'worktrees'], notes),
+    ...mergeKeys(sides, ['id', 'name', 'worktrees', 'check', 'setup', 'review'], notes),
     ...mergeShared(sides, notes),
     epicOrder: mergeOrder('epicOrder', epicOrders, notes),
     nextTaskId: Math.max(sides.winner.nextTaskId ?? 0, sides.loser.nextTaskId ?? 0) || null,

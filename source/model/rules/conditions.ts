@@ -18,10 +18,13 @@ function guardConditions(task: Task, context: Context, ids: string[] = []): void
 const listIds = (conditions: Condition[]): string => conditions.map(({ id }) => id).join(', ');
 
 // A submitted task with work left to do is not waiting for review any more.
-export function addConditions(task: Task, context: Context, texts: string[]): Task {
+export function addConditions(task: Task, context: Context, texts: string[], check?: string): Task {
   guardConditions(task, context);
   if (texts.length === 0) return task;
-  const acceptance = withConditions(task, texts);
+  const extended = withConditions(task, texts);
+  const acceptance = extended.map((each, index) =>
+    check && index >= task.acceptance.length ? { ...each, check } : each,
+  );
   const reason = `Added ${listIds(acceptance.slice(task.acceptance.length))}.`;
   return record({ ...task, acceptance, submittedAt: null }, context, 'ac', reason);
 }
@@ -42,6 +45,7 @@ export function removeConditions(task: Task, context: Context, ids: string[]): T
   if (task.taskStatus === 'doing') requirePerson(context, 'remove a condition from a task in Doing');
   const removed = task.acceptance.filter((condition) => ids.includes(condition.id));
   if (removed.length === 0) return task;
+  if (removed.some(({ check }) => check)) requirePerson(context, 'remove a condition that a command verifies');
   const acceptance = task.acceptance.filter((condition) => !removed.includes(condition));
   const reason = `Removed ${removed.map(({ id, text }) => `${id}: ${text}`).join('; ')}`;
   return record(withRemainingConditions(task, acceptance), context, 'ac', reason);

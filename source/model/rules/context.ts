@@ -9,7 +9,12 @@ export type Actor = {
 };
 
 /** Who acts, and when. The board itself, finishing a task that was ticked in its file, is no actor. */
-export type Context = { actor?: Actor; now: string };
+export type Context = {
+  actor?: Actor;
+  now: string;
+  /** The tasks whose branch is known to hold no work. */
+  emptyBranches?: ReadonlySet<number>;
+};
 
 /** Gives the changed task, or the very same object when there is nothing to change. Throws a `BoardError`. */
 export type Rule = (task: Task, context: Context) => Task;

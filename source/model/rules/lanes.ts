@@ -1,7 +1,7 @@
 // Moving, finishing, review and archiving.
 import { BoardError } from '../errors.ts';
 import { hasMetAllConditions, isAboutToFinish, summarize } from '../summary.ts';
-import { LANE_NAMES, type Lane, type Task, withConditions } from '../task.ts';
+import { endsBySubmitting, LANE_NAMES, type Lane, type Task, withConditions, withLandingMet } from '../task.ts';
 import { type Context, isAgent, record } from './context.ts';
 import {
   guardChange,
@@ -24,14 +24,17 @@ export function inLane(task: Task, lane: Lane, now: string): Task {
   return { ...moved, taskStatus: lane, startedAt, taskStatusChangedAt: now };
 }
 
-function submit(task: Task, context: Context, reason: string): Task {
+const submission = ({ review }: Task): string =>
+  review ? 'Submitted for review.' : 'Submitted, to be checked and landed.';
+
+export function submit(task: Task, context: Context, reason: string = submission(task)): Task {
   return record({ ...inLane(task, 'doing', context.now), submittedAt: context.now }, context, 'submit', reason);
 }
 
 /** Finishes or submits a task whose conditions are all met. Follows every other rule. */
 export function settle(task: Task, context: Context): Task {
   if (!isAboutToFinish(summarize(task))) return task;
-  if (task.review) return submit(task, context, 'All conditions are met. Submitted for review.');
+  if (endsBySubmitting(task)) return submit(task, context, `All conditions are met. ${submission(task)}`);
   return record(inLane(task, 'done', context.now), context, 'finish', 'All conditions are met.');
 }
 
@@ -49,16 +52,27 @@ function withRework(task: Task, reason: string): Task {
   return task.acceptanceError ? task : { ...task, acceptance: withConditions(task, [reason]) };
 }
 
+/** For a task that is about to be closed or removed, which must not leave work behind. */
+export function withoutBranch<T extends Pick<Task, 'id' | 'branch'>>(task: T, { emptyBranches }: Context): T {
+  const { id, branch } = task;
+  if (!branch) return task;
+  if (emptyBranches?.has(id)) return { ...task, branch: null };
+  const reason = `A person can land it with \`agboard land ${id}\`, or drop it with \`agboard discard ${id}\`.`;
+  throw new BoardError('not_landed', `Task ${id} has work on ${branch} that has not landed.`, reason);
+}
+
 export function move(task: Task, context: Context, lane: Lane, reason?: string): Task {
   guardNote(task, context);
   if (lane === task.taskStatus) return task;
   guardChange(task, context);
   guardClaim(task, context);
   if (lane === 'done' && isAgent(context)) {
-    refuseUnmet(task);
+    const mended = withLandingMet(task);
+    refuseUnmet(mended);
     if (task.submittedAt) return task;
-    if (task.review) return submit(task, context, reason ?? 'Submitted for review.');
+    if (endsBySubmitting(task)) return submit(mended, context, reason);
   }
+  if (lane === 'done' && task.branch) return move(withoutBranch(task, context), context, lane, reason);
   if (lane === 'done' && task.submittedAt) {
     return record(inLane(task, lane, context.now), context, 'move', reason ?? 'Approved.');
   }
@@ -85,7 +99,16 @@ export function archive(task: Task, context: Context): Task {
   if (task.archivedAt) return task;
   guardChange(task, context);
   guardClaim(task, context);
-  return record({ ...atRest(task), archivedAt: context.now }, context, 'archive', 'Archived.');
+  return record(
+    {
+      ...atRest(withoutBranch(task, context)),
+      submittedAt: task.review ? task.submittedAt : null,
+      archivedAt: context.now,
+    },
+    context,
+    'archive',
+    'Archived.',
+  );
 }
 
 export function restore(task: Task, context: Context): Task {

@@ -1,4 +1,6 @@
 // A try is one start of an agent on a task. Failed ones are counted in the history, so that all runners agree.
+import { shorten } from '../../text/length.ts';
+import { LIMITS } from '../limits.ts';
 import { isOpen } from '../summary.ts';
 import type { Choice, Task } from '../task.ts';
 import { release } from './claims.ts';
@@ -12,27 +14,61 @@ export type Try = {
   /** Completes "The agent …". */
   ending: string;
   isCleanExit: boolean;
+  /** What `ending` is about, if not the agent. */
+  subject?: string;
+  /** Failed tries before the person is asked. */
+  tries: number;
+  /** The fault lies with the client and not with the task, so a failure doesn't count. */
+  isExcused?: boolean;
 };
 
 export type TryOutcome = 'done' | 'submitted' | 'pending' | 'answered' | 'withdrawn' | 'failed' | 'asked';
 
 const FAILED_TRY = 'failed-try';
-const TRIES_BEFORE_ASKING = 2;
+export const CONFLICT = 'conflict';
 
 const TOPIC = 'failed-tries';
-const QUESTION = 'Agents have failed at this task twice. What should happen to it?';
 const CHOICES: Choice[] = [
   { id: 'retry', label: 'Try again, with my note if I add one' },
   { id: 'human', label: 'Give the task to me' },
   { id: 'draft', label: 'Set it aside as a draft' },
 ];
 
-function failedTries({ history }: Task): number {
-  const fresh = history.findLastIndex(({ kind }) => ['answer', 'finish', 'submit'].includes(kind ?? ''));
-  return history.slice(fresh + 1).filter(({ kind }) => kind === FAILED_TRY).length;
+function countSince({ history }: Task, counted: string, fresh: string[]): number {
+  const start = history.findLastIndex(({ kind }) => fresh.includes(kind ?? ''));
+  return history.slice(start + 1).filter(({ kind }) => kind === counted).length;
 }
 
-function outcomeOf(task: Task, { historyLength, isCleanExit }: Try): TryOutcome {
+const FRESH_STARTS = ['answer', 'finish', 'send-back', 'discard'];
+
+/** Work on a branch is submitted before it is checked, so there a submission is no success yet. */
+const failedTries = (task: Task): number =>
+  countSince(task, FAILED_TRY, task.branch ? FRESH_STARTS : [...FRESH_STARTS, 'submit']);
+
+export const conflictsInARow = (task: Task): number => countSince(task, CONFLICT, FRESH_STARTS);
+
+/** `followChoice` carries out the answer. */
+export function askWhatNow(task: Task, context: Context, trouble: string, cause = ''): Task {
+  const question = shorten(`${trouble} What should happen to it? ${cause}`.trim(), LIMITS.question);
+  return ask(task, context, { question, choices: CHOICES, topic: TOPIC });
+}
+
+/** Frees the task for another try, or after the last one asks the person. */
+export function countFailure(
+  task: Task,
+  context: Context,
+  failure: { note: string; cause: string; tries: number },
+): Task {
+  const noted = record(task, context, FAILED_TRY, failure.note);
+  if (task.claimedBy !== null && task.claimedBy !== context.actor?.name) return noted;
+  const freed: Task = { ...noted, agentStatus: 'idle', claimedBy: null };
+  const count = failedTries(freed);
+  if (count < failure.tries || freed.isDraft) return freed;
+  const times = ['once', 'twice'][count - 1] ?? `${count} times`;
+  return askWhatNow(freed, context, `Agents have failed at this task ${times}.`, failure.cause);
+}
+
+export function outcomeOf(task: Task, { historyLength, isCleanExit }: Try): TryOutcome {
   if (task.taskStatus === 'done') return 'done';
   if (task.submittedAt) return 'submitted';
   if (task.agentStatus === 'pending') return 'pending';
@@ -45,12 +81,16 @@ function outcomeOf(task: Task, { historyLength, isCleanExit }: Try): TryOutcome 
 export function endTry(task: Task, context: Context, attempt: Try): { task: Task; outcome: TryOutcome } {
   const outcome = outcomeOf(task, attempt);
   if (outcome !== 'failed') return { task, outcome };
-  const noted = record(task, context, FAILED_TRY, `The agent ${attempt.ending}, and left the task unfinished.`);
-  if (task.claimedBy !== null && task.claimedBy !== context.actor?.name) return { task: noted, outcome };
-  const freed: Task = { ...noted, agentStatus: 'idle', claimedBy: null };
-  if (failedTries(freed) < TRIES_BEFORE_ASKING) return { task: freed, outcome };
-  const question = `${QUESTION} The last agent ${attempt.ending}.`;
-  return { task: ask(freed, context, { question, choices: CHOICES, topic: TOPIC }), outcome: 'asked' };
+  const { subject = 'agent', ending, tries, isExcused } = attempt;
+  if (isExcused) {
+    return {
+      task: releaseOwn(task, context, `The ${subject} ${ending}. That does not count against the task.`),
+      outcome,
+    };
+  }
+  const note = `The ${subject} ${ending}, and left the task unfinished.`;
+  const counted = countFailure(task, context, { note, cause: `The last ${subject} ${ending}.`, tries });
+  return { task: counted, outcome: counted.agentStatus === 'pending' ? 'asked' : outcome };
 }
 
 /** Earlier releases stored no topic. Their question is known by having been asked in one step with a failed try. */

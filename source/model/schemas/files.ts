@@ -31,6 +31,9 @@ const settings = z.extend(project, {
   epicOrder: z.array(epicId),
   priority: z.array(taskId),
   nextTaskId: z.nullable(count),
+  check: z.nullable(text),
+  setup: z.nullable(text),
+  review: z.boolean(),
 }) satisfies z.ZodMiniType<BoardSettings>;
 
 /** A key at its default need not be written. */
@@ -43,5 +46,8 @@ export const FILE_SCHEMAS = {
     epicOrder: true,
     priority: true,
     nextTaskId: true,
+    check: true,
+    setup: true,
+    review: true,
   }),
 };

@@ -56,6 +56,7 @@ const progressRow = z.extend(row, {
   taskPath: text,
   blockedBy: z.optional(z.array(taskId)),
   claimedBy: z.optional(text),
+  branch: z.optional(text),
 });
 const rowWithEpic = z.extend(progressRow, { epicId: z.nullable(epicId) });
 

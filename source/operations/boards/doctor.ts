@@ -4,12 +4,17 @@ import { BoardFileError } from '../../store/board-errors.ts';
 import { readBoard } from '../../store/read-board.ts';
 import { readOnlyProblem } from '../../store/read-only.ts';
 import { gitFindings } from '../versioning/findings.ts';
+import { workFindings } from '../work/findings.ts';
 
 /** A broken BOARD.md stops other commands, but here it is one more problem to list. */
 async function fileProblems(root: string): Promise<Problem[]> {
   try {
     const board = await readBoard(root);
-    return [...board.problems, ...readyTasks(board).flatMap(({ id }) => readOnlyProblem(root, id) ?? [])];
+    return [
+      ...board.problems,
+      ...readyTasks(board).flatMap(({ id }) => readOnlyProblem(root, id) ?? []),
+      ...(await workFindings(board)),
+    ];
   } catch (error) {
     if (error instanceof BoardFileError) return [error.problem];
     throw error;

@@ -1,5 +1,6 @@
 import type { Problem } from '../../model/board.ts';
 import { isBoardError } from '../../model/errors.ts';
+import { matchingTasks, type TaskFilter } from '../../model/filter.ts';
 import { optionalReason } from '../../model/inputs.ts';
 import { openTasks } from '../../model/order.ts';
 import { blockedBy, isSilent, isWorkable, readyTasks } from '../../model/readiness.ts';
@@ -19,13 +20,14 @@ type ClaimRequest = {
   staleAfterSeconds?: number | undefined;
   /** Called for each task that would have been taken, but whose file can't be written. */
   onPassedOver?: (problem: Problem) => void;
+  filter?: TaskFilter | undefined;
 };
 
 function claimFirst(
   transaction: Transaction,
   context: Context,
   name: string,
-  { id, staleAfterSeconds, onPassedOver }: ClaimRequest,
+  { id, staleAfterSeconds, onPassedOver, filter = {} }: ClaimRequest,
 ): TaskChange | undefined {
   const { board } = transaction;
   const take = (taskId: number): TaskChange =>
@@ -43,7 +45,7 @@ function claimFirst(
       : openTasks(board).filter(
           (task) => isWorkable(task, board) && isSilent(task, Date.parse(context.now), staleAfterSeconds),
         );
-  for (const candidate of [...readyTasks(board, name), ...stale]) {
+  for (const candidate of matchingTasks([...readyTasks(board, name), ...stale], filter, board)) {
     const problem = readOnlyProblem(board.root, candidate.id);
     if (problem) {
       onPassedOver?.(problem);

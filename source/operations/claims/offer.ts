@@ -11,9 +11,12 @@ export type TaskOffer = {
   task: TaskView;
   taskPath: string;
   documentPath?: string;
+  /** Where its work is, if it has a branch on this machine. */
+  worktree?: string;
 };
 
-export function taskOffer(board: Board, stored: Task): TaskOffer {
+export async function taskOffer(board: Board, stored: Task): Promise<TaskOffer> {
+  const record = stored.branch && (await import('../work/by-uid.ts')).recordOf(board.root, stored);
   const task = taskView(stored, board);
   return {
     kind: 'task',
@@ -22,5 +25,6 @@ export function taskOffer(board: Board, stored: Task): TaskOffer {
     task,
     taskPath: taskPath(board.root, task.id),
     ...(task.epicId !== null && { documentPath: documentPath(board.root, task.epicId) }),
+    ...(record && { worktree: record.worktree }),
   };
 }

@@ -1,19 +1,55 @@
+// The runner's writes. They go by uid, since a merge may renumber a task while its agent works.
+import type { Context } from '../../model/rules/context.ts';
 import { settle } from '../../model/rules/lanes.ts';
 import * as tries from '../../model/rules/tries.ts';
-import { changeTask } from '../change.ts';
+import { assumeMended, submitInstead } from '../../model/rules/work.ts';
+import type { Run, Task } from '../../model/task.ts';
+import { formatTime } from '../../model/time.ts';
+import { taskNotFound } from '../../store/board-errors.ts';
 import type { Session } from '../session.ts';
+import { changeByUid, readByUid, type TaskKey } from '../work/by-uid.ts';
 
-export async function endTry(session: Session, id: number, attempt: tries.Try): Promise<tries.TryOutcome> {
+type Attempt = tries.Try & { hasChangedFiles?: boolean };
+
+/** The agent may have edited the task's file, or have had no way to tick. */
+function asMeant(task: Task, context: Context, { isCleanExit, hasChangedFiles }: Attempt): Task {
+  const mended = isCleanExit && hasChangedFiles ? assumeMended(task, context) : task;
+  return settle(submitInstead(mended, context), context);
+}
+
+/** What `endTry` would find. `hasWritten` says whether the agent has added to the task's history. */
+export async function outcomeOfTry(
+  { root, actor }: Session,
+  key: TaskKey,
+  attempt: Attempt,
+): Promise<{ outcome: tries.TryOutcome; hasWritten: boolean }> {
+  const task = await readByUid(root, key);
+  if (!task) throw taskNotFound(key.taskId);
+  const outcome = tries.outcomeOf(asMeant(task, { actor, now: formatTime() }, attempt), attempt);
+  return { outcome, hasWritten: task.history.slice(attempt.historyLength).some(({ by }) => by === actor.name) };
+}
+
+export async function endTry(session: Session, key: TaskKey, attempt: Attempt): Promise<tries.TryOutcome> {
   let outcome: tries.TryOutcome = 'failed';
-  await changeTask(session, id, (task, context) => {
-    // The agent may have ticked the last condition in the file.
-    const ended = tries.endTry(settle(task, context), context, attempt);
+  await changeByUid(session, key, (task, context) => {
+    const ended = tries.endTry(asMeant(task, context, attempt), context, attempt);
     outcome = ended.outcome;
     return ended.task;
   });
   return outcome;
 }
 
-export async function releaseOwn(session: Session, id: number, reason: string): Promise<void> {
-  await changeTask(session, id, (task, context) => tries.releaseOwn(task, context, reason));
+/** For a failure that was put down to the client, which has since got somewhere with another task. */
+export async function countExcusedTry(session: Session, key: TaskKey, attempt: tries.Try): Promise<void> {
+  await changeByUid(session, key, (task, context) =>
+    task.agentStatus === 'idle' ? tries.endTry(task, context, attempt).task : task,
+  );
+}
+
+export async function releaseOwn(session: Session, key: TaskKey, reason: string): Promise<void> {
+  await changeByUid(session, key, (task, context) => tries.releaseOwn(task, context, reason));
+}
+
+export async function addRun(session: Session, key: TaskKey, run: Run): Promise<void> {
+  await changeByUid(session, key, (task) => ({ ...task, runs: [...task.runs, run] }));
 }

@@ -42,3 +42,8 @@ export async function readProgress(
 ): Promise<ProgressTable> {
   return progressTable(await readBoard(root, reading), formatTime(), options);
 }
+
+/** Refuses an epic that doesn't exist, since a typing error would look like a board with no work. */
+export async function filterFor(root: string, epic: string | undefined, labels: string[]): Promise<TaskFilter> {
+  return { labels, epicId: epic === undefined ? undefined : existingEpicId(await readBoard(root), epic) };
+}

@@ -19,12 +19,14 @@ export async function showTask(root: string, id: number, actor?: Actor): Promise
   const task = loadTask(root, id).value;
   const open = new Map<number, TaskSummary>();
   const unreadable = new Set<number>();
+  const unlanded = new Set<number>();
   for (const dependency of task.dependsOn) {
     const loaded = tryLoadTask(root, dependency);
     if (loaded === 'unreadable') unreadable.add(dependency);
     else if (loaded !== 'missing' && isOpen(loaded.value)) open.set(dependency, summarize(loaded.value));
+    else if (loaded !== 'missing' && loaded.value.branch) unlanded.add(dependency);
   }
-  return taskView(task, { open, unreadable, epics: { has: (epicId) => hasEpic(root, epicId) } });
+  return taskView(task, { open, unreadable, unlanded, epics: { has: (epicId) => hasEpic(root, epicId) } });
 }
 
 export function showEpic(board: Board, typedId: string): EpicView {

@@ -8,9 +8,10 @@ import type { Transaction } from '../../store/writing/transaction.ts';
 import { applyToAll, type TaskChange, write } from '../change.ts';
 import { requireTasks } from '../references.ts';
 import type { Session } from '../session.ts';
+import { writeClosing } from './closing.ts';
 
 export function archiveTasks(session: Session, ids: number[]): Promise<TaskChange[]> {
-  return write(session, (transaction, context) => applyToAll(transaction, context, ids, lanes.archive));
+  return writeClosing(session, (transaction, context) => applyToAll(transaction, context, ids, lanes.archive));
 }
 
 /** A Done task with no time of finishing goes by its last change, and with no time at all it stays. */
@@ -18,7 +19,10 @@ export function archiveDoneBefore(session: Session, time: string): Promise<TaskC
   return write(session, (transaction, context) => {
     const old = [...transaction.board.tasks.values()].filter(
       (task) =>
-        task.taskStatus === 'done' && !task.archivedAt && (task.taskStatusChangedAt ?? task.updatedAt ?? time) < time,
+        task.taskStatus === 'done' &&
+        !task.archivedAt &&
+        !task.branch &&
+        (task.taskStatusChangedAt ?? task.updatedAt ?? time) < time,
     );
     return applyToAll(
       transaction,
@@ -76,8 +80,10 @@ export async function removeTask(
     requireTasks(board, [id]);
     await confirm(board.tasks.get(id)?.title ?? 'an unreadable file');
   }
-  await write(session, (transaction, context) => {
+  await writeClosing(session, (transaction, context) => {
     requireTasks(transaction.board, [id]);
+    const task = transaction.board.tasks.get(id);
+    if (task) lanes.withoutBranch(task, context);
     transaction.removeTask(id);
     dropReferences(transaction, context, id);
   });

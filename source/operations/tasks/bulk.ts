@@ -4,6 +4,7 @@ import { move } from '../../model/rules/lanes.ts';
 import type { Lane } from '../../model/task.ts';
 import { applyToAll, type TaskChange, write } from '../change.ts';
 import type { Session } from '../session.ts';
+import { writeClosing } from './closing.ts';
 import { checkedEdit } from './content.ts';
 
 /** `lanes` has each task's target. */
@@ -13,7 +14,7 @@ export async function moveTasks(
   reason?: string,
 ): Promise<TaskChange[]> {
   const why = optionalReason(reason);
-  return write(session, (transaction, context) =>
+  return writeClosing(session, (transaction, context) =>
     applyToAll(transaction, context, [...lanes.keys()], (task) =>
       move(task, context, lanes.get(task.id) ?? task.taskStatus, why),
     ),

@@ -1,18 +1,55 @@
-import { reasonInput, validate } from '../../model/inputs.ts';
+import { commandInput, reasonInput, validate } from '../../model/inputs.ts';
 import * as conditions from '../../model/rules/conditions.ts';
+import { isAgent, type Rule } from '../../model/rules/context.ts';
+import { formatTime } from '../../model/time.ts';
+import { taskIfReadable } from '../../store/read-items.ts';
 import { changeTask, type TaskChange } from '../change.ts';
+import { refuseOldId } from '../claims/renumbered.ts';
 import type { Session } from '../session.ts';
 
-export async function addConditions(session: Session, id: number, texts: string[]): Promise<TaskChange> {
-  for (const text of texts) validate(reasonInput, text, 'condition');
-  return changeTask(session, id, (task, context) => conditions.addConditions(task, context, texts));
+/** `rule` may add or remove a condition's command, which a person at a terminal approves by doing so. */
+async function changeCommands(session: Session, id: number, rule: Rule): Promise<TaskChange> {
+  const change = await changeTask(session, id, rule);
+  if (session.mayApprove)
+    await (await import('../trust/approve.ts')).approveOwnEdit(session, change.before, change.after);
+  return change;
 }
 
-/** `ids` are like `AC-2`. */
-export function tickConditions(session: Session, id: number, ids: string[], done: boolean): Promise<TaskChange> {
-  return changeTask(session, id, (task, context) => conditions.tickConditions(task, context, ids, done));
+/** `check` is a shell command that verifies each of them. */
+export async function addConditions(
+  session: Session,
+  id: number,
+  texts: string[],
+  check?: string,
+): Promise<TaskChange> {
+  for (const text of texts) validate(reasonInput, text, 'condition');
+  if (check !== undefined) validate(commandInput, check, 'check');
+  return changeCommands(session, id, (task, context) => conditions.addConditions(task, context, texts, check));
+}
+
+/** Runs outside the lock, since they may take long. */
+async function verifyTicks(session: Session, id: number, ids: string[], rule: Rule): Promise<void> {
+  const task = taskIfReadable(session.root, id);
+  const verified = task?.acceptance.filter((each) => ids.includes(each.id) && each.check && !each.done) ?? [];
+  if (!task || verified.length === 0) return;
+  refuseOldId(session.root, session.actor, id);
+  rule(task, { actor: session.actor, now: formatTime() });
+  const { requirePassing } = await import('../work/checks.ts');
+  await requirePassing(
+    session.root,
+    task,
+    verified.map((each) => each.id),
+    { folder: process.cwd() },
+  );
+}
+
+/** `ids` are like `AC-2`. An agent's tick runs the condition's command first. */
+export async function tickConditions(session: Session, id: number, ids: string[], done: boolean): Promise<TaskChange> {
+  const rule: Rule = (task, context) => conditions.tickConditions(task, context, ids, done);
+  if (done && isAgent(session)) await verifyTicks(session, id, ids, rule);
+  return changeTask(session, id, rule);
 }
 
 export function removeConditions(session: Session, id: number, ids: string[]): Promise<TaskChange> {
-  return changeTask(session, id, (task, context) => conditions.removeConditions(task, context, ids));
+  return changeCommands(session, id, (task, context) => conditions.removeConditions(task, context, ids));
 }

@@ -17,7 +17,9 @@ export async function addTask(session: Session, request: NewTask): Promise<TaskC
     requireTasks(board, input.dependsOn ?? []);
     // A task may already name the ID that this one is about to get.
     refuseCycle(board, firstFreeId(board), input.dependsOn ?? []);
-    const after = transaction.createTask((id) => content.createTask(id, context, { ...input, epicId }));
+    const after = transaction.createTask((id) =>
+      content.createTask(id, context, { ...input, epicId, review: input.review ?? board.settings.review }),
+    );
     return { task: taskView(after, board), before: null, after };
   });
 }

@@ -2,12 +2,15 @@ import { laneInput, optionalReason, validate } from '../../model/inputs.ts';
 import * as lanes from '../../model/rules/lanes.ts';
 import { setState } from '../../model/rules/states.ts';
 import type { Lane } from '../../model/task.ts';
-import { changeTask, type TaskChange } from '../change.ts';
+import { applyRule, changeTask, type TaskChange } from '../change.ts';
 import type { Session } from '../session.ts';
+import { writeClosing } from './closing.ts';
 
 export async function moveTask(session: Session, id: number, lane: Lane, reason?: string): Promise<TaskChange> {
   const [target, why] = [validate(laneInput, lane, 'lane'), optionalReason(reason)];
-  return changeTask(session, id, (task, context) => lanes.move(task, context, target, why));
+  return writeClosing(session, (transaction, context) =>
+    applyRule(transaction, context, id, (task) => lanes.move(task, context, target, why)),
+  );
 }
 
 export async function sendBackTask(session: Session, id: number, reason?: string): Promise<TaskChange> {

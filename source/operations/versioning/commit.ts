@@ -77,7 +77,9 @@ export async function commitBoard(root: string, subject?: string): Promise<Board
     await refuseUnfinishedMerge(repository);
     requireWritableIndex(repository);
     await registerMergeDriver(root);
-    return await withIndexCopy(repository, (indexFile) => commitWith(repository, indexFile, subject));
+    return await withIndexCopy(repository.gitFolder, repository.prefix, (indexFile) =>
+      commitWith(repository, indexFile, subject),
+    );
   } finally {
     release();
   }

@@ -3,6 +3,9 @@ import { type BoardError, toBoardError } from '../../model/errors.ts';
 import { readBoard, type StoredBoard } from '../../store/read-board.ts';
 import { watchBoard } from '../../store/watch.ts';
 
+/** For a follower that can't wait to be told, as after its own write. */
+export { readBoard };
+
 type Follower = {
   /** Called at the start and after each change. */
   onBoard: (board: Board) => void;

@@ -1,5 +1,6 @@
 import { type Board, describeProblem, parseCursor } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
+import { matchingTasks, type TaskFilter } from '../../model/filter.ts';
 import { isReady, problemHidingWork, readyTasks } from '../../model/readiness.ts';
 import type { Actor } from '../../model/rules/context.ts';
 import { answerTo, latestRequestId } from '../../model/rules/decisions.ts';
@@ -40,46 +41,45 @@ export function waitForChange(root: string, cursor: string, options: WaitOptions
   });
 }
 
-function nextOffer(board: Board, agentName: string): TaskOffer | undefined {
-  for (const { id } of readyTasks(board, agentName)) {
+function nextOffer(board: Board, agentName: string, filter: TaskFilter): Promise<TaskOffer> | undefined {
+  for (const { id } of matchingTasks(readyTasks(board, agentName), filter, board)) {
     const task = readOnlyProblem(board.root, id) ? undefined : taskIfReadable(board.root, id);
     if (task && isReady(summarize(task), board, agentName)) return taskOffer(board, task);
   }
   return undefined;
 }
 
+/** A board that may hold work which can't be read is not idle. */
+export function refuseHiddenWork(board: Board, agentName: string): void {
+  const ready = readyTasks(board, agentName);
+  const problem = problemHidingWork(board) ?? ready.map(({ id }) => readOnlyProblem(board.root, id)).find(Boolean);
+  if (!problem) return;
+  const reason = `There may be work in ${problem.file}. Mend it, then wait again.`;
+  throw new BoardError('board_unavailable', describeProblem(problem), reason);
+}
+
 export function waitForTask(
   session: Session,
-  options: WaitOptions & { claim?: boolean; onObstacle?: (obstacle: BoardError) => void },
+  options: WaitOptions & { claim?: boolean; filter?: TaskFilter | undefined },
 ): Promise<TaskOffer | IdleTimeout> {
   let obstacle: BoardError | undefined;
   return waitOnBoard<TaskOffer | IdleTimeout>(session.root, {
     ...options,
     async check(board, checkAgainSoon) {
-      const earlier = obstacle;
       obstacle = await handOutObstacle(session.root);
       if (obstacle) {
-        if (!earlier) options.onObstacle?.(obstacle);
         // Git can finish without changing a file of the board.
         checkAgainSoon();
         return undefined;
       }
-      const offer = nextOffer(board, session.actor.name);
+      const offer = await nextOffer(board, session.actor.name, options.filter ?? {});
       if (!offer || !options.claim) return offer;
       const { claimTask } = await import('../claims/claims.ts');
-      return claimTask(session);
+      return claimTask(session, { filter: options.filter });
     },
     onTimeout(board) {
       if (obstacle) throw obstacle;
-      const ready = readyTasks(board, session.actor.name);
-      const problem = problemHidingWork(board) ?? ready.map(({ id }) => readOnlyProblem(board.root, id)).find(Boolean);
-      if (problem) {
-        throw new BoardError(
-          'board_unavailable',
-          describeProblem(problem),
-          `There may be work in ${problem.file}. Mend it, then wait again.`,
-        );
-      }
+      refuseHiddenWork(board, session.actor.name);
       return { kind: 'idle_timeout', projectId: board.settings.id, idleTimeoutSeconds: options.timeoutSeconds ?? 0 };
     },
   });

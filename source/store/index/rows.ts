@@ -36,13 +36,13 @@ export function asciiJson(value: unknown): string {
 }
 
 export function formatRow(hash: string, digest: Digest): string {
-  const isAtRest = digest.task && !digest.faults && !isOpen(digest.task);
+  const isAtRest = digest.task && !digest.faults && !isOpen(digest.task) && !digest.task.branch;
   return `${hash}${isAtRest ? AT_REST : '+'}${asciiJson(digest)}`;
 }
 
 export const hashOfRow = (row: string): string => row.slice(0, HASH_LENGTH);
 
-/** A sound task that is Done or archived. Most of a board is, and most commands never look at those. */
+/** A sound task that is Done or archived, with no branch. Most of a board is, and most commands never look at those. */
 export const isAtRest = (row: string): boolean => row[HASH_LENGTH] === AT_REST;
 
 export function digestAt(index: Index, position: number): Digest | undefined {

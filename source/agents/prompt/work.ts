@@ -1,0 +1,55 @@
+// What an agent must know about its task's worktree. It follows any template, since no work lands without it.
+import { describeAnswer } from '../../model/rules/decisions.ts';
+import { commentsOf, isLandingCondition, type Task } from '../../model/task.ts';
+import type { WorkRecord } from '../../model/work.ts';
+
+const quoted = (text: string): string => text.replace(/^/gm, '    ');
+
+function setbackText(task: Task, { setback, into }: WorkRecord): string | undefined {
+  const condition = task.acceptance.find((each) => isLandingCondition(each) && !each.done);
+  if (!setback || !condition) return undefined;
+  const remedy = {
+    check_failed: 'This is the end of its output:',
+    conflict: `${into} has been merged into your worktree. Edit these files so that they keep what both sides meant, and remove the conflict markers. You need no git command for it:`,
+    submodule: 'Undo or publish the changes in:',
+  }[setback.kind];
+  const ending = `Mend it, then tick ${condition.id}: \`agboard ac check ${task.id} ${condition.id}\`. If you can only edit files, just finish.`;
+  return ['## Why the work came back', `${setback.summary} ${remedy}`, quoted(setback.detail), ending].join('\n\n');
+}
+
+export function workSection(task: Task, record: WorkRecord): string {
+  const { branch, into, worktree, boardPath } = record;
+  const verified = task.acceptance.flatMap(({ id, check }) =>
+    check ? `${id} is verified by this command, which runs when you tick it:\n${quoted(check)}` : [],
+  );
+  return [
+    '# Your worktree',
+    `Work only in ${worktree}, on the branch ${branch}. It holds what earlier tries left. You need not commit. Do not push or switch branches, and leave the copy of ${boardPath}/ in it alone.`,
+    `Finishing submits the task. Its work is then checked on top of ${into}, and lands as one commit. \`agboard check ${task.id}\` runs the same checks now. A server of yours may use the ten ports from $AGBOARD_PORT.`,
+    ...verified,
+    setbackText(task, record),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** The next message of a conversation that is resumed. */
+export function newsSince(task: Task, record: WorkRecord): string {
+  const history = task.history.slice(record.conversation?.historyLength);
+  const answerCount = history.filter(({ kind }) => kind === 'answer').length;
+  const answers = task.requestAnswers.slice(task.requestAnswers.length - answerCount);
+  const unmet = task.acceptance.filter(({ done }) => !done).map(({ id, text }) => `- ${id}: ${text}`);
+  return [
+    `Go on with task ${task.id}. It is claimed for you again.`,
+    ...answers.map((answer) => `The person has answered "${answer.question}": ${describeAnswer(answer)}`),
+    ...commentsOf({ history }).map(
+      ({ kind, reason }) => `The person ${kind ? 'has sent the work back' : 'has commented'}: ${reason}`,
+    ),
+    setbackText(task, record),
+    unmet.length > 0
+      ? `These conditions are unmet:\n${unmet.join('\n')}`
+      : `When it is finished, run \`agboard mv ${task.id} done\`.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

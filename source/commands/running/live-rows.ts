@@ -1,0 +1,42 @@
+// On a terminal, a row for each agent stays below the lines that events print.
+import { stripVTControlCharacters } from 'node:util';
+import type { AgentRow } from '../../model/work.ts';
+import type { RunEvent } from '../../runner/options.ts';
+import { takeWidth, widthOf } from '../../text/width.ts';
+import { agentCells } from '../team/agents.ts';
+import { printEvent } from './run-display.ts';
+
+const REDRAW_MS = 1000;
+
+function rowLines(agents: AgentRow[], width: number): string[] {
+  const rows = agents.map((agent) => agentCells(agent).map((cell) => stripVTControlCharacters(cell)));
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => widthOf(row[column] ?? ''))));
+  const line = (row: string[]): string =>
+    row.flatMap((cell, column) => (widths[column] ? cell + ' '.repeat(widths[column] - widthOf(cell)) : [])).join('  ');
+  return rows.map((row) => takeWidth(`  ${line(row)}`.trimEnd(), width));
+}
+
+export function liveRows(terminal: NodeJS.WriteStream): { onEvent: (event: RunEvent) => void; close: () => void } {
+  let agents: AgentRow[] = [];
+  let drawn = 0;
+  const draw = (shown: AgentRow[]): void => {
+    const lines = rowLines(shown.slice(0, (terminal.rows || 24) - 2), (terminal.columns || 80) - 1);
+    terminal.write(`${drawn > 0 ? `\u001b[${drawn}F\u001b[J` : ''}${lines.map((line) => `${line}\n`).join('')}`);
+    drawn = lines.length;
+  };
+  const timer = setInterval(() => draw(agents), REDRAW_MS).unref();
+  return {
+    onEvent(event) {
+      if (event.kind === 'status') agents = event.status.agents;
+      else {
+        draw([]);
+        printEvent(event);
+      }
+      draw(agents);
+    },
+    close() {
+      clearInterval(timer);
+      draw([]);
+    },
+  };
+}

@@ -1,0 +1,98 @@
+// What a runner's events and its report look like.
+import { tell, warn } from '../../cli/notices.ts';
+import { formatSpan } from '../../model/time.ts';
+import { addUsage, describeUsage } from '../../model/usage.ts';
+import type { Outcome, RunEvent, RunReport, TryReport } from '../../runner/options.ts';
+import { safeLine, safeText } from '../../text/escape.ts';
+import { plural } from '../../text/numbers.ts';
+import { paint, sections } from '../display/style.ts';
+
+const OUTCOME_TEXTS: Record<Outcome, string> = {
+  done: 'is done',
+  submitted: 'waits for review',
+  pending: 'waits for your answer',
+  answered: 'has your reply already',
+  withdrawn: 'was taken from agents',
+  failed: 'is unfinished',
+  asked: 'waits for your decision',
+  check_failed: 'failed its check',
+  conflict: 'has a conflict',
+  limited: 'waits for a usage limit to end',
+  unreadable: "can't be read",
+  interrupted: 'was interrupted',
+};
+
+function finishText({ taskId, outcome, cause, landed, isHeldUp }: TryReport): string {
+  if (landed) return `Task ${taskId} has landed as ${landed.slice(0, 7)}.`;
+  return `Task ${taskId} ${isHeldUp ? 'is submitted' : OUTCOME_TEXTS[outcome]}.${cause ? ` ${cause}` : ''}`;
+}
+
+const LAST_LINES = 8;
+
+export function printEvent(event: RunEvent): void {
+  if (event.kind === 'ready')
+    tell(
+      `Working through the board as ${event.name}${event.into ? `, for the branch ${event.into}` : ''}. Ctrl-C stops.`,
+    );
+  if (event.kind === 'start') tell(`Task ${event.taskId} starts: ${event.title}`);
+  if (event.kind === 'finish') tell(finishText(event));
+  if (event.kind === 'waiting') tell(event.message);
+  if (event.kind === 'warning') warn(event.message);
+  if (event.kind === 'permission') {
+    const { taskId, request } = event;
+    tell(
+      `Task ${taskId} asks for ${request.tool}: ${request.text}. Settle it with \`agboard allow ${taskId}\` or \`agboard deny ${taskId}\`.`,
+    );
+  }
+  if (event.kind === 'pause') {
+    const trouble = event.cause === 'limit' ? 'has met a usage limit' : 'keeps failing at once';
+    const span = formatSpan(Date.parse(event.until) - Date.now() + 2000);
+    tell(
+      `${event.client ?? 'The agent'} ${trouble}, and is paused for ${span}.${event.output ? ' Its last output:' : ''}`,
+    );
+    if (event.output)
+      console.error('%s', safeText(event.output).split('\n').slice(-LAST_LINES).join('\n').replace(/^/gm, '  '));
+  }
+}
+
+const STOP_TEXTS: Record<RunReport['stoppedBy'], string> = {
+  once: 'Stopped',
+  idle_timeout: 'No task became ready in time. Stopped',
+  signal: 'Interrupted',
+  failures: 'The agent keeps failing. Stopped',
+  stop: 'Stopped on request',
+};
+
+const heading = ({ stoppedBy, tries }: RunReport): string =>
+  `${STOP_TEXTS[stoppedBy]} after ${plural(tries.length, 'agent run')}.`;
+
+export function reportText(report: RunReport): string {
+  const lines = report.tries.map(
+    ({ taskId, title, outcome }) => `  ${outcome.padEnd(11)}  #${taskId} ${safeLine(title)}`,
+  );
+  return [heading(report), ...lines].join('\n');
+}
+
+/** Each task as it stands at the end: what landed, what waits for the person, and what it all cost. */
+export function teamReportText(report: RunReport): string {
+  const latest = [...new Map(report.tries.map((each) => [each.taskId, each])).values()];
+  const landed = latest.filter(({ outcome }) => outcome === 'done');
+  const waiting = latest.filter(({ taskId, outcome }) => outcome !== 'done' && report.waiting.includes(taskId));
+  const rest = latest.filter((each) => !landed.includes(each) && !waiting.includes(each));
+  const group = (name: string, tries: TryReport[], note: (each: TryReport) => string): string | false =>
+    tries.length > 0 &&
+    [
+      paint('bold', name),
+      ...tries.map((each) => `  #${each.taskId} ${safeLine(each.title)}  ${paint('dim', note(each))}`),
+    ].join('\n');
+  const cost = describeUsage(addUsage(report.tries.flatMap(({ usage }) => usage ?? [])));
+  return sections(
+    heading(report),
+    group('Landed', landed, (each) => each.landed?.slice(0, 7) ?? 'no file changed'),
+    group('Waiting for you', waiting, ({ taskId, outcome }) =>
+      outcome === 'submitted' ? `agboard diff ${taskId}, agboard land ${taskId}` : `agboard show ${taskId}`,
+    ),
+    group('Unfinished', rest, ({ outcome }) => OUTCOME_TEXTS[outcome]),
+    cost && `Cost: ${cost}`,
+  );
+}

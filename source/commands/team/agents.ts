@@ -1,0 +1,66 @@
+import type { Command } from '../../cli/command.ts';
+import { formatSpan } from '../../model/time.ts';
+import { describeUsage } from '../../model/usage.ts';
+import { type AgentRow, PHASES } from '../../model/work.ts';
+import { safeLine } from '../../text/escape.ts';
+import { shorten } from '../../text/length.ts';
+import { columns } from '../display/columns.ts';
+import { paint } from '../display/style.ts';
+
+const TITLE_LENGTH = 28;
+
+export function agentCells({
+  taskId,
+  title,
+  client,
+  phase,
+  startedAt,
+  usage,
+  activity,
+  permission,
+}: AgentRow): string[] {
+  const doing = permission
+    ? paint('yellow', safeLine(`asks: ${permission.tool}: ${permission.text}`))
+    : paint('dim', activity ?? '');
+  const age = formatSpan(Date.now() - Date.parse(startedAt));
+  return [
+    paint('bold', `#${taskId}`),
+    safeLine(shorten(title, TITLE_LENGTH)),
+    client ?? '',
+    phase,
+    age,
+    describeUsage(usage),
+    doing,
+  ];
+}
+
+export const command: Command = {
+  summary: 'List the agents, checks and landings at work on this machine',
+  examples: ['agboard agents'],
+  output:
+    '{agents: [{taskId, name, client, phase, pid, startedAt, lastOutputAt, worktree}]}, with title, activity, permission and usage',
+  schema: ({ z, text, count, taskId, time, usage }) =>
+    z.object({
+      agents: z.array(
+        z.object({
+          taskId,
+          title: text,
+          name: text,
+          client: z.nullable(text),
+          phase: z.enum(PHASES),
+          pid: z.nullable(count),
+          startedAt: time,
+          lastOutputAt: z.nullable(time),
+          worktree: z.nullable(text),
+          activity: z.nullable(text),
+          permission: z.nullable(z.object({ id: text, tool: text, text })),
+          usage,
+        }),
+      ),
+    }),
+  async run(call) {
+    const { listAgents } = await import('../../operations/team/agents.ts');
+    const agents = listAgents(await call.root());
+    return { json: { agents }, text: async () => (await columns(agents.map(agentCells))) || 'No agent is at work.' };
+  },
+};

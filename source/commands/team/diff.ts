@@ -1,0 +1,58 @@
+import type { Command } from '../../cli/command.ts';
+import type { ChangedFile, TaskDiff } from '../../operations/work/diff.ts';
+import { safeLine, safeText } from '../../text/escape.ts';
+import { columns } from '../display/columns.ts';
+import { paint, sections } from '../display/style.ts';
+
+function fileRow({ path, from, status, added, removed }: ChangedFile): string[] {
+  const counts = added === null ? ['binary', ''] : [paint('green', `+${added}`), paint('red', `-${removed}`)];
+  return [status, safeLine(from === undefined ? path : `${from} → ${path}`), ...counts];
+}
+
+function paintLine(line: string): string {
+  if (/^(diff |--- |\+\+\+ )/.test(line)) return paint('bold', line);
+  const style = ({ '+': 'green', '-': 'red', '@': 'cyan' } as const)[line[0] ?? ''];
+  return style ? paint(style, line) : line;
+}
+
+/** Tabs stay, so that the patch of ordinary code still applies. */
+function patchText(patch: string): string {
+  const lines = patch.replace(/\n$/, '').split('\t').map(safeText).join('\t').split('\n');
+  return lines.map(paintLine).join('\n');
+}
+
+async function diffText({ files, patch, overlaps }: TaskDiff): Promise<string> {
+  const warnings = overlaps.map(({ taskId, paths }) =>
+    paint('yellow', `Task ${taskId} also changes ${safeLine(paths.join(', '))}.`),
+  );
+  return sections((await columns(files.map(fileRow))) || 'No file is changed.', warnings.join('\n'), patchText(patch));
+}
+
+export const command: Command = {
+  args: 'ID',
+  summary: "Show a task's work against its target, or the commit that landed",
+  details: 'It includes what is not committed yet, and names the other unlanded tasks that change the same files.',
+  flags: { stat: { help: 'Only the files and their counts' } },
+  examples: ['agboard diff 1 --stat'],
+  output: '{files: [{path, status, added, removed}], patch, overlaps: [{taskId, paths}]}',
+  schema: ({ z, text, texts, count, taskId }) =>
+    z.object({
+      files: z.array(
+        z.object({
+          path: text,
+          status: z.enum(['added', 'modified', 'deleted', 'renamed']),
+          added: z.nullable(count),
+          removed: z.nullable(count),
+          from: z.optional(text),
+        }),
+      ),
+      patch: text,
+      overlaps: z.array(z.object({ taskId, paths: texts })),
+    }),
+  async run(call) {
+    const { diffTask } = await import('../../operations/work/diff.ts');
+    const diff = await diffTask(await call.root(), call.taskId, { folder: call.cwd, withPatch: !call.has('stat') });
+    const { files, patch, overlaps } = diff;
+    return { json: { files, patch, overlaps }, text: () => diffText(diff) };
+  },
+};

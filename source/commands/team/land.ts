@@ -1,0 +1,41 @@
+import { usageError } from '../../cli/call.ts';
+import type { Command } from '../../cli/command.ts';
+import { BoardError, isBoardError } from '../../model/errors.ts';
+import type { TaskView } from '../../model/views.ts';
+import { safeLine } from '../../text/escape.ts';
+import { taskLine } from '../display/status.ts';
+import { shownProgress } from './progress.ts';
+
+const landedLine = (task: TaskView): string =>
+  `${taskLine(task)}${task.landed ? `  ${safeLine(`${task.landed.commit.slice(0, 7)} on ${task.landed.into}`)}` : ''}`;
+
+export const command: Command = {
+  args: 'ID…',
+  summary: "Check a task's work and put it on its target (people only)",
+  details:
+    'The target gains one commit, the task is Done, and its worktree and branch go. After a failed check or a conflict, the task goes back to the agents. Several tasks land in turn, up to the first that fails.',
+  flags: { message: { value: 'TEXT', help: "The commit's subject" } },
+  examples: ['agboard land 1'],
+  output: '{tasks}',
+  schema: ({ z, task }) => z.object({ tasks: z.array(task) }),
+  async run(call) {
+    const ids = [...new Set(call.taskIds())];
+    const message = call.value('message');
+    if (message !== undefined && ids.length > 1)
+      throw usageError('--message is for one task.', 'Land them one by one.');
+    const session = await call.session();
+    const { landTask } = await import('../../operations/work/decide.ts');
+    const tasks: TaskView[] = [];
+    try {
+      for (const id of ids) tasks.push(await landTask(session, id, { ...shownProgress(call), message }));
+    } catch (error) {
+      if (tasks.length === 0 || !isBoardError(error)) throw error;
+      throw new BoardError(
+        error.code,
+        error.message,
+        `${error.reason} Landed before it: ${tasks.map(({ id }) => id).join(', ')}.`,
+      );
+    }
+    return { json: { tasks }, text: () => tasks.map(landedLine).join('\n') };
+  },
+};

@@ -1,0 +1,31 @@
+import { constants } from 'node:os';
+import { type Call, usageError } from '../../cli/call.ts';
+import type { Progress } from '../../operations/work/held-work.ts';
+import { printedText } from '../../text/printed.ts';
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+
+/** The signal's reason is the exit code that a shell expects. */
+export function stopSignal(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of STOP_SIGNALS) process.on(name, () => controller.abort(128 + constants.signals[name]));
+  // The reader has gone, as in `run 2>&1 | head`. Every agent would fail at its first word.
+  process.stderr.on('error', () => controller.abort(128 + constants.signals.SIGPIPE));
+  return controller.signal;
+}
+
+export function logText({ kind, text }: { kind: string; text: string }): string {
+  return kind === 'output' ? printedText(text) : `${printedText(text)}\n`;
+}
+
+/** Without --json, what a setup or a check prints goes to stderr as it comes. */
+export function shownProgress(call: Call): Progress {
+  return call.has('json') ? {} : { onLog: (entry) => void process.stderr.write(logText(entry)) };
+}
+
+/** An empty one is most likely a shell variable that was not set, and would pass every check. */
+export function commandOf(call: Call, flag: string): string | undefined {
+  const command = call.value(flag);
+  if (command?.trim() === '') throw usageError(`--${flag} is empty.`, 'Give a shell command, or leave the flag out.');
+  return command;
+}

@@ -1,0 +1,30 @@
+import type { Command, Flag } from '../../cli/command.ts';
+import { commandOf, shownProgress } from './progress.ts';
+
+export const INTO: Flag = {
+  value: 'BRANCH',
+  help: 'Where the work lands; made from HEAD if missing. By default, the branch that is checked out',
+};
+export const SETUP: Flag = { value: 'COMMAND', help: 'Prepares a new worktree, as `npm ci` does' };
+
+export const command: Command = {
+  args: 'ID',
+  summary: 'Give a task a branch and a worktree, and print its folder',
+  details:
+    'For you or an interactive agent: `cd "$(agboard start 12)"`. An agent also claims the task, and can\'t give --setup. Only `land` lands what is started this way.',
+  flags: { into: INTO, setup: SETUP },
+  examples: ['agboard start 1'],
+  output: '{task, worktree}',
+  schema: ({ z, task, text }) => z.object({ task, worktree: text }),
+  async run(call) {
+    const request = {
+      ...shownProgress(call),
+      folder: call.cwd,
+      into: call.value('into'),
+      setup: commandOf(call, 'setup'),
+    };
+    const { startTask } = await import('../../operations/work/start.ts');
+    const started = await startTask(await call.session(), call.taskId, request);
+    return { json: started, text: () => started.worktree };
+  },
+};

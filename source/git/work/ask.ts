@@ -1,0 +1,22 @@
+import { git, runGit } from '../run.ts';
+
+/** The answer of a command that prints one line, such as a hash. */
+export async function gitLine(...call: Parameters<typeof git>): Promise<string> {
+  return `${await git(...call)}`.trim();
+}
+
+export async function isAncestor(folder: string, earlier: string, later: string): Promise<boolean> {
+  return (await runGit(folder, ['merge-base', '--is-ancestor', earlier, later])).isOk;
+}
+
+export async function treeOf(folder: string, commit: string): Promise<string> {
+  return gitLine(folder, ['rev-parse', `${commit}^{tree}`]);
+}
+
+/** A commit that no ref points at yet. No hook runs, and it is not signed. */
+export function makeCommit(folder: string, tree: string, parents: string[], message: string): Promise<string> {
+  const parentFlags = [...new Set(parents)].flatMap((parent) => ['-p', parent]);
+  return gitLine(folder, ['commit-tree', '--no-gpg-sign', ...parentFlags, tree], { input: message });
+}
+
+export const isInside = (file: string, folder: string): boolean => file === folder || file.startsWith(`${folder}/`);

@@ -1,0 +1,53 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { askGit, gitRecords } from '../run.ts';
+import { gitLine } from './ask.ts';
+import { configured, step, tryStep, type Workplace } from './steps.ts';
+import { isWorktree } from './worktrees.ts';
+
+async function submodulesOf(folder: string): Promise<Array<{ name: string; file: string }>> {
+  if (!fs.existsSync(path.join(folder, '.gitmodules'))) return [];
+  const query = ['config', '-z', '--file', '.gitmodules', '--get-regexp', '^submodule\\..*\\.path$'];
+  const entries = ((await askGit(folder, query)) ?? '').split('\0');
+  return entries.flatMap((entry) => {
+    const [, name, file] = /^submodule\.(.+)\.path\n(.+)$/.exec(entry) ?? [];
+    return name && file && fs.existsSync(path.join(folder, file)) ? { name, file } : [];
+  });
+}
+
+/** Clones from the user's own copy in `checkout` where there is one, which needs no network and no password. */
+export async function updateSubmodules(place: Workplace, checkout: string): Promise<void> {
+  for (const { name, file } of await submodulesOf(place.folder)) {
+    const own = path.join(checkout, file);
+    const inner = { ...place, folder: path.join(place.folder, file) };
+    const update = ['--literal-pathspecs', 'submodule', '--quiet', 'update', '--init', '--checkout', '--', file];
+    const local = isWorktree(own)
+      ? configured({ 'protocol.file.allow': 'always', [`submodule.${name}.url`]: own })
+      : [];
+    if (local.length > 0 && !isWorktree(inner.folder)) {
+      await tryStep(place, [...local, ...update]);
+      const origin = await askGit(own, ['remote', 'get-url', 'origin']);
+      if (origin && isWorktree(inner.folder)) await step(inner, ['remote', 'set-url', 'origin', origin]);
+    }
+    await step(place, [...local, ...update]);
+    if (isWorktree(inner.folder)) await updateSubmodules(inner, own);
+  }
+}
+
+/** `base` is a commit of the outer repository. What that records for the submodule is not new work. */
+async function hasOwnWork(folder: string, file: string, base: string): Promise<boolean> {
+  const inner = path.join(folder, file);
+  if (!isWorktree(inner)) return false;
+  if ((await gitRecords(inner, ['--no-optional-locks', 'status', '--porcelain', '-z'])).length > 0) return true;
+  const recorded = await askGit(folder, ['rev-parse', `${base}:${file}`]);
+  const known = ['--not', '--remotes', ...(recorded ? [recorded] : [])];
+  if (await gitLine(inner, ['rev-list', '-1', '--ignore-missing', 'HEAD', '--branches', ...known])) return true;
+  return (await submodulesWithWork(inner, 'HEAD')).length > 0;
+}
+
+/** Submodules, and the repositories in `nested`, with edits or commits that exist only there. No outer ref can save them. */
+export async function submodulesWithWork(folder: string, base: string, nested: string[] = []): Promise<string[]> {
+  const files = [...new Set([...(await submodulesOf(folder)).map(({ file }) => file), ...nested])];
+  const verdicts = await Promise.all(files.map((file) => hasOwnWork(folder, file, base)));
+  return files.filter((_, index) => verdicts[index]);
+}

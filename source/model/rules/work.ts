@@ -1,0 +1,124 @@
+// A task that has a branch: starting it, sending it back to the agents, landing and discarding it.
+
+import { BoardError } from '../errors.ts';
+import {
+  isLandingCondition,
+  LANDING_TOPIC,
+  type Landed,
+  type Task,
+  withConditions,
+  withLandingMet,
+  withRemainingConditions,
+} from '../task.ts';
+import type { Setback } from '../work.ts';
+import { type Context, record } from './context.ts';
+import { guardChange, refuseArchived, refuseDone, requirePerson } from './guards.ts';
+import { atRest, inLane, submit } from './lanes.ts';
+import { askWhatNow, CONFLICT, conflictsInARow, countFailure } from './tries.ts';
+
+const FREE_CONFLICTS = 5;
+
+const LANDING_CONDITIONS: Record<Setback['kind'], string> = {
+  check_failed: 'The checks pass on top of the target branch. `agboard logs` shows what failed.',
+  conflict: 'The conflicts with the target branch are resolved in the worktree.',
+  submodule: 'No submodule has edits, or commits that are not published.',
+};
+
+export function guardStart(task: Task, context: Context): void {
+  guardChange(task, context);
+  refuseArchived(task);
+  refuseDone(task);
+}
+
+/** For a `branch` key that no record on this machine stands behind. */
+export function workElsewhereError({ id, branch, history }: Task): BoardError {
+  const starter = history.findLast(({ kind }) => kind === 'start')?.by;
+  return new BoardError(
+    'task_claimed',
+    `Task ${id} has the branch ${branch}, which ${starter ? `${starter} started elsewhere` : 'was not started here'}.`,
+    `Land it where it was started. To begin afresh here, a person can run \`agboard discard ${id}\`.`,
+  );
+}
+
+export function startWork(task: Task, context: Context, branch: string): Task {
+  if (task.branch === branch) return task;
+  guardStart(task, context);
+  const moved = task.taskStatus === 'doing' ? task : inLane(task, 'doing', context.now);
+  return record({ ...moved, branch }, context, 'start', `Started on the branch ${branch}.`);
+}
+
+function withLandingCondition(task: Task, text: string): Task {
+  if (task.acceptanceError) return task;
+  const present = task.acceptance.find(isLandingCondition);
+  const conditions = present ? task.acceptance : withConditions(task, [text]);
+  const own = present ?? conditions.at(-1);
+  const acceptance = conditions.map((each) =>
+    each === own ? { ...each, text, done: false, topic: LANDING_TOPIC } : each,
+  );
+  return { ...task, acceptance };
+}
+
+/** An agent that can only edit files can't tick, and the checks will show whether the condition is met. */
+export function assumeMended(task: Task, context: Context): Task {
+  const unmet = task.acceptance.filter(({ done }) => !done);
+  const isOwn = task.agentStatus === 'running' && task.claimedBy === context.actor?.name;
+  return isOwn && unmet.length > 0 && unmet.every(isLandingCondition) ? withLandingMet(task) : task;
+}
+
+/** For a task that its agent has set to Done in the file, which only a landing may do. */
+export function submitInstead(task: Task, context: Context): Task {
+  return task.branch && task.taskStatus === 'done' && !task.archivedAt ? submit(task, context) : task;
+}
+
+export type BackOutcome = 'asked' | 'check_failed' | 'conflict';
+
+export function goBack(
+  task: Task,
+  context: Context,
+  setback: Setback,
+  tries: number,
+): { task: Task; outcome: BackOutcome } {
+  const { kind, summary } = setback;
+  const reopened = withLandingCondition(inLane(task, 'doing', context.now), LANDING_CONDITIONS[kind]);
+  const isForAgents = task.assignee === 'ai';
+  if (kind === 'submodule') {
+    return {
+      task: isForAgents ? askWhatNow(reopened, context, `This task can't land. ${summary}`) : reopened,
+      outcome: 'asked',
+    };
+  }
+  // A conflict is nobody's fault, unless it keeps coming back.
+  const isFree = !isForAgents || (kind === 'conflict' && conflictsInARow(task) < FREE_CONFLICTS);
+  if (isFree)
+    return { task: record(reopened, context, kind === 'conflict' ? CONFLICT : 'check', summary), outcome: kind };
+  return { task: countFailure(reopened, context, { note: summary, cause: summary, tries }), outcome: kind };
+}
+
+/** `landed` is null for work that changed no file. */
+export function finishLanded(task: Task, context: Context, landed: Landed | null, isByHand: boolean): Task {
+  const how = isByHand ? 'Found merged into' : 'Landed on';
+  const reason = landed ? `${how} ${landed.into} as ${landed.commit.slice(0, 7)}.` : 'Finished, with no file changed.';
+  const done = inLane(withLandingMet(task), 'done', context.now);
+  return record({ ...done, branch: null, landed: landed ?? task.landed }, context, 'finish', reason);
+}
+
+export function discardWork(task: Task, context: Context, keptRef: string | null): Task {
+  requirePerson(context, 'discard work');
+  const reason = keptRef ? `Discarded the work. It is kept as ${keptRef}.` : `Let go of the branch ${task.branch}.`;
+  // The worktree was only left over, and the task has gone on without it.
+  if (!task.branch && (task.taskStatus === 'done' || task.archivedAt)) return record(task, context, 'discard', reason);
+  const acceptance = task.acceptance
+    .filter((each) => !isLandingCondition(each))
+    .map((each) => ({ ...each, done: false }));
+  return record(
+    withRemainingConditions({ ...inLane(task, 'todo', context.now), branch: null }, acceptance),
+    context,
+    'discard',
+    reason,
+  );
+}
+
+export function setAside(task: Task, context: Context): Task {
+  if (task.isDraft) return task;
+  return record({ ...atRest(task), isDraft: true }, context, 'edit', 'Stopped, and made a draft.');
+}

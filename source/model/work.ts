@@ -1,0 +1,116 @@
+// What this machine knows about work on tasks. None of it is in the board's files.
+
+export const LAND_MODES = ['review', 'auto'] as const;
+export type LandMode = (typeof LAND_MODES)[number];
+
+export const PHASES = ['starting', 'setup', 'working', 'checking', 'landing'] as const;
+export type Phase = (typeof PHASES)[number];
+
+export const WORK_DEFAULTS = { tries: 2, checkTimeoutSeconds: 1800 } as const;
+
+/** `log` is the end of what the command printed. */
+export type CheckResult = { command: string; ok: boolean; exitCode: number | null; seconds: number; log: string };
+
+/** Why work can't land. `summary` goes on the board, so only `detail` may hold output or a path of this machine. */
+export type Setback = { kind: 'check_failed' | 'conflict' | 'submodule'; summary: string; detail: string };
+
+/** Null stands for what the client doesn't report. */
+export type Usage = { inputTokens: number | null; outputTokens: number | null; costUsd: number | null };
+
+/** What the person typed for a task's work. A command that is missing here comes from the board. */
+export type WorkSettings = {
+  check?: string | undefined;
+  setup?: string | undefined;
+  checkTimeoutSeconds?: number | undefined;
+  tries?: number | undefined;
+};
+
+/** One task's branch and worktree. Each step is noted before it is taken, so that a later process can finish it. */
+export type WorkRecord = WorkSettings & {
+  uid: string;
+  /** As it was last seen. A merge may have renumbered the task since. */
+  taskId: number;
+  startedBy: 'runner' | 'hand';
+  branch: string;
+  worktree: string;
+  /** The top of the user's checkout, and the folder in it from which the work was started. */
+  checkout: string;
+  subfolder: string;
+  /** Where the repository keeps the board. */
+  boardPath: string;
+  into: string;
+  /** The commit of `into` that the work was last brought up to. */
+  base: string;
+  /** When the setup ended, in milliseconds. */
+  preparedAt?: number | undefined;
+  copiedFiles: string[];
+  /** The hash of each file that the setup made and git doesn't ignore. */
+  setupFiles: Record<string, string>;
+  /** HEAD is off the branch, for the commit that lands. The worktree must hold this tree when it goes back. */
+  detachedTree?: string | undefined;
+  /** The last commit that passed, with the submission that it was checked for. */
+  checked?:
+    | { commit: string; parent: string; message: string; submittedAt: string | null; checks: CheckResult[] }
+    | undefined;
+  setback?: Setback | undefined;
+  /** Why the last landing had to wait. */
+  blocked?: string | undefined;
+  /** The commit that the target is about to be moved to. */
+  landing?: string | undefined;
+  /** All the work is landed or saved. */
+  isRemoving?: boolean;
+  /** `historyLength` is how much of the task's history the agent has been told. */
+  conversation?: { client: string; id: string; used: Usage; historyLength: number } | undefined;
+};
+
+export const LOG_SOURCES = ['agent', 'check', 'setup', 'runner'] as const;
+export const LOG_KINDS = ['message', 'tool', 'output'] as const;
+
+/** An `output` is a piece of a stream, with its own line ends. The other kinds are whole. */
+export type LogEntry = {
+  at: string;
+  source: (typeof LOG_SOURCES)[number];
+  kind: (typeof LOG_KINDS)[number];
+  text: string;
+};
+
+export type PermissionRequest = { id: string; tool: string; text: string };
+
+/** An agent, or the setup, check or landing that goes with it. */
+export type AgentRow = {
+  taskId: number;
+  title: string;
+  name: string;
+  client: string | null;
+  phase: Phase;
+  pid: number | null;
+  startedAt: string;
+  lastOutputAt: string | null;
+  worktree: string | null;
+  activity: string | null;
+  permission: PermissionRequest | null;
+  usage: Usage;
+};
+
+/** A client that gets no new task for now. `output` is the last that it printed. */
+export type Pause = { client: string | null; cause: 'failures' | 'limit'; until: string; output: string };
+
+export type RunnerStatus = {
+  id: string;
+  pid: number;
+  name: string;
+  startedAt: string;
+  /** Null for a runner that works in its own folder, without worktrees. */
+  jobs: number | null;
+  /** By the person: what has started goes on, and nothing more starts. */
+  isPaused: boolean;
+  pauses: Pause[];
+  agents: AgentRow[];
+};
+
+export type RunnerRequest =
+  | { kind: 'stop' }
+  | { kind: 'stop-task'; taskId: number }
+  | { kind: 'jobs'; jobs: number }
+  | { kind: 'pause'; isPaused: boolean }
+  | { kind: 'permission'; id: string; isAllowed: boolean; isAlways?: boolean | undefined; reason?: string | undefined };

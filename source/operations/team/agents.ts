@@ -1,0 +1,59 @@
+// The runners of this board on this machine, as other processes see and steer them.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { requirePerson } from '../../model/rules/guards.ts';
+import { setAside } from '../../model/rules/work.ts';
+import type { AgentRow, RunnerRequest, RunnerStatus } from '../../model/work.ts';
+import { loadTask } from '../../store/read-items.ts';
+import { isRunnerAlive, recordedRunners, sendRequest } from '../../store/work/runners.ts';
+import { changeTask } from '../change.ts';
+import type { Session } from '../session.ts';
+
+export function listRunners(root: string): RunnerStatus[] {
+  return recordedRunners(root).filter(({ id }) => isRunnerAlive(root, id));
+}
+
+export function listAgents(root: string): AgentRow[] {
+  return listRunners(root)
+    .flatMap(({ agents }) => agents)
+    .sort((left, right) => left.taskId - right.taskId);
+}
+
+/** False if no runner is at work on the task. */
+export function askRunnerOf(root: string, taskId: number, request: RunnerRequest): boolean {
+  const runner = listRunners(root).find(({ agents }) => agents.some((agent) => agent.taskId === taskId));
+  if (runner) sendRequest(root, runner.id, request);
+  return runner !== undefined;
+}
+
+export function steerRunners(
+  session: Session,
+  request: Extract<RunnerRequest, { kind: 'jobs' | 'pause' | 'stop' }>,
+): void {
+  requirePerson(session, 'steer a runner');
+  for (const { id } of listRunners(session.root)) sendRequest(session.root, id, request);
+}
+
+const PATIENCE_MS = 15_000;
+
+async function untilTrue(isOver: () => boolean): Promise<void> {
+  for (const deadline = Date.now() + PATIENCE_MS; !isOver() && Date.now() < deadline; ) await sleep(50);
+}
+
+/** Gives the IDs of the tasks that were being worked on. Their work stays. */
+export async function stopRunners(session: Session): Promise<number[]> {
+  const runners = listRunners(session.root);
+  steerRunners(session, { kind: 'stop' });
+  await untilTrue(() => runners.every(({ id }) => !isRunnerAlive(session.root, id)));
+  return runners.flatMap(({ agents }) => agents.map(({ taskId }) => taskId)).sort((left, right) => left - right);
+}
+
+/** The task becomes a draft, so that no runner starts it again. Without an agent on it, nothing happens. */
+export async function stopAgent(session: Session, id: number): Promise<number[]> {
+  requirePerson(session, 'stop an agent');
+  const isAtWork = (): boolean => listAgents(session.root).some(({ taskId }) => taskId === id);
+  if (loadTask(session.root, id).value.agentStatus !== 'running' && !isAtWork()) return [];
+  await changeTask(session, id, setAside);
+  askRunnerOf(session.root, id, { kind: 'stop-task', taskId: id });
+  await untilTrue(() => !isAtWork());
+  return [id];
+}

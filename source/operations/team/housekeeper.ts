@@ -1,0 +1,41 @@
+// What a runner does between tasks: freeing killed runners' claims, and finishing work that has landed without it.
+import { askGit } from '../../git/run.ts';
+import { allRecords } from '../../store/work/records.ts';
+import type { Session } from '../session.ts';
+import { type Finished, settleLeftovers } from '../work/leftovers.ts';
+import { clearUpAfterKilled } from './presence.ts';
+
+const EVERY_MS = 2000;
+/** A worktree can become clean without any branch moving. */
+const THOROUGHLY_EVERY_MS = 30_000;
+
+export class Housekeeper {
+  /** A killed runner's agents are still ending, so its tasks are about to be free. */
+  isAwaitingKilled = false;
+  private lookedAt = 0;
+  private settledAt = 0;
+  private branches: string | undefined;
+
+  /** Without `checkout`, worktrees are left alone. */
+  constructor(
+    private readonly session: Session,
+    private readonly checkout: string | undefined,
+  ) {}
+
+  lookAgain(): void {
+    this.branches = undefined;
+  }
+
+  /** Cheap to call often. Gives the tasks that it finished. */
+  async tidy(): Promise<Finished[]> {
+    if (!this.isAwaitingKilled && Date.now() - this.lookedAt < EVERY_MS) return [];
+    this.lookedAt = Date.now();
+    this.isAwaitingKilled = await clearUpAfterKilled(this.session);
+    if (!this.checkout || allRecords(this.session.root).length === 0) return [];
+    const branches = await askGit(this.checkout, ['show-ref', '--heads']);
+    if (branches === this.branches && Date.now() - this.settledAt < THOROUGHLY_EVERY_MS) return [];
+    this.branches = branches;
+    this.settledAt = Date.now();
+    return settleLeftovers(this.session);
+  }
+}

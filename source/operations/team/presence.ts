@@ -1,0 +1,85 @@
+// A runner's own side: being seen by other processes, hearing from them, and clearing up after killed runners.
+import { releaseOwn } from '../../model/rules/tries.ts';
+import type { TaskSummary } from '../../model/summary.ts';
+import type { RunnerRequest, RunnerStatus } from '../../model/work.ts';
+import { ifPossible } from '../../store/files.ts';
+import { readBoard } from '../../store/read-board.ts';
+import type { WorkLock } from '../../store/work/locks.ts';
+import {
+  forgetRunner,
+  isRunnerAlive,
+  recordedRunners,
+  saveRunnerStatus,
+  takeRequests,
+  tryRunnerLock,
+} from '../../store/work/runners.ts';
+import { changeTask } from '../change.ts';
+import type { Session } from '../session.ts';
+import { tryTaskLock } from '../work/held-work.ts';
+
+export type Presence = {
+  /** The lock that shows the runner to be alive. */
+  holds: number | undefined;
+  publish: (status: RunnerStatus) => void;
+  takeRequests: () => RunnerRequest[];
+  leave: () => void;
+};
+
+/** Where the user's data folder can't be written, a runner without worktrees still works, unseen. */
+export function joinRunners(root: string, id: string): Presence {
+  let lock: WorkLock | undefined;
+  ifPossible(() => {
+    lock = tryRunnerLock(root, id);
+  });
+  return {
+    holds: lock?.descriptor,
+    publish: (status) => saveRunnerStatus(root, status),
+    takeRequests: () => (lock ? takeRequests(root, id) : []),
+    leave() {
+      ifPossible(() => forgetRunner(root, id));
+      lock?.release();
+    },
+  };
+}
+
+/** In a team, each task's agent has a name of its own. */
+export function agentName({ name, jobs }: Pick<RunnerStatus, 'name' | 'jobs'>, taskId: number): string {
+  return jobs === null ? name : `${name}-${taskId}`;
+}
+
+function isClaimOf({ name, jobs }: RunnerStatus, { claimedBy }: TaskSummary): boolean {
+  return jobs === null ? claimedBy === name : claimedBy?.replace(/-\d+$/, '') === name;
+}
+
+/** False while the killed runner's agent is still ending. */
+async function releaseClaim({ root, actor }: Session, { id, uid, claimedBy }: TaskSummary): Promise<boolean> {
+  const lock = uid === null ? undefined : tryTaskLock(root, uid);
+  if (uid !== null && !lock) return false;
+  try {
+    const holder = { root, actor: { ...actor, name: claimedBy ?? '' } };
+    await changeTask(holder, id, (task, context) => releaseOwn(task, context, 'Its runner was killed.'));
+    return true;
+  } finally {
+    lock?.release();
+  }
+}
+
+/** Frees the claims of runners that were killed. True if some are left to do later. */
+export async function clearUpAfterKilled(session: Session): Promise<boolean> {
+  const { root } = session;
+  const runners = recordedRunners(root);
+  let isUnfinished = false;
+  for (const runner of runners.filter(({ id }) => !isRunnerAlive(root, id))) {
+    // A live runner may have been given the same name, and then it has the tasks that it lists.
+    const namesakes = runners.filter(({ id, name }) => name === runner.name && isRunnerAlive(root, id));
+    const inUse = new Set(namesakes.flatMap(({ agents }) => agents.map(({ taskId }) => taskId)));
+    const held = [...(await readBoard(root)).open.values()].filter(
+      (task) => isClaimOf(runner, task) && !inUse.has(task.id),
+    );
+    const released = [];
+    for (const task of held) released.push(await releaseClaim(session, task));
+    if (released.every(Boolean)) forgetRunner(root, runner.id);
+    else isUnfinished = true;
+  }
+  return isUnfinished;
+}

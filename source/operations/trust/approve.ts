@@ -1,0 +1,53 @@
+import type { Board } from '../../model/board.ts';
+import { BoardError } from '../../model/errors.ts';
+import { requirePerson } from '../../model/rules/guards.ts';
+import type { Task } from '../../model/task.ts';
+import { type BoardCommand, projectCommands, scopeOf, taskCommands, withApproved } from '../../model/trust.ts';
+import { readBoard } from '../../store/read-board.ts';
+import { taskIfReadable } from '../../store/read-items.ts';
+import { changeApprovals, readApprovals } from '../../store/work/approvals.ts';
+import type { Session } from '../session.ts';
+
+/** The commands of the project and of its open tasks, and the approved checks that have been taken away. */
+export function boardCommands(board: Board): BoardCommand[] {
+  const approvals = readApprovals(board.root);
+  const concerned = [...board.open.values()].filter((task) => task.hasChecks || approvals.checks[scopeOf(task)]);
+  return [
+    ...projectCommands(board.settings, 'check', approvals),
+    ...projectCommands(board.settings, 'setup', approvals),
+    ...concerned
+      .flatMap(({ id }) => taskIfReadable(board.root, id) ?? [])
+      .flatMap((task) => taskCommands(task, approvals)),
+  ];
+}
+
+export async function readBoardCommands(root: string): Promise<BoardCommand[]> {
+  return boardCommands(await readBoard(root));
+}
+
+export function requireApprover(session: Session): void {
+  requirePerson(session, 'approve commands');
+  if (session.mayApprove) return;
+  throw new BoardError(
+    'human_only',
+    "Commands can't be approved from an agent's shell.",
+    'Do it in a terminal of your own.',
+  );
+}
+
+/** Takes the very commands that the person was shown, since the board may have changed meanwhile. */
+export async function approveCommands(session: Session, shown: BoardCommand[]): Promise<void> {
+  requireApprover(session);
+  await changeApprovals(session.root, (approvals) => withApproved(approvals, shown));
+}
+
+/** What a person has just typed into a task's conditions, or taken out of them, is approved by that. */
+export async function approveOwnEdit(session: Session, before: Task | null, after: Task): Promise<void> {
+  const checksOf = (task: Task | null): string[] => task?.acceptance.flatMap(({ check }) => check ?? []) ?? [];
+  const [had, has] = [checksOf(before), checksOf(after)];
+  const commands = taskCommands(after, readApprovals(session.root));
+  const edited = commands.filter(
+    ({ command }) => had.filter((each) => each === command).length !== has.filter((each) => each === command).length,
+  );
+  if (edited.length > 0) await approveCommands(session, edited);
+}

@@ -1,0 +1,64 @@
+// Work lasts longer than a task's number does, since a merge may renumber it. So it goes by the task's uid.
+import type { Board } from '../../model/board.ts';
+import { newUid } from '../../model/rules/content.ts';
+import type { Rule } from '../../model/rules/context.ts';
+import type { TaskSummary } from '../../model/summary.ts';
+import type { Task } from '../../model/task.ts';
+import type { WorkRecord } from '../../model/work.ts';
+import { taskNotFound } from '../../store/board-errors.ts';
+import { readBoard } from '../../store/read-board.ts';
+import { loadTask, taskIfReadable } from '../../store/read-items.ts';
+import { readRecord } from '../../store/work/records.ts';
+import { applyRuleToFound, changeTask, type TaskChange, write } from '../change.ts';
+import type { Session } from '../session.ts';
+
+/** `taskId` is the number that it had when last seen. A task typed by hand may have only that. */
+export type TaskKey = { uid: string | null; taskId: number };
+
+export function findTask(board: Board, { uid, taskId }: TaskKey): TaskSummary | undefined {
+  const same = board.open.get(taskId) ?? board.tasks.get(taskId);
+  if (uid === null || same?.uid === uid) return same;
+  return [...board.tasks.values()].find((task) => task.uid === uid);
+}
+
+function currentId(board: Board, key: TaskKey): number {
+  const id = findTask(board, key)?.id ?? (board.unreadable.has(key.taskId) ? key.taskId : undefined);
+  if (id === undefined) throw taskNotFound(key.taskId);
+  return id;
+}
+
+/** Undefined if the task is gone. Throws if its file can't be read. */
+export async function readByUid(root: string, key: TaskKey): Promise<Task | undefined> {
+  const same = taskIfReadable(root, key.taskId);
+  if (same && (key.uid === null || same.uid === key.uid)) return same;
+  const board = await readBoard(root);
+  return findTask(board, key) || board.unreadable.has(key.taskId)
+    ? loadTask(root, currentId(board, key)).value
+    : undefined;
+}
+
+export function changeByUid(session: Session, key: TaskKey, rule: Rule): Promise<TaskChange> {
+  return write(session, (transaction, context) =>
+    applyRuleToFound(transaction, context, currentId(transaction.board, key), rule),
+  );
+}
+
+/** A task whose folder was copied to make another has handed on its uid, but not its work. */
+function isCopy(root: string, task: Pick<Task, 'id' | 'uid'>, record: WorkRecord | undefined): boolean {
+  return record !== undefined && record.taskId !== task.id && taskIfReadable(root, record.taskId)?.uid === task.uid;
+}
+
+export function recordOf(root: string, task: Pick<Task, 'id' | 'uid'>): WorkRecord | undefined {
+  const record = readRecord(root, task.uid);
+  return record && !isCopy(root, task, record) ? { ...record, taskId: task.id } : undefined;
+}
+
+/** Gives the task a uid if it has none of its own. */
+export async function ownUid(session: Session, task: Pick<Task, 'id' | 'uid'>): Promise<string> {
+  if (task.uid !== null && !isCopy(session.root, task, readRecord(session.root, task.uid))) return task.uid;
+  const uid = newUid();
+  const { after } = await changeTask(session, task.id, (latest) =>
+    latest.uid === task.uid ? { ...latest, uid } : latest,
+  );
+  return after.uid ?? uid;
+}

@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { askGit, gitError } from '../../git/run.ts';
+import { type ChangedFile, changedFiles, patchBetween } from '../../git/work/patch.ts';
+import type { Snapshot } from '../../git/work/snapshot.ts';
+import { BoardError } from '../../model/errors.ts';
+import { workElsewhereError } from '../../model/rules/work.ts';
+import type { Task } from '../../model/task.ts';
+import type { WorkRecord } from '../../model/work.ts';
+import { readBoard } from '../../store/read-board.ts';
+import { loadTask } from '../../store/read-items.ts';
+import { allRecords } from '../../store/work/records.ts';
+import { findTask, recordOf } from './by-uid.ts';
+import { snapshotOf } from './held-work.ts';
+
+export type { ChangedFile };
+export type Overlap = { taskId: number; paths: string[] };
+
+export type TaskDiff = {
+  files: ChangedFile[];
+  patch: string;
+  overlaps: Overlap[];
+  /** The two sides, and a folder in which git knows them. */
+  range: { folder: string; from: string; to: string };
+  /** Changes whenever the work does. */
+  version: string;
+};
+
+export function versionOf({ changes }: Snapshot): string {
+  return createHash('sha256').update(JSON.stringify(changes)).digest('hex').slice(0, 16);
+}
+
+export function noWorkError(task: Task): BoardError {
+  if (task.branch) return workElsewhereError(task);
+  const reason = `\`agboard start ${task.id}\` and \`agboard run --jobs N\` give a task one.`;
+  return new BoardError('invalid_state_for_column', `Task ${task.id} has no branch.`, reason);
+}
+
+/** Each unlanded task's work on this machine. One that git can't read just now is left out. */
+export async function unlandedWork(
+  root: string,
+): Promise<Array<{ taskId: number; record: WorkRecord; snapshot: Snapshot }>> {
+  const board = await readBoard(root);
+  const found = [];
+  for (const record of allRecords(root)) {
+    const task = findTask(board, record);
+    const snapshot = task?.branch ? await snapshotOf(record).catch(() => undefined) : undefined;
+    if (task && snapshot) found.push({ taskId: task.id, record, snapshot });
+  }
+  return found;
+}
+
+export function overlapsOf(
+  taskId: number,
+  own: Snapshot,
+  all: Array<{ taskId: number; snapshot: Snapshot }>,
+): Overlap[] {
+  const files = new Set(own.changes.map(({ file }) => file));
+  return all.flatMap((other) => {
+    const paths = other.snapshot.changes.map(({ file }) => file).filter((file) => files.has(file));
+    return other.taskId !== taskId && paths.length > 0 ? { taskId: other.taskId, paths } : [];
+  });
+}
+
+async function between(
+  range: TaskDiff['range'],
+  withPatch: boolean,
+): Promise<Pick<TaskDiff, 'files' | 'patch' | 'range'>> {
+  const { folder, from, to } = range;
+  const [files, patch] = await Promise.all([
+    changedFiles(folder, from, to),
+    withPatch ? patchBetween(folder, from, to) : '',
+  ]);
+  return { files, patch, range };
+}
+
+async function landedDiff(commit: string, folders: string[], withPatch: boolean): Promise<TaskDiff> {
+  // The hash comes from a board file, and must not reach git as a flag.
+  for (const folder of /^[0-9a-f]{7,64}$/.test(commit) ? folders : []) {
+    const from = await askGit(folder, ['rev-parse', '--verify', '--quiet', `${commit}^`]);
+    if (from) return { ...(await between({ folder, from, to: commit }, withPatch)), overlaps: [], version: commit };
+  }
+  throw gitError(`This repository has no commit ${commit}.`, 'Fetch the branch that it landed on.');
+}
+
+type DiffRequest = { folder: string; withPatch?: boolean; withOverlaps?: boolean };
+
+/** The task's work against its target, with what is uncommitted. After landing, its commit. */
+export async function diffTask(
+  root: string,
+  id: number,
+  { folder, withPatch = true, withOverlaps = true }: DiffRequest,
+): Promise<TaskDiff> {
+  const task = loadTask(root, id).value;
+  const record = recordOf(root, task);
+  if (!record && task.landed && !task.branch) return landedDiff(task.landed.commit, [folder, root], withPatch);
+  if (!record) throw noWorkError(task);
+  const snapshot = await snapshotOf(record);
+  const [diff, others] = await Promise.all([
+    between({ folder: record.checkout, from: snapshot.base, to: snapshot.tree }, withPatch),
+    withOverlaps ? unlandedWork(root) : [],
+  ]);
+  return { ...diff, overlaps: overlapsOf(id, snapshot, others), version: versionOf(snapshot) };
+}

@@ -1,0 +1,73 @@
+// Landing: one task at a time, across all processes, and each exactly once.
+import { advanceBranch } from '../../git/work/target.ts';
+import { BoardError } from '../../model/errors.ts';
+import { type BackOutcome, goBack } from '../../model/rules/work.ts';
+import type { Task } from '../../model/task.ts';
+import { type Setback, WORK_DEFAULTS } from '../../model/work.ts';
+import { withWorkLock } from '../../store/work/locks.ts';
+import { finishIfLanded, finishTask } from './finish.ts';
+import type { HeldWork } from './held-work.ts';
+import { removeWork } from './remove.ts';
+import { targetTip } from './target.ts';
+import { type Checked, isSetback, verifyWork } from './verify.ts';
+
+export type LandingRequest = {
+  /** Asked again just before the target moves, since a check takes time. If false, the work waits as it is. */
+  mayLand: (task: Task) => boolean;
+  subject?: string | undefined;
+};
+
+export type Landing = { outcome: 'done' | 'submitted' | 'withdrawn' } | { outcome: 'back'; setback: Setback };
+
+/** Gives the task back to the agents, with what they need to know. */
+export async function sendBackWith(work: HeldWork, setback: Setback): Promise<BackOutcome> {
+  work.save({ setback, blocked: undefined });
+  if (setback.kind !== 'check_failed') work.log('runner', 'message', setback.summary);
+  let outcome: BackOutcome = 'check_failed';
+  await work.changeTask((task, context) => {
+    const result = goBack(task, context, setback, work.record.tries ?? WORK_DEFAULTS.tries);
+    outcome = result.outcome;
+    return result.task;
+  });
+  return outcome;
+}
+
+/** False if the target has moved on since the check. */
+async function advanceTarget(work: HeldWork, { commit, parent }: Checked): Promise<boolean> {
+  const { into, taskId } = work.record;
+  work.save({ landing: commit });
+  const advance = await work.withWorktreeList(() => advanceBranch(work.checkout, into, parent, commit));
+  if (advance.kind !== 'blocked') return advance.kind === 'advanced';
+  work.save({ blocked: advance.cause });
+  const reason = `Nothing has changed. Commit or move what is in the way, or finish what is under way, then run \`agboard land ${taskId}\`.`;
+  throw new BoardError('land_blocked', `Task ${taskId} can't land on ${into} yet. ${advance.cause}`, reason);
+}
+
+/** The target can't move under it here, except by the person's own commits. */
+async function landInTurn(work: HeldWork, first: Checked, { mayLand, subject }: LandingRequest): Promise<Landing> {
+  for (let checked = first; ; ) {
+    work.progress.signal?.throwIfAborted();
+    const task = await work.readTask();
+    if (!task || !mayLand(task)) return { outcome: task?.submittedAt ? 'submitted' : 'withdrawn' };
+    const isEmpty = checked.commit === checked.parent;
+    if (isEmpty || ((await targetTip(work.record)) === checked.parent && (await advanceTarget(work, checked)))) {
+      await finishTask(work, isEmpty ? null : checked.commit);
+      return { outcome: 'done' };
+    }
+    const again = await verifyWork(work, task, subject);
+    if (isSetback(again)) return { outcome: 'back', setback: again };
+    checked = again;
+  }
+}
+
+/** Checks the work, and lands it if it may. Throws `land_blocked` and `not_trusted`, which are worth waiting out. */
+export async function checkAndLand(work: HeldWork, task: Task, request: LandingRequest): Promise<Landing> {
+  if (await finishIfLanded(work, task)) return { outcome: 'done' };
+  const checked = await verifyWork(work, task, request.subject);
+  if (isSetback(checked)) return { outcome: 'back', setback: checked };
+  if (!request.mayLand(task)) return { outcome: 'submitted' };
+  work.progress.onPhase?.('landing');
+  const landing = await withWorkLock(work.root, 'land', () => landInTurn(work, checked, request), work.progress.signal);
+  if (landing.outcome === 'done') await removeWork(work, work.record.checked?.commit);
+  return landing;
+}

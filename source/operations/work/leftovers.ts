@@ -1,0 +1,54 @@
+// Work that nobody holds: noticing that it has landed, and clearing away what is empty.
+import { isBoardError } from '../../model/errors.ts';
+import type { WorkRecord } from '../../model/work.ts';
+import { readBoard } from '../../store/read-board.ts';
+import { allRecords, readRecord } from '../../store/work/records.ts';
+import type { Session } from '../session.ts';
+import { findTask } from './by-uid.ts';
+import { finishIfLanded } from './finish.ts';
+import { HeldWork, tryTaskLock } from './held-work.ts';
+import { deleteWork, isEmptyWork } from './remove.ts';
+
+export type Finished = { taskId: number; title: string; landed: string };
+
+/** Gives the task if this finished it. */
+async function settleWork(work: HeldWork): Promise<Finished | undefined> {
+  const task = await work.readTask();
+  const landed = work.record.isRemoving ? undefined : await finishIfLanded(work, task);
+  if (landed) return task?.branch ? { taskId: task.id, title: task.title, landed } : undefined;
+  if (work.record.isRemoving || (!task?.branch && (await isEmptyWork(work.record)))) await deleteWork(work);
+  return undefined;
+}
+
+/** Gives the tasks that this finished. What can't be settled stays, and `doctor` lists it. */
+export async function settleLeftovers(
+  session: Session,
+  isWanted: (record: WorkRecord) => boolean = () => true,
+): Promise<Finished[]> {
+  const finished: Finished[] = [];
+  for (const { uid } of allRecords(session.root).filter(isWanted)) {
+    const lock = tryTaskLock(session.root, uid);
+    try {
+      const record = lock && readRecord(session.root, uid);
+      const work = record && new HeldWork(session, record, lock);
+      const settled = work && (await settleWork(work));
+      if (settled) finished.push(settled);
+    } catch (error) {
+      if (!isBoardError(error)) throw error;
+    } finally {
+      lock?.release();
+    }
+  }
+  return finished;
+}
+
+/** The tasks whose branch holds no work, and so may be closed without landing. */
+export async function tasksWithEmptyWork(root: string): Promise<Set<number>> {
+  const board = await readBoard(root);
+  const ids = new Set<number>();
+  for (const record of allRecords(root)) {
+    const task = findTask(board, record);
+    if (task && (await isEmptyWork(record).catch(() => false))) ids.add(task.id);
+  }
+  return ids;
+}

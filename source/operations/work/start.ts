@@ -1,0 +1,141 @@
+// Giving a task its branch and a prepared worktree.
+import { updateSubmodules } from '../../git/work/submodules.ts';
+import { branchTip } from '../../git/work/target.ts';
+import { addWorktree, copyFiles, includedFiles, isWorktree } from '../../git/work/worktrees.ts';
+import { BoardError } from '../../model/errors.ts';
+import { claimedError, requirePerson } from '../../model/rules/guards.ts';
+import { guardStart, startWork, workElsewhereError } from '../../model/rules/work.ts';
+import type { Task } from '../../model/task.ts';
+import { formatTime } from '../../model/time.ts';
+import type { TaskView } from '../../model/views.ts';
+import type { Setback, WorkRecord, WorkSettings } from '../../model/work.ts';
+import { loadTask } from '../../store/read-items.ts';
+import { ensureSubfolder, folderExists, newWorktreePath, pointAtBoard } from '../../store/work/worktree-files.ts';
+import { slugOf } from '../../text/slug.ts';
+import { claimTask } from '../claims/claims.ts';
+import { showTask } from '../reading/show.ts';
+import type { Session } from '../session.ts';
+import { setupFor } from '../trust/commands.ts';
+import { ownUid, recordOf } from './by-uid.ts';
+import { returnToBranch } from './candidate.ts';
+import { runLogged } from './checks.ts';
+import { HeldWork, type Progress, snapshotOf, tryTaskLock, type WorkLock } from './held-work.ts';
+import { findTarget, type Target, targetTip } from './target.ts';
+
+export type WorkPlan = { target: Target; settings: WorkSettings; startedBy: WorkRecord['startedBy'] };
+
+/** A branch or folder of that name that is there already is somebody else's. */
+async function freeName(root: string, checkout: string, { id, title }: Task): Promise<string> {
+  const wanted = `${id}-${slugOf(title) || 'task'}`;
+  for (let copy = 1; ; copy++) {
+    const name = copy === 1 ? wanted : `${wanted}-${copy}`;
+    if (!folderExists(newWorktreePath(root, name)) && !(await branchTip(checkout, `agboard/${name}`))) return name;
+  }
+}
+
+async function newRecord(root: string, task: Task, uid: string, { target, startedBy }: WorkPlan): Promise<WorkRecord> {
+  if (task.branch) throw workElsewhereError(task);
+  const [name, base] = await Promise.all([freeName(root, target.checkout, task), targetTip(target)]);
+  const names = { branch: `agboard/${name}`, worktree: newWorktreePath(root, name) };
+  return { uid, taskId: task.id, startedBy, ...names, ...target, base, copiedFiles: [], setupFiles: {} };
+}
+
+/** What was typed now replaces what was typed before, and the rest is remembered. */
+export function withSettings(record: WorkRecord, settings: WorkSettings): WorkRecord {
+  return { ...record, ...Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)) };
+}
+
+/** Takes up the task's work, or begins it. The caller holds `lock`, and closes the result. */
+export async function openWork(
+  session: Session,
+  task: Task & { uid: string },
+  lock: WorkLock,
+  plan: WorkPlan,
+  progress: Progress,
+): Promise<HeldWork> {
+  const record = recordOf(session.root, task) ?? (await newRecord(session.root, task, task.uid, plan));
+  const work = new HeldWork(session, record, lock, progress);
+  work.save(withSettings(record, plan.settings));
+  await work.changeTask((latest, context) => startWork(latest, context, record.branch));
+  return work;
+}
+
+export type SetupFailure = Setback & { ending: string };
+
+export const agentFolder = ({ worktree, subfolder }: WorkRecord): string => ensureSubfolder(worktree, subfolder);
+
+async function runSetup(work: HeldWork): Promise<SetupFailure | undefined> {
+  const setup = setupFor(work.root, work.record);
+  if (!setup) return undefined;
+  work.progress.onPhase?.('setup');
+  const before = new Set((await snapshotOf(work.record)).changes.map(({ file }) => file));
+  const { isCleanExit, ending, tail } = await runLogged(work, 'setup', setup);
+  const made = (await snapshotOf(work.record)).changes.filter(
+    ({ file, status }) => status === 'A' && !before.has(file),
+  );
+  work.save({
+    setupFiles: { ...work.record.setupFiles, ...Object.fromEntries(made.map(({ file, hash }) => [file, hash])) },
+  });
+  return isCleanExit
+    ? undefined
+    : { kind: 'check_failed', summary: `The setup command ${ending}.`, detail: tail, ending };
+}
+
+/** Makes the worktree ready for use, from whatever state it was left in. Gives the failure of the setup command. */
+export async function prepareWorktree(work: HeldWork): Promise<SetupFailure | undefined> {
+  const { worktree, branch, base, checkout } = work.record;
+  if (!isWorktree(worktree)) {
+    if (work.record.preparedAt) work.save({ preparedAt: undefined, detachedTree: undefined });
+    await work.withWorktreeList(() => addWorktree(work.checkout, worktree, branch, base));
+  }
+  pointAtBoard(worktree, work.root);
+  await returnToBranch(work);
+  if (work.record.preparedAt) return undefined;
+
+  const copiedFiles = await includedFiles(checkout);
+  if (copiedFiles.length > 0) work.save({ copiedFiles });
+  await copyFiles(checkout, worktree, copiedFiles);
+  await work.withWorktreeList(() => updateSubmodules(work.worktree, checkout));
+  const failure = await runSetup(work);
+  if (!failure) work.save({ preparedAt: Date.now() });
+  return failure;
+}
+
+export type StartRequest = Progress & { folder: string; into?: string | undefined; setup?: string | undefined };
+
+/** For a person or an interactive agent. No runner takes up or lands what is started this way. */
+export async function startTask(
+  session: Session,
+  id: number,
+  request: StartRequest,
+): Promise<{ task: TaskView; worktree: string }> {
+  const { root, actor } = session;
+  if (request.setup !== undefined) requirePerson(session, 'give a setup command');
+  const task = loadTask(root, id).value;
+  const known = recordOf(root, task);
+  guardStart(task, { actor, now: formatTime() });
+  if (task.branch && !known) throw workElsewhereError(task);
+  if (actor.kind === 'human' && task.agentStatus === 'running' && !known) throw claimedError(task);
+  const target = known ?? (await findTarget(root, request.folder, request.into));
+  const settings = { setup: request.setup };
+  // Asked now, so that a command that is not approved leaves no claim.
+  if (!known?.preparedAt) setupFor(root, { ...target, setup: request.setup ?? known?.setup });
+  if (actor.kind === 'ai' && (task.claimedBy !== actor.name || task.agentStatus !== 'running'))
+    await claimTask(session, { id });
+
+  const uid = await ownUid(session, task);
+  const lock = tryTaskLock(root, uid);
+  if (!lock && known) return { task: await showTask(root, id), worktree: known.worktree };
+  if (!lock) throw claimedError(task);
+  let work: HeldWork | undefined;
+  try {
+    work = await openWork(session, { ...task, uid }, lock, { target, settings, startedBy: 'hand' }, request);
+    const failure = await prepareWorktree(work);
+    if (failure)
+      throw new BoardError('check_failed', failure.summary, `Mend it, then run \`agboard start ${id}\` again.`);
+    return { task: await showTask(root, id), worktree: work.record.worktree };
+  } finally {
+    work?.close();
+    lock.release();
+  }
+}

@@ -1,0 +1,101 @@
+// From a submitted task to a commit that has passed its checks on top of the target.
+import { isInside, treeOf } from '../../git/work/ask.ts';
+import { ownSubjects } from '../../git/work/commits.ts';
+import { changesBetween } from '../../git/work/snapshot.ts';
+import { isBoardError } from '../../model/errors.ts';
+import type { Task } from '../../model/task.ts';
+import type { CheckResult, Setback, WorkRecord } from '../../model/work.ts';
+import { conditionChecks, projectCheckFor, type Runnable } from '../trust/commands.ts';
+import { branchTree, bringUpToDate, commitCandidate, returnToBranch } from './candidate.ts';
+import { checkResult, distinct, runLogged } from './checks.ts';
+import type { HeldWork } from './held-work.ts';
+import { landingMessage } from './message.ts';
+import { prepareWorktree } from './start.ts';
+import { targetTip } from './target.ts';
+
+/** For work that changed no file, `commit` is the same as `parent`. */
+export type Checked = NonNullable<WorkRecord['checked']>;
+
+export const isSetback = (result: object): result is Setback => 'summary' in result;
+
+async function runChecks(work: HeldWork, runnables: Runnable[]): Promise<CheckResult[] | Setback> {
+  const results: CheckResult[] = [];
+  for (const runnable of runnables) {
+    const result = await runLogged(work, 'check', runnable);
+    const detail = `$ ${runnable.command}\n${result.tail}`;
+    if (!result.isCleanExit) return { kind: 'check_failed', summary: `${runnable.name} ${result.ending}.`, detail };
+    results.push(checkResult(runnable.command, result));
+  }
+  return results;
+}
+
+/** The earlier results hold if the same commands ran on the same files, whatever has happened to the board's. */
+async function earlierResults(
+  { record }: HeldWork,
+  commit: string,
+  runnables: Runnable[],
+): Promise<CheckResult[] | undefined> {
+  const { checked, worktree, boardPath } = record;
+  const commandsOf = (list: Array<{ command: string }>): string => list.map(({ command }) => command).join('\0');
+  if (!checked || commandsOf(checked.checks) !== commandsOf(runnables)) return undefined;
+  const changes = await changesBetween(worktree, checked.commit, commit).catch(() => undefined);
+  return changes?.every(({ file }) => isInside(file, boardPath)) ? checked.checks : undefined;
+}
+
+async function commitAndCheck(
+  work: HeldWork,
+  task: Task,
+  subject: string | undefined,
+): Promise<Checked | Setback | 'changed'> {
+  const projectCheck = projectCheckFor(work.root, work.record);
+  const ownChecks = conditionChecks(work.root, task, work.record);
+  const parent = await targetTip(work.record);
+  const obstacle = await bringUpToDate(work, parent);
+  if (obstacle) return obstacle;
+
+  const { worktree, uid, checked } = work.record;
+  const [tree, parentTree, subjects] = await Promise.all([
+    branchTree(work),
+    treeOf(worktree, parent),
+    ownSubjects(worktree, parent),
+  ]);
+  const message = landingMessage(task, uid, subjects, subject);
+  const facts = { parent, message, submittedAt: task.submittedAt };
+  const runnables = distinct(tree === parentTree ? ownChecks : [projectCheck, ...ownChecks]);
+  const isSameCommit =
+    checked?.parent === parent && checked.message === message && (await earlierResults(work, tree, runnables));
+  if (isSameCommit) return { ...checked, ...facts };
+  try {
+    if (tree === parentTree) work.save({ detachedTree: tree });
+    const candidate = tree === parentTree ? { commit: parent } : await commitCandidate(work, parent, tree, message);
+    if (candidate === 'changed' || isSetback(candidate)) return candidate;
+    const checks = (await earlierResults(work, candidate.commit, runnables)) ?? (await runChecks(work, runnables));
+    return isSetback(checks) ? checks : { ...candidate, ...facts, checks };
+  } finally {
+    await returnToBranch(work);
+  }
+}
+
+const RESTLESS_HOOK: Setback = {
+  kind: 'check_failed',
+  summary: 'A commit hook changes files every time, without staging them.',
+  detail: 'The files that are checked must be the files that are committed.',
+};
+
+/** `subject` replaces the commit's own. */
+export async function verifyWork(work: HeldWork, task: Task, subject?: string): Promise<Checked | Setback> {
+  try {
+    const failedSetup = await prepareWorktree(work);
+    if (failedSetup) return failedSetup;
+    work.progress.onPhase?.('checking');
+    const first = await commitAndCheck(work, task, subject);
+    const result = first === 'changed' ? await commitAndCheck(work, task, subject) : first;
+    if (result === 'changed') return RESTLESS_HOOK;
+    if (!isSetback(result)) work.save({ checked: result, setback: undefined });
+    return result;
+  } catch (error) {
+    // What git refuses in a worktree is mostly the agent's doing, and if it can't mend that, the person is asked.
+    if (!isBoardError(error) || error.code !== 'git_failed' || work.progress.signal?.aborted) throw error;
+    return { kind: 'check_failed', summary: 'Git could not commit or merge the work.', detail: error.message };
+  }
+}

@@ -1,0 +1,64 @@
+// What a runner is told, and what it tells. It prints nothing itself, so that a command and the board can both use it.
+import type { Client } from '../clients/client.ts';
+import type { TaskFilter } from '../model/filter.ts';
+import type { TryOutcome } from '../model/rules/tries.ts';
+import type { LandMode, Pause, PermissionRequest, RunnerStatus, Usage, WorkSettings } from '../model/work.ts';
+import type { Template } from '../operations/briefing/prompts.ts';
+
+/** With these, each task gets a worktree, and is checked and landed. */
+export type TeamOptions = Omit<WorkSettings, 'tries'> & { jobs: number; land: LandMode; into?: string | undefined };
+
+export type RunOptions = {
+  /** Null stands for the command in `words`. */
+  clients: Array<Client | null>;
+  /** The user's words after `--`. */
+  words: string[];
+  folder: string;
+  team?: TeamOptions | undefined;
+  filter?: TaskFilter | undefined;
+  template?: Template | undefined;
+  tries?: number | undefined;
+  isOnce?: boolean | undefined;
+  idleTimeoutSeconds?: number | undefined;
+  taskTimeoutSeconds?: number | undefined;
+  /** The user chose the name, so a later runner can come back to the tasks that this one holds. */
+  isNameLasting?: boolean | undefined;
+  /** Where the stdout of an agent without a worktree goes. A team's goes to the logs. */
+  output?: NodeJS.WriteStream | undefined;
+  signal: AbortSignal;
+  onEvent: (event: RunEvent) => void;
+};
+
+export type Outcome = TryOutcome | 'check_failed' | 'conflict' | 'limited' | 'unreadable' | 'interrupted';
+
+/** `cause` is a sentence on how the agent or the check ended. `landed` is the commit. `isHeldUp` work can't land just now. */
+export type TryReport = {
+  taskId: number;
+  title: string;
+  outcome: Outcome;
+  cause?: string;
+  landed?: string;
+  isHeldUp?: boolean;
+  usage?: Usage;
+};
+
+export type RunEvent =
+  | { kind: 'ready'; name: string; into: string | undefined }
+  | { kind: 'start'; taskId: number; title: string }
+  | ({ kind: 'finish' } & TryReport)
+  | { kind: 'permission'; taskId: number; request: PermissionRequest }
+  | ({ kind: 'pause' } & Pause)
+  /** Something holds up the work, and the runner goes on by itself when that is over. */
+  | { kind: 'waiting'; message: string }
+  | { kind: 'warning'; message: string }
+  | { kind: 'status'; status: RunnerStatus };
+
+export const STOP_CAUSES = ['once', 'idle_timeout', 'signal', 'failures', 'stop'] as const;
+
+export type RunReport = {
+  agent: string;
+  stoppedBy: (typeof STOP_CAUSES)[number];
+  tries: TryReport[];
+  /** Of the tasks that were tried, those that now wait for the person's answer or review. */
+  waiting: number[];
+};

@@ -1,0 +1,123 @@
+// Which task the runner takes next, with which client, and under what name.
+import type { Client } from '../clients/client.ts';
+import type { Board } from '../model/board.ts';
+import { toBoardError } from '../model/errors.ts';
+import { matchingTasks } from '../model/filter.ts';
+import { openTasks } from '../model/order.ts';
+import { isReady } from '../model/readiness.ts';
+import type { TaskSummary } from '../model/summary.ts';
+import type { WorkRecord } from '../model/work.ts';
+import type { Session } from '../operations/session.ts';
+import { requireTrustedTask } from '../operations/trust/commands.ts';
+import { ownUid, readByUid, recordOf } from '../operations/work/by-uid.ts';
+import { tryTaskLock, type WorkLock } from '../operations/work/held-work.ts';
+import { Job } from './job.ts';
+import { isPassing, type RunState } from './run-state.ts';
+import { mayLand } from './team-job.ts';
+
+/** In a team, the job comes with the task's lock. */
+export type Taken = { job: Job; lock: WorkLock | undefined };
+
+const CLIENT_LABEL = /^agent:(.+)$/i;
+const LOOK_AGAIN_MS = 500;
+
+export class Queue {
+  /** Something that the board's files don't show may make a task available, so look again soon. */
+  isWaiting = false;
+  private readonly names = new Map<string, string>();
+  private readonly passedOver = new Map<number, number>();
+
+  constructor(private readonly run: RunState) {}
+
+  passOver(taskId: number, milliseconds: number): void {
+    this.passedOver.set(taskId, Date.now() + milliseconds);
+  }
+
+  /** Work that waits for its check comes first, then this runner's own claims, then the order of the board. */
+  async *available(board: Board): AsyncGenerator<Taken> {
+    const { plan, options } = this.run;
+    const tasks = matchingTasks(openTasks(board), options.filter ?? {}, board);
+    const submitted = plan ? tasks.filter((task) => task.submittedAt && task.branch && !task.isDraft) : [];
+    const ready = tasks.filter((task) => isReady(task, board, this.knownName(task)) && (plan || !task.branch));
+    const isExcused = ({ id }: TaskSummary): boolean => this.run.allBreakers.some((breaker) => breaker.hasExcused(id));
+    const rank = (task: TaskSummary): number => (isExcused(task) ? 2 : task.claimedBy ? 0 : 1);
+    this.isWaiting = false;
+    for (const task of [...submitted, ...ready.sort((left, right) => rank(left) - rank(right))]) {
+      const taken = await this.take(task).catch((thrown: unknown) => {
+        if (isPassing(thrown)) throw thrown;
+        const error = toBoardError(thrown);
+        this.run.tell('waiting', `Task ${task.id} waits. ${error.message} ${error.reason}`);
+        this.passOver(task.id, LOOK_AGAIN_MS);
+        this.isWaiting = true;
+        return undefined;
+      });
+      if (taken) yield taken;
+    }
+  }
+
+  private knownName({ uid }: TaskSummary): string | undefined {
+    return this.run.plan ? this.names.get(uid ?? '') : this.run.session.actor.name;
+  }
+
+  /** In a team, the runner's name and the task's number. A renumbered task's agent keeps its name, so that may be taken. */
+  private sessionFor(uid: string | null, taskId: number): Session {
+    const { session, plan } = this.run;
+    if (!plan || uid === null) return session;
+    let name = this.names.get(uid);
+    for (let number = taskId; !name; number *= 10) {
+      const wanted = `${session.actor.name}-${number}`;
+      if (![...this.names.values()].includes(wanted)) name = wanted;
+    }
+    this.names.set(uid, name);
+    return { ...session, actor: { ...session.actor, name } };
+  }
+
+  /** The one that the label names, else the one that has the conversation, else the least busy. Undefined if none is free. */
+  private clientFor({ labels }: TaskSummary, record: WorkRecord | undefined): Client | null | undefined {
+    const named = labels.flatMap((label) => CLIENT_LABEL.exec(label)?.[1]?.toLowerCase() ?? []);
+    const jobsOf = (client: Client | null): number =>
+      [...this.run.jobs].filter((job) => job.needsAgent && job.client === client).length;
+    const suited = this.run.options.clients.filter(
+      (client) => named.length === 0 || named.includes(client?.name ?? ''),
+    );
+    const free = suited.filter((client) => {
+      const { pause, isSuspect } = this.run.breakerOf(client);
+      return !pause && !(isSuspect && jobsOf(client) > 0);
+    });
+    if (free.length < suited.length) this.isWaiting = true;
+    return (
+      free.find((client) => client && client.name === record?.conversation?.client) ??
+      free.sort((left, right) => jobsOf(left) - jobsOf(right))[0]
+    );
+  }
+
+  private async take(task: TaskSummary): Promise<Taken | undefined> {
+    const { run } = this;
+    const { root } = run.session;
+    if ([...run.jobs].some(({ key }) => key.taskId === task.id)) return undefined;
+    if ((this.passedOver.get(task.id) ?? 0) > Date.now()) {
+      this.isWaiting = true;
+      return undefined;
+    }
+    const record = run.plan && recordOf(root, task);
+    if (record ? record.startedBy !== 'runner' : task.branch) return undefined;
+    const needsAgent = task.submittedAt === null;
+    if (!needsAgent && record?.checked?.submittedAt === task.submittedAt && !mayLand(run, task)) return undefined;
+    const client = needsAgent ? this.clientFor(task, record) : null;
+    if (client === undefined) return undefined;
+
+    const whole = await readByUid(root, { uid: task.uid, taskId: task.id });
+    if (!whole) return undefined;
+    await requireTrustedTask(root, whole);
+    const uid = run.plan ? await ownUid(run.session, task) : task.uid;
+    const lock = run.plan && uid ? tryTaskLock(root, uid) : undefined;
+    if (run.plan && !lock) {
+      this.isWaiting = true;
+      return undefined;
+    }
+    return {
+      job: new Job(this.sessionFor(uid, task.id), { uid, taskId: task.id }, task.title, client, needsAgent, run.signal),
+      lock,
+    };
+  }
+}

@@ -1,0 +1,75 @@
+// What the parts of one runner share.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client } from '../clients/client.ts';
+import { type BoardError, type ErrorCode, isBoardError, toBoardError } from '../model/errors.ts';
+import type { Session } from '../operations/session.ts';
+import type { WorkPlan } from '../operations/work/start.ts';
+import { Breaker } from './breaker.ts';
+import type { Job } from './job.ts';
+import type { RunOptions } from './options.ts';
+
+/** The board is away or busy, as during a checkout or a long import. */
+const PASSING_TROUBLES: ErrorCode[] = ['board_unavailable', 'project_not_found', 'database_busy'];
+const RETRY_MS = 500;
+const REPEAT_AFTER_MS = 10 * 60_000;
+
+export class RunState {
+  readonly jobs = new Set<Job>();
+  readonly signal: AbortSignal;
+  /** Requests that the person has allowed for as long as this runner lives. */
+  readonly alwaysAllowed = new Set<string>();
+  private readonly controller = new AbortController();
+  private readonly breakers: Map<Client | null, Breaker>;
+  private readonly toldAt = new Map<string, number>();
+
+  constructor(
+    readonly session: Session,
+    readonly options: RunOptions,
+    /** Undefined without worktrees. */
+    readonly plan: WorkPlan | undefined,
+  ) {
+    this.signal = AbortSignal.any([options.signal, this.controller.signal]);
+    this.breakers = new Map(options.clients.map((client) => [client, this.newBreaker(client)]));
+  }
+
+  get allBreakers(): Breaker[] {
+    return [...this.breakers.values()];
+  }
+
+  breakerOf(client: Client | null): Breaker {
+    return this.breakers.get(client) ?? this.newBreaker(client);
+  }
+
+  stop(): void {
+    this.controller.abort();
+  }
+
+  /** What is tried again and again is said only now and then. */
+  tell(kind: 'waiting' | 'warning', trouble: string | BoardError): void {
+    const message = typeof trouble === 'string' ? trouble : `${trouble.message} ${trouble.reason}`;
+    if (Date.now() - (this.toldAt.get(message) ?? 0) < REPEAT_AFTER_MS) return;
+    this.toldAt.set(message, Date.now());
+    this.options.onEvent({ kind, message });
+  }
+
+  /** Waits out a board that is away or busy, until the runner is stopped. */
+  async patiently<T>(step: () => Promise<T>): Promise<T> {
+    for (;;) {
+      try {
+        return await step();
+      } catch (thrown) {
+        if (!isPassing(thrown) || this.signal.aborted) throw thrown;
+        this.tell('waiting', `Waiting for the board. ${toBoardError(thrown).message}`);
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+
+  private newBreaker(client: Client | null): Breaker {
+    return new Breaker(client?.name ?? null, (pause) => this.options.onEvent({ kind: 'pause', ...pause }));
+  }
+}
+
+export function isPassing(thrown: unknown): boolean {
+  return isBoardError(thrown) && PASSING_TROUBLES.includes(thrown.code);
+}

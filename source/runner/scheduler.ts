@@ -1,0 +1,244 @@
+// The runner's loop: keep as many jobs going as are allowed, until there is a reason to stop.
+import { randomBytes } from 'node:crypto';
+import type { Board } from '../model/board.ts';
+import { toBoardError } from '../model/errors.ts';
+import { formatTime } from '../model/time.ts';
+import type { RunnerRequest, RunnerStatus } from '../model/work.ts';
+import { handOutObstacle } from '../operations/claims/paused-checkout.ts';
+import { releaseOwn } from '../operations/claims/tries.ts';
+import { Housekeeper } from '../operations/team/housekeeper.ts';
+import { joinRunners, type Presence } from '../operations/team/presence.ts';
+import { followBoard, readBoard } from '../operations/waits/follow.ts';
+import { refuseHiddenWork } from '../operations/waits/waits.ts';
+import { beginJob, doJob } from './do-job.ts';
+import type { Job } from './job.ts';
+import type { Outcome, RunReport, TryReport } from './options.ts';
+import { Queue, type Taken } from './queue.ts';
+import { isPassing, type RunState } from './run-state.ts';
+import { JobWatcher } from './watch-jobs.ts';
+
+const TICK_MS = 200;
+/** Long enough for the agent to end, and for whoever asked for that to take the task's lock. */
+const AFTER_STOP_MS = 6000;
+const BLOCKED_RETRY_MS = 2000;
+const AFTER_TROUBLE_MS = 60_000;
+const STILL_HELD: Outcome[] = ['pending', 'answered', 'unreadable', 'interrupted'];
+
+export class Scheduler {
+  private readonly status: RunnerStatus;
+  private readonly presence: Presence;
+  private readonly queue: Queue;
+  private readonly housekeeper: Housekeeper;
+  private readonly watcher = new JobWatcher();
+  private readonly running = new Set<Promise<void>>();
+  /** The jobs whose claims this runner may still hold, by name and task. */
+  private readonly claims = new Map<string, Job>();
+  private readonly tries: TryReport[] = [];
+  /** Undefined when it must be read afresh. */
+  private board: Board | undefined;
+  private hasNews = true;
+  private hasStartedAgent = false;
+  private published = '';
+  private busyAt = Date.now();
+  private failure: { error: unknown } | undefined;
+  private wake = (): void => {};
+
+  constructor(private readonly run: RunState) {
+    const { session, options } = run;
+    const id = randomBytes(6).toString('hex');
+    const facts = { id, pid: process.pid, name: session.actor.name, startedAt: formatTime() };
+    this.status = { ...facts, jobs: options.team?.jobs ?? null, isPaused: false, pauses: [], agents: [] };
+    this.presence = joinRunners(session.root, id);
+    this.queue = new Queue(run);
+    this.housekeeper = new Housekeeper(session, run.plan?.target.checkout);
+  }
+
+  async work(): Promise<RunReport> {
+    const { run } = this;
+    const onBoard = (board: Board | undefined): void => {
+      this.board = board;
+      this.hasNews = true;
+      this.wake();
+    };
+    const stopFollowing = followBoard(run.session.root, { onBoard, onError: () => onBoard(undefined) });
+    const ticker = setInterval(() => this.tick(), TICK_MS);
+    run.signal.addEventListener('abort', () => this.wake());
+    this.publish();
+    const stoppedBy = await this.loop().catch((error: unknown) => this.fail(error));
+    run.stop();
+    await Promise.all(this.running);
+    clearInterval(ticker);
+    stopFollowing();
+    await this.releaseClaims(stoppedBy);
+    this.presence.leave();
+    if (this.failure || !stoppedBy) throw this.failure?.error;
+    return { agent: run.session.actor.name, stoppedBy, tries: this.tries, waiting: await this.waitingTasks() };
+  }
+
+  private async waitingTasks(): Promise<number[]> {
+    const board = await readBoard(this.run.session.root).catch(() => undefined);
+    return [...new Set(this.tries.map(({ taskId }) => taskId))].filter((id) => {
+      const task = board?.open.get(id);
+      return task && (task.submittedAt !== null || task.agentStatus === 'pending');
+    });
+  }
+
+  private async loop(): Promise<RunReport['stoppedBy']> {
+    const { signal, options, jobs } = this.run;
+    while (!signal.aborted) {
+      const woken = new Promise<void>((resolve) => {
+        this.wake = resolve;
+      });
+      if (options.isOnce && this.hasStartedAgent && jobs.size === 0) return 'once';
+      await this.startJobs().catch((error: unknown) => {
+        if (!isPassing(error)) throw error;
+        this.run.tell('waiting', `Waiting for the board. ${toBoardError(error).message}`);
+        this.board = undefined;
+      });
+      const isIdle = jobs.size === 0 && !this.status.isPaused && !this.housekeeper.isAwaitingKilled;
+      if (isIdle && Date.now() - this.busyAt >= (options.idleTimeoutSeconds ?? Number.POSITIVE_INFINITY) * 1000) {
+        if (this.run.allBreakers.some(({ pause }) => pause?.cause === 'failures')) return 'failures';
+        refuseHiddenWork(await readBoard(this.run.session.root), this.status.name);
+        return 'idle_timeout';
+      }
+      await woken;
+    }
+    return options.signal.aborted ? 'signal' : 'stop';
+  }
+
+  private hasRoom(): boolean {
+    const { options, jobs, signal } = this.run;
+    const isOnceTaken = options.isOnce && (this.hasStartedAgent || jobs.size > 0);
+    return jobs.size < (this.status.jobs ?? 1) && !this.status.isPaused && !isOnceTaken && !signal.aborted;
+  }
+
+  private async startJobs(): Promise<void> {
+    const { root } = this.run.session;
+    const obstacle = await handOutObstacle(root);
+    if (obstacle) return this.run.tell('waiting', obstacle);
+    for (const report of await this.housekeeper.tidy()) this.report({ ...report, outcome: 'done' });
+    if (!this.hasRoom() || (this.board && !this.hasNews && !this.queue.isWaiting)) return;
+    this.hasNews = false;
+    this.board ??= await readBoard(root);
+    for await (const taken of this.queue.available(this.board)) {
+      this.run.jobs.add(taken.job);
+      const running = this.runJob(taken).finally(() => this.running.delete(running));
+      this.running.add(running);
+      if (!this.hasRoom()) break;
+    }
+  }
+
+  private async runJob(taken: Taken): Promise<void> {
+    const { run } = this;
+    const { job, lock } = taken;
+    const { key, row } = job;
+    const claim = `${row.name} ${key.taskId}`;
+    try {
+      const task = await beginJob(run, job);
+      if (!task) return this.queue.passOver(key.taskId, TICK_MS * 2);
+      if (job.needsAgent) {
+        this.claims.set(claim, job);
+        this.hasStartedAgent = true;
+        if (run.plan) this.watcher.begin(job, task);
+        run.options.onEvent({ kind: 'start', taskId: task.id, title: task.title });
+      }
+      const result = await doJob(run, taken, task, this.presence.holds);
+      if (!STILL_HELD.includes(result.outcome) && !job.isTakenAway) this.claims.delete(claim);
+      if (result.isHeldUp) this.queue.passOver(key.taskId, BLOCKED_RETRY_MS);
+      // Trying a blocked landing again is no news, and no reason to go on waiting for ever.
+      if (!job.needsAgent && result.isHeldUp) return;
+      this.busyAt = Date.now();
+      this.report({
+        taskId: key.taskId,
+        title: task.title,
+        ...result,
+        ...(run.plan && job.needsAgent && { usage: row.usage }),
+      });
+    } catch (error) {
+      await this.giveUp(job, error);
+    } finally {
+      lock?.release();
+      run.jobs.delete(job);
+      this.housekeeper.lookAgain();
+      this.board = undefined;
+      this.wake();
+    }
+  }
+
+  /** Trouble with one task's file or worktree holds up no other. A bad template or a missing program would hit them all. */
+  private async giveUp(job: Job, thrown: unknown): Promise<void> {
+    const error = toBoardError(thrown);
+    if (this.run.signal.aborted) return;
+    if (job.row.phase === 'working' && error.code !== 'task_not_found') return this.fail(thrown);
+    this.run.tell('warning', `Task ${job.key.taskId} is passed over for now. ${error.message} ${error.reason}`);
+    this.queue.passOver(job.key.taskId, AFTER_TROUBLE_MS);
+    await releaseOwn(job.session, job.key, 'The runner could not go on with the task.').catch(() => {});
+  }
+
+  /** A landing that had to wait belongs to the try that submitted the work. */
+  private report(report: TryReport): void {
+    const last = this.tries.findLast(({ taskId }) => taskId === report.taskId);
+    if (last?.outcome === 'submitted' && this.run.plan && !report.usage)
+      Object.assign(last, { isHeldUp: undefined }, report);
+    else this.tries.push(report);
+    this.run.options.onEvent({ kind: 'finish', ...report });
+  }
+
+  private fail(error: unknown): undefined {
+    this.failure ??= { error };
+    this.run.stop();
+    return undefined;
+  }
+
+  private tick(): void {
+    for (const request of this.presence.takeRequests()) this.follow(request);
+    if (this.board) for (const job of this.run.jobs) this.watcher.look(job, this.board);
+    this.publish();
+    this.wake();
+  }
+
+  private follow(request: RunnerRequest): void {
+    const jobs = [...this.run.jobs];
+    this.hasNews = true;
+    if (request.kind === 'stop') this.run.stop();
+    if (request.kind === 'jobs' && this.run.plan) this.status.jobs = request.jobs;
+    if (request.kind === 'pause') {
+      this.status.isPaused = request.isPaused;
+      this.busyAt = Date.now();
+    }
+    if (request.kind === 'stop-task') {
+      this.queue.passOver(request.taskId, AFTER_STOP_MS);
+      jobs.find(({ key }) => key.taskId === request.taskId)?.takeAway();
+    }
+    if (request.kind === 'permission') {
+      const job = jobs.find(({ row }) => row.permission?.id === request.id);
+      const asked = job?.row.permission;
+      if (asked && request.isAllowed && request.isAlways) this.run.alwaysAllowed.add(`${asked.tool}\0${asked.text}`);
+      job?.answerPermission?.(request);
+    }
+  }
+
+  private publish(): void {
+    this.status.agents = [...this.run.jobs].map(({ row }) => row);
+    this.status.pauses = this.run.allBreakers.flatMap(({ pause }) => pause ?? []);
+    const text = JSON.stringify(this.status);
+    if (text === this.published) return;
+    this.published = text;
+    this.presence.publish(this.status);
+    this.run.options.onEvent({ kind: 'status', status: JSON.parse(text) });
+  }
+
+  private async releaseClaims(stoppedBy: RunReport['stoppedBy'] | undefined): Promise<void> {
+    const { options, plan } = this.run;
+    const isOrderly = !this.failure && stoppedBy !== 'signal' && stoppedBy !== 'stop';
+    if (isOrderly && options.isNameLasting && !plan) return;
+    const cause = this.failure && !plan ? ` ${toBoardError(this.failure.error).message}` : '';
+    const reason = stoppedBy === 'signal' ? 'The runner was interrupted.' : `The runner stopped.${cause}`;
+    for (const { session, key } of this.claims.values()) {
+      await releaseOwn(session, key, reason).catch((thrown: unknown) => {
+        const { code, message } = toBoardError(thrown);
+        if (code !== 'task_not_found') this.run.tell('warning', `Task ${key.taskId} may still be claimed. ${message}`);
+      });
+    }
+  }
+}

@@ -1,0 +1,134 @@
+// A task's way through a team: its worktree, its agent, its check and its landing.
+import { newsSince } from '../agents/prompt/work.ts';
+import { isBoardError } from '../model/errors.ts';
+import type { Task } from '../model/task.ts';
+import { addUsage } from '../model/usage.ts';
+import { addRun } from '../operations/claims/tries.ts';
+import { type HeldWork, snapshotOf, type WorkLock } from '../operations/work/held-work.ts';
+import { checkAndLand, sendBackWith } from '../operations/work/land.ts';
+import { agentFolder, openWork, prepareWorktree, type WorkPlan } from '../operations/work/start.ts';
+import { type Ended, recordTry } from './end-try.ts';
+import type { Job } from './job.ts';
+import type { TryReport } from './options.ts';
+import { runAgent, type Stage } from './run-agent.ts';
+import type { RunState } from './run-state.ts';
+
+export type Result = Pick<TryReport, 'outcome' | 'cause' | 'landed' | 'isHeldUp'>;
+
+export function mayLand(
+  { options }: RunState,
+  task: Pick<Task, 'review' | 'submittedAt' | 'isDraft' | 'archivedAt'>,
+): boolean {
+  return (
+    options.team?.land === 'auto' && !task.review && !task.isDraft && !task.archivedAt && task.submittedAt !== null
+  );
+}
+
+function resumeOf({ client }: Job, { record }: HeldWork, task: Task): Stage['resume'] {
+  const { conversation } = record;
+  if (!conversation || conversation.client !== client?.name) return undefined;
+  return { conversationId: conversation.id, news: newsSince(task, record), usedBefore: conversation.used };
+}
+
+/** Undefined if git can't read the worktree. The check will say why. */
+const treeOf = (work: HeldWork): Promise<string | undefined> =>
+  snapshotOf(work.record).then(
+    ({ tree }) => tree,
+    () => undefined,
+  );
+
+async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task): Promise<Ended> {
+  const facts = { historyLength: task.history.length, startedAt: Date.now() };
+  const { checked } = work.record;
+  if (checked) work.save({ checked: { ...checked, submittedAt: null }, blocked: undefined });
+  const failedSetup = await prepareWorktree(work);
+  if (failedSetup) {
+    job.lastOutput = failedSetup.detail;
+    return { ...facts, subject: 'setup', ending: failedSetup.ending, isCleanExit: false, hasChangedFiles: false };
+  }
+
+  const before = await treeOf(work);
+  const resume = resumeOf(job, work, task);
+  const result = await runAgent(run, job, {
+    folder: agentFolder(work.record),
+    holds: work.worktree.holds,
+    work,
+    resume,
+  });
+  work.log('runner', 'message', `The agent ${result.ending}.`);
+  if (job.conversationId && job.client) {
+    const used =
+      job.conversationId === resume?.conversationId ? addUsage([resume.usedBefore, job.row.usage]) : job.row.usage;
+    work.save({
+      conversation: { client: job.client.name, id: job.conversationId, used, historyLength: facts.historyLength },
+    });
+  }
+  return { ...facts, ...result, hasChangedFiles: (await treeOf(work)) !== before };
+}
+
+async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<Result> {
+  const task = await work.readTask();
+  if (!task?.submittedAt) return { outcome: 'withdrawn' };
+  const isSameSubmission = (latest: Task): boolean => latest.submittedAt === task.submittedAt;
+  job.isWatched = true;
+  try {
+    const landing = await checkAndLand(work, task, {
+      mayLand: (latest) => isSameSubmission(latest) && mayLand(run, latest),
+    });
+    job.isWatched = false;
+    if (landing.outcome === 'back')
+      return { outcome: await sendBackWith(work, landing.setback), cause: landing.setback.summary };
+    const landed = (await work.readTask())?.landed;
+    const isNew = landing.outcome === 'done' && landed && landed.commit !== task.landed?.commit;
+    return { outcome: landing.outcome, ...(isNew && { landed: landed.commit }) };
+  } catch (error) {
+    if (!isBoardError(error) || (error.code !== 'land_blocked' && error.code !== 'not_trusted')) throw error;
+    run.tell('waiting', error.code === 'not_trusted' ? error : error.message);
+    return { outcome: 'submitted', isHeldUp: true };
+  }
+}
+
+async function work(run: RunState, job: Job, held: HeldWork): Promise<Result> {
+  const task = job.needsAgent && (await held.readTask());
+  if (task) {
+    const ended = await tryInWorktree(run, job, held, task);
+    const outcome = await recordTry(run, job, ended);
+    if (outcome !== 'submitted') return { outcome, cause: `The ${ended.subject ?? 'agent'} ${ended.ending}.` };
+  }
+  job.row.phase = 'checking';
+  return run.patiently(() => checkSubmitted(run, job, held));
+}
+
+export async function workInTeam(
+  run: RunState,
+  job: Job,
+  task: Task & { uid: string },
+  lock: WorkLock,
+  plan: WorkPlan,
+): Promise<Result> {
+  const { row, session, key } = job;
+  const onPhase = (phase: Job['row']['phase']): void => {
+    row.phase = phase;
+  };
+  const held = await run.patiently(() => openWork(session, task, lock, plan, { signal: job.signal, onPhase }));
+  row.worktree = held.record.worktree;
+  try {
+    const result = await work(run, job, held).catch((error: unknown): Result => {
+      if (!job.signal.aborted) throw error;
+      return { outcome: run.signal.aborted ? 'interrupted' : 'withdrawn' };
+    });
+    if (job.agentSeconds !== undefined) {
+      const facts = {
+        at: row.startedAt,
+        by: row.name,
+        client: row.client,
+        outcome: result.outcome,
+        seconds: job.agentSeconds,
+      };
+      await run.patiently(() => addRun(session, key, { ...facts, ...row.usage })).catch(() => {});
+    }
+    return result;
+  } finally {
+    held.close();
+  }
+}

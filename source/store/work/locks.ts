@@ -1,0 +1,78 @@
+// Kernel locks, which end with their holder. So a free lock also proves that whoever held it is gone.
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { tryLock, unlock } from 'fs-native-extensions';
+import { BoardError } from '../../model/errors.ts';
+import { ifPossible } from '../files.ts';
+import { dataFolder, ensurePrivateFolder, workPath } from './place.ts';
+
+/** A child process that is given `descriptor` keeps the lock held if this process is killed. */
+export type WorkLock = { descriptor: number; release: () => void };
+
+export function tryLockFile(file: string): WorkLock | undefined {
+  ensurePrivateFolder(path.dirname(file));
+  const descriptor = fs.openSync(file, 'a+', 0o600);
+  // Its last holder may have deleted the file after it was opened here.
+  if (tryLock(descriptor) && fs.statSync(file, { throwIfNoEntry: false })?.ino === fs.fstatSync(descriptor).ino) {
+    const release = (): void => {
+      fs.rmSync(file, { force: true });
+      unlock(descriptor);
+      fs.closeSync(descriptor);
+    };
+    return { descriptor, release };
+  }
+  fs.closeSync(descriptor);
+  return undefined;
+}
+
+export const tryWorkLock = (root: string, name: string): WorkLock | undefined =>
+  tryLockFile(workPath(root, 'locks', name));
+
+const POLL_MS = 15;
+
+export async function awaitWorkLock(root: string, name: string, signal?: AbortSignal): Promise<WorkLock> {
+  for (let tries = 1; ; tries++) {
+    signal?.throwIfAborted();
+    const lock = tryWorkLock(root, name);
+    if (lock) return lock;
+    await sleep(tries < 200 ? POLL_MS : POLL_MS * 10);
+  }
+}
+
+export async function withWorkLock<T>(
+  root: string,
+  name: string,
+  work: () => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
+  const lock = await awaitWorkLock(root, name, signal);
+  try {
+    return await work();
+  } finally {
+    lock.release();
+  }
+}
+
+/** Below the ranges from which systems pick ports for outgoing connections. */
+const PORTS = { first: 21_000, last: 30_990, step: 10 };
+
+/** The first of ten ports that no other task on this machine has, on any board. */
+export function reservePorts(): WorkLock & { port: number } {
+  for (let port = PORTS.first; port <= PORTS.last; port += PORTS.step) {
+    const lock = tryLockFile(path.join(dataFolder(), 'ports', String(port)));
+    if (lock) return { ...lock, port };
+  }
+  throw new BoardError('database_busy', 'A thousand tasks are at work on this machine.', 'Stop some of them.');
+}
+
+/** Takes a shared lock for a moment, so that two who ask at once don't take each other for the holder. */
+export function isLocked(file: string): boolean {
+  let isHeld = false;
+  ifPossible(() => {
+    const descriptor = fs.openSync(file, 'r');
+    isHeld = !tryLock(descriptor, { shared: true });
+    fs.closeSync(descriptor);
+  });
+  return isHeld;
+}
