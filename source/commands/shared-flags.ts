@@ -7,6 +7,8 @@ export const REASON: Flag = { value: 'TEXT', isLongText: true, help: "Why, for t
 
 export const ASSIGNEE: Flag = { value: 'WHO', choices: ['ai', 'human'], help: 'Whose task it is' };
 
+export const OWNER: Flag = { value: 'NAME', help: "The person who answers for it, by git's user.name, or me" };
+
 export const PROGRESS_FLAGS: Record<string, Flag> = {
   'include-pending': { help: 'Add the tasks that wait for a decision' },
   'include-done': { value: 'COUNT', help: 'Add that many recently finished tasks of unfinished epics' },

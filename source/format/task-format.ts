@@ -1,6 +1,7 @@
 import { CONDITION_FIELDS, TASK_FIELDS } from '../model/fields.ts';
 import { LIMITS } from '../model/limits.ts';
 import { derivedRequestId } from '../model/rules/decisions.ts';
+import { parseParty } from '../model/spelling.ts';
 import { type Condition, highestConditionNumber, type Task, type TaskFields, withValidState } from '../model/task.ts';
 import { shorten } from '../text/length.ts';
 import type { MarkdownFile } from './frontmatter/document.ts';
@@ -67,6 +68,12 @@ export function readTask(id: number, file: MarkdownFile): { task: Task; stored: 
     body: file.body,
     acceptanceError,
   });
+  if (task.owner && parseParty(task.owner)) {
+    file.warn(
+      ['owner'],
+      `is a person's name. To say whether a person or an agent does the work, rename it to assignee.`,
+    );
+  }
   if (task.pendingRequest) task.pendingRequestId ??= derivedRequestId(task.pendingRequest);
   else if (task.agentStatus === 'pending') {
     file.warn(['agentStatus'], `is pending, but there is no question. Run \`agboard state ${id} idle\`, or ask one.`);

@@ -111,15 +111,8 @@ const RUN_KEYS: KeysFor<Run> = {
 export const TASK_FIELDS = {
   uid: { ...TEXT_OR_NULL, merge: 'identity', undo: 'never', indexed: true },
   title: { shape: 'title', default: '', merge: 'latest', undo: 'value', indexed: true, name: 'title' },
-  assignee: {
-    shape: 'party',
-    default: 'ai',
-    merge: 'latest',
-    undo: 'value',
-    indexed: true,
-    name: 'assignee',
-    synonyms: ['owner'],
-  },
+  assignee: { shape: 'party', default: 'ai', merge: 'latest', undo: 'value', indexed: true, name: 'assignee' },
+  owner: { ...TEXT_OR_NULL, isAddition: true, merge: 'latest', undo: 'value', indexed: true, name: 'owner' },
   epicId: {
     shape: 'epicId',
     default: null,

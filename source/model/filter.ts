@@ -1,6 +1,7 @@
 // The one task filter: for the flags of a list, and for the query that is typed on the board.
 import { foldForSearch } from '../text/fold.ts';
 import type { Board } from './board.ts';
+import { isSamePerson } from './people.ts';
 import { blockedBy, isReady } from './readiness.ts';
 import { isOpen, type TaskSummary } from './summary.ts';
 import type { AgentState, Lane, Party } from './task.ts';
@@ -15,6 +16,9 @@ export type TaskFilter = {
   epicId?: string | undefined;
   labels?: string[] | undefined;
   assignee?: Party | undefined;
+  owner?: string | undefined;
+  /** Whom the query's `is:mine` means. */
+  me?: string | undefined;
   /** Terms such as `coupon label:ui is:ready`. Quotes hold a term together, as in `label:"good first"`. */
   query?: string | undefined;
   /** What the query's `body:` terms look in. */
@@ -23,12 +27,13 @@ export type TaskFilter = {
 
 type Test = (task: TaskSummary, board: Board) => boolean;
 
-const STATES: Record<string, Test> = {
+const STATES: Record<string, (task: TaskSummary, board: Board, me: string | undefined) => boolean> = {
   pending: (task) => task.agentStatus === 'pending',
   running: (task) => task.agentStatus === 'running',
   blocked: (task, board) => isOpen(task) && blockedBy(task, board).length > 0,
   ready: (task, board) => isReady(task, board),
-  mine: (task) => task.assignee === 'human',
+  // An agent's task that nobody owns is left out, or on a board without owners this would match everything.
+  mine: (task, _board, me) => (task.owner ? isSamePerson(task.owner, me) : task.assignee === 'human'),
   draft: (task) => task.isDraft,
   submitted: (task) => task.submittedAt !== null,
 };
@@ -49,20 +54,21 @@ function textOf(task: TaskSummary): string {
 }
 
 /** A value counts from its first letter, so the cards narrow down while it is being typed. */
-function testFor(term: string, bodies: Bodies | undefined): Test {
-  const [, key, value = ''] = /^(#(?=\d*$)|epic:|label:|body:|is:)(.*)$/.exec(term) ?? [];
+function testFor(term: string, { bodies, me }: Pick<TaskFilter, 'bodies' | 'me'>): Test {
+  const [, key, value = ''] = /^(#(?=\d*$)|epic:|label:|owner:|body:|is:)(.*)$/.exec(term) ?? [];
   const starts = (text: string): boolean => foldForSearch(text).startsWith(value);
   if (!key) return (task) => String(task.id) === term || textOf(task).includes(term);
   if (!value) return () => true;
   if (key === '#') return (task) => task.id === Number(value);
   if (key === 'label:') return (task) => task.labels.some(starts);
   if (key === 'body:') return (task) => bodies?.get(task.id)?.text.includes(value) ?? false;
+  if (key === 'owner:') return (task) => starts(task.owner ?? 'none');
   if (key === 'epic:') return (task) => starts(task.epicId ?? 'none');
   const tests = Object.entries(STATES).filter(([name]) => starts(name));
-  return (task, board) => tests.some(([, test]) => test(task, board));
+  return (task, board) => tests.some(([, test]) => test(task, board, me));
 }
 
-function testsFor({ lane, state, epicId, labels = [], assignee, query = '', bodies }: TaskFilter): Test[] {
+function testsFor({ lane, state, epicId, labels = [], assignee, owner, query = '', bodies, me }: TaskFilter): Test[] {
   const equals = <Key extends keyof TaskSummary>(key: Key, value: TaskSummary[Key] | undefined): Test[] =>
     value ? [(task) => task[key] === value] : [];
   const hasLabel =
@@ -75,8 +81,9 @@ function testsFor({ lane, state, epicId, labels = [], assignee, query = '', bodi
     ...equals('agentStatus', state),
     ...equals('epicId', epicId),
     ...equals('assignee', assignee),
+    ...(owner === undefined ? [] : [(task: TaskSummary) => isSamePerson(task.owner, owner)]),
     ...labels.map(hasLabel),
-    ...terms.map((term) => testFor(term.replaceAll('"', ''), bodies)),
+    ...terms.map((term) => testFor(term.replaceAll('"', ''), { bodies, me })),
   ];
 }
 

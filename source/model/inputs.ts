@@ -6,7 +6,7 @@ import { isLongerThan } from '../text/length.ts';
 import { withCommas } from '../text/numbers.ts';
 import { BoardError, type ErrorCode } from './errors.ts';
 import { LIMITS } from './limits.ts';
-import { parseColor } from './spelling.ts';
+import { parseColor, parseParty } from './spelling.ts';
 import { AGENT_STATES, LANES, PARTIES } from './task.ts';
 
 const TEXT = 'must be text';
@@ -38,6 +38,11 @@ const taskFields = {
   title: line(LIMITS.title),
   body: z.string(TEXT),
   assignee: z.enum(PARTIES, 'must be ai or human'),
+  owner: z.nullable(
+    line(LIMITS.agentName).check(
+      z.refine((name) => !parseParty(name), "must be a person's name, since ai and human are values of the assignee"),
+    ),
+  ),
   epicId: z.nullable(z.string(TEXT)),
   isDraft: z.boolean('must be true or false'),
   review: z.boolean('must be true or false'),

@@ -61,6 +61,8 @@ export type TaskFields = {
   uid: string | null;
   title: string;
   assignee: Party;
+  /** The person who answers for it, whether a person or an agent does the work. */
+  owner: string | null;
   epicId: string | null;
   taskStatus: Lane;
   agentStatus: AgentState;

@@ -20,7 +20,7 @@ export type TaskRow = Pick<
   | 'claimedBy'
   | 'acceptance'
   | 'updatedAt'
-> & { blockedBy: number[] };
+> & { blockedBy: number[]; owner?: string };
 
 export type Counts = Record<Lane | 'archived', number>;
 export type EpicView = Omit<Epic, 'createdAt'> & { counts: Counts };
@@ -54,6 +54,7 @@ export function taskRow(task: TaskSummary, board: Board): TaskRow {
     claimedBy: task.claimedBy,
     acceptance: task.acceptance,
     updatedAt: task.updatedAt,
+    owner: task.owner ?? undefined,
   };
 }
 

@@ -9,6 +9,7 @@ import { formatTime } from '../model/time.ts';
 import { type TaskView, taskView } from '../model/views.ts';
 import { type Transaction, transact } from '../store/writing/transaction.ts';
 import { noteAgentsId, refuseOldId } from './claims/renumbered.ts';
+import { personName } from './people.ts';
 import type { Session } from './session.ts';
 
 /** `task` is for showing. `before` and `after` are as stored, for undoing; a new task has no `before`. */
@@ -34,8 +35,10 @@ export function write<T>(
     session.onBusy?.();
     return true;
   };
+  // Git is asked while the board is being read.
+  const name = session.actor.kind === 'human' ? personName(session.root) : undefined;
   const workAndSettle = async (transaction: Transaction): Promise<T> => {
-    const result = await work(transaction, { actor: session.actor, now: formatTime() });
+    const result = await work(transaction, { actor: session.actor, personName: await name, now: formatTime() });
     settleTickedTasks(transaction);
     return result;
   };

@@ -6,7 +6,7 @@ import { loadVisible } from './actions/loading.ts';
 import { guideStep } from './state/guide.ts';
 import { initialState, type Size } from './state/state.ts';
 import { type Host, Ui } from './state/ui.ts';
-import { inboxOf } from './views/inbox/state.ts';
+import { ownInboxOf } from './views/inbox/state.ts';
 import { VIEWS } from './views/index.ts';
 
 export type BoardOptions = {
@@ -37,7 +37,7 @@ function blankBoard(cwd: string): Board {
 }
 
 async function settle(ui: Ui): Promise<void> {
-  const waiting = inboxOf(ui.state).filter(({ kind }) => kind === 'question').length;
+  const waiting = ownInboxOf(ui.state).filter(({ kind }) => kind === 'question').length;
   const count = waiting > 0 ? `▲ ${plural(waiting, 'question')} · ` : '';
   ui.host.setTitle(`${count}${ui.state.board.settings.name} · agboard`);
   await loadVisible(ui);

@@ -65,7 +65,8 @@ Agents' older entries are left out. \`agboard show {{ task.id }} --json\` has th
 {%- endif %}
 {% for entry in notes %}
 {%- if loop.revindex <= 20 or entry.actor | default("human") == "human" %}
-- {{ entry.at }} {{ entry.by | default(entry.actor | default("board")) }}: \
+- {{ entry.at }} {{ entry.by | default(entry.actor | default("board")) }}\
+{{ " (a person)" if entry.by is defined and entry.actor | default("") == "human" else "" }}: \
 {{ "Sent back: " if entry.kind == "send-back" else "" }}{{ entry.reason | indent(2) }}
 {%- endif %}
 {%- endfor %}

@@ -14,6 +14,7 @@ export function statusWords(task: TaskSummary, blockedBy: number[]): string[] {
     task.archivedAt && 'archived',
     task.isDraft && 'draft',
     task.assignee === 'human' && 'for a person',
+    task.owner && `owned by ${safeLine(task.owner)}`,
     agentStatus === 'pending' && paint('yellow', 'needs an answer'),
     task.submittedAt && paint('yellow', 'needs review'),
     agentStatus === 'running' && paint('green', 'running'),

@@ -4,13 +4,13 @@ import { assigneeOf, ifGiven, labelsOf } from '../../cli/values.ts';
 import { messageOf } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { taskReply, tasksReply } from '../display/status.ts';
-import { ASSIGNEE } from '../shared-flags.ts';
+import { ASSIGNEE, OWNER } from '../shared-flags.ts';
 
 export const command: Command = {
   args: '[TITLE]',
   summary: 'Add a task to Todo',
   details:
-    'With --batch in place of TITLE, it adds all the tasks of a JSON array, or none. Each has a title, and may have key, body, acceptance, epicId, labels, dependsOn, assignee, isDraft and review. dependsOn names keys of the batch or task IDs. The other flags then apply to every task.',
+    'With --batch in place of TITLE, it adds all the tasks of a JSON array, or none. Each has a title, and may have key, body, acceptance, epicId, labels, dependsOn, assignee, owner, isDraft and review. dependsOn names keys of the batch or task IDs. The other flags then apply to every task.',
   flags: {
     desc: { value: 'TEXT', isLongText: true, help: 'The body, in Markdown' },
     ac: { value: 'TEXT', isRepeatable: true, help: 'An acceptance condition' },
@@ -18,6 +18,7 @@ export const command: Command = {
     label: { value: 'LABEL', isRepeatable: true, help: 'A label' },
     'depends-on': { value: 'ID', isRepeatable: true, help: 'A task that must be done first' },
     assignee: ASSIGNEE,
+    owner: OWNER,
     draft: { help: 'Keep it from agents for now' },
     review: { help: 'A person signs it off' },
     batch: { value: 'FILE', help: 'Add several tasks from a JSON file, or from stdin for -' },
@@ -63,6 +64,7 @@ async function run(call: Call): Promise<Reply> {
   const fields = {
     body: await call.longText('desc'),
     assignee: ifGiven(call.value('assignee'), assigneeOf),
+    owner: call.value('owner'),
     epicId: call.value('epic'),
     isDraft: call.has('draft') || undefined,
     review: call.has('review') || undefined,
@@ -73,7 +75,9 @@ async function run(call: Call): Promise<Reply> {
   if (file !== undefined) {
     const batch = await readBatchFile(file);
     const { addTasks } = await import('../../operations/tasks/batch.ts');
-    return tasksReply(await addTasks(await call.session(), batch, fields), 'The batch is empty.');
+    const { ownerNamed } = await import('../../operations/people.ts');
+    const owner = fields.owner && (await ownerNamed(await call.root(), fields.owner));
+    return tasksReply(await addTasks(await call.session(), batch, { ...fields, owner }), 'The batch is empty.');
   }
   const { addTask } = await import('../../operations/tasks/content.ts');
   return taskReply(await addTask(await call.session(), { title: call.arg(0), ...fields }));

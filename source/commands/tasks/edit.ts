@@ -2,7 +2,7 @@ import { type Call, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { assigneeOf, ifGiven, labelsOf } from '../../cli/values.ts';
 import { taskReply, tasksReply } from '../display/status.ts';
-import { ASSIGNEE } from '../shared-flags.ts';
+import { ASSIGNEE, OWNER } from '../shared-flags.ts';
 
 export const command: Command = {
   args: 'ID',
@@ -18,6 +18,8 @@ export const command: Command = {
     'depends-on': { value: 'ID', isRepeatable: true, help: 'Add a dependency' },
     'remove-depends-on': { value: 'ID', isRepeatable: true, help: 'Remove a dependency' },
     assignee: ASSIGNEE,
+    owner: OWNER,
+    'clear-owner': { help: "Make it nobody's" },
     draft: { isNegatable: true, help: 'Keep it from agents, or release it' },
     review: { isNegatable: true, help: 'Whether a person signs it off' },
   },
@@ -39,10 +41,12 @@ async function run(call: Call): Promise<Reply> {
     throw usageError('There is nothing to change.', 'Give a flag such as --title. `agboard edit --help` lists them.');
   }
   call.refuseTogether('epic', 'clear-epic');
+  call.refuseTogether('owner', 'clear-owner');
   const edit = {
     title: call.value('title'),
     body: await call.replacingText('desc', () => hasBody(call)),
     assignee: ifGiven(call.value('assignee'), assigneeOf),
+    owner: call.has('clear-owner') ? null : call.value('owner'),
     epicId: call.has('clear-epic') ? null : call.value('epic'),
     isDraft: call.toggle('draft'),
     review: call.toggle('review'),

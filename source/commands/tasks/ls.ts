@@ -3,7 +3,7 @@ import type { Command, Reply } from '../../cli/command.ts';
 import { assigneeOf, ifGiven, labelsOf, laneOf, stateOf } from '../../cli/values.ts';
 import { taskRow } from '../../model/views.ts';
 import { filterTasks, readBoard } from '../../operations/reading/lists.ts';
-import { ASSIGNEE } from '../shared-flags.ts';
+import { ASSIGNEE, OWNER } from '../shared-flags.ts';
 
 export const command: Command = {
   summary: 'List tasks',
@@ -15,6 +15,7 @@ export const command: Command = {
     epic: { value: 'EPIC', help: 'Only that epic' },
     label: { value: 'LABEL', isRepeatable: true, help: 'Only tasks with that label' },
     assignee: { ...ASSIGNEE, help: "Only agents' or people's tasks" },
+    owner: { ...OWNER, help: "Only that person's tasks, or with me your own" },
     ready: { help: 'Only what an agent could take now' },
     archived: { help: 'The archived tasks instead' },
   },
@@ -25,7 +26,10 @@ export const command: Command = {
 };
 
 async function run(call: Call): Promise<Reply> {
+  const root = await call.root();
+  const owner = call.value('owner');
   const filter = {
+    owner: owner && (await (await import('../../operations/people.ts')).ownerNamed(root, owner)),
     lane: ifGiven(call.value('column'), laneOf),
     state: ifGiven(call.value('state'), stateOf),
     assignee: ifGiven(call.value('assignee'), assigneeOf),
@@ -34,7 +38,7 @@ async function run(call: Call): Promise<Reply> {
     readyFor: call.has('ready') ? (await call.actor()).name : undefined,
     archived: call.has('archived'),
   };
-  const board = await readBoard(await call.root());
+  const board = await readBoard(root);
   const tasks = filterTasks(board, filter);
   return {
     json: { tasks: tasks.map((task) => taskRow(task, board)), problems: board.problems },

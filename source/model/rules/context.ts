@@ -11,6 +11,8 @@ export type Actor = {
 /** Who acts, and when. The board itself, finishing a task that was ticked in its file, is no actor. */
 export type Context = {
   actor?: Actor;
+  /** For a person: the name that signs their entries, if they have one. */
+  personName?: string | undefined;
   now: string;
   /** The tasks whose branch is known to hold no work. */
   emptyBranches?: ReadonlySet<number>;
@@ -20,12 +22,18 @@ export type Context = {
 export type Rule = (task: Task, context: Context) => Task;
 
 /** Appends a history entry. One without `kind` is a note. */
-export function record(task: Task, { actor, now }: Context, kind: string | undefined, reason: string): Task {
+export function record(
+  task: Task,
+  { actor, personName, now }: Context,
+  kind: string | undefined,
+  reason: string,
+): Task {
+  const by = actor?.kind === 'ai' ? actor.name : personName;
   const entry = {
     at: now,
     ...(kind && { kind }),
     ...(actor && { actor: actor.kind }),
-    ...(actor?.kind === 'ai' && { by: actor.name }),
+    ...(by && { by }),
     reason,
   };
   return { ...task, history: [...task.history, entry] };

@@ -35,10 +35,10 @@ const row = z.extend(
   },
 );
 
-export const taskRow = z.extend(
-  row,
-  z.pick(task, { epicId: true, labels: true, blockedBy: true, claimedBy: true, updatedAt: true }).shape,
-) satisfies z.ZodMiniType<TaskRow>;
+export const taskRow = z.extend(row, {
+  ...z.pick(task, { epicId: true, labels: true, blockedBy: true, claimedBy: true, updatedAt: true }).shape,
+  owner: z.optional(text),
+}) satisfies z.ZodMiniType<TaskRow>;
 
 export const counts = z.object({ todo: count, doing: count, done: count, archived: count });
 

@@ -6,6 +6,7 @@ import { clientTitles } from '../../clients/index.ts';
 import type { Board } from '../../model/board.ts';
 import { tickedTasks } from '../../model/readiness.ts';
 import { unsentKeeper } from '../../operations/editing/unsent.ts';
+import { personName } from '../../operations/people.ts';
 import { personSession } from '../../operations/session.ts';
 import { currentBranch } from '../../operations/versioning/branch.ts';
 import { followBoard } from '../../operations/waits/follow.ts';
@@ -65,13 +66,13 @@ function follow(ui: Ui, root: string): Promise<Board> {
 }
 
 export async function openBoardAt(ui: Ui, root: string, banner?: string): Promise<void> {
-  const board = await follow(ui, root);
+  const [me, board] = await Promise.all([personName(root), follow(ui, root)]);
   ui.leftBehind = unsentTexts(ui);
   ui.keepUnsent?.(true);
   const keep = unsentKeeper(root);
   ui.keepUnsent = (isLast) => keep(unsentFields(ui), isLast);
   ui.restored = [];
-  ui.state = { ...initialState(ui.state.views, board, ui.state.size, banner), jobs: ui.state.jobs };
+  ui.state = { ...initialState(ui.state.views, board, ui.state.size, banner), me, jobs: ui.state.jobs };
   ui.session = personSession(root);
   ui.undoStack = [];
   ui.drafts.clear();

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { TaskEdit } from '../../model/inputs.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { TASK_DEFAULTS } from '../../model/task.ts';
+import { ownerNamed } from '../../operations/people.ts';
 import { showTask } from '../../operations/reading/show.ts';
 import { openForm } from '../dialogs/actions.ts';
 import { choiceInput, type FormValues, textInput } from '../dialogs/state.ts';
@@ -12,7 +13,7 @@ import { selectedTask, targetTasks } from '../state/selection.ts';
 import type { Ui } from '../state/ui.ts';
 import { change, idsOf, nameTasks } from './changes.ts';
 import { revealTask } from './navigation.ts';
-import { epicOptions, OWNERS, readTaskInputs, splitLabels, taskInputs } from './task-inputs.ts';
+import { ASSIGNEES, epicOptions, readTaskInputs, splitLabels, taskInputs } from './task-inputs.ts';
 
 const KEEP = { value: '=', label: 'As it is' };
 
@@ -53,7 +54,7 @@ async function editOne(ui: Ui, id: number): Promise<void> {
 function editMany(ui: Ui, tasks: TaskSummary[]): void {
   const inputs = [
     choiceInput('epicId', 'Epic', [KEEP, ...epicOptions(ui.state.board)], KEEP.value),
-    choiceInput('assignee', 'Owner', [KEEP, ...OWNERS], KEEP.value),
+    choiceInput('assignee', 'For', [KEEP, ...ASSIGNEES], KEEP.value),
     textInput('line', 'add', 'Add labels'),
     textInput('line', 'remove', 'Drop labels'),
   ];
@@ -75,6 +76,23 @@ export async function editTasks(ui: Ui): Promise<void> {
   const tasks = targetTasks(ui.state);
   if (tasks.length > 1) editMany(ui, tasks);
   else if (tasks[0]) await editOne(ui, tasks[0].id);
+}
+
+export function setOwner(ui: Ui): void {
+  const tasks = targetTasks(ui.state);
+  const submit = (value: FormValues): Promise<void> =>
+    change(ui, async ({ operations, session, record }) => {
+      const typed = value('owner').trim();
+      const owner = typed ? await ownerNamed(session.root, typed) : null;
+      record(...(await operations.editTasks(session, idsOf(tasks), { owner })));
+      return `${owner ?? 'Nobody'} owns ${nameTasks(tasks)}.`;
+    });
+  const input = textInput('line', 'owner', 'Owner', tasks[0]?.owner ?? '', 'A name, or me. Empty is nobody.');
+  const hint = (): string[] => {
+    const owners = new Set([...ui.state.board.tasks.values()].flatMap(({ owner }) => owner ?? []));
+    return owners.size > 0 ? [`On this board: ${[...owners].join(', ')}`] : [];
+  };
+  openForm(ui, { title: `Who owns ${nameTasks(tasks)}?`, inputs: [{ ...input, hint }], submit });
 }
 
 export function comment(ui: Ui, tasks: Array<{ id: number }> = targetTasks(ui.state)): void {

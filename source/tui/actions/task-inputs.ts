@@ -14,7 +14,7 @@ const YES_OR_NO = (no: string, yes: string): Option[] => [
   { value: 'yes', label: yes },
 ];
 
-export const OWNERS: Option[] = [
+export const ASSIGNEES: Option[] = [
   { value: 'ai', label: 'An agent' },
   { value: 'human', label: 'Me' },
 ];
@@ -54,7 +54,7 @@ export function taskInputs(board: Board, task: Task): FormInput[] {
       hint: (text) => dependencyHints(board, task, text),
     },
     choiceInput('epicId', 'Epic', epicOptions(board), task.epicId ?? ''),
-    choiceInput('assignee', 'Owner', OWNERS, task.assignee),
+    choiceInput('assignee', 'For', ASSIGNEES, task.assignee),
     choiceInput('isDraft', 'Draft', YES_OR_NO('No', 'Yes, keep agents off'), task.isDraft ? 'yes' : ''),
     choiceInput('review', 'Review', YES_OR_NO('No', 'Yes, I sign it off'), task.review ? 'yes' : ''),
     textInput('line', 'labels', 'Labels', task.labels.join(', '), 'With commas between'),
@@ -87,7 +87,7 @@ function readLabels(text: string, known: string[]): string[] {
 }
 
 /** `opened` is the task that the form was filled from. */
-export function readTaskInputs(value: FormValues, opened?: Task): Required<NewTask> {
+export function readTaskInputs(value: FormValues, opened?: Task): Required<Omit<NewTask, 'owner'>> {
   return {
     title: value('title'),
     acceptance: readConditions(value('acceptance'), opened?.acceptance ?? []),

@@ -1,4 +1,5 @@
 // The small marks that tell a task's state. Each has a symbol or a word, so that none rests on colour.
+import { concerns } from '../../model/people.ts';
 import { blockedBy, isSilent, silentSince } from '../../model/readiness.ts';
 import { isOpen, type TaskSummary } from '../../model/summary.ts';
 import { formatSpan } from '../../model/time.ts';
@@ -7,7 +8,7 @@ import { nextReadyId } from '../state/lists.ts';
 import type { State } from '../state/state.ts';
 import { bold, type Line, muted, type Span, span } from '../text/line.ts';
 
-export type Moment = Pick<State, 'board' | 'now'>;
+export type Moment = Pick<State, 'board' | 'now' | 'me'>;
 
 export function age(time: string | null, now: number): string {
   if (!time) return '';
@@ -35,7 +36,9 @@ export function stateBadge(task: TaskSummary, { board, now }: Moment): Line {
   return task.id === nextReadyId(board) ? [span('next', 'accent')] : [];
 }
 
-export function ownerBadge(task: TaskSummary): Line {
+/** Another person's task names them. `you` marks work for the reader to do, not an agent's task that they own. */
+export function ownerBadge(task: TaskSummary, { me }: Moment): Line {
+  if (!concerns(task, me)) return [muted(`@${task.owner}`)];
   return task.assignee === 'human' ? [span('you', isOpen(task) ? 'code' : 'muted')] : [];
 }
 

@@ -1,5 +1,6 @@
 // A whole task as lines, for the Detail pane and the Inbox.
 import type { Board } from '../../model/board.ts';
+import { concerns, isOwnEntry } from '../../model/people.ts';
 import { describeAnswer } from '../../model/rules/decisions.ts';
 import { isOpen, summarize } from '../../model/summary.ts';
 import { type HistoryEntry, LANE_NAMES } from '../../model/task.ts';
@@ -21,8 +22,9 @@ const MAX_HISTORY = 200;
 const bodyLines = rememberLast(markdownLines);
 
 /** With a space after it, unless nobody is named. */
-export function authorOf({ actor, by }: HistoryEntry): Span {
-  if (actor === 'human') return span('you ', 'code');
+export function authorOf(entry: HistoryEntry, me: string | undefined): Span {
+  const { actor, by } = entry;
+  if (actor === 'human') return span(`${isOwnEntry(entry, me) ? 'you' : (by ?? 'a person')} `, 'code');
   return span(`${by ?? (actor ? 'agent' : '')} `.trimStart(), 'accent');
 }
 
@@ -47,12 +49,14 @@ function summaryLines(task: TaskView, moment: Moment, width: number): Line[] {
   const badge = stateBadge(summarize(task), moment);
   const isHolderShown = badge.some(({ text }) => task.claimedBy && text.endsWith(task.claimedBy));
   const holder = task.claimedBy ?? (isOpen(task) && !task.submittedAt ? 'for an agent' : '');
+  const isMine = concerns(task, moment.me);
   const facts = [
     [span(task.archivedAt ? `Archived from ${LANE_NAMES[task.taskStatus]}` : LANE_NAMES[task.taskStatus])],
     badge,
-    quiet(task.assignee === 'human' ? 'yours' : isHolderShown ? '' : holder),
+    quiet(task.assignee === 'human' ? (isMine ? 'yours' : 'for a person') : isHolderShown ? '' : holder),
+    quiet(task.owner ? `owned by ${isMine ? 'you' : task.owner}` : ''),
     epic ? [span(epic.name, { color: epic.color })] : [],
-    quiet(task.review && !task.submittedAt ? 'you sign it off' : ''),
+    quiet(task.review && !task.submittedAt ? (isMine ? 'you sign it off' : 'they sign it off') : ''),
     quiet(task.labels.join(', ')),
     quiet(task.updatedAt ? ago(task.updatedAt, moment.now) : ''),
   ];
@@ -72,13 +76,13 @@ function conditionLines(text: string, isDone: boolean, width: number): Line[] {
   return text.split('\n').flatMap((line) => wrap(line.split(/`([^`]+)`/).map(styled), width));
 }
 
-function historyLines(history: HistoryEntry[], now: number, width: number): Line[] {
+function historyLines(history: HistoryEntry[], { now, me }: Moment, width: number): Line[] {
   const shown = history.slice(-MAX_HISTORY).reverse();
   const lines = shown.flatMap((entry) => {
     const [first = '', ...rest] = entry.reason.split('\n');
     const style = entry.kind ? 'muted' : undefined;
     const text = [
-      ...wrap([authorOf(entry), span(first, style)], width - 5),
+      ...wrap([authorOf(entry, me), span(first, style)], width - 5),
       ...rest.flatMap((each) => paragraph(each, width - 5, style)),
     ];
     return hang([muted(`${age(entry.at, now).padStart(4)} `)], text);
@@ -91,10 +95,12 @@ function buildPage(
   { task, attachments }: LoadedTask,
   board: Board,
   now: number,
+  me: string | undefined,
   width: number,
   hasQuestion: boolean,
 ): Page {
-  const page: Page = { lines: summaryLines(task, { board, now }, width), stops: [] };
+  const moment = { board, now, me };
+  const page: Page = { lines: summaryLines(task, moment, width), stops: [] };
   const section = (name: string, blocks: Block[], note?: string): void => {
     if (blocks.every(({ lines }) => lines.length === 0)) return;
     page.lines.push([], sectionHeading(name, width, note));
@@ -138,7 +144,7 @@ function buildPage(
   }));
   section('Decisions', answers);
   section('Attachments', [{ lines: attachments.flatMap((name) => paragraph(name, width)) }]);
-  section('History', [{ lines: historyLines(task.history, now, width) }]);
+  section('History', [{ lines: historyLines(task.history, moment, width) }]);
   return page;
 }
 

@@ -40,7 +40,7 @@ export function FilterBar({ state }: Props): ReactElement | null {
     ? FILTER_STATES.join(' ')
     : text
       ? ''
-      : 'text  #12  body:  epic:  label:  is:';
+      : 'text  #12  body:  epic:  label:  owner:  is:';
   return (
     <Lines
       width={width}

@@ -6,7 +6,7 @@ import { bindingFor } from '../keys/lookup.ts';
 import { runningCount } from '../state/lists.ts';
 import type { State } from '../state/state.ts';
 import { bold, cut, gap, join, type Line, lineWidth, muted, span, spread } from '../text/line.ts';
-import { inboxOf } from '../views/inbox/state.ts';
+import { ownInboxOf } from '../views/inbox/state.ts';
 
 function tabs(state: State, isShort: boolean): Line[] {
   const uncovered = { ...state, dialog: undefined, isFiltering: false };
@@ -20,7 +20,7 @@ function tabs(state: State, isShort: boolean): Line[] {
 }
 
 function summary(state: State, isShort: boolean): Line {
-  const [waiting, running] = [inboxOf(state).length, runningCount(state.board)];
+  const [waiting, running] = [ownInboxOf(state).length, runningCount(state.board)];
   const needs = isShort ? '' : ` ${waiting === 1 ? 'needs' : 'need'} you`;
   return join(
     [

@@ -1,7 +1,7 @@
 import { undoLast } from '../actions/changes.ts';
 import { openInEditor } from '../actions/editor.ts';
 import { markAll, toggleMark } from '../actions/navigation.ts';
-import { addTask, attach, comment, editTasks } from '../actions/task-forms.ts';
+import { addTask, attach, comment, editTasks, setOwner } from '../actions/task-forms.ts';
 import { archive, moveSideways, reorder, toggleCondition } from '../actions/tasks.ts';
 import { openTask, visibleStop } from '../detail/actions.ts';
 import { DETAIL, focusOf } from '../state/focus.ts';
@@ -30,6 +30,7 @@ export const TASK_KEYS: KeyGroup = { title: 'Tasks', bindings: [
   bind('c', ['task'], 'Comment', (ui) => comment(ui), { when: isLive, hint: [8, 'c', 'comment'] }),
   bind('space', [DETAIL], 'In an opened task: tick the condition, or untick it', toggleCondition, { when: isOnCondition, hint: [2, 'space', 'tick'] }),
   bind('enter', [DETAIL], 'In an opened task: follow the dependency', (ui) => openTask(ui, visibleStop(ui.state)?.taskId ?? 0), { when: isOnLink, hint: [2, '⏎', 'follow'] }),
+  bind('O', ['task'], 'Set its owner', setOwner, { when: isLive }),
   bind('f', ['task'], 'Attach a file', attach, { when: isLive }),
   bind('space', ['cards'], 'Mark it, so that one action applies to several', toggleMark, { hint: [10, 'space', 'mark', hasTask] }),
   bind('*', ['cards'], 'Mark the whole list', markAll),

@@ -20,6 +20,8 @@ export type Notice = { text: string; tone: 'good' | 'danger' | 'attention' | 'mu
 
 export type State = {
   board: Board;
+  /** The person's name, if git knows one. */
+  me: string | undefined;
   branch: string | undefined;
   banner: string | undefined;
   now: number;
@@ -50,6 +52,7 @@ export type State = {
 export function initialState(views: readonly View[], board: Board, size: Size, banner?: string): State {
   return {
     board,
+    me: undefined,
     branch: undefined,
     banner,
     now: Date.now(),

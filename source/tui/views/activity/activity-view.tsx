@@ -29,14 +29,14 @@ function dayName(time: string, now: number): string {
   return dayOf(time) === dayOf(now - 86_400_000) ? 'Yesterday' : dayOf(time);
 }
 
-function entryLines(entry: ActivityEntry, isSelected: boolean, width: number): Line[] {
+function entryLines(entry: ActivityEntry, isSelected: boolean, width: number, me: string | undefined): Line[] {
   const time = [
     muted(`${new Date(entry.at).toTimeString().slice(0, 5)} `),
     MARKS.get(entry.kind) ?? muted('·'),
     gap(1),
   ];
   const task = [muted(`${entry.taskId} `), span(entry.title, { bold: isSelected })];
-  const author = authorOf(entry);
+  const author = authorOf(entry, me);
   const reason = entry.reason.slice(0, width * 4);
   if (width < ONE_LINE_FROM) {
     return [
@@ -62,7 +62,7 @@ export function ActivityView({ state, area }: ViewProps): ReactElement {
       title={panelTitle('Activity', paneFocus(state).list === ACTIVITY_LIST)}
       empty={'Nothing has happened yet.\n\nPress n to add a task.'}
       lead={lead}
-      lines={(entry, isSelected) => entryLines(entry, isSelected, width)}
+      lines={(entry, isSelected) => entryLines(entry, isSelected, width, state.me)}
     />
   );
 }

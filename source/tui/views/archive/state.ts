@@ -7,13 +7,13 @@ import { rememberLast } from '../../state/remember.ts';
 import type { State } from '../../state/state.ts';
 import type { List } from '../../state/view.ts';
 
-const archiveFor = rememberLast((board: Board, query: string, bodies?: Bodies): TaskSummary[] => {
+const archiveFor = rememberLast((board: Board, query: string, bodies?: Bodies, me?: string): TaskSummary[] => {
   const archived = [...board.tasks.values()].filter((task) => task.archivedAt);
-  return matchingTasks(archived, { query, bodies }, board).sort(
+  return matchingTasks(archived, { query, bodies, me }, board).sort(
     (a, b) => compareText(b.archivedAt, a.archivedAt) || b.id - a.id,
   );
 });
 
-const archiveOf = (state: State): TaskSummary[] => archiveFor(state.board, state.filter.text, state.bodies);
+const archiveOf = (state: State): TaskSummary[] => archiveFor(state.board, state.filter.text, state.bodies, state.me);
 
 export const ARCHIVE_LIST: List<TaskSummary> = { name: 'archive', items: archiveOf };

@@ -36,7 +36,7 @@ function factLines(task: TaskSummary, moment: Moment, width: number): Line[] {
   const isStalled = isSilent(task, moment.now);
   const since = task.taskStatus === 'done' ? task.taskStatusChangedAt : task.updatedAt;
   const facts = [
-    ownerBadge(task),
+    ownerBadge(task, moment),
     stateBadge(task, moment),
     quiet(isStalled ? (task.claimedBy ?? '') : ''),
     conditionsBadge(task),

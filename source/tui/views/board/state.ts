@@ -27,16 +27,17 @@ function brokenCards(board: Board): BrokenCard[] {
   return [...tasks, ...others.map((problem) => ({ id: `${problem.file}:${problem.line}`, problem }))];
 }
 
-const lanesFor = rememberLast((board: Board, query: string, bodies?: Bodies): Record<Lane, Card[]> => {
-  const open = matchingTasks(openOf(board), { query, bodies }, board);
+const lanesFor = rememberLast((board: Board, query: string, bodies?: Bodies, me?: string): Record<Lane, Card[]> => {
+  const open = matchingTasks(openOf(board), { query, bodies, me }, board);
   return {
     todo: [...(query.trim() ? [] : brokenCards(board)), ...open.filter((task) => task.taskStatus === 'todo')],
     doing: open.filter((task) => task.taskStatus === 'doing'),
-    done: matchingTasks(doneOf(board), { query, bodies }, board),
+    done: matchingTasks(doneOf(board), { query, bodies, me }, board),
   };
 });
 
-export const lanesOf = (state: State): Record<Lane, Card[]> => lanesFor(state.board, state.filter.text, state.bodies);
+export const lanesOf = (state: State): Record<Lane, Card[]> =>
+  lanesFor(state.board, state.filter.text, state.bodies, state.me);
 
 export const boardState = createSlice<{ lane: Lane }>({ lane: 'todo' });
 

@@ -60,7 +60,7 @@ function memberLine(task: TaskSummary, isSelected: boolean, state: State, width:
   const idColor = orderOf(state).longestChain.includes(task.id) ? 'accent' : 'muted';
   const title = [laneMark(task), span(` ${String(task.id).padStart(2)} `, idColor), span(task.title, style)];
   if (task.taskStatus === 'done') return title;
-  const badges = [ownerBadge(task), stateBadge(task, state)];
+  const badges = [ownerBadge(task, state), stateBadge(task, state)];
   const room = Math.max(14, width - lineWidth(title) - 1);
   const facts = firstFitting([join([...badges, conditionsBadge(task)]), join(badges)], room);
   return spread(title, cut(facts, room), width);

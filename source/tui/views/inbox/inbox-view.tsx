@@ -1,5 +1,6 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
+import { concerns } from '../../../model/people.ts';
 import { ListPanel } from '../../components/list-panel.tsx';
 import { emptyRows, Panel, panelTitle, type Row, rowsOf, scrollNote, selectedRow } from '../../components/panel.tsx';
 import { useDispatch } from '../../components/use-dispatch.ts';
@@ -25,9 +26,13 @@ const KINDS = {
 };
 const NOTE_LABEL = 'Note › ';
 
-function itemLines(item: InboxItem, isSelected: boolean, now: number, width: number, isRoomy: boolean): Line[] {
+function itemLines(item: InboxItem, isSelected: boolean, { now, me }: State, width: number, isRoomy: boolean): Line[] {
   const { mark, name } = KINDS[item.kind];
-  const title = [mark, muted(` ${item.id} `), span(item.task.title, { bold: isSelected })];
+  const title = [
+    mark,
+    muted(` ${item.id} ${concerns(item.task, me) ? '' : `@${item.task.owner} `}`),
+    span(item.task.title, { bold: isSelected }),
+  ];
   if (!isRoomy) return [spread(title, [muted(`${name.toLowerCase()} ${age(item.since, now).padStart(3)}`)], width)];
   const about = limitLines(paragraph(item.task.question ?? name, width - 2, 'muted'), 2, width - 2);
   return [spread(title, quiet(age(item.since, now)), width), ...hang([gap(2)], about)];
@@ -88,7 +93,7 @@ export function InboxView({ state, area }: ViewProps): ReactElement {
           name="Inbox"
           empty=""
           lead={(_, previous) => (isBeside && previous ? [[]] : [])}
-          lines={(each, isSelected) => itemLines(each, isSelected, state.now, inside(list).width, isBeside)}
+          lines={(each, isSelected) => itemLines(each, isSelected, state, inside(list).width, isBeside)}
         />
       )}
       <ItemPanel state={state} area={itemArea} item={item} />

@@ -6,10 +6,10 @@ import { putNoteBack, rescueNote, unsentNotes } from './answering.ts';
 import { InboxView } from './inbox-view.tsx';
 import { INBOX_KEYS } from './keys.ts';
 import { ANSWER, INBOX } from './panes.ts';
-import { inboxOf, inboxState, leaveItem, selectedInboxItem } from './state.ts';
+import { inboxState, leaveItem, ownInboxOf, selectedInboxItem } from './state.ts';
 
 function announceQuestions(ui: Ui, before: Board): void {
-  const asked = inboxOf(ui.state).findLast(({ task }) => {
+  const asked = ownInboxOf(ui.state).findLast(({ task }) => {
     const was = before.tasks.get(task.id);
     return (
       task.agentStatus === 'pending' &&

@@ -66,6 +66,6 @@ export function inboxPage(state: State): Page {
     item.kind === 'question'
       ? questionPage(loaded.task, inboxState.of(state).answers.get(item.id), width)
       : { lines: requestLines(item, loaded.task, state.now, width), stops: [] };
-  const context = taskPage(loaded, state.board, state.now, width, false).lines;
+  const context = taskPage(loaded, state.board, state.now, state.me, width, false).lines;
   return { lines: [...lines, [], sectionHeading('Task', width, String(item.id)), ...context], stops };
 }

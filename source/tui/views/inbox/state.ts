@@ -1,4 +1,5 @@
 import type { Board } from '../../../model/board.ts';
+import { concerns } from '../../../model/people.ts';
 import { isSilent } from '../../../model/readiness.ts';
 import type { TaskSummary } from '../../../model/summary.ts';
 import { compareText } from '../../../model/time.ts';
@@ -25,31 +26,38 @@ type InboxState = {
 
 export const inboxState = createSlice<InboxState>({ top: 0, answers: new Map(), answering: undefined });
 
-const inboxFor = rememberLast((board: Board, now: number, answeredId: number | undefined): InboxItem[] => {
-  const open = openOf(board);
-  const items = (
-    kind: InboxItem['kind'],
-    tasks: TaskSummary[],
-    key: 'askedAt' | 'submittedAt' | 'updatedAt',
-  ): InboxItem[] =>
-    tasks
-      .map((task): InboxItem => ({ id: task.id, kind, task, since: task[key] }))
-      .sort((a, b) => compareText(a.since, b.since) || a.id - b.id);
-  // A question stays while its answer is being typed, even if it has been withdrawn.
-  const answered = answeredId === undefined ? undefined : board.tasks.get(answeredId);
-  const others = open.filter((task) => task !== answered);
-  const asking = [...others.filter((task) => task.agentStatus === 'pending'), ...(answered ? [answered] : [])];
-  const submitted = others.filter((task) => task.submittedAt);
-  const silent = others.filter((task) => isSilent(task, now));
-  return [
-    ...items('question', asking, 'askedAt'),
-    ...items('review', submitted, 'submittedAt'),
-    ...items('silent', silent, 'updatedAt'),
-  ];
-});
+const inboxFor = rememberLast(
+  (board: Board, now: number, me: string | undefined, answeredId: number | undefined): InboxItem[] => {
+    const open = openOf(board);
+    const items = (
+      kind: InboxItem['kind'],
+      tasks: TaskSummary[],
+      key: 'askedAt' | 'submittedAt' | 'updatedAt',
+    ): InboxItem[] =>
+      tasks
+        .map((task): InboxItem => ({ id: task.id, kind, task, since: task[key] }))
+        .sort((a, b) => compareText(a.since, b.since) || a.id - b.id);
+    // A question stays while its answer is being typed, even if it has been withdrawn.
+    const answered = answeredId === undefined ? undefined : board.tasks.get(answeredId);
+    const others = open.filter((task) => task !== answered);
+    const asking = [...others.filter((task) => task.agentStatus === 'pending'), ...(answered ? [answered] : [])];
+    const submitted = others.filter((task) => task.submittedAt);
+    const silent = others.filter((task) => isSilent(task, now));
+    const all = [
+      ...items('question', asking, 'askedAt'),
+      ...items('review', submitted, 'submittedAt'),
+      ...items('silent', silent, 'updatedAt'),
+    ];
+    // Other people's items come last, where they can still be dealt with when their owner is away.
+    return all.sort((a, b) => Number(concerns(b.task, me)) - Number(concerns(a.task, me)));
+  },
+);
 
 export const inboxOf = (state: State): InboxItem[] =>
-  inboxFor(state.board, state.now, inboxState.of(state).answering?.id);
+  inboxFor(state.board, state.now, state.me, inboxState.of(state).answering?.id);
+
+/** What is counted and announced: the items that are the person's own or nobody's. */
+export const ownInboxOf = (state: State): InboxItem[] => inboxOf(state).filter(({ task }) => concerns(task, state.me));
 
 export const leaveItem = (ui: Ui): void => inboxState.update(ui, { top: 0, answering: undefined });
 
