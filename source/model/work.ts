@@ -43,6 +43,8 @@ export type WorkRecord = WorkSettings & {
   base: string;
   /** When the setup ended, in milliseconds. */
   preparedAt?: number | undefined;
+  /** Stays the same from try to try where it can, since the setup may have written it into a file. */
+  port?: number;
   copiedFiles: string[];
   /** The hash of each file that the setup made and git doesn't ignore. */
   setupFiles: Record<string, string>;

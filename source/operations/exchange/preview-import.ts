@@ -27,7 +27,7 @@ export async function previewImport(
   const board = {
     tasks: stored?.tasks ?? new Map(),
     open: new Map(stored?.open),
-    unlanded: new Set<number>(),
+    unlanded: stored?.unlanded ?? new Set<number>(),
     unreadable: stored?.unreadable ?? new Map(),
   };
   const ids = matchImported(plan.tasks, board.tasks);

@@ -30,17 +30,14 @@ export async function addConditions(
 /** Runs outside the lock, since they may take long. */
 async function verifyTicks(session: Session, id: number, ids: string[], rule: Rule): Promise<void> {
   const task = taskIfReadable(session.root, id);
-  const verified = task?.acceptance.filter((each) => ids.includes(each.id) && each.check && !each.done) ?? [];
-  if (!task || verified.length === 0) return;
+  if (!task) return;
   refuseOldId(session.root, session.actor, id);
-  rule(task, { actor: session.actor, now: formatTime() });
+  if (rule(task, { actor: session.actor, now: formatTime() }) === task) return;
+  const unmet = task.acceptance.filter((each) => ids.includes(each.id) && !each.done).map((each) => each.id);
+  const { conditionChecks } = await import('../trust/commands.ts');
+  if (conditionChecks(session.root, task, {}, unmet).length === 0) return;
   const { requirePassing } = await import('../work/checks.ts');
-  await requirePassing(
-    session.root,
-    task,
-    verified.map((each) => each.id),
-    { folder: process.cwd() },
-  );
+  await requirePassing(session.root, task, unmet, { folder: process.cwd() });
 }
 
 /** `ids` are like `AC-2`. An agent's tick runs the condition's command first. */

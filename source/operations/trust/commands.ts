@@ -33,7 +33,11 @@ export function conditionChecks(root: string, task: Task, origin: Origin, ids?: 
     check ? { command: check, subfolder: besideBoard(origin), name: `The check of ${id}` } : [],
   );
   const commands = taskCommands(task, readApprovals(root));
-  refuseUnapproved(commands.filter(({ command }) => !ids || runnables.some((each) => each.command === command)));
+  refuseUnapproved(
+    commands.filter(
+      ({ command, status }) => !ids || status === 'removed' || runnables.some((each) => each.command === command),
+    ),
+  );
   return runnables;
 }
 

@@ -72,7 +72,7 @@ async function runInPlace(
   for (const runnable of runnables) {
     const options = {
       folder: record ? ensureSubfolder(record.worktree, runnable.subfolder) : request.folder,
-      env: { AGBOARD_TASK: String(task.id) },
+      env: { AGBOARD_TASK: String(task.id), ...(record?.port && { AGBOARD_PORT: String(record.port) }) },
       timeoutSeconds: record?.checkTimeoutSeconds ?? WORK_DEFAULTS.checkTimeoutSeconds,
       signal: request.signal,
     };

@@ -7,7 +7,7 @@ import type { Task } from '../../model/task.ts';
 import type { LogEntry, Phase, WorkRecord } from '../../model/work.ts';
 import { awaitWorkLock, reservePorts, tryWorkLock, type WorkLock, withWorkLock } from '../../store/work/locks.ts';
 import { appendLog } from '../../store/work/logs.ts';
-import { fileNameOf, saveRecord } from '../../store/work/records.ts';
+import { allRecords, fileNameOf, saveRecord } from '../../store/work/records.ts';
 import type { TaskChange } from '../change.ts';
 import type { Session } from '../session.ts';
 import { changeByUid, readByUid } from './by-uid.ts';
@@ -58,7 +58,11 @@ export class HeldWork {
 
   /** For the agent, the setup and the checks alike. */
   get variables(): Record<string, string> {
-    this.ports ??= reservePorts();
+    this.ports ??= reservePorts(
+      this.record.port,
+      allRecords(this.root).map(({ port }) => port),
+    );
+    if (this.ports.port !== this.record.port) this.save({ port: this.ports.port });
     return { AGBOARD_TASK: String(this.record.taskId), AGBOARD_PORT: String(this.ports.port) };
   }
 

@@ -12,7 +12,7 @@ import { deleteWork, isEmptyWork } from './remove.ts';
 export type Finished = { taskId: number; title: string; landed: string };
 
 /** Gives the task if this finished it. */
-async function settleWork(work: HeldWork): Promise<Finished | undefined> {
+export async function settleWork(work: HeldWork): Promise<Finished | undefined> {
   const task = await work.readTask();
   const landed = work.record.isRemoving ? undefined : await finishIfLanded(work, task);
   if (landed) return task?.branch ? { taskId: task.id, title: task.title, landed } : undefined;

@@ -1,4 +1,5 @@
 // Giving a task its branch and a prepared worktree.
+
 import { updateSubmodules } from '../../git/work/submodules.ts';
 import { branchTip } from '../../git/work/target.ts';
 import { addWorktree, copyFiles, includedFiles, isWorktree } from '../../git/work/worktrees.ts';
@@ -20,6 +21,7 @@ import { ownUid, recordOf } from './by-uid.ts';
 import { returnToBranch } from './candidate.ts';
 import { runLogged } from './checks.ts';
 import { HeldWork, type Progress, snapshotOf, tryTaskLock, type WorkLock } from './held-work.ts';
+import { settleWork } from './leftovers.ts';
 import { findTarget, type Target, targetTip } from './target.ts';
 
 export type WorkPlan = { target: Target; settings: WorkSettings; startedBy: WorkRecord['startedBy'] };
@@ -53,6 +55,9 @@ export async function openWork(
   plan: WorkPlan,
   progress: Progress,
 ): Promise<HeldWork> {
+  const earlier = recordOf(session.root, task);
+  // A process that was killed while it cleared up may have left the worktree of the task's last landing.
+  if (earlier && !task.branch) await settleWork(new HeldWork(session, earlier, lock));
   const record = recordOf(session.root, task) ?? (await newRecord(session.root, task, task.uid, plan));
   const work = new HeldWork(session, record, lock, progress);
   work.save(withSettings(record, plan.settings));

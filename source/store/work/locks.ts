@@ -55,11 +55,15 @@ export async function withWorkLock<T>(
 }
 
 /** Below the ranges from which systems pick ports for outgoing connections. */
-const PORTS = { first: 21_000, last: 30_990, step: 10 };
+const PORTS = { first: 21_000, count: 1000, step: 10 };
 
-/** The first of ten ports that no other task on this machine has, on any board. */
-export function reservePorts(): WorkLock & { port: number } {
-  for (let port = PORTS.first; port <= PORTS.last; port += PORTS.step) {
+/** The first of ten ports that no live task on this machine has, on any board: `wanted`, or else one not in `promised`. */
+export function reservePorts(
+  wanted: number | undefined,
+  promised: Array<number | undefined>,
+): WorkLock & { port: number } {
+  const all = Array.from({ length: PORTS.count }, (_, index) => PORTS.first + index * PORTS.step);
+  for (const port of [wanted ?? [], all.filter((each) => !promised.includes(each))].flat()) {
     const lock = tryLockFile(path.join(dataFolder(), 'ports', String(port)));
     if (lock) return { ...lock, port };
   }

@@ -1,10 +1,12 @@
 // What agboard keeps about a board's work on this machine lies in the user's data folder, where neither a
 // `git pull` nor a sandboxed agent can write.
+
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import envPaths from 'env-paths';
 import { checkoutOf, sharedGitFolder } from '../../git/checkout.ts';
+import { systemCode } from '../../model/errors.ts';
 import { slugOf } from '../../text/slug.ts';
 import { isMissing } from '../files.ts';
 import { loadSettings } from '../read-items.ts';
@@ -40,7 +42,8 @@ function unlessMissing<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (isMissing(error)) return undefined;
+    // A board works for a user who has no home folder of their own too.
+    if (isMissing(error) || systemCode(error) === 'EACCES') return undefined;
     throw error;
   }
 }

@@ -76,6 +76,7 @@ test('taking an approved check out of a file needs approval too', async () => {
   team.edit('BOARD.md', /check: .*\n/, '');
   expect(await statuses(team)).toEqual(['removed exit 2', 'removed exit 1']);
   await expect(landTask(team.session, 1)).rejects.toMatchObject({ code: 'not_trusted' });
+  await expect(tickConditions(team.agentSession, 1, ['AC-1'], true)).rejects.toMatchObject({ code: 'not_trusted' });
   await team.asPerson('trust', '--yes');
   expect((await landTask(team.session, 1)).taskStatus).toBe('done');
 });
