@@ -4,16 +4,15 @@ import { FileFault } from '../format/frontmatter/fault.ts';
 import { BoardError } from '../model/errors.ts';
 import { inMebibytes, LIMITS } from '../model/limits.ts';
 import { withCommas } from '../text/numbers.ts';
+import { FORMATS } from './formats/index.ts';
 import type { ImportPlan } from './plan/import-plan.ts';
 import { planImport } from './plan/index.ts';
 import { decodeSource } from './reading/source-files.ts';
 import { loadFormats, recognise } from './recognise.ts';
-import { isOpenTask, type NamedFormat, PLAN_BYTES, type Source } from './source.ts';
+import { isOpenTask, type Origin, PLAN_BYTES, type RemoteRequest, type Source } from './source.ts';
 
-export type SourceRequest = {
-  /** As the user typed it. `-` stands for `stdin`. */
-  path: string | undefined;
-  cwd: string;
+/** A `path` of `-` stands for `stdin`. */
+export type SourceRequest = RemoteRequest & {
   from?: string | undefined;
   stdin?: AsyncIterable<Buffer>;
   /** The folder of the board's project, whether or not it has a board yet. */
@@ -21,7 +20,7 @@ export type SourceRequest = {
   asDrafts?: boolean;
 };
 
-type Reading = { format: NamedFormat; source: Source };
+type Reading = { format: Origin; source: Source };
 
 async function naming<T>(file: string, read: () => T | Promise<T>): Promise<T> {
   try {
@@ -71,17 +70,24 @@ async function readPath(start: string, { from, project }: SourceRequest): Promis
   return { format, source: joinSources(await read(file), await Promise.all(more.map(read))) };
 }
 
-export async function readSource(request: SourceRequest): Promise<{ plan: ImportPlan; formatName: string }> {
-  if (request.path === undefined) {
+async function read(request: SourceRequest): Promise<Reading> {
+  const { from = '', path: typed, cwd, labels = [] } = request;
+  const chosen = Object.hasOwn(FORMATS, from) ? (await FORMATS[from]?.())?.format : undefined;
+  if (chosen && 'fetch' in chosen) return { format: { ...chosen, tool: from }, source: await chosen.fetch(request) };
+  if (labels.length > 0)
+    throw new BoardError('invalid_argument', '--label picks among issues.', 'Use it with --from github.');
+  if (typed === undefined) {
     throw new BoardError(
       'invalid_argument',
       'PATH is missing.',
       'Name what to import, as in `agboard import TODO.md`.',
     );
   }
-  const { format, source } = await (request.path === '-'
-    ? readPiped(request)
-    : readPath(path.resolve(request.cwd, request.path), request));
+  return typed === '-' ? readPiped(request) : readPath(path.resolve(cwd, typed), request);
+}
+
+export async function readSource(request: SourceRequest): Promise<{ plan: ImportPlan; formatName: string }> {
+  const { format, source } = await read(request);
   if (source.tasks.length > LIMITS.tasks) {
     const message = `The source has more tasks than the limit of ${withCommas(LIMITS.tasks)}.`;
     const reason = `Split it before ${source.tasks[LIMITS.tasks]?.place}, and import each part into a board of its own.`;

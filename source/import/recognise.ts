@@ -6,14 +6,15 @@ import type { NamedFormat } from './source.ts';
 
 export type Match = { format: NamedFormat; found: [string, ...string[]] };
 
-/** All of them, or only the one that was chosen. */
+/** All that are read from files, or only the one that was chosen. */
 export async function loadFormats(chosen?: string): Promise<NamedFormat[]> {
   const entries = Object.entries(FORMATS).filter(([tool]) => (chosen ?? tool) === tool);
   if (entries.length === 0) {
     const reason = `Use one of ${Object.keys(FORMATS).join(', ')}.`;
     throw new BoardError('invalid_argument', `"${chosen}" is no format that can be imported.`, reason);
   }
-  return Promise.all(entries.map(async ([tool, load]) => ({ ...(await load()).format, tool })));
+  const formats = await Promise.all(entries.map(async ([tool, load]) => ({ ...(await load()).format, tool })));
+  return formats.filter((format) => 'find' in format);
 }
 
 /** A file that several formats could read goes to the first of them in the list. */

@@ -75,6 +75,21 @@ export type Format = {
   readPiped?: (text: string) => Source;
 };
 
+export type RemoteRequest = {
+  /** As the user typed it. */
+  path: string | undefined;
+  cwd: string;
+  /** Only what has all of these is wanted. */
+  labels?: string[];
+  onRateLimit?: (seconds: number) => void;
+};
+
+/** A service, which is asked only when `--from` names it. */
+export type RemoteFormat = { name: string; fetch: (request: RemoteRequest) => Promise<Source> };
+
+/** What a task says about where it came from. */
+export type Origin = { tool: string; name: string };
+
 /** A format with its name in `--from`. */
 export type NamedFormat = Format & { tool: string };
 

@@ -20,6 +20,7 @@ export const EXIT_CODES = {
   cursor_invalid: 1,
   wait_timeout: 1,
   git_failed: 1,
+  github_failed: 1,
   not_landed: 1,
   check_failed: 1,
   land_conflict: 1,

@@ -52,6 +52,7 @@ test.each([
   ['with a BOM and CRLF', `\ufeff${TODO.replaceAll('\n', '\r\n')}`],
   ['as UTF-16', Buffer.from(`\ufeff${TODO.replaceAll('\n', '\r\n')}`, 'utf16le')],
   ['with spaces at the ends of lines', TODO.replaceAll('\n', '  \n')],
+  ['with no-break spaces', TODO.replace('- [-] Write tests', '-\u00a0[-]\u00a0Write\u00a0tests')],
   ['with underlined headings', TODO.replace(/^## (.+)/gm, '$1\n---')],
 ])('a checklist gives its tasks, ticks and epics, %s', async (_, text) => {
   const { states, task, tasks, board, epic, report } = await importedPlan({ 'TODO.md': text });

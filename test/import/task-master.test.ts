@@ -21,7 +21,7 @@ test('each tag is an epic with its own IDs, and subtasks are conditions', async 
         ],
       },
       empty: { tasks: [] },
-      app: { tasks: [row(1), row(2, { dependencies: [1] }), { id: 3 }], metadata: { description: 'Phones' } },
+      app: { tasks: [row(1), row(2, { dependencies: [1] })], metadata: { description: 'Phones' } },
     },
   });
   expect(waits).toEqual({
@@ -38,7 +38,7 @@ test('each tag is an epic with its own IDs, and subtasks are conditions', async 
     /^What\..*How\..*Run it\..*2\.1 Parse\n\nBy hand\..*after: 2\.1, 1\.4.*Fax.*cancelled.*complexity: 5/s,
   );
   expect([...board.epics.keys()]).toEqual(['MASTER', 'APP']);
-  expect(report).toEqual({ imported: 6, skipped: 1, warnings: [expect.stringContaining('app, task 3: Skipped')] });
+  expect(report).toEqual({ imported: 6, skipped: 0, warnings: [] });
 });
 
 test('statuses give lanes, and a file that gains tags is still the same plan', async () => {
@@ -54,4 +54,9 @@ test('broken JSON is refused with its line', async () => {
   await expect(importedPlan({ [FILE]: '{"tasks": [\n{"id": 1},\n]}' })).rejects.toThrow(
     /tasks.json:3: It is not valid JSON/,
   );
+});
+
+test('a task with no title is refused with its line, since others may depend on it', async () => {
+  const text = '{"app": {"tasks": [\n{"id": 1, "title": "One"},\n{"id": 2}\n]}}';
+  await expect(importedPlan({ [FILE]: text })).rejects.toThrow('tasks.json:3: This task has no title.');
 });

@@ -3,15 +3,17 @@ import type { Command, Reply } from '../../cli/command.ts';
 import { fileArgument } from '../../cli/file-argument.ts';
 import { isBoardError } from '../../model/errors.ts';
 import { LANES } from '../../model/task.ts';
+import { formatSpan } from '../../model/time.ts';
 import { IMPORT_FORMATS } from '../../operations/exchange/import-formats.ts';
 
 export const command: Command = {
-  args: 'PATH',
-  summary: "Bring in a plan or another tool's board",
+  args: '[PATH]',
+  summary: "Bring in a plan, another tool's board, or GitHub issues",
   details:
-    'PATH is a Markdown checklist (or - for stdin), a spec-kit, Kiro or task-master plan, or a Backlog.md, beads or Agent Board board. It creates a board here if there is none, and never changes the source. Run again, it adds only what is new.',
+    "PATH is a Markdown checklist (or - for stdin), a spec-kit, Kiro or task-master plan, or a Backlog.md, beads or Agent Board board. With --from github it is OWNER/REPO, by default the remote's. It creates a board here if there is none, and never changes the source. Run again, it adds only what is new.",
   flags: {
     from: { value: 'FORMAT', choices: IMPORT_FORMATS, help: 'The format, if PATH does not tell it' },
+    label: { value: 'LABEL', isRepeatable: true, help: 'With --from github, only the issues that have this label' },
     draft: { help: 'Bring open tasks in as drafts, which no agent takes' },
     'dry-run': { help: 'Show the tasks that would be made, and write nothing' },
     yes: { help: "Don't ask before importing into the board of a folder above" },
@@ -86,6 +88,10 @@ async function run(call: Call): Promise<Reply> {
     path: call.args[0],
     stdin: process.stdin,
     from: call.value('from'),
+    labels: call.values('label'),
+    onRateLimit: (seconds) =>
+      (process.stderr.isTTY || !call.has('json')) &&
+      process.stderr.write(`GitHub's rate limit is used up. Waiting ${formatSpan(seconds * 1000)}.\n`),
     asDrafts: call.has('draft'),
     isDryRun: call.has('dry-run'),
     onProgress: showProgress,

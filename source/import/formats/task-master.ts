@@ -1,14 +1,13 @@
 // task-master: tasks.json, with one list of tasks or one for each tag.
 import { isMap, type Values } from '../../format/frontmatter/document.ts';
-import { FileFault, lineAt } from '../../format/frontmatter/fault.ts';
+import { FileFault } from '../../format/frontmatter/fault.ts';
 import { type PlanFile, planFormat, refuseOversized } from '../outline/plan-file.ts';
 import { waitFor } from '../plan/implied-order.ts';
 import { Fields } from '../reading/fields.ts';
-import { asRecord, parseRecord } from '../reading/json.ts';
+import { asRecord, lineOfValue, parseRecord } from '../reading/json.ts';
 import { detailList, numberConditions, paragraphs, section } from '../reading/markdown.ts';
 import { standingFields, standingOf } from '../reading/statuses.ts';
 import { emptySource, type Source, type SourceEpic, type SourceTask } from '../source.ts';
-import { skippedAt } from '../warnings.ts';
 
 type Subtask = { title: string; status: string; text: string; otherTasks: string[] };
 
@@ -48,7 +47,7 @@ function readSubtask(values: Values, parentId: string, number: number): Subtask 
 function readTask(values: Values, prefix: string, place: string): { task: SourceTask; subtasksNeed: string[] } {
   const fields = new Fields(values);
   const [id, title] = [fields.text('id'), fields.text('title')];
-  if (!id || !title) throw new FileFault(`It has no ${id ? 'title' : 'id'}.`, null);
+  if (!id || !title) throw new FileFault(`This task has no ${id ? 'title' : 'id'}.`, null);
   const status = fields.text('status') ?? 'pending';
   const standing = standingOf(status);
   const priority = fields.text('priority')?.toLowerCase();
@@ -61,7 +60,7 @@ function readTask(values: Values, prefix: string, place: string): { task: Source
     .map((each) => ({ text: each.title, done: standingOf(each.status) === 'done' }));
   const task: SourceTask = {
     id: prefix + id,
-    place,
+    place: `${place}, task ${id}`,
     fields: {
       title,
       ...standingFields(standing, updatedAt),
@@ -97,46 +96,37 @@ function readTask(values: Values, prefix: string, place: string): { task: Source
   return { task, subtasksNeed: subtasks.flatMap(({ otherTasks }) => otherTasks.map((each) => prefix + each)) };
 }
 
-function lineOfTitle({ text }: PlanFile, { fields }: SourceTask): number {
-  return lineAt(text, Math.max(0, text.indexOf(JSON.stringify(fields.title))));
-}
-
-function readTag(file: PlanFile, tag: string, { tasks, metadata }: Values, source: Source): void {
-  const about = new Fields(asMap(metadata) ?? {});
-  const epic: SourceEpic = { name: tag, body: about.markdown('description'), details: [] };
-  const needs = new Map<SourceTask, string[]>();
-  for (const [index, values] of [tasks].flat().entries()) {
-    const place = `${file.name}, ${tag}, task ${asMap(values)?.id ?? `number ${index + 1}`}`;
+/** `location` leads to the tag's object in the file. A task that can't be read refuses the plan, since others may need it. */
+function readTag(file: PlanFile, tag: string, { tasks, metadata }: Values, location: string[]): SourceTask[] {
+  const epic: SourceEpic = { name: tag, body: new Fields(asMap(metadata) ?? {}).markdown('description'), details: [] };
+  const read = [tasks].flat().map((values, index) => {
     try {
-      const { task, subtasksNeed } = readTask(asRecord(values), `${file.id}#${tag}/`, place);
-      needs.set({ ...task, epic }, subtasksNeed);
+      const { task, subtasksNeed } = readTask(asRecord(values), `${file.id}#${tag}/`, `${file.name}, ${tag}`);
+      refuseOversized(task, null);
+      return { task: { ...task, epic }, subtasksNeed };
     } catch (error) {
       if (!(error instanceof FileFault)) throw error;
-      source.skipped++;
-      source.warnings.push(skippedAt(place, error.message));
+      throw new FileFault(error.message, lineOfValue(file.text, [...location, 'tasks', index]));
     }
-  }
-  const byId = new Map([...needs.keys()].map((task) => [task.id, task]));
-  for (const [task, ids] of needs) {
-    refuseOversized(task, () => lineOfTitle(file, task));
-    // Subtasks of two tasks may need each other in turn, which is no mistake, so these count as implied.
+  });
+  const byId = new Map(read.map(({ task }) => [task.id, task]));
+  // Subtasks of two tasks may need each other in turn, which is no mistake, so these count as implied.
+  for (const { task, subtasksNeed } of read)
     waitFor(
       task,
-      ids.flatMap((id) => byId.get(id) ?? []),
+      subtasksNeed.flatMap((id) => byId.get(id) ?? []),
     );
-    source.tasks.push(task);
-  }
-  if (needs.size > 0) source.epics.push(epic);
+  return read.map(({ task }) => task);
 }
 
 function parse(file: PlanFile): Source {
-  const source = emptySource();
   const values = parseRecord(file.text);
-  const tags = Array.isArray(values.tasks) ? { ...values, [DEFAULT_TAG]: values.master ?? values } : values;
-  for (const [tag, content] of Object.entries(tags)) {
-    if (isMap(content) && Array.isArray(content.tasks)) readTag(file, tag, content, source);
-  }
-  return source;
+  const untagged = Array.isArray(values.tasks) ? readTag(file, DEFAULT_TAG, values, []) : [];
+  const tagged = Object.entries(values).flatMap(([tag, content]) =>
+    isMap(content) && Array.isArray(content.tasks) ? readTag(file, tag, content, [tag]) : [],
+  );
+  const tasks = [...untagged, ...tagged];
+  return { ...emptySource(), tasks, epics: [...new Set(tasks.flatMap(({ epic }) => epic ?? []))] };
 }
 
 export const format = planFormat({

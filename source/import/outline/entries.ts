@@ -41,7 +41,7 @@ function withCheckbox(text: string): Pick<Entry, 'text' | 'mark' | 'isOptional'>
 }
 
 function readLine(raw: string, line: number): Entry {
-  const text = raw.trim();
+  const text = raw.trim().replaceAll('\u00a0', ' ');
   const indent = raw.search(/\S|$/);
   const plain: Entry = { kind: 'text', line, indent, level: 0, text, raw };
   if (RULE.test(text)) return { ...plain, kind: 'rule' };

@@ -30,13 +30,10 @@ type PlanReader = Required<Pick<Format, 'name' | 'expects' | 'tasksAre'>> & {
 const TASK_TEXT_BYTES = LIMITS.fileBytes / 2;
 
 /** A plan with a task missing would run in the wrong order, so a task that is too large refuses the whole plan. */
-export function refuseOversized({ fields, body }: SourceTask, lineOf: () => number): void {
+export function refuseOversized({ fields, body }: SourceTask, line: number | null): void {
   if (Buffer.byteLength(JSON.stringify(fields) + body) <= TASK_TEXT_BYTES) return;
   const limit = inMebibytes(TASK_TEXT_BYTES);
-  throw new FileFault(
-    `This task is larger than the limit of ${limit}. Move its text into a file of its own.`,
-    lineOf(),
-  );
+  throw new FileFault(`This task is larger than the limit of ${limit}. Move its text into a file of its own.`, line);
 }
 
 const textOf = (file: string): string => decodeSource(readSourceBytes(file, PLAN_BYTES));

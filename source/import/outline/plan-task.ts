@@ -85,7 +85,7 @@ export function taskMaker(file: PlanFile): (item: Item, parts: TaskParts) => Sou
         ? [{ kind: 'status', text: 'It is ticked, so it is Done, but items under it are open.' }]
         : [],
     };
-    refuseOversized(task, () => entry.line);
+    refuseOversized(task, entry.line);
     return task;
   };
 }

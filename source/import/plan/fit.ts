@@ -11,7 +11,7 @@ import { shorten } from '../../text/length.ts';
 import { firstKnownTime } from '../reading/comments.ts';
 import { detailList, paragraphs, section } from '../reading/markdown.ts';
 import { withPlainLineEnds } from '../reading/source-files.ts';
-import type { Detail, NamedFormat, SourceEpic, SourceTask } from '../source.ts';
+import type { Detail, Origin, SourceEpic, SourceTask } from '../source.ts';
 import { epicIdFrom } from './epic-id.ts';
 
 /** Collects the whole of each text that had to be cut. */
@@ -28,7 +28,7 @@ class Overflow {
     return this.text(name, onOneLine(text), limit);
   }
 
-  body(text: string, format: NamedFormat, details: Detail[]): string {
+  body(text: string, format: Origin, details: Detail[]): string {
     const body = paragraphs(text, this.sections.join('\n\n'), section(`From ${format.name}`, detailList(details)));
     // At the start of a line, a quoted conflict marker would make the file count as unmerged.
     return withPlainLineEnds(body).replace(/^(?=\ufeff?<{7}( |$)|>{7}( |$))/gm, ' ');
@@ -36,7 +36,7 @@ class Overflow {
 }
 
 /** The last entry carries the time of the source's last change, from which `updatedAt` is derived. */
-function withOrigin(task: Task, source: SourceTask, format: NamedFormat): HistoryEntry[] {
+function withOrigin(task: Task, source: SourceTask, format: Origin): HistoryEntry[] {
   const at = source.updatedAt ?? updatedAt(task);
   const reason = `${at ? 'Last changed in' : 'Imported from'} ${format.name}, as ${source.id}.`;
   const origin = { at: firstKnownTime(at), kind: 'import', reason };
@@ -51,7 +51,7 @@ function withoutFinishing(task: Task): Task {
   return { ...inLane(task, 'doing', submittedAt), startedAt: task.startedAt, review: true, submittedAt };
 }
 
-export function fitTask(source: SourceTask, format: NamedFormat, id: number): Task {
+export function fitTask(source: SourceTask, format: Origin, id: number): Task {
   const overflow = new Overflow();
   const { title, labels, acceptance, history, ...others } = { ...TASK_DEFAULTS, ...source.fields };
   const task: Task = withValidState({
@@ -73,7 +73,7 @@ export function fitTask(source: SourceTask, format: NamedFormat, id: number): Ta
   return withoutFinishing({ ...task, history: withOrigin(task, source, format) });
 }
 
-export function fitEpic(source: SourceEpic, format: NamedFormat): Epic {
+export function fitEpic(source: SourceEpic, format: Origin): Epic {
   const overflow = new Overflow();
   const id = source.id ?? epicIdFrom(source.name);
   return {

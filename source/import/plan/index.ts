@@ -3,7 +3,7 @@ import { parseTaskId } from '../../model/spelling.ts';
 import { onOneLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
 import { unknownStatusWarnings } from '../reading/statuses.ts';
-import type { NamedFormat, Source, SourceTask } from '../source.ts';
+import type { Origin, Source, SourceTask } from '../source.ts';
 import { fitEpic, fitTask } from './fit.ts';
 import { groupTasks, parentsOf } from './groups.ts';
 import { orderFamilies } from './implied-order.ts';
@@ -11,7 +11,7 @@ import type { ImportPlan, PlannedTask } from './import-plan.ts';
 import { inDependencyOrder, resolver } from './references.ts';
 
 /** Takes no account of the board, so that an import that is run again plans the same. */
-export function planImport(source: Source, format: NamedFormat): ImportPlan {
+export function planImport(source: Source, format: Origin): ImportPlan {
   const resolve = resolver(source);
   const parents = parentsOf(source.tasks, resolve);
   orderFamilies(parents, resolve);

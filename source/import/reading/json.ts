@@ -1,4 +1,4 @@
-import { type ParseError, parse as parseLeniently } from 'jsonc-parser/lib/esm/main.js';
+import { findNodeAtLocation, type ParseError, parse as parseLeniently, parseTree } from 'jsonc-parser/lib/esm/main.js';
 import { isMap, type Values } from '../../format/frontmatter/document.ts';
 import { FileFault, lineAt } from '../../format/frontmatter/fault.ts';
 import { messageOf } from '../../model/errors.ts';
@@ -18,6 +18,12 @@ function lineOfError(text: string): number | null {
     // This parser recurses, so very deep text overflows its stack. The message then goes without a line.
   }
   return errors[0] ? lineAt(text, errors[0].offset) : null;
+}
+
+/** The line on which the value at `location` begins, in text that is known to parse. */
+export function lineOfValue(text: string, location: Array<string | number>): number {
+  const tree = parseTree(text);
+  return lineAt(text, (tree && findNodeAtLocation(tree, location)?.offset) ?? 0);
 }
 
 export function parseJson(text: string): unknown {

@@ -5,13 +5,23 @@ import type { Condition } from '../../model/task.ts';
 import type { Detail } from '../source.ts';
 
 const CHECKBOX = /^\s*(?:[-*+]|\d+[.)])\s+\[([ xX]?)\]\s+(?:#\d+\s+)?(\S.*)$/s;
+/** Here a leading `#12` is a link to an issue, and not the number that Backlog.md gives a condition. */
+const TASK_LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s+\[([ xX])\]\s+(\S.*)$/s;
 const LIST_ITEM = /^ ?(?:[-*+•]|\d+[.)])\s+()(\S.*)$/s;
 const STATUS = /^ {0,8}(?:#{1,6} +status:? *\n|(?:[-*>] +|#{1,6} +)?\*{0,2}status\*{0,2}:)(.+)/im;
 const CRITERIA_HEADING = /^(?:#{1,6} +)?[*_]{0,2}acceptance criteria[*_:]{0,5}\s*$/i;
 
 /** Checkboxes become conditions, or list items if there is no checkbox. `rest` is all the other text. */
 export function splitConditions(lines: string[]): { conditions: Condition[]; rest: string } {
-  const pattern = lines.some((line) => CHECKBOX.test(line)) ? CHECKBOX : LIST_ITEM;
+  return splitBy(lines.some((line) => CHECKBOX.test(line)) ? CHECKBOX : LIST_ITEM, lines);
+}
+
+/** For free text, in which a plain list is no list of conditions. */
+export function splitCheckboxes(lines: string[]): { conditions: Condition[]; rest: string } {
+  return splitBy(TASK_LIST_ITEM, lines);
+}
+
+function splitBy(pattern: RegExp, lines: string[]): { conditions: Condition[]; rest: string } {
   const isCode = codeTracker();
   const conditions: Condition[] = [];
   const rest: string[] = [];

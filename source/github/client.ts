@@ -1,0 +1,104 @@
+// The one way to GitHub's REST API. Only a dynamic import may lead here, so that no other command loads the library.
+import { Octokit } from '@octokit/core';
+import { paginateRest } from '@octokit/plugin-paginate-rest';
+import { retry } from '@octokit/plugin-retry';
+import { throttling } from '@octokit/plugin-throttling';
+import { execa } from 'execa';
+import { BoardError, messageOf } from '../model/errors.ts';
+import { shorten } from '../text/length.ts';
+import { apiUrl, fullName, type Repository } from './repository.ts';
+
+const Client = Octokit.plugin(paginateRest, retry, throttling);
+
+export type Api = InstanceType<typeof Client>;
+
+export type Contact = {
+  signal?: AbortSignal | undefined;
+  /** Told before a rate limit is waited out. Without it, the request fails instead, and is not tried again. */
+  onRateLimit?: ((seconds: number) => void) | undefined;
+};
+
+const ANSWER_MS = 30_000;
+const RETRIES = 2;
+const RATE_LIMIT_WAITS = 5;
+const GIVE_TOKEN = 'Set GH_TOKEN or GITHUB_TOKEN, or run `gh auth login`.';
+
+/** `gh` is asked for this server's token, so that github.com's never goes to another. */
+async function findToken(server: URL): Promise<string | undefined> {
+  const given = process.env.GH_TOKEN?.trim() || process.env.GITHUB_TOKEN?.trim();
+  if (given) return given;
+  const args = ['auth', 'token', '--hostname', server.host.replace(/^api\./, '')];
+  const { failed, stdout } = await execa('gh', args, { reject: false, stdin: 'ignore', timeout: ANSWER_MS });
+  return (!failed && stdout.trim()) || undefined;
+}
+
+function connect(server: URL, token: string | undefined, { signal, onRateLimit }: Contact): Api {
+  const waitOut = (seconds: number, _options: unknown, _client: unknown, waits: number): boolean => {
+    if (!onRateLimit || waits >= RATE_LIMIT_WAITS) return false;
+    onRateLimit(seconds);
+    return true;
+  };
+  // The link to a next page comes from the server, and must not lead the token anywhere else.
+  const fetchHere = (url: string, options: RequestInit): Promise<Response> => {
+    const { pathname, search } = new URL(url);
+    const signals = [AbortSignal.timeout(ANSWER_MS), ...(signal ? [signal] : [])];
+    return fetch(server.origin + pathname + search, { ...options, signal: AbortSignal.any(signals) });
+  };
+  return new Client({
+    auth: token,
+    baseUrl: server.href.replace(/\/+$/, ''),
+    userAgent: 'agboard',
+    request: { fetch: fetchHere },
+    retry: { retries: onRateLimit ? RETRIES : 0 },
+    throttle: { onRateLimit: waitOut, onSecondaryRateLimit: waitOut },
+  });
+}
+
+export function statusOf(error: unknown): number | undefined {
+  return error instanceof Error && 'response' in error && error.response && 'status' in error
+    ? Number(error.status)
+    : undefined;
+}
+
+function explain(error: unknown, repository: Repository, server: URL, token: string | undefined): BoardError {
+  const [status, name] = [statusOf(error), fullName(repository)];
+  const said = shorten(
+    (token ? messageOf(error).replaceAll(token, '…') : messageOf(error)).replace(/ - https:\S+$/, ''),
+    300,
+  );
+  const failure = (message: string, reason: string): BoardError => new BoardError('github_failed', message, reason);
+  if (status === undefined)
+    return failure(`${server.host} can't be reached: ${said}`, 'Check the network and GITHUB_API_URL, then try again.');
+  if (status === 401) return failure(token ? `GitHub refused the token: ${said}` : 'GitHub wants a token.', GIVE_TOKEN);
+  if (status === 429 || /rate limit/i.test(said))
+    return failure(
+      `GitHub's rate limit is used up.`,
+      token ? 'Try again later.' : `A token gets a higher one. ${GIVE_TOKEN}`,
+    );
+  if (status === 403 || status === 404) {
+    const reason = token
+      ? 'Check the name, and that the token may use its issues and pull requests.'
+      : `A private repository needs a token. ${GIVE_TOKEN}`;
+    return failure(`GitHub doesn't give access to ${name}: ${said}`, reason);
+  }
+  return failure(
+    `GitHub answered ${status} for ${name}: ${said}`,
+    status >= 500 ? 'Try again later.' : 'Mend what it names, then try again.',
+  );
+}
+
+/** Every failure becomes a `github_failed` that names its cause, and never the token. */
+export async function withGitHub<T>(
+  repository: Repository,
+  contact: Contact,
+  use: (api: Api) => Promise<T>,
+): Promise<T> {
+  const server = apiUrl();
+  const token = await findToken(server);
+  try {
+    return await use(connect(server, token, contact));
+  } catch (error) {
+    contact.signal?.throwIfAborted();
+    throw explain(error, repository, server, token);
+  }
+}

@@ -1,0 +1,160 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { execaSync } from 'execa';
+import { expect, test, vi } from 'vitest';
+import { parseRepository, remoteFor, repositoryOf } from '../../source/github/repository.ts';
+import { REPO, startGitHub, TOKEN } from '../helpers/github.ts';
+import { boardProject, COMMAND, emptyProject, scratchFolder } from '../helpers/project.ts';
+import { contentsOf, runImport, sourceFolder, ticksOf, treeOf } from '../helpers/sources.ts';
+
+const importIssues = (project, options = {}) => runImport('acme/shop', project, { from: 'github', ...options });
+const issue = (number, more = {}) => ({
+  number,
+  title: `Issue ${number}`,
+  body: null,
+  labels: [],
+  comments: 0,
+  ...more,
+});
+
+function withRemote(folder, url) {
+  execaSync('git', ['init', '--quiet'], { cwd: folder });
+  execaSync('git', ['remote', 'add', 'origin', url], { cwd: folder });
+  return folder;
+}
+
+test("the remote's open issues arrive as drafts, with comments, labels, milestones and conditions", async () => {
+  const github = await startGitHub();
+  const milestone = await github.call('POST', '/milestones', { title: 'Launch', description: 'Open the doors.' });
+  const body =
+    'It fails.\r\n\r\n- a remark\r\n- [x] #7 is fixed\r\n- [ ] A test covers it\r\n\r\n```\r\n- [ ] code\r\n```';
+  await github.call('POST', '/issues', { title: 'Refunds fail', body, labels: ['bug'], milestone: milestone.number });
+  await github.call('POST', '/issues/1/comments', { body: 'Here too.' });
+  await github.call('POST', '/issues', { title: 'Dark mode', body: '- only\n- bullets' });
+  await github.call('POST', '/issues', { title: 'Closed' });
+  await github.call('PATCH', '/issues/3', { state: 'closed' });
+
+  const project = emptyProject();
+  withRemote(project.folder, 'git@github.com:acme/shop.git');
+  expect(await project.json('import', '--from', 'github', '--label', 'bug')).toEqual({
+    imported: 1,
+    skipped: 0,
+    warnings: [],
+  });
+  expect(await importIssues(project)).toEqual({ imported: 1, skipped: 1, warnings: [] });
+
+  const { task, offered, epic } = await contentsOf(project);
+  expect(task('acme/shop#1')).toMatchObject({
+    title: 'Refunds fail',
+    isDraft: true,
+    labels: ['bug'],
+    epicId: 'LAUNCH',
+    body: expect.stringMatching(/^It fails\.\n\n- a remark\n\n```\n- \[ \] code\n```\n\n## From GitHub.*issues\/1/s),
+    history: expect.arrayContaining([expect.objectContaining({ by: 'acme', reason: 'Here too.' })]),
+  });
+  expect(ticksOf(task('acme/shop#1'))).toEqual(['[x] #7 is fixed', '[ ] A test covers it']);
+  expect(task('acme/shop#2')).toMatchObject({ acceptance: [], epicId: null });
+  expect(epic('LAUNCH').body).toContain('Open the doors.');
+  expect(offered).toEqual([]);
+  expect(
+    Object.values(treeOf(project.folder))
+      .map((content) => atob(content ?? ''))
+      .join(),
+  ).not.toContain(TOKEN);
+});
+
+/** Two pages, of which `second` answers for the last. */
+const inPages =
+  (github, second) =>
+  ({ url }) => {
+    if (url.searchParams.get('page') === '2') return second();
+    const link = `<${github.url}${REPO}/issues?page=2>; rel="next"`;
+    return { headers: { link }, body: [issue(1), issue(2, { pull_request: {} }), issue(3)] };
+  };
+
+test('it follows the pages, leaves pull requests out, and gets over a rate limit and a server error', async () => {
+  const [github, project, waits] = [await startGitHub(), boardProject(), []];
+  const limits = { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': String(Math.floor(Date.now() / 1000)) };
+  const troubles = [{ status: 502 }, { status: 403, headers: limits, body: { message: 'API rate limit exceeded' } }];
+  github.mock = inPages(github, () => troubles.shift() ?? { body: [issue(3), issue(4)] });
+  await importIssues(project, { onRateLimit: (seconds) => waits.push(seconds) });
+  expect((await contentsOf(project)).tasks.map(({ source }) => source.id)).toEqual([
+    'acme/shop#1',
+    'acme/shop#3',
+    'acme/shop#4',
+  ]);
+  expect(waits).toHaveLength(1);
+});
+
+test('a server that keeps failing halfway changes nothing', async () => {
+  const [github, project] = [await startGitHub(), boardProject()];
+  github.mock = inPages(github, () => ({ status: 500, body: { message: 'Boom' } }));
+  await expect(importIssues(project)).rejects.toMatchObject({
+    code: 'github_failed',
+    message: expect.stringContaining('500'),
+  });
+  expect((await contentsOf(project)).tasks).toEqual([]);
+});
+
+test('a bad token and a missing repository are named, and the token never is', async () => {
+  const [github, project] = [await startGitHub(), emptyProject()];
+  expect(await project.error('import', '--from', 'github', 'acme/gone')).toMatchObject({
+    code: 'github_failed',
+    message: expect.stringContaining('acme/gone'),
+  });
+  github.mock = () => ({ status: 401, body: { message: `Bad credentials: ${TOKEN}` } });
+  const error = await project.error('import', '--from', 'github', 'acme/shop');
+  expect(error).toMatchObject({ code: 'github_failed', exitCode: 1, reason: expect.stringContaining('GH_TOKEN') });
+  expect(error.message).not.toContain(TOKEN);
+  expect(treeOf(project.folder)).toEqual({});
+});
+
+test('with no token in the environment, gh is asked for that of this server', async () => {
+  const github = await startGitHub();
+  const folder = sourceFolder({ gh: '#!/bin/sh\necho "from-gh-for-$4"\n' });
+  fs.chmodSync(path.join(folder, 'gh'), 0o755);
+  vi.stubEnv('GH_TOKEN', '');
+  vi.stubEnv('PATH', `${folder}${path.delimiter}${process.env.PATH}`);
+  github.mock = () => ({ body: [] });
+  await importIssues(boardProject());
+  expect(github.requests[0].headers.authorization).toBe(`token from-gh-for-${new URL(github.url).host}`);
+});
+
+test('a repository is told by its name or address, and only on the server that is asked', async () => {
+  const shop = { owner: 'acme', repo: 'shop' };
+  for (const typed of [
+    'acme/shop',
+    'https://github.com/acme/shop/issues',
+    'ssh://git@github.com:22/acme/shop.git',
+    'git@github-work:acme/shop',
+  ]) {
+    expect(parseRepository(typed)).toEqual(shop);
+  }
+  for (const typed of ['shop', 'acme/..', 'a/b/c', 'https://gitlab.com/acme/shop'])
+    expect(() => parseRepository(typed)).toThrow('no GitHub repository');
+  const folder = withRemote(scratchFolder(), 'https://github.example.com/acme/shop.git');
+  await expect(repositoryOf(folder, await remoteFor(folder))).rejects.toThrow('origin is not on GitHub');
+});
+
+test('other commands load no GitHub library', async () => {
+  const dist = path.dirname(COMMAND);
+  const holders = fs
+    .readdirSync(dist)
+    .filter(
+      (name) =>
+        /\.[cm]js$/.test(name) && fs.readFileSync(path.join(dist, name), 'utf8').includes('x-ratelimit-remaining'),
+    );
+  const project = emptyProject();
+  sourceFolder({ 'TODO.md': '- [ ] One' }, project.folder);
+  // A copy of the build without those files must still work.
+  const copy = path.join(scratchFolder(), 'dist');
+  fs.cpSync(dist, copy, { recursive: true, filter: (file) => !holders.includes(path.basename(file)) });
+  expect(holders).not.toEqual([]);
+  expect(holders).not.toContain('board.mjs');
+  for (const args of [['init'], ['import', '.'], ['import', '--help'], ['ls'], ['doctor'], ['mv', '1', 'done']]) {
+    execaSync(process.execPath, [path.join(copy, path.basename(COMMAND)), ...args], {
+      cwd: project.folder,
+      env: project.env,
+    });
+  }
+});
