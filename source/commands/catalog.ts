@@ -71,6 +71,7 @@ const groups: Group[] = [
     commands: {
       commit: async () => (await import('./versioning/commit.ts')).command,
       resolve: async () => (await import('./versioning/resolve.ts')).command,
+      recover: async () => (await import('./versioning/recover.ts')).command,
       'merge-driver': async () => (await import('./versioning/merge-driver.ts')).command,
     },
   },

@@ -3,6 +3,7 @@ import { diffIndices } from 'node-diff3';
 
 export type Texts = { base: string; ours: string; theirs: string };
 export type MergedText = { text: string; isClean: boolean };
+export type Clashes = 'mark' | 'keep-both';
 type Side = 'ours' | 'theirs';
 
 /** One side's `lines` in place of the base's from `start` up to `end`. */
@@ -99,7 +100,7 @@ function bothVersions({ hunks }: Region, first: Side): string[] {
  * With `first`, what both sides insert at one place is kept, that side's first. Without, it is a clash.
  * A clash makes the result unclean, and stands between conflict markers or, with `keep-both`, as plain lines.
  */
-export function mergeLines(texts: Texts, first?: Side, clashes: 'mark' | 'keep-both' = 'mark'): MergedText {
+export function mergeLines(texts: Texts, first?: Side, clashes: Clashes = 'mark'): MergedText {
   const base = linesOf(texts.base);
   const pieces: string[][] = [];
   let at = 0;

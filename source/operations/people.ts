@@ -22,3 +22,7 @@ export async function ownerNamed(root: string, typed: string): Promise<string> {
   const reason = 'Set it with `git config --global user.name "Your Name"`, or give the name itself.';
   throw new BoardError('invalid_value', '"me" stands for git\'s user.name, which is not set.', reason);
 }
+
+export async function withNamedOwner<T extends { owner?: string | null }>(root: string, request: T): Promise<T> {
+  return request.owner ? { ...request, owner: await ownerNamed(root, request.owner) } : request;
+}

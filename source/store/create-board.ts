@@ -5,6 +5,7 @@ import { renderSettings } from '../format/render.ts';
 import { BOARD_DEFAULTS, BOARD_FILE, BOARD_FOLDER, FORMAT_VERSION, type Project } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { formatBinding } from './find-board.ts';
+import { keptFolder } from './kept/folder.ts';
 import { createFile } from './writing/atomic.ts';
 import { acquireLock } from './writing/lock.ts';
 
@@ -40,8 +41,11 @@ export function newProjectId(): string {
   return randomBytes(16).toString('hex');
 }
 
-/** Creates the board in `folder`, and says whether it did: one that is already there is left alone. */
-export async function createBoard(folder: string, project: Project): Promise<boolean> {
+/**
+ * Creates the board in `folder`, and says whether it did: one that is already there is left alone.
+ * `kept` is the BOARD.md of a board that is being recovered.
+ */
+export async function createBoard(folder: string, project: Project, kept?: Buffer): Promise<boolean> {
   const root = path.join(folder, BOARD_FOLDER);
   const settings = renderSettings({ ...BOARD_DEFAULTS, ...project, formatVersion: FORMAT_VERSION }, undefined, GUIDE);
   fs.mkdirSync(root, { recursive: true });
@@ -49,7 +53,7 @@ export async function createBoard(folder: string, project: Project): Promise<boo
   try {
     createFile(writer, '.gitignore', GIT_IGNORE);
     createFile(writer, '.gitattributes', GIT_ATTRIBUTES);
-    return createFile(writer, BOARD_FILE, settings);
+    return createFile({ ...writer, keptFolder: keptFolder(root, project.id) }, BOARD_FILE, kept ?? settings);
   } finally {
     writer.lock.release();
   }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Board, BoardSettings, Problem } from '../model/board.ts';
 import { countedId, refuseLaterFormat } from '../model/board.ts';
 import { type EpicSummary, epicDefaults } from '../model/epic.ts';
@@ -6,7 +7,8 @@ import { isOpen, type TaskSummary } from '../model/summary.ts';
 import { BoardFileError, boardGone } from './board-errors.ts';
 import { countOf, fileAt, firstTaskPosition, taskIdAt, taskPosition } from './index/inventory.ts';
 import type { Refreshed } from './index/refresh.ts';
-import { digestAt, hashOfRow, type Index, isAtRest } from './index/rows.ts';
+import { digestAt, hashOfRow, type Index, isAtRest, once } from './index/rows.ts';
+import { keptPlaceOf } from './kept/folder.ts';
 
 /** A board as its index has it. Done and archived tasks, the version and the problems are worked out on first use. */
 export class StoredBoard implements Board {
@@ -24,6 +26,7 @@ export class StoredBoard implements Board {
   private readonly fileProblems: Problem[] = [];
   /** What a transaction has written since, with undefined for a removed task. */
   private readonly written = new Map<number, TaskSummary | undefined>();
+  private readonly keptPlace = once(() => keptPlaceOf(this.root));
   private allTasks: Map<number, TaskSummary> | undefined;
   private allProblems: Problem[] | undefined;
 
@@ -58,6 +61,12 @@ export class StoredBoard implements Board {
 
   get version(): string {
     return this.index.version();
+  }
+
+  /** Where this board's versions, claims and highest ID are kept from git's reach. Undefined if they need not be. */
+  get keptFolder(): string | undefined {
+    const place = this.keptPlace();
+    return place && path.join(place, this.settings.id);
   }
 
   get problems(): Problem[] {

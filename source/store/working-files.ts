@@ -8,6 +8,7 @@ import { uidOf } from '../merge/file/merge-file.ts';
 import { countedId, taskFile } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { readBoardFile } from './files.ts';
+import { highestKeptIdAt } from './kept/folder.ts';
 import { highestSeenId, LOCAL, saveLocal } from './local-state.ts';
 import { taskIdsIn } from './read-items.ts';
 import { createFile, removeFolder, replaceFile, type Writer } from './writing/atomic.ts';
@@ -54,7 +55,10 @@ export function keepCopy(root: string, file: string, bytes: Buffer): string {
 }
 
 export function highestIdIn(root: string): number {
-  return taskIdsIn(root).reduce((highest, id) => Math.max(highest, countedId(id)), highestSeenId(root));
+  return taskIdsIn(root).reduce(
+    (highest, id) => Math.max(highest, countedId(id)),
+    Math.max(highestSeenId(root), highestKeptIdAt(root)),
+  );
 }
 
 /** By uid, the IDs of the tasks whose file `isKnown` does not know. */

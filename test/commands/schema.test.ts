@@ -49,7 +49,7 @@ const NEEDS = {
   'merge-driver': { first: 'for side in base ours theirs; do cp .agboard/tasks/1/TASK.md $side.md; done' },
   resolve: {
     first: `git init -q && git add -A && git commit -qm base && git checkout -qb other && agboard add Theirs && git add -A &&
-      git commit -qm theirs && git checkout -q - && rm -r .agboard/.local && agboard add Ours && git add -A && git commit -qm ours && ! git merge other`,
+      git commit -qm theirs && git checkout -q - && rm -r .agboard/.local .git/agboard-kept && agboard add Ours && git add -A && git commit -qm ours && ! git merge other`,
   },
 };
 

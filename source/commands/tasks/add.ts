@@ -75,9 +75,7 @@ async function run(call: Call): Promise<Reply> {
   if (file !== undefined) {
     const batch = await readBatchFile(file);
     const { addTasks } = await import('../../operations/tasks/batch.ts');
-    const { ownerNamed } = await import('../../operations/people.ts');
-    const owner = fields.owner && (await ownerNamed(await call.root(), fields.owner));
-    return tasksReply(await addTasks(await call.session(), batch, { ...fields, owner }), 'The batch is empty.');
+    return tasksReply(await addTasks(await call.session(), batch, fields), 'The batch is empty.');
   }
   const { addTask } = await import('../../operations/tasks/content.ts');
   return taskReply(await addTask(await call.session(), { title: call.arg(0), ...fields }));

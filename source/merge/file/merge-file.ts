@@ -4,15 +4,15 @@ import { checkConflictMarkers } from '../../format/frontmatter/markdown-lines.ts
 import { joinFile, withBody } from '../../format/frontmatter/split.ts';
 import { compareText } from '../../model/time.ts';
 import { isSame } from '../keys/values.ts';
-import { commonStart, type MergedText, mergeLines, type Texts, withMarkers } from '../lines.ts';
+import { type Clashes, commonStart, type MergedText, mergeLines, type Texts, withMarkers } from '../lines.ts';
 import { withComments } from './comments.ts';
 import { isTaskFile, type Kind, withKindOf } from './kinds.ts';
 import { withUnknownKeys } from './unknown-keys.ts';
 
 /** `file` is like `tasks/12/TASK.md`. `base` is empty or undefined when both sides added the file. */
-type FileVersions = { file: string; base: string | undefined; ours: string; theirs: string };
+type FileVersions = { file: string; base: string | undefined; ours: string; theirs: string; clashes?: Clashes };
 
-/** Unless `isClean`, `text` has conflict markers, and `conflict` says why. */
+/** Unless `isClean`, `text` has conflict markers or, where asked, both versions of the body's lines, and `conflict` says why. */
 export type MergedFile = MergedText & { conflict?: 'same-lines' | 'different-tasks' | 'unreadable' };
 
 export function hasMarkers(text: string): boolean {
@@ -31,7 +31,7 @@ function replaceBody({ parts, body: old }: MarkdownFile, body: string): string {
   return joinFile(parts.close ? withBody(parts, body) : { ...parts, rest: `${body}\n`.replaceAll('\n', parts.eol) });
 }
 
-function mergeByKeys<T>(kind: Kind<T>, texts: Texts): MergedFile {
+function mergeByKeys<T>(kind: Kind<T>, texts: Texts, clashes?: Clashes): MergedFile {
   const load = (text: string): { text: string; file: MarkdownFile; value: T } => {
     const file = new MarkdownFile(text);
     return { text, file, value: kind.read(file) };
@@ -45,7 +45,7 @@ function mergeByKeys<T>(kind: Kind<T>, texts: Texts): MergedFile {
 
   const bodies = { ours: ours.file.body, theirs: theirs.file.body };
   const baseBody = texts.base && baseFile ? baseFile.body : commonStart(bodies.ours, bodies.theirs);
-  const body = mergeLines({ ...bodies, base: baseBody }, loser === ours ? 'ours' : 'theirs');
+  const body = mergeLines({ ...bodies, base: baseBody }, loser === ours ? 'ours' : 'theirs', clashes);
 
   // The winner's file takes the changes. A file with markers can't be read back, so a body with markers goes in last.
   const host = body.isClean ? new MarkdownFile(replaceBody(winner.file, body.text)) : winner.file;
@@ -63,10 +63,10 @@ function mergeByKeys<T>(kind: Kind<T>, texts: Texts): MergedFile {
 }
 
 /** For texts that are known to be versions of one task, epic or board. */
-export function mergeVersions({ file, base = '', ours, theirs }: FileVersions): MergedFile {
+export function mergeVersions({ file, base = '', ours, theirs, clashes }: FileVersions): MergedFile {
   if (ours === theirs || theirs === base) return { text: ours, isClean: true };
   if (ours === base) return { text: theirs, isClean: true };
-  const byKeys = ifReadable(() => withKindOf(file, (kind) => mergeByKeys(kind, { base, ours, theirs })));
+  const byKeys = ifReadable(() => withKindOf(file, (kind) => mergeByKeys(kind, { base, ours, theirs }, clashes)));
   if (byKeys) return byKeys;
   const byLines = mergeLines({ base, ours, theirs });
   return byLines.isClean ? byLines : { ...byLines, conflict: 'unreadable' };

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isBoardError } from '../../model/errors.ts';
 import { boardAt, nearestBoard } from '../../store/find-board.ts';
-import { refuseSparseCheckout } from './missing-board.ts';
+import { refuseCleanedBoard, refuseSparseCheckout } from './missing-board.ts';
 
 export { unusedCopyAt } from '../../store/find-board.ts';
 
@@ -13,7 +13,10 @@ export async function locateBoard(cwd: string, choice: BoardChoice = {}): Promis
   if (folder !== undefined) return boardAt(path.resolve(cwd, folder));
   if (choice.project === undefined) {
     return nearestBoard(cwd).catch(async (error: unknown) => {
-      if (isBoardError(error) && error.code === 'folder_unbound') await refuseSparseCheckout(cwd);
+      if (isBoardError(error) && error.code === 'folder_unbound') {
+        await refuseSparseCheckout(cwd);
+        refuseCleanedBoard(cwd);
+      }
       throw error;
     });
   }

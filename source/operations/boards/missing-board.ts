@@ -3,6 +3,7 @@ import path from 'node:path';
 import { checkoutOf, readOrEmpty } from '../../git/checkout.ts';
 import { BOARD_FILE, BOARD_FOLDER } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
+import { lastKeptBoardId } from '../../store/kept/folder.ts';
 
 /** Throws if a sparse checkout leaves out the board at or above `folder`. */
 export async function refuseSparseCheckout(folder: string): Promise<void> {
@@ -21,4 +22,20 @@ export async function refuseSparseCheckout(folder: string): Promise<void> {
     `This project has a board in ${board}, but the sparse checkout leaves it out.`,
     `Run \`git sparse-checkout add ${board}\` in ${checkout.top}.`,
   );
+}
+
+/** Where, at or above `folder`, a board that was in use lately has gone, as after `git clean`. */
+export function cleanedBoardAt(folder: string): string | undefined {
+  const root = path.join(folder, BOARD_FOLDER);
+  if (lastKeptBoardId(root)) return root;
+  const top = checkoutOf(folder)?.top;
+  return top && top !== folder ? cleanedBoardAt(path.dirname(folder)) : undefined;
+}
+
+export function refuseCleanedBoard(folder: string): void {
+  const root = cleanedBoardAt(folder);
+  if (!root) return;
+  const reason =
+    'If git removed it before it was committed, `agboard recover` brings it back. `agboard init` starts a new one.';
+  throw new BoardError('folder_unbound', `The board at ${root} is gone.`, reason);
 }

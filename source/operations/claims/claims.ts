@@ -6,14 +6,17 @@ import { openTasks } from '../../model/order.ts';
 import { blockedBy, isSilent, isWorkable, readyTasks } from '../../model/readiness.ts';
 import { claim, release } from '../../model/rules/claims.ts';
 import type { Context } from '../../model/rules/context.ts';
+import { isHeld } from '../../model/summary.ts';
+import { dropClaim } from '../../store/kept/claims.ts';
 import { readBoard } from '../../store/read-board.ts';
 import { readOnlyProblem } from '../../store/read-only.ts';
 import type { Transaction } from '../../store/writing/transaction.ts';
-import { applyRuleToFound, changeTask, type TaskChange, write } from '../change.ts';
+import { applyRule, applyRuleToFound, type TaskChange, write } from '../change.ts';
 import type { Session } from '../session.ts';
 import { type TaskOffer, taskOffer } from './offer.ts';
 import { handOutObstacle } from './paused-checkout.ts';
 import { refuseOldId } from './renumbered.ts';
+import { hiddenClaim, hiddenClaimError } from './rewound.ts';
 
 type ClaimRequest = {
   id?: number | undefined;
@@ -31,9 +34,11 @@ function claimFirst(
 ): TaskChange | undefined {
   const { board } = transaction;
   const take = (taskId: number): TaskChange =>
-    applyRuleToFound(transaction, context, taskId, (task) =>
-      claim(task, context, { name, staleAfterSeconds, blockedBy: blockedBy(task, board) }),
-    );
+    applyRuleToFound(transaction, context, taskId, (task) => {
+      const hidden = hiddenClaim(board, task, staleAfterSeconds);
+      if (hidden) throw hiddenClaimError(task, hidden);
+      return claim(task, context, { name, staleAfterSeconds, blockedBy: blockedBy(task, board) });
+    });
   if (id !== undefined) {
     refuseOldId(board.root, context.actor, id);
     return take(id);
@@ -73,5 +78,12 @@ export async function claimTask(session: Session, request: ClaimRequest = {}): P
 
 export async function releaseTask(session: Session, id: number, reason?: string): Promise<TaskChange> {
   const why = optionalReason(reason);
-  return changeTask(session, id, (task, context) => release(task, context, why));
+  return write(session, (transaction, context) => {
+    const change = applyRule(transaction, context, id, (task) => {
+      const hidden = isHeld(task) ? undefined : hiddenClaim(transaction.board, task);
+      return release(hidden ? { ...task, claimedBy: hidden.agent } : task, context, why);
+    });
+    if (transaction.keptFolder) dropClaim(transaction.keptFolder, id);
+    return change;
+  });
 }

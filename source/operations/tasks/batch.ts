@@ -8,6 +8,7 @@ import { taskView } from '../../model/views.ts';
 import { firstFreeId, type StoredBoard } from '../../store/read-board.ts';
 import { taskIfReadable } from '../../store/read-items.ts';
 import { type TaskChange, write } from '../change.ts';
+import { withNamedOwner } from '../people.ts';
 import { existingEpicId, requireTasks } from '../references.ts';
 import type { Session } from '../session.ts';
 
@@ -48,7 +49,12 @@ function taskOf(item: BatchItem, ids: number[], board: StoredBoard, context: Con
 /** Adds all the tasks or none, and gives them in the batch's order. */
 export async function addTasks(session: Session, request: unknown, given: Shared = {}): Promise<TaskChange[]> {
   const { title: _, ...shared } = validate(newTaskInput, { ...given, title: 'Any' }, 'task');
-  const items = readBatch(request).map((item) => ({ ...item, task: withShared(item.task, shared) }));
+  const items = await Promise.all(
+    readBatch(request).map(async (item) => ({
+      ...item,
+      task: await withNamedOwner(session.root, withShared(item.task, shared)),
+    })),
+  );
   const made = new Map<number, Task>();
   return write(session, async (transaction, context) => {
     const { board } = transaction;

@@ -6,16 +6,12 @@ import type { Rule } from '../../model/rules/context.ts';
 import { taskView } from '../../model/views.ts';
 import { firstFreeId } from '../../store/read-board.ts';
 import { applyRule, changeTask, type TaskChange, write } from '../change.ts';
-import { ownerNamed } from '../people.ts';
+import { withNamedOwner } from '../people.ts';
 import { existingEpicId, requireTasks } from '../references.ts';
 import type { Session } from '../session.ts';
 
-async function withNamedOwner<T extends Pick<TaskEdit, 'owner'>>({ root }: Session, request: T): Promise<T> {
-  return request.owner ? { ...request, owner: await ownerNamed(root, request.owner) } : request;
-}
-
 export async function addTask(session: Session, request: NewTask): Promise<TaskChange> {
-  const input = await withNamedOwner(session, validate(newTaskInput, request, 'task'));
+  const input = await withNamedOwner(session.root, validate(newTaskInput, request, 'task'));
   return write(session, (transaction, context) => {
     const { board } = transaction;
     const epicId = typeof input.epicId === 'string' ? existingEpicId(board, input.epicId) : null;
@@ -43,7 +39,7 @@ export function checkedEdit(board: Board, edit: TaskEdit): Rule {
 }
 
 export async function editTask(session: Session, id: number, request: TaskEdit): Promise<TaskChange> {
-  const edit = await withNamedOwner(session, validate(taskEditInput, request, 'task'));
+  const edit = await withNamedOwner(session.root, validate(taskEditInput, request, 'task'));
   return write(session, (transaction, context) =>
     applyRule(transaction, context, id, checkedEdit(transaction.board, edit)),
   );

@@ -11,6 +11,7 @@ import { readOnlyProblem } from '../../store/read-only.ts';
 import { type TaskOffer, taskOffer } from '../claims/offer.ts';
 import { handOutObstacle } from '../claims/paused-checkout.ts';
 import { refuseOldId, renumberedError } from '../claims/renumbered.ts';
+import { hiddenClaim } from '../claims/rewound.ts';
 import { type Snapshot, takeSnapshot } from '../reading/snapshot.ts';
 import type { Session } from '../session.ts';
 import { type WaitOptions, waitOnBoard } from './wait-loop.ts';
@@ -44,7 +45,7 @@ export function waitForChange(root: string, cursor: string, options: WaitOptions
 function nextOffer(board: Board, agentName: string, filter: TaskFilter): Promise<TaskOffer> | undefined {
   for (const { id } of matchingTasks(readyTasks(board, agentName), filter, board)) {
     const task = readOnlyProblem(board.root, id) ? undefined : taskIfReadable(board.root, id);
-    if (task && isReady(summarize(task), board, agentName)) return taskOffer(board, task);
+    if (task && isReady(summarize(task), board, agentName) && !hiddenClaim(board, task)) return taskOffer(board, task);
   }
   return undefined;
 }

@@ -4,9 +4,11 @@ import path from 'node:path';
 import { FileFault } from '../../format/frontmatter/fault.ts';
 import { BoardError, systemCode } from '../../model/errors.ts';
 import { ifPossible, readBoardFile, refuseLinkedFolders } from '../files.ts';
+import { keepVersion } from '../kept/versions.ts';
 import type { Lock } from './lock.ts';
 
-export type Writer = { root: string; lock: Lock };
+/** With `keptFolder`, each version that is written is also kept there. See store/kept/. */
+export type Writer = { root: string; lock: Lock; keptFolder?: string | undefined };
 
 type Content = Buffer | string;
 
@@ -90,6 +92,17 @@ function stage(writer: Writer, file: string, work: (temporary: string, target: s
   }
 }
 
+/** Once the change is published, its version is kept too. Null stands for no file. */
+function keeping({ keptFolder }: Writer, staged: Staged, before: Buffer | null, after: Content | null): Staged {
+  if (!keptFolder) return staged;
+  function publish(): boolean {
+    const isDone = staged.publish();
+    if (isDone && keptFolder) keepVersion(keptFolder, staged.file, before, after === null ? null : Buffer.from(after));
+    return isDone;
+  }
+  return { ...staged, publish };
+}
+
 /** With `flush`, the content is on the disk when this returns. Without it, the caller must sync it. */
 export function stageReplacement(
   writer: Writer,
@@ -105,7 +118,12 @@ export function stageReplacement(
     if (stats) copyPermissions(temporary, stats);
     const isUnchanged = (): boolean => Boolean(stats && readBoardFile(writer.root, file)?.equals(expected));
     const publish = (): boolean => rename(writer.lock, temporary, target, isUnchanged);
-    return { file, temporary, content: temporary, publish, folders: [path.dirname(target)] };
+    return keeping(
+      writer,
+      { file, temporary, content: temporary, publish, folders: [path.dirname(target)] },
+      expected,
+      content,
+    );
   });
 }
 
@@ -121,7 +139,7 @@ export function stageCreation(writer: Writer, file: string, content: Content, fl
     if (fs.existsSync(folder)) {
       fs.writeFileSync(temporary, content, { flag: 'wx', flush });
       const publish = (): boolean => rename(writer.lock, temporary, target, isFree);
-      return { file, temporary, content: temporary, publish, folders: [folder] };
+      return keeping(writer, { file, temporary, content: temporary, publish, folders: [folder] }, null, content);
     }
     const inside = path.join(temporary, path.basename(target));
     fs.mkdirSync(temporary);
@@ -135,7 +153,12 @@ export function stageCreation(writer: Writer, file: string, content: Content, fl
       ifPossible(() => fs.rmdirSync(folder));
       throw new LockLost();
     }
-    return { file, temporary, content: inside, publish, folders: [path.dirname(folder)] };
+    return keeping(
+      writer,
+      { file, temporary, content: inside, publish, folders: [path.dirname(folder)] },
+      null,
+      content,
+    );
   });
 }
 
@@ -161,10 +184,11 @@ export function createFile(writer: Writer, file: string, content: Content): bool
   return commit(writer, stageCreation(writer, file, content, true));
 }
 
-export function removeFolder(writer: Writer, folder: string): void {
+/** `file` names what is removed in the kept versions, such as a task's own file. */
+export function removeFolder(writer: Writer, folder: string, file: string = folder): void {
   const removal = stage(writer, folder, (temporary, target) => {
     const publish = (): boolean => rename(writer.lock, target, temporary, () => true);
-    return { file: folder, temporary, content: temporary, publish, folders: [path.dirname(target)] };
+    return { file, temporary, content: temporary, publish, folders: [path.dirname(target)] };
   });
-  commit(writer, removal);
+  commit(writer, keeping(writer, removal, null, null));
 }

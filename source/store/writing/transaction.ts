@@ -8,6 +8,8 @@ import { LIMITS } from '../../model/limits.ts';
 import { summarize } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
 import { withCommas } from '../../text/numbers.ts';
+import { keepClaim } from '../kept/claims.ts';
+import { keepHighestId } from '../kept/folder.ts';
 import { rememberId } from '../local-state.ts';
 import { firstFreeId, readBoard, type StoredBoard } from '../read-board.ts';
 import { type Loaded, loadEpic, loadSettings, loadTask } from '../read-items.ts';
@@ -44,10 +46,14 @@ export class Transaction implements Writer {
     this.root = board.root;
   }
 
+  get keptFolder(): string | undefined {
+    return this.board.keptFolder;
+  }
+
   /** `change` gets the latest task, and may be called again. Returning its argument writes nothing. */
   updateTask(id: number, change: (task: Task) => Task): Change<Task> {
     const result = this.update(taskFile(id), () => loadTask(this.root, id), change, renderTask);
-    this.board.noteTask(id, summarize(result.after));
+    this.noteChange(result);
     return result;
   }
 
@@ -77,7 +83,7 @@ export class Transaction implements Writer {
       const id = stagedIds[position] ?? 0;
       changes.set(id, this.updateTask(id, change));
     });
-    for (const [id, { after }] of changes) this.board.noteTask(id, summarize(after));
+    for (const each of changes.values()) this.noteChange(each);
     return [...changes.values()];
   }
 
@@ -152,13 +158,18 @@ export class Transaction implements Writer {
     this.updateSettings((settings) =>
       (settings.nextTaskId ?? 1) > countedId(id) ? settings : { ...settings, nextTaskId: id + 1 },
     );
-    removeFolder(this, path.posix.dirname(taskFile(id)));
+    removeFolder(this, path.posix.dirname(taskFile(id)), taskFile(id));
     this.board.noteTask(id, undefined);
   }
 
   removeEpic(id: string): void {
-    removeFolder(this, path.posix.dirname(epicFile(id)));
+    removeFolder(this, path.posix.dirname(epicFile(id)), epicFile(id));
     this.board.epics.delete(id);
+  }
+
+  private noteChange({ before, after }: Change<Task>): void {
+    this.board.noteTask(after.id, summarize(after));
+    if (after !== before && this.keptFolder) keepClaim(this.keptFolder, before, after);
   }
 
   private update<T>(
@@ -192,6 +203,7 @@ export async function transact<T>(
       const board = await readBoard(root, { savesRarely: true, keepGoing });
       const result = await work(new Transaction(board, lock));
       rememberId(root, board.highestId);
+      keepHighestId(board.keptFolder, board.highestId);
       return result;
     } catch (error) {
       if (!(error instanceof LockLost)) throw error;

@@ -21,6 +21,7 @@ import { unsentFields, unsentTexts } from '../state/unsent.ts';
 import { change, loadOperations } from './changes.ts';
 import { showBoard } from './live.ts';
 import { showView } from './navigation.ts';
+import { checkForLosses } from './recovery.ts';
 import { offerUnsent } from './unsent.ts';
 
 const CONNECTING = `In this folder, run \`agboard setup\`. It connects ${clientTitles('and')}.
@@ -35,12 +36,18 @@ export function checkBranch(ui: Ui): void {
   if (before && branch) ui.say(`The branch changed from ${before} to ${branch}.`, 'attention');
 }
 
+function showOutage(ui: Ui, error: unknown): void {
+  ui.update({ outage: describeError(error) });
+  checkForLosses(ui);
+}
+
 function catchUp(ui: Ui): void {
   const board = ui.latestBoard;
   if (!board) return;
   ui.update({ outage: undefined });
   showBoard(ui, board);
   checkBranch(ui);
+  checkForLosses(ui);
   if (tickedTasks(board).length === 0) return;
   startJob(ui, 'Finishing ticked tasks', async () => (await loadOperations()).finishTicked(board.root));
 }
@@ -57,7 +64,7 @@ function follow(ui: Ui, root: string): Promise<Board> {
         resolve(board);
       },
       onError: (error) => {
-        if (ui.stopFollowing === stop) return void ui.run(() => ui.update({ outage: describeError(error) }));
+        if (ui.stopFollowing === stop) return void ui.run(() => showOutage(ui, error));
         stop();
         reject(error);
       },

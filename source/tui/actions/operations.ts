@@ -10,6 +10,7 @@ export { reviseEpic, reviseTask } from '../../operations/editing/revise.ts';
 export { undo } from '../../operations/editing/undo.ts';
 export { addEpic, removeEpic } from '../../operations/epics/epics.ts';
 export { shiftEpic, shiftTask } from '../../operations/epics/reorder.ts';
+export * from '../../operations/recovery/recover.ts';
 export * from '../../operations/tasks/archive.ts';
 export { addAttachments } from '../../operations/tasks/attachments.ts';
 export { editTasks, moveTasks } from '../../operations/tasks/bulk.ts';

@@ -2,6 +2,7 @@
 
 import type { ReactElement } from 'react';
 import { FILTER_STATES } from '../../model/filter.ts';
+import { plural } from '../../text/numbers.ts';
 import { Lines } from '../components/lines.tsx';
 import { Overlay } from '../components/overlay.tsx';
 import { footerHints } from '../keys/lookup.ts';
@@ -24,6 +25,14 @@ const NOTICE_MARKS = { good: '✓', danger: '✗', attention: '▲', muted: '·'
 
 export function Banner({ state }: Props): ReactElement | null {
   const width = state.size.columns;
+  if (state.lostFiles.length > 0) {
+    const wordings = [
+      `Git took away uncommitted changes to ${plural(state.lostFiles.length, 'file')}`,
+      'Git took changes',
+    ];
+    const lines = wordings.map((text) => [bold(` ▲ ${text}`, 'attention'), muted(' · U recovers them')]);
+    return <Lines width={width} lines={[firstFitting(lines, width)]} />;
+  }
   const step = guideStep(state.board);
   if (!step) return state.banner ? <Lines width={width} lines={[[gap(1), span(state.banner, 'code')]]} /> : null;
   const [label, ...wordings] = GUIDE[step];

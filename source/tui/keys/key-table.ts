@@ -14,6 +14,7 @@ import {
   tabsOf,
   turnPage,
 } from '../actions/navigation.ts';
+import { offerRecovery } from '../actions/recovery.ts';
 import { DIALOG_KEYS } from '../dialogs/keys.ts';
 import { DETAIL, focusOf, isInside, viewOf } from '../state/focus.ts';
 import { guideStep } from '../state/guide.ts';
@@ -52,6 +53,7 @@ const NAVIGATION_KEYS: KeyGroup = { title: 'Getting around', bindings: [
   bind('escape', ['navigation'], 'Go back, or clear the marks or the filter', goBack, { hint: [3.5, 'esc', 'back', isInside] }),
   bind('/', ['navigation'], 'Filter', startFilter, { hint: [4.5, '/', 'filter', (state) => focusOf(state) !== DETAIL && viewOf(state).isFiltered === true] }),
   bind('p', ['navigation'], 'Switch to another board', openSwitcher, { hint: [12, 'p', 'boards', (state) => !isInside(state)] }),
+  bind('U', ['navigation'], 'Recover changes that git took away', offerRecovery, { when: (state) => state.lostFiles.length > 0 }),
   bind('S', ['navigation'], 'End the first-run guide', finishGuide, { when: (state) => guideStep(state.board) !== undefined }),
   bind('?', ['navigation'], 'List the keys', openHelp, { hint: [0, '?', 'keys'] }),
   bind('ctrl+l', ['anywhere'], 'Redraw the screen', (ui) => ui.host.redraw()),

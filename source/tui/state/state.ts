@@ -24,6 +24,8 @@ export type State = {
   me: string | undefined;
   branch: string | undefined;
   banner: string | undefined;
+  /** The files from which git has taken uncommitted changes. */
+  lostFiles: string[];
   now: number;
   size: Size;
   views: readonly View[];
@@ -55,6 +57,7 @@ export function initialState(views: readonly View[], board: Board, size: Size, b
     me: undefined,
     branch: undefined,
     banner,
+    lostFiles: [],
     now: Date.now(),
     size,
     views,
