@@ -25,7 +25,12 @@ function nameFromClient(): string | undefined {
 
 /** Whether this process was started from an agent's shell, whatever its flags say. */
 export function isInAgentShell(): boolean {
-  return nameFromClient() !== undefined || Boolean(process.env.AGBOARD_PROMPT_FILE || process.env.AGBOARD_WORKTREE);
+  const marks = [
+    'AGBOARD_PROMPT_FILE',
+    'AGBOARD_WORKTREE',
+    ...CLIENTS.flatMap(({ shellVariable }) => shellVariable ?? []),
+  ];
+  return nameFromClient() !== undefined || marks.some((name) => process.env[name]);
 }
 
 /** Flags come first, then the environment. `fallback` is the kind of actor when neither names one. */

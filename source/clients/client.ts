@@ -10,16 +10,24 @@ export type Client = {
   title: string;
   /** The variables that hold the conversation's ID in an agent's shell. The first one that is set counts. */
   sessionVariables: string[];
+  /** A variable that marks an agent's shell even without those. */
+  shellVariable?: string;
   /** A subagent's shell has the subagent's own ID in those variables, and not its parent's. */
   namesSubagents?: boolean;
   /** The key in an MCP call's `_meta` that holds the conversation's ID. */
   mcpSessionKey?: string;
+  /** It reads a hook's `additionalContext` at the top of the reply, and not under `hookSpecificOutput`. */
+  hasFlatHookReply?: boolean;
+  /** `agboard setup` connects it without being asked to by name. */
+  isSetUpByDefault?: boolean;
+  /** The files and folders of a project that hold its permissions, hooks and servers, in lower case. */
+  settingsPaths: string[];
   /** Words after `--` that let a plain `run` get its work done, for the help's example. */
   exampleWords?: string;
   loadSetup: () => Promise<ClientSetup>;
   loadLauncher: () => Promise<Launcher>;
-  /** Without a driver, `run --jobs` can't start this client. */
-  loadDriver?: () => Promise<Driver>;
+  /** How `run --jobs` talks to it. */
+  loadDriver: () => Promise<Driver>;
 };
 
 /** What `agboard setup` writes into a project for a client. */
@@ -28,6 +36,8 @@ export type ClientSetup = {
   mcp: Part;
   /** Where the client looks for skills, relative to the project. */
   skillsFolder: string;
+  /** The file of instructions that it reads, if that is not AGENTS.md. */
+  instructionsFile?: string;
   /** What only the user can do. A step that does not apply is `false`. */
   remainingSteps: (project: SetUpProject) => Array<string | false>;
 };
@@ -47,10 +57,8 @@ export type Launcher = {
   readsAgentsMd: (folder: string) => boolean;
   /** The client can be told to leave its own copy of AGENTS.md out, when the prompt has one. */
   canSkipAgentsMd: boolean;
-  /** A paragraph for the built-in prompt. */
-  guidance?: string;
-  /** They come before the user's own arguments. */
-  args: (briefing: Briefing) => string[];
+  /** `args` come before the user's own. Unless they hand over the prompt, it goes into the first message. */
+  start: (briefing: Briefing) => { args: string[]; hasPrompt: boolean };
 };
 
 export type Briefing = {

@@ -22,6 +22,8 @@ export type Assignment = {
   worktree: string;
   /** Folders outside the worktree that the agent's `agboard` commands write to. */
   writableFolders: string[];
+  /** Paths that an agent may not edit unasked, at any depth of the worktree. */
+  guardedPaths: string[];
   prompt: string;
   promptFile: string;
   /** The prompt holds the text of AGENTS.md already. */
@@ -45,6 +47,9 @@ export type AgentProcess = {
   end: () => Promise<void>;
 };
 
+/** `text` is the whole request, such as the command. */
+export type PermissionRequest = { tool: string; text: string };
+
 export type PermissionAnswer = { isAllowed: boolean; reason?: string | undefined };
 
 /** What the runner does for a driver. */
@@ -52,8 +57,8 @@ export type DriverHost = {
   /** Starts a program in the assignment's folder, with the task's variables. Its stderr goes to the log. */
   start: (file: string, args: string[], env?: Record<string, string>) => Promise<AgentProcess>;
   report: (event: AgentEvent) => void;
-  /** Waits for the person. `text` is the whole request, such as the command. */
-  askPermission: (request: { tool: string; text: string }) => Promise<PermissionAnswer>;
+  /** Waits for the person, or until the client withdraws the request. */
+  askPermission: (request: PermissionRequest, withdrawn: AbortSignal) => Promise<PermissionAnswer>;
   /** Puts a question on the task. The driver then ends the try, and the answer comes as news on resuming. */
   askQuestion: (question: Question) => Promise<void>;
   /** `deliver` gets each comment that a person writes during the try, once. */

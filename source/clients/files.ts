@@ -22,3 +22,5 @@ export function statFile(file: string): fs.Stats | undefined {
     return undefined;
   }
 }
+
+export const hasAgentsMd = (folder: string): boolean => statFile(path.join(folder, AGENTS_MD)) !== undefined;

@@ -5,8 +5,8 @@ export type Launch = { file: string; args: string[]; input: string };
 /** How a plain `run` starts its agent. `words` are the user's: more arguments for a client, or else the whole command. */
 export async function launchOf(client: Client | null, words: string[], briefing: Briefing): Promise<Launch> {
   if (client === null) return { file: words[0] ?? '', args: words.slice(1), input: briefing.prompt };
-  const launcher = await client.loadLauncher();
+  const { args, hasPrompt } = (await client.loadLauncher()).start(briefing);
   // The first message goes on stdin, because one of the user's flags could take an argument for its value.
-  const input = `Work on task ${briefing.taskId} of the agboard board, as your instructions describe.\n`;
-  return { file: client.name, args: [...launcher.args(briefing), ...words], input };
+  const order = `Work on task ${briefing.taskId} of the agboard board, as your instructions describe.\n`;
+  return { file: client.name, args: [...args, ...words], input: hasPrompt ? order : `${order}\n${briefing.prompt}` };
 }

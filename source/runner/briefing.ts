@@ -23,7 +23,7 @@ export async function promptFor(
     readsAgentsMd: launcher?.readsAgentsMd(folder) ?? false,
   };
   const request = { root: session.root, taskId: key.taskId, template: run.options.template, agent, agentsMd };
-  const prompt = `${await run.patiently(() => composePrompt({ ...request, guidance: launcher?.guidance }))}\n`;
+  const prompt = `${await run.patiently(() => composePrompt(request))}\n`;
   const hasAgentsMd = Boolean(agentsMd?.trim() && prompt.includes(agentsMd.trim()));
   if (client && hasAgentsMd && agent.readsAgentsMd && !launcher?.canSkipAgentsMd)
     run.tell('warning', twoCopies(client));

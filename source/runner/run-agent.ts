@@ -7,6 +7,7 @@ import path from 'node:path';
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentEvent, Assignment, DriverHost, DriverResult, PermissionAnswer } from '../clients/driver.ts';
+import { GUARDED_PATHS } from '../clients/index.ts';
 import { formatTime } from '../model/time.ts';
 import { askQuestion } from '../operations/tasks/decisions.ts';
 import type { HeldWork } from '../operations/work/held-work.ts';
@@ -163,6 +164,7 @@ export async function runAgent(run: RunState, job: Job, stage: Stage): Promise<D
     return await drive(run, job, stage, {
       taskId: job.key.taskId,
       ...places,
+      guardedPaths: GUARDED_PATHS,
       ...briefing,
       promptFile,
       words: run.options.words,

@@ -1,13 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { claudeReadsInstead } from '../../source/clients/claude/instruction-files.ts';
 import { codexReading } from '../../source/clients/codex/instruction-files.ts';
 import { findClient } from '../../source/clients/index.ts';
+import { launchOf } from '../../source/clients/launch.ts';
 import { scratchFolder, writeFile } from '../helpers/project.ts';
 import { SCRIPTED_AGENT, scriptedProject } from '../runner/scripted.ts';
 
-const RULES = 'House rules';
+const RULES = 'House "rules" \\ \x7f';
 const LONG_RULES = RULES.padEnd(32_769, '.');
 
 const readsAgentsMd = async (client, folder) => (await findClient(client).loadLauncher()).readsAgentsMd(folder);
@@ -57,9 +59,10 @@ test.each([
     { 'AGENTS.md': RULES, '.agboard/prompt.md': '#1 {{ task.title }} {{ files.agents_md }}' },
     ['--config', 'project_doc_max_bytes=0'],
   ],
-])('Codex gets the prompt as a file, and once an AGENTS.md that is %s', async (_, files, flags) => {
-  const { args, prompt, promptFile } = await startOf('codex', files);
-  expect(args).toEqual(['exec', '--config', `model_instructions_file="${promptFile}"`, ...flags, '--model', 'small']);
+])('Codex gets the prompt as added instructions, and once an AGENTS.md that is %s', async (_, files, flags) => {
+  const { args, prompt } = await startOf('codex', files);
+  expect(args.toSpliced(2, 1)).toEqual(['exec', '--config', ...flags, '--model', 'small']);
+  expect(parse(args[2])).toEqual({ developer_instructions: prompt });
   expect(prompt.includes(RULES)).toBe(flags.length > 0);
 });
 
@@ -102,4 +105,14 @@ test("the files above the working folder count against Codex's budget, and stay 
   expect(codexReading(path.join(folder, 'app')).isWhole).toBe(true);
   writeAll(folder, { 'AGENTS.md': 'a'.repeat(769) });
   expect(codexReading(path.join(folder, 'app'))).toEqual({ isWhole: false, budgetWithout: 769 });
+});
+
+test.each([
+  ['codex', '注'.repeat(44_000), ['exec']],
+  ['Gemini', 'Short', []],
+  ['opencode', 'Short', ['run']],
+  ['copilot', 'Short', []],
+])('%s gets a prompt that no argument can carry in its first message', async (name, prompt, args) => {
+  const launch = await launchOf(findClient(name), [], { folder: scratchFolder(), taskId: 1, prompt });
+  expect(launch).toEqual({ file: name.toLowerCase(), args, input: expect.stringContaining(prompt) });
 });

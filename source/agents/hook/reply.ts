@@ -1,3 +1,4 @@
+import type { Client } from '../../clients/client.ts';
 import { toBoardError } from '../../model/errors.ts';
 import { safeJson } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
@@ -9,7 +10,8 @@ export function mustStaySilent({ name }: HookEvent): boolean {
 }
 
 /** Add no other top-level key: some clients drop a reply that has one. */
-export function hookReply({ name }: HookEvent, additionalContext: string): string {
+export function hookReply({ name }: HookEvent, additionalContext: string, client: Client | undefined): string {
+  if (client?.hasFlatHookReply) return safeJson({ additionalContext });
   return safeJson({ hookSpecificOutput: { hookEventName: name, additionalContext } });
 }
 

@@ -2,10 +2,6 @@ import type { Template } from '../../operations/briefing/prompts.ts';
 
 const INTRODUCTION = `You are {{ agent.name }}, a coding agent on the project "{{ project.name }}". You share a task board with a person, \
 and you read and change it with the \`agboard\` command. You work unattended: the person reads the board, not your replies.
-{%- if guidance is defined %}
-
-{{ guidance }}
-{%- endif %}
 {%- if files.agents_md is defined and not agent.readsAgentsMd %}
 
 # The project's instructions (AGENTS.md)

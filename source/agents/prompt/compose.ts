@@ -11,8 +11,6 @@ type PromptRequest = {
   template: Template | undefined;
   agent: { name: string; client: string | null; readsAgentsMd: boolean };
   agentsMd: string | undefined;
-  /** What the client's module adds to the built-in prompt. */
-  guidance?: string | undefined;
 };
 
 export function chooseTemplate(root: string, given: Template | undefined): Template {
@@ -20,16 +18,11 @@ export function chooseTemplate(root: string, given: Template | undefined): Templ
 }
 
 export async function composePrompt(request: PromptRequest): Promise<string> {
-  const { root, taskId, template, agent, agentsMd, guidance } = request;
+  const { root, taskId, template, agent, agentsMd } = request;
   const facts = await readBoardFacts(root, taskId);
   // A key set to undefined would reach the template as none, which counts as defined.
   const files = agentsMd === undefined ? {} : { agents_md: agentsMd };
-  const prompt = await renderTemplate(chooseTemplate(root, template), {
-    ...facts,
-    agent,
-    files,
-    ...(guidance && { guidance }),
-  });
+  const prompt = await renderTemplate(chooseTemplate(root, template), { ...facts, agent, files });
   const record = facts.task?.branch && recordOf(root, facts.task);
   return facts.task && record ? `${prompt.trimEnd()}\n\n${workSection(facts.task, record)}` : prompt;
 }

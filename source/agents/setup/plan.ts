@@ -1,12 +1,11 @@
 // Every change is worked out before any is made, so that one unusable file leaves all of them as they were.
 
 import type { Client } from '../../clients/client.ts';
-import { CLIENTS } from '../../clients/index.ts';
 import { type Content, type Part, Unusable } from '../../clients/parts/part.ts';
 import { BoardError } from '../../model/errors.ts';
 import { type Receipt, readReceipt, saveReceipt } from '../../operations/briefing/setup-receipt.ts';
+import { chooseParts } from './choose-parts.ts';
 import { checkWritable, readProjectFile, writeProjectFile } from './project-files.ts';
-import { AGENTS_MD_PART, skillPart } from './text-parts.ts';
 
 export type SetupRequest = {
   folder: string;
@@ -21,31 +20,6 @@ export type SetupRequest = {
 export type Action = 'create' | 'update' | 'delete' | 'unchanged' | 'kept';
 
 export type FileChange = { part: Part; target: string; before: Content; after: Content; action: Action };
-
-/** Searches the text without parsing it, so that a broken file which this run doesn't change can't make it fail. */
-function mentions(folder: string, { file }: Part, words: RegExp): boolean {
-  try {
-    return words.test(readProjectFile(folder, file).content ?? '');
-  } catch {
-    return false;
-  }
-}
-
-/** Whether a client that is not being removed still has its hook, and so still needs the lines in AGENTS.md. */
-async function hasOtherClient({ folder, clients }: SetupRequest): Promise<boolean> {
-  const others = await Promise.all(CLIENTS.filter((each) => !clients.includes(each)).map((each) => each.loadSetup()));
-  return others.some(({ hooks }) => mentions(folder, hooks, /agboard hook/));
-}
-
-async function partsOf(request: SetupRequest): Promise<Part[]> {
-  const { folder, clients, withMcp, isRemoval } = request;
-  const setups = await Promise.all(clients.map((client) => client.loadSetup()));
-  const parts = setups.flatMap(({ hooks, skillsFolder, mcp }) => {
-    const hasMcp = withMcp || (isRemoval && mentions(folder, mcp, /agboard/));
-    return [hooks, skillPart(skillsFolder), ...(hasMcp ? [mcp] : [])];
-  });
-  return isRemoval && (await hasOtherClient(request)) ? parts : [...parts, AGENTS_MD_PART];
-}
 
 function actionOf(before: Content, after: Content): Action {
   if (before === after) return 'unchanged';
@@ -64,7 +38,7 @@ function planFile(part: Part, { folder, isRemoval }: SetupRequest, receipt: Rece
 
 export async function planSetup(request: SetupRequest): Promise<FileChange[]> {
   const receipt = request.root ? readReceipt(request.root) : {};
-  return (await partsOf(request)).map((part) => {
+  return (await chooseParts(request)).map((part) => {
     try {
       return planFile(part, request, receipt);
     } catch (error) {

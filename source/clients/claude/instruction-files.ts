@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { AGENTS_MD, ancestors, statFile } from '../files.ts';
+import { AGENTS_MD, ancestors, hasAgentsMd, statFile } from '../files.ts';
 
 const CLAUDE_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
 
@@ -31,5 +31,5 @@ export function claudeReadsInstead(folder: string): string | undefined {
 }
 
 export function claudeReadsAgentsMd(folder: string): boolean {
-  return statFile(path.join(folder, AGENTS_MD)) !== undefined && !claudeReadsInstead(folder);
+  return hasAgentsMd(folder) && !claudeReadsInstead(folder);
 }

@@ -5,5 +5,5 @@ export const launcher: Launcher = {
   readsAgentsMd: claudeReadsAgentsMd,
   // Its setting to leave a file out also loses the files that AGENTS.md imports.
   canSkipAgentsMd: false,
-  args: ({ promptFile }) => ['--print', '--append-system-prompt-file', promptFile],
+  start: ({ promptFile }) => ({ args: ['--print', '--append-system-prompt-file', promptFile], hasPrompt: true }),
 };

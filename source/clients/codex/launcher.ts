@@ -1,16 +1,22 @@
 import type { Launcher } from '../client.ts';
 import { codexReading } from './instruction-files.ts';
 
+/** Linux takes 128 KiB in one argument. On Windows, the cmd script that npm installs takes 8,191 characters in all. */
+const ARGUMENT_BYTES = process.platform === 'win32' ? 4000 : 100_000;
+
+/** A JSON string is a TOML string too, but for DEL and lone surrogates. */
+const tomlString = (text: string): string => JSON.stringify(Buffer.from(text).toString()).replaceAll('\x7f', '\\u007f');
+
 export const launcher: Launcher = {
   readsAgentsMd: (folder) => codexReading(folder).isWhole,
   canSkipAgentsMd: true,
-  guidance: `Work through your tools until the task is finished. Read the code before you change it, follow its conventions, edit files \
-with apply_patch, and run the project's checks. Keep changes that you did not make, and run no destructive command unless the task asks for it.`,
-  args({ folder, promptFile, hasAgentsMd }) {
-    // A JSON string is a TOML string too.
-    const args = ['exec', '--config', `model_instructions_file=${JSON.stringify(promptFile)}`];
+  start({ folder, prompt, hasAgentsMd }) {
+    // This adds to Codex's stock instructions, which `model_instructions_file` would replace.
+    const instructions = `developer_instructions=${tomlString(prompt)}`;
+    const hasPrompt = Buffer.byteLength(instructions) <= ARGUMENT_BYTES;
     // Stop Codex reading just before AGENTS.md, or it would add its own copy, perhaps cut, to the one in the prompt.
     const budget = hasAgentsMd ? codexReading(folder).budgetWithout : undefined;
-    return budget === undefined ? args : [...args, '--config', `project_doc_max_bytes=${budget}`];
+    const settings = [hasPrompt && instructions, budget !== undefined && `project_doc_max_bytes=${budget}`];
+    return { args: ['exec', ...settings.flatMap((setting) => (setting ? ['--config', setting] : []))], hasPrompt };
   },
 };

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { cut, EMPTY_JSON, insert, type Path, replace, valueAt } from './json-edits.ts';
 import type { Content, Part } from './part.ts';
 
-export const HOOK_EVENTS = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PostToolUse'];
+export const HOOK_EVENTS = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PostToolUse', 'SessionEnd'];
 /** Longer than the hook's own limit, so that the hook gets to say why it gave up. */
 const TIMEOUT_SECONDS = 15;
 
@@ -41,17 +41,20 @@ type HookOptions = {
   events?: string[];
   /** On Windows the client runs `commandWindows` in place of `command`. */
   hasWindowsCommand?: boolean;
+  /** The client takes a hook's timeout in milliseconds, and not in seconds. */
+  countsMilliseconds?: boolean;
 };
 
 export function hooksPart(client: string, file: string, options: HookOptions = {}): Part {
-  const { events = HOOK_EVENTS, hasWindowsCommand } = options;
+  const { events = HOOK_EVENTS, hasWindowsCommand, countsMilliseconds } = options;
   const call = `agboard hook --agent ${client} --live`;
   // The file is committed, so the command must succeed for a teammate who has no agboard.
   // PowerShell 5.1 has no `||`, and cmd has no `;`. Either can start cmd.
   const [withOr, withSemicolon] = [`${call} || exit 0`, `${call}; exit 0`];
   const command = hasWindowsCommand ? withOr : withSemicolon;
   const commandWindows = hasWindowsCommand ? `cmd /d /c "${withOr}"` : undefined;
-  const entry = { hooks: [{ type: 'command', command, commandWindows, timeout: TIMEOUT_SECONDS }] };
+  const timeout = TIMEOUT_SECONDS * (countsMilliseconds ? 1000 : 1);
+  const entry = { hooks: [{ type: 'command', command, commandWindows, timeout }] };
   const isStandard = (each: unknown): boolean => each === withOr || each === withSemicolon;
 
   const withHook = (text: string, event: string): string => {
@@ -75,13 +78,15 @@ export function hooksPart(client: string, file: string, options: HookOptions = {
 }
 
 const SERVER = { command: 'agboard', args: ['mcp'] };
-const SERVER_PATH = ['mcpServers', 'agboard'];
-const serverIn = (content: Content): unknown => valueAt(orEmpty(content), SERVER_PATH);
 
-export const mcpServerPart = (file: string): Part => ({
-  file,
-  purpose: 'MCP server',
-  add: (content) => (serverIn(content) ? content : insert(orEmpty(content), ['mcpServers'], 'agboard', SERVER)),
-  remove: removing((text) => cut(text, SERVER_PATH)),
-  isUsers: (content) => serverIn(content) !== undefined && !isDeepStrictEqual(serverIn(content), SERVER),
-});
+/** `key` is where the file lists its servers. */
+export function mcpServerPart(file: string, key = 'mcpServers', server: object = SERVER): Part {
+  const serverIn = (content: Content): unknown => valueAt(orEmpty(content), [key, 'agboard']);
+  return {
+    file,
+    purpose: 'MCP server',
+    add: (content) => (serverIn(content) ? content : insert(orEmpty(content), [key], 'agboard', server)),
+    remove: removing((text) => cut(text, [key, 'agboard'])),
+    isUsers: (content) => serverIn(content) !== undefined && !isDeepStrictEqual(serverIn(content), server),
+  };
+}

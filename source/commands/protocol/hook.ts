@@ -7,6 +7,7 @@ import { type Call, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { print } from '../../cli/output.ts';
 import { progressOptionsOf } from '../../cli/values.ts';
+import type { Client } from '../../clients/client.ts';
 import { CLIENT_NAMES, findClient, listed } from '../../clients/index.ts';
 import { type BoardError, isBoardError } from '../../model/errors.ts';
 import { PROGRESS_FLAGS } from '../shared-flags.ts';
@@ -23,7 +24,11 @@ export const command: Command = {
   examples: [`echo '{"hook_event_name":"SessionStart"}' | agboard hook --agent ${CLIENT_NAMES[0]} --live`],
   output:
     '{hookSpecificOutput: {hookEventName, additionalContext}}, with or without the flag; with --live, often nothing',
-  schema: ({ z, text }) => z.object({ hookSpecificOutput: z.object({ hookEventName: text, additionalContext: text }) }),
+  schema: ({ z, text }) =>
+    z.union([
+      z.object({ hookSpecificOutput: z.object({ hookEventName: text, additionalContext: text }) }),
+      z.object({ additionalContext: text }),
+    ]),
   run,
   onUsageError,
 };
@@ -31,7 +36,11 @@ export const command: Command = {
 const EVENT_BYTES = { plain: 64 * 1024, live: 64 * 2 ** 20 };
 
 /** Whatever happens, the client gets a valid reply or none, and exit code 0. */
-async function respond(isLive: boolean, contextFor: (event: HookEvent) => Promise<string | undefined>): Promise<Reply> {
+async function respond(
+  isLive: boolean,
+  client: Client | undefined,
+  contextFor: (event: HookEvent) => Promise<string | undefined>,
+): Promise<Reply> {
   const bytes = isLive ? EVENT_BYTES.live : EVENT_BYTES.plain;
   const { event, error } = await readEvent({ bytes, milliseconds: millisecondsLeft() });
   if (mustStaySilent(event)) return {};
@@ -41,14 +50,14 @@ async function respond(isLive: boolean, contextFor: (event: HookEvent) => Promis
     return isLive ? liveFailure(event, failure) : errorContext(failure);
   });
   if (context === undefined) return { exitsAtOnce: true };
-  print(hookReply(event, context));
+  print(hookReply(event, context, client));
   return {};
 }
 
 function run(call: Call): Promise<Reply> {
   const isLive = call.has('live');
-  return respond(isLive, async (event) => {
-    const client = findClient(call.value('agent'));
+  const client = findClient(call.value('agent'));
+  return respond(isLive, client, async (event) => {
     if (!client) throw usageError('The client is missing or unknown.', `Give --agent ${listed(CLIENT_NAMES, 'or')}.`);
     const options = progressOptionsOf(call);
     const root = await call.root(path.resolve(event.cwd ?? call.cwd));
@@ -59,5 +68,5 @@ function run(call: Call): Promise<Reply> {
 
 function onUsageError(error: BoardError, argv: string[]): Promise<Reply> {
   const isLive = argv.some((arg) => /^--live(=|$)/.test(arg));
-  return respond(isLive, () => Promise.reject(error));
+  return respond(isLive, undefined, () => Promise.reject(error));
 }

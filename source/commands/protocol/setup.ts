@@ -2,7 +2,7 @@ import type { Action, FileChange } from '../../agents/setup/plan.ts';
 import { type Call, readValue } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import type { Client } from '../../clients/client.ts';
-import { CLIENT_NAMES, CLIENTS, clientTitles, listed } from '../../clients/index.ts';
+import { CLIENT_NAMES, clientTitles, findClient, listed } from '../../clients/index.ts';
 import { BoardError } from '../../model/errors.ts';
 import { locateBoard } from '../../operations/boards/locate.ts';
 import { safeLine } from '../../text/escape.ts';
@@ -11,11 +11,15 @@ import { columns } from '../display/columns.ts';
 import { sections } from '../display/style.ts';
 
 export const command: Command = {
-  summary: `Connect ${clientTitles('and')} to this project`,
+  summary: "Connect agents' clients to this project",
   details:
     'Installs the live hook and a skill, and adds a few marked lines to AGENTS.md. All else in those files stays as it is.',
   flags: {
-    agent: { value: 'CLIENT', choices: [...CLIENT_NAMES, 'all'], help: 'Only that client; by default all' },
+    agent: {
+      value: 'CLIENT',
+      choices: [...CLIENT_NAMES, 'all'],
+      help: `Only that client. The default, all, is ${clientTitles('and')}, and any other that is set up already`,
+    },
     mcp: { help: 'Also register the MCP server' },
     'dry-run': { help: 'Say what would change, and change nothing' },
     check: { help: 'Change nothing; exit 1 if something is missing or outdated' },
@@ -34,11 +38,6 @@ export const command: Command = {
 };
 
 const DONE: Partial<Record<Action, string>> = { create: 'created', update: 'updated', delete: 'deleted' };
-
-function parseClients(text: string): Client[] | undefined {
-  const clients = CLIENTS.filter(({ name }) => [name, 'all'].includes(text.toLowerCase()));
-  return clients.length > 0 ? clients : undefined;
-}
 
 /** The hook is given no path, so the board must be the one that it will find from this folder. */
 async function boardOfFolder(call: Call): Promise<string> {
@@ -65,12 +64,9 @@ async function run(call: Call): Promise<Reply> {
   call.refuseTogether('check', 'remove');
   const isRemoval = call.has('remove');
   const isApplied = !call.has('check') && !call.has('dry-run');
-  const clients = readValue(
-    call.value('agent') ?? 'all',
-    parseClients,
-    'client',
-    listed([...CLIENT_NAMES, 'all'], 'or'),
-  );
+  const parseClient = (text: string): Client | 'all' | undefined =>
+    text.toLowerCase() === 'all' ? 'all' : findClient(text);
+  const chosen = readValue(call.value('agent') ?? 'all', parseClient, 'client', listed([...CLIENT_NAMES, 'all'], 'or'));
   const root = await boardOfFolder(call).catch((error: unknown) => {
     if (!isRemoval || call.has('board') || call.has('project')) throw error;
     return undefined;
@@ -80,6 +76,8 @@ async function run(call: Call): Promise<Reply> {
   const { remainingSteps } = await import('../../agents/setup/remaining-steps.ts');
   const { registerMergeDriver } = await import('../../operations/versioning/driver-config.ts');
   const folder = projectFolder(call.cwd);
+  const { defaultClients } = await import('../../agents/setup/choose-parts.ts');
+  const clients = chosen === 'all' ? await defaultClients(folder) : [chosen];
   const request = { folder, root, clients, withMcp: call.has('mcp'), isRemoval };
   const plan = await planSetup(request);
   const steps = await remainingSteps(request, plan);

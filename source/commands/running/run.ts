@@ -4,7 +4,7 @@ import type { Command, Flag, Reply } from '../../cli/command.ts';
 import { tell } from '../../cli/notices.ts';
 import { resolveActor } from '../../clients/actor.ts';
 import type { Client } from '../../clients/client.ts';
-import { CLIENT_NAMES, CLIENTS, clientTitles, findClient } from '../../clients/index.ts';
+import { CLIENT_NAMES, CLIENTS, findClient } from '../../clients/index.ts';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { LAND_MODES } from '../../model/work.ts';
@@ -33,7 +33,7 @@ export const command: Command = {
   details:
     'Claims one task after another and starts the agent on each. The words after -- are the command of any agent, which gets the prompt on stdin; with --agent they are more arguments for that client, such as its permissions. With --jobs, each task gets a worktree, and is Done only when its work has passed the check and landed. --check, --setup, --land and --into need --jobs.',
   flags: {
-    agent: { value: 'CLIENT', choices: CLIENT_NAMES, help: `Start ${clientTitles('or')}` },
+    agent: { value: 'CLIENT', choices: CLIENT_NAMES, help: 'The client to start' },
     jobs: { value: 'N', help: `Run up to ${LIMITS.jobs} agents at once, each task in a worktree of its own` },
     ...TEAM_FLAGS,
     tries: { value: 'N', help: 'Failed tries before you are asked; 2 by default' },
@@ -78,7 +78,7 @@ const FORMS = `Use ${CLIENT_NAMES.map((name) => `\`--agent ${name}\``).join(', '
 function clientOf(call: Call): Client | null {
   const typed = call.value('agent');
   if (typed === undefined && !call.args[0]) throw usageError('There is no agent to run.', FORMS);
-  const client = findClient(typed?.toLowerCase());
+  const client = findClient(typed);
   if (typed !== undefined && !client) throw usageError(`"${typed}" is no known client.`, FORMS);
   return client ?? null;
 }

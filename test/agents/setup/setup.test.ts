@@ -31,7 +31,7 @@ test('connects both clients from a subfolder, once, with no path of this machine
   expect(stdout).toMatch(/trust the hooks in \/hooks.*writable_roots/s);
   expect(stdout).toContain('Started in a subfolder, it gets no hook');
   const tree = project.tree();
-  const events = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PostToolUse'];
+  const events = ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PostToolUse', 'SessionEnd'];
   expect(Object.keys(JSON.parse(tree[SETTINGS]).hooks)).toEqual([...events, 'PostToolUseFailure']);
   const command = 'agboard hook --agent codex --live || exit 0';
   const entry = { hooks: [{ type: 'command', command, commandWindows: `cmd /d /c "${command}"`, timeout: 15 }] };

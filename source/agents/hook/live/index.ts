@@ -10,7 +10,9 @@ const conversationOf = ({ sessionId, agentId }: HookEvent): string => JSON.strin
 
 /** What is news to this conversation, if anything is. */
 export async function liveContext(event: HookEvent, request: LiveRequest): Promise<string | undefined> {
-  const memory = ConversationFile.ofBoard(request.root, conversationOf(event));
+  if (event.name === 'SessionEnd') return void (await (await import('./session-end.ts')).endSession(event, request));
+  // One client also runs another's hooks, and drops their replies. Those must not use up its news.
+  const memory = ConversationFile.ofBoard(request.root, request.client.name + conversationOf(event));
   const failure = ConversationFile.ofFailure(conversationOf(event));
   // An agent that was told to stop must hear that the board is back.
   const hasFailed = failure.mark() !== undefined;
@@ -25,7 +27,7 @@ export async function liveContext(event: HookEvent, request: LiveRequest): Promi
 
 /** A conversation hears an error once. An event with no conversation ID can't be tracked, so it hears the error each time. */
 export async function liveFailure(event: HookEvent, error: unknown): Promise<string | undefined> {
-  if (isBoardError(error) && error.code === 'folder_unbound') return undefined;
+  if (event.name === 'SessionEnd' || (isBoardError(error) && error.code === 'folder_unbound')) return undefined;
   const context = errorContext(error);
   if (event.sessionId === undefined) return context;
   const failure = ConversationFile.ofFailure(conversationOf(event));

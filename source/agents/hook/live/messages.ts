@@ -38,6 +38,8 @@ export async function newMessages(board: Board, before: Knowledge, agent: string
       const isInHand = wasDoing.has(task.id) || (task.taskStatus === 'doing' && isOpen(task));
       const hasAnswers = hasNews(task.answerMarks) && (isOpen(task) || isInHand || wasListed.has(task.id));
       const hasComments = hasNews(task.commentMarks) && isInHand;
+      // The runner that steers an agent tells it these itself.
+      if (process.env.AGBOARD_STEERED && task.claimedBy === agent) return [];
       if (task.isSample || !(hasAnswers || hasComments)) return [];
       return [{ id: task.id, isOwn: task.claimedBy === agent, heard, hasComments }];
     })

@@ -1,14 +1,12 @@
-import { clientAgentName } from '../../../clients/actor.ts';
 import type { Board } from '../../../model/board.ts';
-import { LIMITS } from '../../../model/limits.ts';
 import { progressTable } from '../../../model/progress.ts';
 import { tickedTasks } from '../../../model/readiness.ts';
 import { formatTime } from '../../../model/time.ts';
 import type { ConversationFile } from '../../../operations/briefing/conversations.ts';
 import { readBoard } from '../../../operations/reading/lists.ts';
-import { shorten } from '../../../text/length.ts';
 import { millisecondsLeft, withinDeadline } from '../deadline.ts';
 import type { HookEvent } from '../event.ts';
+import { agentName, namingNotice } from './agent-name.ts';
 import { isWorthSaying } from './budget.ts';
 import { changesSince } from './changes.ts';
 import { formatKnowledge, knowledgeOf, parseKnowledge } from './knowledge.ts';
@@ -31,14 +29,6 @@ async function settledBoard(root: string): Promise<Board> {
   return read();
 }
 
-/** The name that this conversation's own commands go by. */
-function agentName({ sessionId = '', agentId }: HookEvent, { client, name }: LiveRequest): string {
-  const given = (name ?? process.env.AGBOARD_AGENT)?.trim();
-  return given
-    ? shorten(given, LIMITS.agentName)
-    : clientAgentName(client, (client.namesSubagents && agentId) || sessionId);
-}
-
 export async function tellNews(
   event: HookEvent,
   request: LiveRequest,
@@ -55,7 +45,9 @@ export async function tellNews(
     const before = parsed?.projectId === board.settings.id ? parsed : undefined;
     const now = knowledgeOf(board, table, before);
     const context =
-      before && !startsOver ? await changesSince(before, board, table, agent) : overview(board, table, agent);
+      before && !startsOver
+        ? await changesSince(before, board, table, agent)
+        : overview(board, table, agent, namingNotice(event, request));
     // A table holds no comments or answers, so those that came meanwhile are kept for the next call.
     const owesMessages = before && startsOver;
     const content = owesMessages

@@ -9,7 +9,12 @@ import type { Row } from './knowledge.ts';
 
 const BRIEF_BYTES = 3000;
 
-function brief(board: Board, { fetchedAt, project, cursor }: ProgressTable, agent: string): string {
+function brief(
+  board: Board,
+  { fetchedAt, project, cursor }: ProgressTable,
+  agent: string,
+  notice: string | undefined,
+): string {
   const open = openTasks(board).filter((task) => !task.isSample);
   const ready = readyTasks(board, agent);
   const count = (test: (task: TaskSummary) => boolean): number => open.filter(test).length;
@@ -19,6 +24,7 @@ function brief(board: Board, { fetchedAt, project, cursor }: ProgressTable, agen
     project: { ...project, name: shorten(project.name, 100) },
     cursor,
     agent,
+    notice,
     counts: {
       todo: count((task) => task.taskStatus === 'todo'),
       doing: count((task) => task.taskStatus === 'doing'),
@@ -36,7 +42,7 @@ function brief(board: Board, { fetchedAt, project, cursor }: ProgressTable, agen
 }
 
 /** The whole table if it fits. Otherwise a brief, whose own tag keeps the agent from taking it for the whole. */
-export function overview(board: Board, table: ProgressTable, agent: string): string {
-  const whole = tagged('AGBOARD_PROGRESS', table);
-  return Buffer.byteLength(whole) <= CONTEXT_BYTES ? whole : brief(board, table, agent);
+export function overview(board: Board, table: ProgressTable, agent: string, notice: string | undefined): string {
+  const whole = tagged('AGBOARD_PROGRESS', { ...table, notice });
+  return Buffer.byteLength(whole) <= CONTEXT_BYTES ? whole : brief(board, table, agent, notice);
 }

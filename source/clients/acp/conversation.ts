@@ -1,0 +1,158 @@
+// One session of the Agent Client Protocol, from the first prompt until no turn is left to run.
+import type {
+  ClientContext,
+  PromptResponse,
+  RequestPermissionRequest,
+  RequestPermissionResponse,
+  SessionUpdate,
+  ToolCallUpdate,
+} from '@agentclientprotocol/sdk';
+import * as z from 'zod/mini';
+import type { Assignment, DriverHost, DriverResult, Usage } from '../driver.ts';
+import { FINISHED, failed, limited } from '../driving/channel.ts';
+import { count, maybe } from '../driving/loose.ts';
+import { commentMessage, denialMessage, resultEvent } from '../driving/messages.ts';
+import { NO_USAGE, usageSince } from '../driving/usage.ts';
+import { commandOf, isGranted, summaryOf, textOf, toolName, wholeRequest } from './tool-calls.ts';
+
+/** Where a client departs from the protocol, or fills a gap in it. */
+export type Habits = {
+  /** A shell call has no input, and its title is the exact command. */
+  isTitleCommand?: boolean;
+  /** A turn's usage is that of its last request alone, so it is better left unreported. */
+  miscountsTokens?: boolean;
+  /** The client tells of a failure as its last message, and ends the turn as usual. */
+  errorMessage?: RegExp;
+};
+
+export const LIMIT = /\b429\b|rate.?limit|usage.?limit|quota|too many requests|resource.?exhausted/i;
+
+/** Some clients end their turn at a denial. They are told to go on, but not for ever. */
+const MOST_REMINDERS = 5;
+
+const turnUsage = z.object({ usage: maybe(z.object({ inputTokens: count, outputTokens: count })) });
+
+export class Conversation {
+  /** Unset while the client replays a conversation that it is loading. */
+  private session: { id: string; agent: ClientContext } | undefined;
+  private usedBefore = NO_USAGE;
+  private readonly used: Usage = { ...NO_USAGE };
+  private said = '';
+  private isPrompting = false;
+  /** For the next prompt. */
+  private readonly unsent: string[] = [];
+  private hasStoppedAtDenial = false;
+  private reminders = 0;
+  private readonly openCalls = new Map<string, ToolCallUpdate & { isTold?: boolean }>();
+
+  constructor(
+    private readonly assignment: Assignment,
+    private readonly host: DriverHost,
+    private readonly habits: Habits,
+  ) {}
+
+  async run(agent: ClientContext, sessionId: string, firstMessage: string, usedBefore: Usage): Promise<DriverResult> {
+    const { host, unsent } = this;
+    this.session = { id: sessionId, agent };
+    this.usedBefore = usedBefore;
+    unsent.push(firstMessage);
+    host.report({ kind: 'conversation', id: sessionId });
+    host.signal.addEventListener('abort', () => this.cancel());
+    host.onComment((comment) => this.steer(commentMessage(comment)));
+    while (!host.signal.aborted) {
+      const prompt = [{ type: 'text' as const, text: unsent.splice(0).join('\n\n') }];
+      this.isPrompting = true;
+      const reply: PromptResponse = await agent.request('session/prompt', { sessionId, prompt });
+      this.isPrompting = false;
+      this.openCalls.clear();
+      this.countTokens(reply);
+      const lastWords = this.endMessage();
+      const error = this.habits.errorMessage?.exec(lastWords)?.[0];
+      if (error) return LIMIT.test(error) ? limited(null) : failed('ended with an error');
+      if (this.hasStoppedAtDenial && unsent.length === 0 && this.reminders++ < MOST_REMINDERS)
+        unsent.push(denialMessage({ isAllowed: false }));
+      this.hasStoppedAtDenial = false;
+      if (unsent.length > 0) continue;
+      return reply.stopReason === 'end_turn' ? FINISHED : failed(`stopped early (${reply.stopReason})`);
+    }
+    return failed('was interrupted');
+  }
+
+  private cancel(): void {
+    if (!this.session || !this.isPrompting) return;
+    this.isPrompting = false;
+    this.session.agent.notify('session/cancel', { sessionId: this.session.id }).catch(() => {});
+  }
+
+  /** The protocol takes no message during a turn. So the turn is cancelled once no tool is running, and another begins. */
+  private steer(...messages: string[]): void {
+    this.unsent.push(...messages);
+    if (this.unsent.length > 0 && this.openCalls.size === 0) this.cancel();
+  }
+
+  private countTokens(reply: unknown): void {
+    const { usage } = z.parse(turnUsage, reply);
+    if (!usage || this.habits.miscountsTokens) return;
+    for (const key of ['inputTokens', 'outputTokens'] as const) this.used[key] = (this.used[key] ?? 0) + usage[key];
+    this.host.report({ kind: 'usage', usage: { ...this.used } });
+  }
+
+  /** A message comes in pieces, and is whole when something else comes. */
+  endMessage(): string {
+    const text = this.said.trim();
+    this.said = '';
+    if (text) this.host.report({ kind: 'message', text });
+    return text;
+  }
+
+  private followCall(update: ToolCallUpdate): void {
+    this.endMessage();
+    const call = { ...this.openCalls.get(update.toolCallId), ...update };
+    const command = commandOf(call, this.habits.isTitleCommand ?? false);
+    // A call may be announced before the model has written its input.
+    if (!call.isTold && (command !== undefined || call.status !== 'pending')) {
+      this.host.report({ kind: 'tool', tool: toolName(call), text: command ?? summaryOf(call) });
+      call.isTold = true;
+    }
+    if (call.status !== 'completed' && call.status !== 'failed') {
+      this.openCalls.set(call.toolCallId, call);
+      return;
+    }
+    if (textOf(update)) this.host.report(resultEvent(textOf(update)));
+    this.openCalls.delete(call.toolCallId);
+    this.steer();
+  }
+
+  follow(update: SessionUpdate): void {
+    if (!this.session) return;
+    if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text') {
+      this.hasStoppedAtDenial = false;
+      this.said += update.content.text;
+    } else if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update') {
+      if (update.sessionUpdate === 'tool_call') this.hasStoppedAtDenial = false;
+      this.followCall(update);
+    } else if (update.sessionUpdate === 'usage_update' && update.cost?.currency === 'USD') {
+      this.used.costUsd = usageSince(this.usedBefore, { ...NO_USAGE, costUsd: update.cost.amount }).costUsd;
+      this.host.report({ kind: 'usage', usage: { ...this.used } });
+    }
+  }
+
+  async permit(request: RequestPermissionRequest, withdrawn: AbortSignal): Promise<RequestPermissionResponse> {
+    const { toolCall, options } = request;
+    const announced = this.openCalls.get(toolCall.toolCallId);
+    // A request to leave the working folder has no kind of its own, but the call that needs it has.
+    const kind = toolCall.kind && toolCall.kind !== 'other' ? toolCall.kind : (announced?.kind ?? 'other');
+    const call = { ...announced, ...toolCall, kind };
+    this.openCalls.set(call.toolCallId, call);
+    const command = commandOf(call, this.habits.isTitleCommand ?? false);
+    const answer = isGranted(call, command, this.assignment)
+      ? { isAllowed: true }
+      : await this.host.askPermission(wholeRequest(call, command, this.assignment.folder), withdrawn);
+    this.hasStoppedAtDenial = !answer.isAllowed;
+    // A reply has no place for the reason.
+    if (!answer.isAllowed && answer.reason) this.steer(denialMessage(answer));
+    // Never an option for "always", which would change the user's settings.
+    const chosen = options.find((option) => option.kind === (answer.isAllowed ? 'allow_once' : 'reject_once'));
+    return { outcome: chosen ? { outcome: 'selected', optionId: chosen.optionId } : { outcome: 'cancelled' } };
+  }
+}

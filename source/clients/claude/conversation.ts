@@ -1,0 +1,142 @@
+// One launch of Claude Code, from the first message to the last result.
+import { randomUUID } from 'node:crypto';
+import * as z from 'zod/mini';
+import { messageOf } from '../../model/errors.ts';
+import { formatTime } from '../../model/time.ts';
+import type { Assignment, DriverHost, DriverResult, Usage } from '../driver.ts';
+import { ASKED, type Channel, FINISHED, failed, limited } from '../driving/channel.ts';
+import { questions } from '../driving/loose.ts';
+import { boardQuestion, commentMessage, firstMessage } from '../driving/messages.ts';
+import { NO_USAGE, usageSince } from '../driving/usage.ts';
+import { permissionReply } from './permissions.ts';
+import { type StreamMessage, streamMessage, type ToolRequest, totalUsage, transcriptOf } from './stream.ts';
+
+const TOO_MANY_REQUESTS = 429;
+/** With a subscription, each request for the usage may cost Claude Code a call to its service. */
+const USAGE_INTERVAL_MS = 10_000;
+
+export class Conversation {
+  /** False at the end means that Claude Code never opened the conversation. */
+  hasStarted = false;
+  private hasSpoken = false;
+  private hasAsked = false;
+  private hasSubagents = false;
+  private resetsAt: string | null = null;
+  private usageAskedAt = 0;
+  /** Claude Code counts from the conversation's start, over all its launches. */
+  private usedBefore: Usage;
+  /** The comments that Claude Code has not echoed yet. If its turn ends first, they start another. */
+  private readonly unheard = new Set<string>();
+  private readonly openRequests = new Map<string, AbortController>();
+
+  constructor(
+    private readonly channel: Channel,
+    private readonly assignment: Assignment,
+    private readonly host: DriverHost,
+  ) {
+    this.usedBefore = assignment.resume?.usedBefore ?? NO_USAGE;
+  }
+
+  async run(): Promise<DriverResult> {
+    const { channel, assignment, host } = this;
+    // SIGINT gets a last result, with the cost, and SIGTERM none.
+    host.signal.addEventListener('abort', channel.agent.interrupt);
+    // Its own count also holds what a person spent after taking over, and lacks what a killed launch never saved.
+    if (assignment.resume) this.askUsage();
+    this.say(assignment.resume?.news ?? firstMessage(assignment));
+    let result: DriverResult | undefined;
+    for await (const raw of channel.messages()) {
+      const { data: message } = z.safeParse(streamMessage, raw);
+      if (message?.type !== 'result') {
+        if (message) this.follow(message);
+        continue;
+      }
+      result = this.resultOf(message);
+      const hasMore = result === FINISHED && !host.signal.aborted && (this.unheard.size > 0 || this.hasSubagents);
+      if (hasMore) result = undefined;
+      else void channel.close();
+    }
+    for (const request of this.openRequests.values()) request.abort();
+    return result ?? channel.lost();
+  }
+
+  private say(content: string, uuid = randomUUID()): void {
+    this.channel.send({ type: 'user', uuid, message: { role: 'user', content } });
+  }
+
+  private steer(comment: string): void {
+    const uuid = randomUUID();
+    this.unheard.add(uuid);
+    this.say(commentMessage(comment), uuid);
+  }
+
+  private askUsage(): void {
+    const request = { subtype: 'get_usage', skip_behaviors: true };
+    this.channel.send({ type: 'control_request', request_id: randomUUID(), request });
+  }
+
+  private countUsage(total: Usage): void {
+    if (this.hasSpoken) this.host.report({ kind: 'usage', usage: usageSince(this.usedBefore, total) });
+    else this.usedBefore = total;
+  }
+
+  private follow(message: StreamMessage): void {
+    const { host } = this;
+    if (message.type === 'system' && message.subtype === 'init' && !this.hasStarted) {
+      this.hasStarted = true;
+      host.report({ kind: 'conversation', id: message.session_id });
+      host.onComment((comment) => this.steer(comment));
+    } else if (message.type === 'system' && message.subtype === 'background_tasks_changed') {
+      // A subagent that finishes starts another turn. A background command, such as a server, may never finish.
+      this.hasSubagents = message.tasks.some(({ task_type }) => task_type === 'local_agent');
+    } else if (message.type === 'assistant') {
+      this.hasSpoken = true;
+      for (const event of transcriptOf(message.message.content)) host.report(event);
+    } else if (message.type === 'user') {
+      this.unheard.delete(message.uuid);
+      for (const event of transcriptOf(message.message.content)) host.report(event);
+      if (this.hasSpoken && Date.now() - this.usageAskedAt > USAGE_INTERVAL_MS) {
+        this.usageAskedAt = Date.now();
+        this.askUsage();
+      }
+    } else if (message.type === 'control_request') {
+      void this.answer(message.request_id, message.request);
+    } else if (message.type === 'control_cancel_request') {
+      this.openRequests.get(message.request_id)?.abort();
+    } else if (message.type === 'control_response') {
+      const session = message.response.response?.session;
+      if (session) this.countUsage(totalUsage(session.total_cost_usd, session.model_usage));
+    } else if (message.type === 'rate_limit_event') {
+      const { status, resetsAt } = message.rate_limit_info;
+      this.resetsAt = status === 'rejected' && resetsAt ? formatTime(new Date(resetsAt * 1000)) : null;
+    }
+  }
+
+  private async replyTo(request: ToolRequest, withdrawn: AbortSignal): Promise<object> {
+    if (request.subtype !== 'can_use_tool') throw new Error(`agboard does not handle "${request.subtype}".`);
+    if (request.tool_name !== 'AskUserQuestion') return permissionReply(request, this.assignment, this.host, withdrawn);
+    await this.host.askQuestion(boardQuestion(z.parse(questions, request.input.questions)));
+    this.hasAsked = true;
+    return { behavior: 'deny', message: 'The question is on the board. The answer will follow.', interrupt: true };
+  }
+
+  private async answer(id: string, request: ToolRequest): Promise<void> {
+    const withdrawal = new AbortController();
+    this.openRequests.set(id, withdrawal);
+    const reply = await this.replyTo(request, withdrawal.signal).then(
+      (response) => ({ subtype: 'success', response }),
+      (error: unknown) => ({ subtype: 'error', error: messageOf(error) }),
+    );
+    this.openRequests.delete(id);
+    this.channel.send({ type: 'control_response', response: { ...reply, request_id: id } });
+  }
+
+  private resultOf(result: Extract<StreamMessage, { type: 'result' }>): DriverResult {
+    for (const text of result.errors) this.host.report({ kind: 'output', text });
+    this.countUsage(totalUsage(result.total_cost_usd, result.modelUsage));
+    if (this.hasAsked) return ASKED;
+    if (!result.is_error) return FINISHED;
+    if (result.api_error_status === TOO_MANY_REQUESTS) return limited(this.resetsAt);
+    return failed(`ended with an error${result.api_error_status ? ` (HTTP ${result.api_error_status})` : ''}`);
+  }
+}

@@ -1,0 +1,80 @@
+// Codex's requests to go beyond its sandbox: what each shows the person, and what it takes as a yes or a no.
+import * as z from 'zod/mini';
+import type { Assignment, PermissionRequest } from '../driver.ts';
+import { maybe, text } from '../driving/loose.ts';
+import { isBoardCommand } from '../grants/board-commands.ts';
+import { mayEdit } from '../grants/paths.ts';
+import { type Item, unwrapped } from './items.ts';
+
+export type Approval = PermissionRequest & { isGranted: boolean; reply: (isAllowed: boolean) => object };
+
+const request = z.object({
+  itemId: text,
+  kind: z.catch(z.string(), 'command'),
+  command: text,
+  cwd: text,
+  networkApprovalContext: maybe(z.object({ host: z.string() })),
+  grantRoot: text,
+  permissions: maybe(z.record(z.string(), z.unknown())),
+  serverName: text,
+  message: text,
+});
+
+type Request = z.infer<typeof request>;
+
+const decision = (isAllowed: boolean): object => ({ decision: isAllowed ? 'accept' : 'decline' });
+
+function commandApproval({ kind, command, cwd, networkApprovalContext: network }: Request, folder: string): Approval {
+  const script = unwrapped(command);
+  const details = [cwd && cwd !== folder && `(in ${cwd})`, network && `(with network access to ${network.host})`];
+  return {
+    tool: kind === 'writeStdin' ? 'Shell input' : 'Shell',
+    text: [script, ...details].filter(Boolean).join('\n'),
+    isGranted: kind === 'command' && !network && isBoardCommand(script),
+    reply: decision,
+  };
+}
+
+/** The request names only its item, whose start has told the changes. */
+function editApproval({ grantRoot }: Request, changes: Item['changes'], assignment: Assignment): Approval {
+  const filesOf = ({ path, kind }: Item['changes'][number]): string[] => (kind ? [path, kind.move_path] : [path]);
+  const shown = changes.map((change) => `${filesOf(change).join(' → ')}\n${change.diff}`);
+  return {
+    tool: 'Edit',
+    text: [...shown, ...(grantRoot ? [`(and all later edits in ${grantRoot})`] : [])].join('\n'),
+    isGranted: !grantRoot && mayEdit(assignment, changes.flatMap(filesOf)),
+    reply: decision,
+  };
+}
+
+/** Throws for a request that is no approval. */
+export function approvalOf(
+  method: string,
+  params: unknown,
+  items: Map<string, Item>,
+  assignment: Assignment,
+): Approval {
+  const asked = z.parse(request, params);
+  switch (method) {
+    case 'item/commandExecution/requestApproval':
+      return commandApproval(asked, assignment.folder);
+    case 'item/fileChange/requestApproval':
+      return editApproval(asked, items.get(asked.itemId)?.changes ?? [], assignment);
+    case 'item/permissions/requestApproval':
+      return {
+        tool: 'Permissions',
+        text: JSON.stringify(asked.permissions, undefined, 2),
+        isGranted: false,
+        reply: (isAllowed) => ({ permissions: isAllowed ? asked.permissions : {}, scope: 'turn' }),
+      };
+    case 'mcpServer/elicitation/request':
+      return {
+        tool: asked.serverName,
+        text: asked.message,
+        isGranted: false,
+        reply: (isAllowed) => ({ action: isAllowed ? 'accept' : 'decline', content: isAllowed ? {} : null }),
+      };
+    default:
+      throw new Error(`agboard does not handle "${method}".`);
+  }
+}

@@ -1,0 +1,82 @@
+import * as z from 'zod/mini';
+import { name, version } from '../../../package.json';
+import type { Assignment, Driver, DriverHost, DriverResult } from '../driver.ts';
+import { Channel, failed } from '../driving/channel.ts';
+import { listOf, maybe, text } from '../driving/loose.ts';
+import { firstMessage, notResumed } from '../driving/messages.ts';
+import { type AppServer, Refusal } from './app-server.ts';
+import { Conversation } from './conversation.ts';
+import { codexReading } from './instruction-files.ts';
+import { readWords } from './words.ts';
+
+/** These repeat what items tell, and the diff grows with every edit of a turn. */
+const UNWANTED = ['turn/diff/updated', 'item/agentMessage/delta', 'item/commandExecution/outputDelta'];
+
+const userSettings = z.object({
+  config: z.object({
+    sandbox_mode: text,
+    developer_instructions: text,
+    sandbox_workspace_write: maybe(z.object({ writable_roots: listOf(z.string()) })),
+  }),
+});
+const opened = z.object({ thread: z.object({ id: z.string() }) });
+
+/** A thread's settings replace the user's, so these are read first and added to. */
+async function threadSettings(server: AppServer, assignment: Assignment): Promise<object> {
+  const { folder, worktree, writableFolders, prompt, hasAgentsMd, words } = assignment;
+  const { model, sandbox } = readWords(words);
+  const { config } = z.parse(userSettings, await server.call('config/read', { cwd: folder }));
+  const roots = [...(config.sandbox_workspace_write?.writable_roots ?? []), worktree, ...writableFolders];
+  return {
+    cwd: folder,
+    model,
+    sandbox: sandbox ?? (config.sandbox_mode === 'danger-full-access' ? config.sandbox_mode : 'workspace-write'),
+    developerInstructions: [config.developer_instructions, prompt].filter(Boolean).join('\n\n'),
+    config: {
+      'sandbox_workspace_write.writable_roots': roots,
+      project_doc_max_bytes: hasAgentsMd ? codexReading(folder).budgetWithout : undefined,
+    },
+  };
+}
+
+async function converse(channel: Channel, assignment: Assignment, host: DriverHost): Promise<DriverResult> {
+  const conversation = new Conversation(channel, assignment, host);
+  const { server } = conversation;
+  const capabilities = { optOutNotificationMethods: UNWANTED };
+  await server.call('initialize', { clientInfo: { name, version }, capabilities });
+  channel.send({ method: 'initialized' });
+  const settings = await threadSettings(server, assignment);
+  if (assignment.resume) {
+    const { conversationId: threadId, news } = assignment.resume;
+    const isResumed = await server.call('thread/resume', { ...settings, threadId, excludeTurns: true }).then(
+      () => true,
+      (error: unknown) => (error instanceof Refusal ? false : Promise.reject(error)),
+    );
+    if (isResumed) return conversation.run(threadId, news);
+    host.report(notResumed);
+  }
+  const { thread } = z.parse(opened, await server.call('thread/start', settings));
+  return conversation.run(thread.id, firstMessage(assignment));
+}
+
+async function drive(assignment: Assignment, host: DriverHost): Promise<DriverResult> {
+  const overrides = readWords(assignment.words).config.flatMap((setting) => ['--config', setting]);
+  const channel = new Channel(await host.start('codex', ['app-server', ...overrides]), host);
+  try {
+    return await converse(channel, assignment, host);
+  } catch (error) {
+    if (error instanceof z.core.$ZodError) channel.fail("sent a reply that can't be read");
+    if (!(error instanceof Refusal)) return await channel.lost();
+    host.report({ kind: 'output', text: error.message });
+    return failed('refused to start its turn');
+  } finally {
+    await channel.close();
+  }
+}
+
+export const driver: Driver = {
+  reportsCost: false,
+  checkWords: readWords,
+  drive,
+  takeoverCommand: (conversationId) => ['codex', 'resume', conversationId],
+};

@@ -1,0 +1,53 @@
+// What every driver says to an agent, and how it words an agent's work for the log.
+import { LIMITS } from '../../model/limits.ts';
+import type { Question } from '../../model/task.ts';
+import { shorten } from '../../text/length.ts';
+import type { AgentEvent, Assignment, PermissionAnswer } from '../driver.ts';
+
+const RESULT_LENGTH = 2000;
+const MOST_CHOICES = 10;
+
+export function firstMessage({ taskId }: Assignment): string {
+  return `Work on task ${taskId} of the agboard board, as your instructions describe. Give each agboard command a shell call of its own, with no cd, pipe or substitution: anything more may have to wait for the person's permission.`;
+}
+
+export const commentMessage = (comment: string): string =>
+  `The person has commented on your task. Follow this, and go on with the task:\n\n${comment}`;
+
+export const denialMessage = ({ reason }: PermissionAnswer): string =>
+  `That request was denied.${reason ? ` The reason: ${reason}\n` : ' '}Don't try it another way. Go on without it, or ask a question on the board.`;
+
+export const notResumed: AgentEvent = {
+  kind: 'output',
+  text: "The earlier conversation can't be resumed, so a new one starts.",
+};
+
+/** Errors and summaries come last, so the end is what is kept. */
+export function resultEvent(result: string): AgentEvent {
+  const text = result.trim();
+  return {
+    kind: 'output',
+    text: text.length > RESULT_LENGTH ? `…${text.slice(-RESULT_LENGTH).replace(/^[\udc00-\udfff]/, '')}` : text,
+  };
+}
+
+export type ClientQuestion = { question: string; options: Array<{ label: string; description?: string | undefined }> };
+
+/** A task holds one question. Any others are added to its text, for the person to answer in words. */
+export function boardQuestion([first, ...others]: ClientQuestion[]): Question {
+  const more = others.map(
+    ({ question, options }) => `Also: ${question} (${options.map(({ label }) => label).join(' / ')})`,
+  );
+  const labels = (first?.options ?? []).map(({ label, description }) =>
+    description ? `${label}: ${description}` : label,
+  );
+  const given = labels.filter((label) => label.trim()).slice(0, MOST_CHOICES);
+  const offered = given.length < 2 ? [...given, 'Use your own judgement', 'See my words'] : given;
+  return {
+    question: shorten([first?.question.trim() || 'How should I go on?', ...more].join('\n\n'), LIMITS.question),
+    choices: offered.map((label, place) => ({
+      id: String(place + 1),
+      label: shorten(label.replace(/\s+/g, ' ').trim(), LIMITS.choiceLabel),
+    })),
+  };
+}

@@ -1,0 +1,14 @@
+import { acpDriver } from '../acp/driver.ts';
+import type { Driver } from '../driver.ts';
+
+export const driver: Driver = acpDriver({
+  // Its file tools refuse a path outside these folders without asking.
+  command: ({ worktree, writableFolders }) => [
+    'gemini',
+    ...[worktree, ...writableFolders].map((folder) => `--include-directories=${folder}`),
+    '--acp',
+  ],
+  isTitleCommand: true,
+  reportsCost: false,
+  takeoverCommand: (conversationId) => ['gemini', '--resume', conversationId],
+});

@@ -1,0 +1,210 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { limitEnd } from '../../source/clients/codex/limits.ts';
+import { findClient } from '../../source/clients/index.ts';
+import { boardProject, scratchFolder } from '../helpers/project.ts';
+import { standIns } from './stand-ins/install.ts';
+
+const SOON = { timeout: 30_000 };
+const QUESTION = { question: 'Which colour?', options: [{ label: 'Red', description: 'warm' }, { label: 'Blue' }] };
+
+/** Drives a client's stand-in, with a host that notes what it is told. */
+function driving(client, plan, answer = { isAllowed: false }) {
+  const project = boardProject();
+  project.writeTask(1);
+  const stage = standIns(plan);
+  const stop = new AbortController();
+  const seen = { events: [], requests: [], questions: [], comment: undefined };
+  const host = {
+    async start(file, args) {
+      const env = { ...process.env, ...project.env, ...stage.env };
+      const child = spawn(file, args, { cwd: project.folder, env, stdio: ['pipe', 'pipe', 'inherit'] });
+      const exited = once(child, 'exit').then(([code]) => ({ ending: `exited with code ${code}`, isCleanExit: !code }));
+      const end = async () => {
+        child.kill('SIGKILL');
+        await exited;
+      };
+      onTestFinished(end);
+      stop.signal.addEventListener('abort', () => setTimeout(end, 200));
+      return { stdin: child.stdin, stdout: child.stdout, exited, end, interrupt: () => child.kill('SIGINT') };
+    },
+    report: (event) => seen.events.push(event),
+    askPermission: async (request) => seen.requests.push(request) && answer,
+    askQuestion: async (question) => void seen.questions.push(question),
+    onComment: (deliver) => (seen.comment = deliver),
+    signal: stop.signal,
+  };
+  const places = {
+    folder: project.folder,
+    worktree: project.folder,
+    writableFolders: [project.root],
+    guardedPaths: [],
+  };
+  const assignment = {
+    taskId: 1,
+    ...places,
+    prompt: 'THE PROMPT',
+    promptFile: 'prompt.md',
+    hasAgentsMd: false,
+    words: [],
+  };
+  return {
+    ...stage,
+    project,
+    seen,
+    stop,
+    drive: async (more) => (await findClient(client).loadDriver()).drive({ ...assignment, ...more }, host),
+    last: (kind) => seen.events.findLast((event) => event.kind === kind),
+    texts: (kind) => seen.events.filter((event) => event.kind === kind).map(({ text }) => text),
+    has: (file) => fs.existsSync(path.resolve(project.folder, file)),
+  };
+}
+
+describe.each([
+  ['claude', { costUsd: 0.025 }],
+  ['codex', { costUsd: null }],
+  ['copilot', { costUsd: 0.025 }],
+])('%s', (client, { costUsd }) => {
+  test('edits the worktree and works the board unasked, and tells each step', async () => {
+    const command = `agboard history add 1 --reason "It's half done; more follows"`;
+    const run = driving(client, [[{ edit: 'a.txt' }, { shell: command }]]);
+    expect(await run.drive()).toEqual({ ending: 'finished its turn', isCleanExit: true });
+    expect(run.seen.requests).toEqual([]);
+    expect(run.has('a.txt')).toBe(true);
+    expect(run.project.readTask(1)).toContain('half done');
+    expect(run.texts('tool')).toEqual([expect.any(String), command]);
+    expect(run.texts('message')).toEqual(['All done']);
+    expect(run.texts('output')).toEqual(
+      expect.arrayContaining(['A notice that is no JSON', expect.stringContaining('Task 1')]),
+    );
+  });
+
+  test.each([true, false])('asks for anything else, and does it only if allowed: %s', async (isAllowed) => {
+    const outside = path.join(scratchFolder(), 'b.txt');
+    const chained = 'agboard show 1 && touch a.txt';
+    const run = driving(client, [[{ shell: chained }, { edit: outside }]], { isAllowed, reason: 'Not today' });
+    expect((await run.drive()).isCleanExit).toBe(true);
+    expect(run.seen.requests.map(({ text }) => text)).toEqual([chained, expect.stringContaining(outside)]);
+    expect([run.has('a.txt'), run.has(outside)]).toEqual([isAllowed, isAllowed]);
+    expect(run.timesHeard('Not today') > 0).toBe(!isAllowed);
+  });
+
+  test('resumes with the news, and counts only the new try', async () => {
+    const run = driving(client, [[{ edit: 'a.txt' }], []]);
+    await run.drive();
+    const [{ id }, { usage }] = [run.last('conversation'), run.last('usage')];
+    expect(usage).toEqual({ inputTokens: 20_000, outputTokens: 1000, costUsd: costUsd && 0.05 });
+    await run.drive({ resume: { conversationId: id, news: 'THE NEWS', usedBefore: usage } });
+    expect(run.last('conversation').id).toBe(id);
+    expect(run.last('usage').usage).toEqual({ inputTokens: 10_000, outputTokens: 500, costUsd });
+    expect([run.timesHeard('THE NEWS'), run.timesHeard('Work on task 1')]).toEqual([1, 1]);
+    expect(run.texts('message')).toEqual(['All done', 'All done']);
+  });
+
+  test('starts anew when the conversation is gone', async () => {
+    const run = driving(client, [[]]);
+    const usedBefore = { inputTokens: 5, outputTokens: 5, costUsd: 0.01 };
+    expect((await run.drive({ resume: { conversationId: 'gone', news: 'x', usedBefore } })).isCleanExit).toBe(true);
+    expect(run.last('conversation').id).not.toBe('gone');
+    expect(run.last('usage').usage).toEqual({ inputTokens: 10_000, outputTokens: 500, costUsd });
+    expect(run.timesHeard('Work on task 1')).toBe(1);
+  });
+
+  test('passes a comment on once, in the middle of a turn', async () => {
+    const run = driving(client, [[{ edit: 'a.txt' }, { awaitMessage: true }, { edit: 'b.txt' }]]);
+    const driven = run.drive();
+    await vi.waitFor(() => expect(run.texts('output')).toContain('written'), SOON);
+    run.seen.comment('Use the v2 endpoint');
+    expect((await driven).isCleanExit).toBe(true);
+    expect([run.timesHeard('v2 endpoint'), run.has('b.txt')]).toEqual([1, true]);
+  });
+
+  test('tells a usage limit from a failure', async () => {
+    const { limit } = await driving(client, [[{ limit: 3600 }]]).drive();
+    const minutesLeft = limit.until && Math.round((Date.parse(limit.until) - Date.now()) / 600_000) * 10;
+    expect(minutesLeft).toBe(client === 'copilot' ? null : 60);
+  });
+
+  test.each([
+    ['die', 'exited with code 3 before it finished its turn', 'out of memory'],
+    ['broken', 'sent a line that is not valid JSON', '{"type":"assis'],
+    ['huge', 'sent a line longer than the limit of 32 MiB', '{"text":"xxx'],
+  ])('a client with the fault "%s" fails, with its last output', async (fault, ending, output) => {
+    const run = driving(client, [[{ fault }]]);
+    expect(await run.drive()).toEqual({ ending, isCleanExit: false });
+    expect(run.last('output').text.slice(0, output.length)).toBe(output);
+    expect(run.last('output').text.length).toBeLessThan(1000);
+  });
+
+  test('a client that hangs can be stopped', async () => {
+    const run = driving(client, [[{ edit: 'a.txt' }, { fault: 'hang' }]]);
+    const driven = run.drive();
+    await vi.waitFor(() => expect(run.has('a.txt')).toBe(true), SOON);
+    run.stop.abort();
+    expect((await driven).isCleanExit).toBe(false);
+  });
+});
+
+test.each(['claude', 'codex'])("%s's own question goes on the task, and ends the try", async (client) => {
+  const run = driving(client, [[{ question: QUESTION }, { edit: 'a.txt' }]]);
+  expect(await run.drive()).toEqual({ ending: 'asked a question', isCleanExit: true });
+  const choices = [
+    { id: '1', label: 'Red: warm' },
+    { id: '2', label: 'Blue' },
+  ];
+  expect(run.seen.questions).toEqual([{ question: 'Which colour?', choices }]);
+  expect(run.has('a.txt')).toBe(false);
+});
+
+test('a client that never answers is ended', async () => {
+  const run = driving('codex', []);
+  fs.writeFileSync(path.join(run.folder, 'codex'), '#!/bin/sh\necho Please log in\nexec sleep 600\n');
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const driven = run.drive();
+  await vi.waitFor(() => expect(run.texts('output')).toEqual(['Please log in']), SOON);
+  vi.advanceTimersByTime(120_000);
+  expect((await driven).ending).toBe('did not answer within 120 s of its start');
+});
+
+test('Claude Code stays connected while a subagent works in the background', async () => {
+  const run = driving('claude', [[{ subagent: true }], [{ edit: 'a.txt' }]]);
+  expect((await run.drive()).isCleanExit).toBe(true);
+  expect(run.has('a.txt')).toBe(true);
+});
+
+test("Codex keeps the user's instructions and writable folders, and takes three flags", async () => {
+  const run = driving('codex', [[]]);
+  await run.drive({ words: ['-m', 'small', '--config=a=1'] });
+  expect(run.heard()[0].args).toEqual(['app-server', '--config', 'a=1']);
+  expect(run.heard().find(({ method }) => method === 'thread/start').params).toEqual({
+    cwd: run.project.folder,
+    model: 'small',
+    sandbox: 'workspace-write',
+    developerInstructions: 'Be brief.\n\nTHE PROMPT',
+    config: { 'sandbox_workspace_write.writable_roots': ['/cache', run.project.folder, run.project.root] },
+  });
+  const { checkWords } = await findClient('codex').loadDriver();
+  for (const word of ['--full-auto', 'hello', '--model']) expect(() => checkWords([word])).toThrow(word);
+  expect(() => checkWords(['--sandbox', 'none'])).toThrow('"none"');
+});
+
+test("the end of Codex's limit is read from its message, in local time", () => {
+  const end = limitEnd('… or try again at Dec 27th, 2026 12:27 AM.', undefined);
+  expect(Date.parse(end)).toBe(new Date(2026, 11, 27, 0, 27, 59).getTime());
+  expect(new Date(limitEnd('Try again at 3:05 PM.', undefined)).getHours()).toBe(15);
+  expect(limitEnd('Try again later.', undefined)).toBe(null);
+});
+
+test.each([
+  ['gemini', 0],
+  ['copilot', 1],
+])("a call's title counts as its command only where the model can't write it: %s", async (client, asked) => {
+  const run = driving(client, [[{ shell: 'agboard show 1', title: 'agboard show 1' }]]);
+  expect((await run.drive()).isCleanExit).toBe(true);
+  expect(run.seen.requests).toHaveLength(asked);
+  expect(run.texts('message')).toEqual(['All done']);
+});
