@@ -105,6 +105,7 @@ const groups: Group[] = [
       discard: async () => (await import('./team/discard.ts')).command,
       agents: async () => (await import('./team/agents.ts')).command,
       logs: async () => (await import('./team/logs.ts')).command,
+      digest: async () => (await import('./team/digest.ts')).command,
       stop: async () => (await import('./team/stop.ts')).command,
       trust: async () => (await import('./team/trust.ts')).command,
     },

@@ -3,7 +3,7 @@ import { keysWith } from './fields.ts';
 import { LIMITS } from './limits.ts';
 import { answerMarks, commentMarks } from './message-marks.ts';
 import { assembler } from './records.ts';
-import { type Task, updatedAt, writeTimes } from './task.ts';
+import { runEnd, type Task, updatedAt, writeTimes } from './task.ts';
 
 const COPIED_KEYS = ['id', ...keysWith('indexed', true), 'acceptanceError'] as const;
 
@@ -21,6 +21,8 @@ export type TaskSummary = Pick<Task, (typeof COPIED_KEYS)[number]> & {
   isSample: boolean;
   /** A command verifies one of its conditions. */
   hasChecks: boolean;
+  /** When the last try of a team's agent ended. */
+  lastRunAt: string | null;
 };
 
 const RECENT_WRITES = 8;
@@ -37,6 +39,7 @@ export function summarize(task: Task): TaskSummary {
     updatedAt: updatedAt(task),
     recentWrites: isHeld(task) ? [...new Set(writeTimes(task))].sort().slice(-RECENT_WRITES) : null,
     isSample: task.onboardingSample !== null,
+    lastRunAt: task.runs.map(runEnd).sort().at(-1) ?? null,
     hasChecks: task.acceptance.some(({ check }) => check !== undefined),
   });
 }

@@ -1,5 +1,6 @@
 import { keysWith, TASK_FIELDS, TASK_KEYS } from './fields.ts';
 import { recordOf } from './records.ts';
+import { formatTime } from './time.ts';
 
 export const LANES = ['todo', 'doing', 'done'] as const;
 export const AGENT_STATES = ['idle', 'running', 'pending'] as const;
@@ -33,6 +34,12 @@ export type Run = {
   outputTokens: number | null;
   costUsd: number | null;
 };
+
+export function runEnd({ at, seconds }: Run): string {
+  const end = new Date(Date.parse(at) + seconds * 1000);
+  return /^\d{4}-/.test(end.toJSON()) ? formatTime(end) : at;
+}
+
 export type Choice = { id: string; label: string };
 export type Question = {
   question: string;

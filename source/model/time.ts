@@ -33,6 +33,20 @@ export function parseTime(text: string): string | undefined {
   return /^\d{4}-/.test(date.toJSON()) ? formatTime(date) : undefined;
 }
 
+const SPAN = /^(\d+(?:\.\d+)?) *(s|sec|second|m|min|minute|h|hr|hour|d|day|w|week)s?(?: ago)?$/i;
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+
+/** A span back from now, such as `8h`, or a time. Without a zone that is on this machine's clock, as people mean it. */
+export function parseSince(typed: string): string | undefined {
+  const text = typed.normalize('NFKC').trim();
+  const [, count, unit = ''] = SPAN.exec(text) ?? [];
+  const seconds = Number(count) * (UNIT_SECONDS[unit.charAt(0).toLowerCase()] ?? 0);
+  if (count) return formatTime(new Date(Math.max(0, Date.now() - seconds * 1000)));
+  const time = parseTime(text);
+  const hasZone = /:\d\d.*(z|utc|[+-][\d:]+)$/i.test(text);
+  return time && !hasZone ? formatTime(new Date(time.slice(0, -1))) : time;
+}
+
 /** A span in its largest unit, such as `4m` or `3d`. */
 export function formatSpan(milliseconds: number): string {
   const minutes = Math.floor(milliseconds / 60_000);

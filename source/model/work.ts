@@ -106,6 +106,10 @@ export type RunnerStatus = {
   jobs: number | null;
   /** By the person: what has started goes on, and nothing more starts. */
   isPaused: boolean;
+  /** Set if it works on that task alone. */
+  onlyTaskId: number | null;
+  /** What holds up the work just now, or has lately gone wrong. */
+  notices: string[];
   pauses: Pause[];
   agents: AgentRow[];
 };

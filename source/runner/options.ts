@@ -4,6 +4,7 @@ import type { TaskFilter } from '../model/filter.ts';
 import type { TryOutcome } from '../model/rules/tries.ts';
 import type { LandMode, Pause, PermissionRequest, RunnerStatus, Usage, WorkSettings } from '../model/work.ts';
 import type { Template } from '../operations/briefing/prompts.ts';
+import type { TaskKey } from '../operations/work/by-uid.ts';
 
 /** With these, each task gets a worktree, and is checked and landed. */
 export type TeamOptions = Omit<WorkSettings, 'tries'> & { jobs: number; land: LandMode; into?: string | undefined };
@@ -16,6 +17,8 @@ export type RunOptions = {
   folder: string;
   team?: TeamOptions | undefined;
   filter?: TaskFilter | undefined;
+  /** Only this task is taken, and the runner stops once agents have nothing more to do with it. */
+  onlyTask?: TaskKey | undefined;
   template?: Template | undefined;
   tries?: number | undefined;
   isOnce?: boolean | undefined;
@@ -53,7 +56,7 @@ export type RunEvent =
   | { kind: 'warning'; message: string }
   | { kind: 'status'; status: RunnerStatus };
 
-export const STOP_CAUSES = ['once', 'idle_timeout', 'signal', 'failures', 'stop'] as const;
+export const STOP_CAUSES = ['once', 'idle_timeout', 'signal', 'failures', 'stop', 'task'] as const;
 
 export type RunReport = {
   agent: string;

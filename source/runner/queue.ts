@@ -5,11 +5,11 @@ import { toBoardError } from '../model/errors.ts';
 import { matchingTasks } from '../model/filter.ts';
 import { openTasks } from '../model/order.ts';
 import { isReady } from '../model/readiness.ts';
-import type { TaskSummary } from '../model/summary.ts';
+import { isOpen, type TaskSummary } from '../model/summary.ts';
 import type { WorkRecord } from '../model/work.ts';
 import type { Session } from '../operations/session.ts';
 import { requireTrustedTask } from '../operations/trust/commands.ts';
-import { ownUid, readByUid, recordOf } from '../operations/work/by-uid.ts';
+import { findTask, ownUid, readByUid, recordOf } from '../operations/work/by-uid.ts';
 import { tryTaskLock, type WorkLock } from '../operations/work/held-work.ts';
 import { Job } from './job.ts';
 import { isPassing, type RunState } from './run-state.ts';
@@ -36,7 +36,7 @@ export class Queue {
   /** Work that waits for its check comes first, then this runner's own claims, then the order of the board. */
   async *available(board: Board): AsyncGenerator<Taken> {
     const { plan, options } = this.run;
-    const tasks = matchingTasks(openTasks(board), options.filter ?? {}, board);
+    const tasks = matchingTasks(this.ownTasks(board), options.filter ?? {}, board);
     const submitted = plan ? tasks.filter((task) => task.submittedAt && task.branch && !task.isDraft) : [];
     const ready = tasks.filter((task) => isReady(task, board, this.knownName(task)) && (plan || !task.branch));
     const isExcused = ({ id }: TaskSummary): boolean => this.run.allBreakers.some((breaker) => breaker.hasExcused(id));
@@ -53,6 +53,20 @@ export class Queue {
       });
       if (taken) yield taken;
     }
+  }
+
+  /** The one task that this runner was started for is Done, or taken from agents. */
+  isThrough(board: Board): boolean {
+    const { onlyTask } = this.run.options;
+    if (!onlyTask || board.unreadable.has(onlyTask.taskId)) return false;
+    return !this.ownTasks(board).some((task) => task.assignee === 'ai' && !task.isDraft);
+  }
+
+  private ownTasks(board: Board): TaskSummary[] {
+    const { onlyTask } = this.run.options;
+    if (!onlyTask) return openTasks(board);
+    const task = findTask(board, onlyTask);
+    return task && isOpen(task) ? [task] : [];
   }
 
   private knownName({ uid }: TaskSummary): string | undefined {

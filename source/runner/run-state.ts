@@ -11,6 +11,8 @@ import type { RunOptions } from './options.ts';
 /** The board is away or busy, as during a checkout or a long import. */
 const PASSING_TROUBLES: ErrorCode[] = ['board_unavailable', 'project_not_found', 'database_busy'];
 const RETRY_MS = 500;
+/** What holds up the work is told again at each try, so it shows for as long as it lasts. */
+const SHOWN_MS = { waiting: 4000, warning: 60_000 };
 const REPEAT_AFTER_MS = 10 * 60_000;
 
 export class RunState {
@@ -20,6 +22,7 @@ export class RunState {
   readonly alwaysAllowed = new Set<string>();
   private readonly controller = new AbortController();
   private readonly breakers: Map<Client | null, Breaker>;
+  private readonly shownUntil = new Map<string, number>();
   private readonly toldAt = new Map<string, number>();
 
   constructor(
@@ -36,6 +39,11 @@ export class RunState {
     return [...this.breakers.values()];
   }
 
+  get notices(): string[] {
+    for (const [message, until] of this.shownUntil) if (until < Date.now()) this.shownUntil.delete(message);
+    return [...this.shownUntil.keys()];
+  }
+
   breakerOf(client: Client | null): Breaker {
     return this.breakers.get(client) ?? this.newBreaker(client);
   }
@@ -47,6 +55,7 @@ export class RunState {
   /** What is tried again and again is said only now and then. */
   tell(kind: 'waiting' | 'warning', trouble: string | BoardError): void {
     const message = typeof trouble === 'string' ? trouble : `${trouble.message} ${trouble.reason}`;
+    this.shownUntil.set(message, Date.now() + SHOWN_MS[kind]);
     if (Date.now() - (this.toldAt.get(message) ?? 0) < REPEAT_AFTER_MS) return;
     this.toldAt.set(message, Date.now());
     this.options.onEvent({ kind, message });

@@ -47,7 +47,8 @@ export class Scheduler {
     const { session, options } = run;
     const id = randomBytes(6).toString('hex');
     const facts = { id, pid: process.pid, name: session.actor.name, startedAt: formatTime() };
-    this.status = { ...facts, jobs: options.team?.jobs ?? null, isPaused: false, pauses: [], agents: [] };
+    const scope = { jobs: options.team?.jobs ?? null, onlyTaskId: options.onlyTask?.taskId ?? null };
+    this.status = { ...facts, ...scope, isPaused: false, notices: [], pauses: [], agents: [] };
     this.presence = joinRunners(session.root, id);
     this.queue = new Queue(run);
     this.housekeeper = new Housekeeper(session, run.plan?.target.checkout);
@@ -95,6 +96,7 @@ export class Scheduler {
         this.run.tell('waiting', `Waiting for the board. ${toBoardError(error).message}`);
         this.board = undefined;
       });
+      if (jobs.size === 0 && this.board && this.queue.isThrough(this.board)) return 'task';
       const isIdle = jobs.size === 0 && !this.status.isPaused && !this.housekeeper.isAwaitingKilled;
       if (isIdle && Date.now() - this.busyAt >= (options.idleTimeoutSeconds ?? Number.POSITIVE_INFINITY) * 1000) {
         if (this.run.allBreakers.some(({ pause }) => pause?.cause === 'failures')) return 'failures';
@@ -221,6 +223,7 @@ export class Scheduler {
   private publish(): void {
     this.status.agents = [...this.run.jobs].map(({ row }) => row);
     this.status.pauses = this.run.allBreakers.flatMap(({ pause }) => pause ?? []);
+    this.status.notices = this.run.notices;
     const text = JSON.stringify(this.status);
     if (text === this.published) return;
     this.published = text;

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { BOARD_FOLDER } from '../model/board.ts';
 import { formatTime } from '../model/time.ts';
 import { LOCAL } from './local-state.ts';
+import { packagePath } from './package-files.ts';
 
 export type ExampleCopy = { root: string; folder: string; remove: () => void };
 
@@ -12,11 +13,7 @@ const TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ/g;
 /** How long ago the last thing on the board seems to have happened. */
 const QUIET_MS = 60_000;
 
-/** This code runs from dist/, or in tests from source/store/. */
-export function examplePath(name: string): string {
-  const packageRoot = path.basename(import.meta.dirname) === 'dist' ? '..' : '../..';
-  return path.join(import.meta.dirname, packageRoot, 'examples', name);
-}
+export const examplePath = (name: string): string => packagePath(`examples/${name}`);
 
 /** Every time in the copy is moved by the same span, so that the board looks current. */
 export function copyExampleBoard(): ExampleCopy {

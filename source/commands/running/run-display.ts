@@ -60,6 +60,7 @@ const STOP_TEXTS: Record<RunReport['stoppedBy'], string> = {
   idle_timeout: 'No task became ready in time. Stopped',
   signal: 'Interrupted',
   failures: 'The agent keeps failing. Stopped',
+  task: 'Agents have no more to do on the task. Stopped',
   stop: 'Stopped on request',
 };
 

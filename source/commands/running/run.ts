@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { type Call, readValue, usageError } from '../../cli/call.ts';
+import { type Call, readValue, taskIdOf, usageError } from '../../cli/call.ts';
 import type { Command, Flag, Reply } from '../../cli/command.ts';
 import { tell } from '../../cli/notices.ts';
 import { resolveActor } from '../../clients/actor.ts';
@@ -38,6 +38,7 @@ export const command: Command = {
     ...TEAM_FLAGS,
     tries: { value: 'N', help: 'Failed tries before you are asked; 2 by default' },
     ...TAKING_FLAGS,
+    task: { value: 'ID', help: 'Take only this task, and stop when it is Done or taken from agents' },
     once: { help: 'Stop after the agent has run once' },
     'idle-timeout': { value: 'SECONDS', help: 'Stop when no task has been ready for this long' },
     'task-timeout': { value: 'SECONDS', help: 'End an agent that runs longer, as a failed try' },
@@ -103,6 +104,14 @@ function teamOf(call: Call): TeamOptions | undefined {
   };
 }
 
+async function onlyTaskOf(call: Call): Promise<RunOptions['onlyTask']> {
+  const typed = call.value('task');
+  if (typed === undefined) return undefined;
+  const { showTask } = await import('../../operations/reading/show.ts');
+  const { id, uid } = await showTask(await call.root(), taskIdOf(typed));
+  return { taskId: id, uid };
+}
+
 async function run(call: Call): Promise<Reply> {
   if (process.env.AGBOARD_WORKTREE) {
     throw new BoardError(
@@ -124,6 +133,7 @@ async function run(call: Call): Promise<Reply> {
     folder: call.cwd,
     team,
     filter: await takingFilter(call),
+    onlyTask: await onlyTaskOf(call),
     template: await templateOf(call),
     tries: call.wholeNumber('tries', 1, MOST_TRIES),
     output: call.has('json') ? process.stderr : process.stdout,

@@ -24,7 +24,7 @@ export type Try = {
 
 export type TryOutcome = 'done' | 'submitted' | 'pending' | 'answered' | 'withdrawn' | 'failed' | 'asked';
 
-const FAILED_TRY = 'failed-try';
+export const FAILED_TRY = 'failed-try';
 export const CONFLICT = 'conflict';
 
 const TOPIC = 'failed-tries';

@@ -2,13 +2,13 @@ import type { LogEntry } from '../../model/work.ts';
 import { loadTask } from '../../store/read-items.ts';
 import { logReader } from '../../store/work/logs.ts';
 
-/** The first call of the result gives the task's whole log, and each later one what is new. */
-export function openLog(root: string, id: number): () => LogEntry[] {
+/** The first call of the result gives the task's whole log, and each later one what is new. `mostBytes` keeps to the end. */
+export function openLog(root: string, id: number, mostBytes?: number): () => LogEntry[] {
   let read: (() => LogEntry[]) | undefined;
   return () => {
     // A task that was typed by hand gets its uid only when work on it starts.
     const uid = read ? null : loadTask(root, id).value.uid;
-    if (uid) read = logReader(root, uid);
+    if (uid) read = logReader(root, uid, mostBytes);
     return read?.() ?? [];
   };
 }

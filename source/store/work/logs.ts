@@ -30,20 +30,24 @@ type Position = { inode: number; offset: number };
 
 function parseLine(line: string): LogEntry[] {
   try {
-    return [JSON.parse(line)];
+    return line.startsWith('{') ? [JSON.parse(line)] : [];
   } catch {
-    // A writer that was killed may have left half a line.
+    // A writer that was killed may have left half a line, and a reader of the end may start in one.
     return [];
   }
 }
 
-function readFrom(file: string, from: Position | undefined): { entries: LogEntry[]; next: Position } | undefined {
+function readFrom(
+  file: string,
+  from: Position | undefined,
+  mostBytes: number,
+): { entries: LogEntry[]; next: Position } | undefined {
   let result: ReturnType<typeof readFrom>;
   ifPossible(() => {
     const descriptor = fs.openSync(file, 'r');
     try {
       const { ino: inode, size } = fs.fstatSync(descriptor);
-      const offset = from?.inode === inode ? Math.min(from.offset, size) : 0;
+      const offset = Math.max(from?.inode === inode ? Math.min(from.offset, size) : 0, size - mostBytes);
       const bytes = Buffer.alloc(size - offset);
       fs.readSync(descriptor, bytes, 0, bytes.length, offset);
       const whole = bytes.subarray(0, bytes.lastIndexOf('\n') + 1);
@@ -56,14 +60,16 @@ function readFrom(file: string, from: Position | undefined): { entries: LogEntry
   return result;
 }
 
-/** Each call of the result gives the entries that are new since the last one. */
-export function logReader(root: string, uid: string): () => LogEntry[] {
+/** Each call of the result gives the entries that are new since the last one, or about `mostBytes` of their end. */
+export function logReader(root: string, uid: string, mostBytes = Infinity): () => LogEntry[] {
   const file = logFile(root, uid);
   let position: Position | undefined;
   return () => {
-    const newer = readFrom(file, position);
+    const newer = readFrom(file, position, mostBytes);
     if (!newer) return [];
-    const before = newer.next.inode === position?.inode ? undefined : readFrom(older(file), position);
+    const left = mostBytes - newer.next.offset;
+    const before =
+      newer.next.inode === position?.inode || left <= 0 ? undefined : readFrom(older(file), position, left);
     position = newer.next;
     return [...(before?.entries ?? []), ...newer.entries];
   };

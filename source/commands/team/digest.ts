@@ -1,0 +1,57 @@
+import { readValue } from '../../cli/call.ts';
+import type { Command } from '../../cli/command.ts';
+import { type Digest, digestSections, WAITING_KINDS } from '../../model/digest.ts';
+import { localTime, parseSince } from '../../model/time.ts';
+import { safeLine } from '../../text/escape.ts';
+import { shorten } from '../../text/length.ts';
+import { columns } from '../display/columns.ts';
+import { problemFooter } from '../display/problems.ts';
+import { paint, sections } from '../display/style.ts';
+
+const TITLE_LENGTH = 50;
+const NOTE_LENGTH = 160;
+
+async function digestText(digest: Digest): Promise<string> {
+  const groups = digestSections(digest).map(async ({ heading, rows }) => {
+    const cells = rows.map(({ id, title, note }) => [
+      `#${id}`,
+      safeLine(shorten(title, TITLE_LENGTH)),
+      paint('dim', safeLine(shorten(note, NOTE_LENGTH))),
+    ]);
+    return `${paint('bold', heading)}\n${await columns(cells, '  ')}`;
+  });
+  const cost = digest.costUsd === null ? '' : `, at a cost of $${digest.costUsd.toFixed(2)}`;
+  return sections(
+    `Since ${localTime(digest.since)}${cost}:`,
+    groups.length === 0 && 'Nothing has landed, finished or failed, and nothing waits for you.',
+    ...(await Promise.all(groups)),
+  );
+}
+
+export const command: Command = {
+  summary: 'Show what landed, failed and waits for you, and what it cost',
+  details:
+    '`finished` tasks are Done without a commit of their own, and `failed` ones are still unfinished. `waiting` holds all that waits now, however old. `costUsd` is null if no client reported a cost.',
+  flags: { since: { value: 'WHEN', help: 'A span such as 30m, 8h or 2d, or a day or time; 24h by default' } },
+  examples: ['agboard digest', 'agboard digest --since 8h'],
+  output: '{since, landed, finished, failed, waiting, costUsd}',
+  schema({ z, taskId, text, time, count }) {
+    const entry = z.object({ id: taskId, title: text, at: z.nullable(time) });
+    return z.object({
+      since: time,
+      landed: z.array(z.extend(entry, { commit: text, into: text })),
+      finished: z.array(entry),
+      failed: z.array(z.extend(entry, { tries: count, reason: text })),
+      waiting: z.array(z.extend(entry, { kind: z.enum(WAITING_KINDS), text: z.nullable(text) })),
+      costUsd: z.nullable(z.number()),
+    });
+  },
+  async run(call) {
+    const since = readValue(call.value('since') ?? '24h', parseSince, 'time', '30m, 8h, 2d, 1w or 2026-03-01');
+    const { readBoard } = await import('../../operations/reading/lists.ts');
+    const { readDigest } = await import('../../operations/team/digest.ts');
+    const board = await readBoard(await call.root());
+    const digest = readDigest(board, since);
+    return { json: digest, text: async () => sections(await digestText(digest), problemFooter(board.problems)) };
+  },
+};
