@@ -53,9 +53,15 @@ function textOf(task: TaskSummary): string {
   return text;
 }
 
+const KEYED = /^(#(?=\d*$)|epic:|label:|owner:|body:|is:)(.*)$/;
+
+function termsOf(query: string): string[] {
+  return (foldForSearch(query).match(/(?:[^\s"]|"[^"]*"?)+/g) ?? []).map((term) => term.replaceAll('"', ''));
+}
+
 /** A value counts from its first letter, so the cards narrow down while it is being typed. */
 function testFor(term: string, { bodies, me }: Pick<TaskFilter, 'bodies' | 'me'>): Test {
-  const [, key, value = ''] = /^(#(?=\d*$)|epic:|label:|owner:|body:|is:)(.*)$/.exec(term) ?? [];
+  const [, key, value = ''] = KEYED.exec(term) ?? [];
   const starts = (text: string): boolean => foldForSearch(text).startsWith(value);
   if (!key) return (task) => String(task.id) === term || textOf(task).includes(term);
   if (!value) return () => true;
@@ -75,7 +81,6 @@ function testsFor({ lane, state, epicId, labels = [], assignee, owner, query = '
     (label: string): Test =>
     (task) =>
       task.labels.some((each) => foldForSearch(each) === foldForSearch(label));
-  const terms = foldForSearch(query).match(/(?:[^\s"]|"[^"]*"?)+/g) ?? [];
   return [
     ...equals('taskStatus', lane),
     ...equals('agentStatus', state),
@@ -83,11 +88,21 @@ function testsFor({ lane, state, epicId, labels = [], assignee, owner, query = '
     ...equals('assignee', assignee),
     ...(owner === undefined ? [] : [(task: TaskSummary) => isSamePerson(task.owner, owner)]),
     ...labels.map(hasLabel),
-    ...terms.map((term) => testFor(term.replaceAll('"', ''), { bodies, me })),
+    ...termsOf(query).map((term) => testFor(term, { bodies, me })),
   ];
 }
 
 export function matchingTasks(tasks: TaskSummary[], filter: TaskFilter, board: Board): TaskSummary[] {
   const tests = testsFor(filter);
   return tests.length === 0 ? tasks : tasks.filter((task) => tests.every((test) => test(task, board)));
+}
+
+/** The same for entries of the history: a plain word may be in the entry's own text instead of the task's. */
+export function entryTest(
+  { query = '', bodies, me }: TaskFilter,
+  board: Board,
+): (task: TaskSummary, text: string) => boolean {
+  const terms = termsOf(query).map((term) => ({ term, test: testFor(term, { bodies, me }) }));
+  return (task, text) =>
+    terms.every(({ term, test }) => test(task, board) || (!KEYED.test(term) && foldForSearch(text).includes(term)));
 }

@@ -120,3 +120,14 @@ export type RunnerRequest =
   | { kind: 'jobs'; jobs: number }
   | { kind: 'pause'; isPaused: boolean }
   | { kind: 'permission'; id: string; isAllowed: boolean; isAlways?: boolean | undefined; reason?: string | undefined };
+
+export type Overlap = { taskId: number; paths: string[] };
+
+/** `all` has the paths that each unlanded task changes. */
+export function overlapsOf(taskId: number, paths: string[], all: Overlap[]): Overlap[] {
+  const own = new Set(paths);
+  return all.flatMap((other) => {
+    const shared = other.paths.filter((path) => own.has(path));
+    return other.taskId !== taskId && shared.length > 0 ? { taskId: other.taskId, paths: shared } : [];
+  });
+}

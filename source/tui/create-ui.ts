@@ -37,7 +37,7 @@ function blankBoard(cwd: string): Board {
 }
 
 async function settle(ui: Ui): Promise<void> {
-  const waiting = ownInboxOf(ui.state).filter(({ kind }) => kind === 'question').length;
+  const waiting = ownInboxOf(ui.state).filter(({ kind }) => kind === 'question' || kind === 'permission').length;
   const count = waiting > 0 ? `▲ ${plural(waiting, 'question')} · ` : '';
   ui.host.setTitle(`${count}${ui.state.board.settings.name} · agboard`);
   await loadVisible(ui);

@@ -1,20 +1,35 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import { parseComment } from '../../model/review.ts';
 import { taskReply } from '../display/status.ts';
 import { REASON } from '../shared-flags.ts';
 
 export const command: Command = {
   args: 'ID',
   summary: 'Return a submitted or Done task for more work',
-  details: 'For people only. The reason becomes a new, unmet condition.',
-  flags: { reason: { ...REASON, help: 'What is still wanted' } },
-  examples: ['agboard send-back 1 --reason "Cover lowercase codes too"'],
+  details:
+    'For people only. The reason becomes a new, unmet condition. The agent gets each comment with its file, line and quoted code.',
+  flags: {
+    reason: { ...REASON, help: 'What is still wanted' },
+    comment: {
+      value: 'PATH:LINE:TEXT',
+      isRepeatable: true,
+      help: 'A comment on a line of the work, or on a range such as 12-15',
+    },
+  },
+  examples: [
+    'agboard send-back 1 --reason "Cover lowercase codes too"',
+    'agboard send-back 1 --comment "source/coupons.ts:12:Compare in UTC"',
+  ],
   output: '{task}',
   schema: ({ z, task }) => z.object({ task }),
   run,
 };
 
 async function run(call: Call): Promise<Reply> {
-  const { sendBackTask } = await import('../../operations/tasks/lanes.ts');
-  return taskReply(await sendBackTask(await call.session(), call.taskId, await call.longText('reason')));
+  const { sendBackTask } = await import('../../operations/review/send-back.ts');
+  const typed = call.values('comment').map(parseComment);
+  return taskReply(
+    await sendBackTask(await call.session(), call.taskId, { reason: await call.longText('reason'), typed }),
+  );
 }

@@ -33,6 +33,6 @@ export async function changedFiles(folder: string, from: string, to: string): Pr
   return files;
 }
 
-export async function patchBetween(folder: string, from: string, to: string): Promise<string> {
-  return `${await git(folder, [...DIFF, '--patch', from, to])}`;
+export async function patchBetween(folder: string, from: string, to: string, context = 3): Promise<string> {
+  return `${await git(folder, [...DIFF, '--patch', `--unified=${context}`, from, to])}`;
 }

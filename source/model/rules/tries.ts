@@ -115,3 +115,6 @@ export function followChoice(task: Task, context: Context): Task {
 export function releaseOwn(task: Task, context: Context, reason: string): Task {
   return task.claimedBy === context.actor?.name ? release(task, context, reason) : task;
 }
+
+export const asksAboutFailure = ({ pendingRequest }: Pick<Task, 'pendingRequest'>): boolean =>
+  pendingRequest?.topic === TOPIC;

@@ -13,11 +13,6 @@ export async function moveTask(session: Session, id: number, lane: Lane, reason?
   );
 }
 
-export async function sendBackTask(session: Session, id: number, reason?: string): Promise<TaskChange> {
-  const why = optionalReason(reason);
-  return changeTask(session, id, (task, context) => lanes.sendBack(task, context, why));
-}
-
 export async function setTaskState(
   session: Session,
   id: number,

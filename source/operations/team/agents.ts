@@ -35,7 +35,7 @@ export function steerRunners(
 
 const PATIENCE_MS = 15_000;
 
-async function untilTrue(isOver: () => boolean): Promise<void> {
+export async function untilTrue(isOver: () => boolean): Promise<void> {
   for (const deadline = Date.now() + PATIENCE_MS; !isOver() && Date.now() < deadline; ) await sleep(50);
 }
 

@@ -5,7 +5,7 @@ import type { Snapshot } from '../../git/work/snapshot.ts';
 import { BoardError } from '../../model/errors.ts';
 import { workElsewhereError } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
-import type { WorkRecord } from '../../model/work.ts';
+import { type Overlap, overlapsOf, type WorkRecord } from '../../model/work.ts';
 import { readBoard } from '../../store/read-board.ts';
 import { loadTask } from '../../store/read-items.ts';
 import { allRecords } from '../../store/work/records.ts';
@@ -13,7 +13,6 @@ import { findTask, recordOf } from './by-uid.ts';
 import { snapshotOf } from './held-work.ts';
 
 export type { ChangedFile };
-export type Overlap = { taskId: number; paths: string[] };
 
 export type TaskDiff = {
   files: ChangedFile[];
@@ -28,6 +27,8 @@ export type TaskDiff = {
 export function versionOf({ changes }: Snapshot): string {
   return createHash('sha256').update(JSON.stringify(changes)).digest('hex').slice(0, 16);
 }
+
+const pathsOf = ({ changes }: Snapshot): string[] => changes.map(({ file }) => file);
 
 export function noWorkError(task: Task): BoardError {
   if (task.branch) return workElsewhereError(task);
@@ -47,18 +48,6 @@ export async function unlandedWork(
     if (task && snapshot) found.push({ taskId: task.id, record, snapshot });
   }
   return found;
-}
-
-export function overlapsOf(
-  taskId: number,
-  own: Snapshot,
-  all: Array<{ taskId: number; snapshot: Snapshot }>,
-): Overlap[] {
-  const files = new Set(own.changes.map(({ file }) => file));
-  return all.flatMap((other) => {
-    const paths = other.snapshot.changes.map(({ file }) => file).filter((file) => files.has(file));
-    return other.taskId !== taskId && paths.length > 0 ? { taskId: other.taskId, paths } : [];
-  });
 }
 
 async function between(
@@ -99,5 +88,13 @@ export async function diffTask(
     between({ folder: record.checkout, from: snapshot.base, to: snapshot.tree }, withPatch),
     withOverlaps ? unlandedWork(root) : [],
   ]);
-  return { ...diff, overlaps: overlapsOf(id, snapshot, others), version: versionOf(snapshot) };
+  return {
+    ...diff,
+    overlaps: overlapsOf(
+      id,
+      pathsOf(snapshot),
+      others.map((other) => ({ taskId: other.taskId, paths: pathsOf(other.snapshot) })),
+    ),
+    version: versionOf(snapshot),
+  };
 }

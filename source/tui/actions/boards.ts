@@ -14,6 +14,7 @@ import { plural } from '../../text/numbers.ts';
 import { openMenu } from '../dialogs/actions.ts';
 import type { MenuItem } from '../dialogs/state.ts';
 import { startJob } from '../jobs/background.ts';
+import { watchTeam } from '../jobs/watch-team.ts';
 import { viewOf } from '../state/focus.ts';
 import { initialState } from '../state/state.ts';
 import { describeError, type Ui } from '../state/ui.ts';
@@ -85,7 +86,10 @@ export async function openBoardAt(ui: Ui, root: string, banner?: string): Promis
   ui.drafts.clear();
   for (const view of ui.state.views) view.onOpenBoard?.(ui);
   checkBranch(ui);
-  setImmediate(() => ui.run(catchUp));
+  ui.leaving.abort();
+  ui.leaving = new AbortController();
+  const { signal } = ui.leaving;
+  setImmediate(() => ui.run(catchUp).then(() => watchTeam(ui, signal)));
 }
 
 /** Adds the open board to the list of known boards, and offers the guide if it is the person's first, or else any unsent text. */
@@ -137,6 +141,7 @@ async function knownBoards(ui: Ui): Promise<MenuItem[]> {
 }
 
 export async function openSwitcher(ui: Ui): Promise<void> {
+  if (ui.state.team.settling.size > 0) return ui.say('Wait until the work has landed.', 'attention');
   const items = await knownBoards(ui);
   if (items.length === 0) ui.say('No other board is known. Opening one makes it known.', 'muted');
   else openMenu(ui, { title: 'Boards', text: '', items });

@@ -4,14 +4,26 @@ import type { Board } from '../../model/board.ts';
 import { readBoard } from '../../operations/reading/lists.ts';
 import { viewOf } from '../state/focus.ts';
 import { selectedIndex, selectIndex } from '../state/selection.ts';
+import type { Team } from '../state/team.ts';
 import type { Ui } from '../state/ui.ts';
+
+function pinSelections(ui: Ui): void {
+  for (const { list } of viewOf(ui.state).panes) {
+    if (list) ui.update(selectIndex(ui.state, list, selectedIndex(ui.state, list)));
+  }
+}
+
+export function showTeam(ui: Ui, changes: Partial<Team>): void {
+  pinSelections(ui);
+  const before = ui.state;
+  ui.update({ team: { ...before.team, ...changes } });
+  for (const view of before.views) view.onTeamChange?.(ui, before);
+}
 
 /** Shows a newer board. Each selection stays on its item. */
 export function showBoard(ui: Ui, board: Board): void {
   if (board === ui.state.board) return;
-  for (const { list } of viewOf(ui.state).panes) {
-    if (list) ui.update(selectIndex(ui.state, list, selectedIndex(ui.state, list)));
-  }
+  pinSelections(ui);
   const before = ui.state;
   // A card that went into or out of the archive can no longer be seen, so it loses its mark.
   const stays = (id: number): boolean => board.tasks.get(id)?.archivedAt === before.board.tasks.get(id)?.archivedAt;

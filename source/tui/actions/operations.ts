@@ -1,5 +1,6 @@
 // The operations that the first frame can do without. They bring zod, yaml and conf, so this file is loaded after it.
 
+export { withApproval } from '../../clients/actor.ts';
 export { initBoard, listProjects, rememberBoard } from '../../operations/boards/boards.ts';
 export { endGuide, shouldOfferGuide, startGuide } from '../../operations/boards/onboarding.ts';
 export { readPreferences } from '../../operations/boards/preferences.ts';
@@ -11,6 +12,9 @@ export { undo } from '../../operations/editing/undo.ts';
 export { addEpic, removeEpic } from '../../operations/epics/epics.ts';
 export { shiftEpic, shiftTask } from '../../operations/epics/reorder.ts';
 export * from '../../operations/recovery/recover.ts';
+export * from '../../operations/review/read-review.ts';
+export { sendBackTask } from '../../operations/review/send-back.ts';
+export * from '../../operations/review/work-status.ts';
 export * from '../../operations/tasks/archive.ts';
 export { addAttachments } from '../../operations/tasks/attachments.ts';
 export { editTasks, moveTasks } from '../../operations/tasks/bulk.ts';
@@ -18,3 +22,9 @@ export * from '../../operations/tasks/conditions.ts';
 export * from '../../operations/tasks/content.ts';
 export { answerQuestion } from '../../operations/tasks/decisions.ts';
 export * from '../../operations/tasks/lanes.ts';
+export { listRunners } from '../../operations/team/agents.ts';
+export { openLog } from '../../operations/team/logs.ts';
+export { settlePermission } from '../../operations/team/permissions.ts';
+export { approveCommands, boardCommands } from '../../operations/trust/approve.ts';
+export { discardTask, landTask } from '../../operations/work/decide.ts';
+export { settleLeftovers } from '../../operations/work/leftovers.ts';

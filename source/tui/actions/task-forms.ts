@@ -1,17 +1,20 @@
 import os from 'node:os';
 import path from 'node:path';
 import type { TaskEdit } from '../../model/inputs.ts';
+import type { DraftComment } from '../../model/review.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { TASK_DEFAULTS } from '../../model/task.ts';
 import { ownerNamed } from '../../operations/people.ts';
 import { showTask } from '../../operations/reading/show.ts';
+import type { SendBackRequest } from '../../operations/review/send-back.ts';
+import { plural } from '../../text/numbers.ts';
 import { openForm } from '../dialogs/actions.ts';
 import { choiceInput, type FormValues, textInput } from '../dialogs/state.ts';
 import { sessionOf } from '../jobs/write.ts';
 import { viewOf } from '../state/focus.ts';
 import { selectedTask, targetTasks } from '../state/selection.ts';
 import type { Ui } from '../state/ui.ts';
-import { change, idsOf, nameTasks } from './changes.ts';
+import { change, idsOf, loadOperations, nameTasks } from './changes.ts';
 import { revealTask } from './navigation.ts';
 import { ASSIGNEES, epicOptions, readTaskInputs, splitLabels, taskInputs } from './task-inputs.ts';
 
@@ -105,28 +108,36 @@ export function comment(ui: Ui, tasks: Array<{ id: number }> = targetTasks(ui.st
   openForm(ui, { title: `Comment on ${nameTasks(tasks)}`, inputs, submit });
 }
 
+/** What the review screen adds: the work that it shows, its comments, and what to do afterwards. */
+type Reviewed = Pick<SendBackRequest, 'shown' | 'drafts'> & { onSent: () => void };
+
 /** With H the card also moves to Todo, since H moves any card one lane to the left. */
-export function sendBack(ui: Ui, key: string): void {
+export async function sendBack(ui: Ui, key: string, reviewed?: Reviewed): Promise<void> {
   const tasks = targetTasks(ui.state).filter((task) => task.submittedAt || task.taskStatus === 'done');
-  if (tasks.length === 0) {
-    ui.say('Only a submitted or Done task can be sent back. Press c to comment.', 'muted');
-    return;
-  }
-  const title = `Send ${nameTasks(tasks)} back`;
-  const submit = (value: FormValues): Promise<void> =>
-    change(ui, async ({ operations, session, record }) => {
-      const reason = value('text').trim();
-      for (const { id } of tasks) {
-        record(
-          await (key === 'H'
-            ? operations.moveTask(session, id, 'todo', reason)
-            : operations.sendBackTask(session, id, reason)),
-        );
-      }
-      return `Sent ${nameTasks(tasks)} back.`;
+  if (tasks.length === 0) return ui.say('Only a submitted or Done task can be sent back. Press c to comment.', 'muted');
+  const { unsentComments } = await loadOperations();
+  const draftsOf = ({ uid }: TaskSummary): DraftComment[] =>
+    reviewed?.drafts ?? unsentComments(ui.state.board.root, uid);
+  const count = tasks.flatMap(draftsOf).length;
+  const submit = async (value: FormValues): Promise<void> => {
+    await change(ui, async ({ operations, session, record }) => {
+      const reason = value('text').trim() || (count > 0 ? undefined : '');
+      const request = { reason, lane: key === 'H' ? ('todo' as const) : undefined, shown: reviewed?.shown };
+      for (const task of tasks)
+        record(await operations.sendBackTask(session, task.id, { ...request, drafts: draftsOf(task) }));
+      return `Sent ${nameTasks(tasks)} back${count > 0 ? `, with ${plural(count, 'comment')}` : ''}.`;
     });
-  const inputs = [textInput('note', 'text', 'Reason', '', 'What is missing? It becomes a condition.')];
-  openForm(ui, { title, inputs, submit });
+    reviewed?.onSent();
+  };
+  const placeholder =
+    count > 0
+      ? `Enter sends ${plural(count, 'comment')}. A reason is optional.`
+      : 'What is missing? It becomes a condition.';
+  openForm(ui, {
+    title: `Send ${nameTasks(tasks)} back`,
+    inputs: [textInput('note', 'text', 'Reason', '', placeholder)],
+    submit,
+  });
 }
 
 /** A file that is dropped on a terminal arrives quoted or escaped, as a shell would want it. */

@@ -35,7 +35,7 @@ export async function reorder(ui: Ui, key: string): Promise<void> {
 }
 
 export async function approve(ui: Ui): Promise<void> {
-  const tasks = targetTasks(ui.state).filter((task) => task.submittedAt);
+  const tasks = targetTasks(ui.state).filter((task) => task.submittedAt && !task.branch);
   await change(ui, async ({ operations, session, record }) => {
     record(...(await operations.moveTasks(session, new Map(tasks.map(({ id }) => [id, 'done'])))));
     return `Approved ${nameTasks(tasks)}.`;

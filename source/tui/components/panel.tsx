@@ -28,6 +28,8 @@ export type PanelProps = {
   /** At the right end of the top and of the bottom border. */
   aside?: Line;
   foot?: Line;
+  /** At the left end of the bottom border. */
+  lead?: Line | undefined;
   rows: Row[];
   isFocused?: boolean;
   isModal?: boolean;
@@ -56,7 +58,7 @@ export function Panel(props: PanelProps): ReactElement {
   return (
     <Lines
       width={width}
-      lines={[border('╭╮', title, aside), ...body, border('╰╯', [], foot)]}
+      lines={[border('╭╮', title, aside), ...body, border('╰╯', props.lead ?? [], foot)]}
       isModal={isModal}
       caret={caret && { x: caret.x + 2, y: caret.y + 1 }}
       onMouse={(mouse) => onMouse?.({ ...mouse, x: mouse.x - 2, y: mouse.y - 1 })}

@@ -6,9 +6,10 @@ import { formatSpan } from '../../model/time.ts';
 import type { Counts } from '../../model/views.ts';
 import { nextReadyId } from '../state/lists.ts';
 import type { State } from '../state/state.ts';
+import { agentOn } from '../state/team.ts';
 import { bold, type Line, muted, type Span, span } from '../text/line.ts';
 
-export type Moment = Pick<State, 'board' | 'now' | 'me'>;
+export type Moment = Pick<State, 'board' | 'now' | 'me' | 'team'>;
 
 export function age(time: string | null, now: number): string {
   if (!time) return '';
@@ -23,9 +24,15 @@ export function ago(time: string | null, now: number): string {
 
 export const quiet = (text: string): Line => (text ? [muted(text)] : []);
 
-export function stateBadge(task: TaskSummary, { board, now }: Moment): Line {
+export function stateBadge(task: TaskSummary, { board, now, team }: Moment): Line {
   if (!isOpen(task)) return [];
   if (task.agentStatus === 'pending') return [span('▲ question', 'attention')];
+  const agent = agentOn(team, task.id);
+  const phase = team.settling.get(task.id) ?? agent?.phase;
+  if (agent?.permission) return [span('▲ permission', 'attention')];
+  if (phase && (phase !== 'working' || task.submittedAt))
+    return [span(`◌ ${phase === 'working' ? 'finishing' : phase}`, 'accent')];
+  if (task.submittedAt && team.records.get(task.id)?.blocked) return [bold('! can’t land', 'danger')];
   if (task.submittedAt) return [span('◆ to review', 'attention')];
   if (isSilent(task, now)) return [bold(`! silent ${age(silentSince(task, now), now)}`.trim(), 'danger')];
   if (task.agentStatus === 'running') return [span(`● ${task.claimedBy ?? 'running'}`, 'good')];

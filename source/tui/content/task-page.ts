@@ -1,16 +1,20 @@
 // A whole task as lines, for the Detail pane and the Inbox.
+
 import type { Board } from '../../model/board.ts';
 import { concerns, isOwnEntry } from '../../model/people.ts';
 import { describeAnswer } from '../../model/rules/decisions.ts';
 import { isOpen, summarize } from '../../model/summary.ts';
+import type { Condition } from '../../model/task.ts';
 import { type HistoryEntry, LANE_NAMES } from '../../model/task.ts';
 import type { TaskView } from '../../model/views.ts';
 import { rememberLast } from '../state/remember.ts';
 import type { LoadedTask } from '../state/state.ts';
+import type { Team } from '../state/team.ts';
 import { bold, join, type Line, lineWidth, muted, type Span, span, spread } from '../text/line.ts';
 import { markdownLines } from '../text/markdown.ts';
 import { hang, paragraph, wrap } from '../text/wrap.ts';
 import { age, ago, laneMark, type Moment, quiet, stateBadge } from './badges.ts';
+import { checkLines, countsLine, overlapLines, workFacts } from './work.ts';
 
 /** Lines that can be selected: a condition to tick, or a task to open. */
 export type Stop = { from: number; to: number; conditionId?: string; taskId?: number };
@@ -34,7 +38,7 @@ export function sectionHeading(name: string, width: number, note = ''): Line {
 }
 
 /** As many facts to a line as fit whole. */
-function factLines(facts: Line[], width: number): Line[] {
+export function factLines(facts: Line[], width: number): Line[] {
   const lines: Line[] = [];
   for (const fact of facts) {
     const last = lines.pop() ?? [];
@@ -71,9 +75,11 @@ function link(relation: string, id: number, board: Board, width: number): Block 
 }
 
 /** Conditions often name commands, in backticks as Markdown does. */
-function conditionLines(text: string, isDone: boolean, width: number): Line[] {
+export function conditionLines({ text, done: isDone, check }: Condition, width: number): Line[] {
   const styled = (part: string, index: number): Span => span(part, isDone ? 'muted' : index % 2 ? 'code' : undefined);
-  return text.split('\n').flatMap((line) => wrap(line.split(/`([^`]+)`/).map(styled), width));
+  const lines = text.split('\n').flatMap((line) => wrap(line.split(/`([^`]+)`/).map(styled), width - 4));
+  const command = check ? paragraph(`$ ${check}`, width - 4, 'muted') : [];
+  return hang([isDone ? span('[✓] ', 'good') : muted('[ ] ')], [...lines, ...command]);
 }
 
 function historyLines(history: HistoryEntry[], { now, me }: Moment, width: number): Line[] {
@@ -96,10 +102,11 @@ function buildPage(
   board: Board,
   now: number,
   me: string | undefined,
+  team: Team,
   width: number,
   hasQuestion: boolean,
 ): Page {
-  const moment = { board, now, me };
+  const moment = { board, now, me, team };
   const page: Page = { lines: summaryLines(task, moment, width), stops: [] };
   const section = (name: string, blocks: Block[], note?: string): void => {
     if (blocks.every(({ lines }) => lines.length === 0)) return;
@@ -125,11 +132,22 @@ function buildPage(
     );
     section('Question', [{ lines: [...paragraph(question, width, 'attention'), ...options] }], 'press a to answer');
   }
-  const conditions = task.acceptance.map(({ id, text, done }) => ({
-    conditionId: id,
-    lines: hang([done ? span('[✓] ', 'good') : muted('[ ] ')], conditionLines(text, done, width - 4)),
+  const conditions = task.acceptance.map((condition) => ({
+    conditionId: condition.id,
+    lines: conditionLines(condition, width),
   }));
   section('Conditions', conditions, `${task.acceptance.filter(({ done }) => done).length}/${conditions.length}`);
+  const facts = [countsLine(team.changes.get(task.id)?.files ?? []), ...workFacts(task)].filter(
+    (fact) => fact.length > 0,
+  );
+  const work = [
+    ...factLines(facts, width),
+    ...checkLines(task, team, width),
+    ...overlapLines(task.id, { board, team }, width),
+  ];
+  // The Inbox puts submitted work at its own top.
+  if (hasQuestion || !task.submittedAt)
+    section('Work', [{ lines: work }], task.branch || task.landed ? 'd shows the diff' : '');
   const dependents = [...board.tasks.values()].filter(({ dependsOn }) => dependsOn.includes(task.id));
   section('Dependencies', [
     ...task.dependsOn.map((id) => link('needs', id, board, width)),

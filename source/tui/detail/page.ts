@@ -14,5 +14,7 @@ export function detailPage(state: State): Page {
     return { lines: [...paragraph(describeProblem(problem), width, 'danger'), [], ...advice], stops: [] };
   }
   const loaded = loadedTask(state);
-  return loaded ? taskPage(loaded, state.board, state.now, state.me, width, true) : { lines: [], stops: [] };
+  return loaded
+    ? taskPage(loaded, state.board, state.now, state.me, state.team, width, true)
+    : { lines: [], stops: [] };
 }

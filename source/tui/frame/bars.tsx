@@ -80,7 +80,8 @@ export function NoticeBar({ state }: Props): ReactElement | null {
   );
 }
 
-function jobLine({ jobs, size }: State): Line {
+function jobLine({ size, ...state }: State): Line {
+  const jobs = state.jobs.filter(({ isHidden }) => !isHidden);
   const [first] = jobs;
   if (!first) return [];
   const more = jobs.length > 1 ? ` +${jobs.length - 1}` : '';

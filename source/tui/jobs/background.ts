@@ -2,7 +2,10 @@
 import type { State } from '../state/state.ts';
 import type { Ui } from '../state/ui.ts';
 
-export const isRunning = (state: State, label: string): boolean => state.jobs.some((job) => job.label === label);
+/** A job that nobody waits for, and that ends sooner than this, would only make the footer flicker. */
+const QUIET_MILLISECONDS = 200;
+
+const isRunning = (state: State, label: string): boolean => state.jobs.some((job) => job.label === label);
 
 /**
  * For an action. Other actions run while it waits for `work`, so the state may be quite different afterwards.
@@ -26,14 +29,17 @@ export function startJob<Result>(
   finish?: (result: Result) => void | Promise<void>,
 ): void {
   if (isRunning(ui.state, label)) return;
-  const job = { label };
-  ui.update({ jobs: [...ui.state.jobs, job] });
+  ui.update({ jobs: [...ui.state.jobs, { label, isHidden: true }] });
+  const reveal = (): void => ui.update({ jobs: ui.state.jobs.map((job) => (job.label === label ? { label } : job)) });
+  const timer = setTimeout(() => ui.run(reveal), QUIET_MILLISECONDS).unref();
   const running = work();
-  const end = (): Promise<void> =>
-    ui.run(async () => {
-      ui.update({ jobs: ui.state.jobs.filter((each) => each !== job) });
+  const end = (): Promise<void> => {
+    clearTimeout(timer);
+    return ui.run(async () => {
+      ui.update({ jobs: ui.state.jobs.filter((job) => job.label !== label) });
       const result = await running;
       await finish?.(result);
     });
+  };
   running.then(end, end);
 }

@@ -15,7 +15,7 @@ async function type(ui: Ui, typed: KeyPress | Paste): Promise<void> {
   const focus = focusOf(ui.state);
   if (focus === FORM) typeInForm(ui, typed);
   else if (focus === FILTER) setFilter(ui, editField(filter, typed, false));
-  else if (focus.type) focus.type(ui, typed);
+  else if (focus.type) await focus.type(ui, typed);
   else if (dialog?.kind === 'menu' && typed.type === 'key') {
     await chooseMenuItem(
       ui,
@@ -53,6 +53,7 @@ export function handleInput(ui: Ui, input: Input): void {
   else if (input.type === 'key' && input.name === 'ctrl+z') ui.host.stop();
   else {
     ui.run(() => {
+      ui.inputTurn = ui.turn;
       if (ui.state.notice) ui.update({ notice: undefined });
       if (input.type === 'mouse') return ui.host.point(input);
       return input.type === 'key' ? press(ui, input) : type(ui, input);

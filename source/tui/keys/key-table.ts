@@ -14,6 +14,7 @@ import {
   tabsOf,
   turnPage,
 } from '../actions/navigation.ts';
+import { quit } from '../actions/quit.ts';
 import { offerRecovery } from '../actions/recovery.ts';
 import { DIALOG_KEYS } from '../dialogs/keys.ts';
 import { DETAIL, focusOf, isInside, viewOf } from '../state/focus.ts';
@@ -57,7 +58,7 @@ const NAVIGATION_KEYS: KeyGroup = { title: 'Getting around', bindings: [
   bind('S', ['navigation'], 'End the first-run guide', finishGuide, { when: (state) => guideStep(state.board) !== undefined }),
   bind('?', ['navigation'], 'List the keys', openHelp, { hint: [0, '?', 'keys'] }),
   bind('ctrl+l', ['anywhere'], 'Redraw the screen', (ui) => ui.host.redraw()),
-  bind('q', ['navigation'], 'Quit. Ctrl-C quits from anywhere, and Ctrl-Z suspends', (ui) => ui.host.quit(), { hint: [0, 'q', 'quit'] }),
+  bind('q', ['navigation'], 'Quit. Ctrl-C quits from anywhere, and Ctrl-Z suspends', quit, { hint: [0, 'q', 'quit'] }),
 ] };
 
 export const KEY_TABLE: KeyGroup[] = [

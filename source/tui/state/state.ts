@@ -3,6 +3,8 @@ import type { Bodies } from '../../model/filter.ts';
 import type { TaskView } from '../../model/views.ts';
 import type { Dialog } from '../dialogs/state.ts';
 import { type Field, fieldOf } from '../text/field.ts';
+import type { Team } from './team.ts';
+import { NO_TEAM } from './team.ts';
 import type { View } from './view.ts';
 
 export type ItemId = number | string;
@@ -15,13 +17,14 @@ export type Cursor = { id: ItemId | undefined; index: number };
 export type Reading = { id: number; top: number; stop: number };
 
 export type LoadedTask = { task: TaskView; attachments: string[] };
-export type Job = { label: string };
+export type Job = { label: string; isHidden?: boolean };
 export type Notice = { text: string; tone: 'good' | 'danger' | 'attention' | 'muted' };
 
 export type State = {
   board: Board;
   /** The person's name, if git knows one. */
   me: string | undefined;
+  team: Team;
   branch: string | undefined;
   banner: string | undefined;
   /** The files from which git has taken uncommitted changes. */
@@ -55,6 +58,7 @@ export function initialState(views: readonly View[], board: Board, size: Size, b
   return {
     board,
     me: undefined,
+    team: NO_TEAM,
     branch: undefined,
     banner,
     lostFiles: [],

@@ -43,6 +43,10 @@ export class Ui {
   /** The newest board that was read, which may be ahead of the one in the state. */
   latestBoard: Board | undefined;
   stopFollowing: (() => void) | undefined;
+  /** Aborted when this board is left, for another or for good. */
+  leaving = new AbortController();
+  /** The turn of the last key or click. */
+  inputTurn = 0;
   /** The last write that is still going on. The next one starts after it. */
   pendingWrite: Promise<unknown> | undefined;
   /** Goes up with each action. If it has changed during one, that action stepped aside and others ran meanwhile. */
@@ -117,6 +121,7 @@ export class Ui {
   close(): void {
     this.#isClosed = true;
     this.stopFollowing?.();
+    this.leaving.abort();
     this.keepUnsent?.(true);
   }
 

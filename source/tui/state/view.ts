@@ -49,7 +49,7 @@ export type Pane = {
   /** Keys are text here, unless a binding takes them. */
   isField?: boolean;
   /** Gets pastes, and the keys that no binding takes. */
-  type?: (ui: Ui, typed: KeyPress | Paste) => void;
+  type?: (ui: Ui, typed: KeyPress | Paste) => void | Promise<void>;
 };
 
 export type ViewProps = { state: State; area: Area };
@@ -84,6 +84,7 @@ export type View = {
   onOpenBoard?: (ui: Ui) => void;
   onSwitchView?: (ui: Ui) => void;
   onBoardChange?: (ui: Ui, before: State) => void;
+  onTeamChange?: (ui: Ui, before: State) => void;
   onFilterChange?: (ui: Ui, before: State) => void;
   /** The person added this task, or undid a change to it. */
   revealTask?: (ui: Ui, id: number) => void;

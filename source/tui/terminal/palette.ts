@@ -1,4 +1,4 @@
-import type { Span, Tone } from '../text/line.ts';
+import type { Span, Tint, Tone } from '../text/line.ts';
 import type { Rgb } from './parse-input.ts';
 
 /** `depth` is in bits, as Node reports it. `background` is known once the terminal has told it. */
@@ -11,8 +11,17 @@ const TONES: Record<Tone, { dark: string; light: string; either: string; basic: 
   good: { dark: '#5fd787', light: '#00875f', either: '#00875f', basic: '32' },
   danger: { dark: '#ff8787', light: '#d70000', either: '#d75f5f', basic: '31' },
   code: { dark: '#d7afff', light: '#8700af', either: '#af5fd7', basic: '35' },
+  string: { dark: '#87d7d7', light: '#005f87', either: '#008787', basic: '36' },
   muted: { dark: '#949494', light: '#6c6c6c', either: '#808080', basic: '2' },
   faint: { dark: '#585858', light: '#b2b2b2', either: '#808080', basic: '2' },
+};
+
+/** `strength` is the colour's share in a mix with the background. With 256 colours, `dark` or `light` is the nearest. */
+const TINTS: Record<Tint, { tone: Tone; rgb: Rgb; strength: number; dark: number; light: number }> = {
+  added: { tone: 'good', rgb: [46, 180, 80], strength: 0.17, dark: 22, light: 194 },
+  addedWord: { tone: 'good', rgb: [46, 180, 80], strength: 0.42, dark: 28, light: 157 },
+  removed: { tone: 'danger', rgb: [248, 81, 73], strength: 0.17, dark: 52, light: 224 },
+  removedWord: { tone: 'danger', rgb: [248, 81, 73], strength: 0.42, dark: 88, light: 217 },
 };
 
 const isTone = (color: string): color is Tone => color in TONES;
@@ -49,6 +58,16 @@ function knownForeground(color: string, palette: Palette): string {
   return codes.get(color) ?? '';
 }
 
+/** Where no background can be mixed, the text itself is green or red, and changed words are inverse. */
+function tinted(tint: Tint, palette: Palette): string {
+  const { depth, background } = palette;
+  const { tone, rgb, strength, dark, light } = TINTS[tint];
+  if (depth < 8 || !background)
+    return [knownForeground(tone, palette), tint.endsWith('Word') && '7'].filter(Boolean).join(';');
+  if (depth < 24) return `48;5;${isDark(background) ? dark : light}`;
+  return `48;2;${background.map((value, index) => Math.round(value + ((rgb[index] ?? 0) - value) * strength)).join(';')}`;
+}
+
 export function styled(part: Span, palette: Palette): string {
   const codes = [
     part.bold && '1',
@@ -58,6 +77,7 @@ export function styled(part: Span, palette: Palette): string {
     part.strike && '9',
     part.color && knownForeground(part.color, palette),
     part.shaded && shade(palette),
+    part.tint && tinted(part.tint, palette),
   ].filter(Boolean);
   return codes.length > 0 ? `\x1b[${codes.join(';')}m${part.text}\x1b[0m` : part.text;
 }

@@ -22,7 +22,7 @@ export type Patch = {
 type Placed = Patch & Point & { layer: number };
 type Output = { rows: number; columns: number; write: (text: string) => unknown };
 
-const FADED = { color: 'faint', bold: false, inverse: false, shaded: false };
+const FADED = { color: 'faint', bold: false, inverse: false, shaded: false, tint: undefined };
 
 const toColumn = (x: number): string => `\x1b[${x + 1}G`;
 

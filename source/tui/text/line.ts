@@ -2,7 +2,10 @@
 import { safeLine } from '../../text/escape.ts';
 import { takeWidth, widthOf } from '../../text/width.ts';
 
-export type Tone = 'accent' | 'attention' | 'good' | 'danger' | 'muted' | 'faint' | 'code';
+export type Tone = 'accent' | 'attention' | 'good' | 'danger' | 'muted' | 'faint' | 'code' | 'string';
+
+/** The background of a changed line in a diff, or of the words in it that changed. */
+export type Tint = 'added' | 'removed' | 'addedWord' | 'removedWord';
 
 export type Style = {
   /** A tone, or `#RRGGBB`. */
@@ -14,6 +17,7 @@ export type Style = {
   inverse?: boolean;
   /** Has the selection's background. */
   shaded?: boolean;
+  tint?: Tint | undefined;
 };
 
 export type Span = Style & { text: string };

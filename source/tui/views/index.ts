@@ -4,6 +4,7 @@ import { archiveView } from './archive/index.ts';
 import { boardView } from './board/index.ts';
 import { epicsView } from './epics/index.ts';
 import { inboxView } from './inbox/index.ts';
+import { reviewView } from './review/index.ts';
 
 /** Those with a tab are numbered in this order. */
-export const VIEWS: readonly View[] = [boardView, inboxView, epicsView, activityView, archiveView];
+export const VIEWS: readonly View[] = [boardView, inboxView, epicsView, activityView, reviewView, archiveView];

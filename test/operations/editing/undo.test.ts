@@ -8,6 +8,7 @@ import { undo } from '../../../source/operations/editing/undo.ts';
 import { addEpic, editEpic, removeEpic } from '../../../source/operations/epics/epics.ts';
 import { readBoard } from '../../../source/operations/reading/lists.ts';
 import { showEpic, showTask } from '../../../source/operations/reading/show.ts';
+import { sendBackTask } from '../../../source/operations/review/send-back.ts';
 import * as archiving from '../../../source/operations/tasks/archive.ts';
 import * as acceptance from '../../../source/operations/tasks/conditions.ts';
 import * as content from '../../../source/operations/tasks/content.ts';
@@ -55,7 +56,7 @@ describe('moves', () => {
 
   test('a task that an agent has taken since is left alone, with the reason it was sent back for', async () => {
     const { person, agent, project } = setUp({ taskStatus: 'done', acceptance: conditions(true) });
-    const sent = await tasks.sendBackTask(person, 1, 'Cover lowercase');
+    const sent = await sendBackTask(person, 1, { reason: 'Cover lowercase' });
     await claimTask(agent);
     const file = project.readTask(1);
     await expect(undo(person, [sent])).rejects.toMatchObject(refusal('lane or state has changed'));
@@ -65,7 +66,7 @@ describe('moves', () => {
   test('a review that was sent back is submitted again', async () => {
     const submittedAt = '2026-10-11T00:00:00Z';
     const { person, show } = setUp({ taskStatus: 'doing', review: true, submittedAt, acceptance: conditions(true) });
-    await undo(person, [await tasks.sendBackTask(person, 1, 'More')]);
+    await undo(person, [await sendBackTask(person, 1, { reason: 'More' })]);
     expect(await show()).toMatchObject({ submittedAt, acceptance: conditions(true) });
   });
 
@@ -265,7 +266,7 @@ test('any run of actions, undone one by one, gives the task back', async () => {
     (person) => tasks.editTask(person, 1, { assignee: 'human', title: 'New', removeLabels: ['a'] }),
     (person) => tasks.editTask(person, 1, { review: true }),
     (person) => tasks.editTask(person, 1, { isDraft: true }),
-    (person) => tasks.sendBackTask(person, 1, 'Again'),
+    (person) => sendBackTask(person, 1, { reason: 'Again' }),
     (person) => answerQuestion(person, 1, { choiceId: 'a' }),
     async (person) => (await tasks.archiveTasks(person, [1]))[0],
   ];

@@ -60,7 +60,7 @@ export function ActivityView({ state, area }: ViewProps): ReactElement {
       area={area}
       name="Activity"
       title={panelTitle('Activity', paneFocus(state).list === ACTIVITY_LIST)}
-      empty={'Nothing has happened yet.\n\nPress n to add a task.'}
+      empty={state.filter.text ? 'No entry matches.' : 'Nothing has happened yet.\n\nPress n to add a task.'}
       lead={lead}
       lines={(entry, isSelected) => entryLines(entry, isSelected, width, state.me)}
     />

@@ -8,6 +8,8 @@ export const activityView: View = {
   tab: 'Activity',
   Component: ActivityView,
   panes: [{ name: 'activity', keySets: ['navigation', 'task'], list: ACTIVITY_LIST, isOutermost: true }],
+  isFiltered: true,
+  onFilterChange: (ui) => resetSelection(ui, ACTIVITY_LIST),
   load: loadActivity,
   onSwitchView: (ui) => resetSelection(ui, ACTIVITY_LIST),
 };

@@ -11,6 +11,7 @@ import {
   quiet,
   stateBadge,
 } from '../../content/badges.ts';
+import { workBadges } from '../../content/work.ts';
 import { clamp } from '../../state/clamp.ts';
 import type { EpicItem } from '../../state/lists.ts';
 import { bold, cut, join, type Line, lineWidth, muted, span, spread } from '../../text/line.ts';
@@ -54,7 +55,12 @@ export function cardLines(task: TaskSummary, moment: Moment, width: number, isSe
     clamp(Math.ceil(TITLE_CELLS / room), 2, 4),
     room,
   );
-  return hang(number, [...title, ...factLines(task, moment, room).filter((line) => line.length > 0)]);
+  return hang(number, [
+    ...title,
+    ...[...factLines(task, moment, room), factLine(workBadges(task.id, moment.team), room)].filter(
+      (line) => line.length > 0,
+    ),
+  ]);
 }
 
 export function brokenCardLines({ problem }: BrokenCard, width: number): Line[] {

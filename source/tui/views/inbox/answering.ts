@@ -49,8 +49,8 @@ export function isChoiceDigit(state: State, digit: string): boolean {
 
 export function goToQuestion(ui: Ui): void {
   const selected = selectedTask(ui.state);
-  const id =
-    selected?.agentStatus === 'pending' ? selected.id : inboxOf(ui.state).find(({ kind }) => kind === 'question')?.id;
+  const asking = inboxOf(ui.state).filter(({ kind }) => kind === 'question' || kind === 'permission');
+  const id = (asking.find(({ taskId }) => taskId === selected?.id) ?? asking[0])?.id;
   if (id === undefined) {
     ui.say('No question is waiting.', 'muted');
     return;

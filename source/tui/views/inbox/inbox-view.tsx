@@ -1,6 +1,5 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
-import { concerns } from '../../../model/people.ts';
 import { ListPanel } from '../../components/list-panel.tsx';
 import { emptyRows, Panel, panelTitle, type Row, rowsOf, scrollNote, selectedRow } from '../../components/panel.tsx';
 import { useDispatch } from '../../components/use-dispatch.ts';
@@ -11,30 +10,41 @@ import { selectedIndex } from '../../state/selection.ts';
 import type { State } from '../../state/state.ts';
 import type { ViewProps } from '../../state/view.ts';
 import { fieldOf, layOutField } from '../../text/field.ts';
-import { gap, join, type Line, muted, span, spread } from '../../text/line.ts';
+import { bold, gap, join, type Line, muted, span, spread } from '../../text/line.ts';
 import { hang, limitLines, paragraph } from '../../text/wrap.ts';
 import { pointAtInboxItem } from './answering.ts';
+import { type InboxItem, isOwnItem } from './items.ts';
 import { inboxPanes } from './layout.ts';
 import { inboxPage } from './page.ts';
-import type { InboxItem } from './state.ts';
 import { INBOX_LIST, inboxOf, inboxState, selectedInboxItem } from './state.ts';
 
 const KINDS = {
+  permission: { mark: bold('?', 'attention'), name: 'Permission' },
+  command: { mark: bold('$', 'attention'), name: 'Command' },
   question: { mark: span('▲', 'attention'), name: 'Question' },
   review: { mark: span('◆', 'attention'), name: 'Review' },
+  blocked: { mark: bold('!', 'danger'), name: 'Can’t land' },
   silent: { mark: span('!', { bold: true, color: 'danger' }), name: 'Gone silent' },
 };
 const NOTE_LABEL = 'Note › ';
 
 function itemLines(item: InboxItem, isSelected: boolean, { now, me }: State, width: number, isRoomy: boolean): Line[] {
   const { mark, name } = KINDS[item.kind];
-  const title = [
-    mark,
-    muted(` ${item.id} ${concerns(item.task, me) ? '' : `@${item.task.owner} `}`),
-    span(item.task.title, { bold: isSelected }),
-  ];
+  const subject = item.task?.title ?? (item.kind === 'command' ? item.command.command.slice(0, 200) : '');
+  const owner = isOwnItem(item, me) ? '' : `@${item.task?.owner} `;
+  const title = [mark, muted(item.taskId ? ` ${item.taskId} ${owner}` : ' '), span(subject, { bold: isSelected })];
   if (!isRoomy) return [spread(title, [muted(`${name.toLowerCase()} ${age(item.since, now).padStart(3)}`)], width)];
-  const about = limitLines(paragraph(item.task.question ?? name, width - 2, 'muted'), 2, width - 2);
+  const about = limitLines(
+    paragraph(
+      item.kind === 'permission'
+        ? `${item.request.tool}: ${item.request.text.slice(0, 200)}`
+        : (item.task?.question ?? name),
+      width - 2,
+      'muted',
+    ),
+    2,
+    width - 2,
+  );
   return [spread(title, quiet(age(item.since, now)), width), ...hang([gap(2)], about)];
 }
 
@@ -43,7 +53,7 @@ function ItemPanel({ state, area, item }: { state: State; area: Area; item: Inbo
   const { width, height } = inside(area);
   const { lines, stops } = inboxPage(state);
   const { answers, answering, top: wantedTop } = inboxState.of(state);
-  const draft = answers.get(item.id);
+  const draft = item.kind === 'question' ? answers.get(item.id) : undefined;
   const isTyping = answering?.isTyping;
   const note = layOutField(draft?.note ?? fieldOf(), width - NOTE_LABEL.length, Math.floor(height / 3));
   const placeholder = answering ? 'optional: just type' : 'c writes one, or an answer of your own';
@@ -54,7 +64,7 @@ function ItemPanel({ state, area, item }: { state: State; area: Area; item: Inbo
   const room = height - noteRows.length;
   const top = clamp(wantedTop, 0, lines.length - room);
   const choices = state.loaded?.task.pendingRequest?.choices ?? [];
-  const isCurrent = draft?.requestId === item.task.pendingRequestId;
+  const isCurrent = draft !== undefined && draft.requestId === item.task?.pendingRequestId;
   const picked = isCurrent ? stops[choices.findIndex(({ id }) => id === draft.choiceId)] : undefined;
   const rows = Array.from({ length: room }, (_, index): Row => {
     const line = lines[top + index] ?? [];
@@ -65,7 +75,7 @@ function ItemPanel({ state, area, item }: { state: State; area: Area; item: Inbo
     <Panel
       area={area}
       title={[...panelTitle(KINDS[item.kind].name, true), muted(` ${place}`)]}
-      aside={width < 50 ? [] : join([quiet(item.task.claimedBy ?? ''), quiet(ago(item.since, state.now))])}
+      aside={width < 50 ? [] : join([quiet(item.task?.claimedBy ?? ''), quiet(ago(item.since, state.now))])}
       foot={scrollNote(top, lines.length - top - room)}
       rows={[...rows, ...noteRows]}
       isFocused={answering !== undefined || !inboxPanes(state).list}
@@ -79,7 +89,8 @@ function ItemPanel({ state, area, item }: { state: State; area: Area; item: Inbo
 export function InboxView({ state, area }: ViewProps): ReactElement {
   const item = selectedInboxItem(state);
   if (!item) {
-    const text = '✓ Nothing needs you.\n\nQuestions, reviews and silent agents show up here.\nPress 1 for the board.';
+    const text =
+      '✓ Nothing needs you.\n\nQuestions, permissions and work to review show up here.\nPress 1 for the board.';
     return <Panel area={area} title={panelTitle('Inbox', true)} rows={emptyRows(text, area)} isFocused />;
   }
   const { list, item: itemArea, isBeside } = inboxPanes(state);

@@ -1,15 +1,25 @@
 import type { Board } from '../../../model/board.ts';
 import { loadSelectedTask } from '../../actions/loading.ts';
+import type { State } from '../../state/state.ts';
+import { agentsOf } from '../../state/team.ts';
 import type { Ui } from '../../state/ui.ts';
 import type { View } from '../../state/view.ts';
 import { putNoteBack, rescueNote, unsentNotes } from './answering.ts';
+import { noteShownItem } from './guard.ts';
 import { InboxView } from './inbox-view.tsx';
 import { INBOX_KEYS } from './keys.ts';
 import { ANSWER, INBOX } from './panes.ts';
+import { loadFailureLog } from './settling.ts';
 import { inboxState, leaveItem, ownInboxOf, selectedInboxItem } from './state.ts';
 
+function announce(ui: Ui, text: string): void {
+  ui.host.notify(text);
+  if (ui.state.view !== 'inbox' && !ui.state.dialog) ui.say(text, 'attention');
+}
+
 function announceQuestions(ui: Ui, before: Board): void {
-  const asked = ownInboxOf(ui.state).findLast(({ task }) => {
+  const asked = ownInboxOf(ui.state).findLast(({ kind, task }) => {
+    if (kind !== 'question') return false;
     const was = before.tasks.get(task.id);
     return (
       task.agentStatus === 'pending' &&
@@ -17,9 +27,13 @@ function announceQuestions(ui: Ui, before: Board): void {
     );
   })?.task;
   if (!asked || asked.isSample) return;
-  const text = `${asked.claimedBy ?? 'An agent'} asks about task ${asked.id}: ${asked.question ?? asked.title}`;
-  ui.host.notify(text);
-  if (ui.state.view !== 'inbox' && !ui.state.dialog) ui.say(text, 'attention');
+  announce(ui, `${asked.claimedBy ?? 'An agent'} asks about task ${asked.id}: ${asked.question ?? asked.title}`);
+}
+
+function announcePermissions(ui: Ui, before: State): void {
+  const known = agentsOf(before.team).map(({ permission }) => permission?.id);
+  const agent = agentsOf(ui.state.team).find(({ permission }) => permission && !known.includes(permission.id));
+  if (agent) announce(ui, `${agent.name} asks to use ${agent.permission?.tool} for task ${agent.taskId}.`);
 }
 
 export const inboxView: View = {
@@ -30,9 +44,14 @@ export const inboxView: View = {
   focus: (state) => (inboxState.of(state).answering ? ANSWER : INBOX),
   keys: INBOX_KEYS,
   detailBeside: 'never',
-  load: loadSelectedTask,
+  async load(ui) {
+    noteShownItem(ui);
+    await loadSelectedTask(ui);
+    loadFailureLog(ui);
+  },
   unsent: { list: unsentNotes, putBack: putNoteBack },
   onSwitchView: leaveItem,
+  onTeamChange: announcePermissions,
   onBoardChange(ui, before) {
     const id = selectedInboxItem(before)?.id;
     rescueNote(ui);

@@ -1,12 +1,16 @@
+import { asksAboutFailure } from '../../../model/rules/tries.ts';
 import { isHeld } from '../../../model/summary.ts';
+import { toggleMark } from '../../actions/navigation.ts';
 import { sendBack } from '../../actions/task-forms.ts';
 import { approve, release } from '../../actions/tasks.ts';
 import type { KeyGroup } from '../../keys/binding.ts';
 import { bind } from '../../keys/binding.ts';
 import { isLive } from '../../keys/task-keys.ts';
 import { DETAIL, focusOf } from '../../state/focus.ts';
-import { selectedTask, targetTasks } from '../../state/selection.ts';
+import { loadedTask, selectedTask, targetTasks } from '../../state/selection.ts';
 import type { State } from '../../state/state.ts';
+import type { Ui } from '../../state/ui.ts';
+import { openReview } from '../review/opening.ts';
 import {
   goToQuestion,
   isChoiceDigit,
@@ -17,33 +21,54 @@ import {
   stepChoice,
   stopAnswering,
 } from './answering.ts';
+import { settling } from './guard.ts';
 import { ANSWER, INBOX } from './panes.ts';
+import { approveCommand, decidePermission, landSubmitted, retryFailed } from './settling.ts';
 import { inboxOf, selectedInboxItem } from './state.ts';
 
 const DIGITS = '1 2 3 4 5 6 7 8 9 0';
 
 const isSubmitted = (state: State): boolean => targetTasks(state).some((task) => task.submittedAt);
 const canRelease = (state: State): boolean => targetTasks(state).some(isHeld);
+const isLandable = (state: State): boolean =>
+  isSubmitted(state) && targetTasks(state).every((task) => !task.submittedAt || task.branch);
+const isPermission = (state: State): boolean => selectedInboxItem(state)?.kind === 'permission';
+const isCommand = (state: State): boolean => selectedInboxItem(state)?.kind === 'command';
+const isWork = (state: State): boolean =>
+  ['review', 'blocked'].includes(selectedInboxItem(state)?.kind ?? '') && Boolean(selectedTask(state)?.branch);
+const isFailure = (state: State): boolean => asksAboutFailure(loadedTask(state)?.task ?? { pendingRequest: null });
 const isQuestion = (state: State): boolean => selectedInboxItem(state)?.kind === 'question';
 const hasRecommendation = (state: State): boolean => Boolean(state.loaded?.task.pendingRequest?.recommendedChoiceId);
 const isSilent = (state: State): boolean => selectedInboxItem(state)?.kind === 'silent';
 
+function markQuestions(ui: Ui): void {
+  ui.update({ marked: new Set(inboxOf(ui.state).flatMap((item) => (item.kind === 'question' ? [item.id] : []))) });
+}
+
 function canAnswer(state: State): boolean {
   if (focusOf(state) === DETAIL) return selectedTask(state)?.agentStatus === 'pending';
-  return state.view === 'board' && inboxOf(state)[0]?.kind === 'question';
+  return state.view === 'board' && inboxOf(state).some(({ kind }) => kind === 'question' || kind === 'permission');
 }
 
 // biome-ignore format: a table reads best with one row to a line
 export const INBOX_KEYS: KeyGroup = { title: 'Answering', bindings: [
   bind('a', ['navigation'], 'Answer this card’s question, or else the oldest one', goToQuestion, { hint: [1, 'a', 'answer', canAnswer] }),
-  bind(DIGITS, [INBOX, ANSWER], 'Pick a choice. Whatever you type next is a note', pickDigit, { shown: '1 to 9, 0', when: isChoiceDigit, hint: [1, '1-9', 'pick'] }),
-  bind('enter', [INBOX], 'Pick the recommended choice', pickRecommended, { when: isQuestion, hint: [2, '⏎', 'recommended', hasRecommendation] }),
+  bind(DIGITS, [INBOX, ANSWER], 'Pick a choice. Whatever you type next is a note', settling(pickDigit), { shown: '1 to 9, 0', when: isChoiceDigit, hint: [1, '1-9', 'pick'] }),
+  bind('enter', [INBOX], 'Pick the recommended choice', settling(pickRecommended), { when: isQuestion, hint: [2, '⏎', 'recommended', hasRecommendation] }),
   bind('up down', [ANSWER], 'Change the choice', stepChoice, { hint: [3, '↑↓', 'choice'] }),
   bind('c', [INBOX], 'Write a note, or an answer of your own', startNote, { when: isQuestion, hint: [3, 'c', 'note'] }),
   bind('tab', [ANSWER], 'Start a note that begins with a digit', startNote),
   bind('enter', [ANSWER], 'Send the answer, and go on to the next', sendAnswer, { hint: [0.5, '⏎', 'send'] }),
   bind('escape', [ANSWER], 'Stop answering. The note is kept', stopAnswering, { hint: [0, 'esc', 'later'] }),
-  bind('y', ['task'], 'Approve a submitted task', approve, { when: isSubmitted, hint: [1, 'y', 'approve'] }),
-  bind('b', ['task'], 'Send a submitted or Done task back, with a reason', sendBack, { when: isLive, hint: [1, 'b', 'send back', isSubmitted] }),
-  bind('r', ['task'], 'Release a task that an agent holds', release, { when: canRelease, hint: [1, 'r', 'release', isSilent] }),
+  bind('y Y', [INBOX], 'Allow what an agent asks for: once, or until the run ends', settling(decidePermission), { when: isPermission, hint: [1, 'y', 'allow'] }),
+  bind('n N', [INBOX], 'Deny it, or deny it with a reason', settling(decidePermission), { when: isPermission, hint: [1, 'n', 'deny'] }),
+  bind('y', [INBOX], 'Let a command from the board run on this machine', settling(approveCommand), { when: isCommand, hint: [1, 'y', 'approve'] }),
+  bind('enter', [INBOX], 'Read the diff of work to review', (ui) => openReview(ui, selectedTask(ui.state)?.id ?? 0), { when: isWork, hint: [0.9, '⏎', 'diff'] }),
+  bind('y', ['task'], 'Land submitted work. On a card, its diff opens first', settling(landSubmitted), { when: isLandable, hint: [1, 'y', 'land'] }),
+  bind('y', ['task'], 'Approve a submitted task that has no branch', settling(approve), { when: isSubmitted, hint: [1, 'y', 'approve'] }),
+  bind('space', [INBOX], 'Mark a failed task', toggleMark, { when: isQuestion, hint: [5, 'space', 'mark', isFailure] }),
+  bind('*', [INBOX], 'Mark every question', markQuestions),
+  bind('R', [INBOX], 'Try the marked or selected failed tasks again', settling(retryFailed), { hint: [2, 'R', 'retry', (state) => isFailure(state) || state.marked.size > 0] }),
+  bind('b', ['task'], 'Send a submitted or Done task back, with a reason', settling(sendBack), { when: isLive, hint: [1, 'b', 'send back', isSubmitted] }),
+  bind('r', ['task'], 'Release a task that an agent holds', settling(release), { when: canRelease, hint: [1, 'r', 'release', isSilent] }),
 ] };

@@ -1,19 +1,36 @@
 // The selected item of the Inbox, as lines.
 
+import { asksAboutFailure } from '../../../model/rules/tries.ts';
+import { describeOrigin } from '../../../model/trust.ts';
 import type { TaskView } from '../../../model/views.ts';
+import { plural } from '../../../text/numbers.ts';
 import { ago } from '../../content/badges.ts';
-import { type Page, type Stop, sectionHeading, taskPage } from '../../content/task-page.ts';
+import { factLines, type Page, type Stop, sectionHeading, taskPage } from '../../content/task-page.ts';
+import {
+  checkLines,
+  countsLine,
+  fileLine,
+  lastNote,
+  outputLines,
+  overlapLines,
+  workFacts,
+} from '../../content/work.ts';
+import { codeLines } from '../../diff/code-lines.ts';
 import { inside } from '../../state/layout.ts';
+import { rememberLast } from '../../state/remember.ts';
 import { loadedTask } from '../../state/selection.ts';
 import type { State } from '../../state/state.ts';
 import { bold, type Line, muted, span } from '../../text/line.ts';
-import { hang, limitLines, paragraph, wrap } from '../../text/wrap.ts';
+import { hang, paragraph, wrap } from '../../text/wrap.ts';
+import type { InboxItem } from './items.ts';
 import { inboxPanes } from './layout.ts';
-import type { AnswerDraft, InboxItem } from './state.ts';
+import type { AnswerDraft } from './state.ts';
 import { inboxState, selectedInboxItem } from './state.ts';
 
+/** The stops are a question's choices. `mustRead` is the number of lines that hold a command to allow. */
+type InboxPage = Page & { mustRead?: number };
+
 const EMPTY: Page = { lines: [], stops: [] };
-const NOTE_LINES = 4;
 
 function questionPage(task: TaskView, draft: AnswerDraft | undefined, width: number): Page {
   const isStale = draft !== undefined && draft.requestId !== task.pendingRequestId;
@@ -35,37 +52,107 @@ function questionPage(task: TaskView, draft: AnswerDraft | undefined, width: num
   return { lines, stops };
 }
 
-/** The agent's latest comment, which helps to judge submitted work or a silent claim. */
-function lastNote({ history }: TaskView, width: number): Line[] {
-  const note = history.findLast(({ kind, actor }) => kind === undefined && actor !== 'human');
-  const lines = note ? limitLines(paragraph(note.reason, width - 2, { italic: true }), NOTE_LINES, width - 2) : [];
-  return lines.map((line) => [muted('▎ '), ...line]);
+const LISTED_FILES = 12;
+const LOG_LINES = 8;
+
+const key = (name: string, does: string): Line => [bold(`${name} `, 'accent'), span(does)];
+const heading = (text: string, width: number): Line[] => paragraph(text, width, { bold: true });
+
+/** Exactly as it would run: nothing is cut, and no character is hidden. */
+function commandLines(text: string, width: number): Line[] {
+  const lines = text.split('\n').flatMap((line) => codeLines(line, { color: 'code' }, [], width - 2));
+  return lines.map((line) => [span('│ ', 'faint'), ...line]);
+}
+const keptCommandLines = rememberLast(commandLines);
+
+/** The question and the command, and then the keys. */
+function askingToRun(question: string, command: string, keys: Line[], width: number): InboxPage {
+  const request = [...heading(question, width), ...keptCommandLines(command, width)];
+  return { lines: [...request, [], ...keys], stops: [], mustRead: request.length };
 }
 
-function requestLines({ kind, since }: InboxItem, task: TaskView, now: number, width: number): Line[] {
-  const key = (name: string, does: string): Line => [bold(`${name} `, 'accent'), span(does)];
-  if (kind === 'review') {
-    const heading = paragraph(`Submitted for your review ${ago(since, now)}.`, width, { bold: true });
-    return [...heading, ...lastNote(task, width), [], key('y', 'Approve it'), key('b', 'Send it back, with a reason')];
-  }
-  const text = `${task.claimedBy ?? 'An agent'} holds this task, and last wrote ${ago(since, now) || 'long ago'}.`;
+function workLines(task: TaskView, state: State, width: number): Line[] {
+  const files = state.team.changes.get(task.id)?.files;
+  const listed = files?.slice(0, LISTED_FILES).map((file) => fileLine(file, Math.min(width, 76))) ?? [];
+  const more = (files?.length ?? 0) - listed.length;
+  const size = files ? [[span(plural(files.length, 'file'))], countsLine(files)] : [];
   return [
-    ...paragraph(text, width, { bold: true }),
+    ...factLines([...size, ...workFacts(task)], width),
+    ...checkLines(task, state.team, width),
+    ...overlapLines(task.id, state, width),
     ...lastNote(task, width),
     [],
-    key('r', 'Release it for another agent'),
+    ...factLines([key('⏎', 'Read the diff'), key('y', 'Land'), key('b', 'Send back'), key('D', 'Discard')], width),
+    [],
+    ...listed,
+    ...(more > 0 ? [[muted(`  and ${more} more`)]] : []),
   ];
 }
 
-/** What is asked of the person, above the task that it is about. The stops are the choices. */
-export function inboxPage(state: State): Page {
+function requestPage(item: InboxItem, task: TaskView | undefined, state: State, width: number): InboxPage {
+  if (item.kind === 'permission') {
+    const keys = [
+      key('y', 'Allow'),
+      key('Y', 'Always, for this run'),
+      key('n', 'Deny'),
+      key('N', 'Deny, with a reason'),
+    ];
+    return askingToRun(
+      `${item.agent.name} asks to use ${item.request.tool}:`,
+      item.request.text,
+      factLines(keys, width),
+      width,
+    );
+  }
+  if (item.kind === 'command') {
+    const origin = describeOrigin(item.command);
+    const question =
+      item.command.status === 'removed'
+        ? `This was ${origin}, and has been taken away. Go on without it?`
+        : `May this run on your machine, with your rights? It is ${origin}.`;
+    return askingToRun(question, item.command.command, [key('y', 'Approve it')], width);
+  }
+  if (!task) return EMPTY;
+  const page = (...lines: Line[]): Page => ({ lines, stops: [] });
+  if (item.kind === 'question') {
+    const { answers, log } = inboxState.of(state);
+    const { lines, stops } = questionPage(task, answers.get(task.id), width);
+    const output = asksAboutFailure(task) && log?.id === task.id ? outputLines(log.text, width, LOG_LINES) : [];
+    return { lines: output.length > 0 ? [...lines, [], ...output] : lines, stops };
+  }
+  if (item.kind === 'silent') {
+    const text = `${task.claimedBy ?? 'An agent'} holds this task, and last wrote ${ago(item.since, state.now) || 'long ago'}.`;
+    return page(...heading(text, width), ...lastNote(task, width), [], key('r', 'Release it for another agent'));
+  }
+  if (item.kind === 'blocked') {
+    const cause = paragraph(state.team.records.get(task.id)?.blocked ?? '', width, 'danger');
+    return page(
+      ...heading('This can’t land yet. Clear the way, then press y.', width),
+      ...cause,
+      ...workLines(task, state, width),
+    );
+  }
+  if (task.branch) return page(...heading(task.title, width), ...workLines(task, state, width));
+  const submitted = heading(`Submitted for your review ${ago(item.since, state.now)}.`, width);
+  return page(
+    ...submitted,
+    ...lastNote(task, width),
+    [],
+    key('y', 'Approve it'),
+    key('b', 'Send it back, with a reason'),
+  );
+}
+
+/** What is asked of the person, above the task that it is about. */
+export function inboxPage(state: State): InboxPage {
   const [item, loaded] = [selectedInboxItem(state), loadedTask(state)];
-  if (!item || !loaded) return EMPTY;
+  if (!item) return EMPTY;
   const { width } = inside(inboxPanes(state).item);
-  const { lines, stops } =
-    item.kind === 'question'
-      ? questionPage(loaded.task, inboxState.of(state).answers.get(item.id), width)
-      : { lines: requestLines(item, loaded.task, state.now, width), stops: [] };
-  const context = taskPage(loaded, state.board, state.now, state.me, width, false).lines;
-  return { lines: [...lines, [], sectionHeading('Task', width, String(item.id)), ...context], stops };
+  const request = requestPage(item, loaded?.task, state, width);
+  if (!loaded) return request;
+  const context = taskPage(loaded, state.board, state.now, state.me, state.team, width, false).lines;
+  return {
+    ...request,
+    lines: [...request.lines, [], sectionHeading('Task', width, String(loaded.task.id)), ...context],
+  };
 }

@@ -1,18 +1,11 @@
-import type { Board } from '../../../model/board.ts';
-import { concerns } from '../../../model/people.ts';
-import { isSilent } from '../../../model/readiness.ts';
-import type { TaskSummary } from '../../../model/summary.ts';
-import { compareText } from '../../../model/time.ts';
-import { openOf } from '../../state/lists.ts';
-import { rememberLast } from '../../state/remember.ts';
 import { selectedIn } from '../../state/selection.ts';
 import { createSlice } from '../../state/slice.ts';
 import type { State } from '../../state/state.ts';
 import type { Ui } from '../../state/ui.ts';
 import type { List } from '../../state/view.ts';
 import type { Field } from '../../text/field.ts';
-
-export type InboxItem = { id: number; kind: 'question' | 'review' | 'silent'; task: TaskSummary; since: string | null };
+import type { InboxItem } from './items.ts';
+import { inboxItems, isOwnItem } from './items.ts';
 
 export type AnswerDraft = { requestId: string | null; choiceId: string | undefined; note: Field };
 
@@ -22,44 +15,27 @@ type InboxState = {
   /** By task. */
   answers: ReadonlyMap<number, AnswerDraft>;
   answering: { id: number; isTyping: boolean } | undefined;
+  /** The item on the screen, and the time before which a key can't have been meant for it. See guard.ts. */
+  shown: { identity: string; version: string | undefined; settlesFrom: number } | undefined;
+  /** The end of the log of a task whose agents have failed. */
+  log: { requestId: string | null; id: number; text: string } | undefined;
 };
 
-export const inboxState = createSlice<InboxState>({ top: 0, answers: new Map(), answering: undefined });
-
-const inboxFor = rememberLast(
-  (board: Board, now: number, me: string | undefined, answeredId: number | undefined): InboxItem[] => {
-    const open = openOf(board);
-    const items = (
-      kind: InboxItem['kind'],
-      tasks: TaskSummary[],
-      key: 'askedAt' | 'submittedAt' | 'updatedAt',
-    ): InboxItem[] =>
-      tasks
-        .map((task): InboxItem => ({ id: task.id, kind, task, since: task[key] }))
-        .sort((a, b) => compareText(a.since, b.since) || a.id - b.id);
-    // A question stays while its answer is being typed, even if it has been withdrawn.
-    const answered = answeredId === undefined ? undefined : board.tasks.get(answeredId);
-    const others = open.filter((task) => task !== answered);
-    const asking = [...others.filter((task) => task.agentStatus === 'pending'), ...(answered ? [answered] : [])];
-    const submitted = others.filter((task) => task.submittedAt);
-    const silent = others.filter((task) => isSilent(task, now));
-    const all = [
-      ...items('question', asking, 'askedAt'),
-      ...items('review', submitted, 'submittedAt'),
-      ...items('silent', silent, 'updatedAt'),
-    ];
-    // Other people's items come last, where they can still be dealt with when their owner is away.
-    return all.sort((a, b) => Number(concerns(b.task, me)) - Number(concerns(a.task, me)));
-  },
-);
+export const inboxState = createSlice<InboxState>({
+  top: 0,
+  answers: new Map(),
+  answering: undefined,
+  shown: undefined,
+  log: undefined,
+});
 
 export const inboxOf = (state: State): InboxItem[] =>
-  inboxFor(state.board, state.now, state.me, inboxState.of(state).answering?.id);
+  inboxItems(state.board, state.team, state.now, state.me, inboxState.of(state).answering?.id);
 
-/** What is counted and announced: the items that are the person's own or nobody's. */
-export const ownInboxOf = (state: State): InboxItem[] => inboxOf(state).filter(({ task }) => concerns(task, state.me));
+/** What is counted and announced. */
+export const ownInboxOf = (state: State): InboxItem[] => inboxOf(state).filter((item) => isOwnItem(item, state.me));
 
-export const leaveItem = (ui: Ui): void => inboxState.update(ui, { top: 0, answering: undefined });
+export const leaveItem = (ui: Ui): void => inboxState.update(ui, { top: 0, answering: undefined, shown: undefined });
 
 export const INBOX_LIST: List<InboxItem> = {
   name: 'inbox',

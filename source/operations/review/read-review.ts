@@ -1,0 +1,77 @@
+// A task's work as a reviewer reads it: whole, or only what has changed since it was sent back.
+import path from 'node:path';
+import { generatedPaths, replayedTree } from '../../git/review.ts';
+import { patchBetween } from '../../git/work/patch.ts';
+import type { DraftComment, ReviewNotes } from '../../model/review.ts';
+import type { Task } from '../../model/task.ts';
+import { loadTask } from '../../store/read-items.ts';
+import { changeNotes, readNotes } from '../../store/work/reviews.ts';
+import { recordOf } from '../work/by-uid.ts';
+import { diffTask, type TaskDiff, versionOf } from '../work/diff.ts';
+import { snapshotOf } from '../work/held-work.ts';
+
+/** One state of a task's work. `hashes` has one for each changed file, which differs once that file does. */
+export type WorkShown = Pick<TaskDiff, 'range' | 'version'> & { hashes: Map<string, string> };
+
+export type Review = WorkShown & {
+  uid: string | null;
+  patch: string;
+  generated: string[];
+  notes: ReviewNotes;
+  /** How the work compares with the last review, if there was one and git can tell. */
+  sinceLast: 'changed' | 'unchanged' | undefined;
+  isWhole: boolean;
+};
+
+export async function readWork(root: string, task: Task): Promise<WorkShown> {
+  const record = recordOf(root, task);
+  if (!record) {
+    const { range, version, files } = await diffTask(root, task.id, { folder: path.dirname(root), withPatch: false });
+    return { range, version, hashes: new Map(files.map((file) => [file.path, version])) };
+  }
+  const snapshot = await snapshotOf(record);
+  return {
+    range: { folder: record.checkout, from: snapshot.base, to: snapshot.tree },
+    version: versionOf(snapshot),
+    hashes: new Map(snapshot.changes.map(({ file, hash }) => [file, hash])),
+  };
+}
+
+/** `context` is the number of unchanged lines around each change. */
+export async function readReview(
+  root: string,
+  id: number,
+  wanted: { isWhole: boolean; context: number },
+): Promise<Review> {
+  const task = loadTask(root, id).value;
+  const work = await readWork(root, task);
+  const { folder, from, to } = work.range;
+  const stored = readNotes(root, task.uid);
+  const record = recordOf(root, task);
+  const last = record && stored.last?.preparedAt === record.preparedAt ? stored.last : undefined;
+  // What was reviewed is first brought up to the target too, or other tasks' landings would show as changes.
+  const reviewed = last && (await replayedTree(folder, last, from));
+  const sinceLast = reviewed === undefined ? undefined : reviewed === to ? 'unchanged' : 'changed';
+  const start = sinceLast === 'changed' && !wanted.isWhole ? reviewed : undefined;
+  const [patch, generated] = await Promise.all([
+    patchBetween(folder, start ?? from, to, wanted.context),
+    generatedPaths(folder, [...work.hashes.keys()]),
+  ]);
+  return { ...work, uid: task.uid, patch, generated, notes: { ...stored, last }, sinceLast, isWhole: !start };
+}
+
+export function unsentComments(root: string, uid: string | null): DraftComment[] {
+  return readNotes(root, uid).comments;
+}
+
+/** A comment without text is removed. */
+export function keepComment(root: string, uid: string, comment: DraftComment): void {
+  changeNotes(root, uid, (notes) => {
+    const others = notes.comments.filter(({ id }) => id !== comment.id);
+    return { ...notes, comments: comment.text.trim() ? [...others, comment] : others };
+  });
+}
+
+export function keepReadMarks(root: string, uid: string, read: ReviewNotes['read']): void {
+  changeNotes(root, uid, (notes) => ({ ...notes, read }));
+}

@@ -1,0 +1,25 @@
+// What a card and the Inbox say about work that has not landed.
+import { type ChangedFile, changedFiles } from '../../git/work/patch.ts';
+import type { Board } from '../../model/board.ts';
+import type { WorkRecord } from '../../model/work.ts';
+import { allRecords } from '../../store/work/records.ts';
+import { findTask } from '../work/by-uid.ts';
+import { versionOf } from '../work/diff.ts';
+import { snapshotOf } from '../work/held-work.ts';
+
+export type WorkChanges = { version: string; files: ChangedFile[] };
+
+/** By task. This reads a few small files and runs no git. */
+export function unlandedRecords(board: Board): Map<number, WorkRecord> {
+  return new Map(
+    allRecords(board.root).flatMap((record) => {
+      const task = findTask(board, record);
+      return task?.branch ? [[task.id, record]] : [];
+    }),
+  );
+}
+
+export async function readChanges(record: WorkRecord): Promise<WorkChanges> {
+  const snapshot = await snapshotOf(record);
+  return { version: versionOf(snapshot), files: await changedFiles(record.checkout, snapshot.base, snapshot.tree) };
+}

@@ -1,0 +1,41 @@
+// A person's answer to an agent that waits for permission. It goes to the runner, never through the board's files.
+import { BoardError } from '../../model/errors.ts';
+import { optionalReason } from '../../model/inputs.ts';
+import { record } from '../../model/rules/context.ts';
+import { requirePerson } from '../../model/rules/guards.ts';
+import type { PermissionRequest } from '../../model/work.ts';
+import { changeTask } from '../change.ts';
+import type { Session } from '../session.ts';
+import { askRunnerOf, listAgents, untilTrue } from './agents.ts';
+
+export type PermissionAnswer = {
+  isAllowed: boolean;
+  isAlways?: boolean | undefined;
+  reason?: string | undefined;
+  /** The request that the person has read. Another one is refused with `request_changed`. */
+  requestId?: string | undefined;
+};
+
+export async function settlePermission(
+  session: Session,
+  id: number,
+  { requestId, ...answer }: PermissionAnswer,
+): Promise<PermissionRequest> {
+  requirePerson(session, 'answer a request for permission');
+  optionalReason(answer.reason);
+  const waiting = (): PermissionRequest | undefined =>
+    listAgents(session.root).find(({ taskId }) => taskId === id)?.permission ?? undefined;
+  const request = waiting();
+  if (!request || (requestId ?? request.id) !== request.id) {
+    throw new BoardError(
+      'request_changed',
+      `The agent on task ${id} is not waiting for that permission.`,
+      'Nothing was changed.',
+    );
+  }
+  askRunnerOf(session.root, id, { kind: 'permission', id: request.id, ...answer });
+  await untilTrue(() => waiting()?.id !== request.id);
+  const note = `${answer.isAllowed ? 'Allowed' : 'Denied'} a request for permission.`;
+  await changeTask(session, id, (task, context) => record(task, context, 'permission', note));
+  return request;
+}

@@ -1,0 +1,17 @@
+import fs from 'node:fs';
+import type { ReviewNotes } from '../../model/review.ts';
+import { readState, saveState, workPath } from './place.ts';
+import { fileNameOf } from './records.ts';
+
+const notesFile = (root: string, uid: string): string => workPath(root, 'reviews', `${fileNameOf(uid)}.json`);
+
+export function readNotes(root: string, uid: string | null): ReviewNotes {
+  return (uid === null ? undefined : readState(notesFile(root, uid))) ?? { comments: [], read: [] };
+}
+
+/** Reads them afresh, since another board may be open on the same task. It runs on a key, so it waits for no disk. */
+export function changeNotes(root: string, uid: string, change: (notes: ReviewNotes) => ReviewNotes): void {
+  const notes = change(readNotes(root, uid));
+  if (notes.comments.length > 0 || notes.read.length > 0 || notes.last) saveState(notesFile(root, uid), notes, false);
+  else fs.rmSync(notesFile(root, uid), { force: true });
+}

@@ -1,0 +1,119 @@
+// What is said about a task's work on its branch: on its card, in Detail, in the Inbox and above its diff.
+
+import { addUsage, describeUsage } from '../../model/usage.ts';
+import type { TaskView } from '../../model/views.ts';
+import type { ChangedFile } from '../../operations/work/diff.ts';
+import { shorten } from '../../text/length.ts';
+import type { Team } from '../state/team.ts';
+import { agentOn, overlapsWith } from '../state/team.ts';
+import type { Line, Span, Style } from '../text/line.ts';
+import { bold, firstFitting, gap, join, lineWidth, muted, span, spread } from '../text/line.ts';
+import { hang, limitLines, paragraph, wrap } from '../text/wrap.ts';
+import type { Moment } from './badges.ts';
+import { quiet } from './badges.ts';
+
+type Counted = { added: number | null; removed: number | null };
+
+const NOTE_LINES = 4;
+const OUTPUT_LINES = 6;
+const STATUS_MARKS = {
+  added: bold('A', 'good'),
+  modified: bold('M', 'attention'),
+  deleted: bold('D', 'danger'),
+  renamed: bold('R', 'accent'),
+};
+
+export function countsLine(files: Counted[]): Line {
+  const [added = 0, removed = 0] = (['added', 'removed'] as const).map((key) =>
+    files.reduce((sum, file) => sum + (file[key] ?? 0), 0),
+  );
+  return join(
+    [added > 0 ? [span(`+${added}`, 'good')] : [], removed > 0 ? [span(`−${removed}`, 'danger')] : []],
+    gap(1),
+  );
+}
+
+/** The folder gives way first, since the name tells more. */
+export function pathLine(path: string, width: number, style: Style = {}): Line {
+  const folders = path.split('/');
+  const name = span(folders.pop() ?? '', style);
+  const wordings = [0, ...folders.map((_, index) => index + 1)].map((dropped) => [
+    muted([...(dropped > 0 ? ['…'] : []), ...folders.slice(dropped), ''].join('/')),
+    name,
+  ]);
+  return firstFitting([...wordings, [name]], width);
+}
+
+export function fileLine(
+  file: Counted & Pick<ChangedFile, 'path' | 'status'>,
+  width: number,
+  mark: Span = STATUS_MARKS[file.status],
+): Line {
+  const counts = countsLine([file]);
+  return spread([mark, gap(1), ...pathLine(file.path, width - lineWidth(counts) - 3)], counts, width);
+}
+
+export function workBadges(id: number, team: Team): Line[] {
+  const setback = team.records.get(id)?.setback;
+  const others = overlapsWith(team, id).map(({ taskId }) => taskId);
+  return [
+    setback ? [span(setback.kind === 'check_failed' ? '✗ check' : `✗ ${setback.kind}`, 'danger')] : [],
+    countsLine(team.changes.get(id)?.files ?? []),
+    others.length > 0 ? [span(`overlaps ${others.join(', ')}`, 'attention')] : [],
+  ];
+}
+
+/** The end of what a command or an agent printed. */
+export function outputLines(text: string, width: number, count = OUTPUT_LINES): Line[] {
+  const lines = paragraph(text.trimEnd().slice(-count * 200), width - 2, 'muted').slice(-count);
+  return text.trim() ? lines.map((line) => [span('│ ', 'faint'), ...line]) : [];
+}
+
+const marked = (mark: Span, text: Line, width: number): Line[] => hang([mark, gap(1)], wrap(text, width - 2));
+
+export function checkLines(task: TaskView, team: Team, width: number): Line[] {
+  const record = team.records.get(task.id);
+  if (!record) return [];
+  const { setback, checked } = record;
+  if (agentOn(team, task.id)?.phase === 'checking')
+    return marked(span('◌', 'attention'), [span('The check is running.')], width);
+  if (setback)
+    return [
+      ...marked(span('✗', 'danger'), [span(setback.summary, 'danger')], width),
+      ...outputLines(setback.detail, width),
+    ];
+  if (!task.submittedAt || checked?.submittedAt !== task.submittedAt)
+    return marked(muted('○'), [muted('Not checked yet. Landing runs any check first.')], width);
+  if (checked.checks.length === 0) return marked(muted('○'), [muted('No check is set.')], width);
+  return checked.checks.flatMap(({ command, seconds }) =>
+    marked(
+      span('✓', 'good'),
+      [span(command, 'code'), muted(` passed in ${Math.max(1, Math.round(seconds))} s`)],
+      width,
+    ),
+  );
+}
+
+export function overlapLines(id: number, { team, board }: Pick<Moment, 'team' | 'board'>, width: number): Line[] {
+  return overlapsWith(team, id).flatMap(({ taskId, paths }) => {
+    const title = shorten(board.tasks.get(taskId)?.title ?? '', 30);
+    const text = `Task ${taskId}, ${title}, also changes ${paths.slice(0, 5).join(', ')}${paths.length > 5 ? ` and ${paths.length - 5} more` : ''}`;
+    return limitLines(marked(bold('!', 'attention'), [span(text, 'attention')], width), 2, width);
+  });
+}
+
+/** The branch or the landed commit, the tries and the cost. */
+export function workFacts({ branch, landed, runs }: TaskView): Line[] {
+  return [
+    quiet(runs.length > 0 ? `${runs.length} ${runs.length === 1 ? 'try' : 'tries'}` : ''),
+    quiet(describeUsage(addUsage(runs))),
+    quiet(branch ?? (landed ? `landed on ${landed.into} as ${landed.commit.slice(0, 7)}` : '')),
+  ];
+}
+
+/** The agent's latest comment, which helps to judge submitted work or a silent claim. */
+export function lastNote({ history }: TaskView, width: number): Line[] {
+  const note = history.findLast(({ kind, actor }) => kind === undefined && actor !== 'human');
+  const lines = note ? limitLines(paragraph(note.reason, width - 2, { italic: true }), NOTE_LINES, width - 2) : [];
+  return lines.map((line) => [muted('▎ '), ...line]);
+}

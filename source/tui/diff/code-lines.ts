@@ -1,0 +1,67 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: showing them is the point
+// A line of code as rows on the screen: styled, wrapped and with nothing hidden.
+
+import { graphemes, widthOf } from '../../text/width.ts';
+import type { Line, Span, Style } from '../text/line.ts';
+import { gap, span } from '../text/line.ts';
+import type { Mark } from './types.ts';
+
+const TAB_WIDTH = 4;
+/** What would steer a terminal, reorder the text or take no room. Joiners are left, since emoji and scripts need them. */
+const HIDDEN =
+  /[\x00-\x08\x0a-\x1f\x7f-\x9f\u00ad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\u{e0000}-\u{e007f}]/u;
+const SPECIAL = new RegExp(`(\\t|${HIDDEN.source})`, 'u');
+
+/** Leaving aside a carriage return at the end and a byte order mark at the start, which are only habits of editors. */
+export const hasHidden = (text: string): boolean => HIDDEN.test(text) && HIDDEN.test(text.replace(/^\ufeff|\r$/g, ''));
+
+function spelledOut(character: string): string {
+  const code = character.codePointAt(0) ?? 0;
+  if (code < 32) return `^${String.fromCharCode(code + 64)}`;
+  return `<U+${code.toString(16).toUpperCase().padStart(4, '0')}>`;
+}
+
+/** The text in runs of one style. */
+function runsOf(text: string, base: Style, marks: Mark[]): Span[] {
+  const inside = marks.filter(({ from }) => from < text.length);
+  const edges = [...new Set([0, text.length, ...inside.flatMap(({ from, to }) => [from, Math.min(to, text.length)])])];
+  edges.sort((left, right) => left - right);
+  return edges.slice(1).map((end, index) => {
+    const start = edges[index] ?? 0;
+    const styles = inside.filter(({ from, to }) => from <= start && to >= end).map(({ style }) => style);
+    return Object.assign({ text: text.slice(start, end) }, base, ...styles);
+  });
+}
+
+/** Breaks at the edge and not between words, so that every space stays where it can be seen. Rows are `width` wide. */
+export function codeLines(text: string, base: Style, marks: Mark[], width: number): Line[] {
+  let row: Line = [];
+  const rows = [row];
+  let [used, column] = [0, 0];
+  const fill = (): void => void (used < width && row.push({ ...base, ...gap(width - used) }));
+  const put = (shown: string, style: Style): void => {
+    let piece = '';
+    for (const grapheme of graphemes(shown)) {
+      const size = widthOf(grapheme);
+      if (used + size > width) {
+        row.push(span(piece, style));
+        fill();
+        [row, piece, used] = [[], '', 0];
+        rows.push(row);
+      }
+      piece += grapheme;
+      used += size;
+      column += size;
+    }
+    row.push(span(piece, style));
+  };
+  for (const { text: run, ...style } of runsOf(text, base, marks)) {
+    for (const [index, part] of run.split(SPECIAL).entries()) {
+      if (part === '\t') put(' '.repeat(TAB_WIDTH - (column % TAB_WIDTH)), style);
+      else if (index % 2 === 1) put(spelledOut(part), { color: 'danger', inverse: true });
+      else if (part) put(part, style);
+    }
+  }
+  fill();
+  return rows;
+}

@@ -1,0 +1,75 @@
+// Which added line replaces which removed one. That aligns the two sides, and finds the changed words.
+import type { DiffLine } from './types.ts';
+
+/** How far ahead a line's replacement is looked for. */
+const REACH = 12;
+const ALIKE = 0.5;
+
+/** The share of the longer text that both begin or end with. Rough, but quick enough for every line of a diff. */
+function likeness(left: string, right: string): number {
+  const most = Math.min(left.length, right.length);
+  let [start, end] = [0, 0];
+  while (start < most && left[start] === right[start]) start++;
+  while (start + end < most && left.at(-1 - end) === right.at(-1 - end)) end++;
+  return (start + end) / Math.max(1, left.length, right.length);
+}
+
+function pairInOrder(removed: DiffLine[], added: DiffLine[]): void {
+  for (const [index, line] of removed.entries()) {
+    line.partner = added[index];
+    if (line.partner) line.partner.partner = line;
+  }
+}
+
+/** Lines that are alike are paired first, and those between them in order. */
+function pairRun(removed: DiffLine[], added: DiffLine[]): void {
+  let [nextRemoved, nextAdded] = [0, 0];
+  for (const [index, line] of removed.length === added.length ? [] : removed.entries()) {
+    const scores = added.slice(nextAdded, nextAdded + REACH).map(({ text }) => likeness(line.text.trim(), text.trim()));
+    const best = Math.max(...scores);
+    if (best < ALIKE) continue;
+    const match = nextAdded + scores.indexOf(best);
+    pairInOrder(removed.slice(nextRemoved, index), added.slice(nextAdded, match));
+    pairInOrder([line], added.slice(match, match + 1));
+    [nextRemoved, nextAdded] = [index + 1, match + 1];
+  }
+  pairInOrder(removed.slice(nextRemoved), added.slice(nextAdded));
+}
+
+export function pairLines(lines: DiffLine[]): void {
+  for (let at = 0; at < lines.length; ) {
+    const start = at;
+    while (lines[at]?.sign === '-') at++;
+    const middle = at;
+    while (lines[at]?.sign === '+') at++;
+    if (at === start) at++;
+    else if (middle > start && at > middle) pairRun(lines.slice(start, middle), lines.slice(middle, at));
+  }
+}
+
+export type Sides = [before: DiffLine | undefined, after: DiffLine | undefined];
+
+export function sideBySide(lines: DiffLine[]): Sides[] {
+  const rows: Sides[] = [];
+  let waiting: DiffLine[] = [];
+  let next = 0;
+  // Removed lines wait for the added ones. Those without a partner go out before the next pair.
+  const flushUpTo = (partner?: DiffLine): void => {
+    for (; next < waiting.length && waiting[next] !== partner; next++) rows.push([waiting[next], undefined]);
+    if (partner) next++;
+    else [waiting, next] = [[], 0];
+  };
+  for (const line of lines) {
+    if (line.sign === '-') {
+      waiting.push(line);
+    } else if (line.sign === ' ') {
+      flushUpTo();
+      rows.push([line, line]);
+    } else {
+      if (line.partner) flushUpTo(line.partner);
+      rows.push([line.partner, line]);
+    }
+  }
+  flushUpTo();
+  return rows;
+}

@@ -1,0 +1,71 @@
+// Follows the runners, the commands that wait for approval, and each task's unlanded work.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { Board } from '../../model/board.ts';
+import { needsApproval } from '../../model/trust.ts';
+import type { WorkChanges } from '../../operations/review/work-status.ts';
+import { loadOperations } from '../actions/changes.ts';
+import { showTeam } from '../actions/live.ts';
+import type { Team } from '../state/team.ts';
+import type { Ui } from '../state/ui.ts';
+import { sessionOf } from './write.ts';
+
+const LOOK_MILLISECONDS = 300;
+/** `agboard trust` changes no board file, so approvals are read by the clock too. */
+const COMMANDS_MILLISECONDS = 2000;
+/** Git is asked at once when a task's file changes. Edits in its worktree are found by the clock. */
+const CHANGES_MILLISECONDS = 20_000;
+
+type Step = (board: Board) => Promise<void>;
+
+/** A failure is passed over: the next look tries again, and an action that needs the same files says what is wrong. */
+async function repeat(ui: Ui, signal: AbortSignal, step: Step): Promise<void> {
+  while (!signal.aborted) {
+    await step(ui.state.board).catch(() => {});
+    await sleep(LOOK_MILLISECONDS, undefined, { ref: false });
+  }
+}
+
+export async function watchTeam(ui: Ui, signal: AbortSignal): Promise<void> {
+  const operations = await loadOperations();
+  const show = async <Key extends keyof Team>(key: Key, value: Team[Key]): Promise<void> => {
+    if (isDeepStrictEqual(value, ui.state.team[key])) return;
+    await ui.run(() => (signal.aborted ? undefined : showTeam(ui, { [key]: value })));
+  };
+
+  let commandsRead = { board: undefined as Board | undefined, at: 0 };
+  repeat(ui, signal, async (board) => {
+    // The records come first, so that work which a runner has just let go is never shown with its old results.
+    const runners = operations.listRunners(board.root);
+    await show('records', operations.unlandedRecords(board));
+    await show('runners', runners);
+    if (commandsRead.board === board && Date.now() - commandsRead.at < COMMANDS_MILLISECONDS) return;
+    commandsRead = { board, at: Date.now() };
+    await show('commands', operations.boardCommands(board).filter(needsApproval));
+  });
+
+  const changesRead = new Map<number, { mark: string; at: number }>();
+  repeat(ui, signal, async (board) => {
+    const { records } = ui.state.team;
+    const current = (): Array<[number, WorkChanges]> => [...ui.state.team.changes].filter(([id]) => records.has(id));
+    await show('changes', new Map(current()));
+    for (const [id, record] of records) {
+      const mark = `${board.hashOf(id)} ${record.base} ${record.preparedAt} ${record.checked?.commit}`;
+      const last = changesRead.get(id);
+      if (last?.mark === mark && Date.now() - last.at < CHANGES_MILLISECONDS) continue;
+      changesRead.set(id, { mark, at: Date.now() });
+      const changes = await operations.readChanges(record);
+      await show('changes', new Map(current()).set(id, changes));
+    }
+  });
+
+  // Work that was merged by hand finishes its task. A runner sees to that itself.
+  let settledAt = 0;
+  repeat(ui, signal, async () => {
+    const { records, runners } = ui.state.team;
+    if (records.size === 0 || runners.length > 0 || Date.now() - settledAt < CHANGES_MILLISECONDS) return;
+    settledAt = Date.now();
+    await operations.settleLeftovers(sessionOf(ui));
+  });
+}

@@ -1,0 +1,102 @@
+// What waits for the person, in the order that it matters.
+
+import type { Board } from '../../../model/board.ts';
+import { concerns } from '../../../model/people.ts';
+import { isSilent } from '../../../model/readiness.ts';
+import type { TaskSummary } from '../../../model/summary.ts';
+import { compareText } from '../../../model/time.ts';
+import type { BoardCommand } from '../../../model/trust.ts';
+import type { AgentRow, PermissionRequest } from '../../../model/work.ts';
+import { openOf } from '../../state/lists.ts';
+import { rememberLast } from '../../state/remember.ts';
+import type { ItemId } from '../../state/state.ts';
+import type { Team } from '../../state/team.ts';
+import { agentOn, agentsOf } from '../../state/team.ts';
+
+type TaskKind = 'question' | 'review' | 'blocked' | 'silent';
+
+export type InboxItem = {
+  id: ItemId;
+  taskId: number | undefined;
+  task: TaskSummary | undefined;
+  since: string | null;
+} & (
+  | { kind: 'permission'; agent: AgentRow; request: PermissionRequest }
+  | { kind: 'command'; command: BoardCommand }
+  | { kind: TaskKind; id: number; task: TaskSummary }
+);
+
+/** The person's own or nobody's. What may run on this machine is for its user to say, whoever owns the task. */
+export function isOwnItem({ kind, task }: InboxItem, me: string | undefined): boolean {
+  return kind === 'permission' || kind === 'command' || !task || concerns(task, me);
+}
+
+function taskItems(kind: TaskKind, tasks: TaskSummary[], key: 'askedAt' | 'submittedAt' | 'updatedAt'): InboxItem[] {
+  return tasks
+    .map((task) => ({ id: task.id, taskId: task.id, kind, task, since: task[key] }))
+    .sort((a, b) => compareText(a.since, b.since) || a.id - b.id);
+}
+
+/** Few of a large board's tasks can be in the Inbox, and the team changes more often than the board. */
+const candidatesOf = rememberLast((board: Board, now: number): TaskSummary[] =>
+  openOf(board).filter((task) => task.agentStatus === 'pending' || task.submittedAt || isSilent(task, now)),
+);
+
+export const inboxItems = rememberLast(
+  (board: Board, team: Team, now: number, me: string | undefined, answeredId: number | undefined): InboxItem[] => {
+    const about = (id: number | null): Pick<InboxItem, 'taskId' | 'task'> => ({
+      taskId: id ?? undefined,
+      task: id === null ? undefined : board.tasks.get(id),
+    });
+    const permissions = agentsOf(team).flatMap((agent): InboxItem[] => {
+      const request = agent.permission;
+      return request && !team.answered.has(request.id)
+        ? [
+            {
+              kind: 'permission',
+              id: `permission ${request.id}`,
+              ...about(agent.taskId),
+              since: agent.lastOutputAt,
+              agent,
+              request,
+            },
+          ]
+        : [];
+    });
+    const commands = team.commands.map(
+      (command): InboxItem => ({
+        kind: 'command',
+        id: JSON.stringify(command),
+        ...about(command.taskId),
+        since: null,
+        command,
+      }),
+    );
+    // A question stays while its answer is being typed, even if it has been withdrawn.
+    const answered = answeredId === undefined ? undefined : board.tasks.get(answeredId);
+    const others = candidatesOf(board, now).filter((task) => task !== answered && !team.settling.has(task.id));
+    const asking = [...others.filter((task) => task.agentStatus === 'pending'), ...(answered ? [answered] : [])];
+    const submitted = others.filter((task) => task.submittedAt);
+    const isBlocked = ({ id }: TaskSummary): boolean => team.records.get(id)?.blocked !== undefined;
+    // While a runner has the task, its check is still to come.
+    const isLetGo = ({ id }: TaskSummary): boolean => !agentOn(team, id);
+    const all = [
+      ...permissions.sort((a, b) => compareText(a.since, b.since)),
+      ...commands,
+      ...taskItems('question', asking, 'askedAt'),
+      ...taskItems(
+        'review',
+        submitted.filter((task) => !isBlocked(task) && isLetGo(task)),
+        'submittedAt',
+      ),
+      ...taskItems('blocked', submitted.filter(isBlocked), 'submittedAt'),
+      ...taskItems(
+        'silent',
+        others.filter((task) => isSilent(task, now) && !agentOn(team, task.id)?.permission),
+        'updatedAt',
+      ),
+    ];
+    // Other people's items come last, where they can still be dealt with when their owner is away.
+    return all.sort((a, b) => Number(isOwnItem(b, me)) - Number(isOwnItem(a, me)));
+  },
+);

@@ -1,0 +1,114 @@
+// What the Inbox does with its items, beside answering.
+
+import { asksAboutFailure } from '../../../model/rules/tries.ts';
+import { describeOrigin, needsApproval } from '../../../model/trust.ts';
+import { showTask } from '../../../operations/reading/show.ts';
+import { change, loadOperations, nameTasks } from '../../actions/changes.ts';
+import { showTeam } from '../../actions/live.ts';
+import { openForm } from '../../dialogs/actions.ts';
+import type { FormValues } from '../../dialogs/state.ts';
+import { textInput } from '../../dialogs/state.ts';
+import { inBackground, startJob } from '../../jobs/background.ts';
+import { sessionOf } from '../../jobs/write.ts';
+import { inside } from '../../state/layout.ts';
+import { loadedTask, targetTasks } from '../../state/selection.ts';
+import { describeError, type Ui } from '../../state/ui.ts';
+import { land } from '../review/deciding.ts';
+import type { InboxItem } from './items.ts';
+import { inboxPanes } from './layout.ts';
+import { inboxPage } from './page.ts';
+import { scrollItem } from './scrolling.ts';
+import { inboxState, selectedInboxItem } from './state.ts';
+
+const LOG_ENTRIES = 60;
+
+/** What will run is read to its end before it is allowed. The key scrolls on until then. */
+function hasUnreadPart(ui: Ui): boolean {
+  const { top } = inboxState.of(ui.state);
+  const { height } = inside(inboxPanes(ui.state).item);
+  if (top + height >= (inboxPage(ui.state).mustRead ?? 0)) return false;
+  scrollItem(ui, height - 2);
+  ui.say('There is more to read. Press the key again.', 'attention');
+  return true;
+}
+
+type Permission = Extract<InboxItem, { kind: 'permission' }>;
+
+async function answerPermission(
+  ui: Ui,
+  { agent, request }: Permission,
+  answer: { isAllowed: boolean; isAlways?: boolean; reason?: string | undefined },
+): Promise<void> {
+  const { settlePermission, listRunners } = await loadOperations();
+  // The runner takes a moment to hear of it, and meanwhile the next item follows.
+  showTeam(ui, { answered: new Set(ui.state.team.answered).add(request.id) });
+  try {
+    await inBackground(
+      ui,
+      `Telling ${agent.name}`,
+      settlePermission(sessionOf(ui), agent.taskId, { ...answer, requestId: request.id }),
+    );
+    ui.say(`${answer.isAllowed ? 'Allowed' : 'Denied'} ${request.tool} for task ${agent.taskId}.`);
+  } finally {
+    const answered = new Set([...ui.state.team.answered].filter((id) => id !== request.id));
+    showTeam(ui, { answered, runners: listRunners(ui.state.board.root) });
+  }
+}
+
+export async function decidePermission(ui: Ui, key: string): Promise<void> {
+  const item = selectedInboxItem(ui.state);
+  if (item?.kind !== 'permission') return;
+  if (key === 'N') {
+    const inputs = [textInput('note', 'text', 'Reason', '', 'What should the agent do instead?')];
+    const submit = (value: FormValues): Promise<void> =>
+      answerPermission(ui, item, { isAllowed: false, reason: value('text').trim() || undefined });
+    openForm(ui, { title: `Deny task ${item.agent.taskId}’s request`, inputs, submit });
+  } else if (key === 'n' || !hasUnreadPart(ui)) {
+    await answerPermission(ui, item, { isAllowed: key !== 'n', isAlways: key === 'Y' });
+  }
+}
+
+export async function approveCommand(ui: Ui): Promise<void> {
+  const item = selectedInboxItem(ui.state);
+  if (item?.kind !== 'command' || hasUnreadPart(ui)) return;
+  const { approveCommands, boardCommands, withApproval } = await loadOperations();
+  await approveCommands(withApproval(sessionOf(ui)), [item.command]);
+  showTeam(ui, { commands: boardCommands(ui.state.board).filter(needsApproval) });
+  ui.say(`Approved ${item.command.status === 'removed' ? 'the removal of ' : ''}${describeOrigin(item.command)}.`);
+}
+
+export async function retryFailed(ui: Ui): Promise<void> {
+  const asking = targetTasks(ui.state).filter(({ agentStatus }) => agentStatus === 'pending');
+  const tasks = (await Promise.all(asking.map(({ id }) => showTask(ui.state.board.root, id)))).filter(asksAboutFailure);
+  if (tasks.length === 0) return ui.say('Only a task whose agents have failed can be tried again.', 'muted');
+  await change(ui, async ({ operations, session, record }) => {
+    for (const { id, pendingRequestId } of tasks) {
+      record(
+        await operations.answerQuestion(session, id, { choiceId: 'retry', requestId: pendingRequestId ?? undefined }),
+      );
+    }
+    return `Agents will try ${nameTasks(tasks)} again.`;
+  });
+  ui.update({ marked: new Set() });
+}
+
+export function loadFailureLog(ui: Ui): void {
+  const task = loadedTask(ui.state)?.task;
+  const { log } = inboxState.of(ui.state);
+  if (!task || !asksAboutFailure(task) || (log?.id === task.id && log.requestId === task.pendingRequestId)) return;
+  const read = async (): Promise<string> => {
+    const entries = (await loadOperations()).openLog(ui.state.board.root, task.id)().slice(-LOG_ENTRIES);
+    return entries.map(({ kind, text }) => (kind === 'output' ? text : `${text}\n`)).join('');
+  };
+  const show = (text: string): void =>
+    inboxState.update(ui, { log: { id: task.id, requestId: task.pendingRequestId, text } });
+  startJob(ui, 'Reading the log', () => read().catch(describeError), show);
+}
+
+/** One task at a time, and only as the Inbox shows it. */
+export async function landSubmitted(ui: Ui): Promise<void> {
+  const task = targetTasks(ui.state).find(({ submittedAt }) => submittedAt);
+  if (!task) return;
+  const isShown = ui.state.opened.length === 0 && selectedInboxItem(ui.state)?.id === task.id;
+  await land(ui, task, isShown ? ui.state.team.changes.get(task.id)?.version : undefined);
+}

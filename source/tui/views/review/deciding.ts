@@ -1,0 +1,135 @@
+// Landing, discarding and sending back: from the review, the Inbox or a card.
+
+import { toBoardError } from '../../../model/errors.ts';
+import type { TaskSummary } from '../../../model/summary.ts';
+import { compareText } from '../../../model/time.ts';
+import { plural } from '../../../text/numbers.ts';
+import { loadOperations } from '../../actions/changes.ts';
+import { refreshBoard, showTeam } from '../../actions/live.ts';
+import { sendBack } from '../../actions/task-forms.ts';
+import { confirm, openMenu } from '../../dialogs/actions.ts';
+import { inBackground } from '../../jobs/background.ts';
+import { sessionOf } from '../../jobs/write.ts';
+import { focusOf } from '../../state/focus.ts';
+import { selectedTask } from '../../state/selection.ts';
+import type { Ui } from '../../state/ui.ts';
+import { distrustNextKey } from '../inbox/guard.ts';
+import { leaveReview, openReview } from './opening.ts';
+import { reviewState } from './state.ts';
+
+/** Long enough to see that the screen shows something else than the key was meant for. */
+const NOTICE_CHANGE_MILLISECONDS = 1000;
+
+function setSettling(ui: Ui, id: number, verb: 'landing' | 'discarding' | undefined): void {
+  const settling = new Map(ui.state.team.settling);
+  if (verb) settling.set(id, verb);
+  else settling.delete(id);
+  showTeam(ui, { settling });
+}
+
+function moveOn(ui: Ui, id: number): void {
+  if (ui.state.view !== 'review' || reviewState.of(ui.state).taskId !== id) return;
+  leaveReview(ui);
+  distrustNextKey(ui);
+}
+
+/** The task leaves the Inbox at once, and the next item follows while `work` goes on. */
+async function settle<Result>(
+  ui: Ui,
+  id: number,
+  verb: 'landing' | 'discarding',
+  work: Promise<Result>,
+): Promise<Result> {
+  const { root } = ui.state.board;
+  setSettling(ui, id, verb);
+  moveOn(ui, id);
+  try {
+    return await inBackground(ui, `${verb === 'landing' ? 'Landing' : 'Discarding'} task ${id}`, work);
+  } finally {
+    if (!ui.leaving.signal.aborted && root === ui.state.board.root) {
+      await refreshBoard(ui).catch(() => {});
+      showTeam(ui, { records: (await loadOperations()).unlandedRecords(ui.state.board) });
+      setSettling(ui, id, undefined);
+    }
+  }
+}
+
+async function landNow(ui: Ui, id: number, version: string): Promise<void> {
+  const { landTask } = await loadOperations();
+  try {
+    const { landed } = await settle(
+      ui,
+      id,
+      'landing',
+      landTask(sessionOf(ui), id, { version, signal: ui.leaving.signal }),
+    );
+    const text = landed
+      ? `Landed task ${id} on ${landed.into} as ${landed.commit.slice(0, 7)}.`
+      : `Finished task ${id}, which changed no file.`;
+    ui.undoStack.push({ label: text, steps: [] });
+    ui.say(text);
+  } catch (error) {
+    const { code, message } = toBoardError(error);
+    const [summary] = message.split('\n');
+    if (code === 'check_failed' || code === 'land_conflict')
+      return ui.say(`${summary} It has gone back to the agents.`, 'danger');
+    if (code === 'land_blocked') return ui.say(`${summary} Clear that, then press y again.`, 'danger');
+    if (code === 'not_trusted')
+      return ui.say(`Task ${id} did not land. Approve its command in the Inbox first.`, 'danger');
+    if (code !== 'request_changed') throw error;
+    const isBusy = ui.state.dialog || focusOf(ui.state).isField || ui.state.view === 'review';
+    if (!isBusy) await openReview(ui, id, { waitsBeforeLanding: NOTICE_CHANGE_MILLISECONDS });
+    ui.say(`Task ${id} changed after it was shown, so it did not land. Read it again.`, 'danger');
+  }
+}
+
+/** `version` is that of the work on the screen. Without one, nothing has been shown, and the review opens. */
+export async function land(ui: Ui, task: TaskSummary, version: string | undefined): Promise<void> {
+  const { id, uid } = task;
+  if (ui.state.team.settling.has(id)) return;
+  if (!version) return openReview(ui, id, { waitsBeforeLanding: NOTICE_CHANGE_MILLISECONDS / 2 });
+  const count = (await loadOperations()).unsentComments(ui.state.board.root, uid).length;
+  const doubts = [
+    count > 0 && `${plural(count, 'comment')} of yours ${count === 1 ? 'has' : 'have'} not been sent.`,
+    !task.submittedAt && task.taskStatus !== 'done' && 'The task has not been submitted.',
+  ].filter(Boolean);
+  if (doubts.length === 0) return landNow(ui, id, version);
+  const items = [
+    { key: 'n', label: 'Not yet', run: () => {} },
+    { key: 'L', label: 'Land it anyway', run: () => landNow(ui, id, version) },
+  ];
+  openMenu(ui, { title: `Land task ${id}?`, text: doubts.join(' '), items });
+}
+
+export async function landReviewed(ui: Ui): Promise<void> {
+  const { review, landsFrom } = reviewState.of(ui.state);
+  const task = selectedTask(ui.state);
+  if (!task || !review || performance.now() < landsFrom)
+    return ui.say('Not landed, since the diff has only just come up.', 'attention');
+  await land(ui, task, review.version);
+}
+
+export function discard(ui: Ui): void {
+  const task = selectedTask(ui.state);
+  if (!task || ui.state.team.settling.has(task.id)) return;
+  const { id } = task;
+  const text = `${task.title}\n\nThe task goes back to Todo with its ticks cleared, and its worktree is removed. All the work is first kept in git, under refs/agboard/.`;
+  confirm(ui, `Discard the work on task ${id}?`, text, 'Discard it', async () => {
+    const { discardTask } = await loadOperations();
+    const { keptRef } = await settle(
+      ui,
+      id,
+      'discarding',
+      discardTask(sessionOf(ui), id, { signal: ui.leaving.signal }),
+    );
+    const label = `Discarded the work on task ${id}.${keptRef ? ` It is kept as ${keptRef}.` : ''}`;
+    ui.undoStack.push({ label, steps: [] });
+    ui.say(label);
+  });
+}
+
+export function sendBackReviewed(ui: Ui, key: string): Promise<void> {
+  const { review, comments, taskId } = reviewState.of(ui.state);
+  const drafts = comments.toSorted((left, right) => compareText(left.path, right.path) || left.from - right.from);
+  return sendBack(ui, key, { shown: review, ...(review && { drafts }), onSent: () => moveOn(ui, taskId) });
+}

@@ -1,0 +1,45 @@
+import { loadSelectedTask } from '../../actions/loading.ts';
+import type { View } from '../../state/view.ts';
+import { COMMENT, DIFF, REVIEW_KEYS, SEARCH } from './keys.ts';
+import { keepCursorInSight } from './moving.ts';
+import { leaveReview, loadColours } from './opening.ts';
+import { ReviewView } from './review-view.tsx';
+import { clearSearch } from './search.ts';
+import { reviewState } from './state.ts';
+
+export const reviewView: View = {
+  name: 'review',
+  Component: ReviewView,
+  panes: [DIFF, COMMENT, SEARCH],
+  focus(state) {
+    const { editing, isSearching } = reviewState.of(state);
+    return editing ? COMMENT : isSearching ? SEARCH : DIFF;
+  },
+  keys: REVIEW_KEYS,
+  detailBeside: 'never',
+  async load(ui) {
+    await loadSelectedTask(ui);
+    keepCursorInSight(ui);
+    loadColours(ui);
+  },
+  goBack(ui) {
+    const { anchor, search } = reviewState.of(ui.state);
+    if (anchor) reviewState.update(ui, { anchor: undefined });
+    else if (search.text) clearSearch(ui);
+    else leaveReview(ui);
+    return true;
+  },
+  // A large diff is let go. Its comments are on disk.
+  onSwitchView: (ui) => reviewState.update(ui, { review: undefined, files: [], comments: [], editing: undefined }),
+  onBoardChange(ui, before) {
+    // A merge may give the task another number, and its number to another task.
+    const { taskId } = reviewState.of(ui.state);
+    const uid = before.board.tasks.get(taskId)?.uid;
+    if (ui.state.view !== 'review' || !uid || ui.state.board.tasks.get(taskId)?.uid === uid) return;
+    reviewState.update(ui, {
+      taskId:
+        [...ui.state.board.tasks.values()].find((task) => task.uid === uid)?.id ??
+        (ui.state.board.tasks.has(taskId) ? 0 : taskId),
+    });
+  },
+};

@@ -1,0 +1,96 @@
+import { loadOperations } from '../../actions/changes.ts';
+import { loadSelectedTask } from '../../actions/loading.ts';
+import { showView } from '../../actions/navigation.ts';
+import { inBackground, startJob } from '../../jobs/background.ts';
+import { inside } from '../../state/layout.ts';
+import type { Ui } from '../../state/ui.ts';
+import { relocated } from './comments.ts';
+import { moveTo } from './moving.ts';
+import { reviewRows } from './rows.ts';
+import { FRESH_REVIEW, reviewLayout, reviewState } from './state.ts';
+
+const CONTEXTS = [3, 12, 50, 1_000_000];
+
+type Wanted = { isWhole?: boolean | undefined; context?: number; waitsBeforeLanding?: number };
+
+let lastRequest = 0;
+
+function placeCursor(ui: Ui): void {
+  const first = reviewRows(ui.state).findIndex(({ kind }) => kind === 'file');
+  // On a short screen the head comes first, and is not scrolled away unread.
+  moveTo(ui, first < inside(reviewLayout(ui.state).diff).height - 4 ? first : 0);
+}
+
+/** Reads the work again. The cursor stays on its line if that is still there. */
+export async function loadReview(ui: Ui, wanted: Wanted = {}): Promise<void> {
+  const { taskId, review: shown, context: contextShown } = reviewState.of(ui.state);
+  const {
+    isWhole = shown?.sinceLast === 'changed' && shown.isWhole,
+    context = contextShown,
+    waitsBeforeLanding = 0,
+  } = wanted;
+  const request = ++lastRequest;
+  const reading = Promise.all([
+    loadOperations().then(({ readReview }) => readReview(ui.state.board.root, taskId, { isWhole, context })),
+    import('../../diff/tools.ts'),
+  ]);
+  const isWanted = (): boolean => request === lastRequest && ui.state.view === 'review';
+  const [review, tools] = await inBackground(ui, 'Reading the diff', reading).catch((error: unknown) => {
+    if (isWanted() && !shown) leaveReview(ui);
+    throw error;
+  });
+  if (!isWanted()) return;
+  const files = tools.parseFiles(review.patch, review.generated);
+  const known = shown ? reviewState.of(ui.state).comments : review.notes.comments;
+  const comments = known.map((comment) => relocated(comment, files, review.version));
+  const marks = shown
+    ? [...reviewState.of(ui.state).read].map((path) => [path, shown.hashes.get(path) ?? ''] as const)
+    : review.notes.read;
+  const read = new Set(marks.filter(([path, hash]) => review.hashes.get(path) === hash).map(([path]) => path));
+  const landsFrom = performance.now() + waitsBeforeLanding;
+  reviewState.update(ui, {
+    review: { ...review, patch: '' },
+    tools,
+    files,
+    comments,
+    read,
+    context,
+    landsFrom,
+    changesAtLoad: ui.state.team.changes.get(taskId),
+  });
+  await loadSelectedTask(ui);
+  if (!shown || shown.isWhole !== review.isWhole) placeCursor(ui);
+}
+
+export async function openReview(ui: Ui, taskId: number, wanted?: Wanted): Promise<void> {
+  const { origin, languages, prefersOneColumn } = reviewState.of(ui.state);
+  const from = ui.state.view === 'review' ? origin : ui.state.view;
+  showView(ui, 'review');
+  reviewState.update(ui, { ...FRESH_REVIEW, taskId, origin: from, languages, prefersOneColumn });
+  await loadReview(ui, wanted);
+}
+
+export function leaveReview(ui: Ui): void {
+  showView(ui, reviewState.of(ui.state).origin);
+}
+
+export async function toggleWhole(ui: Ui): Promise<void> {
+  await loadReview(ui, { isWhole: !reviewState.of(ui.state).review?.isWhole });
+}
+
+export async function stepContext(ui: Ui, key: string): Promise<void> {
+  const context = CONTEXTS[CONTEXTS.indexOf(reviewState.of(ui.state).context) + (key === '-' ? -1 : 1)];
+  if (context) await loadReview(ui, { context });
+}
+
+/** Loads the grammar of a file in sight. The diff is drawn first, and gains its colours a moment later. */
+export function loadColours(ui: Ui): void {
+  const { tools, languages, top } = reviewState.of(ui.state);
+  const inSight = reviewRows(ui.state).slice(top, top + ui.state.size.rows);
+  const paths = new Set(inSight.flatMap((row) => (row.kind === 'code' ? [row.file.path] : [])));
+  const language = [...paths].map((path) => tools?.languageOf(path)).find((each) => each && !languages.has(each.name));
+  if (!tools || !language) return;
+  const use = (): void =>
+    reviewState.update(ui, { languages: new Set(reviewState.of(ui.state).languages).add(language.name) });
+  startJob(ui, 'Colouring', () => tools.loadLanguage(language), use);
+}

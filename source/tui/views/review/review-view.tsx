@@ -1,0 +1,140 @@
+import { Box } from 'ink';
+import type { ReactElement } from 'react';
+import { plural } from '../../../text/numbers.ts';
+import type { Row as PanelRow } from '../../components/panel.tsx';
+import { Panel, panelTitle, scrollNote, selectedRow } from '../../components/panel.tsx';
+import { useDispatch } from '../../components/use-dispatch.ts';
+import { quiet } from '../../content/badges.ts';
+import { countsLine, pathLine } from '../../content/work.ts';
+import { clamp } from '../../state/clamp.ts';
+import { inside } from '../../state/layout.ts';
+import { selectedTask } from '../../state/selection.ts';
+import type { State } from '../../state/state.ts';
+import type { ViewProps } from '../../state/view.ts';
+import type { Mouse } from '../../terminal/parse-input.ts';
+import { wheelTurn } from '../../terminal/parse-input.ts';
+import type { Point } from '../../terminal/screen.ts';
+import { layOutField } from '../../text/field.ts';
+import type { Line } from '../../text/line.ts';
+import { bold, join, lineWidth, muted, span } from '../../text/line.ts';
+import { drawRow, fileEntry } from './draw.ts';
+import { goToFile, pointAtDiff, stepFile } from './moving.ts';
+import { cursorIndex, cursorRow, reviewRows, selectedRange } from './rows.ts';
+import { matchesOf, matchUnderCursor } from './search.ts';
+import { reviewLayout, reviewState } from './state.ts';
+
+function Files({ state, area }: ViewProps): ReactElement {
+  const dispatch = useDispatch();
+  const review = reviewState.of(state);
+  const { files, read } = review;
+  const { width, height } = inside(area);
+  const current = cursorRow(state)?.file;
+  const top = clamp((current ? files.indexOf(current) : 0) - Math.floor(height / 2), 0, files.length - height);
+  const rows = files.slice(top, top + height).map((file) => {
+    const line = fileEntry(file, review, width);
+    return file === current ? { ...selectedRow(line, false), isShaded: true } : { line };
+  });
+  const readCount = files.filter(({ path }) => read.has(path)).length;
+  const point = (mouse: Mouse): void => {
+    const file = files[top + mouse.y];
+    if (review.editing) return;
+    if (wheelTurn(mouse)) dispatch((ui) => stepFile(ui, wheelTurn(mouse) > 0 ? 'J' : 'K'));
+    else if (file && mouse.y >= 0) dispatch((ui) => goToFile(ui, file));
+  };
+  return (
+    <Panel
+      area={area}
+      title={panelTitle('Files', false, files.length)}
+      aside={quiet(readCount > 0 ? `${readCount} read` : '')}
+      foot={scrollNote(top, files.length - top - height)}
+      rows={rows}
+      onMouse={point}
+    />
+  );
+}
+
+function searchLine(state: State, width: number): { line: Line; caret: number } {
+  const { search, isSearching } = reviewState.of(state);
+  const count = matchesOf(state).length;
+  const at = isSearching ? -1 : matchUnderCursor(state);
+  const found = !search.text ? '' : count === 0 ? 'no match' : at >= 0 ? `${at + 1}/${count}` : plural(count, 'line');
+  const { rows, caret } = layOutField(search, Math.floor(width / 2), 1);
+  return { line: [bold('/', 'accent'), span(rows[0]?.text ?? ''), muted(`  ${found}`)], caret: caret.x + 1 };
+}
+
+/** The bottom border says where the cursor is. */
+function placeLine(state: State, width: number): Line {
+  const { files, comments, review, taskId } = reviewState.of(state);
+  const file = cursorRow(state)?.file;
+  const share = Math.round((100 * cursorIndex(state)) / Math.max(1, reviewRows(state).length - 1));
+  const facts = join([
+    comments.length > 0 ? [span(plural(comments.length, 'comment'), 'code')] : [],
+    quiet(file && files.length > 1 ? `${width < 60 ? '' : 'file '}${files.indexOf(file) + 1}/${files.length}` : ''),
+    quiet(review ? `${share}%` : ''),
+  ]);
+  const latest = state.team.changes.get(taskId);
+  const isStale =
+    review && latest && latest.version !== review.version && latest !== reviewState.of(state).changesAtLoad;
+  return isStale ? [bold('The work has changed: r reloads', 'attention')] : facts;
+}
+
+function Diff({ state, area }: ViewProps): ReactElement {
+  const dispatch = useDispatch();
+  const review = reviewState.of(state);
+  const { width, height } = inside(area);
+  const rows = reviewRows(state);
+  const cursor = cursorIndex(state);
+  const [first, last] = selectedRange(state);
+  const shown: PanelRow[] = [];
+  const owners: number[] = [];
+  let caret: Point | undefined;
+  for (let index = review.top; shown.length < height; index++) {
+    const row = rows[index];
+    if (!row) break;
+    const drawn = drawRow(row, review, width);
+    const skipped = index === cursor ? review.skipped : 0;
+    if (drawn.caret) caret = { x: drawn.caret.x, y: Math.min(height - 1, shown.length + drawn.caret.y) };
+    for (const line of drawn.lines.slice(skipped, skipped + height)) {
+      const isSelected = index >= first && index <= last;
+      shown.push(isSelected ? { ...selectedRow(line), ...(review.anchor && { mark: [span('█', 'code')] }) } : { line });
+      owners.push(index);
+    }
+  }
+  if (review.review && review.files.length === 0) shown.push({ line: [muted('No file has changed.')] });
+
+  const task = selectedTask(state);
+  const search = review.isSearching || review.search.text ? searchLine(state, width) : undefined;
+  const topRow = rows[review.top];
+  // Once a file's own heading has scrolled away, the border takes its name over.
+  const file = topRow?.kind === 'entry' || topRow?.kind === 'file' ? undefined : topRow?.file;
+  const aside = join([
+    review.review?.isWhole === false ? [span(width < 60 ? 'new' : 'since your review', 'code')] : [],
+    countsLine(file ? [file] : review.files),
+  ]);
+  const name = file
+    ? pathLine(file.path, width - lineWidth(aside) - 8, { bold: true })
+    : [bold(task?.title ?? 'This task is gone')];
+  return (
+    <Panel
+      area={area}
+      title={[bold(`${review.taskId} `, 'accent'), ...name]}
+      aside={aside}
+      lead={search?.line}
+      foot={state.notice || (search && width < 60) ? [] : placeLine(state, width)}
+      rows={shown}
+      isFocused
+      caret={review.isSearching && search ? { x: search.caret, y: height } : caret}
+      onMouse={(mouse) => dispatch((ui) => pointAtDiff(ui, mouse, owners[mouse.y]))}
+    />
+  );
+}
+
+export function ReviewView({ state }: ViewProps): ReactElement {
+  const { list, diff } = reviewLayout(state);
+  return (
+    <Box>
+      {list && <Files state={state} area={list} />}
+      <Diff state={state} area={diff} />
+    </Box>
+  );
+}

@@ -1,0 +1,74 @@
+import type { DiffFile, DiffLine } from '../../diff/types.ts';
+import { rememberLast } from '../../state/remember.ts';
+import type { State } from '../../state/state.ts';
+import type { Ui } from '../../state/ui.ts';
+import type { KeyPress, Paste } from '../../terminal/parse-input.ts';
+import { editField, fieldOf } from '../../text/field.ts';
+import { LONG_LINE, patternFor } from './draw.ts';
+import { expandLine, moveToId, setFolded } from './moving.ts';
+import { cursorIndex, cursorRow, hasId, lineId, reviewRows } from './rows.ts';
+import { isFolded, reviewState } from './state.ts';
+
+type Match = { file: DiffFile; line: DiffLine };
+
+const allMatches = rememberLast((files: DiffFile[], query: string): Match[] => {
+  const pattern = patternFor(query);
+  const linesOf = (file: DiffFile): DiffLine[] =>
+    file.hunks.flatMap(({ lines }) => lines.filter(({ text }) => text.search(pattern) >= 0));
+  return query ? files.flatMap((file) => linesOf(file).map((line) => ({ file, line }))) : [];
+});
+
+/** In folded files too. */
+export const matchesOf = (state: State): Match[] =>
+  allMatches(reviewState.of(state).files, reviewState.of(state).search.text);
+
+/** Counting from 0, or -1 if the cursor is on none. */
+export function matchUnderCursor(state: State): number {
+  const row = cursorRow(state);
+  return row?.kind === 'code'
+    ? matchesOf(state).findLastIndex(({ line }) => line === row.line || row.sides?.includes(line))
+    : -1;
+}
+
+/** The first match below the cursor, or the number of matches if there is none. */
+function nextMatch(state: State): number {
+  const { files } = reviewState.of(state);
+  const row = reviewRows(state)
+    .slice(0, cursorIndex(state) + 1)
+    .findLast(({ kind }) => kind === 'code' || kind === 'file');
+  const later = new Set(files.slice(row?.file ? files.indexOf(row.file) + 1 : 0));
+  const lines = row?.file?.hunks.flatMap((hunk) => hunk.lines) ?? [];
+  const below = new Set(lines.slice(row?.kind === 'code' ? lines.indexOf(row.line) + 1 : 0));
+  const index = matchesOf(state).findIndex(({ file, line }) => later.has(file) || below.has(line));
+  return index < 0 ? matchesOf(state).length : index;
+}
+
+function showMatch(ui: Ui, index: number): void {
+  const matches = matchesOf(ui.state);
+  const match = matches.at(index % matches.length);
+  if (!match) return;
+  if (isFolded(reviewState.of(ui.state), match.file)) setFolded(ui, match.file, false);
+  if (match.line.text.length > LONG_LINE) expandLine(ui, match.line);
+  moveToId(ui, lineId(match.file, match.line));
+}
+
+export function stepMatch(ui: Ui, key: string): void {
+  const current = matchUnderCursor(ui.state);
+  const row = cursorRow(ui.state);
+  const first = matchesOf(ui.state).findIndex(({ file, line }) => hasId(row, lineId(file, line)));
+  if (key === 'n') showMatch(ui, current >= 0 ? current + 1 : nextMatch(ui.state));
+  else showMatch(ui, (first >= 0 ? first : nextMatch(ui.state)) - 1);
+}
+
+export const startSearch = (ui: Ui): void => reviewState.update(ui, { search: fieldOf(), isSearching: true });
+export const clearSearch = (ui: Ui): void => reviewState.update(ui, { search: fieldOf(), isSearching: false });
+
+export function typeInSearch(ui: Ui, typed: KeyPress | Paste): void {
+  reviewState.update(ui, { search: editField(reviewState.of(ui.state).search, typed, false) });
+}
+
+/** The cursor moves only now, or each letter would unfold whichever file it first matched in. */
+export function finishSearch(ui: Ui): void {
+  reviewState.update(ui, { isSearching: false });
+  if (matchUnderCursor(ui.state) < 0) stepMatch(ui, 'n');
+}

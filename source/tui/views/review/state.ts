@@ -1,0 +1,105 @@
+import type { DraftComment } from '../../../model/review.ts';
+import type { Review } from '../../../operations/review/read-review.ts';
+import type { WorkChanges } from '../../../operations/review/work-status.ts';
+import type { Sides } from '../../diff/pairs.ts';
+import type * as Tools from '../../diff/tools.ts';
+import type { DiffFile, DiffLine, Hunk } from '../../diff/types.ts';
+import type { Area } from '../../state/layout.ts';
+import { bodyArea } from '../../state/layout.ts';
+import { createSlice } from '../../state/slice.ts';
+import type { State } from '../../state/state.ts';
+import type { List } from '../../state/view.ts';
+import type { Field } from '../../text/field.ts';
+import { fieldOf } from '../../text/field.ts';
+import type { Line } from '../../text/line.ts';
+
+export type Row = { id: string; file?: DiffFile } & (
+  | { kind: 'text'; line: Line }
+  | { kind: 'entry' | 'file'; file: DiffFile }
+  | { kind: 'hunk'; file: DiffFile; hunk: Hunk }
+  /** Side by side, a row holds two lines, and answers to the ID of either. */
+  | { kind: 'code'; file: DiffFile; hunk: Hunk; line: DiffLine; sides?: Sides; otherId?: string }
+  | { kind: 'comment'; comment: DraftComment; isPlaced: boolean }
+);
+
+export type ReviewState = {
+  taskId: number;
+  /** The view that Esc goes back to. */
+  origin: string;
+  /** These three are missing until git has answered. */
+  review: Review | undefined;
+  tools: typeof Tools | undefined;
+  files: DiffFile[];
+  /** Before this time, `y` is too early to be meant for what is on the screen. */
+  landsFrom: number;
+  /** What the board knew of the work when the diff was read. Anything newer that differs makes the diff stale. */
+  changesAtLoad: WorkChanges | undefined;
+  context: number;
+  prefersOneColumn: boolean;
+  comments: DraftComment[];
+  read: ReadonlySet<string>;
+  /** By path, where the person has overruled how a file starts. */
+  folds: ReadonlyMap<string, boolean>;
+  /** Very long lines that are shown in full. */
+  expanded: ReadonlySet<DiffLine>;
+  /** The grammars that have been loaded. */
+  languages: ReadonlySet<string>;
+  cursor: { id: string; index: number };
+  /** The first row in sight, and how many of its lines are scrolled away, if it is taller than the screen. */
+  top: number;
+  skipped: number;
+  /** The ID of the row where a range starts. */
+  anchor: string | undefined;
+  editing: { id: string; field: Field } | undefined;
+  search: Field;
+  isSearching: boolean;
+};
+
+export const FRESH_REVIEW: ReviewState = {
+  taskId: 0,
+  origin: 'board',
+  review: undefined,
+  tools: undefined,
+  files: [],
+  landsFrom: 0,
+  changesAtLoad: undefined,
+  context: 3,
+  prefersOneColumn: false,
+  comments: [],
+  read: new Set(),
+  folds: new Map(),
+  expanded: new Set(),
+  languages: new Set(),
+  cursor: { id: '', index: 0 },
+  top: 0,
+  skipped: 0,
+  anchor: undefined,
+  editing: undefined,
+  search: fieldOf(),
+  isSearching: false,
+};
+
+export const reviewState = createSlice(FRESH_REVIEW);
+
+/** Its one item makes the task under review the selected task, for the keys that all views share. */
+export const REVIEWED_TASK: List = { name: 'review', items: (state) => [{ id: reviewState.of(state).taskId }] };
+
+export function isFolded({ folds, read }: Pick<ReviewState, 'folds' | 'read'>, { path, noise }: DiffFile): boolean {
+  return folds.get(path) ?? (noise !== undefined || read.has(path));
+}
+
+const FILE_LIST_FROM = 120;
+export const SIDE_BY_SIDE_FROM = 160;
+/** Below this, two columns need the room more than the list of files does. */
+const BOTH_FROM = 190;
+
+export function reviewLayout(state: State): { list: Area | undefined; diff: Area; isSideBySide: boolean } {
+  const { width, height } = bodyArea(state);
+  const isSideBySide = width >= SIDE_BY_SIDE_FROM && !reviewState.of(state).prefersOneColumn;
+  const listWidth = width >= (isSideBySide ? BOTH_FROM : FILE_LIST_FROM) ? 34 : 0;
+  return {
+    list: listWidth > 0 ? { width: listWidth, height } : undefined,
+    diff: { width: width - listWidth, height },
+    isSideBySide,
+  };
+}
