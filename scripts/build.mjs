@@ -58,7 +58,6 @@ function copyBinaries() {
 const shared = {
   cwd: root,
   platform: 'node',
-  external: ['react-devtools-core'],
   // A library that isn't installed would be left out of the bundle with only a warning.
   onLog: (level, log, report) => report(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log),
   // yaml's browser build is the same library as ES modules, which lets the bundler drop what is unused.
@@ -70,23 +69,44 @@ const shared = {
   },
 };
 
-/** Ink needs top-level await, so the interactive board is an ES module bundle of its own. */
+/** CommonJS starts sooner than an ES module, and the launcher can load it with saved bytecode. */
+const COMMONJS = { dir: dist, format: 'cjs', strict: true, minify: true, dynamicImportInCjs: false };
+
+/**
+ * CommonJS has no top-level await. Ink uses it for React's dev tools, which are left out, and Yoga for its WebAssembly,
+ * which the board's entry awaits instead. Ink first touches Yoga when it renders.
+ */
+const withoutTopLevelAwait = {
+  name: 'without-top-level-await',
+  resolveId: (id) => (id === 'board-entry' ? id : undefined),
+  load(id) {
+    if (id === 'board-entry')
+      return `import { ready } from 'yoga-layout';
+        import { openBoard as open } from ${JSON.stringify(path.join(root, 'source/tui/open-board.tsx'))};
+        export const openBoard = async (options) => { await ready; return open(options); };`;
+    if (!/yoga-layout[\\/]dist[\\/]src[\\/]index\.js$/.test(id)) return undefined;
+    return `import { loadYoga } from './load.js';
+      let Yoga;
+      export const ready = loadYoga().then((loaded) => { Yoga = loaded; });
+      export { Yoga as default };`;
+  },
+  transform: (code, id) =>
+    /[\\/]ink[\\/]build[\\/]reconciler\.js$/.test(id)
+      ? code
+          .replaceAll('isDev()', 'false')
+          .replace(/await (import\('\.\/devtools\.js'\)|loadPackageJson\(\))/g, 'undefined')
+      : undefined,
+};
+
+/** A bundle of its own, so that what the board shares with the commands doesn't split their chunks further. */
 function buildBoard() {
-  const bridge = "exports.openBoard = async (options) => (await import('./board.mjs')).openBoard(options);\n";
-  fs.writeFileSync(path.join(dist, 'open-board.cjs'), bridge);
   return build({
     ...shared,
-    input: { board: 'source/tui/open-board.tsx' },
-    plugins: [lockAddon, steadyYamlState],
+    input: { board: 'board-entry' },
+    plugins: [withoutTopLevelAwait, lockAddon, steadyYamlState],
     // Yoga would fetch its own inlined WebAssembly, and loading Node's HTTP client for that costs a tenth of the start.
     transform: { ...shared.transform, define: { ...shared.transform.define, fetch: 'undefined' } },
-    output: {
-      dir: dist,
-      format: 'esm',
-      minify: true,
-      entryFileNames: '[name].mjs',
-      chunkFileNames: 'board-[name].mjs',
-    },
+    output: { ...COMMONJS, entryFileNames: 'open-board.cjs', chunkFileNames: 'board-[name].cjs' },
   });
 }
 
@@ -105,7 +125,6 @@ const CHUNKS = {
   write: ['operations/tasks/content', 'operations/tasks/lanes', 'operations/tasks/conditions'],
 };
 
-/** CommonJS starts sooner than an ES module. */
 function buildCommands() {
   const groups = Object.entries(CHUNKS).map(([name, modules]) => ({
     name,
@@ -116,11 +135,7 @@ function buildCommands() {
     input: { cli: 'source/cli.ts' },
     plugins: [boardBridge, lockAddon, steadyYamlState],
     output: {
-      dir: dist,
-      format: 'cjs',
-      strict: true,
-      minify: true,
-      dynamicImportInCjs: false,
+      ...COMMONJS,
       entryFileNames: '[name].cjs',
       chunkFileNames: '[name].cjs',
       codeSplitting: { groups },

@@ -27,8 +27,7 @@ function bytecodeOf(file) {
 }
 
 function load(name) {
-  // A plain script can't `import()`, which is all that the bridge to the interactive board does.
-  if (!name.endsWith('.cjs') || name === './open-board.cjs') return require(name);
+  if (!name.endsWith('.cjs')) return require(name);
   if (!chunks.has(name)) {
     const filename = __dirname + name.slice(1);
     const code = `(function(exports,require,module,__filename,__dirname){${fs.readFileSync(filename, 'utf8')}\n})`;

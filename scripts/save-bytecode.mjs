@@ -33,6 +33,8 @@ export function saveBytecode(command) {
     // The ceiling and --board keep a checkout around the temporary folder out of it.
     for (const args of WARM_UP)
       execFileSync(process.execPath, [command, ...args, '--board', cwd], { cwd, env, input: '{"session_id":"build"}' });
+    const terminal = path.join(import.meta.dirname, 'stand-in-terminal.cjs');
+    execFileSync(process.execPath, ['--require', terminal, command, '--board', cwd], { cwd, env, timeout: 120_000 });
   } finally {
     fs.rmSync(cwd, { recursive: true, force: true });
   }

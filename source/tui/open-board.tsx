@@ -1,4 +1,3 @@
-import v8 from 'node:v8';
 import { render } from 'ink';
 import { checkBranch, welcome } from './actions/boards.ts';
 import { loadOperations } from './actions/changes.ts';
@@ -18,10 +17,16 @@ const KEEP_MILLISECONDS = 2000;
 
 const windowSize = (): Size => ({ columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 });
 
+/**
+ * Each update replaces a large board, and by default the heap would grow to four times what is live. This comes after
+ * start-up, because V8 refuses saved bytecode once a flag has changed.
+ */
+async function limitHeapGrowth(): Promise<void> {
+  (await import('node:v8')).default.setFlagsFromString('--heap-growing-percent=30');
+}
+
 /** Runs the interactive board until the person or a signal ends it. The terminal is restored by then. */
 export async function openBoard(options: BoardOptions): Promise<void> {
-  // Each update replaces a large board, and by default the heap would grow to four times what is live.
-  v8.setFlagsFromString('--heap-growing-percent=30');
   const terminal = new Terminal();
   const { screen } = terminal;
   const ending = new AbortController();
@@ -76,6 +81,7 @@ export async function openBoard(options: BoardOptions): Promise<void> {
     // Queued ahead of any key, yet loading only starts once the first frame is out.
     ui.run(async () => {
       terminal.setPreferences((await loadOperations()).readPreferences());
+      await limitHeapGrowth();
       if (options.root && !options.isDemo) await welcome(ui);
     });
     await Promise.race([ended, ink.waitUntilExit()]);
