@@ -42,6 +42,7 @@ function taskOf(item: BatchItem, ids: number[], board: StoredBoard, context: Con
   return createTask(ids[item.index] ?? 0, context, {
     ...item.task,
     epicId: typeof epicId === 'string' ? existingEpicId(board, epicId) : null,
+    review: item.task.review ?? board.settings.review,
     dependsOn: [...dependsOn, ...item.waitsFor.flatMap((index) => ids[index] ?? [])],
   });
 }

@@ -35,6 +35,11 @@ test('what is shared replaces a value and adds to a list', async () => {
   expect(await add(shop(), batch, shared)).toMatchObject([{ isDraft: true, labels: ['own', 'plan'], review: true }]);
 });
 
+test("an item that says nothing of review takes the board's default", async () => {
+  const batch = [{ title: 'One' }, { title: 'Two', review: false }];
+  expect(await add(boardProject({ review: true }), batch)).toMatchObject([{ review: true }, { review: false }]);
+});
+
 test('an ID that a task already names is skipped', async () => {
   const project = shop();
   project.writeTask(2, { dependsOn: [3] });
