@@ -4,7 +4,7 @@ import type { Values } from './document.ts';
 
 export type Condensed = { yaml: string; before: Values; after: Values; restore: (yaml: string) => string };
 
-const LONG = 2000;
+const LONG = 150;
 const MARK = `aside-${Math.random().toString(36).slice(2)}-`;
 const PLACEHOLDER = new RegExp(`(?<=^|\\n)[^\\n]*#${MARK}(\\d+)\\r?\\n`, 'g');
 

@@ -33,10 +33,12 @@ export class Outcome {
       create();
     } catch (error) {
       if (!isBoardError(error) || error.code !== 'invalid_value') throw error;
+      if (!this.refused.has(planned)) this.warnings.push(skippedAt(planned.place, error.message));
       this.refused.add(planned);
-      this.warnings.push(skippedAt(planned.place, error.message));
       return;
     }
+    // A write that lost its lock is made again, and must not warn twice.
+    if (this.created.has(planned)) return;
     this.created.add(planned);
     const lost = planned.dependsOn.filter((dependency) => this.refused.has(dependency));
     const ofLost = lost.map(

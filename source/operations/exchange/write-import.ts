@@ -12,6 +12,8 @@ import { idChooser, keepsIds, Outcome, refuseHiddenImports } from './import-outc
 
 export type OnProgress = (done: number, total: number) => void;
 
+/** Their files are synced together. */
+const TASKS_AT_ONCE = 200;
 const TURN_MS = 700;
 /** Longer than a waiting writer sleeps between two tries for the lock. */
 const PAUSE_MS = 50;
@@ -45,7 +47,7 @@ export async function writeImport(root: string, plan: ImportPlan, onProgress?: O
   const epicOf = new Map(plan.epics.flatMap((epic) => epic.members.map((member) => [member, epic] as const)));
   let done = 0;
 
-  function takeTurn(transaction: Transaction): ImportReport | undefined {
+  async function takeTurn(transaction: Transaction): Promise<ImportReport | undefined> {
     const { board } = transaction;
     refuseHiddenImports(board, plan.tool);
     // Matched afresh in each turn, since another import of the same source may be running.
@@ -61,24 +63,30 @@ export async function writeImport(root: string, plan: ImportPlan, onProgress?: O
       if (Date.now() > end) return undefined;
       placed.set(epic, place(epic));
     }
-    for (const planned of plan.tasks.slice(done)) {
+    while (done < plan.tasks.length) {
       if (Date.now() > end) return undefined;
-      const epic = epicOf.get(planned);
-      if (!ids.has(planned)) {
-        outcome.attempt(planned, () => {
-          const created = transaction.createTask((next) => ({
-            ...planned.task,
-            id: chooseId(planned.task.id, next),
-            epicId: (epic && placed.get(epic)) ?? null,
-            dependsOn: planned.dependsOn.flatMap((dependency) => ids.get(dependency) ?? []),
-          }));
-          ids.set(planned, created.id);
-        });
+      // Groups grow with what is done, so that an interrupted import has at most a quarter of its work to do again.
+      const group = plan.tasks.slice(done, done + Math.max(1, Math.min(TASKS_AT_ONCE, Math.floor(done / 4))));
+      await transaction.createTasks((create) => {
+        for (const planned of group.filter((each) => !ids.has(each))) {
+          const epic = epicOf.get(planned);
+          outcome.attempt(planned, () => {
+            const created = create((next) => ({
+              ...planned.task,
+              id: chooseId(planned.task.id, next),
+              epicId: (epic && placed.get(epic)) ?? null,
+              dependsOn: planned.dependsOn.flatMap((dependency) => ids.get(dependency) ?? []),
+            }));
+            ids.set(planned, created.id);
+          });
+        }
+      });
+      for (const planned of group) {
+        const id = ids.get(planned);
+        if (id) copyAssets(transaction, planned, id, outcome.warnings);
+        done++;
+        onProgress?.(done, plan.tasks.length);
       }
-      const id = ids.get(planned);
-      if (id) copyAssets(transaction, planned, id, outcome.warnings);
-      done++;
-      onProgress?.(done, plan.tasks.length);
     }
     writeOrder(transaction, plan, ids, placed, outcome.created.size > 0);
     return outcome.report(ids, board.tasks);
