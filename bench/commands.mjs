@@ -43,6 +43,7 @@ const CASES = [
     args: () => ['search', 'needle'],
     peer: () => ['search', 'needle', '--plain'],
   },
+  { name: "`search`, a match in every task's history", targets: [5, 20], args: () => ['search', 'looked', 'at'] },
   {
     name: '`add`',
     targets: [4.5, 7],
@@ -58,6 +59,7 @@ const CASES = [
   { name: '`history add`', targets: [4.5, 7], args: (run) => ['history', 'add', 10, '--reason', `Note ${run}`] },
   {
     name: '`hook --live`, after a change',
+    targets: [2.8, 6],
     args: () => LIVE_HOOK,
     input: EVENT,
     before: (cwd, run) => agboard(cwd, 'edit', 15, '--title', `Title ${run}`),

@@ -4,7 +4,7 @@ import { generateBoard } from './generate.mjs';
 import { COMMAND, newFolder, printHead, printRow, time } from './measure.mjs';
 
 const CALLS = 100;
-const TARGET_BYTES = 10_000;
+const TARGET_BYTES = 5000;
 const QUESTION = JSON.stringify({
   question: 'Keep the orders from before 2024?',
   choices: [

@@ -92,7 +92,7 @@ async function benchFirstFrame(cwd, size, rounds) {
     await close(terminal);
     return milliseconds;
   });
-  printRow(`First frame at ${size.toLocaleString('en-US')} tasks, × bare Node`, judged(ratio, size === 1000 ? 12 : 16));
+  printRow(`First frame at ${size.toLocaleString('en-US')} tasks, × bare Node`, judged(ratio, size === 1000 ? 6 : 8));
 }
 
 async function benchOpenBoard(cwd) {

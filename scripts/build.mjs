@@ -120,7 +120,8 @@ const CHUNKS = {
   core: ['cli/dispatch', 'commands/catalog', 'commands/protocol/hook'],
   lists: ['operations/reading/lists', 'model/views'],
   text: ['commands/display/task-lists', 'store/task-text'],
-  reindex: ['store/index/rebuild'],
+  // The hook takes a lock to save what it has told, which must not load all that writes a task.
+  reindex: ['store/index/rebuild', 'store/writing/lock'],
   read: ['store/index/digest', 'operations/reading/show'],
   write: ['operations/tasks/content', 'operations/tasks/lanes', 'operations/tasks/conditions'],
 };

@@ -54,6 +54,11 @@ export function isHeld(task: Pick<Task, 'claimedBy' | 'agentStatus'>): boolean {
   return task.claimedBy !== null || task.agentStatus === 'running';
 }
 
+/** A person has answered or commented on it. */
+export function hasMessages({ answerMarks, commentMarks }: TaskSummary): boolean {
+  return answerMarks.length + commentMarks.length > 0;
+}
+
 export function hasMetAllConditions({ acceptance }: TaskSummary): boolean {
   return acceptance.total > 0 && acceptance.done === acceptance.total;
 }

@@ -37,11 +37,12 @@ export function readLocal(root: string, name: string): Buffer | undefined {
 }
 
 /** Replaces the file whole, without a sync, and says whether that worked. */
-export function saveLocal(root: string, name: string, content: string | Buffer): boolean {
+export function saveLocal(root: string, name: string, content: string | Buffer | Buffer[]): boolean {
   const temporary = path.join(root, LOCAL, SAVING_PREFIX + Math.random().toString(36).slice(2));
   try {
     const folder = ensureLocalFolder(root, path.dirname(name));
-    fs.writeFileSync(temporary, content, { flag: 'wx' });
+    for (const [at, part] of [content].flat().entries())
+      fs.writeFileSync(temporary, part, { flag: at === 0 ? 'wx' : 'a' });
     fs.renameSync(temporary, path.join(folder, path.basename(name)));
     return true;
   } catch {

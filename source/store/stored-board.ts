@@ -3,11 +3,11 @@ import type { Board, BoardSettings, Problem } from '../model/board.ts';
 import { countedId, refuseLaterFormat } from '../model/board.ts';
 import { type EpicSummary, epicDefaults } from '../model/epic.ts';
 import { listedFirst } from '../model/order.ts';
-import { isOpen, type TaskSummary } from '../model/summary.ts';
+import { hasMessages, isOpen, type TaskSummary } from '../model/summary.ts';
 import { BoardFileError, boardGone } from './board-errors.ts';
 import { countOf, fileAt, firstTaskPosition, taskIdAt, taskPosition } from './index/inventory.ts';
 import type { Refreshed } from './index/refresh.ts';
-import { digestAt, hashOfRow, type Index, isAtRest, once } from './index/rows.ts';
+import { digestAt, hashOfRow, type Index, isAtRest, mayHaveMessages, once } from './index/rows.ts';
 import { keptPlaceOf } from './kept/folder.ts';
 
 /** A board as its index has it. Done and archived tasks, the version and the problems are worked out on first use. */
@@ -101,6 +101,17 @@ export class StoredBoard implements Board {
   taskOf(id: number): TaskSummary | undefined {
     const task = digestAt(this.index, taskPosition(this.index, id))?.task;
     return task && this.placed(task);
+  }
+
+  /** By ID and as they were read, without the cost of `tasks`. */
+  tasksWithMessages(): TaskSummary[] {
+    const rows = this.index.rows() ?? [];
+    const tasks: TaskSummary[] = [];
+    for (let position = firstTaskPosition(this.index); position < countOf(this.index); position++) {
+      const task = mayHaveMessages(rows[position] ?? '') && digestAt(this.index, position)?.task;
+      if (task && hasMessages(task)) tasks.push(this.placed(task));
+    }
+    return tasks;
   }
 
   hashOf(id: number): string {

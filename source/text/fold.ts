@@ -13,5 +13,7 @@ function foldRun(run: string): string {
 
 /** The form in which search compares: letter case, accents and full-width forms don't matter. */
 export function foldForSearch(text: string): string {
-  return text.replace(/[\u0080-\uffff]+/g, foldRun).toLowerCase();
+  // Counting bytes tells ASCII many times sooner than a pattern does.
+  const isAscii = Buffer.byteLength(text) === text.length;
+  return (isAscii ? text : text.replace(/[\u0080-\uffff]+/g, foldRun)).toLowerCase();
 }

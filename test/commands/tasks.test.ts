@@ -36,6 +36,7 @@ describe('add', () => {
       taskStatusChangedAt: null,
       archivedAt: null,
       onboardingSample: null,
+      owner: null,
       source: null,
       body: '',
       acceptanceError: false,
@@ -119,9 +120,9 @@ Answers
   → 2024 — From May
 
 History
-  ${EARLIER} human    Two
+  2026-01-02 03:04 human    Two
     lines
-  ${EARLIER} builder  Asked: Keep the old orders?`);
+  2026-01-02 03:04 builder  Asked: Keep the old orders?`);
 });
 
 describe('edit', () => {

@@ -11,7 +11,7 @@ export function paint(style: Style, text: string): string {
 export const PAINT_CODE = /(\u001b\[\d+m)/g;
 
 export function unpainted(text: string): string {
-  return text.replace(PAINT_CODE, '');
+  return text.includes('\u001b') ? text.replace(PAINT_CODE, '') : text;
 }
 
 /** Joins the sections that have something to say, with a blank line between them. */

@@ -8,10 +8,10 @@ import type { TaskSummary } from '../../model/summary.ts';
 import type { Lane } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';
 import type { ReadOptions } from '../../store/index/refresh.ts';
-import { readBoard } from '../../store/read-board.ts';
+import { readBoard, type StoredBoard } from '../../store/read-board.ts';
 import { existingEpicId } from '../references.ts';
 
-export { readBoard };
+export { readBoard, type StoredBoard };
 
 type ListRequest = Pick<TaskFilter, 'lane' | 'state' | 'labels' | 'assignee' | 'owner'> & {
   /** As it was typed. */

@@ -41,5 +41,5 @@ export function saveIndex(
   const prefix = Buffer.alloc(PREFIX_BYTES);
   prefix.writeUInt32LE(crc32(head));
   prefix.writeUInt32LE(head.length, 4);
-  saveLocal(root, 'index', Buffer.concat([prefix, head, body]));
+  saveLocal(root, 'index', [prefix, head, body]);
 }

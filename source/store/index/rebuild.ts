@@ -4,13 +4,15 @@ import { FileFault, faultOf } from '../../format/frontmatter/fault.ts';
 import { readRegularFile } from '../files.ts';
 import { CHANGE_TIME, countOf, fileAt, isTooFresh, positionIn, SIZE, STAMP_LENGTH } from './inventory.ts';
 import type { Listing } from './listing.ts';
-import { findReferenceProblems } from './references.ts';
+import { findReferenceProblems, keepsReferenceProblems } from './references.ts';
 import { formatRow, HASH_LENGTH, hashOfRow, type Index, once } from './rows.ts';
 
 export function hashOf(content: Buffer | string): string {
   return digestOf('sha256', content).slice(0, HASH_LENGTH);
 }
 
+/** Past this, checking each change against the old problems could cost more than finding them anew. */
+const FEW_CHANGES = 50;
 const UNREADABLE = '?'.repeat(HASH_LENGTH);
 
 function isSameStamp(left: Float64Array, leftAt: number, right: Float64Array, rightAt: number): boolean {
@@ -39,6 +41,8 @@ export async function rebuildIndex(
   let parser: typeof import('./digest.ts') | undefined;
   let filesRead = 0;
   let isComplete = true;
+  const changed: number[] = [];
+  let oldFilesSeen = 0;
   let isSameContent = old !== undefined && countOf(old) === count;
 
   for (let position = 0; position < count; position++) {
@@ -71,6 +75,8 @@ export async function rebuildIndex(
     if (!isTrusted) stamps.fill(0, at, at + STAMP_LENGTH);
     if (row && row === oldRow) digests[position] = old?.digests[place];
     isSameContent &&= row === oldRow && place === position;
+    if (row !== oldRow) changed.push(position);
+    if (place >= 0) oldFilesSeen++;
     rows[position] = row;
   }
 
@@ -85,6 +91,10 @@ export async function rebuildIndex(
     version: once(() => versionOf(listing, rows)),
     referenceProblems: once(() => findReferenceProblems(index)),
   };
+  const hasFewChanges = old && !known && oldFilesSeen === countOf(old) && changed.length <= FEW_CHANGES;
+  if (hasFewChanges && keepsReferenceProblems(index, old, changed)) {
+    index.referenceProblems = old.referenceProblems;
+  }
   return {
     index: known ? { ...index, version: known.version, referenceProblems: known.referenceProblems } : index,
     filesRead,

@@ -7,6 +7,29 @@ import { digestAt, type Index } from './rows.ts';
 
 const CYCLES_SPELLED_OUT = 10;
 
+/** Whether the task at `position`, which is changed or new, leaves the problems as they were in `old`. */
+function keepsProblems(index: Index, old: Index, position: number): boolean {
+  const { task, lines } = digestAt(index, position) ?? {};
+  if (!task) return false;
+  const problems = old.referenceProblems();
+  const place = taskPosition(old, task.id);
+  if (old.rows()?.[place]) {
+    const { task: before, lines: linesBefore } = digestAt(old, place) ?? {};
+    const isSameLines =
+      String(lines) === String(linesBefore) || !problems.some(({ file }) => file === taskFile(task.id));
+    return before?.epicId === task.epicId && String(before.dependsOn) === String(task.dependsOn) && isSameLines;
+  }
+  // With no dependency amiss, no task named the new one, so it can't be part of a cycle.
+  const hasEpic = task.epicId === null || Boolean(old.rows()?.[old.epicIds.indexOf(task.epicId) + 1 || -1]);
+  const hasDependencies = task.dependsOn.every((id) => old.rows()?.[taskPosition(old, id)]);
+  return hasEpic && hasDependencies && !problems.some(({ field }) => field === 'dependsOn');
+}
+
+/** Most changes touch no reference, and then no other task need be parsed. `changed` has the positions of new rows. */
+export function keepsReferenceProblems(index: Index, old: Index, changed: number[]): boolean {
+  return changed.every((position) => keepsProblems(index, old, position));
+}
+
 export function findReferenceProblems(index: Index): Problem[] {
   const rows = index.rows() ?? [];
   const epicIds = new Set(index.epicIds.filter((_, at) => rows[at + 1]));

@@ -3,7 +3,8 @@
 import type { Fault } from '../../format/frontmatter/fault.ts';
 import type { BoardSettings, Problem } from '../../model/board.ts';
 import type { EpicSummary } from '../../model/epic.ts';
-import { isOpen, type TaskSummary } from '../../model/summary.ts';
+import { hasMessages, isOpen, summarize, type TaskSummary } from '../../model/summary.ts';
+import { TASK_DEFAULTS } from '../../model/task.ts';
 import { unicodeEscape } from '../../text/escape.ts';
 import type { Inventory } from './inventory.ts';
 
@@ -28,26 +29,59 @@ export type Index = Inventory & {
 };
 
 export const HASH_LENGTH = 32;
+/** The character after the hash tells, without parsing, whether a command needs the row. */
+const IN_USE = '+';
 const AT_REST = '-';
+const AT_REST_WITH_MESSAGES = '=';
 
 /** One byte a character, so that thousands of rows turn into text at the speed of a copy. */
 export function asciiJson(value: unknown): string {
   return JSON.stringify(value).replace(/[\u0080-\uffff]/g, unicodeEscape);
 }
 
+function kindOf({ task, faults }: Digest): string {
+  if (!task || faults || isOpen(task) || task.branch) return IN_USE;
+  return hasMessages(task) ? AT_REST_WITH_MESSAGES : AT_REST;
+}
+
+/** A row leaves out the keys that it shares with this, which halves the index. Its empty lists are shared, so frozen. */
+const blankTask = once((): TaskSummary => {
+  const blank = summarize({ ...TASK_DEFAULTS, id: 0, body: '', acceptanceError: false });
+  for (const value of Object.values(blank)) Object.freeze(value);
+  return blank;
+});
+
+function withoutBlanks(task: TaskSummary): Record<string, unknown> {
+  const blank: Record<string, unknown> = blankTask();
+  const isEmptyList = (value: unknown): boolean => Array.isArray(value) && value.length === 0;
+  const short: Record<string, unknown> = {};
+  for (const [key, value] of Object.entries(task)) {
+    if (value !== blank[key] && !(isEmptyList(value) && isEmptyList(blank[key]))) short[key] = value;
+  }
+  return short;
+}
+
+function parseRow(row: string): Digest {
+  const digest: Digest = JSON.parse(row.slice(HASH_LENGTH + 1));
+  if (digest.task) digest.task = { ...blankTask(), ...digest.task };
+  return digest;
+}
+
 export function formatRow(hash: string, digest: Digest): string {
-  const isAtRest = digest.task && !digest.faults && !isOpen(digest.task) && !digest.task.branch;
-  return `${hash}${isAtRest ? AT_REST : '+'}${asciiJson(digest)}`;
+  const short = digest.task ? { ...digest, task: withoutBlanks(digest.task) } : digest;
+  return `${hash}${kindOf(digest)}${asciiJson(short)}`;
 }
 
 export const hashOfRow = (row: string): string => row.slice(0, HASH_LENGTH);
 
 /** A sound task that is Done or archived, with no branch. Most of a board is, and most commands never look at those. */
-export const isAtRest = (row: string): boolean => row[HASH_LENGTH] === AT_REST;
+export const isAtRest = (row: string): boolean => row !== '' && row[HASH_LENGTH] !== IN_USE;
+
+export const mayHaveMessages = (row: string): boolean => row[HASH_LENGTH] !== AT_REST;
 
 export function digestAt(index: Index, position: number): Digest | undefined {
   const row = index.rows()?.[position];
-  if (row) index.digests[position] ??= JSON.parse(row.slice(HASH_LENGTH + 1));
+  if (row) index.digests[position] ??= parseRow(row);
   return index.digests[position];
 }
 

@@ -1,7 +1,7 @@
-import type { Board } from '../../../model/board.ts';
 import type { ProgressTable } from '../../../model/progress.ts';
 import { readyTasks } from '../../../model/readiness.ts';
 import { renumberedTasks } from '../../../operations/claims/renumbered.ts';
+import type { StoredBoard } from '../../../operations/reading/lists.ts';
 import { Budget, CONTEXT_BYTES, tagged } from './budget.ts';
 import { checksum, headingsOf, type Knowledge, type Row, rowsOf } from './knowledge.ts';
 import { newMessages } from './messages.ts';
@@ -13,15 +13,15 @@ const UNREAD_SHOWN = 40;
 /** For the keys, the cursor, `next`, and the account of what was left out. */
 const FRAME_BYTES = 1400;
 
-function whyLeft(board: Board, id: number): Departure['why'] {
-  const task = board.tasks.get(id);
+function whyLeft(board: StoredBoard, id: number): Departure['why'] {
+  const task = board.taskOf(id);
   if (!task || task.isSample) return board.unreadable.has(id) ? 'unreadable' : 'removed';
   if (task.archivedAt) return 'archived';
   return task.taskStatus === 'done' ? 'done' : 'pending';
 }
 
 /** A Pending task is not in the table, but the agent that waits on it must hear if it is called off. */
-function departures(board: Board, before: Knowledge, listed: Set<number>): Departure[] {
+function departures(board: StoredBoard, before: Knowledge, listed: Set<number>): Departure[] {
   const wasListed = new Set(before.rows.map(([id]) => id));
   return [...new Set([...before.doing, ...wasListed])]
     .filter((id) => !listed.has(id))
@@ -37,7 +37,8 @@ function isReordered(before: Map<number, number>, listed: Set<number>): boolean 
 /** Undefined if the board changed only in ways that the table doesn't show, such as an agent's note. */
 export async function changesSince(
   before: Knowledge,
-  board: Board,
+  now: Knowledge,
+  board: StoredBoard,
   table: ProgressTable,
   agent: string,
 ): Promise<string | undefined> {
@@ -57,7 +58,9 @@ export async function changesSince(
     answers,
     comments,
     left: departures(board, before, listed),
-    changed: rows.filter((row) => knownRows.get(row.id) !== checksum(row)).sort((a, b) => urgency(b) - urgency(a)),
+    changed: rows
+      .filter(({ id }, at) => knownRows.get(id) !== now.rows[at]?.[1])
+      .sort((a, b) => urgency(b) - urgency(a)),
     problems: board.problems.filter(isNew),
     epics: headingsOf(table).filter(isNew),
   };

@@ -17,10 +17,10 @@ export async function liveContext(event: HookEvent, request: LiveRequest): Promi
   // An agent that was told to stop must hear that the board is back.
   const hasFailed = failure.mark() !== undefined;
   const startsOver = hasFailed || event.name === 'SessionStart';
-  if (!startsOver && memory.mark() === (await withinDeadline((reading) => readVersion(request.root, reading))))
-    return undefined;
+  const mark = startsOver ? undefined : memory.mark();
+  if (mark && mark === (await withinDeadline((reading) => readVersion(request.root, reading)))) return undefined;
   const { tellNews } = await import('./news.ts');
-  const context = await tellNews(event, request, memory, startsOver);
+  const context = await tellNews(event, request, memory, { startsOver, listedAfter: mark });
   if (hasFailed) failure.remove();
   return context;
 }

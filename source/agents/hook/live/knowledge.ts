@@ -1,7 +1,7 @@
 // What a conversation knows of the board, in the form that is kept between calls.
 import { crc32 } from 'node:zlib';
-import type { Board } from '../../../model/board.ts';
 import type { ProgressEpic, ProgressRow, ProgressTable } from '../../../model/progress.ts';
+import type { StoredBoard } from '../../../operations/reading/lists.ts';
 
 export type Row = ProgressRow & { epicId: string | null };
 type EpicHeading = Omit<ProgressEpic, 'tasks'>;
@@ -20,10 +20,13 @@ export type Knowledge = {
 
 export const checksum = (value: unknown): number => crc32(JSON.stringify(value));
 
+/** Not a spread, which on Node 20 would give each of thousands of rows a hidden class of its own. */
+const inEpic = (row: ProgressRow, epicId: string | null): Row => Object.assign({}, row, { epicId });
+
 export function rowsOf(table: ProgressTable): Row[] {
   return [
-    ...table.epics.flatMap((epic) => epic.tasks.map((row) => ({ ...row, epicId: epic.id }))),
-    ...table.unassigned.map((row) => ({ ...row, epicId: null })),
+    ...table.epics.flatMap((epic) => epic.tasks.map((row) => inEpic(row, epic.id))),
+    ...table.unassigned.map((row) => inEpic(row, null)),
     ...(table.pending ?? []),
   ];
 }
@@ -32,20 +35,17 @@ export function headingsOf(table: ProgressTable): EpicHeading[] {
   return table.epics.map(({ tasks: _tasks, ...heading }) => heading);
 }
 
-export function knowledgeOf(board: Board, table: ProgressTable, earlier: Knowledge | undefined): Knowledge {
+export function knowledgeOf(board: StoredBoard, table: ProgressTable, earlier: Knowledge | undefined): Knowledge {
   // What is away for a while, in a broken file or during a rebase, must not come back as news.
   const heard: Heard = { ...earlier?.heard };
-  const doing: number[] = [];
-  for (const { id, answerMarks, commentMarks, taskStatus, archivedAt, isSample } of board.tasks.values()) {
-    if (answerMarks.length + commentMarks.length > 0)
-      heard[id] = [...new Set([...(heard[id] ?? []), ...answerMarks, ...commentMarks])];
-    if (taskStatus === 'doing' && !archivedAt && !isSample) doing.push(id);
-  }
+  for (const { id, answerMarks, commentMarks } of board.tasksWithMessages())
+    heard[id] = [...new Set([...(heard[id] ?? []), ...answerMarks, ...commentMarks])];
+  const doing = [...board.open.values()].filter((task) => task.taskStatus === 'doing' && !task.isSample);
   return {
     projectId: board.settings.id,
     rows: rowsOf(table).map((row) => [row.id, checksum(row)]),
     others: [...headingsOf(table), ...board.problems].map(checksum),
-    doing,
+    doing: doing.map(({ id }) => id),
     heard,
   };
 }

@@ -1,9 +1,10 @@
 // What people have said since a conversation last heard: answers, and comments on work in progress.
-import type { Board } from '../../../model/board.ts';
+
 import { LIMITS } from '../../../model/limits.ts';
 import { answerMarks, commentMarks } from '../../../model/message-marks.ts';
 import { isOpen } from '../../../model/summary.ts';
 import { commentsOf } from '../../../model/task.ts';
+import type { StoredBoard } from '../../../operations/reading/lists.ts';
 import { isLongerThan, shorten } from '../../../text/length.ts';
 import { millisecondsLeft } from '../deadline.ts';
 import type { Knowledge } from './knowledge.ts';
@@ -28,10 +29,11 @@ function said(id: number, text: string | null): Said {
 }
 
 /** The agent's own tasks come first. */
-export async function newMessages(board: Board, before: Knowledge, agent: string): Promise<Messages> {
+export async function newMessages(board: StoredBoard, before: Knowledge, agent: string): Promise<Messages> {
   const wasDoing = new Set(before.doing);
   const wasListed = new Set(before.rows.map(([id]) => id));
-  const spokenOn = [...board.tasks.values()]
+  const spokenOn = board
+    .tasksWithMessages()
     .flatMap((task) => {
       const heard = new Set(before.heard[task.id]);
       const hasNews = (marks: number[]): boolean => marks.some((mark) => !heard.has(mark));

@@ -1,9 +1,8 @@
-import type { Board } from '../../../model/board.ts';
 import { progressTable } from '../../../model/progress.ts';
 import { tickedTasks } from '../../../model/readiness.ts';
 import { formatTime } from '../../../model/time.ts';
 import type { ConversationFile } from '../../../operations/briefing/conversations.ts';
-import { readBoard } from '../../../operations/reading/lists.ts';
+import { readBoard, type StoredBoard } from '../../../operations/reading/lists.ts';
 import { millisecondsLeft, withinDeadline } from '../deadline.ts';
 import type { HookEvent } from '../event.ts';
 import { agentName, namingNotice } from './agent-name.ts';
@@ -16,11 +15,12 @@ import type { LiveRequest } from './request.ts';
 /** The agent waits for the hook, so a busy board is left for the next call. */
 const FINISHING_MS = 1500;
 
-const hasTicked = (board: Board): boolean => tickedTasks(board).length > 0;
+const hasTicked = (board: StoredBoard): boolean => tickedTasks(board).length > 0;
 
-async function settledBoard(root: string): Promise<Board> {
-  const read = (): Promise<Board> => withinDeadline((reading) => readBoard(root, reading));
-  const board = await read();
+async function settledBoard(root: string, isListed: boolean): Promise<StoredBoard> {
+  const read = (changedFolders?: Set<string>): Promise<StoredBoard> =>
+    withinDeadline((reading) => readBoard(root, { ...reading, changedFolders }));
+  const board = await read(isListed ? new Set() : undefined);
   if (!hasTicked(board)) return board;
   const { finishTicked } = await import('../../../operations/change.ts');
   const until = Math.max(FINISHING_MS, millisecondsLeft() - FINISHING_MS);
@@ -29,24 +29,31 @@ async function settledBoard(root: string): Promise<Board> {
   return read();
 }
 
+type Occasion = {
+  startsOver: boolean;
+  /** The version that the conversation knew when this process listed the board's files, if it has. */
+  listedAfter: string | undefined;
+};
+
 export async function tellNews(
   event: HookEvent,
   request: LiveRequest,
   memory: ConversationFile,
-  startsOver: boolean,
+  { startsOver, listedAfter }: Occasion,
 ): Promise<string | undefined> {
   const agent = agentName(event, request);
   do {
     // Read the memory before the board. If another hook saves meanwhile, `replace` notices, and this one looks again.
     const saved = memory.read();
-    const board = await settledBoard(request.root);
+    // Looking at every file is most of a call, so the listing is reused unless the memory is newer than it.
+    const board = await settledBoard(request.root, Boolean(listedAfter && saved?.startsWith(`${listedAfter}\n`)));
     const table = progressTable(board, formatTime(), request.options);
     const parsed = parseKnowledge(saved);
     const before = parsed?.projectId === board.settings.id ? parsed : undefined;
     const now = knowledgeOf(board, table, before);
     const context =
       before && !startsOver
-        ? await changesSince(before, board, table, agent)
+        ? await changesSince(before, now, board, table, agent)
         : overview(board, table, agent, namingNotice(event, request));
     // A table holds no comments or answers, so those that came meanwhile are kept for the next call.
     const owesMessages = before && startsOver;

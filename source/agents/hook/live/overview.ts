@@ -8,6 +8,8 @@ import { Budget, CONTEXT_BYTES, tagged } from './budget.ts';
 import type { Row } from './knowledge.ts';
 
 const BRIEF_BYTES = 3000;
+/** An agent takes the first, and rows that it never uses stay in its context all the same. */
+const NEXT_SHOWN = 3;
 
 function brief(
   board: Board,
@@ -37,7 +39,12 @@ function brief(
   const frame = tagged('AGBOARD_BRIEF', { ...head, mine: [], next: [], ...tail });
   const budget = new Budget(BRIEF_BYTES - Buffer.byteLength(frame));
   const mine = budget.take(open.filter((task) => task.claimedBy === agent).map(rowOf));
-  const next = budget.take(ready.filter((task) => !task.claimedBy).map(rowOf));
+  const next = budget.take(
+    ready
+      .filter((task) => !task.claimedBy)
+      .slice(0, NEXT_SHOWN)
+      .map(rowOf),
+  );
   return tagged('AGBOARD_BRIEF', { ...head, mine, next, ...tail, omitted: open.length - mine.length - next.length });
 }
 
