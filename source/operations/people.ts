@@ -1,15 +1,15 @@
-import { gitUserName } from '../git/user-name.ts';
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
+import { readPersonName } from '../store/person-name.ts';
 import { onOneLine } from '../text/escape.ts';
 import { shorten } from '../text/length.ts';
 
 const names = new Map<string, Promise<string | undefined>>();
 
-/** The name that signs this person's entries on the board. Git is asked once for each board. */
+/** The name that signs this person's entries on the board. It is looked up once for each board. */
 export function personName(root: string): Promise<string | undefined> {
   const name =
-    names.get(root) ?? gitUserName(root).then((typed) => typed && shorten(onOneLine(typed), LIMITS.agentName));
+    names.get(root) ?? readPersonName(root).then((typed) => typed && shorten(onOneLine(typed), LIMITS.agentName));
   names.set(root, name);
   return name;
 }

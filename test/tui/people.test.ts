@@ -19,7 +19,9 @@ test("commands sign a person's entries, and set and list owners", async () => {
   expect((await project.json('ls', '--owner', 'second tester')).tasks).toMatchObject([
     { id: 1, owner: 'Second Tester' },
   ]);
-  expect((await project.json('edit', 2, '--clear-owner')).task.owner).toBeNull();
+  project.git('config', 'user.name', 'Renamed Tester');
+  const cleared = (await project.json('edit', 2, '--clear-owner', ...PERSON)).task;
+  expect([cleared.owner, cleared.history.at(-1).by]).toEqual([null, 'Renamed Tester']);
   expect((await project.error('edit', 2, '--owner', 'human')).code).toBe('invalid_value');
 });
 
