@@ -1,4 +1,4 @@
-// npm run bench -- [--only commands,scaling,live,memory,team] [--sizes 100,1000] [--rounds 21] [--backlog PATH]
+// npm run bench -- [--only commands,scaling,live,memory,team,sync] [--sizes 100,1000] [--rounds 21] [--backlog PATH]
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
@@ -6,9 +6,17 @@ import { benchCommands } from './commands.mjs';
 import { benchLive, benchMemory } from './live.mjs';
 import { bareNode, median } from './measure.mjs';
 import { benchScaling } from './scaling.mjs';
+import { benchSync } from './sync.mjs';
 import { benchTeam } from './team.mjs';
 
-const PARTS = { commands: benchCommands, scaling: benchScaling, live: benchLive, memory: benchMemory, team: benchTeam };
+const PARTS = {
+  commands: benchCommands,
+  scaling: benchScaling,
+  live: benchLive,
+  memory: benchMemory,
+  team: benchTeam,
+  sync: benchSync,
+};
 
 const { values } = parseArgs({
   options: {

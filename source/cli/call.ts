@@ -6,6 +6,7 @@ import { LIMITS } from '../model/limits.ts';
 import { parseTaskId } from '../model/spelling.ts';
 import { locateBoard } from '../operations/boards/locate.ts';
 import type { Session } from '../operations/session.ts';
+import { syncIfDue } from '../operations/sync/background.ts';
 import { shorten } from '../text/length.ts';
 import { withCommas } from '../text/numbers.ts';
 import type { Entry } from './catalog.ts';
@@ -157,7 +158,15 @@ export class Call {
       throw usageError(`--${first} and --${second} don't go together.`, 'Keep one of them.');
   }
 
-  root(cwd: string = this.cwd): Promise<string> {
+  /** The board. If it is synced and that is due, a sync starts in the background. */
+  async root(): Promise<string> {
+    const root = await this.locate();
+    await syncIfDue(root);
+    return root;
+  }
+
+  /** The same, for a command that must not use the network. */
+  locate(cwd: string = this.cwd): Promise<string> {
     return locateBoard(cwd, { board: this.value('board'), project: this.value('project') });
   }
 

@@ -36,6 +36,7 @@ export const SCHEMA_KIT = {
     taskPath: text,
     documentPath: z.optional(text),
     worktree: z.optional(text),
+    provisional: z.optional(z.literal(true)),
   }),
   usage: z.object({ inputTokens: z.nullable(count), outputTokens: z.nullable(count), costUsd: z.nullable(z.number()) }),
   snapshot: z.extend(header, {

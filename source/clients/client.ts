@@ -34,6 +34,8 @@ export type Client = {
 export type ClientSetup = {
   hooks: Part;
   mcp: Part;
+  /** Lets the client's sandbox write a synced board, given the board's path from the project. */
+  boardAccess?: (relativeRoot: string) => Part;
   /** Where the client looks for skills, relative to the project. */
   skillsFolder: string;
   /** The file of instructions that it reads, if that is not AGENTS.md. */

@@ -45,6 +45,7 @@ const groups: Group[] = [
       'project set': async () => (await import('./boards/project-defaults.ts')).set,
       'project unset': async () => (await import('./boards/project-defaults.ts')).unset,
       'project bind': async () => (await import('./boards/project.ts')).bind,
+      path: async () => (await import('./boards/path.ts')).command,
       doctor: async () => (await import('./boards/doctor.ts')).command,
     },
   },
@@ -69,6 +70,9 @@ const groups: Group[] = [
   {
     title: 'Git',
     commands: {
+      'sync init': async () => (await import('./versioning/sync.ts')).init,
+      'sync off': async () => (await import('./versioning/sync.ts')).off,
+      sync: async () => (await import('./versioning/sync.ts')).now,
       commit: async () => (await import('./versioning/commit.ts')).command,
       resolve: async () => (await import('./versioning/resolve.ts')).command,
       recover: async () => (await import('./versioning/recover.ts')).command,

@@ -18,7 +18,7 @@ function fieldsOf(record: string): [file: string, fields: string[]] {
 }
 
 /** Without a commit, as before a repository's first, the tree is empty. */
-export async function readTree({ root }: Repository, commit: string | undefined): Promise<Tree> {
+export async function readTree({ root }: Pick<Repository, 'root'>, commit: string | undefined): Promise<Tree> {
   const records = commit ? await gitRecords(root, ['ls-tree', '-r', '-z', commit]) : [];
   return new Map(records.map(fieldsOf).map(([file, [mode = '', , oid = '']]) => [file, { mode, oid }]));
 }
@@ -40,32 +40,49 @@ export async function unmergedFiles({ root }: Repository): Promise<string[]> {
   return [...new Set(records.map((record) => fieldsOf(record)[0]))];
 }
 
-/** Gives a lookup of the blobs' texts. A link, or a file that is not UTF-8, has none. */
-export async function readTexts(
-  { root }: Repository,
+type Lookup<T> = (blob: Blob | undefined) => T | undefined;
+
+/** Gives a lookup of the blobs' contents. A link has none. */
+export async function readBlobs(
+  { root }: Pick<Repository, 'root'>,
   blobs: Array<Blob | undefined>,
-): Promise<(blob: Blob | undefined) => string | undefined> {
+): Promise<Lookup<Buffer>> {
   const oids = new Set(blobs.flatMap((blob) => (blob?.mode.startsWith('100') ? blob.oid : [])));
+  if (oids.size === 0) return () => undefined;
   const output = await git(root, ['cat-file', '--batch'], { input: [...oids].map((oid) => `${oid}\n`).join('') });
-  const texts = new Map<string | undefined, string>();
+  const contents = new Map<string | undefined, Buffer>();
   let at = 0;
   for (const oid of oids) {
     const start = output.indexOf('\n', at) + 1;
     const size = /(\d+)\n$/.exec(output.toString('latin1', at, start))?.[1];
     at = size ? start + Number(size) + 1 : start;
-    if (size && isUtf8(output.subarray(start, at - 1))) texts.set(oid, output.toString('utf8', start, at - 1));
+    if (size) contents.set(oid, output.subarray(start, at - 1));
   }
-  return (blob) => texts.get(blob?.oid);
+  return (blob) => contents.get(blob?.oid);
 }
 
-/** Whether that is exactly the blob's content, which takes no process to tell. */
+/** The same as texts. A file that is not UTF-8 has none. */
+export async function readTexts(
+  repository: Pick<Repository, 'root'>,
+  blobs: Array<Blob | undefined>,
+): Promise<Lookup<string>> {
+  const contentOf = await readBlobs(repository, blobs);
+  return (blob) => {
+    const content = contentOf(blob);
+    return content && isUtf8(content) ? content.toString() : undefined;
+  };
+}
+
+/** The hash that git gives this content, which takes no process to tell. */
+export function oidOf(content: Buffer | string, hashLength: number): string {
+  const hash = createHash(hashLength === 40 ? 'sha1' : 'sha256');
+  return hash
+    .update(`blob ${Buffer.byteLength(content)}\0`)
+    .update(content)
+    .digest('hex');
+}
+
 export function isContentOf(blob: Blob | undefined, content: Buffer | string | undefined): boolean {
   if (!blob || content === undefined) return !blob && content === undefined;
-  const hash = createHash(blob.oid.length === 40 ? 'sha1' : 'sha256');
-  return (
-    hash
-      .update(`blob ${Buffer.byteLength(content)}\0`)
-      .update(content)
-      .digest('hex') === blob.oid
-  );
+  return oidOf(content, blob.oid.length) === blob.oid;
 }

@@ -2,8 +2,8 @@ import { execa } from 'execa';
 import { BoardError } from '../model/errors.ts';
 import { shorten } from '../text/length.ts';
 
-/** `indexFile` stands in for the repository's index. */
-type GitOptions = { input?: string; indexFile?: string | undefined };
+/** `indexFile` stands in for the repository's index. `config` has settings like `core.name=value` for this call. */
+type GitOptions = { input?: string | Buffer; config?: string[]; indexFile?: string | undefined };
 type GitResult = { isOk: boolean; isInstalled: boolean; stdout: Buffer; complaint: string };
 
 // Git sets these for its hooks and aliases. They would point a call in the board's folder at the wrong place.
@@ -15,7 +15,7 @@ export const INHERITED = {
 };
 
 export async function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const result = await execa('git', args, {
+  const result = await execa('git', [...(options.config ?? []).flatMap((setting) => ['-c', setting]), ...args], {
     cwd,
     input: options.input ?? '',
     env: { ...INHERITED, GIT_INDEX_FILE: options.indexFile },

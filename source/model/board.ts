@@ -47,7 +47,7 @@ export type Problem = {
 
 /** A whole board at one moment, without bodies and histories. */
 export type Board = {
-  /** The absolute path of `.agboard`. */
+  /** The absolute path of the board's folder. */
   root: string;
   settings: BoardSettings;
   version: string;
@@ -68,6 +68,9 @@ export type Board = {
 
 /** The board's name in a project's folder. A file of this name points to a board elsewhere. */
 export const BOARD_FOLDER = '.agboard';
+
+/** Where a synced board is versioned. It shares no history with the code. */
+export const BOARD_BRANCH = 'agboard/board';
 
 /** Paths inside the board's folder, with `/` on every system. */
 export const BOARD_FILE = 'BOARD.md';

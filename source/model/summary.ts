@@ -3,7 +3,7 @@ import { keysWith } from './fields.ts';
 import { LIMITS } from './limits.ts';
 import { answerMarks, commentMarks } from './message-marks.ts';
 import { assembler } from './records.ts';
-import { runEnd, type Task, updatedAt, writeTimes } from './task.ts';
+import { runEnd, type Task, TWO_VERSIONS_MARK, updatedAt, writeTimes } from './task.ts';
 
 const COPIED_KEYS = ['id', ...keysWith('indexed', true), 'acceptanceError'] as const;
 
@@ -23,6 +23,8 @@ export type TaskSummary = Pick<Task, (typeof COPIED_KEYS)[number]> & {
   hasChecks: boolean;
   /** When the last try of a team's agent ended. */
   lastRunAt: string | null;
+  /** A sync kept two versions of some lines of its body, for a person to choose from. */
+  hasTwoVersions: boolean;
 };
 
 const RECENT_WRITES = 8;
@@ -38,6 +40,7 @@ export function summarize(task: Task): TaskSummary {
     commentMarks: commentMarks(task),
     updatedAt: updatedAt(task),
     recentWrites: isHeld(task) ? [...new Set(writeTimes(task))].sort().slice(-RECENT_WRITES) : null,
+    hasTwoVersions: task.body.includes(TWO_VERSIONS_MARK),
     isSample: task.onboardingSample !== null,
     lastRunAt: task.runs.map(runEnd).sort().at(-1) ?? null,
     hasChecks: task.acceptance.some(({ check }) => check !== undefined),

@@ -132,6 +132,9 @@ export function writeTimes(task: TaskFields): string[] {
   return [...times.filter((time) => time !== null), ...task.history.map((entry) => entry.at)];
 }
 
+/** A sync ends a body with this where it had to keep two versions of some lines. Deleting it clears the Inbox's item. */
+export const TWO_VERSIONS_MARK = '<!-- agboard:two-versions';
+
 export function updatedAt(task: TaskFields): string | null {
   let latest = '';
   for (const time of writeTimes(task)) if (time > latest) latest = time;

@@ -11,9 +11,13 @@ import { type Transaction, transact } from '../store/writing/transaction.ts';
 import { noteAgentsId, refuseOldId } from './claims/renumbered.ts';
 import { personName } from './people.ts';
 import type { Session } from './session.ts';
+import { syncSoon } from './sync/background.ts';
 
-/** `task` is for showing. `before` and `after` are as stored, for undoing; a new task has no `before`. */
-export type TaskChange = { task: TaskView; before: Task | null; after: Task };
+/**
+ * `task` is for showing. `before` and `after` are as stored, for undoing; a new task has no `before`.
+ * A new task is `provisional` while a synced board's remote has not accepted its ID.
+ */
+export type TaskChange = { task: TaskView; before: Task | null; after: Task; provisional?: true };
 
 function settleTickedTasks(transaction: Transaction, keepGoing: () => boolean = () => true): void {
   for (const { id } of tickedTasks(transaction.board)) {
@@ -27,7 +31,7 @@ function settleTickedTasks(transaction: Transaction, keepGoing: () => boolean = 
 }
 
 /** Tasks that were ticked in their files are finished afterwards, so that a refused request changes nothing. */
-export function write<T>(
+export function writeWithoutSync<T>(
   session: Session,
   work: (transaction: Transaction, context: Context) => T | Promise<T>,
 ): Promise<T> {
@@ -43,6 +47,16 @@ export function write<T>(
     return result;
   };
   return transact(session.root, workAndSettle, keepWaiting);
+}
+
+/** A synced board sends the change in the background. */
+export async function write<T>(
+  session: Session,
+  work: (transaction: Transaction, context: Context) => T | Promise<T>,
+): Promise<T> {
+  const result = await writeWithoutSync(session, work);
+  await syncSoon(session.root);
+  return result;
 }
 
 /** For a task that the caller named. An agent may mean another by that ID, if its own was renumbered. */

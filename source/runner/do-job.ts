@@ -25,7 +25,7 @@ const LOST_RACES: ErrorCode[] = [
 /** Undefined if the task is not to be had after all. */
 export async function beginJob(run: RunState, { session, key, needsAgent }: Job): Promise<Task | undefined> {
   try {
-    if (needsAgent) return (await claimTask(session, { id: key.taskId }))?.task;
+    if (needsAgent) return (await claimTask(session, { id: key.taskId, mustBeAgreed: true }))?.task;
     const task = await readByUid(session.root, key);
     return task?.submittedAt && task.branch ? task : undefined;
   } catch (error) {

@@ -4,6 +4,7 @@ import { type Checkout, checkoutOf, mainCheckoutFor, readOrEmpty } from '../git/
 import { BOARD_FILE, BOARD_FOLDER } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { isMissing } from './files.ts';
+import { isSynced, readSyncSettings, syncedBoardOf } from './sync/home.ts';
 
 function statOf(file: string): fs.Stats | undefined {
   try {
@@ -32,6 +33,8 @@ function followBinding(file: string, stats: fs.Stats): string {
   const id = /^\ufeff?id: *([0-9a-f]{32})\s*$/m.exec(text)?.[1];
   const root = target && path.resolve(path.dirname(file), target);
   if (root && id && hasProjectId(root, id)) return fs.realpathSync(root);
+  const moved = root && syncedBoardOf(checkoutOf(root));
+  if (moved && id && hasProjectId(moved, id)) return moved;
   throw new BoardError(
     'bound_project_missing',
     root && id ? `${file} points at ${root}, where that board is not to be found.` : `${file} names no board and ID.`,
@@ -70,6 +73,27 @@ async function liveBoardIn(folder: string, twin: string | undefined): Promise<st
   return !isBound && ((await isSeparate(shared)) || (own && (await isSeparate(own)))) ? own : shared;
 }
 
+/** Whether `folder` is in the place where a checkout had the board before it moved to `synced`. */
+function isFormerHome(folder: string, synced: string): boolean {
+  const top = checkoutOf(folder)?.top;
+  return top !== undefined && folder === path.join(top, readSyncSettings(synced).subfolder, BOARD_FOLDER);
+}
+
+/** Whether `folder` is a `.agboard/` that a branch from before the move to `synced` still has. */
+export function isOldCopy(folder: string, synced: string): boolean {
+  if (!statOf(folder)?.isDirectory() || folder === synced) return false;
+  if (isFormerHome(folder, synced)) return true;
+  const id = /\b[0-9a-f]{32}\b/.exec(readOrEmpty(synced, BOARD_FILE))?.[0];
+  return id !== undefined && hasProjectId(folder, id);
+}
+
+/** The repository's synced board, if it stands for the one that `folder` holds or used to hold. */
+function syncedInPlaceOf(folder: string, checkout: Checkout | undefined): string | undefined {
+  const synced = syncedBoardOf(checkout);
+  const own = path.join(folder, BOARD_FOLDER);
+  return synced && (statOf(own) ? isOldCopy(own, synced) : isFormerHome(own, synced)) ? synced : undefined;
+}
+
 function twinOf(folder: string, checkout: Checkout | undefined, main: string | undefined): string | undefined {
   return checkout && main && path.join(main, path.relative(checkout.top, folder));
 }
@@ -79,7 +103,10 @@ export async function boardFor(folder: string): Promise<{ root: string | undefin
   const checkout = checkoutOf(folder);
   const twin = twinOf(folder, checkout, checkout && mainCheckoutFor(checkout));
   const isShared = twin && statOf(twin) && !(await isSeparate(path.join(twin, BOARD_FOLDER)));
-  return { root: await liveBoardIn(folder, twin), home: isShared ? twin : folder };
+  return {
+    root: syncedInPlaceOf(folder, checkout) ?? (await liveBoardIn(folder, twin)),
+    home: isShared ? twin : folder,
+  };
 }
 
 function* foldersUp(start: string, last?: string): Generator<string> {
@@ -113,9 +140,11 @@ async function nearestLiveBoard(start: string): Promise<string | undefined> {
   if (ofTask) return ofTask;
   const main = checkout && mainCheckoutFor(checkout);
   for (const folder of foldersUp(start, checkout?.top)) {
-    const root = await liveBoardIn(folder, twinOf(folder, checkout, main));
+    const root = syncedInPlaceOf(folder, checkout) ?? (await liveBoardIn(folder, twinOf(folder, checkout, main)));
     if (root) return root;
   }
+  const synced = syncedBoardOf(checkout);
+  if (synced) return synced;
   if (!checkout || checkout.top === path.dirname(checkout.top)) return undefined;
   return (await nearestLiveBoard(path.dirname(checkout.top))) ?? (main && nearestCopy(path.dirname(main)));
 }
@@ -130,7 +159,7 @@ export async function nearestBoard(start: string): Promise<string> {
 /** The copy of the board `root` that a linked worktree has at or above `start`, and that commands pass over. */
 export async function unusedCopyAt(start: string, root: string): Promise<string | undefined> {
   const checkout = checkoutOf(start);
-  if (!checkout || !mainCheckoutFor(checkout)) return undefined;
+  if (!checkout || isSynced(root) || !mainCheckoutFor(checkout)) return undefined;
   const folder = [...foldersUp(start, checkout.top)].find((each) =>
     statOf(path.join(each, BOARD_FOLDER))?.isDirectory(),
   );
@@ -138,11 +167,18 @@ export async function unusedCopyAt(start: string, root: string): Promise<string 
   return folder && copy !== root && (await boardFor(folder)).root === root ? copy : undefined;
 }
 
+/** The board of exactly this folder, even in a linked worktree. */
+export function exactBoardIn(folder: string): string | undefined {
+  return syncedInPlaceOf(folder, checkoutOf(folder)) ?? boardIn(folder);
+}
+
 /** `folder` is a board's own folder, or the project that holds it. */
 export function boardAt(folder: string): string {
   const isBoard =
     path.basename(folder) === BOARD_FOLDER ? statOf(folder)?.isDirectory() : statOf(path.join(folder, BOARD_FILE));
-  const root = boardIn(folder) ?? (isBoard && fs.realpathSync(folder));
+  const moved =
+    path.basename(folder) === BOARD_FOLDER ? syncedInPlaceOf(path.dirname(folder), checkoutOf(folder)) : undefined;
+  const root = moved ?? exactBoardIn(folder) ?? (isBoard && fs.realpathSync(folder));
   if (root) return root;
   throw new BoardError(
     'project_not_found',

@@ -1,8 +1,8 @@
 // The ID under which each agent on this machine took a task. A merge can give that ID to another task.
 import { readLocal, saveLocal } from './local-state.ts';
 
-/** `knowsNewId` is set once the agent has used the ID that the task has now. */
-export type HeldTask = { agent: string; id: number; uid: string; knowsNewId?: boolean };
+/** `knowsNewId`: the agent has used the ID that the task has now. `isHolding`: it held the task after its last write. */
+export type HeldTask = { agent: string; id: number; uid: string; knowsNewId?: boolean; isHolding?: boolean };
 
 const NAME = 'held-tasks';
 const KEPT = 200;

@@ -1,5 +1,5 @@
 import { render } from 'ink';
-import { checkBranch, welcome } from './actions/boards.ts';
+import { checkBranch, checkSync, welcome } from './actions/boards.ts';
 import { loadOperations } from './actions/changes.ts';
 import { App } from './app.tsx';
 import { type BoardOptions, createUi } from './create-ui.ts';
@@ -14,6 +14,8 @@ const CLOCK_MILLISECONDS = 20_000;
 
 /** At most this much typing is lost if the process is killed outright. */
 const KEEP_MILLISECONDS = 2000;
+/** How often the header looks at what a sync in the background has found. */
+const SYNC_MILLISECONDS = 1000;
 
 const windowSize = (): Size => ({ columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 });
 
@@ -58,6 +60,7 @@ export async function openBoard(options: BoardOptions): Promise<void> {
     checkBranch(ui);
   };
   const clock = setInterval(() => ui.run(tick), CLOCK_MILLISECONDS);
+  const syncing = setInterval(() => ui.state.sync && ui.run(checkSync), SYNC_MILLISECONDS);
   const keeping = setInterval(() => ui.keepUnsent?.(false), KEEP_MILLISECONDS);
   // A write that was still waiting at the end may have gone through since, or the process may have crashed.
   process.once('exit', () => ui.keepUnsent?.(true));
@@ -89,6 +92,7 @@ export async function openBoard(options: BoardOptions): Promise<void> {
     terminal.close();
     ink.unmount();
     clearInterval(clock);
+    clearInterval(syncing);
     clearInterval(keeping);
     ui.close();
     process.stdout.off('resize', resize);

@@ -45,6 +45,9 @@ const NEEDS = {
   'attachment add': { first: 'echo picture > screenshot.png' },
   'project ls': { first: 'agboard init' },
   'project bind': { first: 'agboard init && mkdir elsewhere && cd elsewhere' },
+  sync: { first: 'git init -q && agboard sync init' },
+  'sync init': { first: 'git init -q' },
+  'sync off': { first: 'git init -q && agboard sync init' },
   commit: { first: 'git init -q' },
   'merge-driver': { first: 'for side in base ours theirs; do cp .agboard/tasks/1/TASK.md $side.md; done' },
   resolve: {

@@ -1,9 +1,12 @@
 // Which parts a setup is about. Clients share some, and a shared part stays while any client needs it.
+
+import path from 'node:path';
 import type { Client, ClientSetup } from '../../clients/client.ts';
-import { AGENTS_MD } from '../../clients/files.ts';
+import { AGENTS_MD, isInside } from '../../clients/files.ts';
 import { CLIENTS } from '../../clients/index.ts';
 import { blockPart, markedFilePart } from '../../clients/parts/marked-block.ts';
 import type { Part } from '../../clients/parts/part.ts';
+import { isSynced } from '../../operations/boards/locate.ts';
 import { AGENTS_LINES, SKILL } from './instructions.ts';
 import type { SetupRequest } from './plan.ts';
 import { readProjectFile } from './project-files.ts';
@@ -34,24 +37,36 @@ export async function defaultClients(folder: string): Promise<Client[]> {
   return CLIENTS.filter((client) => client.isSetUpByDefault || connected.includes(client));
 }
 
-/** Two parts of one file, as one. If the second is the user's own, the first is still added and removed. */
+/** Two parts of one file, as one. If either is the user's own, the other is still added and removed. */
 function joined(first: Part, second: Part): Part {
-  const isUsers = (content: string | null): boolean => content !== null && Boolean(second.isUsers?.(content));
+  const ours = (content: string | null): Part[] =>
+    [first, second].filter((part) => content === null || !part.isUsers?.(content));
   return {
     file: first.file,
     purpose: `${first.purpose} and ${second.purpose}`,
-    add: (content) => (isUsers(content) ? first.add(content) : second.add(first.add(content))),
-    remove: (content) => first.remove(isUsers(content) ? content : second.remove(content)),
+    add: (content) => ours(content).reduce((text, part) => part.add(text), content) ?? '',
+    remove: (content) => ours(content).reduceRight((text, part) => part.remove(text), content),
   };
 }
 
-export async function chooseParts({ folder, clients, withMcp, isRemoval }: SetupRequest): Promise<Part[]> {
+/** Only in the main checkout is a synced board inside the project, at a path that holds in every clone. */
+function boardAccessOf({ boardAccess }: ClientSetup, { folder, root, isRemoval }: SetupRequest): Part | undefined {
+  const part = boardAccess?.(path.relative(folder, root ?? folder).replaceAll(path.sep, '/'));
+  if (isRemoval) return part && mentions(folder, part, /agboard-sandbox/) ? part : undefined;
+  return root && isSynced(root) && isInside(folder, root) ? part : undefined;
+}
+
+export async function chooseParts(request: SetupRequest): Promise<Part[]> {
+  const { folder, clients, withMcp, isRemoval } = request;
   const load = (chosen: Client[]): Promise<ClientSetup[]> => Promise.all(chosen.map((client) => client.loadSetup()));
   const setups = await load(clients);
   const own = setups.flatMap((setup) => {
     const { hooks, mcp } = setup;
-    if (!withMcp && !(isRemoval && mentions(folder, mcp, /agboard/))) return [hooks, skillOf(setup)];
-    return mcp.file === hooks.file ? [joined(hooks, mcp), skillOf(setup)] : [hooks, skillOf(setup), mcp];
+    const access = boardAccessOf(setup, request);
+    const hasMcp = withMcp || (isRemoval && mentions(folder, mcp, /agboard/));
+    if (!hasMcp) return [hooks, skillOf(setup), ...(access ? [access] : [])];
+    if (mcp.file === hooks.file) return [joined(hooks, mcp), skillOf(setup)];
+    return [hooks, skillOf(setup), access ? joined(mcp, access) : mcp];
   });
   const staying = isRemoval ? (await connectedClients(folder)).filter((client) => !clients.includes(client)) : [];
   const needed = (await load(staying)).flatMap((setup) => [skillOf(setup).file, linesOf(setup).file]);

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { parse, TomlError } from 'smol-toml';
 import type { ClientSetup } from '../client.ts';
 import { isInside } from '../files.ts';
@@ -37,9 +38,27 @@ const mcp: Part = {
   },
 };
 
+/** Codex reads a relative path from `.codex/`. A table of the user's own is left alone. */
+function boardAccess(relativeRoot: string): Part {
+  const table = `[sandbox_workspace_write]\nwritable_roots = [${JSON.stringify(path.posix.join('..', relativeRoot))}]\n`;
+  const block = blockPart(
+    '.codex/config.toml',
+    'access to the board',
+    table,
+    (text) => `# ${text.replace(':', '-sandbox:')}`,
+  );
+  return {
+    ...block,
+    isUsers: (content) =>
+      block.isUsers?.(content) ||
+      'sandbox_workspace_write' in parseToml(block.remove(content), 'is not valid TOML (line LINE)'),
+  };
+}
+
 export const setup: ClientSetup = {
   hooks: hooksPart('codex', '.codex/hooks.json', { hasWindowsCommand: true }),
   mcp,
+  boardAccess,
   skillsFolder: '.agents/skills',
   remainingSteps({ folder, root, agentsMd }) {
     const when = isInside(folder, root) ? 'for agents in linked worktrees' : 'since the board is outside this folder';

@@ -17,7 +17,7 @@ export const command: Command = {
 async function run(call: Call): Promise<Reply> {
   const root = await call.root();
   const { diagnose } = await import('../../operations/boards/doctor.ts');
-  const problems = await diagnose(root);
+  const problems = await diagnose(root, call.cwd);
   return {
     json: { problems, board: root },
     text: async () =>

@@ -1,6 +1,7 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { clientTitles } from '../../clients/index.ts';
+import { isSynced } from '../../operations/boards/locate.ts';
 import { safeLine } from '../../text/escape.ts';
 import { sections } from '../display/style.ts';
 import { worktreeNote } from '../display/worktree.ts';
@@ -8,7 +9,8 @@ import { worktreeNote } from '../display/worktree.ts';
 export const command: Command = {
   args: '[NAME]',
   summary: 'Create a board in this folder',
-  details: 'It is named after the folder unless NAME is given. Run again, it changes nothing.',
+  details:
+    'It is named after the folder unless NAME is given. Run again, it changes nothing. In a clone of a project with a synced board, it joins that.',
   examples: ['agboard init shop'],
   output: '{project, folder}',
   schema: ({ z, project, text }) => z.object({ project, folder: text }),
@@ -31,12 +33,12 @@ async function plansNote(folder: string): Promise<string> {
 async function run(call: Call): Promise<Reply> {
   const [name] = call.args;
   const { initBoard } = await import('../../operations/boards/boards.ts');
-  const { project, root, isNew } = await initBoard(call.newBoardFolder, name, call.has('board'));
+  const { project, root, isNew, hasJoined } = await initBoard(call.newBoardFolder, name, call.has('board'));
   const { hasMergeDriver, registerMergeDriver } = await import('../../operations/versioning/driver-config.ts');
-  const isDriverNew = !(await hasMergeDriver(root)) && (await registerMergeDriver(root));
+  const isDriverNew = !isSynced(root) && !(await hasMergeDriver(root)) && (await registerMergeDriver(root));
   const isNameIgnored = !isNew && name !== undefined && name.trim() !== project.name;
   const lines = [
-    `${isNew ? 'Created' : 'There is already'} the board ${safeLine(`"${project.name}" in ${root}`)}.`,
+    `${isNew ? 'Created' : hasJoined ? 'Joined' : 'There is already'} the board ${safeLine(`"${project.name}" in ${root}`)}.`,
     await worktreeNote(call.cwd, root),
     isDriverNew && "Registered its merge driver in this clone's git config.",
     isNameIgnored && 'To change its name, run `agboard project rename NAME`.',

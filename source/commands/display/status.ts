@@ -31,16 +31,20 @@ export function taskLine(task: TaskView): string {
   return `${paint('bold', `#${task.id}`)} ${safeLine(task.title)}  [${status}]`;
 }
 
-export function changeLine({ task, before, after }: TaskChange): string {
-  return `${taskLine(task)}${before === after ? paint('dim', '  (unchanged)') : ''}`;
+export function changeLine({ task, before, after, provisional }: TaskChange): string {
+  const note = provisional ? '  (the ID may change at the next sync)' : before === after && '  (unchanged)';
+  return `${taskLine(task)}${note ? paint('dim', note) : ''}`;
 }
 
 /** The reply of every command that changes one task. */
 export function taskReply(change: TaskChange): Reply {
-  return { json: { task: change.task }, text: () => changeLine(change) };
+  return { json: { task: change.task, provisional: change.provisional }, text: () => changeLine(change) };
 }
 
 export function tasksReply(changes: TaskChange[], ifNone = 'No task matches.'): Reply {
   const tasks = changes.map(({ task }) => task);
-  return { json: { tasks }, text: () => changes.map(changeLine).join('\n') || ifNone };
+  return {
+    json: { tasks, provisional: changes[0]?.provisional },
+    text: () => changes.map(changeLine).join('\n') || ifNone,
+  };
 }

@@ -17,7 +17,7 @@ export const command: Command = {
   },
   examples: ['agboard claim --as builder --json'],
   output:
-    '{kind: "task", projectId, cursor, task, taskPath, documentPath?, worktree?} or {kind: "none"}, with problems if it passed over a read-only task',
+    '{kind: "task", projectId, cursor, task, taskPath, documentPath?, worktree?, provisional?} or {kind: "none"}, with problems if it passed over a read-only task',
   schema: ({ z, offer, problems }) =>
     z.union([
       z.extend(offer, { problems: z.optional(problems) }),
@@ -25,6 +25,8 @@ export const command: Command = {
     ]),
   run,
 };
+
+const PROVISIONAL = 'The remote did not confirm this claim. If another machine was first, it gets the task.';
 
 const TEN_YEARS = 315_360_000;
 
@@ -41,6 +43,11 @@ async function run(call: Call): Promise<Reply> {
   const offer = await claimTask(await call.session(), request);
   return {
     json: { ...(offer ?? { kind: 'none' }), ...(problems.length > 0 && { problems }) },
-    text: async () => sections(offer ? await taskPage(offer) : 'No task is ready.', problemLines(problems)),
+    text: async () =>
+      sections(
+        offer ? await taskPage(offer) : 'No task is ready.',
+        offer?.provisional && PROVISIONAL,
+        problemLines(problems),
+      ),
   };
 }

@@ -60,7 +60,7 @@ function run(call: Call): Promise<Reply> {
   return respond(isLive, client, async (event) => {
     if (!client) throw usageError('The client is missing or unknown.', `Give --agent ${listed(CLIENT_NAMES, 'or')}.`);
     const options = progressOptionsOf(call);
-    const root = await call.root(path.resolve(event.cwd ?? call.cwd));
+    const root = await call.locate(path.resolve(event.cwd ?? call.cwd));
     if (isLive) return liveContext(event, { root, client, name: call.value('as'), options });
     return (await import('../../agents/hook/plain.ts')).plainContext(root, options);
   });

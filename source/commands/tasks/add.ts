@@ -27,8 +27,11 @@ export const command: Command = {
     'agboard add "Validate coupons" --ac "An expired code is refused" --label api',
     `agboard add --draft --batch - <<'EOF'\n  [{"key": "api", "title": "Add the endpoint"},\n   {"title": "Call it", "dependsOn": ["api"]}]\nEOF`,
   ],
-  output: '{task}, or {tasks} for a batch',
-  schema: ({ z, task }) => z.union([z.object({ task }), z.object({ tasks: z.array(task) })]),
+  output: '{task}, or {tasks} for a batch, with provisional if a synced board could not agree on the IDs',
+  schema: ({ z, task }) => {
+    const provisional = z.optional(z.literal(true));
+    return z.union([z.object({ task, provisional }), z.object({ tasks: z.array(task), provisional })]);
+  },
   run,
 };
 

@@ -1,5 +1,7 @@
 import { type Call, usageError } from '../../cli/call.ts';
 import type { Command, Reply, Schema } from '../../cli/command.ts';
+import { BOARD_BRANCH } from '../../model/board.ts';
+import { isSynced } from '../../operations/boards/locate.ts';
 import type { BoardCommit } from '../../operations/versioning/commit.ts';
 import { safeText } from '../../text/escape.ts';
 
@@ -20,6 +22,7 @@ export const command: Command = {
 
 /** In a linked worktree the commit goes to the checkout that holds the board, so it is not in this folder's log. */
 async function whereItWent(cwd: string, root: string): Promise<string> {
+  if (isSynced(root)) return `\n\nThe commit is on ${BOARD_BRANCH}, which syncs by itself.`;
   const { currentBranch, otherCheckout } = await import('../../operations/versioning/branch.ts');
   const checkout = otherCheckout(cwd, root);
   return checkout ? `\n\nThe commit is on ${currentBranch(root) ?? 'HEAD'} in ${checkout}, which holds the board.` : '';

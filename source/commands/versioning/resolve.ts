@@ -16,6 +16,7 @@ export const command: Command = {
       operation: text,
       folder: text,
       settled: texts,
+      takenIn: z.optional(texts),
       renumbered: z.array(z.object({ from: taskId, to: taskId, title: text })),
       kept: texts,
       unsettled: z.array(z.object({ file: text, reason: text })),
@@ -25,14 +26,19 @@ export const command: Command = {
   run,
 };
 
-function describe({ folder, settled, renumbered, kept, unsettled, copies, next }: Resolution, cwd: string): string {
+function describe(
+  { folder, settled, takenIn = [], renumbered, kept, unsettled, copies, next }: Resolution,
+  cwd: string,
+): string {
   const named = (file: string): string => path.relative(cwd, path.join(folder, file));
   const list = (heading: string, lines: string[]): string | false =>
     lines.length > 0 && [heading, ...lines.map((line) => `  ${safeLine(line)}`)].join('\n');
   const moves = renumbered.map(({ from, to, title }) => `Task ${from} is now task ${to}: ${title}`);
   const left = unsettled.map(({ file, reason }) => `${named(file)}: ${reason}`);
   return sections(
-    list('Settled and staged:', settled.map(named)) || (left.length === 0 && 'The board has nothing to resolve.'),
+    list('Settled and staged:', settled.map(named)) ||
+      list('Taken in by the synced board:', takenIn.map(named)) ||
+      (left.length === 0 && 'The board has nothing to resolve.'),
     list('Renumbered, because the ID was taken:', moves),
     list('Kept, because one side changed what the other removed:', kept.map(named)),
     list('Edited files had to be replaced. Their copies:', copies.map(named)),

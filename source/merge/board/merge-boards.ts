@@ -18,7 +18,6 @@ import {
   itemOf,
   mainFileOf,
   mapThree,
-  type TextOf,
   type Three,
   type Tree,
   taskIdIn,
@@ -48,7 +47,13 @@ export type MergedBoard = {
   kept: string[];
 };
 
-type MergeInProgress = { board: MergedBoard; textOf: TextOf; newIds: Three<NewIds> };
+export type MergeOptions = Numbering & {
+  isSync?: boolean;
+  /** The `uid`s of tasks whose IDs nobody has been told yet, so that renumbering them needs no note. */
+  unannounced?: ReadonlySet<string> | undefined;
+};
+
+type MergeInProgress = MergeOptions & { board: MergedBoard; newIds: Three<NewIds> };
 
 /** The tasks, epics and BOARD.md that either side has changed. */
 export function changedItems({ base, ours, theirs }: Three<Tree>): Set<string> {
@@ -57,7 +62,7 @@ export function changedItems({ base, ours, theirs }: Three<Tree>): Set<string> {
   );
 }
 
-function mergeBlobs(stages: Three<Blob | undefined>): ResultFile | undefined {
+export function mergeBlobs(stages: Three<Blob | undefined>): ResultFile | undefined {
   const { base, ours, theirs } = stages;
   if (ours && theirs && new Set([base?.oid, ours.oid, theirs.oid]).size === 3) {
     return { blob: ours, conflict: { cause: 'not-text', stages } };
@@ -67,7 +72,7 @@ function mergeBlobs(stages: Three<Blob | undefined>): ResultFile | undefined {
 }
 
 function mergeMainFile(
-  { textOf, newIds }: MergeInProgress,
+  { textOf, newIds, isSync }: MergeInProgress,
   file: string,
   stages: Three<Blob | undefined>,
 ): ResultFile | undefined {
@@ -80,7 +85,7 @@ function mergeMainFile(
     const text = ours ?? theirs;
     return text === undefined ? undefined : { text };
   }
-  const { text, conflict } = mergeVersions({ file, base, ours, theirs });
+  const { text, conflict } = mergeVersions({ file, base, ours, theirs, isSync });
   return { text, ...(conflict && { conflict: { cause: conflict, stages } }) };
 }
 
@@ -111,7 +116,7 @@ function mergeTaskFolder(merging: MergeInProgress, task: PlacedTask): void {
     const file = new MarkdownFile(text);
     let noted: Task = readTask(id, file).task;
     if (isKept) noted = record(noted, context, 'merge', 'Kept: one side removed this task, but the other changed it.');
-    if (oldId)
+    if (oldId && !merging.unannounced?.has(uid))
       noted = record({ ...noted, uid }, context, 'renumber', `Was task ${oldId}, an ID that another task has.`);
     files.set(mainFileOf(item), { text: renderTask(noted, file), conflict });
     return noted;
@@ -120,12 +125,12 @@ function mergeTaskFolder(merging: MergeInProgress, task: PlacedTask): void {
   if (oldId) renumbered.push({ from: oldId, to: id, title, uid, claimedBy, isOurs: task.ours?.id === oldId });
 }
 
-export function mergeBoards(trees: Three<Tree>, changed: ReadonlySet<string>, numbering: Numbering): MergedBoard {
+export function mergeBoards(trees: Three<Tree>, changed: ReadonlySet<string>, options: MergeOptions): MergedBoard {
   const items = mapThree(trees, (tree) => groupByItem(tree, changed));
-  const tasks = matchTasks(items, numbering.textOf);
-  const placed = placeTasks(tasks, numbering);
+  const tasks = matchTasks(items, options.textOf);
+  const placed = placeTasks(tasks, options);
   const board: MergedBoard = { files: new Map(), renumbered: [], kept: [] };
-  const merging = { board, textOf: numbering.textOf, newIds: newIdsOf(tasks, placed) };
+  const merging = { ...options, board, newIds: newIdsOf(tasks, placed) };
   for (const task of placed) mergeTaskFolder(merging, task);
   for (const item of [...changed].filter((each) => !taskIdIn(each))) {
     const versions = mapThree(items, (side) => side.get(item));

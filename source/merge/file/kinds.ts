@@ -14,7 +14,7 @@ import type { Key, Shape } from '../../model/shapes.ts';
 import { TASK_DEFAULTS, type Task } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';
 import { mergeEpic, mergeSettings } from '../keys/plans.ts';
-import { historyEnd, mergeTask, recordMerge } from '../keys/task.ts';
+import { historyEnd, isClaimedByBoth, mergeTask, recordMerge } from '../keys/task.ts';
 import type { Merged, Sides } from '../keys/values.ts';
 
 /** The keys that agboard knows in a map, or in each map of a list. `identity` lists ways to match items. */
@@ -28,6 +28,8 @@ export type Kind<T> = {
   read: (file: MarkdownFile) => T;
   /** When that version was last written. The later of two versions is the merge's winner. */
   lastChange: (value: T) => string;
+  /** In a sync, whether the remote's version wins for having got there first, whatever the clocks say. */
+  isRemoteFirst: (base: T, ours: T, theirs: T) => boolean;
   merge: (sides: Sides<T>) => Merged<T>;
   render: (value: T, file: MarkdownFile) => string;
   record: (notes: string[], file: MarkdownFile) => string;
@@ -66,6 +68,7 @@ const TASK_KIND: Kind<Task> = {
   blank: { ...TASK_DEFAULTS, id: 0, body: '', acceptanceError: false },
   read: readWholeTask,
   lastChange: historyEnd,
+  isRemoteFirst: isClaimedByBoth,
   merge: mergeTask,
   render: (task, file) => renderTask({ ...task, body: file.body }, file),
   record: (notes, file) => renderTask(recordMerge(readWholeTask(file), notes, formatTime()), file),
@@ -81,6 +84,7 @@ const SETTINGS_KIND: Kind<BoardSettings> = {
     return settings;
   },
   lastChange: () => '',
+  isRemoteFirst: () => true,
   merge: mergeSettings,
   render: renderSettings,
   record: recordAsComments,
@@ -96,6 +100,7 @@ function epicKind(id: string): Kind<Epic> {
       return epic;
     },
     lastChange: () => '',
+    isRemoteFirst: () => true,
     merge: mergeEpic,
     render: (epic, file) => renderEpic({ ...epic, body: file.body }, file),
     record: recordAsComments,

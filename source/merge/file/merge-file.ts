@@ -2,6 +2,7 @@ import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { FileFault, ifReadable } from '../../format/frontmatter/fault.ts';
 import { checkConflictMarkers } from '../../format/frontmatter/markdown-lines.ts';
 import { joinFile, withBody } from '../../format/frontmatter/split.ts';
+import { TWO_VERSIONS_MARK } from '../../model/task.ts';
 import { compareText } from '../../model/time.ts';
 import { isSame } from '../keys/values.ts';
 import { type Clashes, commonStart, type MergedText, mergeLines, type Texts, withMarkers } from '../lines.ts';
@@ -10,7 +11,15 @@ import { isTaskFile, type Kind, withKindOf } from './kinds.ts';
 import { withUnknownKeys } from './unknown-keys.ts';
 
 /** `file` is like `tasks/12/TASK.md`. `base` is empty or undefined when both sides added the file. */
-type FileVersions = { file: string; base: string | undefined; ours: string; theirs: string; clashes?: Clashes };
+type FileVersions = {
+  file: string;
+  base: string | undefined;
+  ours: string;
+  theirs: string;
+  /** A sync has nobody to settle a clash in the body, so both versions stay. `theirs` is the remote's side. */
+  isSync?: boolean | undefined;
+  clashes?: Clashes;
+};
 
 /** Unless `isClean`, `text` has conflict markers or, where asked, both versions of the body's lines, and `conflict` says why. */
 export type MergedFile = MergedText & { conflict?: 'same-lines' | 'different-tasks' | 'unreadable' };
@@ -31,7 +40,12 @@ function replaceBody({ parts, body: old }: MarkdownFile, body: string): string {
   return joinFile(parts.close ? withBody(parts, body) : { ...parts, rest: `${body}\n`.replaceAll('\n', parts.eol) });
 }
 
-function mergeByKeys<T>(kind: Kind<T>, texts: Texts, clashes?: Clashes): MergedFile {
+function withTwoVersionsNote(body: string): MergedText {
+  const note = `${TWO_VERSIONS_MARK} Two clones changed the same lines, and both versions are above. Keep the right ones, and delete this line. -->`;
+  return { text: body.includes(TWO_VERSIONS_MARK) ? body : `${body}\n\n${note}`, isClean: true };
+}
+
+function mergeByKeys<T>(kind: Kind<T>, texts: Texts, { isSync, clashes }: FileVersions): MergedFile {
   const load = (text: string): { text: string; file: MarkdownFile; value: T } => {
     const file = new MarkdownFile(text);
     return { text, file, value: kind.read(file) };
@@ -40,12 +54,19 @@ function mergeByKeys<T>(kind: Kind<T>, texts: Texts, clashes?: Clashes): MergedF
   const baseFile = ifReadable(() => new MarkdownFile(texts.base));
   const base = texts.base && baseFile ? ifReadable(() => kind.read(baseFile)) : undefined;
   const lead =
-    compareText(kind.lastChange(ours.value), kind.lastChange(theirs.value)) || compareText(ours.text, theirs.text);
+    isSync && kind.isRemoteFirst(base ?? kind.blank, ours.value, theirs.value)
+      ? -1
+      : compareText(kind.lastChange(ours.value), kind.lastChange(theirs.value)) || compareText(ours.text, theirs.text);
   const [winner, loser] = lead > 0 ? [ours, theirs] : [theirs, ours];
 
   const bodies = { ours: ours.file.body, theirs: theirs.file.body };
   const baseBody = texts.base && baseFile ? baseFile.body : commonStart(bodies.ours, bodies.theirs);
-  const body = mergeLines({ ...bodies, base: baseBody }, loser === ours ? 'ours' : 'theirs', clashes);
+  const lines = mergeLines(
+    { ...bodies, base: baseBody },
+    loser === ours ? 'ours' : 'theirs',
+    isSync ? 'keep-both' : clashes,
+  );
+  const body = isSync && !lines.isClean ? withTwoVersionsNote(lines.text) : lines;
 
   // The winner's file takes the changes. A file with markers can't be read back, so a body with markers goes in last.
   const host = body.isClean ? new MarkdownFile(replaceBody(winner.file, body.text)) : winner.file;
@@ -63,10 +84,11 @@ function mergeByKeys<T>(kind: Kind<T>, texts: Texts, clashes?: Clashes): MergedF
 }
 
 /** For texts that are known to be versions of one task, epic or board. */
-export function mergeVersions({ file, base = '', ours, theirs, clashes }: FileVersions): MergedFile {
+export function mergeVersions(versions: FileVersions): MergedFile {
+  const { file, base = '', ours, theirs } = versions;
   if (ours === theirs || theirs === base) return { text: ours, isClean: true };
   if (ours === base) return { text: theirs, isClean: true };
-  const byKeys = ifReadable(() => withKindOf(file, (kind) => mergeByKeys(kind, { base, ours, theirs }, clashes)));
+  const byKeys = ifReadable(() => withKindOf(file, (kind) => mergeByKeys(kind, { base, ours, theirs }, versions)));
   if (byKeys) return byKeys;
   const byLines = mergeLines({ base, ours, theirs });
   return byLines.isClean ? byLines : { ...byLines, conflict: 'unreadable' };

@@ -56,3 +56,11 @@ export function mergeTask(sides: Sides<Task>): Merged<Task> {
 export function recordMerge(task: Task, notes: string[], now: string): Task {
   return record(task, { now: updatedAt(task) ?? now }, 'merge', `Merged. ${notes.join(' ')}`);
 }
+
+/** Both sides have taken the task since their base, and `theirs` still holds it. */
+export function isClaimedByBoth(base: Task, ours: Task, theirs: Task): boolean {
+  const claims = ({ history }: Task): number => history.filter(({ kind }) => kind === 'claim').length;
+  const hasTaken = (side: Task): boolean =>
+    claims(side) > claims(base) || ![null, base.claimedBy].includes(side.claimedBy);
+  return theirs.claimedBy !== null && hasTaken(ours) && hasTaken(theirs);
+}

@@ -14,23 +14,28 @@ import {
   newProjectId,
   writeBinding,
 } from '../../store/create-board.ts';
-import { boardFor, boardIn } from '../../store/find-board.ts';
+import { boardFor, boardIn, exactBoardIn } from '../../store/find-board.ts';
 import { knownBoards, rememberBoard } from '../../store/known-boards.ts';
 import { readBoard } from '../../store/read-board.ts';
 import { loadSettings } from '../../store/read-items.ts';
+import { isSynced, projectFolderOf } from '../../store/sync/home.ts';
 import { shorten } from '../../text/length.ts';
 import { write } from '../change.ts';
 import type { Session } from '../session.ts';
-import { refuseSparseCheckout } from './missing-board.ts';
+import { joinIfPossible, refuseSparseCheckout } from './missing-board.ts';
 
 export { rememberBoard };
 
-type InitResult = { project: Project; root: string; isNew: boolean };
+type InitResult = { project: Project; root: string; isNew: boolean; hasJoined?: boolean };
 
 /** In a linked worktree the board is the main checkout's, unless `isExact`. */
 export async function initBoard(chosen: string, name?: string, isExact = false): Promise<InitResult> {
-  const { root: existing, home: folder } = isExact ? { root: boardIn(chosen), home: chosen } : await boardFor(chosen);
+  const { root: existing, home: folder } = isExact
+    ? { root: exactBoardIn(chosen), home: chosen }
+    : await boardFor(chosen);
   if (!existing) await refuseSparseCheckout(folder);
+  const joined = !(existing && hasBoardFile(existing)) && (await joinIfPossible(folder));
+  if (joined) return { project: projectOf(loadSettings(joined).value), root: joined, isNew: false, hasJoined: true };
   const boardName = validate(
     boardNameInput,
     name ?? shorten(path.basename(folder).trim() || 'board', LIMITS.boardName),
@@ -41,7 +46,7 @@ export async function initBoard(chosen: string, name?: string, isExact = false):
     (await createBoard(folder, { id: newProjectId(), createdAt: formatTime(), name: boardName }));
   const root = (isNew ? undefined : existing) ?? boardIn(folder) ?? path.join(folder, BOARD_FOLDER);
   const project = projectOf(loadSettings(root).value);
-  if (checkoutOf(root)) await ensureGitAttributes(root);
+  if (checkoutOf(root) && !isSynced(root)) await ensureGitAttributes(root);
   rememberBoard(root);
   return { project, root, isNew };
 }
@@ -66,7 +71,7 @@ export async function listProjects(): Promise<KnownProject[]> {
       projects.push({ ...projectOf(settings), folder, pending });
     } catch (error) {
       const { code } = toBoardError(error);
-      const name = path.basename(path.dirname(folder));
+      const name = path.basename(projectFolderOf(folder));
       if (code !== 'project_not_found')
         projects.push({ id: null, name, createdAt: null, folder, pending: 0, error: code });
     }
@@ -92,10 +97,11 @@ export function findKnownBoard(name: string, cwd: string): string {
     .filter(({ names }) => names.length > 0);
   const matches = known.filter(
     ({ root, names }) =>
-      names.some((each) => each.toLowerCase() === name.toLowerCase()) || [root, path.dirname(root)].includes(typedPath),
+      names.some((each) => each.toLowerCase() === name.toLowerCase()) ||
+      [root, projectFolderOf(root)].includes(typedPath),
   );
   if (matches.length > 1) {
-    const paths = matches.map(({ root }) => path.dirname(root)).join(', ');
+    const paths = matches.map(({ root }) => projectFolderOf(root)).join(', ');
     throw new BoardError(
       'invalid_argument',
       `Several boards are called "${name}".`,

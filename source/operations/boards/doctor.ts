@@ -3,6 +3,7 @@ import { readyTasks } from '../../model/readiness.ts';
 import { BoardFileError } from '../../store/board-errors.ts';
 import { readBoard } from '../../store/read-board.ts';
 import { readOnlyProblem } from '../../store/read-only.ts';
+import { isSynced } from '../../store/sync/home.ts';
 import { lossProblems } from '../recovery/recover.ts';
 import { gitFindings } from '../versioning/findings.ts';
 import { workFindings } from '../work/findings.ts';
@@ -23,6 +24,9 @@ async function fileProblems(root: string): Promise<Problem[]> {
 }
 
 /** The problems of the board's files, then those of the repository around them. */
-export async function diagnose(root: string): Promise<Problem[]> {
-  return (await Promise.all([fileProblems(root), lossProblems(root), gitFindings(root)])).flat();
+export async function diagnose(root: string, cwd: string): Promise<Problem[]> {
+  const ofGit = isSynced(root)
+    ? import('../sync/findings.ts').then(({ syncFindings }) => syncFindings(root, cwd))
+    : gitFindings(root);
+  return (await Promise.all([fileProblems(root), lossProblems(root), ofGit])).flat();
 }

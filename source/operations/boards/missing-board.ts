@@ -1,7 +1,7 @@
 // A checkout without a board may belong to a project that has one. Creating a second would split the team.
 import path from 'node:path';
-import { checkoutOf, readOrEmpty } from '../../git/checkout.ts';
-import { BOARD_FILE, BOARD_FOLDER } from '../../model/board.ts';
+import { checkoutOf, readOrEmpty, sharedGitFolder } from '../../git/checkout.ts';
+import { BOARD_BRANCH, BOARD_FILE, BOARD_FOLDER } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { lastKeptBoardId } from '../../store/kept/folder.ts';
 
@@ -38,4 +38,44 @@ export function refuseCleanedBoard(folder: string): void {
   const reason =
     'If git removed it before it was committed, `agboard recover` brings it back. `agboard init` starts a new one.';
   throw new BoardError('folder_unbound', `The board at ${root} is gone.`, reason);
+}
+
+/** Whether the repository has a synced board to join. Only git's files are read, since the hook comes through here. */
+function hasBoardBranch(folder: string): 'yes' | 'no' | 'unknown' {
+  const checkout = checkoutOf(folder);
+  if (!checkout) return 'no';
+  const read = (name: string): string => readOrEmpty(sharedGitFolder(checkout), name);
+  const config = read('config');
+  const remotes = [...config.matchAll(/^\[remote "(.+)"\]/gm)].map(([, name]) => `refs/remotes/${name}`);
+  const refs = [...remotes, 'refs/heads'].map((parent) => `${parent}/${BOARD_BRANCH}`);
+  const packed = `${read('packed-refs')}\n`;
+  if (refs.some((ref) => read(ref) || packed.includes(` ${ref}\n`))) return 'yes';
+  // A single-branch clone has not fetched it, and reftable storage can't be read here.
+  return remotes.length > 0 && (!config.includes('refs/heads/*') || config.includes('reftable')) ? 'unknown' : 'no';
+}
+
+export function withAdviceToJoin(error: BoardError, folder: string): BoardError {
+  const answer = hasBoardBranch(folder);
+  if (answer === 'no') return error;
+  if (answer === 'unknown')
+    return new BoardError(
+      error.code,
+      error.message,
+      `If the project has a synced board, \`agboard sync\` joins it. Otherwise: ${error.reason}`,
+    );
+  return new BoardError(
+    error.code,
+    `This clone has not joined the project's board, on the branch ${BOARD_BRANCH}.`,
+    'Run `agboard sync`.',
+  );
+}
+
+/** For a folder without a board. Gives the board that it joined, if the repository has one. */
+export async function joinIfPossible(folder: string): Promise<string | undefined> {
+  const answer = hasBoardBranch(folder);
+  if (answer === 'no') return undefined;
+  const { joinBoard } = await import('../sync/moving.ts');
+  const joining = joinBoard(folder, undefined, { patienceMs: 5000 });
+  // Without a sign of the branch, a remote that is away must not keep anyone from creating a board.
+  return (await (answer === 'yes' ? joining : joining.catch(() => undefined)))?.root;
 }

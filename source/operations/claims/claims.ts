@@ -1,4 +1,4 @@
-import type { Problem } from '../../model/board.ts';
+import { type Problem, taskFile } from '../../model/board.ts';
 import { isBoardError } from '../../model/errors.ts';
 import { matchingTasks, type TaskFilter } from '../../model/filter.ts';
 import { optionalReason } from '../../model/inputs.ts';
@@ -7,12 +7,16 @@ import { blockedBy, isSilent, isWorkable, readyTasks } from '../../model/readine
 import { claim, release } from '../../model/rules/claims.ts';
 import type { Context } from '../../model/rules/context.ts';
 import { isHeld } from '../../model/summary.ts';
+import type { Task } from '../../model/task.ts';
 import { dropClaim } from '../../store/kept/claims.ts';
 import { readBoard } from '../../store/read-board.ts';
 import { readOnlyProblem } from '../../store/read-only.ts';
+import { isSynced } from '../../store/sync/home.ts';
+import { readWorkingFile } from '../../store/working-files.ts';
 import type { Transaction } from '../../store/writing/transaction.ts';
-import { applyRule, applyRuleToFound, type TaskChange, write } from '../change.ts';
+import { applyRule, applyRuleToFound, type TaskChange, write, writeWithoutSync } from '../change.ts';
 import type { Session } from '../session.ts';
+import type { WrittenClaim } from '../sync/agreement.ts';
 import { type TaskOffer, taskOffer } from './offer.ts';
 import { handOutObstacle } from './paused-checkout.ts';
 import { refuseOldId } from './renumbered.ts';
@@ -21,24 +25,33 @@ import { hiddenClaim, hiddenClaimError } from './rewound.ts';
 type ClaimRequest = {
   id?: number | undefined;
   staleAfterSeconds?: number | undefined;
+  /** On a synced board whose remote is away, throw `remote_unavailable` and make no provisional claim. */
+  mustBeAgreed?: boolean | undefined;
   /** Called for each task that would have been taken, but whose file can't be written. */
   onPassedOver?: (problem: Problem) => void;
   filter?: TaskFilter | undefined;
 };
+
+type Claimed = { task: Task; written: WrittenClaim };
 
 function claimFirst(
   transaction: Transaction,
   context: Context,
   name: string,
   { id, staleAfterSeconds, onPassedOver, filter = {} }: ClaimRequest,
-): TaskChange | undefined {
+): Claimed | undefined {
   const { board } = transaction;
-  const take = (taskId: number): TaskChange =>
-    applyRuleToFound(transaction, context, taskId, (task) => {
+  const take = (taskId: number): Claimed => {
+    const file = taskFile(taskId);
+    const read = (): Buffer => readWorkingFile(board.root, file) ?? Buffer.of();
+    const before = read();
+    const { after } = applyRuleToFound(transaction, context, taskId, (task) => {
       const hidden = hiddenClaim(board, task, staleAfterSeconds);
       if (hidden) throw hiddenClaimError(task, hidden);
       return claim(task, context, { name, staleAfterSeconds, blockedBy: blockedBy(task, board) });
     });
+    return { task: after, written: { file, before, after: read() } };
+  };
   if (id !== undefined) {
     refuseOldId(board.root, context.actor, id);
     return take(id);
@@ -70,10 +83,15 @@ function claimFirst(
 export async function claimTask(session: Session, request: ClaimRequest = {}): Promise<TaskOffer | undefined> {
   const obstacle = await handOutObstacle(session.root);
   if (obstacle) throw obstacle;
-  const change = await write(session, (transaction, context) =>
-    claimFirst(transaction, context, session.actor.name, request),
+  const { root, actor } = session;
+  const claimHere = (): Promise<Claimed | undefined> =>
+    writeWithoutSync(session, (transaction, context) => claimFirst(transaction, context, actor.name, request));
+  const { result, isProvisional } = isSynced(root)
+    ? await (await import('../sync/agreement.ts')).agreeOnClaim(root, claimHere, Boolean(request.mustBeAgreed))
+    : { result: await claimHere(), isProvisional: false };
+  return (
+    result && { ...(await taskOffer(await readBoard(root), result.task)), ...(isProvisional && { provisional: true }) }
   );
-  return change && taskOffer(await readBoard(session.root), change.after);
 }
 
 export async function releaseTask(session: Session, id: number, reason?: string): Promise<TaskChange> {

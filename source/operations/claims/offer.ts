@@ -13,6 +13,8 @@ export type TaskOffer = {
   documentPath?: string;
   /** Where its work is, if it has a branch on this machine. */
   worktree?: string;
+  /** The remote of a synced board has not accepted the claim yet, so another machine may have been first. */
+  provisional?: true;
 };
 
 export async function taskOffer(board: Board, stored: Task): Promise<TaskOffer> {

@@ -1,13 +1,14 @@
 import { checkoutOf, unfinishedOperation } from '../../git/checkout.ts';
 import { BOARD_FILE } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
+import { isSynced } from '../../store/sync/home.ts';
 
 /**
  * Why no task may be handed out just now, if so. While git is stopped in the board's checkout, the files may be those
  * of an older commit, and a write to them keeps git from going on. Starts no process unless git is stopped.
  */
 export async function handOutObstacle(root: string): Promise<BoardError | undefined> {
-  const checkout = checkoutOf(root);
+  const checkout = isSynced(root) ? undefined : checkoutOf(root);
   const operation = checkout && unfinishedOperation(checkout);
   if (!operation) return undefined;
   const { askGit } = await import('../../git/run.ts');

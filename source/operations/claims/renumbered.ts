@@ -36,8 +36,9 @@ export function noteAgentsId(root: string, actor: Actor | undefined, { id, uid, 
   const known = heldTasks(root).filter((held) => held.agent === actor.name && held.uid === uid);
   for (const held of known)
     if (held.id !== id && !held.knowsNewId) rememberHeldTask(root, { ...held, knowsNewId: true });
-  const isNew = claimedBy === actor.name && !known.some((held) => held.id === id);
-  if (isNew) rememberHeldTask(root, { agent: actor.name, id, uid });
+  const isHolding = claimedBy === actor.name;
+  const wasHolding = known.some((held) => held.id === id && held.isHolding);
+  if (isHolding !== wasHolding) rememberHeldTask(root, { agent: actor.name, id, uid, isHolding });
 }
 
 /** The tasks that this agent took, and that have another ID now which it has not used yet. */
@@ -53,5 +54,13 @@ export function renumberedTasks(root: string, agent: string): Array<{ from: numb
 /** For a merge made here. It covers claims that were never noted, as on a task that had no `uid` until now. */
 export function noteRenumbering(root: string, renumbered: Renumbering[]): void {
   for (const { from, uid, claimedBy } of renumbered)
-    if (claimedBy) rememberHeldTask(root, { agent: claimedBy, id: from, uid });
+    if (claimedBy) rememberHeldTask(root, { agent: claimedBy, id: from, uid, isHolding: true });
+}
+
+/** Whether the agent last knew the task as its own. */
+export function believesItHolds(root: string, agent: string, id: number): boolean {
+  return heldTasks(root).some(
+    (held) =>
+      held.agent === agent && held.id === id && held.isHolding && readBrokenTaskText(root, id).includes(held.uid),
+  );
 }

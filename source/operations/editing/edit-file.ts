@@ -1,4 +1,5 @@
 // A person edits a copy, so that an editor's save can't overwrite what an agent wrote meanwhile.
+
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Epic } from '../../model/epic.ts';
@@ -8,6 +9,7 @@ import type { Task } from '../../model/task.ts';
 import { epicView, taskView } from '../../model/views.ts';
 import { applyCopy, type EditCopy, makeCopy, type Obstacle, readCopy, removeCopy } from '../../store/edit-copy.ts';
 import { loadEpic, loadTask } from '../../store/read-items.ts';
+import { projectFolderOf } from '../../store/sync/home.ts';
 import type { Transaction } from '../../store/writing/transaction.ts';
 import { type TaskChange, write } from '../change.ts';
 import type { EpicChange } from '../epics/epics.ts';
@@ -25,7 +27,7 @@ function notSaved(code: ErrorCode, { line, reason }: Obstacle, remedy: string): 
 type OnChange = (change: TaskChange | EpicChange) => void;
 
 export function whereIs(copy: EditCopy, root: string): string {
-  return `Your text is in ${path.relative(path.dirname(root), copy.path)}.`;
+  return `Your text is in ${path.relative(projectFolderOf(root), copy.path)}.`;
 }
 
 /** Undefined for any other file, and for a broken one. */

@@ -1,8 +1,9 @@
 // Bringing in another tool's tasks: the source is read into a plan, which is then previewed or written.
-import path from 'node:path';
+
 import type { ImportReport } from '../../import/plan/import-plan.ts';
 import { readSource, type SourceRequest } from '../../import/read-source.ts';
 import { boardFor } from '../../store/find-board.ts';
+import { isSynced, projectFolderOf } from '../../store/sync/home.ts';
 import { initBoard, rememberBoard } from '../boards/boards.ts';
 import { registerMergeDriver } from '../versioning/driver-config.ts';
 import { type PreviewedTask, previewImport } from './preview-import.ts';
@@ -41,11 +42,13 @@ async function createBoard({ folder, isExact }: ImportRequest['newBoard'], name?
 
 /** The source is read first, so that one that is refused leaves no new board behind. */
 export async function importTasks(request: ImportRequest): Promise<ImportResult> {
-  const project = request.root ? path.dirname(request.root) : request.newBoard.folder;
+  const project = request.root ? projectFolderOf(request.root) : request.newBoard.folder;
   const { plan, formatName } = await readSource({ ...request, project });
   if (request.isDryRun) return { ...(await previewImport(request.root, plan)), formatName, root: request.root };
   await request.beforeWriting?.();
   const root = request.root ?? (await createBoard(request.newBoard, plan.project.name));
   rememberBoard(root);
-  return { ...(await writeImport(root, plan, request.onProgress)), formatName, root };
+  const written = await writeImport(root, plan, request.onProgress);
+  if (isSynced(root)) await (await import('../sync/agreement.ts')).agreeOnIds(root, []);
+  return { ...written, formatName, root };
 }

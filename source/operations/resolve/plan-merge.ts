@@ -23,13 +23,13 @@ type PreparedMerge = {
   newIds: number[];
 };
 
-function settingsOf(trees: Tree[], textOf: TextOf): BoardSettings[] {
+export function settingsOf(trees: Tree[], textOf: TextOf): BoardSettings[] {
   return trees.flatMap(
     (tree) => ifReadable(() => readSettings(new MarkdownFile(textOf(tree.get(BOARD_FILE)) ?? ''))) ?? [],
   );
 }
 
-function highestId(roots: string[], trees: Tree[], settings: BoardSettings[]): number {
+export function highestId(roots: string[], trees: Tree[], settings: BoardSettings[]): number {
   return [
     ...roots.map(highestIdIn),
     ...settings.map(({ nextTaskId }) => (nextTaskId ?? 1) - 1),

@@ -5,6 +5,7 @@ import { recordedMerge, type StoppedMerge } from '../../git/stopped-merge.ts';
 import type { Conflict, Renumbering } from '../../merge/board/merge-boards.ts';
 import { unusedCopyAt } from '../../store/find-board.ts';
 import { rememberId } from '../../store/local-state.ts';
+import { isSynced } from '../../store/sync/home.ts';
 import { readWorkingFile } from '../../store/working-files.ts';
 import { acquireLock, type Lock } from '../../store/writing/lock.ts';
 import { noteRenumbering } from '../claims/renumbered.ts';
@@ -22,6 +23,8 @@ export type Resolution = {
   operation: StoppedMerge['operation'];
   folder: string;
   settled: string[];
+  /** For a synced board: the files of an old `.agboard/` whose changes went to it. */
+  takenIn?: string[];
   renumbered: Array<{ from: number; to: number; title: string }>;
   /** Removed on one side and changed on the other. */
   kept: string[];
@@ -121,6 +124,7 @@ async function resolveUnderLocks(repository: Repository, roots: string[]): Promi
  * of the board, so if `cwd` has a copy of `root`, that comes first.
  */
 export async function resolveMerge(root: string, cwd: string): Promise<Resolution> {
+  if (isSynced(root)) return (await import('../sync/findings.ts')).resolveOldCopy(root, cwd);
   const copy = await unusedCopyAt(cwd, root);
   for (const roots of copy ? [[copy, root], [root]] : [[root]]) {
     const repository = await openRepository(roots[0] ?? root);

@@ -7,10 +7,11 @@ import type { Task } from '../../model/task.ts';
 import { taskView } from '../../model/views.ts';
 import { firstFreeId, type StoredBoard } from '../../store/read-board.ts';
 import { taskIfReadable } from '../../store/read-items.ts';
-import { type TaskChange, write } from '../change.ts';
+import { type TaskChange, writeWithoutSync } from '../change.ts';
 import { withNamedOwner } from '../people.ts';
 import { existingEpicId, requireTasks } from '../references.ts';
 import type { Session } from '../session.ts';
+import { withAgreedIds } from './new-ids.ts';
 
 /** What every task of a batch gets. A list adds to the task's own, and any other value replaces it. */
 export type Shared = Omit<NewTask, 'title'>;
@@ -57,7 +58,7 @@ export async function addTasks(session: Session, request: unknown, given: Shared
     })),
   );
   const made = new Map<number, Task>();
-  return write(session, async (transaction, context) => {
+  const added = await writeWithoutSync(session, async (transaction, context): Promise<TaskChange[]> => {
     const { board } = transaction;
     // The work starts over if the lock is lost, and must not add again what it has written.
     for (const [index, { id, uid }] of made) if (taskIfReadable(board.root, id)?.uid !== uid) made.delete(index);
@@ -79,4 +80,5 @@ export async function addTasks(session: Session, request: unknown, given: Shared
       .flatMap(({ index }) => made.get(index) ?? [])
       .map((after) => ({ task: taskView(after, board), before: null, after }));
   });
+  return withAgreedIds(session, added);
 }

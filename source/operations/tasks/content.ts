@@ -5,14 +5,15 @@ import * as content from '../../model/rules/content.ts';
 import type { Rule } from '../../model/rules/context.ts';
 import { taskView } from '../../model/views.ts';
 import { firstFreeId } from '../../store/read-board.ts';
-import { applyRule, changeTask, type TaskChange, write } from '../change.ts';
+import { applyRule, changeTask, type TaskChange, write, writeWithoutSync } from '../change.ts';
 import { withNamedOwner } from '../people.ts';
 import { existingEpicId, requireTasks } from '../references.ts';
 import type { Session } from '../session.ts';
+import { withAgreedIds } from './new-ids.ts';
 
 export async function addTask(session: Session, request: NewTask): Promise<TaskChange> {
   const input = await withNamedOwner(session.root, validate(newTaskInput, request, 'task'));
-  return write(session, (transaction, context) => {
+  const added = await writeWithoutSync(session, (transaction, context): TaskChange => {
     const { board } = transaction;
     const epicId = typeof input.epicId === 'string' ? existingEpicId(board, input.epicId) : null;
     requireTasks(board, input.dependsOn ?? []);
@@ -23,6 +24,8 @@ export async function addTask(session: Session, request: NewTask): Promise<TaskC
     );
     return { task: taskView(after, board), before: null, after };
   });
+  const [agreed = added] = await withAgreedIds(session, [added]);
+  return agreed;
 }
 
 /** An edit, with the checks that need the rest of the board. */

@@ -7,6 +7,7 @@ import { git, gitError, gitRecords, runGit } from '../../git/run.ts';
 import { operationUnderWay } from '../../git/stopped-merge.ts';
 import { differingFiles, isMainFile, itemOf, mainFileOf } from '../../merge/board/snapshots.ts';
 import { acquireSideLock } from '../../store/side-lock.ts';
+import { isSynced } from '../../store/sync/home.ts';
 import { commitMessage, describeChanges } from './commit-message.ts';
 import { registerMergeDriver } from './driver-config.ts';
 import { ruleHidingBoard, untrackedFiles } from './ignored-files.ts';
@@ -68,6 +69,7 @@ const COMMIT_PATIENCE_MS = 120_000;
 
 /** Commits take turns, but writers don't wait for one, since a commit hook may be slow, or run agboard itself. */
 export async function commitBoard(root: string, subject?: string): Promise<BoardCommit> {
+  if (isSynced(root)) return (await import('../sync/sync.ts')).commitNow(root);
   const repository = await openRepository(root);
   const rule = await ruleHidingBoard(root);
   if (rule) throw gitError(`The whole board is ignored by the rule ${rule}.`, 'Remove that rule to commit the board.');

@@ -11,7 +11,7 @@ import { hasMergeDriver } from './driver-config.ts';
 import { ruleHidingBoard, rulesHidingFiles } from './ignored-files.ts';
 import { staleIds } from './stale-ids.ts';
 
-function warning(file: string, reason: string): Problem {
+export function warning(file: string, reason: string): Problem {
   return { file, line: null, field: null, severity: 'warning', reason };
 }
 

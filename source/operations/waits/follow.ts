@@ -2,6 +2,7 @@ import type { Board } from '../../model/board.ts';
 import { type BoardError, toBoardError } from '../../model/errors.ts';
 import { readBoard, type StoredBoard } from '../../store/read-board.ts';
 import { watchBoard } from '../../store/watch.ts';
+import { keepFetching, syncIfDue, syncSoon } from '../sync/background.ts';
 
 /** For a follower that can't wait to be told, as after its own write. */
 export { readBoard };
@@ -16,7 +17,7 @@ type Follower = {
 /** One save raises several file events. */
 const SETTLE_MS = 8;
 
-/** Gives the function that stops following. */
+/** Keeps a synced board in sync meanwhile. Gives the function that stops following. */
 export function followBoard(root: string, { onBoard, onError }: Follower): () => void {
   let changedFolders: Set<string> | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -37,6 +38,8 @@ export function followBoard(root: string, { onBoard, onError }: Follower): () =>
       return;
     }
     if (isStopped || (lastSeen && board.isSameAs(lastSeen))) return;
+    // An editor's change must reach a synced board's remote too.
+    void (lastSeen ? syncSoon(root) : syncIfDue(root));
     lastSeen = board;
     onBoard(board);
   }
@@ -49,7 +52,10 @@ export function followBoard(root: string, { onBoard, onError }: Follower): () =>
     timer ??= setTimeout(() => (looking = looking.then(look)), SETTLE_MS);
   });
 
+  const stopFetching = keepFetching(root);
+
   return () => {
+    stopFetching();
     isStopped = true;
     clearTimeout(timer);
     stopWatching();

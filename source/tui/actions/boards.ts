@@ -2,12 +2,15 @@
 
 import os from 'node:os';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { clientTitles } from '../../clients/index.ts';
 import type { Board } from '../../model/board.ts';
 import { tickedTasks } from '../../model/readiness.ts';
+import { projectFolderOf } from '../../operations/boards/locate.ts';
 import { unsentKeeper } from '../../operations/editing/unsent.ts';
 import { personName } from '../../operations/people.ts';
 import { personSession } from '../../operations/session.ts';
+import { syncSummary } from '../../operations/sync/summary.ts';
 import { currentBranch } from '../../operations/versioning/branch.ts';
 import { followBoard } from '../../operations/waits/follow.ts';
 import { plural } from '../../text/numbers.ts';
@@ -29,7 +32,18 @@ const CONNECTING = `In this folder, run \`agboard setup\`. It connects ${clientT
 
 Then add a task with \`n\`, and tell the agent to work on the board.`;
 
+export function checkSync(ui: Ui): void {
+  const sync = ui.session && syncSummary(ui.session.root);
+  const before = ui.state.sync;
+  if (isDeepStrictEqual(sync, before)) return;
+  ui.update({ sync });
+  if (sync?.error && !before?.error) ui.say(`Not synced. ${sync.error}`, 'attention');
+}
+
 export function checkBranch(ui: Ui): void {
+  checkSync(ui);
+  // A synced board is the same on every branch.
+  if (ui.state.sync) return;
   const { branch: before } = ui.state;
   const branch = ui.session && currentBranch(ui.session.root);
   if (branch === before) return;
@@ -132,7 +146,7 @@ async function knownBoards(ui: Ui): Promise<MenuItem[]> {
   const others = (await operations.listProjects()).filter(({ folder }) => folder !== ui.session?.root);
   return others.map(({ name, folder, pending }) => ({
     label: `${name}${pending ? `  ▲ ${plural(pending, 'question')}` : ''}`,
-    detail: path.dirname(folder).replace(`${os.homedir()}${path.sep}`, `~${path.sep}`),
+    detail: projectFolderOf(folder).replace(`${os.homedir()}${path.sep}`, `~${path.sep}`),
     async run() {
       await openBoardAt(ui, folder);
       offerUnsent(ui);

@@ -19,6 +19,11 @@ function tabs(state: State, isShort: boolean): Line[] {
   });
 }
 
+function syncTrouble({ sync }: State, isShort: boolean): Line {
+  if (!sync?.error) return [];
+  return [bold(sync.unsent > 0 ? `↑ ${sync.unsent}${isShort ? '' : ' unsent'}` : 'offline', 'attention')];
+}
+
 function summary(state: State, isShort: boolean): Line {
   const [waiting, running] = [ownInboxOf(state).length, runningCount(state.board)];
   const needs = isShort ? '' : ` ${waiting === 1 ? 'needs' : 'need'} you`;
@@ -26,6 +31,7 @@ function summary(state: State, isShort: boolean): Line {
     [
       waiting > 0 ? [bold(`▲ ${waiting}${needs}`, 'attention')] : [],
       running > 0 ? [span(`● ${running}${isShort ? '' : ' running'}`, 'good')] : [],
+      syncTrouble(state, isShort),
       state.marked.size > 0 ? [bold(`+ ${state.marked.size}${isShort ? '' : ' marked'}`, 'code')] : [],
     ],
     gap(2),
@@ -40,7 +46,8 @@ export function Header({ state }: { state: State }): ReactElement {
   const room = width - lineWidth(right) - 2;
   const name = [bold(state.board.settings.name)];
   const named = (facts: Line): Line => join([cut(name, Math.max(6, room - lineWidth(facts) - 2)), facts], gap(2));
-  const full = join([name, state.branch ? [muted(state.branch)] : [], summary(state, false)], gap(2));
+  const place = state.sync?.hasRemote && state.sync.lastSyncAt && !state.sync.error ? 'synced' : state.branch;
+  const full = join([name, place ? [muted(place)] : [], summary(state, false)], gap(2));
   const left = [full, named(summary(state, false))].find((line) => lineWidth(line) <= room);
   const pick = (x: number): void => {
     const index = shownTabs.findLastIndex((_, each) => x >= width - lineWidth(shownTabs.slice(each).flat()));

@@ -1,6 +1,7 @@
 import type { Board } from '../../model/board.ts';
 import type { Bodies } from '../../model/filter.ts';
 import type { TaskView } from '../../model/views.ts';
+import type { SyncSummary } from '../../operations/sync/summary.ts';
 import type { Dialog } from '../dialogs/state.ts';
 import { type Field, fieldOf } from '../text/field.ts';
 import type { Team } from './team.ts';
@@ -26,6 +27,8 @@ export type State = {
   me: string | undefined;
   team: Team;
   branch: string | undefined;
+  /** Only for a board with a branch of its own. */
+  sync: SyncSummary | undefined;
   banner: string | undefined;
   /** The files from which git has taken uncommitted changes. */
   lostFiles: string[];
@@ -60,6 +63,7 @@ export function initialState(views: readonly View[], board: Board, size: Size, b
     me: undefined,
     team: NO_TEAM,
     branch: undefined,
+    sync: undefined,
     banner,
     lostFiles: [],
     now: Date.now(),

@@ -84,8 +84,9 @@ test('nothing is handed out while a rebase is stopped, and a wait goes on after 
   await expect(claimTask(agent)).rejects.toMatchObject(refusal);
   await expect(waitForTask(agent, { timeoutSeconds: 1 })).rejects.toMatchObject(refusal);
 
-  const onObstacle = () => repository.git('rebase', '--continue');
-  expect(await waitForTask(agent, { claim: true, onObstacle })).toMatchObject({ task: { id: 1 } });
+  const waiting = waitForTask(agent, { claim: true });
+  repository.git('rebase', '--continue');
+  expect(await waiting).toMatchObject({ task: { id: 1 } });
 });
 
 test('a removed task leaves no reference behind', async () => {

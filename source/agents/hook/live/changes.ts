@@ -1,6 +1,6 @@
 import type { ProgressTable } from '../../../model/progress.ts';
 import { readyTasks } from '../../../model/readiness.ts';
-import { renumberedTasks } from '../../../operations/claims/renumbered.ts';
+import { believesItHolds, renumberedTasks } from '../../../operations/claims/renumbered.ts';
 import type { StoredBoard } from '../../../operations/reading/lists.ts';
 import { Budget, CONTEXT_BYTES, tagged } from './budget.ts';
 import { checksum, headingsOf, type Knowledge, type Row, rowsOf } from './knowledge.ts';
@@ -48,6 +48,12 @@ export async function changesSince(
   const knownOthers = new Set(before.others);
   const isNew = (other: unknown): boolean => !knownOthers.has(checksum(other));
   const isNewId = (id: number): boolean => !knownRows.has(id) && !before.doing.includes(id);
+  const isLost = (row: Row): boolean =>
+    Boolean(row.claimedBy) &&
+    row.claimedBy !== agent &&
+    before.doing.includes(row.id) &&
+    knownRows.get(row.id) !== checksum(row) &&
+    believesItHolds(board.root, agent, row.id);
   const urgency = (row: Row): number => Number(row.claimedBy === agent) + Number(row.taskStatus === 'doing');
   const { answers, comments, unread } = await newMessages(board, before, agent);
   // When not all fits, what comes first here is kept.
@@ -55,6 +61,11 @@ export async function changesSince(
     renumbered: rows.some(({ id }) => isNewId(id))
       ? renumberedTasks(board.root, agent).filter(({ to }) => isNewId(to))
       : [],
+    lost: rows.filter(isLost).map(({ id, claimedBy }) => ({
+      id,
+      claimedBy,
+      advice: 'Another agent holds this task now. Stop, and keep what you have done.',
+    })),
     answers,
     comments,
     left: departures(board, before, listed),

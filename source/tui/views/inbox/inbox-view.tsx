@@ -25,6 +25,7 @@ const KINDS = {
   review: { mark: span('◆', 'attention'), name: 'Review' },
   blocked: { mark: bold('!', 'danger'), name: 'Can’t land' },
   silent: { mark: span('!', { bold: true, color: 'danger' }), name: 'Gone silent' },
+  versions: { mark: span('≠', 'attention'), name: 'Two versions' },
 };
 const NOTE_LABEL = 'Note › ';
 

@@ -13,7 +13,7 @@ import type { ItemId } from '../../state/state.ts';
 import type { Team } from '../../state/team.ts';
 import { agentOn, agentsOf } from '../../state/team.ts';
 
-type TaskKind = 'question' | 'review' | 'blocked' | 'silent';
+type TaskKind = 'question' | 'review' | 'blocked' | 'silent' | 'versions';
 
 export type InboxItem = {
   id: ItemId;
@@ -37,9 +37,12 @@ function taskItems(kind: TaskKind, tasks: TaskSummary[], key: 'askedAt' | 'submi
     .sort((a, b) => compareText(a.since, b.since) || a.id - b.id);
 }
 
+const isWaitingOrSilent = (task: TaskSummary, now: number): boolean =>
+  task.agentStatus === 'pending' || task.submittedAt !== null || isSilent(task, now);
+
 /** Few of a large board's tasks can be in the Inbox, and the team changes more often than the board. */
 const candidatesOf = rememberLast((board: Board, now: number): TaskSummary[] =>
-  openOf(board).filter((task) => task.agentStatus === 'pending' || task.submittedAt || isSilent(task, now)),
+  openOf(board).filter((task) => isWaitingOrSilent(task, now) || task.hasTwoVersions),
 );
 
 export const inboxItems = rememberLast(
@@ -93,6 +96,12 @@ export const inboxItems = rememberLast(
       ...taskItems(
         'silent',
         others.filter((task) => isSilent(task, now) && !agentOn(team, task.id)?.permission),
+        'updatedAt',
+      ),
+      // A task has one item at a time, and this one can wait.
+      ...taskItems(
+        'versions',
+        others.filter((task) => !isWaitingOrSilent(task, now)),
         'updatedAt',
       ),
     ];

@@ -120,6 +120,10 @@ function requestPage(item: InboxItem, task: TaskView | undefined, state: State, 
     const output = asksAboutFailure(task) && log?.id === task.id ? outputLines(log.text, width, LOG_LINES) : [];
     return { lines: output.length > 0 ? [...lines, [], ...output] : lines, stops };
   }
+  if (item.kind === 'versions') {
+    const text = 'Two clones changed the same lines of its description, and both versions were kept.';
+    return page(...heading(text, width), [], key('e', 'Keep the right lines, and delete the last one'));
+  }
   if (item.kind === 'silent') {
     const text = `${task.claimedBy ?? 'An agent'} holds this task, and last wrote ${ago(item.since, state.now) || 'long ago'}.`;
     return page(...heading(text, width), ...lastNote(task, width), [], key('r', 'Release it for another agent'));

@@ -1,0 +1,13 @@
+import type { Command } from '../../cli/command.ts';
+import { safeLine } from '../../text/escape.ts';
+
+export const command: Command = {
+  summary: "Print the folder that holds the board's files",
+  examples: ['agboard path'],
+  output: '{folder}',
+  schema: ({ z, text }) => z.object({ folder: text }),
+  async run(call) {
+    const folder = await call.root();
+    return { json: { folder }, text: () => safeLine(folder) };
+  },
+};

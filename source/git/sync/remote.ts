@@ -1,0 +1,138 @@
+// Fetching and pushing one branch, without ever hanging on a remote or on a prompt that nobody can answer.
+import { execa } from 'execa';
+import { BoardError } from '../../model/errors.ts';
+import { shorten } from '../../text/length.ts';
+import { INHERITED } from '../run.ts';
+import { WITHOUT_HOOKS } from './commits.ts';
+
+export type Contact = {
+  /** How long the remote may stay silent. A transfer that makes progress can take any time. */
+  patienceMs: number;
+  /** Git may ask for a password on the terminal, and is given all the time that takes. */
+  isInteractive?: boolean;
+  /** Called once the remote has been silent for `SILENCE_MS`. */
+  onSilence?: () => void;
+};
+
+/** `root` is the top of the repository, which a relative URL counts from. */
+export type RemoteBranch = { root: string; remote: string; branch: string };
+
+export const SILENCE_MS = 5000;
+
+export class RemoteError extends BoardError {
+  constructor(
+    message: string,
+    readonly isSilent: boolean = false,
+  ) {
+    super('git_failed', message, 'Nothing is lost: the board works offline, and the next sync tries again.');
+  }
+}
+
+const NO_PROMPTS = {
+  GIT_TERMINAL_PROMPT: '0',
+  GIT_ASKPASS: '',
+  SSH_ASKPASS_REQUIRE: 'never',
+  GCM_INTERACTIVE: 'never',
+};
+const NOISE =
+  /^(remote: )?(\w[\w ]+: +\d|Total \d|Delta compression|hint:|To |From |Please make sure|and the repository|error: failed to push|\s*$)/;
+const WANTS_LOGIN =
+  /terminal prompts disabled|could not read (Username|Password)|Permission denied \(|Authentication failed/;
+
+export const trackingRef = (remote: string, branch: string): string => `refs/remotes/${remote}/${branch}`;
+
+function complaintIn(stderr: string): string {
+  const lines = stderr.split(/[\r\n]/).filter((line) => !NOISE.test(line));
+  const text = shorten(lines.map((line) => line.replace(/^(fatal|error|remote): /, '').trim()).join(' '), 500);
+  return WANTS_LOGIN.test(stderr)
+    ? `It wants a login, which \`agboard sync\` on a terminal can ask for. ${text}`
+    : text;
+}
+
+function endProcessGroup(pid: number): void {
+  try {
+    process.kill(process.platform === 'win32' ? pid : -pid);
+  } catch {
+    // It has just ended by itself.
+  }
+}
+
+type Answer = { isOk: boolean; stdout: string; complaint: string };
+
+async function contactRemote(
+  { root, remote }: RemoteBranch,
+  config: string[],
+  args: string[],
+  contact: Contact,
+): Promise<Answer> {
+  const { isInteractive = false, patienceMs, onSilence } = contact;
+  const child = execa('git', [...[...WITHOUT_HOOKS, ...config].flatMap((setting) => ['-c', setting]), ...args], {
+    cwd: root,
+    env: { ...INHERITED, LC_ALL: 'C', ...(!isInteractive && NO_PROMPTS) },
+    stdin: 'ignore',
+    reject: false,
+    // In a session of its own, ssh finds no terminal to ask on, and ends together with git.
+    detached: !isInteractive && process.platform !== 'win32',
+  });
+  const timers: NodeJS.Timeout[] = [];
+  const silence = new Promise<never>((_, reject) => {
+    if (isInteractive) return;
+    const giveUp = (): void => {
+      if (child.pid) endProcessGroup(child.pid);
+      child.stdout.destroy();
+      child.stderr.destroy();
+      reject(new RemoteError(`${remote} did not answer within ${patienceMs / 1000} s.`, true));
+    };
+    timers.push(
+      setTimeout(() => onSilence?.(), SILENCE_MS),
+      setTimeout(giveUp, patienceMs),
+    );
+  });
+  child.stderr.on('data', () => timers.map((timer) => timer.refresh()));
+  try {
+    const { failed, stdout, stderr } = await Promise.race([child, silence]);
+    return { isOk: !failed, stdout, complaint: failed ? complaintIn(stderr ?? '') : '' };
+  } finally {
+    for (const timer of timers) clearTimeout(timer);
+  }
+}
+
+/** Brings the tracking ref up to date, and deletes it if the remote has no such branch. */
+export async function fetchBranch(target: RemoteBranch, contact: Contact): Promise<void> {
+  const { remote, branch } = target;
+  // A pattern may match nothing, where a plain name would be an error.
+  const refspec = `+refs/heads/${branch}*:${trackingRef(remote, branch)}*`;
+  const options = [
+    '--progress',
+    '--prune',
+    '--no-tags',
+    '--no-write-fetch-head',
+    '--no-recurse-submodules',
+    '--refmap=',
+  ];
+  const config = ['fetch.pruneTags=false', `remote.${remote}.pruneTags=false`];
+  const { isOk, complaint } = await contactRemote(
+    target,
+    config,
+    ['fetch', ...options, '--', remote, refspec],
+    contact,
+  );
+  if (!isOk) throw new RemoteError(`${remote} can't be reached. ${complaint}`);
+}
+
+/** Never forces. Gives the remote's reason if it said no, which it also does when someone else has pushed first. */
+export async function pushCommit(target: RemoteBranch, commit: string, contact: Contact): Promise<string | undefined> {
+  const { remote, branch } = target;
+  // A single-branch clone has no rule that would move the tracking ref.
+  const config = [
+    `remote.${remote}.fetch=+refs/heads/${branch}:${trackingRef(remote, branch)}`,
+    `remote.${remote}.mirror=false`,
+  ];
+  const options = ['--porcelain', '--progress', '--no-verify', '--no-follow-tags', '--no-recurse-submodules'];
+  const args = ['push', ...options, '--', remote, `${commit}:refs/heads/${branch}`];
+  const { isOk, stdout, complaint } = await contactRemote(target, config, args, contact);
+  if (isOk) return undefined;
+  const verdict = /^!\t\S+\t(.*)$/m.exec(stdout ?? '')?.[1];
+  if (verdict && !verdict.includes('[remote failure]')) return `${verdict} ${complaint}`.trim();
+  throw new RemoteError(`${remote} can't be reached. ${complaint}`);
+}

@@ -1,0 +1,29 @@
+// When a sync starts by itself. Every command comes through here, so it loads nothing that syncs.
+import { millisecondsSinceSyncStarted, spawnSyncProcess } from '../../store/sync/background.ts';
+import { isSynced } from '../../store/sync/home.ts';
+
+const FETCH_EVERY_MS = 15_000;
+const TICK_MS = 1000;
+
+const syncsByItself = (root: string): boolean => isSynced(root) && process.env.AGBOARD_SYNC !== 'manual';
+
+/** After a change. Does nothing for a board in the working tree, waits for no sync, and never fails. */
+export async function syncSoon(root: string): Promise<void> {
+  if (!syncsByItself(root)) return;
+  const { acquireSideLock } = await import('../../store/side-lock.ts');
+  const leaveQueue = await acquireSideLock(root, 'queue', 0).catch(() => undefined);
+  // Otherwise a sync is waiting for its turn, and will see this change.
+  if (!leaveQueue) return;
+  leaveQueue();
+  await spawnSyncProcess(root);
+}
+
+export async function syncIfDue(root: string): Promise<void> {
+  if (syncsByItself(root) && millisecondsSinceSyncStarted(root) >= FETCH_EVERY_MS - 2 * TICK_MS) await syncSoon(root);
+}
+
+/** For whatever stays open on a board. Gives the function that stops it. */
+export function keepFetching(root: string): () => void {
+  const timer = isSynced(root) ? setInterval(() => void syncIfDue(root), TICK_MS).unref() : undefined;
+  return () => clearInterval(timer);
+}

@@ -1,0 +1,195 @@
+// Moving a board to its own branch, joining one from another clone, and moving it back. Each can be killed and run again.
+import path from 'node:path';
+import { checkoutOf } from '../../git/checkout.ts';
+import { readTexts } from '../../git/objects.ts';
+import { lookUp, openRepository, type Repository } from '../../git/repository.ts';
+import { askGit, gitError } from '../../git/run.ts';
+import { clearAbandonedLocks, moveRefs } from '../../git/sync/commits.ts';
+import { fetchBranch, RemoteError, trackingRef } from '../../git/sync/remote.ts';
+import { BOARD_BRANCH, BOARD_FILE, BOARD_FOLDER } from '../../model/board.ts';
+import { BoardError } from '../../model/errors.ts';
+import { hasBoardFile } from '../../store/create-board.ts';
+import { isOldCopy } from '../../store/find-board.ts';
+import { rememberBoard } from '../../store/known-boards.ts';
+import { loadSettings } from '../../store/read-items.ts';
+import {
+  isSynced,
+  projectFolderOf,
+  readSyncSettings,
+  repositoryFolderOf,
+  type SyncSettings,
+  saveSyncSettings,
+  syncedBoardOf,
+  syncedRootFor,
+} from '../../store/sync/home.ts';
+import { ensureFolder, moveFolder, setFolderAside } from '../../store/sync/move-folder.ts';
+import { forgetSyncState } from '../../store/sync/state.ts';
+import { hasWorkingFile } from '../../store/working-files.ts';
+import { settingsOf } from '../resolve/plan-merge.ts';
+import { registerMergeDriver } from '../versioning/driver-config.ts';
+import { BRANCH_REF, FILES_REF } from './board-branch.ts';
+import { withBranch } from './exchange.ts';
+import { lateChanges, takeInLateChanges } from './old-copy.ts';
+import type { SyncStatus } from './status.ts';
+import { PATIENCE_MS, type SyncOptions, syncBranch, syncNow } from './sync.ts';
+import { takeIn, withBoardLock } from './take-in.ts';
+
+/** `remote` is a remote's name, or `none`. By default it is origin, or the only remote there is. */
+export type MoveOptions = Pick<SyncOptions, 'isInteractive'> & { remote?: string | undefined; patienceMs?: number };
+export type Moved = { root: string; status: SyncStatus };
+
+/** A clone's board branch, before it has a synced board. `tip` is the remote's if that has one, else this clone's. */
+type Found = {
+  repository: Repository;
+  root: string;
+  settings: SyncSettings;
+  tip: string | undefined;
+  failure?: RemoteError | undefined;
+};
+
+async function chooseRemote(folder: string, typed: string | undefined): Promise<string | null> {
+  if (typed === 'none') return null;
+  const remotes = (await askGit(folder, ['remote']))?.split('\n').filter(Boolean) ?? [];
+  if (typed === undefined)
+    return remotes.includes('origin') ? 'origin' : remotes.length === 1 ? (remotes[0] ?? null) : null;
+  if (remotes.includes(typed)) return typed;
+  const reason = `Use ${[...remotes, 'none'].join(' or ')}, or add it with \`git remote add\`.`;
+  throw new BoardError('invalid_value', `This clone has no remote "${typed}".`, reason);
+}
+
+async function findBranch(project: string, options: MoveOptions): Promise<Found> {
+  const repository = await openRepository(project);
+  const root = syncedRootFor(repository);
+  const remote = await chooseRemote(project, options.remote);
+  const settings = {
+    remote,
+    project: path.relative(path.dirname(root), project),
+    subfolder: repository.prefix,
+    hashLength: repository.hashLength,
+  };
+  const refs = [...(remote ? [trackingRef(remote, BOARD_BRANCH)] : []), BRANCH_REF];
+  await clearAbandonedLocks(path.dirname(root), [...refs, FILES_REF]);
+  let failure: RemoteError | undefined;
+  try {
+    const contact = { patienceMs: options.patienceMs ?? PATIENCE_MS, isInteractive: Boolean(options.isInteractive) };
+    if (remote) await fetchBranch({ root: repositoryFolderOf(root), remote, branch: BOARD_BRANCH }, contact);
+  } catch (error) {
+    if (!(error instanceof RemoteError)) throw error;
+    failure = error;
+  }
+  return { repository, root, settings, failure, tip: (await lookUp(repository, refs)).find(Boolean) };
+}
+
+async function projectIdAt({ repository, tip }: Found): Promise<string | undefined> {
+  const [oid] = tip ? await lookUp(repository, [`${tip}:${BOARD_FILE}`]) : [];
+  const blob = oid ? { mode: '100644', oid } : undefined;
+  return blob && settingsOf([new Map([[BOARD_FILE, blob]])], await readTexts(repository, [blob]))[0]?.id;
+}
+
+/** Writes the branch's files, takes in what the code's `copy` has that is new, and syncs. */
+async function join(found: Found, options: MoveOptions, copy?: string): Promise<Moved> {
+  const { root, settings, tip = '', repository } = found;
+  ensureFolder(root);
+  saveSyncSettings(root, settings);
+  if (!hasBoardFile(root)) {
+    // The files that this ref describes are gone. Believing it would push the removal of every task.
+    await moveRefs(repository.root, [FILES_REF], undefined);
+    forgetSyncState(root);
+  }
+  const status = await withBranch(root, async (branch) => {
+    await takeIn(branch, tip);
+    if (copy) await takeInLateChanges(branch, await lateChanges(branch, copy));
+    return syncBranch(branch, options);
+  });
+  rememberBoard(root);
+  return { root, status };
+}
+
+/**
+ * For a clone that has no synced board. `copy` is the board in its working tree, if any, which must be the same
+ * project's. Undefined if there is no such branch to join.
+ */
+export async function joinBoard(
+  cwd: string,
+  copy: string | undefined,
+  options: MoveOptions = {},
+): Promise<Moved | undefined> {
+  const project = copy ? path.dirname(copy) : checkoutOf(cwd)?.top;
+  if (!project || !checkoutOf(project)) return undefined;
+  if (syncedBoardOf(checkoutOf(project))) return undefined;
+  const found = await findBranch(project, options);
+  const id = await projectIdAt(found);
+  if (!id && found.failure) throw new BoardError('git_failed', found.failure.message, 'Try again when it is back.');
+  const isSameProject = !copy || !hasBoardFile(copy) || loadSettings(copy).value.id === id;
+  return id && isSameProject ? join(found, options, copy) : undefined;
+}
+
+async function moveOut(copy: string, options: MoveOptions): Promise<Moved> {
+  const { id } = loadSettings(copy).value;
+  const found = await findBranch(path.dirname(copy), options);
+  const { root, repository } = found;
+  if (syncedBoardOf(repository))
+    throw gitError('This repository has a synced board already, and can have only one.', `It is in ${root}.`);
+  if ((await projectIdAt(found)) === id) return join(found, options, copy);
+
+  await moveRefs(repository.root, [FILES_REF], undefined);
+  const [movedFrom] = await lookUp(repository, ['HEAD']);
+  saveSyncSettings(root, { ...found.settings, movedFrom });
+  await withBoardLock(copy, async () => {
+    setFolderAside(root, copy);
+    forgetSyncState(copy);
+    moveFolder(copy, root);
+  });
+  rememberBoard(root);
+  return { root, status: await syncNow(root, options) };
+}
+
+/** Takes the project's `.agboard/` away, once all that is new in it is on the synced board. */
+async function clearOldCopy(root: string): Promise<void> {
+  const copy = path.join(projectFolderOf(root), BOARD_FOLDER);
+  if (!isOldCopy(copy, root)) return;
+  await withBranch(root, async (branch) => {
+    await withBoardLock(root, () => branch.commitFiles());
+    await takeInLateChanges(branch, await lateChanges(branch, copy));
+    setFolderAside(copy, root);
+  });
+}
+
+/** `board` is the one in use. If it is synced already, this only finishes the move, or changes the remote. */
+export async function startSyncing(board: string, options: MoveOptions = {}): Promise<Moved> {
+  if (!isSynced(board)) {
+    const moved = await moveOut(board, options);
+    await clearOldCopy(moved.root);
+    return moved;
+  }
+  const settings = readSyncSettings(board);
+  const remote =
+    options.remote === undefined && settings.remote
+      ? settings.remote
+      : await chooseRemote(repositoryFolderOf(board), options.remote);
+  if (remote !== settings.remote) {
+    saveSyncSettings(board, { ...settings, remote });
+    forgetSyncState(board);
+  }
+  await clearOldCopy(board);
+  return { root: board, status: await syncNow(board, options) };
+}
+
+/** Syncs a last time if it can, and moves the files back to `.agboard/`. The branch stays, here and on the remote. */
+export async function stopSyncing(root: string, options: Pick<MoveOptions, 'isInteractive'> = {}): Promise<Moved> {
+  const project = projectFolderOf(root);
+  const home = path.join(project, BOARD_FOLDER);
+  await clearOldCopy(root);
+  if (hasWorkingFile(project, BOARD_FOLDER)) {
+    throw new BoardError('file_error', `${home} is in the way.`, 'Move it somewhere else first.');
+  }
+  const status = await withBranch(root, async (branch) => {
+    const last = await syncBranch(branch, options);
+    await withBoardLock(root, async () => moveFolder(root, home));
+    saveSyncSettings(root, undefined);
+    return last;
+  });
+  rememberBoard(home);
+  await registerMergeDriver(home);
+  return { root: home, status };
+}

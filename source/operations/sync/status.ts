@@ -1,0 +1,52 @@
+import { readTree } from '../../git/objects.ts';
+import { type Changes, changesBetween, mergeBase } from '../../git/sync/commits.ts';
+import { differingFiles, itemOf } from '../../merge/board/snapshots.ts';
+import { readSyncState } from '../../store/sync/state.ts';
+import { BoardBranch, withChanges } from './board-branch.ts';
+
+/** `ahead` counts the tasks, epics and other files with changes to send. `behind` counts those fetched and not merged. */
+export type SyncStatus = {
+  remote: string | null;
+  ahead: number;
+  behind: number;
+  lastSyncAt: string | null;
+  error: string | null;
+};
+
+const countItems = (files: Iterable<string>): number => new Set([...files].map((file) => itemOf(file) ?? file)).size;
+
+export async function countChanges(branch: BoardBranch): Promise<Pick<SyncStatus, 'ahead' | 'behind'>> {
+  const { repository, tip, fetched } = branch;
+  const live = branch.liveTree();
+  if (!branch.remote) return { ahead: 0, behind: 0 };
+  const base = tip && fetched && (tip === fetched ? tip : await mergeBase(repository.root, tip, fetched));
+  const shared = base ? withChanges(branch.tree, await changesBetween(repository.root, tip, base)) : new Map();
+  const incoming: Changes = base
+    ? await changesBetween(repository.root, base, fetched)
+    : await readTree(repository, fetched);
+  return { ahead: countItems(differingFiles(shared, live)), behind: countItems(incoming.keys()) };
+}
+
+/** Names what the branch's last look at the live files had to leave out. */
+export function statusOf(branch: BoardBranch, counts: Pick<SyncStatus, 'ahead' | 'behind'>): SyncStatus {
+  const { lastSyncAt, error, refused } = readSyncState(branch.root);
+  const list = (heading: string, names: string[]): string[] =>
+    names.length > 0
+      ? [`${heading}: ${names.slice(0, 20).join(', ')}${names.length > 20 ? ` and ${names.length - 20} more` : ''}.`]
+      : [];
+  const troubles = [
+    ...(error ? [error] : []),
+    ...list('Refused from the remote', refused),
+    ...list(
+      'Not sent',
+      [...branch.skipped].map(([file, reason]) => `${file} (${reason})`),
+    ),
+  ];
+  return { remote: branch.settings.remote, ...counts, lastSyncAt, error: troubles.join(' ') || null };
+}
+
+/** Uses no network, and waits for no sync. */
+export async function readSyncStatus(root: string): Promise<SyncStatus> {
+  const branch = await BoardBranch.open(root, { isReadOnly: true });
+  return statusOf(branch, await countChanges(branch));
+}

@@ -1,0 +1,140 @@
+// Merges another commit of the board into the branch and the live files. It never stops for a person.
+import { readTexts, readTree, type Tree } from '../../git/objects.ts';
+import { type Changes, changesBetween, type Edits, mergeBase, moveRefs, sizesOf } from '../../git/sync/commits.ts';
+import { changedItems } from '../../merge/board/merge-boards.ts';
+import { mainFileOf, type Three } from '../../merge/board/snapshots.ts';
+import { mergeForSync } from '../../merge/board/sync-merge.ts';
+import { refusedChanges } from '../../merge/board/syncable.ts';
+import { BOARD_FILE, refuseLaterFormat } from '../../model/board.ts';
+import { hasBoardFile } from '../../store/create-board.ts';
+import { readSyncState, updateSyncState } from '../../store/sync/state.ts';
+import type { Writer } from '../../store/writing/atomic.ts';
+import { acquireLock } from '../../store/writing/lock.ts';
+import { noteRenumbering } from '../claims/renumbered.ts';
+import { highestId, settingsOf } from '../resolve/plan-merge.ts';
+import { type BoardBranch, BRANCH_REF, syncMessage, withChanges } from './board-branch.ts';
+import { writeFiles } from './write-files.ts';
+
+export type TakeInOptions = {
+  /** The `uid`s of new tasks whose IDs nobody has been told yet, so that renumbering them leaves no note. */
+  unannounced?: ReadonlySet<string> | undefined;
+  /** The live files were committed a moment ago. An edit since then is kept all the same. */
+  isCommitted?: boolean;
+  /** Whose task keeps an ID that both sides have given out. The other commit's, by default. */
+  idsKeptBy?: 'ours' | 'theirs';
+};
+
+export async function withBoardLock<T>(root: string, work: (writer: Writer) => Promise<T>): Promise<T> {
+  const lock = await acquireLock(root);
+  try {
+    return await work({ root, lock });
+  } finally {
+    lock.release();
+  }
+}
+
+/** Takes the files that must not be written out of `changes`, and says whether there were any. */
+async function dropRefused({ root, repository, tree }: BoardBranch, changes: Changes): Promise<boolean> {
+  const blobs = [...changes.values()].flatMap((blob) => (blob?.mode.startsWith('100') ? blob : []));
+  const refused = refusedChanges(tree, changes, await sizesOf(repository.root, blobs));
+  const settings = changes.get(BOARD_FILE);
+  if (settings && !refused.has(BOARD_FILE)) {
+    const [read] = settingsOf([new Map([[BOARD_FILE, settings]])], await readTexts(repository, [settings]));
+    if (read) refuseLaterFormat(read);
+    else refused.set(BOARD_FILE, "it can't be read");
+  }
+  for (const file of refused.keys()) changes.delete(file);
+  if (refused.size > 0) updateSyncState(root, { refused: [...refused].map(([file, reason]) => `${file} (${reason})`) });
+  return refused.size > 0;
+}
+
+/** The branch moves first and the files follow, so that `finishInterruptedMerge` can complete a run that was killed. */
+async function advance(branch: BoardBranch, writer: Writer, commit: string, changes: Changes): Promise<void> {
+  await writeFiles(branch, writer, changes);
+  await branch.moveTo(commit, withChanges(branch.tree, changes));
+}
+
+/** Makes a commit with `other` as its second parent. */
+export async function mergeTrees(
+  branch: BoardBranch,
+  writer: Writer,
+  trees: Three<Tree>,
+  other: string,
+  { unannounced, idsKeptBy = 'theirs' }: TakeInOptions = {},
+): Promise<void> {
+  const sides = Object.values(trees);
+  const textFiles = [BOARD_FILE, ...[...changedItems(trees)].map(mainFileOf)];
+  const textOf = await readTexts(
+    branch.repository,
+    sides.flatMap((tree) => textFiles.map((file) => tree.get(file))),
+  );
+  let highest: number | undefined;
+  const freeIdFor = (): number => {
+    highest = (highest ?? highestId([branch.root], sides, settingsOf(sides, textOf))) + 1;
+    return highest;
+  };
+  const merged = mergeForSync(trees, { textOf, freeIdFor, unannounced, shared: [trees[idsKeptBy]] });
+  const result: Edits = new Map(
+    [...merged.edits].map(([file, edit]) => [file, typeof edit === 'string' ? Buffer.from(edit) : edit]),
+  );
+  const moves = merged.renumbered.map(({ from, to }) => `\n- Task ${from} is now task ${to}`).join('');
+  const commit = await branch.commit([BRANCH_REF], result, syncMessage(`Board: merge${moves && `\n${moves}`}`), other);
+  noteRenumbering(
+    branch.root,
+    merged.renumbered.filter(({ uid }) => !unannounced?.has(uid)),
+  );
+  await advance(branch, writer, commit, branch.changesOf(result));
+}
+
+/** Whether `theirs` lacks the commit that the remote had before, as after a forced push. */
+async function isRewritten({ root, repository }: BoardBranch, theirs: string, base: string): Promise<boolean> {
+  const { remoteTip } = readSyncState(root);
+  return (
+    Boolean(remoteTip) &&
+    remoteTip !== base &&
+    (await mergeBase(repository.root, theirs, remoteTip ?? '')) !== remoteTip
+  );
+}
+
+export function takeIn(branch: BoardBranch, theirs: string, options: TakeInOptions = {}): Promise<void> {
+  return withBoardLock(branch.root, async (writer) => {
+    if (!options.isCommitted && hasBoardFile(branch.root)) await branch.commitFiles();
+    const { repository, tip, tree } = branch;
+    const base = tip && (await mergeBase(repository.root, tip, theirs));
+    if (base === theirs) return;
+    const changes: Changes = base
+      ? await changesBetween(repository.root, base, theirs)
+      : await readTree(repository, theirs);
+    let isAltered = await dropRefused(branch, changes);
+    if (base && (await isRewritten(branch, theirs, base))) {
+      // What a rewritten branch lacks was not removed by anyone on purpose.
+      for (const [file, blob] of changes) if (!blob) isAltered = changes.delete(file);
+    }
+    if (base === tip && !isAltered) {
+      await moveRefs(repository.root, [BRANCH_REF], theirs);
+      return advance(branch, writer, theirs, changes);
+    }
+    if (!tip) {
+      // A join, with files left out. `edits` apply to the first parent, so that is an empty commit.
+      await branch.moveTo(await branch.commit([BRANCH_REF], new Map(), syncMessage('Board: join')), tree);
+    }
+    const baseTree = tip && base ? withChanges(tree, await changesBetween(repository.root, tip, base)) : new Map();
+    await mergeTrees(
+      branch,
+      writer,
+      { base: baseTree, ours: tree, theirs: withChanges(baseTree, changes) },
+      theirs,
+      options,
+    );
+  });
+}
+
+/** The branch is not where the files are: a sync was killed while it wrote them, or someone moved the branch by hand. */
+export async function finishInterruptedMerge(branch: BoardBranch): Promise<void> {
+  const { movedTo, tip, repository } = branch;
+  if (!movedTo) return;
+  const isAhead = tip && (await mergeBase(repository.root, tip, movedTo)) === tip;
+  // Half-written files must not be committed as someone's edits.
+  await takeIn(branch, movedTo, { isCommitted: Boolean(isAhead) });
+  if (branch.tip === tip) await branch.moveTo(tip, branch.tree);
+}
