@@ -103,6 +103,8 @@ function buildBoard() {
   return build({
     ...shared,
     input: { board: 'board-entry' },
+    // Operations import lazily for the commands' sake. Here many of those modules are loaded anyway.
+    checks: { ineffectiveDynamicImport: false },
     plugins: [withoutTopLevelAwait, lockAddon, steadyYamlState],
     // Yoga would fetch its own inlined WebAssembly, and loading Node's HTTP client for that costs a tenth of the start.
     transform: { ...shared.transform, define: { ...shared.transform.define, fetch: 'undefined' } },
@@ -120,11 +122,13 @@ const CHUNKS = {
   core: ['cli/dispatch', 'commands/catalog', 'commands/protocol/hook'],
   lists: ['operations/reading/lists', 'model/views'],
   text: ['commands/display/task-lists', 'store/task-text'],
-  // The hook takes a lock to save what it has told, which must not load all that writes a task.
-  reindex: ['store/index/rebuild', 'store/writing/lock'],
+  reindex: ['store/index/rebuild'],
   read: ['store/index/digest', 'operations/reading/show'],
   write: ['operations/tasks/content', 'operations/tasks/lanes', 'operations/tasks/conditions'],
 };
+
+/** Apart, since the hook takes a lock without writing a task, and reading must work where the addon doesn't load. */
+const LOCK_CHUNK = { name: 'lock', test: /node_modules[\\/]fs-native-extensions[\\/]/ };
 
 function buildCommands() {
   const groups = Object.entries(CHUNKS).map(([name, modules]) => ({
@@ -139,7 +143,7 @@ function buildCommands() {
       ...COMMONJS,
       entryFileNames: '[name].cjs',
       chunkFileNames: '[name].cjs',
-      codeSplitting: { groups },
+      codeSplitting: { groups: [LOCK_CHUNK, ...groups] },
     },
   });
 }
