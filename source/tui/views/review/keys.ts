@@ -1,4 +1,3 @@
-import { goBack } from '../../actions/navigation.ts';
 import type { KeyGroup } from '../../keys/binding.ts';
 import { bind } from '../../keys/binding.ts';
 import { bodyArea } from '../../state/layout.ts';
@@ -59,7 +58,7 @@ export const REVIEW_KEYS: KeyGroup = { title: 'Reviewing', bindings: [
   bind('J K } {', [DIFF], 'The next file, or the one before', stepFile, { hint: [4, 'J/K', 'file', hasFiles] }),
   bind('f', [DIFF], 'Go to a file from a list', pickFile),
   bind('ctrl+d ctrl+u', [DIFF], 'Scroll half a page', halfPage, { shown: 'Ctrl-D/U' }),
-  bind('space', [DIFF], 'Mark the file as read, and go to the next', toggleRead, { hint: [3.2, 'space', 'read', hasFiles] }),
+  bind('space', [DIFF], 'Mark the file as read, and go to the next', toggleRead, { hint: [3.6, 'space', 'read', hasFiles] }),
   bind('z', [DIFF], 'Fold the file, or unfold it', toggleFold),
   bind('enter', [DIFF], 'Unfold a file, skipped lines or a long line; else comment', enterRow, { hint: [5, '⏎', 'fold', isOnFile] }),
   bind('+ = -', [DIFF], 'More or fewer lines around each change', stepContext, { shown: '+ -', hint: [9, '+/-', 'context'] }),
@@ -74,7 +73,6 @@ export const REVIEW_KEYS: KeyGroup = { title: 'Reviewing', bindings: [
   bind('x', [DIFF], 'Delete the comment', deleteComment, { when: isOnComment, hint: [3, 'x', 'delete'] }),
   bind('w', [DIFF], 'The whole change, or what is new since your review', toggleWhole, { when: hasRounds, hint: [3, 'w', 'whole/new'] }),
   bind('r', [DIFF], 'Read the work again', (ui) => loadReview(ui)),
-  bind('escape', [DIFF], 'Drop the range or the search, or else go back', goBack, { hint: [2.5, 'esc', 'back'] }),
   bind('y', [DIFF], 'Land the work that is shown', landReviewed, { when: hasBranch, hint: [1, 'y', 'land'] }),
   bind('b', [DIFF], 'Send it back, with your comments', sendBackReviewed, { hint: [1, 'b', 'send back', canSendBack] }),
   bind('D', [DIFF, 'task'], 'Discard the work. It is kept under a ref', discard, { when: hasBranch, hint: [8, 'D', 'discard', (state) => state.view === 'review' || state.view === 'inbox'] }),

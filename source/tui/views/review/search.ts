@@ -1,13 +1,14 @@
 import type { DiffFile, DiffLine } from '../../diff/types.ts';
+import { inside } from '../../state/layout.ts';
 import { rememberLast } from '../../state/remember.ts';
 import type { State } from '../../state/state.ts';
 import type { Ui } from '../../state/ui.ts';
 import type { KeyPress, Paste } from '../../terminal/parse-input.ts';
 import { editField, fieldOf } from '../../text/field.ts';
-import { LONG_LINE, patternFor } from './draw.ts';
+import { drawRow, LONG_LINE, patternFor } from './draw.ts';
 import { expandLine, moveToId, setFolded } from './moving.ts';
 import { cursorIndex, cursorRow, hasId, lineId, reviewRows } from './rows.ts';
-import { isFolded, reviewState } from './state.ts';
+import { isFolded, reviewLayout, reviewState } from './state.ts';
 
 type Match = { file: DiffFile; line: DiffLine };
 
@@ -50,6 +51,10 @@ function showMatch(ui: Ui, index: number): void {
   if (isFolded(reviewState.of(ui.state), match.file)) setFolded(ui, match.file, false);
   if (match.line.text.length > LONG_LINE) expandLine(ui, match.line);
   moveToId(ui, lineId(match.file, match.line));
+  // The line may be taller than the screen.
+  const row = cursorRow(ui.state);
+  const lines = row ? drawRow(row, reviewState.of(ui.state), inside(reviewLayout(ui.state).diff).width).lines : [];
+  reviewState.update(ui, { skipped: lines.findIndex((line) => line.some(({ underline }) => underline)) - 1 });
 }
 
 export function stepMatch(ui: Ui, key: string): void {
