@@ -98,7 +98,10 @@ const withoutTopLevelAwait = {
       : undefined,
 };
 
-/** A bundle of its own, so that what the board shares with the commands doesn't split their chunks further. */
+/**
+ * A bundle of its own, so that what the board shares with the commands doesn't split their chunks further. Both go into
+ * one folder, so its chunks have a prefix that no source file's name can give one of theirs.
+ */
 function buildBoard() {
   return build({
     ...shared,
@@ -108,7 +111,7 @@ function buildBoard() {
     plugins: [withoutTopLevelAwait, lockAddon, steadyYamlState],
     // Yoga would fetch its own inlined WebAssembly, and loading Node's HTTP client for that costs a tenth of the start.
     transform: { ...shared.transform, define: { ...shared.transform.define, fetch: 'undefined' } },
-    output: { ...COMMONJS, entryFileNames: 'open-board.cjs', chunkFileNames: 'board-[name].cjs' },
+    output: { ...COMMONJS, entryFileNames: 'open-board.cjs', chunkFileNames: 'tui.[name].cjs' },
   });
 }
 
