@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { execFile } from 'node:child_process';
 import { BoardError } from '../model/errors.ts';
 import { shorten } from '../text/length.ts';
 
@@ -14,19 +14,19 @@ export const INHERITED = {
   GIT_PREFIX: undefined,
 };
 
-export async function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const result = await execa('git', [...(options.config ?? []).flatMap((setting) => ['-c', setting]), ...args], {
-    cwd,
-    input: options.input ?? '',
-    env: { ...INHERITED, GIT_INDEX_FILE: options.indexFile },
-    reject: false,
-    encoding: 'buffer',
-    stripFinalNewline: false,
-    maxBuffer: 2 ** 30,
+/** A landing starts git dozens of times, and each start through execa costs more than twice as much. */
+export function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+  const settings = (options.config ?? []).flatMap((setting) => ['-c', setting]);
+  const env = { ...process.env, ...INHERITED, GIT_INDEX_FILE: options.indexFile };
+  return new Promise((resolve) => {
+    const how = { cwd, env, encoding: 'buffer', maxBuffer: 2 ** 30, windowsHide: true } as const;
+    const child = execFile('git', [...settings, ...args], how, (error, stdout, stderr) => {
+      const complaint = error ? shorten(`${stderr}`.trim() || `${stdout}`.trim(), 4000) : '';
+      resolve({ isOk: !error, isInstalled: error?.code !== 'ENOENT', stdout, complaint });
+    });
+    // Git need not read its input.
+    child.stdin?.on('error', () => {}).end(options.input);
   });
-  const stdout = Buffer.from(result.stdout ?? []);
-  const complaint = result.failed ? `${Buffer.from(result.stderr ?? [])}`.trim() || `${stdout}`.trim() : '';
-  return { isOk: !result.failed, isInstalled: result.code !== 'ENOENT', stdout, complaint: shorten(complaint, 4000) };
 }
 
 export function gitError(message: string, reason: string): BoardError {

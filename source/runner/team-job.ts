@@ -4,7 +4,7 @@ import { isBoardError } from '../model/errors.ts';
 import type { Task } from '../model/task.ts';
 import { addUsage } from '../model/usage.ts';
 import { addRun } from '../operations/claims/tries.ts';
-import { type HeldWork, snapshotOf, type WorkLock } from '../operations/work/held-work.ts';
+import { contentsOf, type HeldWork, type WorkLock } from '../operations/work/held-work.ts';
 import { checkAndLand, sendBackWith } from '../operations/work/land.ts';
 import { agentFolder, openWork, prepareWorktree, type WorkPlan } from '../operations/work/start.ts';
 import { type Ended, recordTry } from './end-try.ts';
@@ -30,13 +30,6 @@ function resumeOf({ client }: Job, { record }: HeldWork, task: Task): Stage['res
   return { conversationId: conversation.id, news: newsSince(task, record), usedBefore: conversation.used };
 }
 
-/** Undefined if git can't read the worktree. The check will say why. */
-const treeOf = (work: HeldWork): Promise<string | undefined> =>
-  snapshotOf(work.record).then(
-    ({ tree }) => tree,
-    () => undefined,
-  );
-
 async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task): Promise<Ended> {
   const facts = { historyLength: task.history.length, startedAt: Date.now() };
   const { checked } = work.record;
@@ -47,7 +40,7 @@ async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task
     return { ...facts, subject: 'setup', ending: failedSetup.ending, isCleanExit: false, hasChangedFiles: false };
   }
 
-  const before = await treeOf(work);
+  const before = await contentsOf(work.record);
   const resume = resumeOf(job, work, task);
   const result = await runAgent(run, job, {
     folder: agentFolder(work.record),
@@ -63,7 +56,9 @@ async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task
       conversation: { client: job.client.name, id: job.conversationId, used, historyLength: facts.historyLength },
     });
   }
-  return { ...facts, ...result, hasChangedFiles: (await treeOf(work)) !== before };
+  // Whether it changed a file matters only for a task that it left unfinished.
+  const isSubmitted = Boolean((await work.readTask().catch(() => undefined))?.submittedAt);
+  return { ...facts, ...result, hasChangedFiles: isSubmitted || (await contentsOf(work.record)) !== before };
 }
 
 async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<Result> {

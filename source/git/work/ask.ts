@@ -9,6 +9,10 @@ export async function isAncestor(folder: string, earlier: string, later: string)
   return (await runGit(folder, ['merge-base', '--is-ancestor', earlier, later])).isOk;
 }
 
+export async function treesOf(folder: string, commits: string[]): Promise<string[]> {
+  return (await gitLine(folder, ['rev-parse', ...commits.map((commit) => `${commit}^{tree}`)])).split('\n');
+}
+
 export async function treeOf(folder: string, commit: string): Promise<string> {
   return gitLine(folder, ['rev-parse', `${commit}^{tree}`]);
 }

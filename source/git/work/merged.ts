@@ -1,7 +1,6 @@
 // Finding a branch's work on the target, however it got there.
 import { askGit, gitRecords } from '../run.ts';
 import { gitLine, isAncestor } from './ask.ts';
-import type { Snapshot } from './snapshot.ts';
 
 const COMMITS_SEARCHED = 50;
 const FILES_FOLLOWED = 100;
@@ -16,10 +15,17 @@ export async function commitWithLine(
   return (await gitLine(folder, ['rev-list', '-1', '-E', `--grep=^${line}$`, tip, `^${base}`, '--'])) || undefined;
 }
 
-/** A branch that has only followed its target looks merged too. Its log tells the two apart. */
-async function hasOwnCommits(folder: string, branch: string): Promise<boolean> {
-  const log = await askGit(folder, ['log', '--walk-reflogs', '--format=%gs', `refs/heads/${branch}`, '--']);
-  return /^(commit|cherry-pick|revert|am)\b/m.test(log ?? '');
+/** The branch's tip, unless it has only followed its target, which looks merged too. Its log tells the two apart. */
+async function tipWithOwnCommits(folder: string, branch: string): Promise<string | undefined> {
+  const log = await askGit(folder, [
+    'log',
+    '--walk-reflogs',
+    '--no-show-signature',
+    '--format=%H %gs',
+    `refs/heads/${branch}`,
+    '--',
+  ]);
+  return log && /^\w+ (commit|cherry-pick|revert|am)\b/m.test(log) ? log.split(' ', 1)[0] : undefined;
 }
 
 /** Merging `head` there would change nothing. Before 2.38 git can't tell, and only a true merge is recognised. */
@@ -33,9 +39,10 @@ async function contains(folder: string, commit: string, tree: string, head: stri
 /** The first commit of the target that holds all of the branch's changes since `base`: a merge, a rebase or a squash. */
 export async function commitHolding(
   folder: string,
-  { branch, base, head, tip }: Pick<Snapshot, 'base' | 'head'> & { branch: string; tip: string },
+  { branch, base, tip }: { branch: string; base: string; tip: string },
 ): Promise<string | undefined> {
-  if (head === base || tip === base || !(await hasOwnCommits(folder, branch))) return undefined;
+  const head = tip === base ? undefined : await tipWithOwnCommits(folder, branch);
+  if (!head) return undefined;
   const files = await gitRecords(folder, ['diff-tree', '-r', '-z', '--name-only', base, head]);
   if (files.length === 0) return undefined;
   const touching = await gitLine(folder, [

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { checkoutOf, readOrEmpty } from '../checkout.ts';
 import { withIndexCopy } from '../index-copy.ts';
-import { git, gitRecords } from '../run.ts';
+import { askGit, git, gitRecords } from '../run.ts';
 import { gitLine, isInside } from './ask.ts';
 import { step, type Workplace } from './steps.ts';
 
@@ -98,6 +98,17 @@ export async function snapshotOfWorktree(subject: Subject): Promise<Snapshot> {
       changes,
     };
   });
+}
+
+/** HEAD, if the index and the files are just what it holds. That takes one call, where a snapshot takes five. */
+export async function cleanHead(worktree: string): Promise<{ commit: string; branch: string } | undefined> {
+  const status = ['--no-optional-locks', 'status', '--porcelain=v2', '--branch', '--no-ahead-behind'];
+  const lines =
+    (await askGit(worktree, [...status, '--untracked-files=normal', '--ignore-submodules=none']))?.split('\n') ?? [];
+  const [commit, branch] = ['oid', 'head'].map(
+    (key) => lines.find((line) => line.startsWith(`# branch.${key} `))?.split(' ')[2],
+  );
+  return commit && branch && lines.every((line) => line.startsWith('# ')) ? { commit, branch } : undefined;
 }
 
 /** Makes the index and the files match `wanted`, given that the files match `present`. Save that one first. */

@@ -1,5 +1,5 @@
 // Turning a worktree into the one commit that could land: all of the work, on top of the target.
-import { gitLine, treeOf } from '../../git/work/ask.ts';
+import { gitLine } from '../../git/work/ask.ts';
 import {
   attachTo,
   commitAsUser,
@@ -8,7 +8,7 @@ import {
   filesWithMarkers,
   mergeTarget,
 } from '../../git/work/commits.ts';
-import { restoreTree, type Snapshot } from '../../git/work/snapshot.ts';
+import { cleanHead, restoreTree, type Snapshot } from '../../git/work/snapshot.ts';
 import { submodulesWithWork, updateSubmodules } from '../../git/work/submodules.ts';
 import { record as note } from '../../model/rules/context.ts';
 import type { Setback, WorkRecord } from '../../model/work.ts';
@@ -84,24 +84,27 @@ export async function commitCandidate(
   await detachAt(work.worktree, tip);
   const onOutput = (text: string): void => work.log('check', 'output', text);
   const { isCleanExit, ending, tail } = await commitAsUser(checkout, message, { ...commandOptions(work), onOutput });
-  const after = await snapshotOf(work.record);
-  work.save({ detachedTree: after.fullTree });
+  const clean = isCleanExit ? await cleanHead(worktree) : undefined;
+  const [headTree, ...parents] = (await gitLine(worktree, ['rev-parse', 'HEAD^{tree}', 'HEAD^@'])).split('\n');
+  // Only a hook makes it differ from what was staged.
+  const after =
+    clean && headTree === tree ? { head: clean.commit, tree, fullTree: tree } : await snapshotOf(work.record);
+  if (after.fullTree !== tree) work.save({ detachedTree: after.fullTree });
   if (!isCleanExit) {
     return { kind: 'check_failed', summary: `The commit, with its hooks and signing, ${ending}.`, detail: tail };
   }
-  const isWhole = after.tree === after.headTree && (await gitLine(worktree, ['rev-parse', 'HEAD^@'])) === tip;
-  return isWhole ? { commit: after.head } : 'changed';
+  return after.tree === headTree && parents.join() === tip ? { commit: after.head } : 'changed';
 }
 
-/** Also finishes what a killed process left. Files that a check wrote are no part of the work. */
-export async function returnToBranch(work: HeldWork): Promise<void> {
-  const { detachedTree, branch } = work.record;
+/** Also finishes what a killed process left. Files that a check wrote are no part of the work, which is `candidate`. */
+export async function returnToBranch(work: HeldWork, candidate?: string): Promise<void> {
+  const { detachedTree, branch, worktree } = work.record;
   if (!detachedTree) return;
+  const isUntouched = candidate !== undefined && (await cleanHead(worktree))?.commit === candidate;
   await attachTo(work.worktree, branch);
-  const snapshot = await snapshotOf(work.record);
-  if (snapshot.fullTree !== detachedTree)
+  const snapshot = isUntouched ? undefined : await snapshotOf(work.record);
+  if (snapshot && snapshot.fullTree !== detachedTree) {
     await keepAndUndo(work, snapshot, detachedTree, 'Changes made to files during the check');
+  }
   work.save({ detachedTree: undefined });
 }
-
-export const branchTree = ({ record }: HeldWork): Promise<string> => treeOf(record.worktree, 'HEAD');

@@ -27,8 +27,7 @@ async function ownLanding({ checkout, landing, checked, uid }: WorkRecord, tip: 
 
 async function mergedByHand(record: WorkRecord, tip: string): Promise<string | undefined> {
   const { checkout, branch, base } = record;
-  const head = tip === base ? undefined : await branchTip(checkout, branch);
-  const commit = head && (await commitHolding(checkout, { branch, base, head, tip }));
+  const commit = await commitHolding(checkout, { branch, base, tip });
   if (!commit) return undefined;
   const { tree, headTree, isOnBranch, isMerging } = await snapshotOf(record);
   return tree === headTree && isOnBranch && !isMerging ? commit : undefined;

@@ -1,5 +1,5 @@
 // A task's worktree, while this process alone may change it.
-import { type Snapshot, snapshotOfBranch, snapshotOfWorktree } from '../../git/work/snapshot.ts';
+import { cleanHead, type Snapshot, snapshotOfBranch, snapshotOfWorktree } from '../../git/work/snapshot.ts';
 import type { Workplace } from '../../git/work/steps.ts';
 import { isWorktree } from '../../git/work/worktrees.ts';
 import type { Rule } from '../../model/rules/context.ts';
@@ -32,6 +32,11 @@ export function awaitTaskLock(root: string, uid: string, signal?: AbortSignal): 
 
 export function snapshotOf(record: WorkRecord): Promise<Snapshot> {
   return isWorktree(record.worktree) ? snapshotOfWorktree(record) : snapshotOfBranch(record.checkout, record);
+}
+
+/** Differs after an agent has changed or committed something. Undefined if git can't read the worktree. */
+export async function contentsOf(record: WorkRecord): Promise<string | undefined> {
+  return (await cleanHead(record.worktree))?.commit ?? (await snapshotOf(record).catch(() => undefined))?.tree;
 }
 
 export class HeldWork {

@@ -1,7 +1,8 @@
 // A worktree goes only after its work has landed or is saved under a ref.
 import { gitError } from '../../git/run.ts';
-import { treeOf } from '../../git/work/ask.ts';
-import type { Snapshot } from '../../git/work/snapshot.ts';
+import { treeOf, treesOf } from '../../git/work/ask.ts';
+import { cleanHead, type Snapshot } from '../../git/work/snapshot.ts';
+import { submodulesWithWork } from '../../git/work/submodules.ts';
 import { branchTip } from '../../git/work/target.ts';
 import { deleteBranch, forgetWorktree, ignoredEntries, isWorktree } from '../../git/work/worktrees.ts';
 import { BoardError } from '../../model/errors.ts';
@@ -58,9 +59,17 @@ export async function deleteWork(work: HeldWork): Promise<void> {
   deleteRecord(work.root, uid);
 }
 
+/** The quick answer for the common case. */
+async function holdsJust({ worktree, base }: WorkRecord, commit: string): Promise<boolean> {
+  if (!isWorktree(worktree) || !(await cleanHead(worktree))) return false;
+  const [own, landed] = await treesOf(worktree, ['HEAD', commit]);
+  return own === landed && (await submodulesWithWork(worktree, base)).length === 0;
+}
+
 /** After a landing. Whatever the worktree has beyond the commit `landed` is saved first. */
 export async function removeWork(work: HeldWork, landed: string | undefined): Promise<void> {
-  const snapshot = work.record.isRemoving ? undefined : await savableSnapshot(work.record);
+  const isSaved = work.record.isRemoving || (landed && (await holdsJust(work.record, landed)));
+  const snapshot = isSaved ? undefined : await savableSnapshot(work.record);
   if (snapshot && (!landed || snapshot.fullTree !== (await treeOf(work.record.checkout, landed)))) {
     const ref = await keepSnapshot(work, snapshot, 'Changes made after the landing');
     work.log('runner', 'message', `The worktree had changes that did not land. They are kept as ${ref}.`);

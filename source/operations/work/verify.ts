@@ -1,12 +1,12 @@
 // From a submitted task to a commit that has passed its checks on top of the target.
-import { isInside, treeOf } from '../../git/work/ask.ts';
+import { isInside, treesOf } from '../../git/work/ask.ts';
 import { ownSubjects } from '../../git/work/commits.ts';
 import { changesBetween } from '../../git/work/snapshot.ts';
 import { isBoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
 import type { CheckResult, Setback, WorkRecord } from '../../model/work.ts';
 import { conditionChecks, projectCheckFor, type Runnable } from '../trust/commands.ts';
-import { branchTree, bringUpToDate, commitCandidate, returnToBranch } from './candidate.ts';
+import { bringUpToDate, commitCandidate, returnToBranch } from './candidate.ts';
 import { checkResult, distinct, runLogged } from './checks.ts';
 import type { HeldWork } from './held-work.ts';
 import { landingMessage } from './message.ts';
@@ -54,9 +54,8 @@ async function commitAndCheck(
   if (obstacle) return obstacle;
 
   const { worktree, uid, checked } = work.record;
-  const [tree, parentTree, subjects] = await Promise.all([
-    branchTree(work),
-    treeOf(worktree, parent),
+  const [[tree = '', parentTree], subjects] = await Promise.all([
+    treesOf(worktree, ['HEAD', parent]),
     ownSubjects(worktree, parent),
   ]);
   const message = landingMessage(task, uid, subjects, subject);
@@ -65,14 +64,16 @@ async function commitAndCheck(
   const isSameCommit =
     checked?.parent === parent && checked.message === message && (await earlierResults(work, tree, runnables));
   if (isSameCommit) return { ...checked, ...facts };
+  let commit: string | undefined;
   try {
     if (tree === parentTree) work.save({ detachedTree: tree });
     const candidate = tree === parentTree ? { commit: parent } : await commitCandidate(work, parent, tree, message);
     if (candidate === 'changed' || isSetback(candidate)) return candidate;
+    commit = candidate.commit;
     const checks = (await earlierResults(work, candidate.commit, runnables)) ?? (await runChecks(work, runnables));
     return isSetback(checks) ? checks : { ...candidate, ...facts, checks };
   } finally {
-    await returnToBranch(work);
+    await returnToBranch(work, commit);
   }
 }
 
