@@ -4,11 +4,11 @@ import { BoardError } from '../../model/errors.ts';
 import { type BackOutcome, goBack } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
 import { type Setback, WORK_DEFAULTS } from '../../model/work.ts';
-import { withWorkLock } from '../../store/work/locks.ts';
 import { finishIfLanded, finishTask } from './finish.ts';
 import type { HeldWork } from './held-work.ts';
 import { removeWork } from './remove.ts';
 import { targetTip } from './target.ts';
+import { Turn } from './turn.ts';
 import { type Checked, isSetback, verifyWork } from './verify.ts';
 
 export type LandingRequest = {
@@ -60,14 +60,21 @@ async function landInTurn(work: HeldWork, first: Checked, { mayLand, subject }: 
   }
 }
 
-/** Checks the work, and lands it if it may. Throws `land_blocked` and `not_trusted`, which are worth waiting out. */
-export async function checkAndLand(work: HeldWork, task: Task, request: LandingRequest): Promise<Landing> {
-  if (await finishIfLanded(work, task)) return { outcome: 'done' };
+async function verifyAndLand(work: HeldWork, task: Task, request: LandingRequest, turn: Turn): Promise<Landing> {
+  if (request.mayLand(task)) await turn.takeBriefly();
   const checked = await verifyWork(work, task, request.subject);
   if (isSetback(checked)) return { outcome: 'back', setback: checked };
   if (!request.mayLand(task)) return { outcome: 'submitted' };
   work.progress.onPhase?.('landing');
-  const landing = await withWorkLock(work.root, 'land', () => landInTurn(work, checked, request), work.progress.signal);
+  await turn.take();
+  return landInTurn(work, checked, request);
+}
+
+/** Checks the work, and lands it if it may. Throws `land_blocked` and `not_trusted`, which are worth waiting out. */
+export async function checkAndLand(work: HeldWork, task: Task, request: LandingRequest): Promise<Landing> {
+  if (await finishIfLanded(work, task)) return { outcome: 'done' };
+  const turn = new Turn(work);
+  const landing = await verifyAndLand(work, task, request, turn).finally(() => turn.end());
   if (landing.outcome === 'done') await removeWork(work, work.record.checked?.commit);
   return landing;
 }
