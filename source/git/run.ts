@@ -1,5 +1,5 @@
-import { execFile } from 'node:child_process';
 import { BoardError } from '../model/errors.ts';
+import { runDirectly } from '../processes/run-directly.ts';
 import { shorten } from '../text/length.ts';
 
 /** `indexFile` stands in for the repository's index. `config` has settings like `core.name=value` for this call. */
@@ -14,19 +14,22 @@ export const INHERITED = {
   GIT_PREFIX: undefined,
 };
 
-/** A landing starts git dozens of times, and each start through execa costs more than twice as much. */
-export function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
+let start: typeof runDirectly = runDirectly;
+
+/** For a process that calls git often, and never with a need for the terminal. */
+export function startGitWith(starter: typeof runDirectly): void {
+  start = starter;
+}
+
+export async function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const settings = (options.config ?? []).flatMap((setting) => ['-c', setting]);
-  const env = { ...process.env, ...INHERITED, GIT_INDEX_FILE: options.indexFile };
-  return new Promise((resolve) => {
-    const how = { cwd, env, encoding: 'buffer', maxBuffer: 2 ** 30, windowsHide: true } as const;
-    const child = execFile('git', [...settings, ...args], how, (error, stdout, stderr) => {
-      const complaint = error ? shorten(`${stderr}`.trim() || `${stdout}`.trim(), 4000) : '';
-      resolve({ isOk: !error, isInstalled: error?.code !== 'ENOENT', stdout, complaint });
-    });
-    // Git need not read its input.
-    child.stdin?.on('error', () => {}).end(options.input);
+  const env = { ...INHERITED, GIT_INDEX_FILE: options.indexFile };
+  const { isOk, isInstalled, stdout, stderr } = await start(['git', ...settings, ...args], {
+    folder: cwd,
+    env,
+    input: options.input,
   });
+  return { isOk, isInstalled, stdout, complaint: isOk ? '' : shorten(stderr.trim() || `${stdout}`.trim(), 4000) };
 }
 
 export function gitError(message: string, reason: string): BoardError {

@@ -5,7 +5,7 @@ import type { Session } from '../operations/session.ts';
 import { projectCheckFor, setupFor } from '../operations/trust/commands.ts';
 import { readBoard } from '../operations/waits/follow.ts';
 import type { WorkPlan } from '../operations/work/start.ts';
-import { findTarget } from '../operations/work/target.ts';
+import { findTarget, keepShellsForGit } from '../operations/work/target.ts';
 import type { RunOptions, RunReport, TeamOptions } from './options.ts';
 import { requireProgram } from './program.ts';
 import { RunState } from './run-state.ts';
@@ -19,6 +19,7 @@ async function planTeam(
   const { check, setup, checkTimeoutSeconds } = team;
   const settings = { check, setup, checkTimeoutSeconds, tries };
   for (const client of clients) (await client?.loadDriver?.())?.checkWords?.(words);
+  keepShellsForGit();
   projectCheckFor(root, settings);
   setupFor(root, settings);
   return { target: await findTarget(root, folder, team.into), settings, startedBy: 'runner' };

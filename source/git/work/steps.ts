@@ -1,5 +1,5 @@
 // Git calls that change a task's worktree, or the branch that it lands on.
-import { runToTheEnd } from '../../processes/to-the-end.ts';
+import { runToTheEnd } from '../../processes/shells.ts';
 import { gitError, INHERITED } from '../run.ts';
 
 /** `holds` is the descriptor of the lock that keeps others out of the folder until git has finished there. */
@@ -22,8 +22,9 @@ const BOOKKEEPING = configured({
   'submodule.recurse': 'false',
 });
 
-export function tryAsUser(place: Workplace, args: string[]): Promise<{ isOk: boolean; output: string }> {
-  return runToTheEnd(['git', ...NO_HOUSEKEEPING, ...args], { ...place, env: GIT_ENV });
+export async function tryAsUser(place: Workplace, args: string[]): Promise<{ isOk: boolean; output: string }> {
+  const { isOk, stdout, stderr } = await runToTheEnd(['git', ...NO_HOUSEKEEPING, ...args], { ...place, env: GIT_ENV });
+  return { isOk, output: `${stdout}${stderr}`.trim() };
 }
 
 export function tryStep(place: Workplace, args: string[]): Promise<{ isOk: boolean; output: string }> {

@@ -1,13 +1,15 @@
 // Where work starts from, and lands.
+
 import path from 'node:path';
 import { checkoutOf } from '../../git/checkout.ts';
 import { openRepository } from '../../git/repository.ts';
-import { askGit, git, gitError } from '../../git/run.ts';
+import { askGit, git, gitError, startGitWith } from '../../git/run.ts';
 import { requireIdentity } from '../../git/work/commits.ts';
 import { branchTip } from '../../git/work/target.ts';
 import { BOARD_FOLDER } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import type { WorkRecord } from '../../model/work.ts';
+import { runToTheEnd } from '../../processes/shells.ts';
 import { allRecords } from '../../store/work/records.ts';
 
 export type Target = Pick<WorkRecord, 'checkout' | 'subfolder' | 'boardPath' | 'into'>;
@@ -50,6 +52,11 @@ export async function findTarget(root: string, folder: string, into: string | un
   await requireBranch(checkout, branch);
   await requireIdentity(checkout);
   return { checkout, subfolder: prefix, boardPath: boardPathOf(root), into: branch };
+}
+
+/** For a runner, which starts git thousands of times. */
+export function keepShellsForGit(): void {
+  startGitWith(runToTheEnd);
 }
 
 export async function targetTip({ checkout, into }: Pick<Target, 'checkout' | 'into'>): Promise<string> {
