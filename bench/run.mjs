@@ -1,10 +1,11 @@
-// npm run bench -- [--only commands,scaling,live,memory,team,sync] [--sizes 100,1000] [--rounds 21] [--backlog PATH]
+// npm run bench -- [--only commands,scaling,live,memory,review,team,sync] [--sizes 100,1000] [--rounds 21] [--backlog PATH]
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchCommands } from './commands.mjs';
 import { benchLive, benchMemory } from './live.mjs';
 import { bareNode, median } from './measure.mjs';
+import { benchReview } from './review.mjs';
 import { benchScaling } from './scaling.mjs';
 import { benchSync } from './sync.mjs';
 import { benchTeam } from './team.mjs';
@@ -14,6 +15,7 @@ const PARTS = {
   scaling: benchScaling,
   live: benchLive,
   memory: benchMemory,
+  review: benchReview,
   team: benchTeam,
   sync: benchSync,
 };
