@@ -8,7 +8,7 @@ import { hashOf } from '../../store/index/rebuild.ts';
 import { once } from '../../store/index/rows.ts';
 import { type Content, idOf, readContent, readSettled, readVersions, type Version } from '../../store/kept/versions.ts';
 import type { StoredBoard } from '../../store/read-board.ts';
-import { readWorkingFile } from '../../store/working-files.ts';
+import { hasWorkingFile, readWorkingFile } from '../../store/working-files.ts';
 
 /** `board` is undefined if git has taken away BOARD.md too. */
 export type Place = { root: string; folder: string; board: StoredBoard | undefined };
@@ -26,6 +26,8 @@ export type Break = {
   /** Set if the write added to a task's history, which then shows whether another version has this one's changes. */
   task: Dated | undefined;
 };
+
+export const isAttachment = (file: string): boolean => file.split('/')[2] === 'assets';
 
 const taskIdOf = (file: string): number => Number(file.split('/')[1]);
 
@@ -80,6 +82,8 @@ export function findBreaks(place: Place): Break[] {
   const byFile = new Map<string, Version[]>();
   for (const version of readVersions(folder)) append(byFile, version.file, version);
   return [...byFile].flatMap(([file, versions]) => {
+    // An attachment is only ever restored whole, so one that is there need not be read.
+    if (isAttachment(file) && hasWorkingFile(root, file)) return [];
     const now = currentHash(place, file);
     // Removing a task or an epic is meant to drop all that came before.
     const live = versions.slice(versions.findLastIndex(({ after }) => !after) + 1);

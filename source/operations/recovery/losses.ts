@@ -8,14 +8,15 @@ import { isTaskFile } from '../../merge/file/kinds.ts';
 import { uidOf } from '../../merge/file/merge-file.ts';
 import { type Dated, dated, descendsFrom, withLostChanges } from '../../merge/file/rewound.ts';
 import { KEPT_MS } from '../../store/kept/folder.ts';
-import { readContent } from '../../store/kept/versions.ts';
+import { idOf, readContent } from '../../store/kept/versions.ts';
 import { hasWorkingFile, readWorkingFile } from '../../store/working-files.ts';
-import { type Break, findBreaks, type Place } from './breaks.ts';
+import { type Break, findBreaks, isAttachment, type Place } from './breaks.ts';
 
 /** `bases` are versions that the lost one and the current one may both descend from. */
 export type Loss = Break & { bases: Dated[] };
 
-export const isAttachment = (file: string): boolean => file.split('/')[2] === 'assets';
+/** Versions that were found in a commit. An open board asks after every change, and need not start git for these again. */
+const inCommits = new Set<string>();
 
 /** The text that brings a loss back into `current`. Undefined if there is nothing to add, or no way to. */
 export function mergedText({ version: { file }, bytes, bases }: Loss, current: Buffer): string | undefined {
@@ -29,7 +30,10 @@ export async function findLosses(place: Place): Promise<Loss[]> {
   const { root, folder } = place;
   const checkout = checkoutOf(root);
   // Until a merge or a rebase ends, git may still put the files back, as from its own stash.
-  const breaks = checkout && !unfinishedOperation(checkout) ? findBreaks(place) : [];
+  const breaks =
+    checkout && !unfinishedOperation(checkout)
+      ? findBreaks(place).filter(({ version }) => !inCommits.has(idOf(version)))
+      : [];
   if (!checkout || breaks.length === 0) return [];
 
   // The board's folder may be gone, so git runs in the checkout.
@@ -48,7 +52,10 @@ export async function findLosses(place: Place): Promise<Loss[]> {
     [...new Set([version.file, file])].flatMap((each) => committed.get(each ?? '') ?? []);
   const uncommitted = breaks.filter((each, index) => {
     const oid = blobIdOf(repository, each.bytes);
-    if (commitsOf(each).some((blob) => blob.oid === oid)) return false;
+    if (commitsOf(each).some((blob) => blob.oid === oid)) {
+      inCommits.add(idOf(each.version));
+      return false;
+    }
     // Without a history to go by, a later commit of the file is taken to hold it, and a text that git never had is a hand edit.
     return each.task || (!commitsOf(each).some(({ at }) => at > each.version.at) && (!each.following || known[index]));
   });
@@ -59,15 +66,15 @@ export async function findLosses(place: Place): Promise<Loss[]> {
 
   const losses = uncommitted.flatMap((each): Loss[] => {
     const { version, task, following, earlier, file } = each;
-    if (isAttachment(version.file)) return file ? [] : [{ ...each, bases: [] }];
+    if (isAttachment(version.file)) return [{ ...each, bases: [] }];
     // Another clone's task may have had this ID.
     const uid = uidOf(`${each.bytes}`);
     const parse = (content: Buffer | string | undefined): Dated[] =>
       content !== undefined && uidOf(`${content}`) === uid ? [dated(version.file, `${content}`)] : [];
-    const inCommits = commitsOf(each).flatMap((blob) => parse(textOf(blob)));
-    if (task && inCommits.some((later) => descendsFrom(later, task))) return [];
+    const committedTexts = commitsOf(each).flatMap((blob) => parse(textOf(blob)));
+    if (task && committedTexts.some((later) => descendsFrom(later, task))) return [];
     const kept = earlier.flatMap(({ before }) => (before ? parse(readContent(folder, before)) : []));
-    const loss = { ...each, bases: [...parse(following), ...inCommits, ...kept] };
+    const loss = { ...each, bases: [...parse(following), ...committedTexts, ...kept] };
     const current = file && readWorkingFile(root, file);
     return !current || mergedText(loss, current) ? [loss] : [];
   });
