@@ -30,6 +30,9 @@ export type Client = {
   loadDriver: () => Promise<Driver>;
 };
 
+/** The part of a client that a runner needs. `program` is for one whose program has another name. */
+export type RunnableClient = Pick<Client, 'name' | 'title' | 'loadLauncher' | 'loadDriver'> & { program?: string };
+
 /** What `agboard setup` writes into a project for a client. */
 export type ClientSetup = {
   hooks: Part;

@@ -3,8 +3,6 @@ import type { Readable, Writable } from 'node:stream';
 import type { Question } from '../model/task.ts';
 import type { Usage } from '../model/work.ts';
 
-export type { Usage };
-
 export type AgentEvent =
   | { kind: 'conversation'; id: string }
   | { kind: 'message'; text: string }
@@ -52,6 +50,9 @@ export type PermissionRequest = { tool: string; text: string };
 
 export type PermissionAnswer = { isAllowed: boolean; reason?: string | undefined };
 
+/** Unless the driver calls `onHeard`, the comment is told again when the conversation is resumed. */
+export type Comment = { text: string; onHeard: () => void };
+
 /** What the runner does for a driver. */
 export type DriverHost = {
   /** Starts a program in the assignment's folder, with the task's variables. Its stderr goes to the log. */
@@ -62,7 +63,7 @@ export type DriverHost = {
   /** Puts a question on the task. The driver then ends the try, and the answer comes as news on resuming. */
   askQuestion: (question: Question) => Promise<void>;
   /** `deliver` gets each comment that a person writes during the try, once. */
-  onComment: (deliver: (text: string) => void) => void;
+  onComment: (deliver: (comment: Comment) => void) => void;
   /** The try must end. The driver has a second to collect a last result, and then its processes are ended. */
   signal: AbortSignal;
 };
@@ -77,10 +78,11 @@ export type DriverResult = {
 
 export type Driver = {
   reportsCost: boolean;
+  reportsTokens: boolean;
   /** Throws for words after `--` that the client can't be given. */
   checkWords?: (words: string[]) => void;
   /** Runs one try. The runner ends whatever processes are left when this settles. */
   drive: (assignment: Assignment, host: DriverHost) => Promise<DriverResult>;
   /** The command that opens the client's own interface on a conversation. */
-  takeoverCommand?: (conversationId: string) => string[];
+  takeoverCommand?: (conversationId: string, boardFolder: string) => string[];
 };

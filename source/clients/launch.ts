@@ -1,9 +1,9 @@
-import type { Briefing, Client } from './client.ts';
+import type { Briefing, RunnableClient } from './client.ts';
 
 export type Launch = { file: string; args: string[]; input: string };
 
 /** How a plain `run` starts its agent. `words` are the user's: more arguments for a client, or else the whole command. */
-export async function launchOf(client: Client | null, words: string[], briefing: Briefing): Promise<Launch> {
+export async function launchOf(client: RunnableClient | null, words: string[], briefing: Briefing): Promise<Launch> {
   if (client === null) return { file: words[0] ?? '', args: words.slice(1), input: briefing.prompt };
   const { args, hasPrompt } = (await client.loadLauncher()).start(briefing);
   // The first message goes on stdin, because one of the user's flags could take an argument for its value.

@@ -1,7 +1,8 @@
 import type { Board } from './board.ts';
+import { type Costs, costsOf } from './costs.ts';
 import { blockedBy } from './readiness.ts';
 import { isOpen, type TaskSummary } from './summary.ts';
-import type { Answer } from './task.ts';
+import type { Task } from './task.ts';
 import { formatTime } from './time.ts';
 import { type Counts, countTasks } from './views.ts';
 
@@ -18,6 +19,7 @@ export type Stats = {
   answerWait: Spans;
   /** How long the oldest open question has waited. */
   oldestQuestionSeconds: number | null;
+  cost: Costs;
 };
 
 type Interval = [from: string | null, to: string | null];
@@ -63,8 +65,8 @@ function perWeek(done: TaskSummary[], now: string, weeks: number): Stats['finish
   return rows;
 }
 
-/** Archiving a finished task doesn't take it out of the figures. */
-export function boardStats(board: Board, answers: Answer[], now: string, weeks: number): Stats {
+/** `whole` are the tasks that have answers or runs. Archiving a finished task doesn't take it out of the figures. */
+export function boardStats(board: Board, whole: Task[], now: string, weeks: number): Stats {
   const tasks = projectTasks(board);
   const open = tasks.filter(isOpen);
   const done = tasks.filter((task) => task.taskStatus === 'done');
@@ -80,7 +82,8 @@ export function boardStats(board: Board, answers: Answer[], now: string, weeks: 
     finishedPerWeek: perWeek(done, now, weeks),
     cycleTime: spansOf(done.map((task) => [task.startedAt, task.taskStatusChangedAt])),
     leadTime: spansOf(done.map((task) => [task.createdAt, task.taskStatusChangedAt])),
-    answerWait: spansOf(answers.map(({ askedAt, at }) => [askedAt, at])),
+    answerWait: spansOf(whole.flatMap((task) => task.requestAnswers).map(({ askedAt, at }) => [askedAt, at])),
     oldestQuestionSeconds: secondsOf(pending.map((task) => [task.askedAt, now])).at(-1) ?? null,
+    cost: costsOf(whole.filter(({ runs }) => runs.length > 0)),
   };
 }

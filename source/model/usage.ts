@@ -12,11 +12,20 @@ export function addUsage(usages: Usage[]): Usage {
   };
 }
 
-/** Dollars where the client reports them, else tokens, else nothing: `$0.61`, `31k tokens`. */
-export function describeUsage({ inputTokens, outputTokens, costUsd }: Usage): string {
-  if (costUsd !== null) return `$${costUsd.toFixed(2)}`;
-  if (inputTokens === null && outputTokens === null) return '';
-  const tokens = (inputTokens ?? 0) + (outputTokens ?? 0);
+function tokensText(tokens: number): string {
   if (tokens >= 1e6) return `${(tokens / 1e6).toFixed(1)}M tokens`;
   return `${tokens >= 1000 ? `${Math.round(tokens / 1000)}k` : tokens} tokens`;
+}
+
+/** As in `$0.61` and `31k tokens`. Each is empty if it was not reported. */
+export function usageFigures({ inputTokens, outputTokens, costUsd }: Usage): [dollars: string, tokens: string] {
+  return [
+    costUsd === null ? '' : `$${costUsd.toFixed(2)}`,
+    inputTokens === null && outputTokens === null ? '' : tokensText((inputTokens ?? 0) + (outputTokens ?? 0)),
+  ];
+}
+
+/** Dollars where the client reports them, else tokens, else nothing. */
+export function describeUsage(usage: Usage): string {
+  return usageFigures(usage).find(Boolean) ?? '';
 }

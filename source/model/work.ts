@@ -61,8 +61,17 @@ export type WorkRecord = WorkSettings & {
   landing?: string | undefined;
   /** All the work is landed or saved. */
   isRemoving?: boolean;
-  /** `historyLength` is how much of the task's history the agent has been told. */
-  conversation?: { client: string; id: string; used: Usage; historyLength: number } | undefined;
+  conversation?: Conversation | undefined;
+};
+
+export type Conversation = {
+  client: string;
+  id: string;
+  used: Usage;
+  /** How much of the task's history the agent has been told. */
+  historyLength: number;
+  /** The marks of the later comments that reached it while it worked. */
+  heardComments?: number[];
 };
 
 export const LOG_SOURCES = ['agent', 'check', 'setup', 'runner'] as const;

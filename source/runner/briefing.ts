@@ -1,11 +1,11 @@
 // What an agent is told when it starts.
 import { readAgentsMd } from '../agents/prompt/agents-md.ts';
 import { composePrompt } from '../agents/prompt/compose.ts';
-import type { Client } from '../clients/client.ts';
+import type { RunnableClient } from '../clients/client.ts';
 import type { Job } from './job.ts';
 import type { RunState } from './run-state.ts';
 
-const twoCopies = ({ title }: Client): string =>
+const twoCopies = ({ title }: RunnableClient): string =>
   `${title} reads AGENTS.md by itself, and the template adds a second copy. Put that part in \`{% if not agent.readsAgentsMd %}\`.`;
 
 /** `folder` is where the agent starts. */

@@ -2,7 +2,7 @@
 import type { DriverResult } from '../clients/driver.ts';
 import { toBoardError } from '../model/errors.ts';
 import { WORK_DEFAULTS } from '../model/work.ts';
-import { countExcusedTry, endTry, outcomeOfTry, releaseOwn } from '../operations/claims/tries.ts';
+import { askWhatNow, countExcusedTry, endTry, outcomeOfTry, releaseOwn } from '../operations/claims/tries.ts';
 import { printedText } from '../text/printed.ts';
 import type { Job } from './job.ts';
 import type { Outcome } from './options.ts';
@@ -16,6 +16,7 @@ export type Ended = DriverResult & {
   startedAt: number;
   /** Undefined without a worktree, where only the board shows what an agent did. */
   hasChangedFiles?: boolean;
+  isOverBudget?: boolean;
 };
 
 const QUICK_MS = 60_000;
@@ -29,6 +30,11 @@ async function record(run: RunState, job: Job, ended: Ended): Promise<Outcome> {
   if (job.isTakenAway) {
     await run.patiently(() => releaseOwn(session, key, 'The agent was stopped.'));
     return outcome === 'answered' ? outcome : 'withdrawn';
+  }
+  if (ended.isOverBudget && outcome === 'failed') {
+    const trouble = `This task has used up its budget of $${run.options.budgets?.taskUsd}.`;
+    await run.patiently(() => askWhatNow(session, key, trouble));
+    return 'asked';
   }
   if (ended.limit) breaker.noteLimit(ended.limit.until, output);
   if (ended.limit && outcome === 'failed') {

@@ -1,6 +1,6 @@
 // One task that the runner is busy with, as the rest of the runner and other processes see it.
-import type { Client } from '../clients/client.ts';
-import type { PermissionAnswer } from '../clients/driver.ts';
+import type { RunnableClient } from '../clients/client.ts';
+import type { Comment, PermissionAnswer } from '../clients/driver.ts';
 import { formatTime } from '../model/time.ts';
 import type { AgentRow } from '../model/work.ts';
 import type { Session } from '../operations/session.ts';
@@ -13,11 +13,13 @@ export class Job {
   isWatched = false;
   isTakenAway = false;
   /** Set while an agent is alive. */
-  onComment: ((text: string) => void) | undefined;
+  onComment: ((comment: Comment) => void) | undefined;
   answerPermission: ((answer: PermissionAnswer) => void) | undefined;
   /** The end of what the agent printed. */
   lastOutput = '';
-  conversationId: string | undefined;
+  /** The marks of the comments that are in the agent's briefing or were given to its driver, and of those that it then heard. */
+  toldComments = new Set<number>();
+  readonly heardComments: number[] = [];
   /** How long the agent ran, once it has. */
   agentSeconds: number | undefined;
   private readonly controller = new AbortController();
@@ -26,7 +28,7 @@ export class Job {
     readonly session: Session,
     readonly key: TaskKey,
     title: string,
-    readonly client: Client | null,
+    readonly client: RunnableClient | null,
     /** False for a task that was submitted earlier, and needs only its check or its landing. */
     readonly needsAgent: boolean,
     runnerSignal: AbortSignal,

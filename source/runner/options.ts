@@ -1,17 +1,18 @@
 // What a runner is told, and what it tells. It prints nothing itself, so that a command and the board can both use it.
-import type { Client } from '../clients/client.ts';
+import type { RunnableClient } from '../clients/client.ts';
 import type { TaskFilter } from '../model/filter.ts';
 import type { TryOutcome } from '../model/rules/tries.ts';
 import type { LandMode, Pause, PermissionRequest, RunnerStatus, Usage, WorkSettings } from '../model/work.ts';
 import type { Template } from '../operations/briefing/prompts.ts';
 import type { TaskKey } from '../operations/work/by-uid.ts';
+import type { Budgets } from './budget.ts';
 
 /** With these, each task gets a worktree, and is checked and landed. */
 export type TeamOptions = Omit<WorkSettings, 'tries'> & { jobs: number; land: LandMode; into?: string | undefined };
 
 export type RunOptions = {
   /** Null stands for the command in `words`. */
-  clients: Array<Client | null>;
+  clients: Array<RunnableClient | null>;
   /** The user's words after `--`. */
   words: string[];
   folder: string;
@@ -24,6 +25,11 @@ export type RunOptions = {
   isOnce?: boolean | undefined;
   idleTimeoutSeconds?: number | undefined;
   taskTimeoutSeconds?: number | undefined;
+  budgets?: Budgets | undefined;
+  /** Requests for permission are denied at once. */
+  deniesRequests?: boolean | undefined;
+  /** A shell command that is told of what needs the person. */
+  notify?: string | undefined;
   /** The user chose the name, so a later runner can come back to the tasks that this one holds. */
   isNameLasting?: boolean | undefined;
   /** Where the stdout of an agent without a worktree goes. A team's goes to the logs. */
@@ -56,7 +62,7 @@ export type RunEvent =
   | { kind: 'warning'; message: string }
   | { kind: 'status'; status: RunnerStatus };
 
-export const STOP_CAUSES = ['once', 'idle_timeout', 'signal', 'failures', 'stop', 'task'] as const;
+export const STOP_CAUSES = ['once', 'idle_timeout', 'signal', 'failures', 'stop', 'task', 'budget'] as const;
 
 export type RunReport = {
   agent: string;

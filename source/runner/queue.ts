@@ -1,5 +1,5 @@
 // Which task the runner takes next, with which client, and under what name.
-import type { Client } from '../clients/client.ts';
+import type { RunnableClient } from '../clients/client.ts';
 import type { Board } from '../model/board.ts';
 import { toBoardError } from '../model/errors.ts';
 import { matchingTasks } from '../model/filter.ts';
@@ -87,9 +87,9 @@ export class Queue {
   }
 
   /** The one that the label names, else the one that has the conversation, else the least busy. Undefined if none is free. */
-  private clientFor({ labels }: TaskSummary, record: WorkRecord | undefined): Client | null | undefined {
+  private clientFor({ labels }: TaskSummary, record: WorkRecord | undefined): RunnableClient | null | undefined {
     const named = labels.flatMap((label) => CLIENT_LABEL.exec(label)?.[1]?.toLowerCase() ?? []);
-    const jobsOf = (client: Client | null): number =>
+    const jobsOf = (client: RunnableClient | null): number =>
       [...this.run.jobs].filter((job) => job.needsAgent && job.client === client).length;
     const suited = this.run.options.clients.filter(
       (client) => named.length === 0 || named.includes(client?.name ?? ''),

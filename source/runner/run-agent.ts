@@ -1,12 +1,11 @@
 // One start of an agent: its processes, its time limit, and what its driver asks of the runner.
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AgentEvent, Assignment, DriverHost, DriverResult, PermissionAnswer } from '../clients/driver.ts';
+import type { AgentEvent, Assignment, DriverHost, DriverResult } from '../clients/driver.ts';
 import { GUARDED_PATHS } from '../clients/index.ts';
 import { formatTime } from '../model/time.ts';
 import { askQuestion } from '../operations/tasks/decisions.ts';
@@ -18,20 +17,25 @@ import { printedText } from '../text/printed.ts';
 import { promptFor } from './briefing.ts';
 import { commandDriver } from './command-driver.ts';
 import type { Job } from './job.ts';
+import { permissionAsker } from './permissions.ts';
 import { requireProgram } from './program.ts';
 import type { RunState } from './run-state.ts';
 
-/** `holds` is the lock that the agent's processes keep held, even if the runner is killed. */
-export type Stage = { folder: string; holds: number | undefined; work?: HeldWork; resume?: Assignment['resume'] };
+export type Stage = Pick<Assignment, 'folder' | 'resume' | 'budgetUsd'> & {
+  /** The lock that the agent's processes keep held, even if the runner is killed. */
+  holds: number | undefined;
+  work?: HeldWork;
+  onConversation?: (id: string) => void;
+};
 
 const LAST_OUTPUT_LENGTH = 2000;
 const ACTIVITY_LENGTH = 200;
 const LAST_RESULT_MS = 1000;
 const CLOCK_MS = 100;
 
-function noteEvent(job: Job, work: HeldWork | undefined, event: AgentEvent): void {
+function noteEvent(job: Job, { work, onConversation }: Stage, event: AgentEvent): void {
   if (event.kind === 'usage') job.row.usage = event.usage;
-  else if (event.kind === 'conversation') job.conversationId = event.id;
+  else if (event.kind === 'conversation') onConversation?.(event.id);
   else {
     const isWholeOutput = event.kind === 'output' && !event.isPartial;
     const text = event.kind === 'tool' ? `${event.tool}: ${event.text}` : `${event.text}${isWholeOutput ? '\n' : ''}`;
@@ -44,30 +48,6 @@ function noteEvent(job: Job, work: HeldWork | undefined, event: AgentEvent): voi
       event.kind === 'tool' ? text : event.kind === 'output' && event.isPartial && text.trimEnd().split('\n').at(-1);
     if (step) job.row.activity = safeLine(printedText(shorten(step, ACTIVITY_LENGTH)));
   }
-}
-
-/** One request at a time, since the person sees one for each agent. */
-function permissionAsker(run: RunState, job: Job, signal: AbortSignal): DriverHost['askPermission'] {
-  const denial = { isAllowed: false, reason: 'The agent is being stopped.' };
-  const ask = async ({ tool, text }: { tool: string; text: string }): Promise<PermissionAnswer> => {
-    if (run.alwaysAllowed.has(`${tool}\0${text}`)) return { isAllowed: true };
-    if (signal.aborted) return denial;
-    const request = { id: randomBytes(4).toString('hex'), tool, text };
-    const answer = await new Promise<PermissionAnswer>((resolve) => {
-      job.row.permission = request;
-      job.answerPermission = resolve;
-      signal.addEventListener('abort', () => resolve(denial));
-      run.options.onEvent({ kind: 'permission', taskId: job.key.taskId, request });
-    });
-    job.row.permission = null;
-    return answer;
-  };
-  let turn: Promise<unknown> = Promise.resolve();
-  return (request) => {
-    const answer = turn.then(() => ask(request));
-    turn = answer;
-    return answer;
-  };
 }
 
 /** Waiting for the person's permission doesn't count. Gives the function that stops the clock. */
@@ -94,22 +74,25 @@ function variablesFor({ session, key }: Job, promptFile: string, work: HeldWork 
   };
 }
 
-async function drive(
-  run: RunState,
-  job: Job,
-  { folder, holds, work }: Stage,
-  assignment: Assignment,
-): Promise<DriverResult> {
+async function drive(run: RunState, job: Job, stage: Stage, assignment: Assignment): Promise<DriverResult> {
+  const { folder, holds, work, budgetUsd = Number.POSITIVE_INFINITY } = stage;
   const { taskTimeoutSeconds, output } = run.options;
-  const driver = (work && (await job.client?.loadDriver?.())) || commandDriver(job.client);
+  const ownDriver = work && (await job.client?.loadDriver());
+  const driver = ownDriver ?? commandDriver(job.client);
   const own = new AbortController();
   const signal = AbortSignal.any([job.signal, own.signal]);
   const processes: GuardedProcess[] = [];
-  const report = (event: AgentEvent): void => noteEvent(job, work, event);
+  const report = (event: AgentEvent): void => {
+    noteEvent(job, stage, event);
+    if (event.kind !== 'usage') return;
+    run.budget.note(job.row, event.usage);
+    if ((event.usage.costUsd ?? 0) >= budgetUsd) own.abort();
+  };
   const host: DriverHost = {
     async start(file, args, more) {
       signal.throwIfAborted();
-      const env = { ...variablesFor(job, assignment.promptFile, work), ...more };
+      // A driver passes on the person's comments, so the hook must not tell them a second time.
+      const env = { ...variablesFor(job, assignment.promptFile, work), AGBOARD_STEERED: ownDriver && '1', ...more };
       const options = { folder, env, holds, output: work ? undefined : output };
       const agent = await startGuarded(requireProgram(file, run.options.folder), args, options);
       processes.push(agent);
@@ -118,7 +101,7 @@ async function drive(
       return { ...agent, stdout: agent.stdout ?? Readable.from([]) };
     },
     report,
-    askPermission: permissionAsker(run, job, signal),
+    askPermission: permissionAsker(run, job, signal, (text) => work?.log('runner', 'message', text)),
     askQuestion: async (question) =>
       void (await run.patiently(() => askQuestion(job.session, job.key.taskId, question))),
     onComment(deliver) {
@@ -153,7 +136,7 @@ async function drive(
 
 /** Returns when the agent and everything that it started have ended. */
 export async function runAgent(run: RunState, job: Job, stage: Stage): Promise<DriverResult> {
-  const { folder, work, resume } = stage;
+  const { folder, work, resume, budgetUsd } = stage;
   job.row.phase = 'working';
   const briefing = await promptFor(run, job, folder);
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'agboard-run-'));
@@ -169,6 +152,7 @@ export async function runAgent(run: RunState, job: Job, stage: Stage): Promise<D
       promptFile,
       words: run.options.words,
       resume,
+      budgetUsd,
     });
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });

@@ -1,10 +1,11 @@
 // What the parts of one runner share.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Client } from '../clients/client.ts';
+import type { RunnableClient } from '../clients/client.ts';
 import { type BoardError, type ErrorCode, isBoardError, toBoardError } from '../model/errors.ts';
 import type { Session } from '../operations/session.ts';
 import type { WorkPlan } from '../operations/work/start.ts';
 import { Breaker } from './breaker.ts';
+import { Budget } from './budget.ts';
 import type { Job } from './job.ts';
 import type { RunOptions } from './options.ts';
 
@@ -18,10 +19,11 @@ const REPEAT_AFTER_MS = 10 * 60_000;
 export class RunState {
   readonly jobs = new Set<Job>();
   readonly signal: AbortSignal;
+  readonly budget: Budget;
   /** Requests that the person has allowed for as long as this runner lives. */
   readonly alwaysAllowed = new Set<string>();
   private readonly controller = new AbortController();
-  private readonly breakers: Map<Client | null, Breaker>;
+  private readonly breakers: Map<RunnableClient | null, Breaker>;
   private readonly shownUntil = new Map<string, number>();
   private readonly toldAt = new Map<string, number>();
 
@@ -32,6 +34,7 @@ export class RunState {
     readonly plan: WorkPlan | undefined,
   ) {
     this.signal = AbortSignal.any([options.signal, this.controller.signal]);
+    this.budget = new Budget(options.budgets ?? {});
     this.breakers = new Map(options.clients.map((client) => [client, this.newBreaker(client)]));
   }
 
@@ -44,7 +47,7 @@ export class RunState {
     return [...this.shownUntil.keys()];
   }
 
-  breakerOf(client: Client | null): Breaker {
+  breakerOf(client: RunnableClient | null): Breaker {
     return this.breakers.get(client) ?? this.newBreaker(client);
   }
 
@@ -74,7 +77,7 @@ export class RunState {
     }
   }
 
-  private newBreaker(client: Client | null): Breaker {
+  private newBreaker(client: RunnableClient | null): Breaker {
     return new Breaker(client?.name ?? null, (pause) => this.options.onEvent({ kind: 'pause', ...pause }));
   }
 }

@@ -13,6 +13,7 @@ import { refuseHiddenWork } from '../operations/waits/waits.ts';
 import { beginJob, doJob } from './do-job.ts';
 import type { Job } from './job.ts';
 import type { Outcome, RunReport, TryReport } from './options.ts';
+import { takeAnswer } from './permissions.ts';
 import { Queue, type Taken } from './queue.ts';
 import { isPassing, type RunState } from './run-state.ts';
 import { JobWatcher } from './watch-jobs.ts';
@@ -91,6 +92,7 @@ export class Scheduler {
         this.wake = resolve;
       });
       if (options.isOnce && this.hasStartedAgent && jobs.size === 0) return 'once';
+      if (this.run.budget.isSpent && jobs.size === 0) return 'budget';
       await this.startJobs().catch((error: unknown) => {
         if (!isPassing(error)) throw error;
         this.run.tell('waiting', `Waiting for the board. ${toBoardError(error).message}`);
@@ -109,7 +111,8 @@ export class Scheduler {
   }
 
   private hasRoom(): boolean {
-    const { options, jobs, signal } = this.run;
+    const { options, jobs, signal, budget } = this.run;
+    if (budget.isSpent) return false;
     const isOnceTaken = options.isOnce && (this.hasStartedAgent || jobs.size > 0);
     return jobs.size < (this.status.jobs ?? 1) && !this.status.isPaused && !isOnceTaken && !signal.aborted;
   }
@@ -141,7 +144,7 @@ export class Scheduler {
       if (job.needsAgent) {
         this.claims.set(claim, job);
         this.hasStartedAgent = true;
-        if (run.plan) this.watcher.begin(job, task);
+        job.isWatched = run.plan !== undefined;
         run.options.onEvent({ kind: 'start', taskId: task.id, title: task.title });
       }
       const result = await doJob(run, taken, task, this.presence.holds);
@@ -212,12 +215,7 @@ export class Scheduler {
       this.queue.passOver(request.taskId, AFTER_STOP_MS);
       jobs.find(({ key }) => key.taskId === request.taskId)?.takeAway();
     }
-    if (request.kind === 'permission') {
-      const job = jobs.find(({ row }) => row.permission?.id === request.id);
-      const asked = job?.row.permission;
-      if (asked && request.isAllowed && request.isAlways) this.run.alwaysAllowed.add(`${asked.tool}\0${asked.text}`);
-      job?.answerPermission?.(request);
-    }
+    if (request.kind === 'permission') takeAnswer(this.run, request);
   }
 
   private publish(): void {

@@ -1,16 +1,15 @@
 // A task's way through a team: its worktree, its agent, its check and its landing.
-import { newsSince } from '../agents/prompt/work.ts';
 import { isBoardError } from '../model/errors.ts';
 import type { Task } from '../model/task.ts';
-import { addUsage } from '../model/usage.ts';
 import { addRun } from '../operations/claims/tries.ts';
 import { contentsOf, type HeldWork, type WorkLock } from '../operations/work/held-work.ts';
 import { checkAndLand, sendBackWith } from '../operations/work/land.ts';
 import { agentFolder, openWork, prepareWorktree, type WorkPlan } from '../operations/work/start.ts';
 import { type Ended, recordTry } from './end-try.ts';
 import type { Job } from './job.ts';
+import { memoryOf } from './memory.ts';
 import type { TryReport } from './options.ts';
-import { runAgent, type Stage } from './run-agent.ts';
+import { runAgent } from './run-agent.ts';
 import type { RunState } from './run-state.ts';
 
 export type Result = Pick<TryReport, 'outcome' | 'cause' | 'landed' | 'isHeldUp'>;
@@ -24,14 +23,16 @@ export function mayLand(
   );
 }
 
-function resumeOf({ client }: Job, { record }: HeldWork, task: Task): Stage['resume'] {
-  const { conversation } = record;
-  if (!conversation || conversation.client !== client?.name) return undefined;
-  return { conversationId: conversation.id, news: newsSince(task, record), usedBefore: conversation.used };
-}
+const OVER_BUDGET = { ending: "has used up the task's budget", isOverBudget: true };
 
 async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task): Promise<Ended> {
   const facts = { historyLength: task.history.length, startedAt: Date.now() };
+  const budgetUsd = run.budget.leftFor(task);
+  if (budgetUsd !== undefined && budgetUsd <= 0) {
+    // Though no agent starts, the try is recorded, since the task's next budget counts from it.
+    job.agentSeconds = 0;
+    return { ...facts, ...OVER_BUDGET, isCleanExit: false };
+  }
   const { checked } = work.record;
   if (checked) work.save({ checked: { ...checked, submittedAt: null }, blocked: undefined });
   const failedSetup = await prepareWorktree(work);
@@ -41,24 +42,20 @@ async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task
   }
 
   const before = await contentsOf(work.record);
-  const resume = resumeOf(job, work, task);
-  const result = await runAgent(run, job, {
-    folder: agentFolder(work.record),
-    holds: work.worktree.holds,
-    work,
-    resume,
-  });
+  const memory = await memoryOf(job, work, task);
+  const stage = { folder: agentFolder(work.record), holds: work.worktree.holds, work, budgetUsd };
+  const result = await runAgent(run, job, { ...stage, resume: memory.resume, onConversation: memory.begin });
+  memory.save();
   work.log('runner', 'message', `The agent ${result.ending}.`);
-  if (job.conversationId && job.client) {
-    const used =
-      job.conversationId === resume?.conversationId ? addUsage([resume.usedBefore, job.row.usage]) : job.row.usage;
-    work.save({
-      conversation: { client: job.client.name, id: job.conversationId, used, historyLength: facts.historyLength },
-    });
-  }
+  const isOverBudget = (job.row.usage.costUsd ?? 0) >= (budgetUsd ?? Number.POSITIVE_INFINITY);
   // Whether it changed a file matters only for a task that it left unfinished.
   const isSubmitted = Boolean((await work.readTask().catch(() => undefined))?.submittedAt);
-  return { ...facts, ...result, hasChangedFiles: isSubmitted || (await contentsOf(work.record)) !== before };
+  return {
+    ...facts,
+    ...result,
+    ...(isOverBudget && OVER_BUDGET),
+    hasChangedFiles: isSubmitted || (await contentsOf(work.record)) !== before,
+  };
 }
 
 async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<Result> {

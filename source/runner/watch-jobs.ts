@@ -25,20 +25,13 @@ function isOwnRelease({ row }: Job, task: Task | undefined): boolean {
 
 export class JobWatcher {
   private readonly doubted = new Set<Job>();
-  private readonly told = new WeakMap<Job, Set<number>>();
-
-  /** The prompt has the task's comments so far. */
-  begin(job: Job, task: Task): void {
-    this.told.set(job, new Set(commentMarks(task)));
-    job.isWatched = true;
-  }
 
   look(job: Job, board: Board): void {
     if (!job.isWatched || board.unreadable.has(job.key.taskId)) return;
     const task = findTask(board, job.key);
     if (task) job.key.taskId = job.row.taskId = task.id;
     if (isLost(job, task)) void this.confirmLoss(job);
-    else if (job.onComment && task?.commentMarks.some((mark) => !this.told.get(job)?.has(mark)))
+    else if (job.onComment && task?.commentMarks.some((mark) => !job.toldComments.has(mark)))
       void this.passComments(job).catch(() => {});
   }
 
@@ -54,12 +47,13 @@ export class JobWatcher {
 
   private async passComments(job: Job): Promise<void> {
     const task = await readByUid(job.session.root, job.key);
-    const told = this.told.get(job);
-    if (!task || !told || !job.onComment) return;
+    if (!task || !job.onComment) return;
     const marks = commentMarks(task);
     for (const [index, { reason }] of commentsOf(task).entries()) {
-      if (!told.has(marks[index] ?? 0)) job.onComment(reason);
+      const mark = marks[index] ?? 0;
+      if (job.toldComments.has(mark)) continue;
+      job.toldComments.add(mark);
+      job.onComment({ text: reason, onHeard: () => job.heardComments.push(mark) });
     }
-    this.told.set(job, new Set([...told, ...marks]));
   }
 }

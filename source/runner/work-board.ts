@@ -6,19 +6,24 @@ import { projectCheckFor, setupFor } from '../operations/trust/commands.ts';
 import { readBoard } from '../operations/waits/follow.ts';
 import type { WorkPlan } from '../operations/work/start.ts';
 import { findTarget, keepShellsForGit } from '../operations/work/target.ts';
-import type { RunOptions, RunReport, TeamOptions } from './options.ts';
+import { requireReports } from './budget.ts';
+import { Notifier } from './notifier.ts';
+import type { RunEvent, RunOptions, RunReport, TeamOptions } from './options.ts';
 import { requireProgram } from './program.ts';
 import { RunState } from './run-state.ts';
 import { Scheduler } from './scheduler.ts';
 
 async function planTeam(
   { root }: Session,
-  { folder, tries, clients, words }: RunOptions,
+  { folder, tries, clients, words, budgets = {} }: RunOptions,
   team: TeamOptions,
 ): Promise<WorkPlan> {
   const { check, setup, checkTimeoutSeconds } = team;
   const settings = { check, setup, checkTimeoutSeconds, tries };
-  for (const client of clients) (await client?.loadDriver?.())?.checkWords?.(words);
+  for (const client of clients) {
+    (await client?.loadDriver())?.checkWords?.(words);
+    await requireReports(budgets, client);
+  }
   keepShellsForGit();
   projectCheckFor(root, settings);
   setupFor(root, settings);
@@ -28,9 +33,20 @@ async function planTeam(
 export async function workBoard(session: Session, options: RunOptions): Promise<RunReport> {
   const { clients, words, folder, template, team } = options;
   await readBoard(session.root);
-  for (const client of clients) requireProgram(client?.name ?? words[0] ?? '', folder);
+  for (const client of clients) requireProgram(client?.program ?? client?.name ?? words[0] ?? '', folder);
   checkSyntax(chooseTemplate(session.root, template));
   const plan = team && (await planTeam(session, options, team));
   options.onEvent({ kind: 'ready', name: session.actor.name, into: plan?.target.into });
-  return new Scheduler(new RunState(session, options, plan)).work();
+  const notifier = options.notify === undefined ? undefined : new Notifier(session.root, options.notify, options);
+  const onEvent = (event: RunEvent): void => {
+    options.onEvent(event);
+    notifier?.hear(event);
+  };
+  let report: RunReport | undefined;
+  try {
+    report = await new Scheduler(new RunState(session, { ...options, onEvent }, plan)).work();
+    return report;
+  } finally {
+    await notifier?.close(report);
+  }
 }

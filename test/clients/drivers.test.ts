@@ -117,9 +117,11 @@ describe.each([
     const run = driving(client, [[{ edit: 'a.txt' }, { awaitMessage: true }, { edit: 'b.txt' }]]);
     const driven = run.drive();
     await vi.waitFor(() => expect(run.texts('output')).toContain('written'), SOON);
-    run.seen.comment('Use the v2 endpoint');
+    const onHeard = vi.fn();
+    run.seen.comment({ text: 'Use the v2 endpoint', onHeard });
     expect((await driven).isCleanExit).toBe(true);
     expect([run.timesHeard('v2 endpoint'), run.has('b.txt')]).toEqual([1, true]);
+    expect(onHeard).toHaveBeenCalledOnce();
   });
 
   test('tells a usage limit from a failure', async () => {

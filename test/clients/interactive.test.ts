@@ -94,3 +94,17 @@ test("OpenCode's plugin passes on the table and a comment, names the agent, and 
   });
   expect((await project.json('show', 1)).task.agentStatus).toBe('idle');
 });
+
+test('the hook leaves out the comments that a runner passes on itself', async () => {
+  const project = boardProject();
+  for (const [id, claimedBy] of [
+    [1, 'steered'],
+    [2, 'other'],
+  ])
+    project.writeTask(id, { taskStatus: 'doing', claimedBy });
+  const env = { AGBOARD_AGENT: 'steered', AGBOARD_STEERED: '1' };
+  await hook(project, 'claude', 'SessionStart', env);
+  for (const id of [1, 2]) await project.json('history', 'add', id, '--reason', `On task ${id}`, ...PERSON);
+  const { additionalContext } = (await hook(project, 'claude', 'PostToolUse', env)).hookSpecificOutput;
+  expect(additionalContext.match(/On task \d/g)).toEqual(['On task 2']);
+});

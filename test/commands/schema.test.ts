@@ -57,7 +57,7 @@ const NEEDS = {
 };
 
 /** These start an agent, a server or a shell's own machinery, and have tests of their own. */
-const TESTED_ELSEWHERE = ['run', 'mcp', 'demo', 'completion', 'schema'];
+const TESTED_ELSEWHERE = ['run', 'allow', 'deny', 'takeover', 'mcp', 'demo', 'completion', 'schema'];
 
 function exampleBoard(fields) {
   const project = boardProject();

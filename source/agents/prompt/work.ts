@@ -1,4 +1,5 @@
 // What an agent must know about its task's worktree. It follows any template, since no work lands without it.
+import { commentMarks } from '../../model/message-marks.ts';
 import { describeAnswer } from '../../model/rules/decisions.ts';
 import { commentsOf, isLandingCondition, type Task } from '../../model/task.ts';
 import type { WorkRecord } from '../../model/work.ts';
@@ -38,13 +39,15 @@ export function newsSince(task: Task, record: WorkRecord): string {
   const history = task.history.slice(record.conversation?.historyLength);
   const answerCount = history.filter(({ kind }) => kind === 'answer').length;
   const answers = task.requestAnswers.slice(task.requestAnswers.length - answerCount);
+  const marks = commentMarks(task);
+  const comments = commentsOf(task).filter(
+    (entry, place) => history.includes(entry) && !record.conversation?.heardComments?.includes(marks[place] ?? 0),
+  );
   const unmet = task.acceptance.filter(({ done }) => !done).map(({ id, text }) => `- ${id}: ${text}`);
   return [
     `Go on with task ${task.id}. It is claimed for you again.`,
     ...answers.map((answer) => `The person has answered "${answer.question}": ${describeAnswer(answer)}`),
-    ...commentsOf({ history }).map(
-      ({ kind, reason }) => `The person ${kind ? 'has sent the work back' : 'has commented'}: ${reason}`,
-    ),
+    ...comments.map(({ kind, reason }) => `The person ${kind ? 'has sent the work back' : 'has commented'}: ${reason}`),
     setbackText(task, record),
     unmet.length > 0
       ? `These conditions are unmet:\n${unmet.join('\n')}`

@@ -8,7 +8,8 @@ import type {
   ToolCallUpdate,
 } from '@agentclientprotocol/sdk';
 import * as z from 'zod/mini';
-import type { Assignment, DriverHost, DriverResult, Usage } from '../driver.ts';
+import type { Usage } from '../../model/work.ts';
+import type { Assignment, DriverHost, DriverResult } from '../driver.ts';
 import { FINISHED, failed, limited } from '../driving/channel.ts';
 import { count, maybe } from '../driving/loose.ts';
 import { commentMessage, denialMessage, resultEvent } from '../driving/messages.ts';
@@ -41,6 +42,7 @@ export class Conversation {
   private isPrompting = false;
   /** For the next prompt. */
   private readonly unsent: string[] = [];
+  private readonly onceSent: Array<() => void> = [];
   private hasStoppedAtDenial = false;
   private reminders = 0;
   private readonly openCalls = new Map<string, ToolCallUpdate & { isTold?: boolean }>();
@@ -58,9 +60,13 @@ export class Conversation {
     unsent.push(firstMessage);
     host.report({ kind: 'conversation', id: sessionId });
     host.signal.addEventListener('abort', () => this.cancel());
-    host.onComment((comment) => this.steer(commentMessage(comment)));
+    host.onComment((comment) => {
+      this.onceSent.push(comment.onHeard);
+      this.steer(commentMessage(comment));
+    });
     while (!host.signal.aborted) {
       const prompt = [{ type: 'text' as const, text: unsent.splice(0).join('\n\n') }];
+      for (const onHeard of this.onceSent.splice(0)) onHeard();
       this.isPrompting = true;
       const reply: PromptResponse = await agent.request('session/prompt', { sessionId, prompt });
       this.isPrompting = false;

@@ -90,8 +90,5 @@ export function acpDriver({ command, reportsCost, takeoverCommand, ...habits }: 
       await channel.close();
     }
   }
-  return { reportsCost, drive, ...(takeoverCommand && { takeoverCommand }) };
+  return { reportsCost, reportsTokens: !habits.miscountsTokens, drive, ...(takeoverCommand && { takeoverCommand }) };
 }
-
-/** For `--acp -- COMMAND`, where the user's words are the whole command. */
-export const anyAcpDriver: Driver = acpDriver({ command: () => [], reportsCost: false });

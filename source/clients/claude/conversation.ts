@@ -3,7 +3,8 @@ import { randomUUID } from 'node:crypto';
 import * as z from 'zod/mini';
 import { messageOf } from '../../model/errors.ts';
 import { formatTime } from '../../model/time.ts';
-import type { Assignment, DriverHost, DriverResult, Usage } from '../driver.ts';
+import type { Usage } from '../../model/work.ts';
+import type { Assignment, Comment, DriverHost, DriverResult } from '../driver.ts';
 import { ASKED, type Channel, FINISHED, failed, limited } from '../driving/channel.ts';
 import { questions } from '../driving/loose.ts';
 import { boardQuestion, commentMessage, firstMessage } from '../driving/messages.ts';
@@ -26,7 +27,7 @@ export class Conversation {
   /** Claude Code counts from the conversation's start, over all its launches. */
   private usedBefore: Usage;
   /** The comments that Claude Code has not echoed yet. If its turn ends first, they start another. */
-  private readonly unheard = new Set<string>();
+  private readonly unheard = new Map<string, Comment>();
   private readonly openRequests = new Map<string, AbortController>();
 
   constructor(
@@ -64,9 +65,9 @@ export class Conversation {
     this.channel.send({ type: 'user', uuid, message: { role: 'user', content } });
   }
 
-  private steer(comment: string): void {
+  private steer(comment: Comment): void {
     const uuid = randomUUID();
-    this.unheard.add(uuid);
+    this.unheard.set(uuid, comment);
     this.say(commentMessage(comment), uuid);
   }
 
@@ -93,6 +94,7 @@ export class Conversation {
       this.hasSpoken = true;
       for (const event of transcriptOf(message.message.content)) host.report(event);
     } else if (message.type === 'user') {
+      this.unheard.get(message.uuid)?.onHeard();
       this.unheard.delete(message.uuid);
       for (const event of transcriptOf(message.message.content)) host.report(event);
       if (this.hasSpoken && Date.now() - this.usageAskedAt > USAGE_INTERVAL_MS) {

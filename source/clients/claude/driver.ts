@@ -33,6 +33,7 @@ async function drive(assignment: Assignment, host: DriverHost): Promise<DriverRe
 
 export const driver: Driver = {
   reportsCost: true,
+  reportsTokens: true,
   drive,
-  takeoverCommand: (conversationId) => ['claude', '--resume', conversationId],
+  takeoverCommand: (conversationId, boardFolder) => ['claude', '--resume', conversationId, '--add-dir', boardFolder],
 };

@@ -1,6 +1,6 @@
 // One thread of Codex's app server, from the first message until no turn is left to run.
 import * as z from 'zod/mini';
-import type { Assignment, DriverHost, DriverResult } from '../driver.ts';
+import type { Assignment, Comment, DriverHost, DriverResult } from '../driver.ts';
 import { ASKED, type Channel, FINISHED, failed, limited } from '../driving/channel.ts';
 import { count, maybe, questions, text } from '../driving/loose.ts';
 import { boardQuestion, commentMessage, denialMessage } from '../driving/messages.ts';
@@ -25,7 +25,7 @@ const notification = z.object({
 type Tokens = z.infer<typeof tokens>;
 type Turn = z.infer<typeof turn>;
 
-const inputOf = (text: string): object[] => [{ type: 'text', text, text_elements: [] }];
+const inputOf = ({ text }: Comment): object => ({ type: 'text', text, text_elements: [] });
 
 export class Conversation {
   readonly server: AppServer;
@@ -35,7 +35,7 @@ export class Conversation {
   private hasAsked = false;
   private limits: RateLimits | undefined;
   /** Each settles with its message if that came too late for the turn, and so must start the next one. */
-  private readonly steering: Array<Promise<string[]>> = [];
+  private readonly steering: Array<Promise<Comment[]>> = [];
   private readonly openItems = new Map<string, Item>();
   private readonly openRequests = new Map<unknown, AbortController>();
   private readonly turnsSeen = new Set<string>();
@@ -59,17 +59,19 @@ export class Conversation {
     this.threadId = threadId;
     host.report({ kind: 'conversation', id: threadId });
     host.signal.addEventListener('abort', () => this.interrupt());
-    for (let message = firstMessage, isFirst = true; !host.signal.aborted; isFirst = false) {
+    let messages = [{ text: firstMessage, onHeard: () => {} }];
+    for (let isFirst = true; !host.signal.aborted; isFirst = false) {
       const ended = new Promise<Turn>((resolve) => {
         this.endTurn = resolve;
       });
-      const started = await server.call('turn/start', { threadId, input: inputOf(message) });
+      const started = await server.call('turn/start', { threadId, input: messages.map(inputOf) });
+      for (const { onHeard } of messages) onHeard();
       this.turnId = z.parse(z.object({ turn }), started).turn.id;
-      if (isFirst) host.onComment((comment) => this.steer(commentMessage(comment)));
+      if (isFirst) host.onComment((comment) => this.steer({ ...comment, text: commentMessage(comment) }));
       const result = this.resultOf(await Promise.race([ended, server.gone]));
       if (result !== FINISHED) return result;
-      message = (await Promise.all(this.steering.splice(0))).flat().join('\n\n');
-      if (!message) return result;
+      messages = (await Promise.all(this.steering.splice(0))).flat();
+      if (messages.length === 0) return result;
     }
     return failed('was interrupted');
   }
@@ -78,11 +80,14 @@ export class Conversation {
     this.server.call('turn/interrupt', { threadId: this.threadId, turnId: this.turnId }).catch(() => {});
   }
 
-  private steer(message: string): void {
-    const params = { threadId: this.threadId, expectedTurnId: this.turnId, input: inputOf(message) };
+  private steer(message: Comment): void {
+    const params = { threadId: this.threadId, expectedTurnId: this.turnId, input: [inputOf(message)] };
     this.steering.push(
       this.server.call('turn/steer', params).then(
-        () => [],
+        () => {
+          message.onHeard();
+          return [];
+        },
         () => [message],
       ),
     );
@@ -135,7 +140,7 @@ export class Conversation {
     const answer = await this.host.askPermission({ tool, text }, withdrawal.signal);
     this.openRequests.delete(id);
     // A reply has no place for the reason.
-    if (!answer.isAllowed && answer.reason) this.steer(denialMessage(answer));
+    if (!answer.isAllowed && answer.reason) this.steer({ text: denialMessage(answer), onHeard: () => {} });
     return reply(answer.isAllowed);
   }
 }

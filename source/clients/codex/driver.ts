@@ -76,7 +76,8 @@ async function drive(assignment: Assignment, host: DriverHost): Promise<DriverRe
 
 export const driver: Driver = {
   reportsCost: false,
+  reportsTokens: true,
   checkWords: readWords,
   drive,
-  takeoverCommand: (conversationId) => ['codex', 'resume', conversationId],
+  takeoverCommand: (conversationId, boardFolder) => ['codex', 'resume', conversationId, '--add-dir', boardFolder],
 };

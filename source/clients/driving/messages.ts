@@ -2,7 +2,7 @@
 import { LIMITS } from '../../model/limits.ts';
 import type { Question } from '../../model/task.ts';
 import { shorten } from '../../text/length.ts';
-import type { AgentEvent, Assignment, PermissionAnswer } from '../driver.ts';
+import type { AgentEvent, Assignment, Comment, PermissionAnswer } from '../driver.ts';
 
 const RESULT_LENGTH = 2000;
 const MOST_CHOICES = 10;
@@ -11,8 +11,8 @@ export function firstMessage({ taskId }: Assignment): string {
   return `Work on task ${taskId} of the agboard board, as your instructions describe. Give each agboard command a shell call of its own, with no cd, pipe or substitution: anything more may have to wait for the person's permission.`;
 }
 
-export const commentMessage = (comment: string): string =>
-  `The person has commented on your task. Follow this, and go on with the task:\n\n${comment}`;
+export const commentMessage = ({ text }: Comment): string =>
+  `The person has commented on your task. Follow this, and go on with the task:\n\n${text}`;
 
 export const denialMessage = ({ reason }: PermissionAnswer): string =>
   `That request was denied.${reason ? ` The reason: ${reason}\n` : ' '}Don't try it another way. Go on without it, or ask a question on the board.`;

@@ -1,4 +1,4 @@
-import type { Usage } from '../driver.ts';
+import type { Usage } from '../../model/work.ts';
 
 export const NO_USAGE: Usage = { inputTokens: null, outputTokens: null, costUsd: null };
 

@@ -1,9 +1,11 @@
+import { costOf } from '../../model/costs.ts';
 import { describeAnswer } from '../../model/rules/decisions.ts';
 import type { HistoryEntry } from '../../model/task.ts';
 import { localTime } from '../../model/time.ts';
 import type { AnswerView, TaskView } from '../../model/views.ts';
 import type { TaskOffer } from '../../operations/claims/offer.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
+import { costText } from './costs.ts';
 import { taskLine } from './status.ts';
 import { paint, sections } from './style.ts';
 
@@ -19,6 +21,7 @@ function facts(task: TaskView, paths: Array<[string, string | undefined]>): stri
     ['Review', task.review && 'a person signs it off'],
     ['Branch', task.branch],
     ['Landed', task.landed && `${task.landed.commit.slice(0, 7)} on ${task.landed.into}`],
+    ['Cost', task.runs.length > 0 && costText(costOf(task.runs))],
     ['Source', task.source && `${task.source.tool} ${task.source.id}`],
     ...paths,
   ];

@@ -5,15 +5,16 @@ import type { Spans, Stats } from '../../model/stats.ts';
 import { formatSpan } from '../../model/time.ts';
 import { plural } from '../../text/numbers.ts';
 import { columns } from '../display/columns.ts';
+import { costsText } from '../display/costs.ts';
 import { countsText } from '../display/epics.ts';
 import { problemFooter } from '../display/problems.ts';
 import { paint, sections } from '../display/style.ts';
 
 export const command: Command = {
-  summary: 'Show counts, tasks finished per week, cycle time and waits for answers',
+  summary: 'Show counts, tasks finished per week, cycle time, waits for answers and cost',
   flags: { weeks: { value: 'COUNT', help: 'How many weeks the chart covers (default 8)' } },
   examples: ['agboard stats', 'agboard stats --weeks 26'],
-  output: '{counts, finishedPerWeek, cycleTime, leadTime, answerWait, oldestQuestionSeconds, problems}',
+  output: '{counts, finishedPerWeek, cycleTime, leadTime, answerWait, oldestQuestionSeconds, cost, problems}',
   schema: ({ z, problems, stats }) => z.extend(stats, { problems }),
   run,
 };
@@ -61,6 +62,7 @@ export async function statsText(stats: Stats, problems: Problem[]): Promise<stri
       spanRow('Lead time, created to Done', stats.leadTime, 'task'),
       spanRow('Wait for an answer', stats.answerWait, 'answer'),
     ]),
+    await costsText(stats.cost),
     problemFooter(problems),
   );
 }

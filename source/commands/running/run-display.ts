@@ -1,10 +1,11 @@
 // What a runner's events and its report look like.
 import { tell, warn } from '../../cli/notices.ts';
 import { formatSpan } from '../../model/time.ts';
-import { addUsage, describeUsage } from '../../model/usage.ts';
+import { addUsage, usageFigures } from '../../model/usage.ts';
 import type { Outcome, RunEvent, RunReport, TryReport } from '../../runner/options.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
+import { requestLine } from '../display/permission.ts';
 import { paint, sections } from '../display/style.ts';
 
 const OUTCOME_TEXTS: Record<Outcome, string> = {
@@ -40,9 +41,8 @@ export function printEvent(event: RunEvent): void {
   if (event.kind === 'warning') warn(event.message);
   if (event.kind === 'permission') {
     const { taskId, request } = event;
-    tell(
-      `Task ${taskId} asks for ${request.tool}: ${request.text}. Settle it with \`agboard allow ${taskId}\` or \`agboard deny ${taskId}\`.`,
-    );
+    tell(`Task ${taskId} asks for ${requestLine(request)}`);
+    tell(`Settle it with \`agboard allow ${taskId} --request ${request.id}\`, or \`agboard deny ${taskId}\`.`);
   }
   if (event.kind === 'pause') {
     const trouble = event.cause === 'limit' ? 'has met a usage limit' : 'keeps failing at once';
@@ -62,6 +62,7 @@ const STOP_TEXTS: Record<RunReport['stoppedBy'], string> = {
   failures: 'The agent keeps failing. Stopped',
   task: 'Agents have no more to do on the task. Stopped',
   stop: 'Stopped on request',
+  budget: 'The budget is spent. Stopped',
 };
 
 const heading = ({ stoppedBy, tries }: RunReport): string =>
@@ -80,13 +81,21 @@ export function teamReportText(report: RunReport): string {
   const landed = latest.filter(({ outcome }) => outcome === 'done');
   const waiting = latest.filter(({ taskId, outcome }) => outcome !== 'done' && report.waiting.includes(taskId));
   const rest = latest.filter((each) => !landed.includes(each) && !waiting.includes(each));
+  const costOf = (tries: TryReport[]): string =>
+    usageFigures(addUsage(tries.flatMap(({ usage }) => usage ?? [])))
+      .filter(Boolean)
+      .join(' · ');
+  const notesOf = (note: string, id: number): string =>
+    [note, costOf(report.tries.filter(({ taskId }) => taskId === id))].filter(Boolean).join(' · ');
   const group = (name: string, tries: TryReport[], note: (each: TryReport) => string): string | false =>
     tries.length > 0 &&
     [
       paint('bold', name),
-      ...tries.map((each) => `  #${each.taskId} ${safeLine(each.title)}  ${paint('dim', note(each))}`),
+      ...tries.map(
+        (each) => `  #${each.taskId} ${safeLine(each.title)}  ${paint('dim', notesOf(note(each), each.taskId))}`,
+      ),
     ].join('\n');
-  const cost = describeUsage(addUsage(report.tries.flatMap(({ usage }) => usage ?? [])));
+  const cost = costOf(report.tries);
   return sections(
     heading(report),
     group('Landed', landed, (each) => each.landed?.slice(0, 7) ?? 'no file changed'),

@@ -3,8 +3,7 @@ import { type Call, readValue, taskIdOf, usageError } from '../../cli/call.ts';
 import type { Command, Flag, Reply } from '../../cli/command.ts';
 import { tell } from '../../cli/notices.ts';
 import { resolveActor } from '../../clients/actor.ts';
-import type { Client } from '../../clients/client.ts';
-import { CLIENT_NAMES, CLIENTS, findClient } from '../../clients/index.ts';
+import { CLIENT_NAMES, CLIENTS } from '../../clients/index.ts';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { LAND_MODES } from '../../model/work.ts';
@@ -12,6 +11,7 @@ import { type RunOptions, STOP_CAUSES, type TeamOptions } from '../../runner/opt
 import { TAKING_FLAGS, takingFilter } from '../shared-flags.ts';
 import { commandOf, stopSignal } from '../team/progress.ts';
 import { INTO, SETUP } from '../team/start.ts';
+import { AGENT, budgetsOf, clientsOf, DRIVER_FLAGS } from './agent-flags.ts';
 import { printEvent, reportText, teamReportText } from './run-display.ts';
 import { TEMPLATE, templateOf } from './template-flag.ts';
 
@@ -25,15 +25,16 @@ const TEAM_FLAGS: Record<string, Flag> = {
     help: 'After your review, which is the default, or as soon as the check passes',
   },
   into: INTO,
+  ...DRIVER_FLAGS,
 };
 
 export const command: Command = {
   args: '[COMMAND…]',
   summary: 'Work through the board with an agent, unattended',
   details:
-    'Claims one task after another and starts the agent on each. The words after -- are the command of any agent, which gets the prompt on stdin; with --agent they are more arguments for that client, such as its permissions. With --jobs, each task gets a worktree, and is Done only when its work has passed the check and landed. --check, --setup, --land and --into need --jobs.',
+    'Claims one task after another and starts the agent on each. The words after -- are the command of any agent, which gets the prompt on stdin; with --agent they are more arguments for that client, such as its permissions. With --jobs, each task gets a worktree, and is Done only when its work has passed the check and landed. The flags from --check to --task-budget need --jobs.',
   flags: {
-    agent: { value: 'CLIENT', choices: CLIENT_NAMES, help: 'The client to start' },
+    agent: AGENT,
     jobs: { value: 'N', help: `Run up to ${LIMITS.jobs} agents at once, each task in a worktree of its own` },
     ...TEAM_FLAGS,
     tries: { value: 'N', help: 'Failed tries before you are asked; 2 by default' },
@@ -42,6 +43,10 @@ export const command: Command = {
     once: { help: 'Stop after the agent has run once' },
     'idle-timeout': { value: 'SECONDS', help: 'Stop when no task has been ready for this long' },
     'task-timeout': { value: 'SECONDS', help: 'End an agent that runs longer, as a failed try' },
+    notify: {
+      value: 'COMMAND',
+      help: 'A shell command that gets each question, request, review, pause and finish, as JSON on stdin',
+    },
     template: TEMPLATE,
   },
   examples: [
@@ -74,15 +79,6 @@ export const command: Command = {
 };
 
 const MOST_TRIES = 100;
-const FORMS = `Use ${CLIENT_NAMES.map((name) => `\`--agent ${name}\``).join(', ')}, or \`agboard run -- COMMAND …\` for any other agent.`;
-
-function clientOf(call: Call): Client | null {
-  const typed = call.value('agent');
-  if (typed === undefined && !call.args[0]) throw usageError('There is no agent to run.', FORMS);
-  const client = findClient(typed);
-  if (typed !== undefined && !client) throw usageError(`"${typed}" is no known client.`, FORMS);
-  return client ?? null;
-}
 
 function teamOf(call: Call): TeamOptions | undefined {
   const jobs = call.wholeNumber('jobs', 1, LIMITS.jobs);
@@ -120,15 +116,17 @@ async function run(call: Call): Promise<Reply> {
       'Add the work to the board instead.',
     );
   }
-  const client = clientOf(call);
+  const clients = clientsOf(call);
+  const [client] = clients;
   const team = teamOf(call);
   const givenName = call.value('as') ?? (process.env.AGBOARD_AGENT || undefined);
   // Runners started from one shell or one conversation must still differ.
-  const name = givenName ?? `${client?.name ?? 'runner'}-${randomBytes(3).toString('hex')}`;
+  const name =
+    givenName ?? `${clients.length > 1 ? 'team' : (client?.name ?? 'runner')}-${randomBytes(3).toString('hex')}`;
   const session = { actor: resolveActor({ actor: 'ai', as: name }, () => 'ai'), root: await call.root() };
   const live = team && process.stderr.isTTY ? (await import('./live-rows.ts')).liveRows(process.stderr) : undefined;
   const options: RunOptions = {
-    clients: [client],
+    clients,
     words: call.args,
     folder: call.cwd,
     team,
@@ -140,6 +138,9 @@ async function run(call: Call): Promise<Reply> {
     isOnce: call.has('once'),
     idleTimeoutSeconds: call.seconds('idle-timeout'),
     taskTimeoutSeconds: call.seconds('task-timeout'),
+    budgets: budgetsOf(call),
+    deniesRequests: call.has('no-ask'),
+    notify: commandOf(call, 'notify'),
     isNameLasting: givenName !== undefined,
     signal: stopSignal(),
     onEvent(event) {

@@ -5,6 +5,7 @@ import { type AgentRow, PHASES } from '../../model/work.ts';
 import { safeLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
 import { columns } from '../display/columns.ts';
+import { requestLine } from '../display/permission.ts';
 import { paint } from '../display/style.ts';
 
 const TITLE_LENGTH = 28;
@@ -19,9 +20,7 @@ export function agentCells({
   activity,
   permission,
 }: AgentRow): string[] {
-  const doing = permission
-    ? paint('yellow', safeLine(`asks: ${permission.tool}: ${permission.text}`))
-    : paint('dim', activity ?? '');
+  const doing = permission ? paint('yellow', `asks: ${requestLine(permission)}`) : paint('dim', activity ?? '');
   const age = formatSpan(Date.now() - Date.parse(startedAt));
   return [
     paint('bold', `#${taskId}`),

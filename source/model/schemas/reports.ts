@@ -21,6 +21,14 @@ export const statusReport = z.object({
 const seconds = z.nullable(z.number());
 const spans = z.object({ count, medianSeconds: seconds, p90Seconds: seconds });
 
+const cost = z.object({
+  runs: count,
+  seconds: z.number(),
+  inputTokens: z.nullable(count),
+  outputTokens: z.nullable(count),
+  costUsd: z.nullable(z.number()),
+});
+
 export const stats = z.object({
   counts: z.extend(counts, { drafts: count, blocked: count, pending: count, submitted: count }),
   finishedPerWeek: z.array(z.object({ week: text, count })),
@@ -28,4 +36,10 @@ export const stats = z.object({
   leadTime: spans,
   answerWait: spans,
   oldestQuestionSeconds: seconds,
+  cost: z.object({
+    total: cost,
+    byTask: z.array(z.extend(cost, z.pick(taskRow, { id: true, title: true }).shape)),
+    byEpic: z.array(z.extend(cost, { id: z.nullable(epicId) })),
+    byDay: z.array(z.extend(cost, { day: text })),
+  }),
 }) satisfies z.ZodMiniType<Stats>;

@@ -46,6 +46,13 @@ export async function countExcusedTry(session: Session, key: TaskKey, attempt: t
   );
 }
 
+/** Frees the task, and leaves the next step to the person. No try counts as failed. */
+export async function askWhatNow(session: Session, key: TaskKey, trouble: string): Promise<void> {
+  await changeByUid(session, key, (task, context) =>
+    tries.askWhatNow(tries.releaseOwn(task, context, trouble), context, trouble),
+  );
+}
+
 export async function releaseOwn(session: Session, key: TaskKey, reason: string): Promise<void> {
   await changeByUid(session, key, (task, context) => tries.releaseOwn(task, context, reason));
 }

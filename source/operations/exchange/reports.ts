@@ -8,10 +8,10 @@ import { taskIfReadable } from '../../store/read-items.ts';
 
 export async function readStats(root: string, weeks: number): Promise<Stats & { problems: Problem[] }> {
   const board = await readBoard(root);
-  const answers = projectTasks(board)
-    .filter((task) => task.answerMarks.length > 0)
-    .flatMap((task) => taskIfReadable(root, task.id)?.requestAnswers ?? []);
-  return { ...boardStats(board, answers, formatTime(), weeks), problems: board.problems };
+  const whole = projectTasks(board)
+    .filter((task) => task.answerMarks.length > 0 || task.lastRunAt !== null)
+    .flatMap((task) => taskIfReadable(root, task.id) ?? []);
+  return { ...boardStats(board, whole, formatTime(), weeks), problems: board.problems };
 }
 
 export async function readStatusReport(root: string, finishedCount: number): Promise<StatusReport> {

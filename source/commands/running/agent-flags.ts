@@ -1,0 +1,64 @@
+// The flags of `run` that choose its agents, and say what they may ask for and spend.
+import { type Call, usageError } from '../../cli/call.ts';
+import type { Flag } from '../../cli/command.ts';
+import { acpClient } from '../../clients/acp/index.ts';
+import type { RunnableClient } from '../../clients/client.ts';
+import { CLIENT_NAMES, findClient, listed } from '../../clients/index.ts';
+import type { Budgets } from '../../runner/budget.ts';
+import { shorten } from '../../text/length.ts';
+
+export const AGENT: Flag = {
+  value: 'CLIENT',
+  choices: CLIENT_NAMES,
+  isRepeatable: true,
+  help: 'The client to start. A task labelled agent:CLIENT goes only to that one',
+};
+
+/** They need --jobs, since only a team talks to its agents in their protocols. */
+export const DRIVER_FLAGS: Record<string, Flag> = {
+  acp: { help: 'The command after -- speaks the Agent Client Protocol' },
+  'no-ask': { help: "Deny an agent's requests for permission at once" },
+  budget: { value: 'USD', help: 'Start nothing more once the run has cost this much' },
+  'token-budget': { value: 'N', help: 'The same in tokens, input and output together' },
+  'task-budget': { value: 'USD', help: "Stop a task's agent at this cost, and ask you" },
+};
+
+const FORMS = `Use --agent with ${listed(CLIENT_NAMES, 'or')}, or \`agboard run -- COMMAND …\` for any other agent.`;
+
+/** Null stands for the command after `--`. */
+export function clientsOf(call: Call): Array<RunnableClient | null> {
+  call.refuseTogether('agent', 'acp');
+  const [program] = call.args;
+  const clients = call.values('agent').map((typed) => {
+    const client = findClient(typed);
+    if (!client) throw usageError(`"${shorten(typed, 40)}" is no known client.`, FORMS);
+    return client;
+  });
+  const distinct = [...new Set(clients)];
+  if (distinct.length > 1 && program !== undefined) {
+    const reason = "Put them in each client's own settings, or start a runner for each client.";
+    throw usageError("Words after -- can't go to several clients.", reason);
+  }
+  if (distinct.length > 0) return distinct;
+  if (!program) throw usageError('There is no agent to run.', FORMS);
+  return [call.has('acp') ? acpClient(program) : null];
+}
+
+function dollars(call: Call, flag: string): number | undefined {
+  const text = call.value(flag);
+  if (text === undefined) return undefined;
+  const amount = Number(/^\$?(\d{0,9}\.?\d{1,6})$/.exec(text)?.[1]);
+  if (amount > 0) return amount;
+  throw usageError(
+    `--${flag} can't be "${shorten(text, 40)}".`,
+    'Give an amount of US dollars above 0, such as 5 or 0.50.',
+  );
+}
+
+export function budgetsOf(call: Call): Budgets {
+  return {
+    usd: dollars(call, 'budget'),
+    tokens: call.wholeNumber('token-budget', 1, 1e12),
+    taskUsd: dollars(call, 'task-budget'),
+  };
+}

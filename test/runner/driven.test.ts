@@ -1,0 +1,117 @@
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { standIns } from '../clients/stand-ins/install.ts';
+import { drivenTeam, FINISH } from '../helpers/driven-team.ts';
+import { boardProject, PERSON } from '../helpers/project.ts';
+import { until } from '../helpers/team.ts';
+
+test('a person allows one request for good and denies another, and no agent can do so', async () => {
+  const [wanted, unwanted] = ['echo more >> allowed.txt', 'echo harmless\ntouch denied.txt'];
+  const team = await drivenTeam(['One'], [[{ shell: wanted }, { shell: wanted }, { shell: unwanted }, FINISH]]);
+  const runner = team.start('--once', '--agent', 'Claude');
+  const request = await team.request();
+  expect(request).toEqual({ id: expect.any(String), tool: 'Bash', text: wanted });
+  const refusals = await Promise.all([
+    team.error('allow', 1),
+    team.error('allow', 1, '--request', 'another', ...PERSON),
+    team
+      .run(['allow', 1, '--json', ...PERSON], { env: { CLAUDECODE: '1' } })
+      .then(({ stderr }) => JSON.parse(stderr).error),
+  ]);
+  expect(refusals.map(({ code }) => code)).toEqual(['human_only', 'request_changed', 'human_only']);
+  await team.settle('allow', 1, '--always', '--request', request.id);
+  expect((await team.request()).text).toBe(unwanted);
+  await team.settle('deny', 1, '--reason', 'Not today');
+
+  const { outcomes, stderr } = await team.reportOf(runner);
+  expect(outcomes).toEqual(['1 done']);
+  expect(stderr).toContain('echo harmless ↵ touch denied.txt');
+  expect([team.filesOf('main'), team.file('allowed.txt')]).toEqual([['allowed.txt'], 'more\nmore\n']);
+  expect(team.stage.timesHeard('Not today')).toBe(1);
+  expect(team.readTask(1)).toMatch(/Allowed a request.*Denied a request/s);
+  expect(team.readTask(1)).not.toMatch(/\.txt|Not today/);
+});
+
+test('a failed check resumes the conversation, with no comment told twice and each try counted alone', async () => {
+  const plan = [[{ edit: 'a.txt' }, { awaitMessage: true }, FINISH], [{ edit: 'b.txt' }]];
+  const team = await drivenTeam(['One'], plan);
+  const runner = team.start('--idle-timeout', 1, '--agent', 'codex', '--check', 'echo B IS MISSING; test -e b.txt');
+  await until(() => expect(team.stage.timesHeard('"decision"')).toBe(1));
+  await team.asPerson('history', 'add', 1, '--reason', 'Use v2');
+  expect((await team.reportOf(runner)).outcomes).toEqual(['1 check_failed', '1 done']);
+  const said = team.stage.heard().flatMap(({ params }) => params?.input?.map(({ text }) => text) ?? []);
+  expect(said).toEqual([
+    expect.stringContaining('Work on task 1'),
+    expect.stringContaining('Use v2'),
+    expect.stringContaining('B IS MISSING'),
+  ]);
+  expect(said[2]).not.toContain('Use v2');
+  expect((await team.task(1)).runs).toMatchObject([
+    { client: 'codex', outcome: 'check_failed', inputTokens: 30_000, outputTokens: 1500, costUsd: null },
+    { client: 'codex', outcome: 'done', inputTokens: 20_000, outputTokens: 1000, costUsd: null },
+  ]);
+});
+
+test('any command of the Agent Client Protocol works, unasked requests are denied, and a budget ends the run', async () => {
+  const team = await drivenTeam(['One', 'Two'], [[{ edit: 'a.txt' }, { shell: 'touch b.txt' }, FINISH]]);
+  const report = await team.work(
+    '--no-ask',
+    '--token-budget',
+    1000,
+    '--acp',
+    '--',
+    path.join(team.stage.folder, 'copilot'),
+  );
+  expect(report).toMatchObject({ stoppedBy: 'budget', outcomes: ['1 done'] });
+  expect(team.filesOf('main')).toEqual(['a.txt']);
+});
+
+test.each([
+  [['--jobs', 1, '--agent', 'codex', '--budget', 5], 'Codex reports no cost'],
+  [['--jobs', 1, '--agent', 'claude', '--agent', 'gemini', '--task-budget', 5], 'Gemini CLI reports no cost'],
+  [['--jobs', 1, '--agent', 'opencode', '--token-budget', 5], 'OpenCode reports no count'],
+  [['--jobs', 1, '--budget', 5, '--', 'cat'], 'reports no cost'],
+  [['--jobs', 1, '--agent', 'claude', '--budget', '0'], "can't be"],
+  [['--jobs', 1, '--agent', 'claude', '--agent', 'codex', '--', '-m'], 'several clients'],
+  [['--jobs', 1, '--agent', 'codex', '--', '--full-auto'], '--full-auto'],
+  [['--jobs', 1, '--acp'], 'no agent'],
+  [['--agent', 'claude', '--no-ask'], 'needs --jobs'],
+])('run %j is refused before it claims anything', async (flags, words) => {
+  const project = boardProject();
+  const { stderr, exitCode } = await project.run(['run', ...flags], { env: standIns([]).env });
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining(words)]);
+});
+
+test('show and stats add up the runs by task, epic and day', async () => {
+  const project = boardProject();
+  const run = (day, costUsd) => ({
+    at: `2026-10-${day}T10:00:00Z`,
+    by: 'a',
+    outcome: 'done',
+    seconds: 60,
+    inputTokens: 9000,
+    outputTokens: 1000,
+    costUsd,
+  });
+  project.writeEpic('SHOP', { name: 'Shop' });
+  project.writeTask(1, { runs: [run(17, null)] });
+  project.writeTask(2, { epicId: 'SHOP', runs: [run(18, 0.2), run(17, 0.1)] });
+  project.writeTask(3);
+  expect((await project.json('stats')).cost).toMatchObject({
+    total: { runs: 3, seconds: 180, inputTokens: 27_000, outputTokens: 3000, costUsd: 0.3 },
+    byTask: [
+      { id: 2, costUsd: 0.3 },
+      { id: 1, costUsd: null },
+    ],
+    byEpic: [
+      { id: 'SHOP', runs: 2 },
+      { id: null, runs: 1 },
+    ],
+    byDay: [
+      { day: '2026-10-17', runs: 2, costUsd: 0.1 },
+      { day: '2026-10-18', runs: 1, costUsd: 0.2 },
+    ],
+  });
+  expect(await project.text('show', 2)).toContain('$0.30 · 20k tokens · 2 runs · 2m');
+  expect(await project.text('stats')).toMatch(/SHOP +\$0\.30 +20k tokens +2 runs/);
+});
