@@ -20,7 +20,9 @@ export function checkoutOf(start: string): Checkout | undefined {
     const dotGit = path.join(top, '.git');
     if (fs.existsSync(dotGit)) {
       const pointer = /^gitdir: (.+)/.exec(readOrEmpty(top, '.git'))?.[1];
-      return { top, gitFolder: pointer ? path.resolve(top, pointer) : dotGit };
+      if (pointer) return { top, gitFolder: path.resolve(top, pointer) };
+      // A sandbox may put an empty `.git` in each folder that it makes writable, the board's too. Git passes over it.
+      if (fs.existsSync(path.join(dotGit, 'HEAD'))) return { top, gitFolder: dotGit };
     }
     if (top === path.dirname(top)) return undefined;
   }

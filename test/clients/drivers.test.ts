@@ -122,6 +122,7 @@ describe.each([
     expect((await driven).isCleanExit).toBe(true);
     expect([run.timesHeard('v2 endpoint'), run.has('b.txt')]).toEqual([1, true]);
     expect(onHeard).toHaveBeenCalledOnce();
+    expect(run.last('usage').usage.inputTokens).toBe(30_000);
   });
 
   test('tells a usage limit from a failure', async () => {
@@ -209,4 +210,22 @@ test.each([
   expect((await run.drive()).isCleanExit).toBe(true);
   expect(run.seen.requests).toHaveLength(asked);
   expect(run.texts('message')).toEqual(['All done']);
+});
+
+test('Gemini CLI is interrupted for a comment only while it asks for permission', async () => {
+  const run = driving('gemini', [[{ shell: 'until [ -e go ]; do sleep 0.05; done' }, { edit: 'a.txt' }]], {
+    isAllowed: true,
+  });
+  const driven = run.drive();
+  await vi.waitFor(() => expect(run.seen.requests).toHaveLength(1), SOON);
+  run.seen.comment({ text: 'Use v2', onHeard() {} });
+  fs.writeFileSync(path.join(run.project.folder, 'go'), '');
+  expect((await driven).isCleanExit).toBe(true);
+  expect(
+    run
+      .heard()
+      .slice(-4)
+      .map(({ method, result }) => method ?? result.outcome.outcome),
+  ).toEqual(['selected', 'session/cancel', 'cancelled', 'session/prompt']);
+  expect(run.heard().at(-1).params.prompt[0].text).toMatch(/Use v2.*Make it again/s);
 });

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { standIns } from '../clients/stand-ins/install.ts';
@@ -10,6 +11,8 @@ test('a person allows one request for good and denies another, and no agent can 
   const team = await drivenTeam(['One'], [[{ shell: wanted }, { shell: wanted }, { shell: unwanted }, FINISH]]);
   const runner = team.start('--once', '--agent', 'Claude');
   const request = await team.request();
+  // As Codex's sandbox does while any agent of the team runs a command.
+  fs.mkdirSync(path.join(team.root, '.git'));
   expect(request).toEqual({ id: expect.any(String), tool: 'Bash', text: wanted });
   const refusals = await Promise.all([
     team.error('allow', 1),

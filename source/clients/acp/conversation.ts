@@ -22,6 +22,10 @@ export type Habits = {
   isTitleCommand?: boolean;
   /** A turn's usage is that of its last request alone, so it is better left unreported. */
   miscountsTokens?: boolean;
+  /** A turn's usage includes that of the earlier turns since the client started. */
+  addsUpTokens?: boolean;
+  /** Cancelled at any other moment, it forgets the whole turn. It also gives no usage for a cancelled turn. */
+  cancelsOnlyAtRequests?: boolean;
   /** The client tells of a failure as its last message, and ends the turn as usual. */
   errorMessage?: RegExp;
 };
@@ -31,6 +35,8 @@ export const LIMIT = /\b429\b|rate.?limit|usage.?limit|quota|too many requests|r
 /** Some clients end their turn at a denial. They are told to go on, but not for ever. */
 const MOST_REMINDERS = 5;
 
+const CALL_CANCELLED = 'Your last tool call was cancelled only to tell you this. Make it again if it is still needed.';
+
 const turnUsage = z.object({ usage: maybe(z.object({ inputTokens: count, outputTokens: count })) });
 
 export class Conversation {
@@ -38,6 +44,7 @@ export class Conversation {
   private session: { id: string; agent: ClientContext } | undefined;
   private usedBefore = NO_USAGE;
   private readonly used: Usage = { ...NO_USAGE };
+  private requestSizes = 0;
   private said = '';
   private isPrompting = false;
   /** For the next prompt. */
@@ -93,13 +100,18 @@ export class Conversation {
   /** The protocol takes no message during a turn. So the turn is cancelled once no tool is running, and another begins. */
   private steer(...messages: string[]): void {
     this.unsent.push(...messages);
-    if (this.unsent.length > 0 && this.openCalls.size === 0) this.cancel();
+    if (this.unsent.length > 0 && this.openCalls.size === 0 && !this.habits.cancelsOnlyAtRequests) this.cancel();
   }
 
   private countTokens(reply: unknown): void {
-    const { usage } = z.parse(turnUsage, reply);
-    if (!usage || this.habits.miscountsTokens) return;
-    for (const key of ['inputTokens', 'outputTokens'] as const) this.used[key] = (this.used[key] ?? 0) + usage[key];
+    const { miscountsTokens, addsUpTokens, cancelsOnlyAtRequests } = this.habits;
+    // The sizes of the turn's requests add up to its tokens, though input and output can't be told apart.
+    const estimate = cancelsOnlyAtRequests ? { inputTokens: this.requestSizes, outputTokens: 0 } : undefined;
+    const { usage = estimate } = z.parse(turnUsage, reply);
+    this.requestSizes = 0;
+    if (!usage || miscountsTokens) return;
+    for (const key of ['inputTokens', 'outputTokens'] as const)
+      this.used[key] = usage[key] + (addsUpTokens ? 0 : (this.used[key] ?? 0));
     this.host.report({ kind: 'usage', usage: { ...this.used } });
   }
 
@@ -137,14 +149,23 @@ export class Conversation {
     } else if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update') {
       if (update.sessionUpdate === 'tool_call') this.hasStoppedAtDenial = false;
       this.followCall(update);
-    } else if (update.sessionUpdate === 'usage_update' && update.cost?.currency === 'USD') {
+    } else if (update.sessionUpdate === 'usage_update') {
+      this.requestSizes += update.used;
+      if (update.cost?.currency !== 'USD') return;
       this.used.costUsd = usageSince(this.usedBefore, { ...NO_USAGE, costUsd: update.cost.amount }).costUsd;
       this.host.report({ kind: 'usage', usage: { ...this.used } });
     }
   }
 
+  private cancelAtRequest(message: string): RequestPermissionResponse {
+    this.unsent.push(message);
+    this.cancel();
+    return { outcome: { outcome: 'cancelled' } };
+  }
+
   async permit(request: RequestPermissionRequest, withdrawn: AbortSignal): Promise<RequestPermissionResponse> {
     const { toolCall, options } = request;
+    if (this.unsent.length > 0 && this.habits.cancelsOnlyAtRequests) return this.cancelAtRequest(CALL_CANCELLED);
     const announced = this.openCalls.get(toolCall.toolCallId);
     // A request to leave the working folder has no kind of its own, but the call that needs it has.
     const kind = toolCall.kind && toolCall.kind !== 'other' ? toolCall.kind : (announced?.kind ?? 'other');
@@ -156,7 +177,10 @@ export class Conversation {
       : await this.host.askPermission(wholeRequest(call, command, this.assignment.folder), withdrawn);
     this.hasStoppedAtDenial = !answer.isAllowed;
     // A reply has no place for the reason.
-    if (!answer.isAllowed && answer.reason) this.steer(denialMessage(answer));
+    if (!answer.isAllowed && answer.reason) {
+      if (this.habits.cancelsOnlyAtRequests) return this.cancelAtRequest(denialMessage(answer));
+      this.steer(denialMessage(answer));
+    }
     // Never an option for "always", which would change the user's settings.
     const chosen = options.find((option) => option.kind === (answer.isAllowed ? 'allow_once' : 'reject_once'));
     return { outcome: chosen ? { outcome: 'selected', optionId: chosen.optionId } : { outcome: 'cancelled' } };

@@ -9,6 +9,7 @@ export const driver: Driver = acpDriver({
     '--acp',
   ],
   isTitleCommand: true,
+  cancelsOnlyAtRequests: true,
   reportsCost: false,
   takeoverCommand: (conversationId) => ['gemini', '--resume', conversationId],
 });

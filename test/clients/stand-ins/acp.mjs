@@ -10,6 +10,8 @@ export function play(world) {
   let sessionId;
   let isCancelled = false;
   let steps = [];
+  // Tokens count from the client's start.
+  let before;
   const tell = (sessionUpdate, fields) =>
     send({ method: 'session/update', params: { sessionId, update: { sessionUpdate, ...fields } } });
   const say = (text) => tell('agent_message_chunk', { content: { type: 'text', text } });
@@ -36,7 +38,7 @@ export function play(world) {
 
   /** A turn that is cut short leaves its steps for the next. */
   async function turn() {
-    const before = world.requests(sessionId) ?? 0;
+    before ??= world.requests(sessionId) ?? 0;
     const end = (stopReason) => {
       const total = world.requests(sessionId) ?? 0;
       tell('usage_update', { used: 10_000, size: 200_000, cost: { amount: 0.025 * total, currency: 'USD' } });
