@@ -14,6 +14,9 @@ export type Api = InstanceType<typeof Client>;
 
 export type Contact = {
   signal?: AbortSignal | undefined;
+  /** How long to wait for each answer. */
+  patienceMs?: number;
+  needsToken?: boolean;
   /** Told before a rate limit is waited out. Without it, the request fails instead, and is not tried again. */
   onRateLimit?: ((seconds: number) => void) | undefined;
 };
@@ -32,7 +35,11 @@ async function findToken(server: URL): Promise<string | undefined> {
   return (!failed && stdout.trim()) || undefined;
 }
 
-function connect(server: URL, token: string | undefined, { signal, onRateLimit }: Contact): Api {
+function connect(
+  server: URL,
+  token: string | undefined,
+  { signal, onRateLimit, patienceMs = ANSWER_MS }: Contact,
+): Api {
   const waitOut = (seconds: number, _options: unknown, _client: unknown, waits: number): boolean => {
     if (!onRateLimit || waits >= RATE_LIMIT_WAITS) return false;
     onRateLimit(seconds);
@@ -41,8 +48,9 @@ function connect(server: URL, token: string | undefined, { signal, onRateLimit }
   // The link to a next page comes from the server, and must not lead the token anywhere else.
   const fetchHere = (url: string, options: RequestInit): Promise<Response> => {
     const { pathname, search } = new URL(url);
-    const signals = [AbortSignal.timeout(ANSWER_MS), ...(signal ? [signal] : [])];
-    return fetch(server.origin + pathname + search, { ...options, signal: AbortSignal.any(signals) });
+    const signals = [AbortSignal.timeout(patienceMs), ...(signal ? [signal] : [])];
+    // The interactive board's build blanks out the bare name `fetch`.
+    return globalThis.fetch(server.origin + pathname + search, { ...options, signal: AbortSignal.any(signals) });
   };
   return new Client({
     auth: token,
@@ -95,6 +103,7 @@ export async function withGitHub<T>(
 ): Promise<T> {
   const server = apiUrl();
   const token = await findToken(server);
+  if (!token && contact.needsToken) throw new BoardError('github_failed', 'A pull request needs a token.', GIVE_TOKEN);
   try {
     return await use(connect(server, token, contact));
   } catch (error) {

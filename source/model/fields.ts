@@ -161,6 +161,7 @@ export const TASK_FIELDS = {
   },
   claimedBy: { ...TEXT_OR_NULL, merge: 'state', undo: 'place', indexed: true },
   branch: { ...TEXT_OR_NULL, isAddition: true, merge: 'latest', undo: 'never', indexed: true },
+  pullRequest: { ...TEXT_OR_NULL, isAddition: true, merge: 'latest', undo: 'never', indexed: true },
   landed: {
     shape: { keys: { commit: TEXT, into: TEXT, at: { shape: 'time' } } },
     default: null,

@@ -80,6 +80,7 @@ export type TaskFields = {
   dependsOn: number[];
   claimedBy: string | null;
   branch: string | null;
+  pullRequest: string | null;
   landed: Landed | null;
   createdAt: string | null;
   startedAt: string | null;

@@ -1,6 +1,6 @@
 // What this machine knows about work on tasks. None of it is in the board's files.
 
-export const LAND_MODES = ['review', 'auto'] as const;
+export const LAND_MODES = ['review', 'auto', 'pr'] as const;
 export type LandMode = (typeof LAND_MODES)[number];
 
 export const PHASES = ['starting', 'setup', 'working', 'checking', 'landing'] as const;
@@ -25,6 +25,24 @@ export type WorkSettings = {
   tries?: number | undefined;
 };
 
+/** A task's pull request, from before it is pushed. */
+export type Offer = {
+  repository: { owner: string; repo: string };
+  /** On the remote, and the commit that was last pushed to it. */
+  branch: string;
+  pushed?: string;
+  /** The last of other people's commits on that branch that was merged into the work. */
+  merged?: string;
+  number?: number;
+  title?: string;
+  /** The submission that the pull request holds. */
+  submittedAt?: string | null | undefined;
+  /** It was closed without merging, and the person has been asked. */
+  isClosed?: boolean;
+  /** Why GitHub could not be asked about it. */
+  trouble?: string | undefined;
+};
+
 /** One task's branch and worktree. Each step is noted before it is taken, so that a later process can finish it. */
 export type WorkRecord = WorkSettings & {
   uid: string;
@@ -39,6 +57,11 @@ export type WorkRecord = WorkSettings & {
   /** Where the repository keeps the board. */
   boardPath: string;
   into: string;
+  /** The work follows this remote's `into`, and not the local one. */
+  remote?: string | undefined;
+  /** Landing it means a pull request. */
+  isForPullRequest?: boolean;
+  offer?: Offer | undefined;
   /** The commit of `into` that the work was last brought up to. */
   base: string;
   /** When the setup ended, in milliseconds. */
@@ -139,4 +162,9 @@ export function overlapsOf(taskId: number, paths: string[], all: Overlap[]): Ove
     const shared = other.paths.filter((path) => own.has(path));
     return other.taskId !== taskId && shared.length > 0 ? { taskId: other.taskId, paths: shared } : [];
   });
+}
+
+/** Its pull request has the work as it was submitted, so only GitHub's outcome is awaited. */
+export function isOffered({ offer }: WorkRecord, { submittedAt }: { submittedAt: string | null }): boolean {
+  return submittedAt !== null && offer?.submittedAt === submittedAt;
 }

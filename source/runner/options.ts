@@ -47,6 +47,7 @@ export type TryReport = {
   outcome: Outcome;
   cause?: string;
   landed?: string;
+  pullRequest?: string;
   isHeldUp?: boolean;
   usage?: Usage;
 };

@@ -6,7 +6,7 @@ import { matchingTasks } from '../model/filter.ts';
 import { openTasks } from '../model/order.ts';
 import { isReady } from '../model/readiness.ts';
 import { isOpen, type TaskSummary } from '../model/summary.ts';
-import type { WorkRecord } from '../model/work.ts';
+import { isOffered, type WorkRecord } from '../model/work.ts';
 import type { Session } from '../operations/session.ts';
 import { requireTrustedTask } from '../operations/trust/commands.ts';
 import { findTask, ownUid, readByUid, recordOf } from '../operations/work/by-uid.ts';
@@ -20,6 +20,8 @@ export type Taken = { job: Job; lock: WorkLock | undefined };
 
 const CLIENT_LABEL = /^agent:(.+)$/i;
 const LOOK_AGAIN_MS = 500;
+const BLOCKED_RETRY_MS = 2000;
+const MOST_REMOTE_RETRY_MS = 60_000;
 
 export class Queue {
   /** Something that the board's files don't show may make a task available, so look again soon. */
@@ -27,10 +29,19 @@ export class Queue {
   private readonly names = new Map<string, string>();
   private readonly passedOver = new Map<number, number>();
 
+  private readonly holdUps = new Map<number, number>();
+
   constructor(private readonly run: RunState) {}
 
   passOver(taskId: number, milliseconds: number): void {
     this.passedOver.set(taskId, Date.now() + milliseconds);
+  }
+
+  /** After a landing that had to wait. A server that refuses is asked less and less often. */
+  holdUp(taskId: number): void {
+    const count = this.run.plan?.target.isForPullRequest ? (this.holdUps.get(taskId) ?? 0) : 0;
+    this.holdUps.set(taskId, count + 1);
+    this.passOver(taskId, Math.min(BLOCKED_RETRY_MS * 2 ** count, MOST_REMOTE_RETRY_MS));
   }
 
   /** Work that waits for its check comes first, then this runner's own claims, then the order of the board. */
@@ -117,6 +128,7 @@ export class Queue {
     if (record ? record.startedBy !== 'runner' : task.branch) return undefined;
     const needsAgent = task.submittedAt === null;
     if (!needsAgent && record?.checked?.submittedAt === task.submittedAt && !mayLand(run, task)) return undefined;
+    if (record && isOffered(record, task)) return undefined;
     const client = needsAgent ? this.clientFor(task, record) : null;
     if (client === undefined) return undefined;
 

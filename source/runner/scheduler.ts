@@ -21,7 +21,6 @@ import { JobWatcher } from './watch-jobs.ts';
 const TICK_MS = 200;
 /** Long enough for the agent to end, and for whoever asked for that to take the task's lock. */
 const AFTER_STOP_MS = 6000;
-const BLOCKED_RETRY_MS = 2000;
 const AFTER_TROUBLE_MS = 60_000;
 const STILL_HELD: Outcome[] = ['pending', 'answered', 'unreadable', 'interrupted'];
 
@@ -149,7 +148,7 @@ export class Scheduler {
       }
       const result = await doJob(run, taken, task, this.presence.holds);
       if (!STILL_HELD.includes(result.outcome) && !job.isTakenAway) this.claims.delete(claim);
-      if (result.isHeldUp) this.queue.passOver(key.taskId, BLOCKED_RETRY_MS);
+      if (result.isHeldUp) this.queue.holdUp(key.taskId);
       // Trying a blocked landing again is no news, and no reason to go on waiting for ever.
       if (!job.needsAgent && result.isHeldUp) return;
       this.busyAt = Date.now();

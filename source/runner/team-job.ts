@@ -1,6 +1,7 @@
 // A task's way through a team: its worktree, its agent, its check and its landing.
 import { isBoardError } from '../model/errors.ts';
 import type { Task } from '../model/task.ts';
+import { isOffered } from '../model/work.ts';
 import { addRun } from '../operations/claims/tries.ts';
 import { contentsOf, type HeldWork, type WorkLock } from '../operations/work/held-work.ts';
 import { checkAndLand, sendBackWith } from '../operations/work/land.ts';
@@ -12,14 +13,18 @@ import type { TryReport } from './options.ts';
 import { runAgent } from './run-agent.ts';
 import type { RunState } from './run-state.ts';
 
-export type Result = Pick<TryReport, 'outcome' | 'cause' | 'landed' | 'isHeldUp'>;
+export type Result = Pick<TryReport, 'outcome' | 'cause' | 'landed' | 'pullRequest' | 'isHeldUp'>;
 
 export function mayLand(
   { options }: RunState,
   task: Pick<Task, 'review' | 'submittedAt' | 'isDraft' | 'archivedAt'>,
 ): boolean {
   return (
-    options.team?.land === 'auto' && !task.review && !task.isDraft && !task.archivedAt && task.submittedAt !== null
+    (options.team?.land ?? 'review') !== 'review' &&
+    !task.review &&
+    !task.isDraft &&
+    !task.archivedAt &&
+    task.submittedAt !== null
   );
 }
 
@@ -33,7 +38,8 @@ async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task
     job.agentSeconds = 0;
     return { ...facts, ...OVER_BUDGET, isCleanExit: false };
   }
-  const { checked } = work.record;
+  const { checked, offer } = work.record;
+  if (offer) work.save({ offer: { ...offer, submittedAt: undefined } });
   if (checked) work.save({ checked: { ...checked, submittedAt: null }, blocked: undefined });
   const failedSetup = await prepareWorktree(work);
   if (failedSetup) {
@@ -70,10 +76,17 @@ async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<
     job.isWatched = false;
     if (landing.outcome === 'back')
       return { outcome: await sendBackWith(work, landing.setback), cause: landing.setback.summary };
-    const landed = (await work.readTask())?.landed;
+    const { landed, pullRequest } = (await work.readTask()) ?? {};
+    if (landing.outcome === 'submitted' && pullRequest && isOffered(work.record, task))
+      return { outcome: 'submitted', pullRequest };
     const isNew = landing.outcome === 'done' && landed && landed.commit !== task.landed?.commit;
     return { outcome: landing.outcome, ...(isNew && { landed: landed.commit }) };
   } catch (error) {
+    if (isBoardError(error) && work.record.isForPullRequest && ['github_failed', 'git_failed'].includes(error.code)) {
+      work.save({ blocked: error.message });
+      run.tell('waiting', `The pull request of task ${task.id} waits. ${error.message} ${error.reason}`);
+      return { outcome: 'submitted', isHeldUp: true };
+    }
     if (!isBoardError(error) || (error.code !== 'land_blocked' && error.code !== 'not_trusted')) throw error;
     run.tell('waiting', error.code === 'not_trusted' ? error : error.message);
     return { outcome: 'submitted', isHeldUp: true };

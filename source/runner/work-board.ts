@@ -1,6 +1,8 @@
 // Where a runner starts. What would stop every try is said at once, and not hours later in some task's history.
+
 import { chooseTemplate } from '../agents/prompt/compose.ts';
 import { checkSyntax } from '../agents/prompt/render.ts';
+import { targetForPullRequests } from '../operations/pull-requests/remote-target.ts';
 import type { Session } from '../operations/session.ts';
 import { projectCheckFor, setupFor } from '../operations/trust/commands.ts';
 import { readBoard } from '../operations/waits/follow.ts';
@@ -27,7 +29,9 @@ async function planTeam(
   keepShellsForGit();
   projectCheckFor(root, settings);
   setupFor(root, settings);
-  return { target: await findTarget(root, folder, team.into), settings, startedBy: 'runner' };
+  const local = await findTarget(root, folder, team.into);
+  const target = team.land === 'pr' ? await targetForPullRequests(root, local) : local;
+  return { target, settings, startedBy: 'runner' };
 }
 
 export async function workBoard(session: Session, options: RunOptions): Promise<RunReport> {

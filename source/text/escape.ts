@@ -26,3 +26,13 @@ export function safeJson(value: unknown, indent?: number): string {
     unicodeEscape,
   );
 }
+
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
+
+/** One line that renders as the text itself: no emphasis, link, image, HTML, table cell or list. */
+export function escapeMarkdown(text: string): string {
+  return safeLine(text)
+    .trim()
+    .replace(/[\\`*_[\]|~#$@]|:(?=\/\/)|(?<=www)\.|^[-+]|(?<=^\d{1,9})[.)]/gi, '\\$&')
+    .replace(/[&<>]/g, (character) => ENTITIES[character] ?? character);
+}

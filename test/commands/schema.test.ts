@@ -84,6 +84,7 @@ function exampleBoard(fields) {
     markdown({ id: 'task-1', title: 'Old', status: 'To Do' }),
   );
   writeFile(path.join(project.folder, '.beads/issues.jsonl'), '{"id":"bd-1","title":"Old","status":"open"}\n');
+  writeFile(path.join(project.folder, 'TODO.md'), '- [ ] Old\n');
   fs.cpSync(path.join(REPOSITORY, 'examples/prompt.md'), path.join(project.folder, 'prompt.md'));
   return project;
 }

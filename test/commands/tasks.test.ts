@@ -23,6 +23,7 @@ describe('add', () => {
       dependsOn: [],
       claimedBy: null,
       branch: null,
+      pullRequest: null,
       landed: null,
       runs: [],
       nextConditionId: null,

@@ -20,6 +20,7 @@ function facts(task: TaskView, paths: Array<[string, string | undefined]>): stri
     ['Depends on', task.dependsOn.join(', ')],
     ['Review', task.review && 'a person signs it off'],
     ['Branch', task.branch],
+    ['Pull request', task.pullRequest],
     ['Landed', task.landed && `${task.landed.commit.slice(0, 7)} on ${task.landed.into}`],
     ['Cost', task.runs.length > 0 && costText(costOf(task.runs))],
     ['Source', task.source && `${task.source.tool} ${task.source.id}`],

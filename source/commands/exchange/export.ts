@@ -4,7 +4,7 @@ import { LIMITS } from '../../model/limits.ts';
 import type { ReportRow, StatusReport } from '../../model/status-report.ts';
 import { localDay } from '../../model/time.ts';
 import type { Counts } from '../../model/views.ts';
-import { safeLine } from '../../text/escape.ts';
+import { escapeMarkdown } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
 import { sections } from '../display/style.ts';
 
@@ -27,15 +27,6 @@ async function run(call: Call): Promise<Reply> {
 }
 
 const BAR_WIDTH = 10;
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
-
-/** One line that renders as the text itself: no emphasis, link, image, HTML, table cell or list. */
-function plain(text: string): string {
-  return safeLine(text)
-    .trim()
-    .replace(/[\\`*_[\]|~#$@]|:(?=\/\/)|(?<=www)\.|^[-+]|(?<=^\d{1,9})[.)]/gi, '\\$&')
-    .replace(/[&<>]/g, (character) => ENTITIES[character] ?? character);
-}
 
 function progress({ todo, doing, done }: Counts): string {
   const total = todo + doing + done;
@@ -46,15 +37,15 @@ function progress({ todo, doing, done }: Counts): string {
 /** IDs have no `#`, which a forge would link to its own issue of that number. */
 function item({ id, title, epicId }: ReportRow, ...notes: Array<string | false | undefined>): string {
   const said = [epicId, ...notes].filter(Boolean).join(', ');
-  return `- **${id}** ${plain(title)}${said && ` (${said})`}`;
+  return `- **${id}** ${escapeMarkdown(title)}${said && ` (${said})`}`;
 }
 
 function questionItem(row: StatusReport['questions'][number]): string {
   return [
     item(row, row.askedAt !== null && `asked ${localDay(row.askedAt)}`),
-    `  - ${plain(row.question)}`,
+    `  - ${escapeMarkdown(row.question)}`,
     ...row.choices.map(
-      ({ id, label }) => `    - ${plain(label)}${id === row.recommendedChoiceId ? ' (recommended)' : ''}`,
+      ({ id, label }) => `    - ${escapeMarkdown(label)}${id === row.recommendedChoiceId ? ' (recommended)' : ''}`,
     ),
   ].join('\n');
 }
@@ -65,12 +56,18 @@ const titled = (title: string, lines: string[]): string =>
 export function reportMarkdown(report: StatusReport): string {
   const { counts, epics, finished, unreadable } = report;
   const table = epics.map(({ name, counts: each }) => {
-    const cells = [name === null ? '*No epic*' : plain(name), progress(each), each.todo, each.doing, each.done];
+    const cells = [
+      name === null ? '*No epic*' : escapeMarkdown(name),
+      progress(each),
+      each.todo,
+      each.doing,
+      each.done,
+    ];
     return `| ${cells.join(' | ')} |`;
   });
   const earlier = counts.done - finished.length;
   return sections(
-    `# ${plain(report.project.name)}`,
+    `# ${escapeMarkdown(report.project.name)}`,
     `On ${localDay(report.fetchedAt)}: ${counts.todo} to do, ${counts.doing} in progress, ${counts.done} done.`,
     unreadable > 0 && `This leaves out ${plural(unreadable, 'unreadable task')}. \`agboard doctor\` says why.`,
     table.length > 0 &&

@@ -23,7 +23,8 @@ const OUTCOME_TEXTS: Record<Outcome, string> = {
   interrupted: 'was interrupted',
 };
 
-function finishText({ taskId, outcome, cause, landed, isHeldUp }: TryReport): string {
+function finishText({ taskId, outcome, cause, landed, pullRequest, isHeldUp }: TryReport): string {
+  if (pullRequest) return `Task ${taskId} waits in the pull request ${pullRequest}`;
   if (landed) return `Task ${taskId} has landed as ${landed.slice(0, 7)}.`;
   return `Task ${taskId} ${isHeldUp ? 'is submitted' : OUTCOME_TEXTS[outcome]}.${cause ? ` ${cause}` : ''}`;
 }
@@ -99,8 +100,10 @@ export function teamReportText(report: RunReport): string {
   return sections(
     heading(report),
     group('Landed', landed, (each) => each.landed?.slice(0, 7) ?? 'no file changed'),
-    group('Waiting for you', waiting, ({ taskId, outcome }) =>
-      outcome === 'submitted' ? `agboard diff ${taskId}, agboard land ${taskId}` : `agboard show ${taskId}`,
+    group('Waiting for you', waiting, ({ taskId, outcome, pullRequest }) =>
+      outcome === 'submitted'
+        ? safeLine(pullRequest ?? `agboard diff ${taskId}, agboard land ${taskId}`)
+        : `agboard show ${taskId}`,
     ),
     group('Unfinished', rest, ({ outcome }) => OUTCOME_TEXTS[outcome]),
     cost && `Cost: ${cost}`,

@@ -22,7 +22,7 @@ const TEAM_FLAGS: Record<string, Flag> = {
   land: {
     value: 'WHEN',
     choices: LAND_MODES,
-    help: 'After your review, which is the default, or as soon as the check passes',
+    help: 'After your review (the default), as soon as the check passes, or by a pull request',
   },
   into: INTO,
   ...DRIVER_FLAGS,
@@ -69,6 +69,7 @@ export const command: Command = {
           outcome: text,
           cause: z.optional(text),
           landed: z.optional(text),
+          pullRequest: z.optional(text),
           isHeldUp: z.optional(z.boolean()),
           usage: z.optional(usage),
         }),
@@ -92,7 +93,7 @@ function teamOf(call: Call): TeamOptions | undefined {
     LAND_MODES.find((mode) => mode === text.toLowerCase());
   return {
     jobs,
-    land: readValue(call.value('land') ?? 'review', modeOf, 'way to land', LAND_MODES.join(' or ')),
+    land: readValue(call.value('land') ?? 'review', modeOf, 'way to land', `one of ${LAND_MODES.join(', ')}`),
     into: call.value('into'),
     check: commandOf(call, 'check'),
     setup: commandOf(call, 'setup'),

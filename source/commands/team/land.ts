@@ -6,15 +6,22 @@ import { safeLine } from '../../text/escape.ts';
 import { taskLine } from '../display/status.ts';
 import { shownProgress } from './progress.ts';
 
-const landedLine = (task: TaskView): string =>
-  `${taskLine(task)}${task.landed ? `  ${safeLine(`${task.landed.commit.slice(0, 7)} on ${task.landed.into}`)}` : ''}`;
+function landedLine(task: TaskView): string {
+  const { landed, branch, pullRequest } = task;
+  const where = branch ? pullRequest : landed && `${landed.commit.slice(0, 7)} on ${landed.into}`;
+  const isClosed = branch && pullRequest && !task.submittedAt;
+  return `${taskLine(task)}${where ? `  ${safeLine(where)}` : ''}${isClosed ? ' was closed without merging' : ''}`;
+}
 
 export const command: Command = {
   args: 'ID…',
   summary: "Check a task's work and put it on its target (people only)",
   details:
-    'The target gains one commit, the task is Done, and its worktree and branch go. After a failed check or a conflict, the task goes back to the agents. Several tasks land in turn, up to the first that fails.',
-  flags: { message: { value: 'TEXT', help: "The commit's subject" } },
+    'The target gains one commit, the task is Done, and its worktree and branch go. After a failed check or a conflict, the task goes back to the agents. Several tasks land in turn, up to the first that fails. For a task that has a pull request, it asks GitHub what has become of that.',
+  flags: {
+    message: { value: 'TEXT', help: "The commit's subject" },
+    pr: { help: 'Push the checked work, and open or update a pull request on GitHub' },
+  },
   examples: ['agboard land 1'],
   output: '{tasks}',
   schema: ({ z, task }) => z.object({ tasks: z.array(task) }),
@@ -27,7 +34,8 @@ export const command: Command = {
     const { landTask } = await import('../../operations/work/decide.ts');
     const tasks: TaskView[] = [];
     try {
-      for (const id of ids) tasks.push(await landTask(session, id, { ...shownProgress(call), message }));
+      for (const id of ids)
+        tasks.push(await landTask(session, id, { ...shownProgress(call), message, isPullRequest: call.has('pr') }));
     } catch (error) {
       if (tasks.length === 0 || !isBoardError(error)) throw error;
       throw new BoardError(

@@ -13,8 +13,9 @@ export async function commitLeftovers(place: Workplace): Promise<void> {
 }
 
 /** The subjects of the commits that whoever works there made themselves. */
-export async function ownSubjects(folder: string, base: string): Promise<string[]> {
-  const log = ['log', '-z', '--no-merges', '--no-show-signature', '--format=%s', 'HEAD', `^${base}`, '--'];
+export async function ownSubjects(folder: string, base: string, into: string): Promise<string[]> {
+  const range = ['--ignore-missing', '--first-parent', 'HEAD', `^${base}`, `^refs/heads/${into}`, '--'];
+  const log = ['log', '-z', '--no-merges', '--no-show-signature', '--format=%s', ...range];
   return (await gitRecords(folder, log)).filter((subject) => subject !== LEFTOVER_SUBJECT);
 }
 
@@ -60,10 +61,15 @@ export function attachTo(place: Workplace, branch: string): Promise<void> {
   return step(place, ['symbolic-ref', 'HEAD', `refs/heads/${branch}`]);
 }
 
-/** Commits the index with the user's signature and hooks. Those may lie in a folder that only `checkout` has. */
-export async function commitAsUser(checkout: string, message: string, options: CommandOptions): Promise<CommandResult> {
+/** Settings that run the user's hooks from a worktree. They may lie in a folder that only `checkout` has. */
+export async function withHooksOf(checkout: string): Promise<string[]> {
   const hooks = await gitLine(checkout, ['rev-parse', '--path-format=absolute', '--git-path', 'hooks']);
-  const settings = [...NO_HOUSEKEEPING, ...configured({ 'core.hooksPath': hooks })];
+  return configured({ 'core.hooksPath': hooks });
+}
+
+/** Commits the index with the user's signature and hooks. */
+export async function commitAsUser(checkout: string, message: string, options: CommandOptions): Promise<CommandResult> {
+  const settings = [...NO_HOUSEKEEPING, ...(await withHooksOf(checkout))];
   const commit = ['commit', '--quiet', '--cleanup=whitespace', '--file', '-'];
   return runCommand('git', [...settings, ...commit], {
     ...options,

@@ -14,6 +14,10 @@ export type Subject = {
   /** The branch that the work is for, and its commit that the work was last brought up to. */
   into: string;
   base: string;
+  /** The work follows this remote's `into`. */
+  remote?: string | undefined;
+  /** `merged` is a commit of the work's own pull request. Merging that is no step of the target. */
+  offer?: { merged?: string } | undefined;
   /** A folder whose edits are no part of the work. */
   boardPath: string;
   /** Never part of any tree. */
@@ -49,8 +53,8 @@ export async function changesBetween(folder: string, from: string, to: string): 
 }
 
 /** With two more commits, git takes the newest one that HEAD shares with either. That survives a rewritten target. */
-async function baseOf(folder: string, commit: string, { into, base }: Subject): Promise<string> {
-  const latest = ['merge-base', commit, base, `refs/heads/${into}`];
+async function baseOf(folder: string, commit: string, { into, base, remote }: Subject): Promise<string> {
+  const latest = ['merge-base', commit, base, remote ? `refs/remotes/${remote}/${into}` : `refs/heads/${into}`];
   return gitLine(folder, latest).catch(() => base);
 }
 
@@ -69,7 +73,7 @@ export async function snapshotOfWorktree(subject: Subject): Promise<Snapshot> {
   const [merging] = readOrEmpty(gitFolder, 'MERGE_HEAD').split('\n');
   const facts = await gitLine(worktree, ['rev-parse', 'HEAD', 'HEAD^{tree}', '--symbolic-full-name', 'HEAD']);
   const [head = '', headTree = '', ref] = facts.split('\n');
-  const base = merging || (await baseOf(worktree, head, subject));
+  const base = (merging !== subject.offer?.merged && merging) || (await baseOf(worktree, head, subject));
   const copied = new Set(subject.copiedFiles);
 
   return withIndexCopy(gitFolder, randomUUID(), async (indexFile) => {

@@ -94,6 +94,24 @@ export function goBack(
   return { task: countFailure(reopened, context, { note: summary, cause: summary, tries }), outcome: kind };
 }
 
+/** `submittedAt` is the submission that was offered. Work that a person offers unasked becomes submitted by that. */
+export function noteOffer(task: Task, context: Context, address: string, submittedAt: string | null): Task {
+  const reason = `${task.pullRequest === address ? 'Updated' : 'Opened'} the pull request ${address}`;
+  const offered = { ...task, pullRequest: address };
+  const isUnsubmitted = submittedAt === null && task.submittedAt === null;
+  return isUnsubmitted ? submit(withLandingMet(offered), context, reason) : record(offered, context, 'offer', reason);
+}
+
+/** The unmet condition keeps the task from being submitted again before an agent has read the answer. */
+export function noteClosedOffer(task: Task, context: Context): Task {
+  if (task.archivedAt) return task;
+  const news = `The pull request ${task.pullRequest} was closed without merging.`;
+  const condition = 'Whatever the pull request was closed for is mended.';
+  const reopened = withLandingCondition(inLane(task, 'doing', context.now), condition);
+  const isAsked = task.assignee === 'ai' && !task.isDraft;
+  return isAsked ? askWhatNow(reopened, context, news) : record(reopened, context, 'offer', news);
+}
+
 /** `landed` is null for work that changed no file. */
 export function finishLanded(task: Task, context: Context, landed: Landed | null, isByHand: boolean): Task {
   const how = isByHand ? 'Found merged into' : 'Landed on';
@@ -111,7 +129,7 @@ export function discardWork(task: Task, context: Context, keptRef: string | null
     .filter((each) => !isLandingCondition(each))
     .map((each) => ({ ...each, done: false }));
   return record(
-    withRemainingConditions({ ...inLane(task, 'todo', context.now), branch: null }, acceptance),
+    withRemainingConditions({ ...inLane(task, 'todo', context.now), branch: null, pullRequest: null }, acceptance),
     context,
     'discard',
     reason,

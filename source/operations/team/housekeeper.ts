@@ -1,6 +1,8 @@
 // What a runner does between tasks: freeing killed runners' claims, and finishing work that has landed without it.
+
 import { askGit } from '../../git/run.ts';
 import { allRecords } from '../../store/work/records.ts';
+import { dueForLook } from '../pull-requests/outcome.ts';
 import type { Session } from '../session.ts';
 import { type Finished, settleLeftovers } from '../work/leftovers.ts';
 import { clearUpAfterKilled } from './presence.ts';
@@ -16,7 +18,7 @@ export class Housekeeper {
   private settledAt = 0;
   private branches: string | undefined;
 
-  /** Without `checkout`, worktrees are left alone. */
+  /** Without `checkout`, only work that has a pull request is looked at. */
   constructor(
     private readonly session: Session,
     private readonly checkout: string | undefined,
@@ -31,9 +33,12 @@ export class Housekeeper {
     if (!this.isAwaitingKilled && Date.now() - this.lookedAt < EVERY_MS) return [];
     this.lookedAt = Date.now();
     this.isAwaitingKilled = await clearUpAfterKilled(this.session);
-    if (!this.checkout || allRecords(this.session.root).length === 0) return [];
+    const records = allRecords(this.session.root);
+    const due = new Set(dueForLook(records).map(({ uid }) => uid));
+    const settleDue = (): Promise<Finished[]> => settleLeftovers(this.session, ({ uid }) => due.has(uid));
+    if (!this.checkout || records.length === 0) return settleDue();
     const branches = await askGit(this.checkout, ['show-ref', '--heads']);
-    if (branches === this.branches && Date.now() - this.settledAt < THOROUGHLY_EVERY_MS) return [];
+    if (branches === this.branches && Date.now() - this.settledAt < THOROUGHLY_EVERY_MS) return settleDue();
     this.branches = branches;
     this.settledAt = Date.now();
     return settleLeftovers(this.session);

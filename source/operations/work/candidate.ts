@@ -20,7 +20,7 @@ import { keepSnapshot } from './keep.ts';
 const FILE_LIST_LENGTH = 500;
 const listed = (files: string[]): string => shorten(files.join(', '), FILE_LIST_LENGTH);
 
-function conflictIn(files: string[], into: string): Setback {
+export function conflictIn(files: string[], into: string): Setback {
   return {
     kind: 'conflict',
     summary: `The work conflicts with ${into} in ${listed(files)}.`,

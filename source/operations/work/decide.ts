@@ -1,21 +1,25 @@
 // What a person decides about a task's work: to land it, or to discard it.
+
 import { BoardError } from '../../model/errors.ts';
 import { optionalReason } from '../../model/inputs.ts';
 import { refuseArchived, requirePerson } from '../../model/rules/guards.ts';
 import { discardWork } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
 import type { TaskView } from '../../model/views.ts';
-import type { Setback, WorkRecord } from '../../model/work.ts';
+import { isOffered, type Setback, type WorkRecord } from '../../model/work.ts';
 import { taskNotFound } from '../../store/board-errors.ts';
 import { loadTask, tryLoadTask } from '../../store/read-items.ts';
 import { allRecords, readRecord } from '../../store/work/records.ts';
 import { changeTask } from '../change.ts';
+import { followPullRequest } from '../pull-requests/outcome.ts';
+import { targetForPullRequests } from '../pull-requests/remote-target.ts';
 import { showTask } from '../reading/show.ts';
 import type { Session } from '../session.ts';
 import { moveTask } from '../tasks/lanes.ts';
 import { askRunnerOf, listAgents } from '../team/agents.ts';
 import { readByUid, recordOf } from './by-uid.ts';
 import { noWorkError, versionOf } from './diff.ts';
+import { finishIfLanded } from './finish.ts';
 import { awaitTaskLock, HeldWork, type Progress, snapshotOf } from './held-work.ts';
 import { keepSnapshot } from './keep.ts';
 import { checkAndLand, sendBackWith } from './land.ts';
@@ -62,19 +66,33 @@ export type LandRequest = Progress & {
   message?: string | undefined;
   /** The `version` of the diff that the person has read. Other work is refused with `request_changed`. */
   version?: string | undefined;
+  /** Opens or updates a pull request. That is remembered, so a later landing does the same. */
+  isPullRequest?: boolean;
 };
 
-async function landHeld(work: HeldWork, seen: Task, { message, version }: LandRequest): Promise<void> {
+async function landHeld(
+  work: HeldWork,
+  seen: Task,
+  { message, version, isPullRequest, signal }: LandRequest,
+): Promise<void> {
   const task = await work.readTask();
   if (!task) throw taskNotFound(seen.id);
+  if (isOffered(work.record, task) && !isPullRequest && message === undefined) {
+    // Pushing again would cost the pull request its approvals, so this only asks what has become of it.
+    if (!(await finishIfLanded(work, task))) await followPullRequest(work, { signal });
+    return;
+  }
   // A runner's check may have sent it back while this waited.
   if (seen.submittedAt && task.branch && !task.submittedAt) {
     throw work.record.setback ? setbackError(work.record, work.record.setback) : changedError(task.id);
   }
   if (version !== undefined && versionOf(await snapshotOf(work.record)) !== version) throw changedError(task.id);
+  if (isPullRequest && !work.record.isForPullRequest)
+    work.save(await targetForPullRequests(work.root, work.record, signal));
   const mayLand = (latest: Task): boolean => latest.submittedAt === task.submittedAt && !latest.archivedAt;
   const landing = await checkAndLand(work, task, { mayLand, subject: message });
-  if (landing.outcome === 'done') return;
+  if (landing.outcome === 'done' || landing.outcome === 'asked') return;
+  if (landing.outcome === 'submitted' && isOffered(work.record, (await work.readTask()) ?? task)) return;
   if (landing.outcome !== 'back') throw changedError(task.id);
   if (landing.setback.kind !== 'submodule') await sendBackWith(work, landing.setback);
   throw setbackError(work.record, landing.setback);
@@ -89,7 +107,8 @@ export async function landTask(session: Session, id: number, request: LandReques
   const record = recordOf(root, task);
   refuseArchived(task);
   if (!record) {
-    if (task.branch || (!task.submittedAt && task.taskStatus !== 'done')) throw noWorkError(task);
+    const isOffering = request.isPullRequest && task.taskStatus !== 'done';
+    if (task.branch || isOffering || (!task.submittedAt && task.taskStatus !== 'done')) throw noWorkError(task);
     return (await moveTask(session, id, 'done')).task;
   }
   if (

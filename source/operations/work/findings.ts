@@ -26,6 +26,7 @@ async function troubleWith(board: Board, record: WorkRecord): Promise<string | u
   if (!board.open.has(id))
     return `The task is closed, but its work on ${branch} has not landed, so its dependents wait. \`agboard land ${id}\` lands it, and ${discard}.`;
   if (!folderExists(worktree)) return `Its worktree is missing. \`agboard start ${id}\` makes it again from ${branch}.`;
+  if (record.offer?.trouble) return `Its pull request can't be followed. ${record.offer.trouble}`;
   return blocked && task.submittedAt ? `Its landing waits. ${blocked} Then run \`agboard land ${id}\`.` : undefined;
 }
 

@@ -1,23 +1,18 @@
 // Landing: one task at a time, across all processes, and each exactly once.
+
 import { advanceBranch } from '../../git/work/target.ts';
 import { BoardError } from '../../model/errors.ts';
 import { type BackOutcome, goBack } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
 import { type Setback, WORK_DEFAULTS } from '../../model/work.ts';
+import { checkAndOffer } from '../pull-requests/offer.ts';
+import { returnToLocalTarget } from '../pull-requests/remote-target.ts';
 import { finishIfLanded, finishTask } from './finish.ts';
 import type { HeldWork } from './held-work.ts';
 import { removeWork } from './remove.ts';
 import { targetTip } from './target.ts';
 import { Turn } from './turn.ts';
-import { type Checked, isSetback, verifyWork } from './verify.ts';
-
-export type LandingRequest = {
-  /** Asked again just before the target moves, since a check takes time. If false, the work waits as it is. */
-  mayLand: (task: Task) => boolean;
-  subject?: string | undefined;
-};
-
-export type Landing = { outcome: 'done' | 'submitted' | 'withdrawn' } | { outcome: 'back'; setback: Setback };
+import { type Checked, isSetback, type Landing, type LandingRequest, verifyWork } from './verify.ts';
 
 /** Gives the task back to the agents, with what they need to know. */
 export async function sendBackWith(work: HeldWork, setback: Setback): Promise<BackOutcome> {
@@ -65,6 +60,7 @@ async function verifyAndLand(work: HeldWork, task: Task, request: LandingRequest
   const checked = await verifyWork(work, task, request.subject);
   if (isSetback(checked)) return { outcome: 'back', setback: checked };
   if (!request.mayLand(task)) return { outcome: 'submitted' };
+  await returnToLocalTarget(work);
   work.progress.onPhase?.('landing');
   await turn.take();
   return landInTurn(work, checked, request);
@@ -73,6 +69,8 @@ async function verifyAndLand(work: HeldWork, task: Task, request: LandingRequest
 /** Checks the work, and lands it if it may. Throws `land_blocked` and `not_trusted`, which are worth waiting out. */
 export async function checkAndLand(work: HeldWork, task: Task, request: LandingRequest): Promise<Landing> {
   if (await finishIfLanded(work, task)) return { outcome: 'done' };
+  const { remote, isForPullRequest } = work.record;
+  if (remote && isForPullRequest) return checkAndOffer(work, task, { ...work.record, remote }, request);
   const turn = new Turn(work);
   const landing = await verifyAndLand(work, task, request, turn).finally(() => turn.end());
   if (landing.outcome === 'done') await removeWork(work, work.record.checked?.commit);

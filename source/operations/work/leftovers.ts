@@ -1,10 +1,12 @@
 // Work that nobody holds: noticing that it has landed, and clearing away what is empty.
+
 import { isBoardError } from '../../model/errors.ts';
 import type { WorkRecord } from '../../model/work.ts';
 import { readBoard } from '../../store/read-board.ts';
 import { allRecords, readRecord } from '../../store/work/records.ts';
+import { dueForLook, lookAtPullRequest } from '../pull-requests/outcome.ts';
 import type { Session } from '../session.ts';
-import { findTask } from './by-uid.ts';
+import { findTask, readByUid } from './by-uid.ts';
 import { finishIfLanded } from './finish.ts';
 import { HeldWork, tryTaskLock } from './held-work.ts';
 import { deleteWork, isEmptyWork } from './remove.ts';
@@ -20,19 +22,29 @@ export async function settleWork(work: HeldWork): Promise<Finished | undefined> 
   return undefined;
 }
 
+async function settleByPullRequest(work: HeldWork): Promise<Finished | undefined> {
+  const before = await work.readTask();
+  await lookAtPullRequest(work);
+  const { id, title, branch, landed } = (before?.branch && (await readByUid(work.root, work.record))) || {};
+  return id && title && !branch && landed ? { taskId: id, title, landed: landed.commit } : undefined;
+}
+
 /** Gives the tasks that this finished. What can't be settled stays, and `doctor` lists it. */
 export async function settleLeftovers(
   session: Session,
   isWanted: (record: WorkRecord) => boolean = () => true,
 ): Promise<Finished[]> {
   const finished: Finished[] = [];
-  for (const { uid } of allRecords(session.root).filter(isWanted)) {
+  const records = allRecords(session.root).filter(isWanted);
+  const due = new Set(dueForLook(records).map(({ uid }) => uid));
+  for (const { uid } of records) {
     const lock = tryTaskLock(session.root, uid);
     try {
       const record = lock && readRecord(session.root, uid);
       const work = record && new HeldWork(session, record, lock);
       const settled = work && (await settleWork(work));
-      if (settled) finished.push(settled);
+      const merged = work && due.has(uid) && readRecord(session.root, uid) && (await settleByPullRequest(work));
+      for (const each of [settled, merged]) if (each) finished.push(each);
     } catch (error) {
       if (!isBoardError(error)) throw error;
     } finally {

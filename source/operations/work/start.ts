@@ -14,6 +14,7 @@ import { loadTask } from '../../store/read-items.ts';
 import { ensureSubfolder, folderExists, newWorktreePath, pointAtBoard } from '../../store/work/worktree-files.ts';
 import { slugOf } from '../../text/slug.ts';
 import { claimTask } from '../claims/claims.ts';
+import { startingTarget } from '../pull-requests/remote-target.ts';
 import { showTask } from '../reading/show.ts';
 import type { Session } from '../session.ts';
 import { setupFor } from '../trust/commands.ts';
@@ -35,11 +36,27 @@ async function freeName(root: string, checkout: string, { id, title }: Task): Pr
   }
 }
 
-async function newRecord(root: string, task: Task, uid: string, { target, startedBy }: WorkPlan): Promise<WorkRecord> {
+async function newRecord(
+  root: string,
+  task: Task,
+  uid: string,
+  plan: WorkPlan,
+  signal?: AbortSignal,
+): Promise<WorkRecord> {
   if (task.branch) throw workElsewhereError(task);
+  const target = await startingTarget(root, task, plan.target, signal);
   const [name, base] = await Promise.all([freeName(root, target.checkout, task), targetTip(target)]);
   const names = { branch: `agboard/${name}`, worktree: newWorktreePath(root, name) };
-  return { uid, taskId: task.id, startedBy, ...names, ...target, base, copiedFiles: [], setupFiles: {} };
+  return {
+    uid,
+    taskId: task.id,
+    startedBy: plan.startedBy,
+    ...names,
+    ...target,
+    base,
+    copiedFiles: [],
+    setupFiles: {},
+  };
 }
 
 /** What was typed now replaces what was typed before, and the rest is remembered. */
@@ -58,9 +75,10 @@ export async function openWork(
   const earlier = recordOf(session.root, task);
   // A process that was killed while it cleared up may have left the worktree of the task's last landing.
   if (earlier && !task.branch) await settleWork(new HeldWork(session, earlier, lock));
-  const record = recordOf(session.root, task) ?? (await newRecord(session.root, task, task.uid, plan));
+  const record = recordOf(session.root, task) ?? (await newRecord(session.root, task, task.uid, plan, progress.signal));
   const work = new HeldWork(session, record, lock, progress);
-  work.save(withSettings(record, plan.settings));
+  const { remote, isForPullRequest } = plan.target;
+  work.save({ ...withSettings(record, plan.settings), ...(isForPullRequest && { remote, isForPullRequest }) });
   await work.changeTask((latest, context) => startWork(latest, context, record.branch));
   return work;
 }

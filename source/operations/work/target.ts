@@ -5,6 +5,7 @@ import { checkoutOf } from '../../git/checkout.ts';
 import { openRepository } from '../../git/repository.ts';
 import { askGit, git, gitError, startGitWith } from '../../git/run.ts';
 import { requireIdentity } from '../../git/work/commits.ts';
+import { trackedTip } from '../../git/work/remote.ts';
 import { branchTip } from '../../git/work/target.ts';
 import { BOARD_FOLDER } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
@@ -12,7 +13,7 @@ import type { WorkRecord } from '../../model/work.ts';
 import { runToTheEnd } from '../../processes/shells.ts';
 import { allRecords } from '../../store/work/records.ts';
 
-export type Target = Pick<WorkRecord, 'checkout' | 'subfolder' | 'boardPath' | 'into'>;
+export type Target = Pick<WorkRecord, 'checkout' | 'subfolder' | 'boardPath' | 'into' | 'remote' | 'isForPullRequest'>;
 
 function boardPathOf(root: string): string {
   const top = path.basename(root) === BOARD_FOLDER && checkoutOf(root)?.top;
@@ -59,12 +60,12 @@ export function keepShellsForGit(): void {
   startGitWith(runToTheEnd);
 }
 
-export async function targetTip({ checkout, into }: Pick<Target, 'checkout' | 'into'>): Promise<string> {
-  const tip = await branchTip(checkout, into);
+export async function targetTip({ checkout, into, remote }: Target): Promise<string> {
+  const tip = await (remote ? trackedTip(checkout, { remote, branch: into }) : branchTip(checkout, into));
   if (tip) return tip;
   throw new BoardError(
     'land_blocked',
     `The target branch ${into} is gone.`,
-    `Make it again, with \`git branch ${into}\`.`,
+    `Make it again, with \`git ${remote ? `push ${remote}` : 'branch'} ${into}\`.`,
   );
 }

@@ -16,6 +16,14 @@ import { targetTip } from './target.ts';
 /** For work that changed no file, `commit` is the same as `parent`. */
 export type Checked = NonNullable<WorkRecord['checked']>;
 
+export type LandingRequest = {
+  /** Asked again just before the target moves, since a check takes time. If false, the work waits as it is. */
+  mayLand: (task: Task) => boolean;
+  subject?: string | undefined;
+};
+
+export type Landing = { outcome: 'done' | 'submitted' | 'withdrawn' | 'asked' } | { outcome: 'back'; setback: Setback };
+
 export const isSetback = (result: object): result is Setback => 'summary' in result;
 
 async function runChecks(work: HeldWork, runnables: Runnable[]): Promise<CheckResult[] | Setback> {
@@ -56,7 +64,7 @@ async function commitAndCheck(
   const { worktree, uid, checked } = work.record;
   const [[tree = '', parentTree], subjects] = await Promise.all([
     treesOf(worktree, ['HEAD', parent]),
-    ownSubjects(worktree, parent),
+    ownSubjects(worktree, parent, work.record.into),
   ]);
   const message = landingMessage(task, uid, subjects, subject);
   const facts = { parent, message, submittedAt: task.submittedAt };

@@ -33,7 +33,7 @@ export function stateBadge(task: TaskSummary, { board, now, team }: Moment): Lin
   if (phase && (phase !== 'working' || task.submittedAt))
     return [span(`◌ ${phase === 'working' ? 'finishing' : phase}`, 'accent')];
   if (task.submittedAt && team.records.get(task.id)?.blocked) return [bold('! can’t land', 'danger')];
-  if (task.submittedAt) return [span('◆ to review', 'attention')];
+  if (task.submittedAt) return [span(task.pullRequest ? '◆ pull request' : '◆ to review', 'attention')];
   if (isSilent(task, now)) return [bold(`! silent ${age(silentSince(task, now), now)}`.trim(), 'danger')];
   if (task.agentStatus === 'running') return [span(`● ${task.claimedBy ?? 'running'}`, 'good')];
   if (task.isDraft) return [span('draft', { color: 'muted', italic: true })];

@@ -71,7 +71,7 @@ export function outputLines(text: string, width: number, count = OUTPUT_LINES): 
 
 const marked = (mark: Span, text: Line, width: number): Line[] => hang([mark, gap(1)], wrap(text, width - 2));
 
-export function checkLines(task: TaskView, team: Team, width: number): Line[] {
+function checkResultLines(task: TaskView, team: Team, width: number): Line[] {
   const record = team.records.get(task.id);
   if (!record) return [];
   const { setback, checked } = record;
@@ -92,6 +92,12 @@ export function checkLines(task: TaskView, team: Team, width: number): Line[] {
       width,
     ),
   );
+}
+
+/** How the check went, and the pull request that the work then went into. */
+export function checkLines(task: TaskView, team: Team, width: number): Line[] {
+  const address = task.pullRequest ? marked(span('◆', 'attention'), [span(task.pullRequest, 'code')], width) : [];
+  return [...checkResultLines(task, team, width), ...address];
 }
 
 export function overlapLines(id: number, { team, board }: Pick<Moment, 'team' | 'board'>, width: number): Line[] {

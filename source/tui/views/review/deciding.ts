@@ -57,12 +57,14 @@ async function settle<Result>(
 async function landNow(ui: Ui, id: number, version: string): Promise<void> {
   const { landTask } = await loadOperations();
   try {
-    const { landed } = await settle(
+    const { landed, branch, submittedAt } = await settle(
       ui,
       id,
       'landing',
       landTask(sessionOf(ui), id, { version, signal: ui.leaving.signal }),
     );
+    if (branch)
+      return ui.say(`Task ${id}'s pull request ${submittedAt ? 'waits to be merged on GitHub' : 'was closed'}.`);
     const text = landed
       ? `Landed task ${id} on ${landed.into} as ${landed.commit.slice(0, 7)}.`
       : `Finished task ${id}, which changed no file.`;
