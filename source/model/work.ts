@@ -23,6 +23,8 @@ export type WorkSettings = {
   setup?: string | undefined;
   checkTimeoutSeconds?: number | undefined;
   tries?: number | undefined;
+  /** A landing counts once the target's upstream has accepted it. */
+  isPushed?: true | undefined;
 };
 
 /** A task's pull request, from before it is pushed. */

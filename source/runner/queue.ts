@@ -11,6 +11,7 @@ import type { Session } from '../operations/session.ts';
 import { requireTrustedTask } from '../operations/trust/commands.ts';
 import { findTask, ownUid, readByUid, recordOf } from '../operations/work/by-uid.ts';
 import { tryTaskLock, type WorkLock } from '../operations/work/held-work.ts';
+import { Arrivals } from '../operations/work/upstream.ts';
 import { Job } from './job.ts';
 import { isPassing, type RunState } from './run-state.ts';
 import { mayLand } from './team-job.ts';
@@ -31,7 +32,12 @@ export class Queue {
 
   private readonly holdUps = new Map<number, number>();
 
-  constructor(private readonly run: RunState) {}
+  private readonly arrivals: Arrivals | undefined;
+
+  constructor(private readonly run: RunState) {
+    const { session, plan } = run;
+    this.arrivals = plan && new Arrivals(session.root, plan.target, plan.settings.isPushed ?? false);
+  }
 
   passOver(taskId: number, milliseconds: number): void {
     this.passedOver.set(taskId, Date.now() + milliseconds);
@@ -39,7 +45,8 @@ export class Queue {
 
   /** After a landing that had to wait. A server that refuses is asked less and less often. */
   holdUp(taskId: number): void {
-    const count = this.run.plan?.target.isForPullRequest ? (this.holdUps.get(taskId) ?? 0) : 0;
+    const { target, settings } = this.run.plan ?? {};
+    const count = target?.isForPullRequest || settings?.isPushed ? (this.holdUps.get(taskId) ?? 0) : 0;
     this.holdUps.set(taskId, count + 1);
     this.passOver(taskId, Math.min(BLOCKED_RETRY_MS * 2 ** count, MOST_REMOTE_RETRY_MS));
   }
@@ -135,6 +142,7 @@ export class Queue {
     const whole = await readByUid(root, { uid: task.uid, taskId: task.id });
     if (!whole) return undefined;
     await requireTrustedTask(root, whole);
+    if (!record) await this.arrivals?.require(whole, run.signal);
     const uid = run.plan ? await ownUid(run.session, task) : task.uid;
     const lock = run.plan && uid ? tryTaskLock(root, uid) : undefined;
     if (run.plan && !lock) {

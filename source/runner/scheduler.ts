@@ -1,4 +1,5 @@
 // The runner's loop: keep as many jobs going as are allowed, until there is a reason to stop.
+
 import { randomBytes } from 'node:crypto';
 import type { Board } from '../model/board.ts';
 import { toBoardError } from '../model/errors.ts';
@@ -6,6 +7,7 @@ import { formatTime } from '../model/time.ts';
 import type { RunnerRequest, RunnerStatus } from '../model/work.ts';
 import { handOutObstacle } from '../operations/claims/paused-checkout.ts';
 import { releaseOwn } from '../operations/claims/tries.ts';
+import { syncIfSynced } from '../operations/sync/sync.ts';
 import { Housekeeper } from '../operations/team/housekeeper.ts';
 import { joinRunners, type Presence } from '../operations/team/presence.ts';
 import { followBoard, readBoard } from '../operations/waits/follow.ts';
@@ -40,6 +42,7 @@ export class Scheduler {
   private hasStartedAgent = false;
   private published = '';
   private busyAt = Date.now();
+  private syncedFor = 0;
   private failure: { error: unknown } | undefined;
   private wake = (): void => {};
 
@@ -71,6 +74,7 @@ export class Scheduler {
     clearInterval(ticker);
     stopFollowing();
     await this.releaseClaims(stoppedBy);
+    await syncIfSynced(run.session.root);
     this.presence.leave();
     if (this.failure || !stoppedBy) throw this.failure?.error;
     return { agent: run.session.actor.name, stoppedBy, tries: this.tries, waiting: await this.waitingTasks() };
@@ -101,6 +105,12 @@ export class Scheduler {
       const isIdle = jobs.size === 0 && !this.status.isPaused && !this.housekeeper.isAwaitingKilled;
       if (isIdle && Date.now() - this.busyAt >= (options.idleTimeoutSeconds ?? Number.POSITIVE_INFINITY) * 1000) {
         if (this.run.allBreakers.some(({ pause }) => pause?.cause === 'failures')) return 'failures';
+        // Another machine may have added work, or finished a dependency, since the last fetch.
+        if (this.syncedFor !== this.busyAt && (await syncIfSynced(this.run.session.root))) {
+          this.syncedFor = this.busyAt;
+          this.board = undefined;
+          continue;
+        }
         refuseHiddenWork(await readBoard(this.run.session.root), this.status.name);
         return 'idle_timeout';
       }

@@ -8,6 +8,7 @@ import { projectCheckFor, setupFor } from '../operations/trust/commands.ts';
 import { readBoard } from '../operations/waits/follow.ts';
 import type { WorkPlan } from '../operations/work/start.ts';
 import { findTarget, keepShellsForGit } from '../operations/work/target.ts';
+import { requireUpstream } from '../operations/work/upstream.ts';
 import { requireReports } from './budget.ts';
 import { Notifier } from './notifier.ts';
 import type { RunEvent, RunOptions, RunReport, TeamOptions } from './options.ts';
@@ -20,8 +21,8 @@ async function planTeam(
   { folder, tries, clients, words, budgets = {} }: RunOptions,
   team: TeamOptions,
 ): Promise<WorkPlan> {
-  const { check, setup, checkTimeoutSeconds } = team;
-  const settings = { check, setup, checkTimeoutSeconds, tries };
+  const { check, setup, checkTimeoutSeconds, isPushed } = team;
+  const settings = { check, setup, checkTimeoutSeconds, tries, isPushed };
   for (const client of clients) {
     (await client?.loadDriver())?.checkWords?.(words);
     await requireReports(budgets, client);
@@ -30,6 +31,7 @@ async function planTeam(
   projectCheckFor(root, settings);
   setupFor(root, settings);
   const local = await findTarget(root, folder, team.into);
+  if (isPushed) await requireUpstream(local);
   const target = team.land === 'pr' ? await targetForPullRequests(root, local) : local;
   return { target, settings, startedBy: 'runner' };
 }

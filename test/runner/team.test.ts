@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { takeSyncTip } from '../../source/operations/team/tips.ts';
 import { onTerminal } from '../helpers/commands.ts';
 import { writeFile } from '../helpers/project.ts';
 import { teamProject, until, WRITE_AND_FINISH } from '../helpers/team.ts';
@@ -198,6 +199,8 @@ test('on a terminal it shows a row for each agent, and ends with what landed and
   writeFile(path.join(team.notes, 'go'), '');
   await terminal.waitFor(/Landed\n +#1 Quick +[0-9a-f]{7}\n\nWaiting for you\n +#2 Reviewed +agboard diff 2/);
   expect(terminal.screen()).not.toContain('Thinking hard');
+  expect(terminal.screen()).toContain('agboard sync init');
+  expect(await takeSyncTip(team.root)).toBe(false);
 });
 
 test.each([

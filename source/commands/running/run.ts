@@ -25,6 +25,7 @@ const TEAM_FLAGS: Record<string, Flag> = {
     help: 'After your review (the default), as soon as the check passes, or by a pull request',
   },
   into: INTO,
+  push: { help: "Push each landing to the target's upstream first, and follow what others push there" },
   ...DRIVER_FLAGS,
 };
 
@@ -89,12 +90,15 @@ function teamOf(call: Call): TeamOptions | undefined {
       throw usageError(`--${stranger} needs --jobs.`, 'Add `--jobs 1` or more, which gives each task a worktree.');
     return undefined;
   }
+  if (call.has('push') && call.value('land') === 'pr')
+    throw usageError("--push and --land pr don't go together.", 'Keep one of them.');
   const modeOf = (text: string): TeamOptions['land'] | undefined =>
     LAND_MODES.find((mode) => mode === text.toLowerCase());
   return {
     jobs,
     land: readValue(call.value('land') ?? 'review', modeOf, 'way to land', `one of ${LAND_MODES.join(', ')}`),
     into: call.value('into'),
+    isPushed: call.has('push') || undefined,
     check: commandOf(call, 'check'),
     setup: commandOf(call, 'setup'),
     checkTimeoutSeconds: call.seconds('check-timeout'),
@@ -152,6 +156,11 @@ async function run(call: Call): Promise<Reply> {
       }
     },
   };
+  if (live && (await (await import('../../operations/team/tips.ts')).takeSyncTip(session.root))) {
+    tell(
+      'A checkout or a stash turns this board back under its agents. `agboard sync init` gives it a branch of its own.',
+    );
+  }
   const { workBoard } = await import('../../runner/work-board.ts');
   const report = await workBoard(session, options).finally(live?.close);
   const exitCode = options.signal.reason ?? (report.stoppedBy === 'failures' ? 1 : 0);

@@ -5,14 +5,9 @@ import { gitLine, isAncestor } from './ask.ts';
 const COMMITS_SEARCHED = 50;
 const FILES_FOLLOWED = 100;
 
-/** The newest commit of the target since `base` that has a line matching the regular expression. */
-export async function commitWithLine(
-  folder: string,
-  base: string,
-  tip: string,
-  line: string,
-): Promise<string | undefined> {
-  return (await gitLine(folder, ['rev-list', '-1', '-E', `--grep=^${line}$`, tip, `^${base}`, '--'])) || undefined;
+/** The newest commit in `range` that has a line matching the regular expression. */
+export async function commitWithLine(folder: string, range: string[], line: string): Promise<string | undefined> {
+  return (await gitLine(folder, ['rev-list', '-1', '-E', `--grep=^${line}$`, ...range, '--'])) || undefined;
 }
 
 /** The branch's tip, unless it has only followed its target, which looks merged too. Its log tells the two apart. */

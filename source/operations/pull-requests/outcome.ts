@@ -40,7 +40,7 @@ async function finishMerged(work: HeldWork, target: RemoteTarget, reported: stri
   const isOnTarget = named !== undefined && (await isAncestor(checkout, named, tip));
   const commit = isOnTarget
     ? named
-    : ((await commitWithLine(checkout, base, tip, trailerPattern(uid))) ?? named ?? tip);
+    : ((await commitWithLine(checkout, [tip, `^${base}`], trailerPattern(uid))) ?? named ?? tip);
   await catchUp(work, tip);
   if (await work.readTask()) await finishTask(work, commit, true);
   await removeWork(work, offer?.pushed);

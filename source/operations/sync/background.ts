@@ -5,7 +5,7 @@ import { isSynced } from '../../store/sync/home.ts';
 const FETCH_EVERY_MS = 15_000;
 const TICK_MS = 1000;
 
-const syncsByItself = (root: string): boolean => isSynced(root) && process.env.AGBOARD_SYNC !== 'manual';
+export const syncsByItself = (root: string): boolean => isSynced(root) && process.env.AGBOARD_SYNC !== 'manual';
 
 /** After a change. Does nothing for a board in the working tree, waits for no sync, and never fails. */
 export async function syncSoon(root: string): Promise<void> {

@@ -8,7 +8,7 @@ import { isSynced } from '../../store/sync/home.ts';
 import { updateSyncState } from '../../store/sync/state.ts';
 import type { BoardCommit } from '../versioning/commit.ts';
 import { commitMessage } from '../versioning/commit-message.ts';
-import { syncSoon } from './background.ts';
+import { syncSoon, syncsByItself } from './background.ts';
 import type { BoardBranch } from './board-branch.ts';
 import { commitFiles, Exchange, noteFailure, withBranch } from './exchange.ts';
 import { lateChanges, oldCopyAround, takeInLateChanges } from './old-copy.ts';
@@ -53,6 +53,13 @@ export function syncNow(root: string, options: SyncOptions = {}): Promise<SyncSt
     updateSyncState(root, { refused: [] });
     return status;
   });
+}
+
+/** False for a board that doesn't sync by itself. Trouble is left to the next sync, and to the status. */
+export async function syncIfSynced(root: string): Promise<boolean> {
+  if (!syncsByItself(root)) return false;
+  await withBranch(root, (branch) => syncBranch(branch, {})).catch(() => {});
+  return true;
 }
 
 /** What the background process does. If another is already waiting for its turn, that one will see every change. */

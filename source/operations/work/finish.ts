@@ -22,7 +22,7 @@ export async function finishTask(work: HeldWork, commit: string | null, isByHand
 async function ownLanding({ checkout, landing, checked, uid }: WorkRecord, tip: string): Promise<string | undefined> {
   if (!landing) return undefined;
   if (await isAncestor(checkout, landing, tip)) return landing;
-  return checked && commitWithLine(checkout, checked.parent, tip, trailerPattern(uid));
+  return checked && commitWithLine(checkout, [tip, `^${checked.parent}`], trailerPattern(uid));
 }
 
 async function mergedByHand(record: WorkRecord, tip: string): Promise<string | undefined> {

@@ -7,11 +7,12 @@ import type { Task } from '../../model/task.ts';
 import { type Setback, WORK_DEFAULTS } from '../../model/work.ts';
 import { checkAndOffer } from '../pull-requests/offer.ts';
 import { returnToLocalTarget } from '../pull-requests/remote-target.ts';
-import { finishIfLanded, finishTask } from './finish.ts';
+import { findLanded, finishIfLanded, finishTask } from './finish.ts';
 import type { HeldWork } from './held-work.ts';
 import { removeWork } from './remove.ts';
 import { targetTip } from './target.ts';
 import { Turn } from './turn.ts';
+import { followUpstream, pushLanding } from './upstream.ts';
 import { type Checked, isSetback, type Landing, type LandingRequest, verifyWork } from './verify.ts';
 
 /** Gives the task back to the agents, with what they need to know. */
@@ -31,7 +32,10 @@ export async function sendBackWith(work: HeldWork, setback: Setback): Promise<Ba
 async function advanceTarget(work: HeldWork, { commit, parent }: Checked): Promise<boolean> {
   const { into, taskId } = work.record;
   work.save({ landing: commit });
+  if (work.record.isPushed && !(await pushLanding(work, { commit, parent }))) return false;
   const advance = await work.withWorktreeList(() => advanceBranch(work.checkout, into, parent, commit));
+  // The remote has it, so it has landed. If the local branch can't follow just now, it does with the next fetch.
+  if (work.record.isPushed) return true;
   if (advance.kind !== 'blocked') return advance.kind === 'advanced';
   work.save({ blocked: advance.cause });
   const reason = `Nothing has changed. Commit or move what is in the way, or finish what is under way, then run \`agboard land ${taskId}\`.`;
@@ -47,6 +51,12 @@ async function landInTurn(work: HeldWork, first: Checked, { mayLand, subject }: 
     const isEmpty = checked.commit === checked.parent;
     if (isEmpty || ((await targetTip(work.record)) === checked.parent && (await advanceTarget(work, checked)))) {
       await finishTask(work, isEmpty ? null : checked.commit);
+      return { outcome: 'done' };
+    }
+    // A push may have got through although its answer didn't.
+    const landed = await findLanded(work.record);
+    if (landed) {
+      await finishTask(work, landed.commit, landed.isByHand);
       return { outcome: 'done' };
     }
     const again = await verifyWork(work, task, subject);
@@ -68,6 +78,7 @@ async function verifyAndLand(work: HeldWork, task: Task, request: LandingRequest
 
 /** Checks the work, and lands it if it may. Throws `land_blocked` and `not_trusted`, which are worth waiting out. */
 export async function checkAndLand(work: HeldWork, task: Task, request: LandingRequest): Promise<Landing> {
+  if (work.record.isPushed && request.mayLand(task)) await followUpstream(work);
   if (await finishIfLanded(work, task)) return { outcome: 'done' };
   const { remote, isForPullRequest } = work.record;
   if (remote && isForPullRequest) return checkAndOffer(work, task, { ...work.record, remote }, request);
