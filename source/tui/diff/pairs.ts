@@ -3,15 +3,18 @@ import type { DiffLine } from './types.ts';
 
 /** How far ahead a line's replacement is looked for. */
 const REACH = 12;
-const ALIKE = 0.5;
+const ALIKE = 0.6;
+const COMPARED_LENGTH = 200;
+/** A longer run is a rewrite, in which looking for likenesses costs time and finds little. */
+const MAX_RUN = 200;
 
-/** The share of the longer text that both begin or end with. Rough, but quick enough for every line of a diff. */
-function likeness(left: string, right: string): number {
-  const most = Math.min(left.length, right.length);
-  let [start, end] = [0, 0];
-  while (start < most && left[start] === right[start]) start++;
-  while (start + end < most && left.at(-1 - end) === right.at(-1 - end)) end++;
-  return (start + end) / Math.max(1, left.length, right.length);
+const wordsOf = ({ text }: DiffLine): string[] => text.slice(0, COMPARED_LENGTH).match(/\w+|\S/g) ?? [];
+
+/** The share of words and signs that two lines have in common. Rough, but quick enough for every line of a diff. */
+function likeness(left: Set<string>, right: Set<string>): number {
+  let shared = 0;
+  for (const word of left) if (right.has(word)) shared++;
+  return (2 * shared) / Math.max(1, left.size + right.size);
 }
 
 function pairInOrder(removed: DiffLine[], added: DiffLine[]): void {
@@ -24,8 +27,11 @@ function pairInOrder(removed: DiffLine[], added: DiffLine[]): void {
 /** Lines that are alike are paired first, and those between them in order. */
 function pairRun(removed: DiffLine[], added: DiffLine[]): void {
   let [nextRemoved, nextAdded] = [0, 0];
-  for (const [index, line] of removed.length === added.length ? [] : removed.entries()) {
-    const scores = added.slice(nextAdded, nextAdded + REACH).map(({ text }) => likeness(line.text.trim(), text.trim()));
+  const isSearched = removed.length !== added.length && removed.length <= MAX_RUN && added.length <= MAX_RUN;
+  const addedWords = isSearched ? added.map((line) => new Set(wordsOf(line))) : [];
+  for (const [index, line] of isSearched ? removed.entries() : []) {
+    const words = new Set(wordsOf(line));
+    const scores = addedWords.slice(nextAdded, nextAdded + REACH).map((each) => likeness(words, each));
     const best = Math.max(...scores);
     if (best < ALIKE) continue;
     const match = nextAdded + scores.indexOf(best);

@@ -20,6 +20,8 @@ const textOf = (line) => line.map(({ text }) => text).join('');
 test('a changed line is paired with the one that it resembles, and only its changed words are marked', () => {
   const { lines } = hunkOf(['-const total = price * 2;', '+// Twice is too much.', '+const total = price * rate;']);
   expect(lines.map((line) => marked(line, changedWords(line)))).toEqual([['2'], [], ['rate']]);
+  const middle = hunkOf(['-return sum(items) * rate;', '+log();', '+return sum(lines) * rate + fee;']).lines;
+  expect(middle.map((line) => marked(line, changedWords(line)))).toEqual([['items'], [], ['lines', ' + fee']]);
   const japanese = hunkOf(['-注文メールを送る', '+確認メールを送る']).lines;
   expect(japanese.map((line) => marked(line, changedWords(line)))).toEqual([['注文'], ['確認']]);
 });

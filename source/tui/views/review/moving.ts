@@ -82,6 +82,7 @@ export function moveCursor(ui: Ui, distance: number): void {
   for (let moved = 0; moved < Math.abs(distance) && rows[index + direction]; moved += heightOf(index))
     index += direction;
   moveTo(ui, index);
+  if (direction < 0 && index !== from) reviewState.update(ui, { skipped: heightOf(index) - height });
   if (Math.abs(distance) > 1) reviewState.update(ui, { top: top + index - from });
 }
 
