@@ -103,6 +103,15 @@ test('keys go by change and by file, and a wide screen has two columns and a lis
   expect(await board.press('K ')).toMatch(/✓ a.txt[\s\S]*▌▾ b.txt/);
 });
 
+test('o opens the line in the worktree, and what is saved there is shown', async () => {
+  const { team, worktree } = await submitted({ 'a.txt': numbered(9) }, { 'a.txt': numbered(9, { 5: 'five' }) });
+  const board = await review(team);
+  board.host.openEditor.mockImplementation((file) => fs.writeFileSync(file, numbered(9, { 5: 'mended' })));
+  await board.press(']o');
+  await board.until('5 + mended');
+  expect(board.host.openEditor).toHaveBeenCalledWith(path.join(worktree, 'a.txt'), 5);
+});
+
 test('comments and read marks outlast the board, and follow the work as it changes', async () => {
   const { team, worktree } = await submitted({}, { 'a.txt': numbered(3), 'b.txt': 'b\n', 'c.txt': 'c\n' });
   const first = await review(team, { rows: 30 });

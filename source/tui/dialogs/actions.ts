@@ -1,5 +1,6 @@
 import { mergeText } from '../../merge/lines.ts';
 import { clamp } from '../state/clamp.ts';
+import { dialogArea } from '../state/layout.ts';
 import type { State } from '../state/state.ts';
 import { describeError, type Ui } from '../state/ui.ts';
 import { latinKey } from '../terminal/layouts.ts';
@@ -157,7 +158,12 @@ export async function submitForm(ui: Ui): Promise<void> {
 export function stepMenu(ui: Ui, key: string): void {
   const menu = ui.state.dialog;
   if (menu?.kind !== 'menu') return;
-  const index = clamp(menu.index + (key === 'j' || key === 'down' ? 1 : -1), 0, menu.items.length - 1);
+  const distance = key.startsWith('page') ? dialogArea(ui.state).height - 5 : 1;
+  const index = clamp(
+    menu.index + (key === 'j' || key.endsWith('down') ? distance : -distance),
+    0,
+    menu.items.length - 1,
+  );
   ui.update({ dialog: { ...menu, index } });
 }
 

@@ -26,7 +26,7 @@ export const DIALOG_KEYS: KeyGroup = { title: 'Forms and dialogs', bindings: [
   bind('ctrl+s', [FORM], 'Save from any field', submitForm, { hint: [1, '^S', 'save', enterBreaksLine] }),
   bind('tab shift+tab up down', [FORM], 'Go to another field', stepForm, { shown: 'Tab ↑ ↓', hint: [3, 'tab', 'next field', hasFields] }),
   bind('left right space', [FORM], 'Change a choice, as its first letter does', stepChoice, { when: isOnChoice, hint: [2, '←→', 'change'] }),
-  bind('j k down up', [MENU], 'Select in a menu', stepMenu, { hint: [2, '↑↓', 'select'] }),
+  bind('j k down up pageup pagedown', [MENU], 'Select in a menu', stepMenu, { shown: 'j k ↓ ↑', hint: [2, '↑↓', 'select'] }),
   bind('enter', [MENU], 'Choose from a menu', (ui) => chooseMenuItem(ui), { hint: [1, '⏎', 'choose'] }),
   bind('j k down up pageup pagedown', [HELP], 'Scroll the list of keys', scrollHelp, { shown: 'j k ↓ ↑', hint: [1, 'j/k', 'scroll'] }),
   bind('escape', [FORM], 'Close a form. New text is kept, and an edit asks first', closeDialog, { hint: [0, 'esc', 'cancel'] }),

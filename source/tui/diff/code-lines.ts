@@ -33,7 +33,19 @@ function runsOf(text: string, base: Style, marks: Mark[]): Span[] {
   });
 }
 
-/** Breaks at the edge and not between words, so that every space stays where it can be seen. Rows are `width` wide. */
+/** Short words stay whole. Anything else may break between any two graphemes. */
+function unbreakable(text: string, width: number): string[] {
+  const units: string[] = [];
+  let isInWord = false;
+  for (const grapheme of graphemes(text)) {
+    const isLetter = /^\w$/.test(grapheme);
+    units.push(isLetter && isInWord ? `${units.pop()}${grapheme}` : grapheme);
+    isInWord = isLetter;
+  }
+  return units.flatMap((unit) => (unit.length > width / 3 && /^\w+$/.test(unit) ? [...unit] : unit));
+}
+
+/** Unlike prose, code keeps every space where it wraps. Each row is exactly `width` wide. */
 export function codeLines(text: string, base: Style, marks: Mark[], width: number): Line[] {
   let row: Line = [];
   const rows = [row];
@@ -41,15 +53,15 @@ export function codeLines(text: string, base: Style, marks: Mark[], width: numbe
   const fill = (): void => void (used < width && row.push({ ...base, ...gap(width - used) }));
   const put = (shown: string, style: Style): void => {
     let piece = '';
-    for (const grapheme of graphemes(shown)) {
-      const size = widthOf(grapheme);
+    for (const unit of unbreakable(shown, width)) {
+      const size = widthOf(unit);
       if (used + size > width) {
         row.push(span(piece, style));
         fill();
         [row, piece, used] = [[], '', 0];
         rows.push(row);
       }
-      piece += grapheme;
+      piece += unit;
       used += size;
       column += size;
     }

@@ -59,13 +59,13 @@ function knownForeground(color: string, palette: Palette): string {
 }
 
 /** Where no background can be mixed, the text itself is green or red, and changed words are inverse. */
-function tinted(tint: Tint, palette: Palette): string {
+function tinted(tint: Tint, isSelected: boolean, palette: Palette): string {
   const { depth, background } = palette;
   const { tone, rgb, strength, dark, light } = TINTS[tint];
   if (depth < 8 || !background)
     return [knownForeground(tone, palette), tint.endsWith('Word') && '7'].filter(Boolean).join(';');
   if (depth < 24) return `48;5;${isDark(background) ? dark : light}`;
-  return `48;2;${background.map((value, index) => Math.round(value + ((rgb[index] ?? 0) - value) * strength)).join(';')}`;
+  return `48;2;${background.map((value, index) => Math.round(value + ((rgb[index] ?? 0) - value) * (strength + (isSelected ? 0.12 : 0)))).join(';')}`;
 }
 
 export function styled(part: Span, palette: Palette): string {
@@ -77,7 +77,7 @@ export function styled(part: Span, palette: Palette): string {
     part.strike && '9',
     part.color && knownForeground(part.color, palette),
     part.shaded && shade(palette),
-    part.tint && tinted(part.tint, palette),
+    part.tint && tinted(part.tint, part.shaded === true, palette),
   ].filter(Boolean);
   return codes.length > 0 ? `\x1b[${codes.join(';')}m${part.text}\x1b[0m` : part.text;
 }

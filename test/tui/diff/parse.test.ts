@@ -50,6 +50,7 @@ test('any text wraps into rows of exactly the width, with no control left in the
     }
   };
   fc.assert(fc.property(fc.string({ unit, size: 'medium' }), fc.integer({ min: 8, max: 30 }), check), { seed: 1 });
+  expect(codeLines('return a + total;', {}, [], 15).map(textOf)).toEqual(['return a +     ', 'total;         ']);
   expect(codeLines('a\tb\t日\tc', {}, [], 14).map(textOf)).toEqual(['a   b   日  c ']);
 });
 

@@ -1,14 +1,15 @@
 // One row of the review as lines on the screen. Only rows in sight come here.
+
 import { describePlace } from '../../../model/review.ts';
 import { plural, withCommas } from '../../../text/numbers.ts';
 import { quiet } from '../../content/badges.ts';
 import { countsLine, fileLine, pathLine } from '../../content/work.ts';
 import { codeLines } from '../../diff/code-lines.ts';
-import type { DiffFile, DiffLine, Mark } from '../../diff/types.ts';
+import type { DiffFile, DiffLine, Hunk, Mark } from '../../diff/types.ts';
 import type { Point } from '../../terminal/screen.ts';
 import { layOutField } from '../../text/field.ts';
 import type { Line, Span } from '../../text/line.ts';
-import { bold, gap, join, lineWidth, muted, pad, span } from '../../text/line.ts';
+import { bold, cut, gap, join, lineWidth, muted, pad, span } from '../../text/line.ts';
 import { hang, paragraph, wrap } from '../../text/wrap.ts';
 import type { ReviewState, Row } from './state.ts';
 import { isFolded } from './state.ts';
@@ -158,6 +159,11 @@ function commentLines(
   return { lines: barred(typed), caret: { x: lineWidth(bar) + caret.x, y: place.length + caret.y } };
 }
 
+function skippedLine({ skipped, heading }: Hunk, width: number): Line {
+  const label = cut([span(`┄┄┄ ${plural(skipped, 'line')} `, 'accent'), muted(heading && `${heading} `)], width);
+  return [...label, span('┄'.repeat(width - lineWidth(label)), 'faint')];
+}
+
 export function fileEntry(file: DiffFile, { read }: ReviewState, width: number): Line {
   return fileLine(file, width, read.has(file.path) ? span('✓', 'good') : undefined);
 }
@@ -171,7 +177,7 @@ export function drawRow(row: Row, review: ReviewState, width: number): Drawn {
     case 'file':
       return { lines: fileHeading(row.file, review, width) };
     case 'hunk':
-      return { lines: [[span(`  ⋯ ${plural(row.hunk.skipped, 'line')}  `, 'faint'), muted(row.hunk.heading)]] };
+      return { lines: [skippedLine(row.hunk, width)] };
     case 'code':
       return { lines: keptCodeLines(row, review, width) };
     case 'comment':

@@ -9,7 +9,7 @@ import { deleteComment, finishComment, startComment, toggleRange, toggleRead, ty
 import { discard, landReviewed, sendBackReviewed } from './deciding.ts';
 import { LONG_LINE } from './draw.ts';
 import { expandLine, goToFile, moveCursor, pickFile, stepChange, stepFile, toggleFold } from './moving.ts';
-import { loadReview, openReview, stepContext, toggleWhole } from './opening.ts';
+import { editAtCursor, loadReview, openReview, stepContext, toggleWhole } from './opening.ts';
 import { cursorRow } from './rows.ts';
 import { clearSearch, finishSearch, startSearch, stepMatch, typeInSearch } from './search.ts';
 import { REVIEWED_TASK, reviewState, SIDE_BY_SIDE_FROM } from './state.ts';
@@ -72,6 +72,7 @@ export const REVIEW_KEYS: KeyGroup = { title: 'Reviewing', bindings: [
   bind('enter escape', [COMMENT], 'Keep the comment. Ctrl-J starts a new line', finishComment, { hint: [0, '⏎', 'keep'] }),
   bind('x', [DIFF], 'Delete the comment', deleteComment, { when: isOnComment, hint: [3, 'x', 'delete'] }),
   bind('w', [DIFF], 'The whole change, or what is new since your review', toggleWhole, { when: hasRounds, hint: [3, 'w', 'whole/new'] }),
+  bind('o', [DIFF], 'Open this line in your editor, in the worktree', editAtCursor, { when: hasBranch, hint: [7, 'o', 'edit', isOnCode] }),
   bind('r', [DIFF], 'Read the work again', (ui) => loadReview(ui)),
   bind('y', [DIFF], 'Land the work that is shown', landReviewed, { when: hasBranch, hint: [1, 'y', 'land'] }),
   bind('b', [DIFF], 'Send it back, with your comments', sendBackReviewed, { hint: [1, 'b', 'send back', canSendBack] }),

@@ -1,13 +1,15 @@
 // The cursor, and the scrolling that keeps it in sight.
 
+import { countsLine, pathLine } from '../../content/work.ts';
 import { openMenu } from '../../dialogs/actions.ts';
 import type { DiffFile, DiffLine } from '../../diff/types.ts';
 import { clamp } from '../../state/clamp.ts';
-import { inside } from '../../state/layout.ts';
+import { dialogArea, inside } from '../../state/layout.ts';
 import type { State } from '../../state/state.ts';
 import type { Ui } from '../../state/ui.ts';
 import type { Mouse } from '../../terminal/parse-input.ts';
 import { wheelLines, wheelTurn } from '../../terminal/parse-input.ts';
+import type { Line } from '../../text/line.ts';
 import { drawRow } from './draw.ts';
 import { cursorIndex, cursorRow, fileId, hasId, reviewRows } from './rows.ts';
 import type { Row } from './state.ts';
@@ -129,9 +131,11 @@ export function toggleFold(ui: Ui): void {
 export function pickFile(ui: Ui): void {
   const { files, read } = reviewState.of(ui.state);
   const current = cursorRow(ui.state)?.file;
+  const room = inside(dialogArea(ui.state)).width - 12;
+  const plain = (line: Line): string => line.map(({ text }) => text).join('');
   const items = files.map((file) => ({
-    label: `${read.has(file.path) ? '✓' : ' '} ${file.path}`,
-    detail: file.noise ?? `+${file.added} −${file.removed}`,
+    label: `${read.has(file.path) ? '✓' : ' '} ${plain(pathLine(file.path, room))}`,
+    detail: file.noise ?? plain(countsLine([file])),
     run: () => goToFile(ui, file),
   }));
   if (items.length > 0) openMenu(ui, { title: 'Files', text: '', items, index: current ? files.indexOf(current) : 0 });

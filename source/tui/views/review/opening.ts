@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { loadOperations } from '../../actions/changes.ts';
 import { loadSelectedTask } from '../../actions/loading.ts';
 import { showView } from '../../actions/navigation.ts';
@@ -6,7 +7,7 @@ import { inside } from '../../state/layout.ts';
 import type { Ui } from '../../state/ui.ts';
 import { relocated } from './comments.ts';
 import { moveTo } from './moving.ts';
-import { reviewRows } from './rows.ts';
+import { cursorRow, reviewRows } from './rows.ts';
 import { FRESH_REVIEW, reviewLayout, reviewState } from './state.ts';
 
 const CONTEXTS = [3, 12, 50, 1_000_000];
@@ -93,4 +94,15 @@ export function loadColours(ui: Ui): void {
   const use = (): void =>
     reviewState.update(ui, { languages: new Set(reviewState.of(ui.state).languages).add(language.name) });
   startJob(ui, 'Colouring', () => tools.loadLanguage(language), use);
+}
+
+/** Opens the worktree's own file at the cursor. What is saved there becomes part of the work. */
+export async function editAtCursor(ui: Ui): Promise<void> {
+  const row = cursorRow(ui.state);
+  const worktree = ui.state.team.records.get(reviewState.of(ui.state).taskId)?.worktree;
+  if (!worktree || !row?.file || row.file.status === 'deleted')
+    return ui.say('There is no file to edit here.', 'muted');
+  const below = row.kind === 'code' ? row.hunk.lines.slice(row.hunk.lines.indexOf(row.line)) : [];
+  await ui.host.openEditor(path.join(worktree, row.file.path), below.find((line) => line.new > 0)?.new ?? null);
+  await loadReview(ui);
 }
