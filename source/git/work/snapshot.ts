@@ -82,7 +82,9 @@ export async function snapshotOfWorktree(subject: Subject): Promise<Snapshot> {
       if (left.length > 0) await git(worktree, undo, { indexFile, input: left.map(({ file }) => file).join('\0') });
       return gitLine(worktree, ['write-tree'], { indexFile });
     };
-    await git(worktree, ['add', '--all'], { indexFile });
+    // A worktree inherits a sparse checkout's patterns, and files written outside them are work too.
+    const sparse = readOrEmpty(gitFolder, 'info/sparse-checkout') ? ['--sparse'] : [];
+    await git(worktree, ['add', '--all', ...sparse], { indexFile });
     const diff = ['diff-index', '--cached', '-z', '--raw', '--no-renames', '--ignore-submodules=none', base];
     const all = parseChanges(await gitRecords(worktree, diff, { indexFile }));
     const isForeign = ({ file, hash }: FileChange): boolean => copied.has(file) || setupFiles[file] === hash;

@@ -36,7 +36,7 @@ export function workElsewhereError({ id, branch, history }: Task): BoardError {
   return new BoardError(
     'task_claimed',
     `Task ${id} has the branch ${branch}, which ${starter ? `${starter} started elsewhere` : 'was not started here'}.`,
-    `Land it where it was started. To begin afresh here, a person can run \`agboard discard ${id}\`.`,
+    `Land it where it was started, or move this project's folder back if it was renamed since. To begin afresh here, a person can run \`agboard discard ${id}\`.`,
   );
 }
 

@@ -46,7 +46,7 @@ export async function workFindings(board: Board): Promise<Problem[]> {
       warning(
         id,
         'branch',
-        `${state} branch ${branch} was not started on this machine. Land it there, or let go of it with \`agboard discard ${id}\`.`,
+        `${state} branch ${branch} was not started on this machine, or the project's folder has moved since. Land it where it was started, or let go of it with \`agboard discard ${id}\`.`,
       ),
     );
   }

@@ -28,11 +28,18 @@ import { findTarget, type Target, targetTip } from './target.ts';
 export type WorkPlan = { target: Target; settings: WorkSettings; startedBy: WorkRecord['startedBy'] };
 
 /** A branch or folder of that name that is there already is somebody else's. */
-async function freeName(root: string, checkout: string, { id, title }: Task): Promise<string> {
+async function freeNames(
+  root: string,
+  checkout: string,
+  { id, title }: Task,
+): Promise<Pick<WorkRecord, 'branch' | 'worktree'>> {
+  // Git can't keep a branch `agboard` beside `agboard/1-title`.
+  const prefix = (await branchTip(checkout, 'agboard')) ? 'agboard-' : 'agboard/';
   const wanted = `${id}-${slugOf(title) || 'task'}`;
   for (let copy = 1; ; copy++) {
     const name = copy === 1 ? wanted : `${wanted}-${copy}`;
-    if (!folderExists(newWorktreePath(root, name)) && !(await branchTip(checkout, `agboard/${name}`))) return name;
+    const [branch, worktree] = [prefix + name, newWorktreePath(root, name)];
+    if (!folderExists(worktree) && !(await branchTip(checkout, branch))) return { branch, worktree };
   }
 }
 
@@ -45,18 +52,9 @@ async function newRecord(
 ): Promise<WorkRecord> {
   if (task.branch) throw workElsewhereError(task);
   const target = await startingTarget(root, task, plan.target, signal);
-  const [name, base] = await Promise.all([freeName(root, target.checkout, task), targetTip(target)]);
-  const names = { branch: `agboard/${name}`, worktree: newWorktreePath(root, name) };
-  return {
-    uid,
-    taskId: task.id,
-    startedBy: plan.startedBy,
-    ...names,
-    ...target,
-    base,
-    copiedFiles: [],
-    setupFiles: {},
-  };
+  const [names, base] = await Promise.all([freeNames(root, target.checkout, task), targetTip(target)]);
+  const { startedBy } = plan;
+  return { uid, taskId: task.id, startedBy, ...names, ...target, base, copiedFiles: [], setupFiles: {} };
 }
 
 /** What was typed now replaces what was typed before, and the rest is remembered. */

@@ -2,13 +2,14 @@
 import { isInside, treesOf } from '../../git/work/ask.ts';
 import { ownSubjects } from '../../git/work/commits.ts';
 import { changesBetween } from '../../git/work/snapshot.ts';
+import { isWorktree } from '../../git/work/worktrees.ts';
 import { isBoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
 import type { CheckResult, Setback, WorkRecord } from '../../model/work.ts';
 import { conditionChecks, projectCheckFor, type Runnable } from '../trust/commands.ts';
 import { bringUpToDate, commitCandidate, returnToBranch } from './candidate.ts';
 import { checkResult, distinct, runLogged } from './checks.ts';
-import type { HeldWork } from './held-work.ts';
+import { type HeldWork, snapshotOf } from './held-work.ts';
 import { landingMessage } from './message.ts';
 import { prepareWorktree } from './start.ts';
 import { targetTip } from './target.ts';
@@ -91,11 +92,20 @@ const RESTLESS_HOOK: Setback = {
   detail: 'The files that are checked must be the files that are committed.',
 };
 
+/** This must not pass for a task that needed no change. */
+const DELETED_WORK: Setback = {
+  kind: 'check_failed',
+  summary: 'The worktree was deleted, and its branch holds no work.',
+  detail: 'What was not committed there has to be done again.',
+};
+
 /** `subject` replaces the commit's own. */
 export async function verifyWork(work: HeldWork, task: Task, subject?: string): Promise<Checked | Setback> {
   try {
+    const wasDeleted = work.record.preparedAt !== undefined && !isWorktree(work.record.worktree);
     const failedSetup = await prepareWorktree(work);
     if (failedSetup) return failedSetup;
+    if (wasDeleted && (await snapshotOf(work.record)).changes.length === 0) return DELETED_WORK;
     work.progress.onPhase?.('checking');
     const first = await commitAndCheck(work, task, subject);
     const result = first === 'changed' ? await commitAndCheck(work, task, subject) : first;

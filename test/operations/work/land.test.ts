@@ -256,3 +256,31 @@ test('a branch key alone makes nothing land or go', async () => {
   });
   expect(team.git('branch', '--list', 'precious')).toContain('precious');
 });
+
+test('work lands on a branch named agboard', async () => {
+  const team = await teamProject(['One']);
+  team.git('switch', '-qc', 'agboard');
+  await team.start(1, { 'new.txt': 'one' });
+  expect(team.task(1).branch).toBe('agboard-1-one');
+  await landTask(team.session, 1);
+  expect(team.filesOf('agboard')).toEqual(['new.txt']);
+});
+
+test('in a sparse checkout, files outside the patterns land, and absent ones stay', async () => {
+  const team = await teamProject(['One'], { files: { 'in/a': 'a', 'out/a': 'a', 'out/b': 'b' } });
+  team.git('sparse-checkout', 'set', 'in', '.agboard');
+  await team.start(1, { 'in/b': 'b', 'new/c': 'c', 'out/b': 'edited' });
+  team.commit({ 'in/moved': 'on' });
+  await landTask(team.session, 1);
+  expect(team.filesOf('main')).toEqual(['in/b', 'new/c', 'out/b']);
+  team.expectNothingLeft();
+});
+
+test('a task whose work was deleted with its worktree does not become Done', async () => {
+  const team = await teamProject(['One']);
+  const worktree = await team.start(1, { 'new.txt': 'one' });
+  await team.json('mv', 1, 'done');
+  fs.rmSync(worktree, { recursive: true });
+  await expect(landTask(team.session, 1)).rejects.toThrow('The worktree was deleted');
+  expect(team.task(1)).toMatchObject({ taskStatus: 'doing', submittedAt: null });
+});
