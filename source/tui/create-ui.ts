@@ -4,7 +4,7 @@ import { plural } from '../text/numbers.ts';
 import { finishGuide, offerBoard, openBoardAt } from './actions/boards.ts';
 import { loadVisible } from './actions/loading.ts';
 import { guideStep } from './state/guide.ts';
-import { initialState, type Size } from './state/state.ts';
+import { type Demo, initialState, type Size } from './state/state.ts';
 import { type Host, Ui } from './state/ui.ts';
 import { ownInboxOf } from './views/inbox/state.ts';
 import { VIEWS } from './views/index.ts';
@@ -13,10 +13,8 @@ export type BoardOptions = {
   /** The absolute path of `.agboard`, or undefined to offer a new board in `cwd`. */
   root: string | undefined;
   cwd: string;
-  /** A line to show under the header. */
-  banner?: string;
   /** A demo's board is not remembered, and offers no guide. */
-  isDemo?: boolean;
+  demo?: Demo;
 };
 
 /** What is drawn behind the dialog that offers to create a board. */
@@ -45,9 +43,9 @@ async function settle(ui: Ui): Promise<void> {
 }
 
 /** The board, ready for its first frame. Throws if it can't be read. */
-export async function createUi({ root, cwd, banner }: BoardOptions, size: Size, host: Host): Promise<Ui> {
+export async function createUi({ root, cwd, demo }: BoardOptions, size: Size, host: Host): Promise<Ui> {
   const ui = new Ui(initialState(VIEWS, blankBoard(cwd), size), host, settle);
-  await (root ? openBoardAt(ui, root, banner) : offerBoard(ui, cwd));
-  await ui.run(() => {});
+  await (root ? openBoardAt(ui, root) : offerBoard(ui, cwd));
+  await ui.run(() => ui.update({ demo }));
   return ui;
 }

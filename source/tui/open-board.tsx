@@ -7,7 +7,9 @@ import type { Size } from './state/state.ts';
 import { unsentTexts } from './state/unsent.ts';
 import { runEditor } from './terminal/editor.ts';
 import { inkOutput } from './terminal/ink-output.ts';
+import { runProgram } from './terminal/program.ts';
 import { Terminal } from './terminal/terminal.ts';
+import { teamFarewell } from './views/agents/team/steering.ts';
 
 /** Ages are shown in minutes, and a checkout need not touch the board's files. */
 const CLOCK_MILLISECONDS = 20_000;
@@ -42,7 +44,8 @@ export async function openBoard(options: BoardOptions): Promise<void> {
     setBackground: (color) => screen.setBackground(color),
     notify: (message) => terminal.notify(message),
     setTitle: (title) => terminal.setTitle(title),
-    openEditor: (file, line) => terminal.suspendTerminal(() => runEditor(file, line, ending.signal)),
+    openEditor: (file, line, folder) => terminal.suspendTerminal(() => runEditor(file, line, ending.signal, folder)),
+    runProgram: (program) => terminal.suspendTerminal(() => runProgram(program, ending.signal)),
   });
 
   ending.signal.addEventListener('abort', () => ui.close());
@@ -69,10 +72,11 @@ export async function openBoard(options: BoardOptions): Promise<void> {
   process.stdin.on('end', quit).on('error', quit);
   process.stdout.on('error', quit).on('resize', resize);
   terminal.open();
-  terminal.printAtExit(() =>
-    unsentTexts(ui)
-      .map((text) => `${text}\n\n`)
-      .join(''),
+  terminal.printAtExit(
+    () =>
+      unsentTexts(ui)
+        .map((text) => `${text}\n\n`)
+        .join('') + teamFarewell(ui.state),
   );
   const ink = render(<App ui={ui} screen={screen} />, {
     stdout: inkOutput(),
@@ -85,7 +89,7 @@ export async function openBoard(options: BoardOptions): Promise<void> {
     ui.run(async () => {
       terminal.setPreferences((await loadOperations()).readPreferences());
       await limitHeapGrowth();
-      if (options.root && !options.isDemo) await welcome(ui);
+      if (options.root && !options.demo) await welcome(ui);
     });
     await Promise.race([ended, ink.waitUntilExit()]);
   } finally {

@@ -27,7 +27,7 @@ export function asking(question, minutes = 5, requestId = 'r1') {
 }
 
 export async function mount(project, { columns = 80, rows = 24, hasBoard = true } = {}) {
-  const names = ['quit', 'stop', 'redraw', 'notify', 'setTitle', 'setBackground', 'point', 'openEditor'];
+  const names = ['quit', 'stop', 'redraw', 'notify', 'setTitle', 'setBackground', 'point', 'openEditor', 'runProgram'];
   const host = Object.fromEntries(names.map((name) => [name, vi.fn()]));
   const ui = await createUi(
     { root: hasBoard ? project.root : undefined, cwd: project.folder },

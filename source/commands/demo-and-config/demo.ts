@@ -2,77 +2,54 @@ import os from 'node:os';
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { print } from '../../cli/output.ts';
-import { BoardError } from '../../model/errors.ts';
 import type { ExampleCopy } from '../../operations/boards/example.ts';
+import type { ScriptedTeam } from './demo-team.ts';
 
 export const command: Command = {
-  summary: 'Watch a scripted agent work on an example board',
+  summary: 'Steer three scripted agents on an example project, and land their work',
   details:
-    'The board is a temporary copy, removed at the end. Without a terminal, the same story is played once as text.',
+    'It needs git, and no account or network. The project is a temporary copy, removed at the end. Without a terminal, the same story is played once as text.',
   examples: ['agboard demo'],
   output: '{story, task}',
   schema: ({ z, task, text }) => z.object({ story: text, task }),
   run,
 };
 
-const BANNER = 'Demo on a throwaway copy. A scripted agent takes task 15 and will ask you.';
-const OPENING = 'A scripted agent works on a throwaway copy of the example board.\n';
-const CLOSING = 'In a terminal, `agboard demo` shows this on the live board, and you answer.';
-const FAREWELL = 'The demo board is removed. To make your own, run `agboard` in a project.';
+const OPENING = 'Three scripted agents work on a throwaway copy of the example project. Their costs are made up.\n';
+const CLOSING = 'In a terminal, `agboard demo` shows this on the live board, and you are the person.';
+const FAREWELL = 'The demo board is removed. To make your own, run `agboard` in a project, and press T for a team.';
+/** The one that asks a question. */
 const STORY_TASK = 15;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const RESEND_MS = 200;
 
 type Signal = (typeof SIGNALS)[number];
-type Agent = { stop: () => void; story: Promise<string> };
-
-/** The agent stops when its IPC channel closes. It is detached, so that a Ctrl-C in the user's editor doesn't end it. */
-async function startAgent({ folder }: ExampleCopy, flags: string[], onLine?: (line: string) => void): Promise<Agent> {
-  const { execaNode } = await import('execa');
-  const { examplePath } = await import('../../operations/boards/example.ts');
-  const options = { nodeOptions: [], stdin: 'ignore', detached: true, reject: false } as const;
-  const agent = execaNode(examplePath('scripted-agent.mjs'), [folder, ...flags], options);
-  async function follow(): Promise<string> {
-    for await (const line of agent) onLine?.(line);
-    const { failed, stdout, stderr } = await agent;
-    if (failed) throw new BoardError('board_unavailable', 'The scripted agent failed.', stderr);
-    return stdout;
-  }
-  const story = follow();
-  // Nothing awaits the story until the board has closed, and an earlier failure must not crash the process.
-  story.catch(() => {});
-  return { story, stop: () => void (agent.connected && agent.disconnect()) };
-}
 
 /** A signal may come before the board listens for it, so it is sent again. Not SIGINT, which may be meant for an editor. */
 function passToBoard(signal: Signal): void {
   if (signal !== 'SIGINT') setTimeout(() => process.emit(signal, signal), RESEND_MS).unref();
 }
 
-async function onBoard(copy: ExampleCopy, stopping: AbortSignal): Promise<Reply> {
-  const agent = await startAgent(copy, []);
-  try {
-    const { openBoard } = await import('../../tui/open-board.tsx');
-    await openBoard({ root: copy.root, cwd: copy.folder, banner: BANNER, isDemo: true });
-  } finally {
-    agent.stop();
-    await agent.story;
-  }
+async function onBoard(copy: ExampleCopy, team: ScriptedTeam, stopping: AbortSignal): Promise<Reply> {
+  const { SCRIPTED_TASKS: taskIds } = await import('./demo-team.ts');
+  const { openBoard } = await import('../../tui/open-board.tsx');
+  await openBoard({ root: copy.root, cwd: copy.folder, demo: { taskIds, startTeam: () => team.start() } });
   return stopping.aborted ? {} : { text: () => FAREWELL };
 }
 
-async function asText(copy: ExampleCopy, stopping: AbortSignal, isJson: boolean): Promise<Reply> {
+async function asText(copy: ExampleCopy, team: ScriptedTeam, signal: AbortSignal, isJson: boolean): Promise<Reply> {
+  const lines: string[] = [];
   if (!isJson) print(OPENING);
-  const agent = await startAgent(copy, ['--unattended'], isJson ? undefined : (line) => print(line));
-  stopping.addEventListener('abort', agent.stop);
-  const story = await agent.story;
-  if (stopping.aborted) return { exitCode: 128 + os.constants.signals[stopping.reason as Signal] };
+  const { playStory } = await import('./demo-story.ts');
+  await playStory({ copy, team, signal, tell: (text) => (isJson ? lines.push(text) : print(text)) });
+  if (signal.aborted) return { exitCode: 128 + os.constants.signals[signal.reason as Signal] };
   const { showTask } = await import('../../operations/reading/show.ts');
-  return { json: { story, task: await showTask(copy.root, STORY_TASK) }, text: () => CLOSING };
+  return { json: { story: lines.join('\n'), task: await showTask(copy.root, STORY_TASK) }, text: () => CLOSING };
 }
 
 async function run(call: Call): Promise<Reply> {
-  const { copyExampleBoard } = await import('../../operations/boards/example.ts');
+  const { copyExampleBoard, makeDemoProject } = await import('../../operations/boards/example.ts');
+  const { ScriptedTeam } = await import('./demo-team.ts');
   const isInteractive = process.stdin.isTTY && process.stdout.isTTY && !call.has('json');
   const stopping = new AbortController();
   const onSignal = (signal: Signal): void => {
@@ -81,7 +58,18 @@ async function run(call: Call): Promise<Reply> {
   };
   for (const signal of SIGNALS) process.on(signal, onSignal);
   const copy = copyExampleBoard();
+  const team = new ScriptedTeam(copy, !isInteractive);
   // At exit, so that it also goes after a crash or a closed pipe.
-  process.on('exit', copy.remove);
-  return isInteractive ? onBoard(copy, stopping.signal) : asText(copy, stopping.signal, call.has('json'));
+  process.on('exit', () => {
+    team.killAtOnce();
+    copy.remove();
+  });
+  try {
+    await makeDemoProject(copy);
+    await team.start();
+    const { signal } = stopping;
+    return await (isInteractive ? onBoard(copy, team, signal) : asText(copy, team, signal, call.has('json')));
+  } finally {
+    await team.stop();
+  }
 }

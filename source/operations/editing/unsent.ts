@@ -1,5 +1,5 @@
 // Keeps what a person typed and didn't send, so that it outlasts the board's process.
-import { systemCode } from '../../model/errors.ts';
+import { isAlive } from '../../processes/is-alive.ts';
 import { readUnsent, removeUnsent, saveUnsent } from '../../store/unsent.ts';
 
 export { removeUnsent };
@@ -19,14 +19,6 @@ export function unsentKeeper(root: string): (texts: Unsent[], isLast: boolean) =
     if (json === undefined) removeUnsent(root, name);
     if (json === undefined || saveUnsent(root, name, json)) saved = json;
   };
-}
-
-function isAlive(pid: unknown): boolean {
-  try {
-    return typeof pid === 'number' && pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return systemCode(error) === 'EPERM';
-  }
 }
 
 /** What boards that have ended left behind, oldest first. A damaged file is passed over. */

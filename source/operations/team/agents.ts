@@ -25,12 +25,16 @@ export function askRunnerOf(root: string, taskId: number, request: RunnerRequest
   return runner !== undefined;
 }
 
+const runnersAmong = (root: string, ids: string[] | undefined): RunnerStatus[] =>
+  listRunners(root).filter(({ id }) => ids?.includes(id) ?? true);
+
 export function steerRunners(
   session: Session,
   request: Extract<RunnerRequest, { kind: 'jobs' | 'pause' | 'stop' }>,
+  onlyIds?: string[],
 ): void {
   requirePerson(session, 'steer a runner');
-  for (const { id } of listRunners(session.root)) sendRequest(session.root, id, request);
+  for (const { id } of runnersAmong(session.root, onlyIds)) sendRequest(session.root, id, request);
 }
 
 const PATIENCE_MS = 15_000;
@@ -40,9 +44,9 @@ export async function untilTrue(isOver: () => boolean): Promise<void> {
 }
 
 /** Gives the IDs of the tasks that were being worked on. Their work stays. */
-export async function stopRunners(session: Session): Promise<number[]> {
-  const runners = listRunners(session.root);
-  steerRunners(session, { kind: 'stop' });
+export async function stopRunners(session: Session, onlyIds?: string[]): Promise<number[]> {
+  const runners = runnersAmong(session.root, onlyIds);
+  steerRunners(session, { kind: 'stop' }, onlyIds);
   await untilTrue(() => runners.every(({ id }) => !isRunnerAlive(session.root, id)));
   return runners.flatMap(({ agents }) => agents.map(({ taskId }) => taskId)).sort((left, right) => left - right);
 }

@@ -1,28 +1,33 @@
 // Starting a runner from the interactive board, as a process of its own that goes on when the board is closed.
-import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Board } from '../../model/board.ts';
 import { BoardError, type ErrorCode } from '../../model/errors.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
 import { runArguments, type TeamChoice } from '../../model/team-choice.ts';
 import { findProgram } from '../../processes/find-program.ts';
+import { isAlive } from '../../processes/is-alive.ts';
 import { suggestCommands } from '../../store/project-commands.ts';
-import { launchDetached, readTeamChoice, saveTeamChoice, takeLaunchOutput } from '../../store/work/launches.ts';
+import { projectFolderOf } from '../../store/sync/home.ts';
+import {
+  launchDetached,
+  readTeamChoice,
+  saveTeamChoice,
+  takeLaunchOutput,
+  wasLaunched,
+} from '../../store/work/launches.ts';
 import type { Session } from '../session.ts';
-import { listRunners } from './agents.ts';
+import { listRunners, untilTrue } from './agents.ts';
 
 export { ownCommand, wasLaunched } from '../../store/work/launches.ts';
 
 const POLL_MS = 40;
 
-const projectFolder = (root: string): string => path.dirname(root);
-
 export const installedAmong = (root: string, programs: string[]): string[] =>
-  programs.filter((name) => findProgram(name, projectFolder(root)));
+  programs.filter((name) => findProgram(name, projectFolderOf(root)));
 
 /** The last choice, or else what the project's files suggest. A command that the board has needs no suggestion. */
 export function proposeTeam({ root, settings }: Board, agent: string): TeamChoice {
-  const { check, setup } = suggestCommands(projectFolder(root));
+  const { check, setup } = suggestCommands(projectFolderOf(root));
   return {
     ...{ agent, words: '', jobs: '2', land: 'review', budget: '' },
     check: settings.check ? '' : check,
@@ -34,7 +39,10 @@ export function proposeTeam({ root, settings }: Board, agent: string): TeamChoic
 export type Ending = { stoppedBy?: string; error?: { code: ErrorCode; message: string; reason: string } };
 
 /** What a runner from the board said last. Undefined for any other runner, and empty for one that was killed. */
-export function takeEnding(root: string, pid: number): Ending | undefined {
+export async function takeEnding(root: string, pid: number): Promise<Ending | undefined> {
+  if (!wasLaunched(root, pid)) return undefined;
+  // A runner leaves the list a moment before it prints its report.
+  await untilTrue(() => !isAlive(pid));
   const output = takeLaunchOutput(root, pid);
   if (output === undefined) return undefined;
   try {
@@ -48,11 +56,11 @@ export function takeEnding(root: string, pid: number): Ending | undefined {
 export async function launchTeam(session: Session, choice: TeamChoice, taskId?: number): Promise<void> {
   const { root } = session;
   requirePerson(session, 'start a team');
-  const { pid, hasExited } = await launchDetached(root, projectFolder(root), runArguments(choice, taskId));
+  const { pid, hasExited } = await launchDetached(root, projectFolderOf(root), runArguments(choice, taskId));
   while (!listRunners(root).some((runner) => runner.pid === pid)) {
     await sleep(POLL_MS);
     if (!hasExited()) continue;
-    const { error, stoppedBy } = takeEnding(root, pid) ?? {};
+    const { error, stoppedBy } = (await takeEnding(root, pid)) ?? {};
     if (stoppedBy) break;
     throw error
       ? new BoardError(error.code, error.message, error.reason)

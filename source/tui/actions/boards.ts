@@ -87,14 +87,14 @@ function follow(ui: Ui, root: string): Promise<Board> {
   });
 }
 
-export async function openBoardAt(ui: Ui, root: string, banner?: string): Promise<void> {
+export async function openBoardAt(ui: Ui, root: string): Promise<void> {
   const [me, board] = await Promise.all([personName(root), follow(ui, root)]);
   ui.leftBehind = unsentTexts(ui);
   ui.keepUnsent?.(true);
   const keep = unsentKeeper(root);
   ui.keepUnsent = (isLast) => keep(unsentFields(ui), isLast);
   ui.restored = [];
-  ui.state = { ...initialState(ui.state.views, board, ui.state.size, banner), me, jobs: ui.state.jobs };
+  ui.state = { ...initialState(ui.state.views, board, ui.state.size), me, jobs: ui.state.jobs };
   ui.session = personSession(root);
   ui.undoStack = [];
   ui.drafts.clear();

@@ -16,6 +16,7 @@ type Props<Each extends Item> = {
   name: string;
   /** Stands in for the name and the count. */
   title?: Line | undefined;
+  aside?: Line;
   empty: string;
   /** Shows its selection even while another list has the focus. */
   keepsSelection?: boolean;
@@ -89,6 +90,7 @@ export function ListPanel<Each extends Item>(props: Props<Each>): ReactElement {
     <Panel
       area={area}
       title={props.title ?? panelTitle(props.name, isFocused, items.length)}
+      aside={props.aside ?? []}
       foot={state.notice ? [] : scrollNote(top.current, items.length - end)}
       rows={items.length > 0 ? rows : emptyRows(props.empty, area)}
       isFocused={isFocused}

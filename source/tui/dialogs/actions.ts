@@ -15,7 +15,7 @@ export function focusedInput({ dialog }: State): FormInput | undefined {
   return dialog?.kind === 'form' ? dialog.inputs[dialog.focus] : undefined;
 }
 
-type NewForm = Pick<Form, 'title' | 'inputs' | 'submit' | 'isEdit'> & { focus?: number };
+type NewForm = Pick<Form, 'title' | 'inputs' | 'submit' | 'isEdit' | 'note' | 'verb' | 'error'> & { focus?: number };
 
 /** The field may have changed in the files since the text was typed, and that change is not overwritten. */
 function withText(input: TextInput, text: string, initial: string): TextInput {
@@ -57,7 +57,7 @@ function closeForm(ui: Ui, form: Form): void {
   const forget = (): void => void ui.drafts.delete(form.title);
   const resume = (): void => ui.update({ dialog: form });
   const changed = changedInputs(form).map(({ label }) => label);
-  if (changed.length === 0) forget();
+  if (changed.length === 0 || form.verb) forget();
   else if (!form.isEdit) ui.say('What you typed is kept for when you open it again.', 'muted');
   else {
     const items = [

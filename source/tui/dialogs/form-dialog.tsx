@@ -6,7 +6,7 @@ import { dialogArea, inside } from '../state/layout.ts';
 import type { State } from '../state/state.ts';
 import type { Point } from '../terminal/screen.ts';
 import { layOutField } from '../text/field.ts';
-import { bold, firstFitting, gap, join, type Line, muted, span } from '../text/line.ts';
+import { bold, cut, firstFitting, gap, join, type Line, muted, span } from '../text/line.ts';
 import { hang, limitLines, paragraph } from '../text/wrap.ts';
 import { pointAtForm } from './actions.ts';
 import { DialogPanel } from './dialog-panel.tsx';
@@ -80,6 +80,7 @@ export function FormDialog({ state, form }: { state: State; form: Form }): React
       y={y}
       area={area}
       name={form.title}
+      aside={form.note ? cut([muted(form.note)], width - form.title.length - 4) : []}
       foot={scrollNote(top, lines.length - top - room)}
       rows={rows}
       caret={caret && { x: caret.x, y: caret.y - top + margin.length }}

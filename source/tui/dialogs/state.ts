@@ -22,6 +22,10 @@ export type FormValues = (name: string) => string;
 export type Form = {
   kind: 'form';
   title: string;
+  /** At the right end of the top border. */
+  note?: string;
+  /** What Enter does, if that is not to save. Such a form holds choices, and no text that is worth keeping. */
+  verb?: 'start';
   inputs: FormInput[];
   focus: number;
   /** `changed` names inputs. If it throws, the form stays open and shows why. */

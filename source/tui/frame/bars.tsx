@@ -12,6 +12,7 @@ import type { Notice, State } from '../state/state.ts';
 import { layOutField } from '../text/field.ts';
 import { bold, cut, firstFitting, gap, join, type Line, lineWidth, muted, pad, span } from '../text/line.ts';
 import { hang, limitLines, paragraph } from '../text/wrap.ts';
+import { demoBanner } from './demo-banner.ts';
 
 type Props = { state: State };
 
@@ -34,7 +35,7 @@ export function Banner({ state }: Props): ReactElement | null {
     return <Lines width={width} lines={[firstFitting(lines, width)]} />;
   }
   const step = guideStep(state.board);
-  if (!step) return state.banner ? <Lines width={width} lines={[[gap(1), span(state.banner, 'code')]]} /> : null;
+  if (!step) return state.demo ? <Lines width={width} lines={[demoBanner(state, state.demo)]} /> : null;
   const [label, ...wordings] = GUIDE[step];
   const lines = wordings.map((text) => [bold(` ${label} `, 'code'), span(text), muted(' · S ends it')]);
   return <Lines width={width} lines={[firstFitting(lines, width)]} />;

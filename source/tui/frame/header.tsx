@@ -2,17 +2,20 @@ import type { ReactElement } from 'react';
 import { showNumberedView, showView, tabsOf } from '../actions/navigation.ts';
 import { Lines } from '../components/lines.tsx';
 import { useDispatch } from '../components/use-dispatch.ts';
+import { quiet } from '../content/badges.ts';
 import { bindingFor } from '../keys/lookup.ts';
 import { runningCount } from '../state/lists.ts';
 import type { State } from '../state/state.ts';
 import { bold, cut, gap, join, type Line, lineWidth, muted, span, spread } from '../text/line.ts';
+import { costToday } from '../views/agents/team/state.ts';
 import { ownInboxOf } from '../views/inbox/state.ts';
 
 function tabs(state: State, isShort: boolean): Line[] {
   const uncovered = { ...state, dialog: undefined, isFiltering: false };
-  return tabsOf(state.views).map(({ name: view, tab: name }, index) => {
+  return tabsOf(state.views).map(({ name: view, tab, tabNote }, index) => {
     // A digit is left out while it does something else, such as picking a choice.
     const digit = bindingFor(uncovered, String(index + 1))?.run === showNumberedView ? String(index + 1) : ' ';
+    const name = [tab, isShort ? '' : tabNote?.(state)].filter(Boolean).join(' ');
     const label = digit === ' ' ? `  ${name}  ` : ` ${digit} ${name} `;
     if (view === state.view) return [span(label, { bold: true, inverse: true, color: 'accent' })];
     return [muted(isShort ? ` ${digit} ` : label)];
@@ -47,8 +50,14 @@ export function Header({ state }: { state: State }): ReactElement {
   const name = [bold(state.board.settings.name)];
   const named = (facts: Line): Line => join([cut(name, Math.max(6, room - lineWidth(facts) - 2)), facts], gap(2));
   const place = state.sync?.hasRemote && state.sync.lastSyncAt && !state.sync.error ? 'synced' : state.branch;
-  const full = join([name, place ? [muted(place)] : [], summary(state, false)], gap(2));
-  const left = [full, named(summary(state, false))].find((line) => lineWidth(line) <= room);
+  const cost = costToday(state);
+  const [branch, today] = [quiet(place ?? ''), quiet(cost && `${cost} today`)];
+  const wordings = [
+    join([name, branch, summary(state, false), today], gap(2)),
+    named(join([summary(state, false), today], gap(2))),
+    named(join([summary(state, true), quiet(cost)], gap(2))),
+  ];
+  const left = wordings.find((line) => lineWidth(line) <= room);
   const pick = (x: number): void => {
     const index = shownTabs.findLastIndex((_, each) => x >= width - lineWidth(shownTabs.slice(each).flat()));
     const view = tabsOf(state.views)[index]?.name;

@@ -19,7 +19,7 @@ export function hasFilterBar(state: State): boolean {
 }
 
 export function bodyArea(state: State): Area {
-  const bars = [state.banner || state.lostFiles.length || guideStep(state.board), hasFilterBar(state)].filter(
+  const bars = [state.demo || state.lostFiles.length || guideStep(state.board), hasFilterBar(state)].filter(
     Boolean,
   ).length;
   return { width: state.size.columns, height: state.size.rows - 2 - bars };

@@ -21,6 +21,9 @@ export type LoadedTask = { task: TaskView; attachments: string[] };
 export type Job = { label: string; isHidden?: boolean };
 export type Notice = { text: string; tone: 'good' | 'danger' | 'attention' | 'muted' };
 
+/** `taskIds` are the scripted agents' tasks. `startTeam` stands in for the form, so that no real agent starts. */
+export type Demo = { taskIds: number[]; startTeam: () => Promise<void> };
+
 export type State = {
   board: Board;
   /** The person's name, if git knows one. */
@@ -29,7 +32,7 @@ export type State = {
   branch: string | undefined;
   /** Only for a board with a branch of its own. */
   sync: SyncSummary | undefined;
-  banner: string | undefined;
+  demo: Demo | undefined;
   /** The files from which git has taken uncommitted changes. */
   lostFiles: string[];
   now: number;
@@ -57,14 +60,14 @@ export type State = {
   bodies: Bodies | undefined;
 };
 
-export function initialState(views: readonly View[], board: Board, size: Size, banner?: string): State {
+export function initialState(views: readonly View[], board: Board, size: Size): State {
   return {
     board,
     me: undefined,
     team: NO_TEAM,
     branch: undefined,
     sync: undefined,
-    banner,
+    demo: undefined,
     lostFiles: [],
     now: Date.now(),
     size,

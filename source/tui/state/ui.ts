@@ -5,6 +5,7 @@ import type { Unsent } from '../../operations/editing/unsent.ts';
 import type { Session } from '../../operations/session.ts';
 import type { Form } from '../dialogs/state.ts';
 import type { Mouse, Rgb } from '../terminal/parse-input.ts';
+import type { Program } from '../terminal/program.ts';
 import type { Notice, State } from './state.ts';
 
 /** What the board needs of the terminal and the process around it. */
@@ -16,7 +17,8 @@ export type Host = {
   setTitle: (title: string) => void;
   setBackground: (color: Rgb) => void;
   point: (mouse: Mouse) => void;
-  openEditor: (path: string, line: number | null) => Promise<void>;
+  openEditor: (path: string, line: number | null, folder?: string) => Promise<void>;
+  runProgram: (program: Program) => Promise<void>;
 };
 
 type Action = (ui: Ui) => void | Promise<void>;

@@ -4,15 +4,17 @@ import type { Ui } from './ui.ts';
 
 /** All that was typed on this board and is in no file: in forms, open or closed, and in the views. */
 export function unsentFields({ drafts, restored, state }: Ui): Unsent[] {
-  const inForms = [...drafts.values()].flatMap((form) =>
-    changedInputs(form).map((input) => ({
-      place: form.inputs.length > 1 ? `${form.title}, ${input.label.toLowerCase()}` : form.title,
-      owner: form.title,
-      field: input.name,
-      text: input.kind === 'choice' ? '' : input.field.text,
-      initial: form.initial(input.name),
-    })),
-  );
+  const inForms = [...drafts.values()]
+    .filter(({ verb }) => !verb)
+    .flatMap((form) =>
+      changedInputs(form).map((input) => ({
+        place: form.inputs.length > 1 ? `${form.title}, ${input.label.toLowerCase()}` : form.title,
+        owner: form.title,
+        field: input.name,
+        text: input.kind === 'choice' ? '' : input.field.text,
+        initial: form.initial(input.name),
+      })),
+    );
   const inViews = state.views.flatMap(
     ({ name, unsent }) => unsent?.list(state).map((each) => ({ ...each, owner: name, initial: '' })) ?? [],
   );

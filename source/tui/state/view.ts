@@ -59,6 +59,8 @@ export type View = {
   name: string;
   /** Its name in the header, which also gives it the next digit. */
   tab?: string;
+  /** A few characters after that name. */
+  tabNote?: (state: State) => string;
   Component: (props: ViewProps) => ReactElement;
   panes: [Pane, ...Pane[]];
   /** Which pane has the focus. The first, by default. */

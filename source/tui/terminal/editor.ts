@@ -23,12 +23,17 @@ export function editorArguments(command: string, file: string, line: number | nu
 }
 
 /** As in git, the variable is a shell command, so it may hold arguments and quotes. The file's name is never parsed. */
-export async function runEditor(file: string, line: number | null, cancelSignal: AbortSignal): Promise<void> {
+export async function runEditor(
+  file: string,
+  line: number | null,
+  cancelSignal: AbortSignal,
+  cwd = '.',
+): Promise<void> {
   const { execa } = await import('execa');
   const isWindows = process.platform === 'win32';
   const command = process.env.VISUAL || process.env.EDITOR || (isWindows ? 'notepad' : 'vi');
   const values = editorArguments(command, file, line);
-  const options = { stdio: 'inherit', reject: false, cancelSignal } as const;
+  const options = { stdio: 'inherit', reject: false, cancelSignal, cwd } as const;
   const { failed, exitCode, signal } = await (isWindows
     ? execa([command, ...values.map((value) => `"${value}"`)].join(' '), { ...options, shell: true })
     : execa('sh', ['-c', `${command} "$@"`, command, ...values], options));

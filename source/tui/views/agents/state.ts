@@ -1,0 +1,66 @@
+import type { Board } from '../../../model/board.ts';
+import { isOpen, type TaskSummary } from '../../../model/summary.ts';
+import { compareText } from '../../../model/time.ts';
+import type { AgentRow, Pause, RunnerStatus } from '../../../model/work.ts';
+import { clamp } from '../../state/clamp.ts';
+import { type Area, bodyArea } from '../../state/layout.ts';
+import { rememberLast } from '../../state/remember.ts';
+import { selectedIn } from '../../state/selection.ts';
+import { createSlice } from '../../state/slice.ts';
+import type { ItemId, State } from '../../state/state.ts';
+import type { List } from '../../state/view.ts';
+
+export type AgentItem = { id: ItemId; taskId?: number } & (
+  | { kind: 'agent'; agent: AgentRow }
+  | { kind: 'pause'; pause: Pause }
+  | { kind: 'notice'; text: string }
+  /** No runner has it just now, but its transcript may still be wanted. */
+  | { kind: 'task'; task: TaskSummary }
+);
+
+/** `now` goes by the second, for the ages of agents. `isReading` gives the transcript the keys. */
+export const agentsState = createSlice({ now: 0, isReading: false });
+
+const MOST_FINISHED = 20;
+const LEAST_TRANSCRIPT_HEIGHT = 5;
+/** In a lower window, the transcript that is being read takes the list's room too. */
+const BOTH_FROM = 30;
+
+/** What agents have in hand or have left for the person, and then what a team finished last. */
+const workedTasks = rememberLast((board: Board): TaskSummary[] => {
+  const worked = [...board.tasks.values()].filter(
+    (task) => !task.archivedAt && (task.lastRunAt || task.agentStatus === 'running'),
+  );
+  const finished = worked.filter((task) => !isOpen(task)).sort((a, b) => compareText(b.lastRunAt, a.lastRunAt));
+  return [...worked.filter(isOpen).sort((a, b) => a.id - b.id), ...finished.slice(0, MOST_FINISHED)];
+});
+
+const itemsFor = rememberLast((board: Board, runners: RunnerStatus[]): AgentItem[] => {
+  const agents = runners.flatMap((runner) => runner.agents).sort((a, b) => a.taskId - b.taskId);
+  const others = workedTasks(board).filter(({ id }) => !agents.some(({ taskId }) => taskId === id));
+  const notices = new Set(runners.flatMap((runner) => runner.notices ?? []));
+  return [
+    ...runners.flatMap(({ id, pauses }) =>
+      pauses.map((pause): AgentItem => ({ kind: 'pause', id: `${id} ${pause.client}`, pause })),
+    ),
+    ...[...notices].map((text): AgentItem => ({ kind: 'notice', id: text, text })),
+    ...agents.map((agent): AgentItem => ({ kind: 'agent', id: agent.taskId, taskId: agent.taskId, agent })),
+    ...others.map((task): AgentItem => ({ kind: 'task', id: task.id, taskId: task.id, task })),
+  ];
+});
+
+export const AGENT_LIST: List<AgentItem> = {
+  name: 'agents',
+  items: ({ board, team }) => itemsFor(board, team.runners),
+  onPoint: (ui) => agentsState.update(ui, { isReading: false }),
+};
+
+export const selectedAgentItem = (state: State): AgentItem | undefined => selectedIn(state, AGENT_LIST);
+
+export function agentsLayout(state: State): { list: Area | undefined; transcript: Area } {
+  const body = bodyArea(state);
+  if (agentsState.of(state).isReading && body.height < BOTH_FROM) return { list: undefined, transcript: body };
+  const most = Math.min(Math.max(5, Math.floor(body.height * 0.46)), body.height - LEAST_TRANSCRIPT_HEIGHT);
+  const height = clamp(AGENT_LIST.items(state).length + 2, 3, most);
+  return { list: { ...body, height }, transcript: { ...body, height: body.height - height } };
+}

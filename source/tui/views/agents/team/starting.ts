@@ -1,0 +1,131 @@
+// The form that starts a team, or one task.
+import { CLIENTS, clientTitles } from '../../../../clients/index.ts';
+import { blockedBy, readyTasks } from '../../../../model/readiness.ts';
+import { isHeld, isOpen, type TaskSummary } from '../../../../model/summary.ts';
+import type { TeamChoice } from '../../../../model/team-choice.ts';
+import { plural } from '../../../../text/numbers.ts';
+import { change, loadOperations } from '../../../actions/changes.ts';
+import { showTeam } from '../../../actions/live.ts';
+import { showView } from '../../../actions/navigation.ts';
+import { openForm } from '../../../dialogs/actions.ts';
+import { choiceInput, type FormInput, type FormValues, type Option, textInput } from '../../../dialogs/state.ts';
+import { inBackground } from '../../../jobs/background.ts';
+import { sessionOf } from '../../../jobs/write.ts';
+import { selectedTask } from '../../../state/selection.ts';
+import type { State } from '../../../state/state.ts';
+import { agentOn } from '../../../state/team.ts';
+import { describeError, type Ui } from '../../../state/ui.ts';
+import { teamsOf } from './state.ts';
+
+const LANDINGS: Option[] = [
+  { value: 'review', label: 'After my review' },
+  { value: 'auto', label: 'As soon as the check passes' },
+];
+
+function agentOptions(installed: string[]): Option[] {
+  return [
+    ...installed.map((name) => ({ value: name, label: name })),
+    ...(installed.length > 1 ? [{ value: installed.join(' '), label: 'mixed' }] : []),
+    { value: '', label: 'another command' },
+  ];
+}
+
+function inputsFor({ board }: State, choice: TeamChoice, installed: string[], isTeam: boolean): FormInput[] {
+  const explained = (name: keyof TeamChoice, label: string, placeholder: string, hint: string): FormInput => ({
+    ...textInput('line', name, label, choice[name], placeholder),
+    hint: () => [hint],
+  });
+  const orBoards = (command: string | null): string => (command ? `The board’s: ${command}` : 'None');
+  const agent =
+    installed.length > 0
+      ? [
+          choiceInput('agent', 'Agent', agentOptions(installed), choice.agent),
+          explained('words', 'Arguments', 'None', 'Such as --model NAME, or the whole of another command'),
+        ]
+      : [explained('words', 'Command', 'It gets the prompt on stdin', `Not on the PATH: ${clientTitles('or')}`)];
+  return [
+    ...agent,
+    ...(isTeam ? [explained('jobs', 'How many', '', 'Each task gets a git worktree of its own')] : []),
+    explained(
+      'check',
+      'Check',
+      orBoards(board.settings.check),
+      'Must pass before work lands. It runs with your rights',
+    ),
+    explained('setup', 'Setup', orBoards(board.settings.setup), 'Prepares each new worktree'),
+    choiceInput('land', 'Land', LANDINGS, choice.land),
+    explained('budget', 'Budget', 'No limit', 'Such as $5, or 500k for tokens. Past it, nothing more starts'),
+  ];
+}
+
+/** A refusal brings the form back, unless the person has gone on to something else. */
+async function launch(ui: Ui, choice: TeamChoice, task: TaskSummary | undefined): Promise<void> {
+  const { launchTeam, listRunners } = await loadOperations();
+  const [session, { inputTurn }] = [sessionOf(ui), ui];
+  try {
+    if (task) await handToAgents(ui, task);
+    await inBackground(ui, 'Starting', launchTeam(session, choice, task?.id));
+  } catch (error) {
+    if (ui.inputTurn !== inputTurn) return ui.say(`Not started. ${describeError(error)}`, 'danger');
+    return offer(ui, task, choice, describeError(error));
+  }
+  if (ui.state.board.root !== session.root) return;
+  showTeam(ui, { runners: listRunners(session.root) });
+  if (task) return ui.say(`An agent starts on task ${task.id}. Press 5 to watch.`);
+  if (ui.inputTurn === inputTurn) showView(ui, 'agents');
+  ui.say('The team has started.');
+}
+
+async function offer(ui: Ui, task: TaskSummary | undefined, typed?: TeamChoice, error?: string): Promise<void> {
+  const { installedAmong, proposeTeam } = await loadOperations();
+  const { board } = ui.state;
+  const names = CLIENTS.map(({ name }) => name);
+  const installed = installedAmong(sessionOf(ui).root, names);
+  const choice = typed ?? proposeTeam(board, installed[0] ?? '');
+  const inputs = inputsFor(ui.state, choice, installed, !task);
+  const submit = (value: FormValues): Promise<void> => {
+    const entered = Object.fromEntries(inputs.map(({ name }) => [name, value(name)]));
+    return launch(ui, { ...choice, agent: '', ...entered }, task);
+  };
+  const note = task ? task.title : `${plural(readyTasks(board).length, 'task')} ready`;
+  openForm(ui, { title: task ? `Start task ${task.id}` : 'Start a team', note, verb: 'start', inputs, submit, error });
+}
+
+export async function offerTeam(ui: Ui): Promise<void> {
+  const { demo } = ui.state;
+  if (!demo) return offer(ui, undefined);
+  await inBackground(ui, 'Starting', demo.startTeam());
+  ui.say('The scripted agents are back. On your own board, T lets you choose real ones.');
+}
+
+/** Stopping an agent makes its task a draft, so starting it takes that back. */
+async function handToAgents(ui: Ui, { id, isDraft, assignee }: TaskSummary): Promise<void> {
+  if (!isDraft && assignee === 'ai') return;
+  await change(ui, async ({ operations, session, record }) => {
+    record(...(await operations.editTasks(session, [id], { isDraft: false, assignee: 'ai' })));
+    return `Task ${id} is open to agents.`;
+  });
+}
+
+function obstacleTo(task: TaskSummary, { board, team }: State): string | undefined {
+  const blockers = blockedBy(task, board);
+  if (!isOpen(task) || task.submittedAt) return 'is finished. Press b to send it back';
+  if (task.agentStatus === 'pending') return 'waits for your answer. Press a';
+  if (agentOn(team, task.id) || team.runners.some(({ onlyTaskId }) => onlyTaskId === task.id)) return 'has an agent';
+  if (isHeld(task)) return `is held by ${task.claimedBy ?? 'an agent'}. Press r to release it`;
+  if (task.branch && team.records.get(task.id)?.startedBy !== 'runner') return 'was started by hand, or elsewhere';
+  return blockers.length > 0 ? `waits for ${blockers.join(', ')}` : undefined;
+}
+
+export async function startTask(ui: Ui): Promise<void> {
+  const task = selectedTask(ui.state);
+  if (!task) return;
+  const obstacle = obstacleTo(task, ui.state);
+  if (obstacle) return ui.say(`Task ${task.id} ${obstacle}.`, 'muted');
+  const hasRoom = teamsOf(ui.state).some(({ agents, jobs, isPaused }) => !isPaused && agents.length < (jobs ?? 0));
+  // A team with room takes it as soon as it may.
+  if (hasRoom && (task.isDraft || task.assignee !== 'ai')) return handToAgents(ui, task);
+  if (!ui.state.demo) return offer(ui, task);
+  await handToAgents(ui, task);
+  ui.say('Here the scripted agents choose. On your own board, R starts a real one on this task.', 'muted');
+}

@@ -1,0 +1,57 @@
+import type { ReactElement } from 'react';
+import type { DigestSection } from '../../../model/digest.ts';
+import { digestSections } from '../../../model/digest.ts';
+import { widthOf } from '../../../text/width.ts';
+import { ListPanel } from '../../components/list-panel.tsx';
+import { panelTitle } from '../../components/panel.tsx';
+import { ago, quiet } from '../../content/badges.ts';
+import { sectionHeading } from '../../content/task-page.ts';
+import { paneFocus } from '../../state/focus.ts';
+import { inside, isNarrow } from '../../state/layout.ts';
+import type { ViewProps } from '../../state/view.ts';
+import { bold, gap, join, type Line, muted, pad, type Span, span } from '../../text/line.ts';
+import { DIGEST_LIST, type DigestItem, digestState } from './state.ts';
+
+const MARKS: Record<DigestSection['key'], Span> = {
+  waiting: span('▲', 'attention'),
+  failed: span('✗', 'danger'),
+  landed: span('✓', 'good'),
+  finished: span('✓', 'good'),
+};
+/** The titles of the first rows decide the width of the column. */
+const MEASURED_ROWS = 100;
+
+export function DigestView({ state, area }: ViewProps): ReactElement {
+  const { digest, absence } = digestState.of(state);
+  const { width, height } = inside(area);
+  const measured = DIGEST_LIST.items(state).slice(0, MEASURED_ROWS);
+  const ids = Math.max(0, ...measured.map(({ taskId }) => String(taskId).length));
+  const titles = Math.min(Math.floor(width * 0.45), Math.max(0, ...measured.map(({ title }) => widthOf(title))));
+  const lines = ({ section, taskId, title, note }: DigestItem, isSelected: boolean): Line[] => {
+    const start = [MARKS[section.key], muted(` ${String(taskId).padStart(ids)} `)];
+    const name = [span(title, { bold: isSelected })];
+    return [isNarrow(area) ? [...start, ...name] : [...start, ...pad(name, titles), gap(2), muted(note.slice(0, 400))]];
+  };
+  const counts = (digest ? digestSections(digest) : []).map(({ key, rows }) => [span(`${rows.length} ${key}`)]);
+  const summary = join([...counts, quiet(digest ? `since ${ago(digest.since, state.now)}` : '')]);
+  const lead = ({ section }: DigestItem, previous: DigestItem | undefined): Line[] => {
+    if (previous?.section === section) return [];
+    const above = height < 14 ? [] : previous ? [[]] : [summary, []];
+    return [...above, sectionHeading(section.heading, width, String(section.rows.length))];
+  };
+  const name = absence ? 'While you were away' : 'The last 24 hours';
+  const cost = digest?.costUsd ?? null;
+  return (
+    <ListPanel
+      state={state}
+      list={DIGEST_LIST}
+      area={area}
+      name={name}
+      title={panelTitle(name, paneFocus(state).list === DIGEST_LIST)}
+      aside={cost === null ? [] : [bold(`$${cost.toFixed(2)}`)]}
+      empty="Nothing has landed, finished or failed, and nothing waits for you."
+      lead={lead}
+      lines={lines}
+    />
+  );
+}
