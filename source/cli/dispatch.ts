@@ -27,7 +27,7 @@ async function runWithoutCommand(catalog: Catalog, argv: string[], words: string
   if (words[0] === 'help' || argv.includes('--help') || argv.includes('-h')) {
     const topic = words[0] === 'help' ? words.slice(1) : words;
     if (topic.length > 0) return helpPages(topic, entries);
-    return helpReply(await (await import('./help.ts')).overview(catalog.groups));
+    return helpReply(await (await import('./help.ts')).overview(catalog));
   }
   const parsed = parseCommandLine(
     WITHOUT_COMMAND,

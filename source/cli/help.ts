@@ -1,5 +1,5 @@
 import { description } from '../../package.json';
-import { entriesOf, type Group, loadAll } from './catalog.ts';
+import { type Catalog, type Entry, entriesOf, type Group, loadAll } from './catalog.ts';
 import type { Flag, NamedCommand } from './command.ts';
 import { GLOBAL_FLAGS } from './global-flags.ts';
 
@@ -51,12 +51,14 @@ export function commandHelp(command: NamedCommand): string {
     .join('\n\n');
 }
 
-async function groupHelp(group: Group): Promise<string> {
-  const rows = (await loadAll(entriesOf([group]))).map(({ name, summary }): [string, string] => [name, summary]);
-  return `${group.title}\n${definitions(rows, 15)}`;
+async function listing(title: string, entries: Entry[]): Promise<string> {
+  const rows = (await loadAll(entries)).map(({ name, summary }): [string, string] => [name, summary]);
+  return `${title}\n${definitions(rows, 15)}`;
 }
 
-export async function overview(groups: Group[]): Promise<string> {
+export async function overview({ groups, everyday }: Catalog): Promise<string> {
+  const first = everyday.flatMap((wanted) => entriesOf(groups).filter(({ name }) => name === wanted));
+  const restOf = (group: Group): Entry[] => entriesOf([group]).filter(({ name }) => !everyday.includes(name));
   return [
     wrap(description, WIDTH).join('\n'),
     `Usage\n${definitions([
@@ -64,7 +66,8 @@ export async function overview(groups: Group[]): Promise<string> {
       ['agboard COMMAND [flags]', 'Run a command; add --help for its page'],
       ['agboard --version', 'Print the version'],
     ])}`,
-    ...(await Promise.all(groups.map(groupHelp))),
+    await listing('Every day', first),
+    ...(await Promise.all(groups.map((group) => listing(group.title, restOf(group))))),
     `Flags for every command\n${flagList(GLOBAL_FLAGS)}`,
     'Example\n  agboard init\n  agboard add "Validate coupon codes" --ac "An expired code is refused"',
   ].join('\n\n');

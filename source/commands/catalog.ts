@@ -1,6 +1,9 @@
 // Every command, in the order of `agboard --help`. Dispatch, help, completion and the reference page follow from it.
 import type { Catalog, Group } from '../cli/catalog.ts';
 
+/** `--help` lists these first. */
+const everyday = ['init', 'add', 'import', 'ls', 'show', 'mv', 'setup', 'run', 'diff', 'land', 'demo'];
+
 const groups: Group[] = [
   {
     title: 'Tasks',
@@ -50,21 +53,37 @@ const groups: Group[] = [
     },
   },
   {
+    title: 'Running agents',
+    commands: {
+      run: async () => (await import('./running/run.ts')).command,
+      prompt: async () => (await import('./running/prompt.ts')).command,
+      mcp: async () => (await import('./running/mcp.ts')).command,
+    },
+  },
+  {
+    title: 'A team of agents',
+    commands: {
+      start: async () => (await import('./team/start.ts')).command,
+      diff: async () => (await import('./team/diff.ts')).command,
+      check: async () => (await import('./team/check.ts')).command,
+      land: async () => (await import('./team/land.ts')).command,
+      discard: async () => (await import('./team/discard.ts')).command,
+      agents: async () => (await import('./team/agents.ts')).command,
+      logs: async () => (await import('./team/logs.ts')).command,
+      digest: async () => (await import('./team/digest.ts')).command,
+      allow: async () => (await import('./team/permissions.ts')).allow,
+      deny: async () => (await import('./team/permissions.ts')).deny,
+      takeover: async () => (await import('./team/takeover.ts')).command,
+      stop: async () => (await import('./team/stop.ts')).command,
+      trust: async () => (await import('./team/trust.ts')).command,
+    },
+  },
+  {
     title: 'Import and reports',
     commands: {
       import: async () => (await import('./exchange/import.ts')).command,
       export: async () => (await import('./exchange/export.ts')).command,
       stats: async () => (await import('./exchange/stats.ts')).command,
-    },
-  },
-  {
-    title: 'Demo and preferences',
-    commands: {
-      demo: async () => (await import('./demo-and-config/demo.ts')).command,
-      'config get': async () => (await import('./demo-and-config/config.ts')).get,
-      'config set': async () => (await import('./demo-and-config/config.ts')).set,
-      'config reset': async () => (await import('./demo-and-config/config.ts')).reset,
-      config: async () => (await import('./demo-and-config/config.ts')).list,
     },
   },
   {
@@ -92,29 +111,13 @@ const groups: Group[] = [
     },
   },
   {
-    title: 'Running agents',
+    title: 'Demo and preferences',
     commands: {
-      run: async () => (await import('./running/run.ts')).command,
-      prompt: async () => (await import('./running/prompt.ts')).command,
-      mcp: async () => (await import('./running/mcp.ts')).command,
-    },
-  },
-  {
-    title: 'A team of agents',
-    commands: {
-      start: async () => (await import('./team/start.ts')).command,
-      diff: async () => (await import('./team/diff.ts')).command,
-      check: async () => (await import('./team/check.ts')).command,
-      land: async () => (await import('./team/land.ts')).command,
-      discard: async () => (await import('./team/discard.ts')).command,
-      agents: async () => (await import('./team/agents.ts')).command,
-      logs: async () => (await import('./team/logs.ts')).command,
-      digest: async () => (await import('./team/digest.ts')).command,
-      allow: async () => (await import('./team/permissions.ts')).allow,
-      deny: async () => (await import('./team/permissions.ts')).deny,
-      takeover: async () => (await import('./team/takeover.ts')).command,
-      stop: async () => (await import('./team/stop.ts')).command,
-      trust: async () => (await import('./team/trust.ts')).command,
+      demo: async () => (await import('./demo-and-config/demo.ts')).command,
+      'config get': async () => (await import('./demo-and-config/config.ts')).get,
+      'config set': async () => (await import('./demo-and-config/config.ts')).set,
+      'config reset': async () => (await import('./demo-and-config/config.ts')).reset,
+      config: async () => (await import('./demo-and-config/config.ts')).list,
     },
   },
   {
@@ -126,4 +129,8 @@ const groups: Group[] = [
   },
 ];
 
-export const CATALOG: Catalog = { groups, withoutCommand: async (call) => (await import('./board.ts')).run(call) };
+export const CATALOG: Catalog = {
+  groups,
+  everyday,
+  withoutCommand: async (call) => (await import('./board.ts')).run(call),
+};

@@ -46,6 +46,14 @@ test.each([
   ],
   [['config', 'set', 'm'], ['mouse']],
   [
+    ['project', 'unset', ''],
+    ['check', 'review'],
+  ],
+  [['run', '--agent', 'g'], ['gemini']],
+  [['run', '--land', 'p'], ['pr']],
+  [['import', '--from', 'k'], ['kiro']],
+  [['land', '1', '12'], ['12']],
+  [
     ['edit', '1', '--no-'],
     ['--no-draft', '--no-review'],
   ],

@@ -16,8 +16,9 @@ test.each(COMMANDS.map((command) => [command.name, command]))(
   },
 );
 
-test('--help lists every command', async () => {
+test('--help lists every command, and the everyday ones in its first screen', async () => {
   const overview = await emptyProject().text('--help');
+  expect(overview.split('\n').slice(0, 24).join('\n')).toMatch(/^ {2}init .*^ {2}run .*^ {2}land /ms);
   for (const { name } of COMMANDS) expect(overview).toMatch(new RegExp(`^  ${name}\\s`, 'm'));
 });
 
@@ -42,7 +43,8 @@ test.each(TASK_COMMANDS.map(({ name, examples }) => [name, examples]))(
     const task = { taskStatus: 'doing', acceptance: conditions(false, false, false), ...STARTING_POINTS[name] };
     const project = writeTasks(boardProject(), { 1: task, 2: {}, 3: {} });
     writeFile(path.join(project.folder, 'screenshot.png'), 'pixels');
-    const script = ['agboard() { "$NODE" "$COMMAND" "$@"; }', ...examples].join('\n');
+    const between = name === 'send-back' ? '\nagboard ac check 1 1 2 3 4\n' : '\n';
+    const script = `agboard() { "$NODE" "$COMMAND" "$@"; }\n${examples.join(between)}`;
     const env = { ...project.env, NODE: process.execPath, COMMAND, AGBOARD_ACTOR: 'human' };
     const result = await execa('sh', ['-ec', script], { cwd: project.folder, env, stdin: 'ignore', reject: false });
     expect(result).toMatchObject({ exitCode: 0, stderr: '' });

@@ -6,13 +6,9 @@ import { afterAll, vi } from 'vitest';
 
 const inherited = { ...process.env };
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'agboard-test-')));
-for (const name of Object.keys(process.env)) {
-  if (
-    /^(AGBOARD_|CLAUDE|CODEX|GEMINI|OPENCODE|COPILOT|GIT_|GH_|GITHUB_|XDG_|NO_COLOR|FORCE_COLOR|VISUAL|EDITOR|NODE_EXTRA_CA_CERTS)/.test(name)
-  ) {
-    delete process.env[name];
-  }
-}
+const SETTINGS =
+  /^(AGBOARD_|CLAUDE|CODEX|GEMINI|OPENCODE|COPILOT|GIT_|GH_|GITHUB_|XDG_|NO_COLOR|FORCE_COLOR|VISUAL|EDITOR|NODE_EXTRA_CA_CERTS)/;
+for (const name of Object.keys(process.env)) if (SETTINGS.test(name)) delete process.env[name];
 Object.assign(process.env, {
   TEST_SCRATCH: scratch,
   TZ: 'UTC',

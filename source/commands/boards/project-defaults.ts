@@ -1,10 +1,10 @@
 import { type Call, readValue } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import { parseBoolean } from '../../model/spelling.ts';
 import type { ProjectDefaults } from '../../operations/trust/project-defaults.ts';
 import { safeLine } from '../../text/escape.ts';
 
 const KEYS = ['check', 'setup', 'review'] as const;
-const SWITCHES: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
 
 const keyOf = (call: Call): (typeof KEYS)[number] =>
   readValue(call.arg(0), (text) => KEYS.find((key) => key === text.toLowerCase()), 'key', 'check, setup or review');
@@ -27,7 +27,7 @@ const shared: Pick<Command, 'output' | 'schema'> = {
 };
 
 export const set: Command = {
-  args: 'KEY VALUE',
+  args: 'check|setup|review VALUE',
   summary: "Set the project's check, setup or review (people only)",
   details:
     'check and setup are shell commands, for `run --jobs`, `start`, `check` and `land`. review, true or false, is the default for new tasks. They are kept in BOARD.md.',
@@ -35,16 +35,13 @@ export const set: Command = {
   ...shared,
   run(call) {
     const key = keyOf(call);
-    const value =
-      key === 'review'
-        ? readValue(call.arg(1), (text) => SWITCHES[text.toLowerCase()], 'value', 'true or false')
-        : call.arg(1);
+    const value = key === 'review' ? readValue(call.arg(1), parseBoolean, 'value', 'true or false') : call.arg(1);
     return change(call, { [key]: value });
   },
 };
 
 export const unset: Command = {
-  args: 'KEY',
+  args: 'check|setup|review',
   summary: 'Remove one of those defaults (people only)',
   examples: ['agboard project unset setup'],
   ...shared,

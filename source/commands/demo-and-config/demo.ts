@@ -6,7 +6,7 @@ import type { ExampleCopy } from '../../operations/boards/example.ts';
 import type { ScriptedTeam } from './demo-team.ts';
 
 export const command: Command = {
-  summary: 'Steer three scripted agents on an example project, and land their work',
+  summary: 'Steer three scripted agents on an example project',
   details:
     'It needs git, and no account or network. The project is a temporary copy, removed at the end. Without a terminal, the same story is played once as text.',
   examples: ['agboard demo'],
@@ -17,7 +17,7 @@ export const command: Command = {
 
 const OPENING = 'Three scripted agents work on a throwaway copy of the example project. Their costs are made up.\n';
 const CLOSING = 'In a terminal, `agboard demo` shows this on the live board, and you are the person.';
-const FAREWELL = 'The demo board is removed. To make your own, run `agboard` in a project, and press T for a team.';
+const FAREWELL = 'The demo board is removed.\nTo make your own, run `agboard` in a project, and press T for a team.';
 /** The one that asks a question. */
 const STORY_TASK = 15;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
