@@ -136,6 +136,7 @@ export class Scheduler {
     this.board ??= await readBoard(root);
     for await (const taken of this.queue.available(this.board)) {
       this.run.jobs.add(taken.job);
+      this.publish();
       const running = this.runJob(taken).finally(() => this.running.delete(running));
       this.running.add(running);
       if (!this.hasRoom()) break;

@@ -122,6 +122,11 @@ export function openTerminal(file, args, { cwd, env = {}, columns = 80, rows = 2
         check();
       });
     },
+    /** Types, and waits for what should follow. */
+    press(keys, wanted) {
+      child.write(keys);
+      return terminal.waitFor(wanted);
+    },
     close() {
       if (!hasExited) child.kill('SIGKILL');
     },

@@ -1,18 +1,15 @@
 // The built board in a real pseudo-terminal, beside a real runner.
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { moveTask } from '../../source/operations/tasks/lanes.ts';
 import { standIns } from '../clients/stand-ins/install.ts';
-import { COMMAND, PERSON, writeFile } from '../helpers/project.ts';
+import { open, read } from '../helpers/open-board.ts';
+import { PERSON, writeFile } from '../helpers/project.ts';
 import { teamProject, until } from '../helpers/team.ts';
-import { KEYS, openTerminal } from '../helpers/terminal.mjs';
+import { KEYS } from '../helpers/terminal.mjs';
 
 const { enter, escape: esc } = KEYS;
-
-/** The board refuses to settle what has only just come up, so a test reads for as long as a quick person. */
-const read = (milliseconds = 600) => sleep(milliseconds);
 
 async function submit(team, id, changes) {
   const worktree = await team.start(id, changes);
@@ -20,23 +17,7 @@ async function submit(team, id, changes) {
   return worktree;
 }
 
-async function open(team, { env, ...options } = {}) {
-  const terminal = openTerminal(process.execPath, [COMMAND], {
-    cwd: team.folder,
-    env: { ...team.env, ...env },
-    ...options,
-  });
-  onTestFinished(terminal.close);
-  await terminal.waitFor('? keys');
-  /** Types, and waits for what should follow. */
-  const press = (keys, wanted) => {
-    terminal.type(keys);
-    return terminal.waitFor(wanted);
-  };
-  return Object.assign(terminal, { press });
-}
-
-test('allow a command, answer a question, comment on two lines, send back, see only the new changes, and land', async () => {
+test('start a team, allow a command, answer a question, comment on two lines, send back, see only the new changes, and land', async () => {
   const team = await teamProject([{ title: 'Add the totals' }], { files: { 'cart.txt': 'item\n'.repeat(40) } });
   const options = ['Cents', 'Euros'].map((label) => ({ label, description: '' }));
   const finish = { shell: 'agboard mv 1 done' };
@@ -45,8 +26,9 @@ test('allow a command, answer a question, comment on two lines, send back, see o
     [{ shell: 'echo total >> cart.txt' }, finish],
     [{ shell: "printf 'net\\nvat\\ngross\\n' > totals.txt" }, { shell: 'agboard ac check 1 1' }],
   ]);
-  team.run(['run', '--jobs', 1, '--agent', 'claude', '--check', 'test -f totals.txt'], { env: agent.env });
-  const board = await open(team);
+  const board = await open(team, { env: agent.env });
+  await board.press('T', 'Start a team');
+  await board.press(`\t\t\ttest -f totals.txt${enter}`, 'The team has started');
   const allow = async (command) => {
     await board.waitFor((screen) => screen.includes('asks to use Bash') && screen.includes(command));
     await read();

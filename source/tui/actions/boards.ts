@@ -17,7 +17,7 @@ import { plural } from '../../text/numbers.ts';
 import { openMenu } from '../dialogs/actions.ts';
 import type { MenuItem } from '../dialogs/state.ts';
 import { startJob } from '../jobs/background.ts';
-import { watchTeam } from '../jobs/watch-team.ts';
+import { lookAtNewSubmissions, watchTeam } from '../jobs/watch-team.ts';
 import { viewOf } from '../state/focus.ts';
 import { initialState } from '../state/state.ts';
 import { describeError, type Ui } from '../state/ui.ts';
@@ -56,9 +56,10 @@ function showOutage(ui: Ui, error: unknown): void {
   checkForLosses(ui);
 }
 
-function catchUp(ui: Ui): void {
+async function catchUp(ui: Ui): Promise<void> {
   const board = ui.latestBoard;
   if (!board) return;
+  await lookAtNewSubmissions(ui, board);
   ui.update({ outage: undefined });
   showBoard(ui, board);
   checkBranch(ui);

@@ -105,7 +105,7 @@ export function comment(ui: Ui, tasks: Array<{ id: number }> = targetTasks(ui.st
       return `Commented on ${nameTasks(tasks)}.`;
     });
   const inputs = [textInput('note', 'text', 'Comment', '', 'Ctrl-J starts a new line')];
-  openForm(ui, { title: `Comment on ${nameTasks(tasks)}`, inputs, submit });
+  openForm(ui, { title: `Comment on ${nameTasks(tasks)}`, verb: 'send', inputs, submit });
 }
 
 /** What the review screen adds: the work that it shows, its comments, and what to do afterwards. */
@@ -135,6 +135,7 @@ export async function sendBack(ui: Ui, key: string, reviewed?: Reviewed): Promis
       : 'What is missing? It becomes a condition.';
   openForm(ui, {
     title: `Send ${nameTasks(tasks)} back`,
+    verb: 'send',
     inputs: [textInput('note', 'text', 'Reason', '', placeholder)],
     submit,
   });

@@ -57,7 +57,7 @@ function closeForm(ui: Ui, form: Form): void {
   const forget = (): void => void ui.drafts.delete(form.title);
   const resume = (): void => ui.update({ dialog: form });
   const changed = changedInputs(form).map(({ label }) => label);
-  if (changed.length === 0 || form.verb) forget();
+  if (changed.length === 0 || form.verb === 'start') forget();
   else if (!form.isEdit) ui.say('What you typed is kept for when you open it again.', 'muted');
   else {
     const items = [

@@ -17,13 +17,14 @@ import {
 } from './actions.ts';
 
 const isOnChoice = (state: State): boolean => focusedInput(state)?.kind === 'choice';
-const isStarting = ({ dialog }: State): boolean => dialog?.kind === 'form' && dialog.verb === 'start';
+const verbOf = ({ dialog }: State): string | undefined => (dialog?.kind === 'form' ? dialog.verb : undefined);
 const hasFields = ({ dialog }: State): boolean => dialog?.kind === 'form' && dialog.inputs.length > 1;
 
 // biome-ignore format: a table reads best with one row to a line
 export const DIALOG_KEYS: KeyGroup = { title: 'Forms and dialogs', bindings: [
   bind('enter', [FORM], 'In conditions, a description or a plan: a new line', breakLine, { when: enterBreaksLine, hint: [2, '⏎', 'new line'] }),
-  bind('enter', [FORM], 'In the form of a team: start it', submitForm, { when: isStarting, hint: [1, '⏎', 'start'] }),
+  bind('enter', [FORM], 'In the form of a team: start it', submitForm, { when: (state) => verbOf(state) === 'start', hint: [1, '⏎', 'start'] }),
+  bind('enter', [FORM], 'In a comment or a reason: send it', submitForm, { when: (state) => verbOf(state) === 'send', hint: [1, '⏎', 'send'] }),
   bind('enter', [FORM], 'Anywhere else, or on an empty condition: save', submitForm, { hint: [1, '⏎', 'save', (state) => !enterBreaksLine(state)] }),
   bind('ctrl+s', [FORM], 'Save from any field', submitForm, { hint: [1, '^S', 'save', enterBreaksLine] }),
   bind('tab shift+tab up down', [FORM], 'Go to another field', stepForm, { shown: 'Tab ↑ ↓', hint: [3, 'tab', 'next field', hasFields] }),

@@ -24,8 +24,8 @@ export type Form = {
   title: string;
   /** At the right end of the top border. */
   note?: string;
-  /** What Enter does, if that is not to save. Such a form holds choices, and no text that is worth keeping. */
-  verb?: 'start';
+  /** What Enter does, if that is not to save. A form that starts something holds no text that is worth keeping. */
+  verb?: 'start' | 'send';
   inputs: FormInput[];
   focus: number;
   /** `changed` names inputs. If it throws, the form stays open and shows why. */

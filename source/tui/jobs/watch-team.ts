@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Board } from '../../model/board.ts';
+import type { TaskSummary } from '../../model/summary.ts';
 import { needsApproval } from '../../model/trust.ts';
 import type { WorkChanges } from '../../operations/review/work-status.ts';
 import { loadOperations } from '../actions/changes.ts';
@@ -27,6 +28,23 @@ async function repeat(ui: Ui, signal: AbortSignal, step: Step): Promise<void> {
   }
 }
 
+/** The runners are read first, so that work which one has just let go is never shown with its old results. */
+async function readWork(board: Board): Promise<Pick<Team, 'runners' | 'records'>> {
+  const { listRunners, unlandedRecords } = await loadOperations();
+  return { runners: listRunners(board.root), records: unlandedRecords(board) };
+}
+
+async function showWork(ui: Ui, board: Board): Promise<void> {
+  showTeam(ui, await readWork(board).catch(() => ({})));
+}
+
+/** A quick agent can submit between two looks, and its work must not seem to wait for review while it is checked. */
+export async function lookAtNewSubmissions(ui: Ui, board: Board): Promise<void> {
+  const isNew = ({ id, branch, submittedAt }: TaskSummary): boolean =>
+    Boolean(branch && submittedAt) && ui.state.board.tasks.get(id)?.submittedAt !== submittedAt;
+  if ([...board.open.values()].some(isNew)) await showWork(ui, board);
+}
+
 export async function watchTeam(ui: Ui, signal: AbortSignal): Promise<void> {
   const operations = await loadOperations();
   const show = async <Key extends keyof Team>(key: Key, value: Team[Key]): Promise<void> => {
@@ -36,10 +54,9 @@ export async function watchTeam(ui: Ui, signal: AbortSignal): Promise<void> {
 
   let commandsRead = { board: undefined as Board | undefined, at: 0 };
   repeat(ui, signal, async (board) => {
-    // The records come first, so that work which a runner has just let go is never shown with its old results.
-    const runners = operations.listRunners(board.root);
-    await show('records', operations.unlandedRecords(board));
-    await show('runners', runners);
+    const { runners, records } = ui.state.team;
+    if (!isDeepStrictEqual(await readWork(board), { runners, records }))
+      await ui.run(() => (signal.aborted ? undefined : showWork(ui, ui.state.board)));
     if (commandsRead.board === board && Date.now() - commandsRead.at < COMMANDS_MILLISECONDS) return;
     commandsRead = { board, at: Date.now() };
     await show('commands', operations.boardCommands(board).filter(needsApproval));

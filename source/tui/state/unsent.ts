@@ -5,7 +5,7 @@ import type { Ui } from './ui.ts';
 /** All that was typed on this board and is in no file: in forms, open or closed, and in the views. */
 export function unsentFields({ drafts, restored, state }: Ui): Unsent[] {
   const inForms = [...drafts.values()]
-    .filter(({ verb }) => !verb)
+    .filter(({ verb }) => verb !== 'start')
     .flatMap((form) =>
       changedInputs(form).map((input) => ({
         place: form.inputs.length > 1 ? `${form.title}, ${input.label.toLowerCase()}` : form.title,

@@ -62,7 +62,7 @@ export async function decidePermission(ui: Ui, key: string): Promise<void> {
     const inputs = [textInput('note', 'text', 'Reason', '', 'What should the agent do instead?')];
     const submit = (value: FormValues): Promise<void> =>
       answerPermission(ui, item, { isAllowed: false, reason: value('text').trim() || undefined });
-    openForm(ui, { title: `Deny task ${item.agent.taskId}’s request`, inputs, submit });
+    openForm(ui, { title: `Deny task ${item.agent.taskId}’s request`, verb: 'send', inputs, submit });
   } else if (key === 'n' || !hasUnreadPart(ui)) {
     await answerPermission(ui, item, { isAllowed: key !== 'n', isAlways: key === 'Y' });
   }

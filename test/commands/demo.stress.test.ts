@@ -1,0 +1,35 @@
+import path from 'node:path';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { demoProject } from '../helpers/demo.ts';
+import { tourDemo } from '../helpers/demo-tour.mjs';
+
+const SLOW = { timeout: 180_000 };
+
+test('without a terminal the story is played as text', SLOW, async () => {
+  const { run, expectNoTrace } = demoProject();
+  const { stdout, stderr, exitCode } = await run();
+  expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
+  expect(stdout).toMatch(/scripted.*Asks: .*agboard answer 15 best.*agboard land 15.*agboard digest/s);
+  expect(stdout).toMatch(/agboard allow 27.*agboard send-back 27.*agboard land 27/s);
+  await expectNoTrace();
+});
+
+test('--json gives the task that the real commands left', SLOW, async () => {
+  const { task } = JSON.parse((await demoProject().run('--json')).stdout);
+  expect(task).toMatchObject({ taskStatus: 'done', requestAnswers: [{ choiceId: 'best' }] });
+  expect(task.history.find(({ kind }) => kind === 'claim')).toMatchObject({ actor: 'ai', by: 'scripted-15' });
+});
+
+test('on the board, the person steers three agents to three landed commits', SLOW, async () => {
+  const { open, copies, expectNoTrace } = demoProject();
+  const terminal = open();
+  await tourDemo(terminal);
+  const inShop = execa({ cwd: path.join(copies()[0], 'shop') });
+  expect((await inShop`git rev-list --count main`).stdout).toBe('4');
+  expect((await inShop`git show main:src/cart.js`).stdout).not.toContain('console.log');
+  expect((await inShop`${process.execPath} --test`).stdout).toMatch(/pass 7/);
+  terminal.type('q');
+  expect((await terminal.exited).exitCode).toBe(0);
+  await expectNoTrace();
+});
