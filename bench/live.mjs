@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openTerminal } from '../test/helpers/terminal.mjs';
+import { keyToFrame, openBuiltBoard } from './board.mjs';
 import { generateBoard, taskText } from './generate.mjs';
 import {
   againstBareNode,
@@ -13,7 +13,6 @@ import {
   judged,
   median,
   newFolder,
-  percentile,
   printHead,
   printRow,
   time,
@@ -38,13 +37,7 @@ async function indexedBoard(size) {
 }
 
 async function openBoard(cwd) {
-  const cleared = Object.entries(ENVIRONMENT).map(([name, value]) => `${name}=${value}`);
-  const terminal = openTerminal('/usr/bin/env', ['-i', 'TERM=xterm-256color', ...cleared, process.execPath, COMMAND], {
-    cwd,
-    columns: 120,
-    rows: 40,
-    background: '#000000',
-  });
+  const terminal = openBuiltBoard(cwd);
   await terminal.waitFor('Handle');
   return terminal;
 }
@@ -98,13 +91,7 @@ async function benchFirstFrame(cwd, size, rounds) {
 async function benchOpenBoard(cwd) {
   const terminal = await openBoard(cwd);
   await sleep(SETTLE_MS);
-  const keys = await repeat(300, async (run) => {
-    await sleep(15);
-    const screen = terminal.screen();
-    terminal.type(run < 150 ? 'j' : 'k');
-    return elapsed(() => terminal.waitFor((now) => now !== screen));
-  });
-  printRow('Key to frame, 95th percentile, ms', judged(percentile(keys, 0.95), 33));
+  printRow('Key to frame, 95th percentile, ms', await keyToFrame(terminal, 300, (run) => [run < 150 ? 'j' : 'k']));
   terminal.type('g');
   const commands = await repeat(11, (run) =>
     afterCommand(cwd, ['edit', CARD, '--title', `Command ${run}.`], terminal.waitFor(`Command ${run}.`)),

@@ -1,7 +1,9 @@
-// npm run bench -- [--only commands,scaling,live,memory,review,team,sync] [--sizes 100,1000] [--rounds 21] [--backlog PATH]
+// npm run bench -- [--only commands,scaling,live,memory,review,team,agents,sync] [--sizes 100,1000] [--rounds 21] [--backlog PATH]
+
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { benchAgents } from './agents.mjs';
 import { benchCommands } from './commands.mjs';
 import { benchLive, benchMemory } from './live.mjs';
 import { bareNode, median } from './measure.mjs';
@@ -17,6 +19,7 @@ const PARTS = {
   memory: benchMemory,
   review: benchReview,
   team: benchTeam,
+  agents: benchAgents,
   sync: benchSync,
 };
 

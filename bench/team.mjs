@@ -2,29 +2,20 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { COMMAND, ENVIRONMENT, judged, newFolder, printHead, printRow, time, usageOf } from './measure.mjs';
+import { COMMAND, judged, printHead, printRow, usageOf } from './measure.mjs';
+import { committedBoard } from './repository.mjs';
 
 const [JOBS, TASKS, SLEEP_SECONDS] = [8, 24, 7];
 const AGENT = `sleep ${SLEEP_SECONDS}; echo done > "file-$AGBOARD_TASK"; "$0" "$1" mv "$AGBOARD_TASK" done`;
 
 export async function benchTeam() {
-  const options = { cwd: newFolder(), env: { ...ENVIRONMENT, PATH: process.env.PATH } };
-  const git = (...args) => String(time('git', args, options).stdout);
-  const agboard = (...args) => time(process.execPath, [COMMAND, ...args], options);
-  git('init', '-q');
-  git('config', 'user.name', 'Bench');
-  git('config', 'user.email', 'bench@example.invalid');
-  agboard('init');
-  for (let id = 1; id <= TASKS; id++) agboard('add', `Task ${id}`);
-  git('add', '--all');
-  git('commit', '-qm', 'Begin');
-
+  const { cwd, env, git } = committedBoard(TASKS);
   const flags = ['--jobs', JOBS, '--land', 'auto', '--check', 'true', '--idle-timeout', 1].map(String);
   const start = performance.now();
   const runner = spawn(
     process.execPath,
     [COMMAND, 'run', ...flags, '--', 'sh', '-c', AGENT, process.execPath, COMMAND],
-    options,
+    { cwd, env },
   );
   const exited = once(runner, 'exit');
   let last;

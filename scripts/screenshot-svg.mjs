@@ -43,7 +43,8 @@ function readCell(cell, theme) {
   return { text: cell.getChars() || ' ', color, background, style: style.join('') };
 }
 
-export function terminalToSvg(emulator, theme) {
+/** What is on the screen now, as SVG elements. */
+export function drawScreen(emulator, theme) {
   const [fills, strokes, texts] = [new Map(), new Map(), []];
   const draw = (paths, color, shape) => paths.set(color, (paths.get(color) ?? '') + shape);
   const box = (x, y, width, height) => `M${x} ${y}h${width}v${height}h-${width}z`;
@@ -69,15 +70,40 @@ export function terminalToSvg(emulator, theme) {
       }
     }
   }
-  const [width, height] = [emulator.cols * WIDTH + 2 * MARGIN, emulator.rows * HEIGHT + 2 * MARGIN];
+  return [
+    ...[...shades, ...fills].map(([color, path]) => `<path fill="${color}" d="${path}"/>`),
+    ...[...strokes].map(([color, path]) => `<path fill="none" stroke="${color}" d="${path}"/>`),
+    ...texts.map(({ x, y, style, text }) => `<text x="${x}" y="${y}"${style}>${escapeXml(text)}</text>`),
+  ].join('\n');
+}
+
+export function toSvg(content, { cols, rows }, theme) {
+  const [width, height] = [cols * WIDTH + 2 * MARGIN, rows * HEIGHT + 2 * MARGIN];
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width}" height="${height}" role="img">`,
     '<title>The agboard board in a terminal</title>',
     `<rect width="${width}" height="${height}" rx="10" fill="${theme.background}"/>`,
     `<g transform="translate(${MARGIN} ${MARGIN})" font-family="${FONTS}" font-size="15">`,
-    ...[...shades, ...fills].map(([color, path]) => `<path fill="${color}" d="${path}"/>`),
-    ...[...strokes].map(([color, path]) => `<path fill="none" stroke="${color}" d="${path}"/>`),
-    ...texts.map(({ x, y, style, text }) => `<text x="${x}" y="${y}"${style}>${escapeXml(text)}</text>`),
+    content,
     '</g></svg>\n',
   ].join('\n');
+}
+
+/** Shows each `{screen, caption}` in turn, for ever. Where animation is off, the one at `still` stays. */
+export function toAnimatedSvg(frames, { cols, rows }, theme, { seconds, still }) {
+  const style = [
+    `@keyframes turn{0%{visibility:visible}${(100 / frames.length).toFixed(3)}%,100%{visibility:hidden}}`,
+    `@media (prefers-reduced-motion:no-preference){.frame{animation:turn ${frames.length * seconds}s step-end infinite}}`,
+  ];
+  const groups = frames.map(({ screen, caption }, index) => {
+    const label = `${index + 1}/${frames.length} · ${escapeXml(caption)}`;
+    const delay = (index - frames.length) * seconds;
+    return [
+      `<g class="frame" style="animation-delay:${delay}s" visibility="${index === still ? 'visible' : 'hidden'}">`,
+      screen,
+      `<text x="${(cols * WIDTH) / 2}" y="${(rows + 1.6) * HEIGHT}" text-anchor="middle" font-size="17" font-weight="700" fill="${theme.foreground}">${label}</text>`,
+      '</g>',
+    ].join('\n');
+  });
+  return toSvg([`<style>${style.join('')}</style>`, ...groups].join('\n'), { cols, rows: rows + 2 }, theme);
 }

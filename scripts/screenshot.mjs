@@ -7,7 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { build } from 'rolldown';
 import { openTerminal } from '../test/helpers/terminal.mjs';
-import { THEMES, terminalToSvg } from './screenshot-svg.mjs';
+import { drawScreen, THEMES, toSvg } from './screenshot-svg.mjs';
 
 const root = path.dirname(import.meta.dirname);
 const { values: flags } = parseArgs({
@@ -34,7 +34,7 @@ const terminal = openTerminal(process.execPath, [path.join(root, 'dist/agboard.c
   rows,
   background: theme.background,
   env: {
-    AGBOARD_HOME: path.join(copy.folder, 'home'),
+    AGBOARD_HOME: path.join(copy.scratch, 'home'),
     AGBOARD_BOARD: path.resolve(flags.board ?? copy.root),
     FORCE_COLOR: '3',
   },
@@ -43,7 +43,7 @@ try {
   await terminal.waitFor('Board');
   terminal.type(flags.keys);
   for (let seen = -1; seen < terminal.output.length; await sleep(1000)) seen = terminal.output.length;
-  fs.writeFileSync(flags.out, terminalToSvg(terminal.emulator, theme));
+  fs.writeFileSync(flags.out, toSvg(drawScreen(terminal.emulator, theme), terminal.emulator, theme));
 } finally {
   terminal.close();
   await terminal.exited;
