@@ -53,7 +53,7 @@ export function codeLines(text: string, base: Style, marks: Mark[], width: numbe
   const fill = (): void => void (used < width && row.push({ ...base, ...gap(width - used) }));
   const put = (shown: string, style: Style): void => {
     let piece = '';
-    for (const unit of unbreakable(shown, width)) {
+    for (const unit of used + widthOf(shown) <= width ? [shown] : unbreakable(shown, width)) {
       const size = widthOf(unit);
       if (used + size > width) {
         row.push(span(piece, style));

@@ -53,7 +53,7 @@ export function pairLines(lines: DiffLine[]): void {
   }
 }
 
-export type Sides = [before: DiffLine | undefined, after: DiffLine | undefined];
+export type Sides = [before: DiffLine | undefined, after: DiffLine] | [before: DiffLine, after: undefined];
 
 export function sideBySide(lines: DiffLine[]): Sides[] {
   const rows: Sides[] = [];
@@ -61,7 +61,7 @@ export function sideBySide(lines: DiffLine[]): Sides[] {
   let next = 0;
   // Removed lines wait for the added ones. Those without a partner go out before the next pair.
   const flushUpTo = (partner?: DiffLine): void => {
-    for (; next < waiting.length && waiting[next] !== partner; next++) rows.push([waiting[next], undefined]);
+    for (let line = waiting[next]; line && line !== partner; line = waiting[++next]) rows.push([line, undefined]);
     if (partner) next++;
     else [waiting, next] = [[], 0];
   };

@@ -10,7 +10,7 @@ type Tree = ReturnType<typeof lowlight.highlight>;
 const lowlight = createLowlight();
 
 /** A block ends at the first top-level line after the minimum, where a grammar can start afresh. */
-const BLOCK_LINES = { minimum: 40, maximum: 120 };
+const BLOCK_LINES = { minimum: 20, maximum: 60 };
 /** Grammars can take quadratic time on one line. */
 const MAX_LINE_LENGTH = 500;
 

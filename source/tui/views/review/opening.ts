@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { loadOperations } from '../../actions/changes.ts';
 import { loadSelectedTask } from '../../actions/loading.ts';
 import { showView } from '../../actions/navigation.ts';
@@ -93,7 +94,7 @@ export function loadColours(ui: Ui): void {
   if (!tools || !language) return;
   const use = (): void =>
     reviewState.update(ui, { languages: new Set(reviewState.of(ui.state).languages).add(language.name) });
-  startJob(ui, 'Colouring', () => tools.loadLanguage(language), use);
+  startJob(ui, 'Colouring', () => sleep(1).then(() => tools.loadLanguage(language)), use);
 }
 
 /** Opens the worktree's own file at the cursor. What is saved there becomes part of the work. */

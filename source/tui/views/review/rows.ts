@@ -25,11 +25,9 @@ function codeRows(file: DiffFile, hunk: Hunk, isSideBySide: boolean): Row[] {
   if (!isSideBySide || file.status === 'added' || file.status === 'deleted') {
     return hunk.lines.map((line) => ({ kind: 'code', id: lineId(file, line), file, hunk, line }));
   }
-  return sideBySide(hunk.lines).flatMap((sides): Row[] => {
-    const [before, line = before] = sides;
-    return line
-      ? [{ kind: 'code', id: lineId(file, line), otherId: lineId(file, before ?? line), file, hunk, line, sides }]
-      : [];
+  return sideBySide(hunk.lines).map((sides): Row => {
+    const line = sides[1] === undefined ? sides[0] : sides[1];
+    return { kind: 'code', id: lineId(file, line), otherId: lineId(file, sides[0] ?? line), file, hunk, line, sides };
   });
 }
 
