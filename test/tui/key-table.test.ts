@@ -7,14 +7,14 @@ import { DETAIL, FILTER, FORM, HELP, MENU } from '../../source/tui/state/focus.t
 import { VIEWS } from '../../source/tui/views/index.ts';
 import { REPOSITORY } from '../helpers/project.ts';
 
-const PAGE = path.join(REPOSITORY, 'docs/board.md');
+const PAGE = path.join(REPOSITORY, 'docs/keys.md');
 const KEY_LIST = /(?<=<!-- keys.*-->\n)[\s\S]*(?=<!-- end of keys -->)/;
 
 // After a change to the table, `npx vitest run test/tui/key-table.test.ts --update` rewrites the page.
-test('docs/board.md lists the keys of the table', async () => {
+test('docs/keys.md lists the keys of the table', async () => {
   const sections = keySections(KEY_TABLE).map(({ title, rows }) => {
     const lines = rows.map(({ keys, help }) => `| \`${keys}\` | ${help} |\n`);
-    return `\n### ${title}\n\n| Keys | Action |\n| --- | --- |\n${lines.join('')}`;
+    return `\n## ${title}\n\n| Keys | Action |\n| --- | --- |\n${lines.join('')}`;
   });
   const page = fs.readFileSync(PAGE, 'utf8');
   expect(page).toMatch(KEY_LIST);

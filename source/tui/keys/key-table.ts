@@ -1,4 +1,4 @@
-// The one table behind the handlers, the footer, the help and docs/board.md. The first binding that applies wins,
+// The one table behind the handlers, the footer, the help and docs/keys.md. The first binding that applies wins,
 // and so a view's own keys come before the shared ones.
 
 import { finishGuide, openSwitcher } from '../actions/boards.ts';
