@@ -124,7 +124,7 @@ const boardBridge = {
 const CHUNKS = {
   core: ['cli/dispatch', 'commands/catalog', 'commands/protocol/hook'],
   lists: ['operations/reading/lists', 'model/views'],
-  text: ['commands/display/task-lists', 'store/task-text'],
+  text: ['commands/display/task-lists', 'store/reading/task-text'],
   reindex: ['store/index/rebuild'],
   read: ['store/index/digest', 'operations/reading/show'],
   write: ['operations/tasks/content', 'operations/tasks/lanes', 'operations/tasks/conditions'],

@@ -24,11 +24,14 @@ test.each(PAGES)('the links of %s lead somewhere', (page) => {
 });
 
 test('the files that the architecture page names exist', () => {
-  const named = [...read('docs/architecture.md').matchAll(/`([\w/-]+(?:\.tsx?|\.[cm]js|\/))`/g)].map(([, name]) => name);
+  const named = [...read('docs/architecture.md').matchAll(/`([\w/-]+(?:\.tsx?|\.[cm]js|\/))`/g)].map(
+    ([, name]) => name,
+  );
   const present = ['source', 'scripts', 'test'].flatMap((top) =>
     fs.readdirSync(path.join(REPOSITORY, top), { recursive: true }).map((file) => `/${top}/${file}`),
   );
-  const isPresent = (name) => present.some((file) => (name.endsWith('/') ? file.includes(`/${name}`) : file.endsWith(`/${name}`)));
+  const isPresent = (name) =>
+    present.some((file) => (name.endsWith('/') ? file.includes(`/${name}`) : file.endsWith(`/${name}`)));
   expect(named.length).toBeGreaterThan(50);
   expect(named.filter((name) => !isPresent(name))).toEqual([]);
 });

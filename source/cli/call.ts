@@ -3,7 +3,7 @@ import { resolveActor, withApproval } from '../clients/actor.ts';
 import { BOARD_FOLDER } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
-import { parseTaskId } from '../model/spelling.ts';
+import { parseTaskId } from '../model/requests/spelling.ts';
 import { locateBoard } from '../operations/boards/locate.ts';
 import type { Session } from '../operations/session.ts';
 import { syncIfDue } from '../operations/sync/background.ts';

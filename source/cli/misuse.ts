@@ -1,5 +1,5 @@
 import type { BoardError } from '../model/errors.ts';
-import { parseTaskId } from '../model/spelling.ts';
+import { parseTaskId } from '../model/requests/spelling.ts';
 import { shorten } from '../text/length.ts';
 import { usageError } from './call.ts';
 import type { NamedCommand } from './command.ts';

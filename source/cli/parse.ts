@@ -1,6 +1,6 @@
 // Command line to command, arguments and flags. Values come back exactly as typed.
 import { parseArgs } from 'node:util';
-import { parseParty } from '../model/spelling.ts';
+import { parseParty } from '../model/requests/spelling.ts';
 import type { Command, Flag } from './command.ts';
 import { GLOBAL_FLAGS } from './global-flags.ts';
 

@@ -1,6 +1,6 @@
 // What was meant by a command or a flag that doesn't exist. Agents follow a suggestion, so a wild one is not made.
 
-import { parseTaskId } from '../model/spelling.ts';
+import { parseTaskId } from '../model/requests/spelling.ts';
 import { shorten } from '../text/length.ts';
 import { nearest } from '../text/nearest.ts';
 import type { NamedCommand } from './command.ts';

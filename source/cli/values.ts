@@ -1,8 +1,8 @@
 // Typed words to the model's values.
 
 import { LIMITS } from '../model/limits.ts';
-import type { ProgressOptions } from '../model/progress.ts';
-import { parseAgentState, parseConditionId, parseLane, parseParty } from '../model/spelling.ts';
+import type { ProgressOptions } from '../model/reports/progress.ts';
+import { parseAgentState, parseConditionId, parseLane, parseParty } from '../model/requests/spelling.ts';
 import type { AgentState, Lane, Party } from '../model/task.ts';
 import { shorten } from '../text/length.ts';
 import { type Call, itemsOf, readValue } from './call.ts';

@@ -1,8 +1,8 @@
 // Who is giving a command: a person or an agent, and under what name.
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
+import { parseParty } from '../model/requests/spelling.ts';
 import type { Actor } from '../model/rules/context.ts';
-import { parseParty } from '../model/spelling.ts';
 import type { Party } from '../model/task.ts';
 import { loginName, type Session } from '../operations/session.ts';
 import { isLongerThan } from '../text/length.ts';

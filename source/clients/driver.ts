@@ -1,7 +1,7 @@
 // How the runner and a client's driver talk. The runner owns the process, and the driver owns the protocol.
 import type { Readable, Writable } from 'node:stream';
 import type { Question } from '../model/task.ts';
-import type { Usage } from '../model/work.ts';
+import type { Usage } from '../model/team/work.ts';
 
 export type AgentEvent =
   | { kind: 'conversation'; id: string }

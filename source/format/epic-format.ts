@@ -1,6 +1,6 @@
 import { type Epic, type EpicFields, epicDefaults } from '../model/epic.ts';
 import { LIMITS } from '../model/limits.ts';
-import { parseColor } from '../model/spelling.ts';
+import { parseColor } from '../model/requests/spelling.ts';
 import { shorten } from '../text/length.ts';
 import type { MarkdownFile } from './frontmatter/document.ts';
 import { faultOf } from './frontmatter/fault.ts';

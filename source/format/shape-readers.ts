@@ -1,7 +1,7 @@
 // Turns the model's description of a value into the function that reads it from a file.
 import { LIMITS } from '../model/limits.ts';
+import { parseAgentState, parseBoolean, parseConditionId, parseLane, parseParty } from '../model/requests/spelling.ts';
 import type { Key, Scalars, Shape } from '../model/shapes.ts';
-import { parseAgentState, parseBoolean, parseConditionId, parseLane, parseParty } from '../model/spelling.ts';
 import { faultOf } from './frontmatter/fault.ts';
 import * as read from './frontmatter/readers.ts';
 

@@ -1,7 +1,7 @@
 import { CONDITION_FIELDS, TASK_FIELDS } from '../model/fields.ts';
 import { LIMITS } from '../model/limits.ts';
+import { parseParty } from '../model/requests/spelling.ts';
 import { derivedRequestId } from '../model/rules/decisions.ts';
-import { parseParty } from '../model/spelling.ts';
 import { type Condition, highestConditionNumber, type Task, type TaskFields, withValidState } from '../model/task.ts';
 import { shorten } from '../text/length.ts';
 import type { MarkdownFile } from './frontmatter/document.ts';

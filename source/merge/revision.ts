@@ -1,6 +1,6 @@
 // What a person changed in a form, laid over whatever others wrote to the task while the form was open.
 import { distance } from 'fastest-levenshtein';
-import type { NewTask, TaskEdit } from '../model/inputs.ts';
+import type { NewTask, TaskEdit } from '../model/requests/inputs.ts';
 import { addConditions, removeConditions, rewordCondition } from '../model/rules/conditions.ts';
 import { type Context, record } from '../model/rules/context.ts';
 import type { Condition, Task } from '../model/task.ts';

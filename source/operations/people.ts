@@ -1,6 +1,6 @@
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
-import { readPersonName } from '../store/person-name.ts';
+import { readPersonName } from '../store/local/person-name.ts';
 import { onOneLine } from '../text/escape.ts';
 import { shorten } from '../text/length.ts';
 

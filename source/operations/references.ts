@@ -1,7 +1,7 @@
 import type { Board } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
-import { parseEpicId } from '../model/spelling.ts';
+import { parseEpicId } from '../model/requests/spelling.ts';
 import { epicNotFound, taskNotFound } from '../store/board-errors.ts';
 
 export function epicIdOf(typed: string): string {

@@ -1,6 +1,7 @@
 // A broken or exhausted client fails at once at every task. Pausing it keeps it from using up the tries of all of them.
+
+import type { Pause } from '../model/team/work.ts';
 import { formatTime } from '../model/time.ts';
-import type { Pause } from '../model/work.ts';
 
 const FAILURES_BEFORE_PAUSING = 3;
 const FIRST_PAUSE_MS = 60_000;

@@ -2,8 +2,8 @@
 import type { RunnableClient } from '../clients/client.ts';
 import { BoardError } from '../model/errors.ts';
 import type { Task } from '../model/task.ts';
-import { addUsage } from '../model/usage.ts';
-import type { Usage } from '../model/work.ts';
+import { addUsage } from '../model/team/usage.ts';
+import type { Usage } from '../model/team/work.ts';
 
 export type Budgets = { usd?: number | undefined; tokens?: number | undefined; taskUsd?: number | undefined };
 

@@ -2,7 +2,7 @@
 import type { RunnableClient } from '../clients/client.ts';
 import type { TaskFilter } from '../model/filter.ts';
 import type { TryOutcome } from '../model/rules/tries.ts';
-import type { LandMode, Pause, PermissionRequest, RunnerStatus, Usage, WorkSettings } from '../model/work.ts';
+import type { LandMode, Pause, PermissionRequest, RunnerStatus, Usage, WorkSettings } from '../model/team/work.ts';
 import type { Template } from '../operations/briefing/prompts.ts';
 import type { TaskKey } from '../operations/work/by-uid.ts';
 import type { Budgets } from './budget.ts';

@@ -6,15 +6,15 @@ import { matchingTasks } from '../model/filter.ts';
 import { openTasks } from '../model/order.ts';
 import { isReady } from '../model/readiness.ts';
 import { isOpen, type TaskSummary } from '../model/summary.ts';
-import { isOffered, type WorkRecord } from '../model/work.ts';
+import { isOffered, type WorkRecord } from '../model/team/work.ts';
+import { Arrivals } from '../operations/landing/upstream.ts';
 import type { Session } from '../operations/session.ts';
 import { requireTrustedTask } from '../operations/trust/commands.ts';
 import { findTask, ownUid, readByUid, recordOf } from '../operations/work/by-uid.ts';
 import { tryTaskLock, type WorkLock } from '../operations/work/held-work.ts';
-import { Arrivals } from '../operations/work/upstream.ts';
-import { Job } from './job.ts';
+import { Job } from './jobs/job.ts';
+import { mayLand } from './jobs/team-job.ts';
 import { isPassing, type RunState } from './run-state.ts';
-import { mayLand } from './team-job.ts';
 
 /** In a team, the job comes with the task's lock. */
 export type Taken = { job: Job; lock: WorkLock | undefined };

@@ -6,7 +6,7 @@ import type { Session } from '../operations/session.ts';
 import type { WorkPlan } from '../operations/work/start.ts';
 import { Breaker } from './breaker.ts';
 import { Budget } from './budget.ts';
-import type { Job } from './job.ts';
+import type { Job } from './jobs/job.ts';
 import type { RunOptions } from './options.ts';
 
 /** The board is away or busy, as during a checkout or a long import. */

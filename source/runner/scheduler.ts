@@ -3,8 +3,8 @@
 import { randomBytes } from 'node:crypto';
 import type { Board } from '../model/board.ts';
 import { toBoardError } from '../model/errors.ts';
+import type { RunnerRequest, RunnerStatus } from '../model/team/work.ts';
 import { formatTime } from '../model/time.ts';
-import type { RunnerRequest, RunnerStatus } from '../model/work.ts';
 import { handOutObstacle } from '../operations/claims/paused-checkout.ts';
 import { releaseOwn } from '../operations/claims/tries.ts';
 import { syncIfSynced } from '../operations/sync/sync.ts';
@@ -12,13 +12,13 @@ import { Housekeeper } from '../operations/team/housekeeper.ts';
 import { joinRunners, type Presence } from '../operations/team/presence.ts';
 import { followBoard, readBoard } from '../operations/waits/follow.ts';
 import { refuseHiddenWork } from '../operations/waits/waits.ts';
-import { beginJob, doJob } from './do-job.ts';
-import type { Job } from './job.ts';
+import { beginJob, doJob } from './jobs/do-job.ts';
+import type { Job } from './jobs/job.ts';
+import { takeAnswer } from './jobs/permissions.ts';
+import { JobWatcher } from './jobs/watch-jobs.ts';
 import type { Outcome, RunReport, TryReport } from './options.ts';
-import { takeAnswer } from './permissions.ts';
 import { Queue, type Taken } from './queue.ts';
 import { isPassing, type RunState } from './run-state.ts';
-import { JobWatcher } from './watch-jobs.ts';
 
 const TICK_MS = 200;
 /** Long enough for the agent to end, and for whoever asked for that to take the task's lock. */

@@ -2,13 +2,13 @@
 
 import { chooseTemplate } from '../agents/prompt/compose.ts';
 import { checkSyntax } from '../agents/prompt/render.ts';
+import { requireUpstream } from '../operations/landing/upstream.ts';
 import { targetForPullRequests } from '../operations/pull-requests/remote-target.ts';
 import type { Session } from '../operations/session.ts';
 import { projectCheckFor, setupFor } from '../operations/trust/commands.ts';
 import { readBoard } from '../operations/waits/follow.ts';
 import type { WorkPlan } from '../operations/work/start.ts';
 import { findTarget, keepShellsForGit } from '../operations/work/target.ts';
-import { requireUpstream } from '../operations/work/upstream.ts';
 import { requireReports } from './budget.ts';
 import { Notifier } from './notifier.ts';
 import type { RunEvent, RunOptions, RunReport, TeamOptions } from './options.ts';

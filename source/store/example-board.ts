@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { BOARD_FOLDER } from '../model/board.ts';
 import { formatTime } from '../model/time.ts';
-import { LOCAL } from './local-state.ts';
+import { LOCAL } from './local/local-state.ts';
 import { packagePath } from './package-files.ts';
 
 /** The project is `folder`. It lies in `scratch`, all of which `remove` deletes. */

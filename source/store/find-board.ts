@@ -53,7 +53,7 @@ export function boardIn(folder: string): string | undefined {
 /** Whether BOARD.md says `worktrees: separate`. The hook comes through here, so the parser loads only if it may. */
 async function isSeparate(root: string): Promise<boolean> {
   if (!readOrEmpty(root, BOARD_FILE).toLowerCase().includes('separate')) return false;
-  const { loadSettings } = await import('./read-items.ts');
+  const { loadSettings } = await import('./reading/read-items.ts');
   try {
     return loadSettings(root).value.worktrees === 'separate';
   } catch {

@@ -9,8 +9,8 @@ import { countedId, taskFile } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { readBoardFile } from './files.ts';
 import { highestKeptIdAt } from './kept/folder.ts';
-import { highestSeenId, LOCAL, saveLocal } from './local-state.ts';
-import { taskIdsIn } from './read-items.ts';
+import { highestSeenId, LOCAL, saveLocal } from './local/local-state.ts';
+import { taskIdsIn } from './reading/read-items.ts';
 import { createFile, removeFolder, replaceFile, type Writer } from './writing/atomic.ts';
 
 export function hasWorkingFile(root: string, file: string): boolean {

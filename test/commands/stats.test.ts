@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { statsText } from '../../source/commands/exchange/stats.ts';
-import { boardStats } from '../../source/model/stats.ts';
-import { readBoard } from '../../source/store/read-board.ts';
+import { boardStats } from '../../source/model/reports/stats.ts';
+import { readBoard } from '../../source/store/reading/read-board.ts';
 import { boardProject } from '../helpers/project.ts';
 
 const DAY = 86_400;

@@ -7,8 +7,8 @@ import { resolveMerge } from '../../source/operations/resolve/resolve.ts';
 import { addTask } from '../../source/operations/tasks/content.ts';
 import { registerMergeDriver } from '../../source/operations/versioning/driver-config.ts';
 import { createBoard } from '../../source/store/create-board.ts';
-import { readBoard } from '../../source/store/read-board.ts';
-import { loadTask } from '../../source/store/read-items.ts';
+import { readBoard } from '../../source/store/reading/read-board.ts';
+import { loadTask } from '../../source/store/reading/read-items.ts';
 import { COMMAND, emptyProject, PROJECT_ID, scratchFolder, sessionOf, writeFile } from './project.ts';
 
 /** `unreachable` is a registered driver with no agboard on the PATH. */

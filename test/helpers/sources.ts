@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { readyTasks } from '../../source/model/readiness.ts';
 import { importTasks } from '../../source/operations/exchange/import.ts';
-import { readBoard } from '../../source/store/read-board.ts';
-import { loadEpic, loadTask } from '../../source/store/read-items.ts';
+import { readBoard } from '../../source/store/reading/read-board.ts';
+import { loadEpic, loadTask } from '../../source/store/reading/read-items.ts';
 import { boardProject, scratchFolder, writeFile } from './project.ts';
 
 /** A value that is no text or buffer is written as JSON. */

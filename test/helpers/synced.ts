@@ -6,8 +6,8 @@ import { claimTask } from '../../source/operations/claims/claims.ts';
 import { joinBoard, startSyncing } from '../../source/operations/sync/moving.ts';
 import { syncNow } from '../../source/operations/sync/sync.ts';
 import { addTask } from '../../source/operations/tasks/content.ts';
-import { readBoard } from '../../source/store/read-board.ts';
-import { loadTask } from '../../source/store/read-items.ts';
+import { readBoard } from '../../source/store/reading/read-board.ts';
+import { loadTask } from '../../source/store/reading/read-items.ts';
 import { scratchFolder, sessionOf, writeFile } from './project.ts';
 import { checkoutAt, clones } from './repositories.ts';
 

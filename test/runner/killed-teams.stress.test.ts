@@ -5,7 +5,7 @@ import { execaSync } from 'execa';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { diagnose } from '../../source/operations/boards/doctor.ts';
-import { readBoard } from '../../source/store/read-board.ts';
+import { readBoard } from '../../source/store/reading/read-board.ts';
 import { teamProject, until } from '../helpers/team.ts';
 
 const TASKS = 40;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { readBoard } from '../../source/store/read-board.ts';
+import { readBoard } from '../../source/store/reading/read-board.ts';
 import { COMMAND, scratchFolder } from '../helpers/project.ts';
 import { converge, setRemoteHook, syncedClones } from '../helpers/synced.ts';
 

@@ -8,8 +8,8 @@ import { addAttachments } from '../../source/operations/tasks/attachments.ts';
 import { addConditions, removeConditions } from '../../source/operations/tasks/conditions.ts';
 import { addNote, addTask, editTask } from '../../source/operations/tasks/content.ts';
 import { waitForTask } from '../../source/operations/waits/waits.ts';
-import { readBoard } from '../../source/store/read-board.ts';
-import { watchBoard } from '../../source/store/watch.ts';
+import { readBoard } from '../../source/store/reading/read-board.ts';
+import { watchBoard } from '../../source/store/reading/watch.ts';
 import { boardProject, sessionOf, writeFile } from '../helpers/project.ts';
 
 const HELD = { taskStatus: 'doing', agentStatus: 'running', claimedBy: 'first' };

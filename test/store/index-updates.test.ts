@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readBoard } from '../../source/store/read-board.ts';
+import { readBoard } from '../../source/store/reading/read-board.ts';
 import { boardProject } from '../helpers/project.ts';
 
 const id = fc.integer({ min: 1, max: 4 });

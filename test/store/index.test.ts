@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { readBoard } from '../../source/store/read-board.ts';
+import { readBoard } from '../../source/store/reading/read-board.ts';
 import { boardProject } from '../helpers/project.ts';
 
 /** Reads as a new process would: the store keeps only the latest board in memory. */

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { addAttachments } from '../../source/operations/tasks/attachments.ts';
 import { addNote, addTask, editTask } from '../../source/operations/tasks/content.ts';
-import { readBoard } from '../../source/store/read-board.ts';
+import { readBoard } from '../../source/store/reading/read-board.ts';
 import { transact } from '../../source/store/writing/transaction.ts';
 import { sessionOf } from '../helpers/project.ts';
 import { addNoteCapped, FILE, filled, MIB, projectWith, refusal, titled } from './helpers/large-files.ts';

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readBoard } from '../../source/store/read-board.ts';
-import { loadTask } from '../../source/store/read-items.ts';
+import { readBoard } from '../../source/store/reading/read-board.ts';
+import { loadTask } from '../../source/store/reading/read-items.ts';
 import { boardProject } from '../helpers/project.ts';
 import { startChild, temporariesOf } from './helpers/processes.ts';
 

@@ -9,8 +9,8 @@ import { addEpic } from '../../source/operations/epics/epics.ts';
 import { removeTask } from '../../source/operations/tasks/archive.ts';
 import { addAttachments, listAttachments } from '../../source/operations/tasks/attachments.ts';
 import { addNote, addTask, editTask } from '../../source/operations/tasks/content.ts';
-import { readBoard } from '../../source/store/read-board.ts';
-import { loadTask } from '../../source/store/read-items.ts';
+import { readBoard } from '../../source/store/reading/read-board.ts';
+import { loadTask } from '../../source/store/reading/read-items.ts';
 import { boardProject, COMMAND, markdown, scratchFolder, sessionOf, writeFile } from '../helpers/project.ts';
 import { filesIn } from './helpers/processes.ts';
 

@@ -4,8 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { addConditions, tickConditions } from '../../source/operations/tasks/conditions.ts';
 import { addNote, editTask } from '../../source/operations/tasks/content.ts';
 import { moveTask } from '../../source/operations/tasks/lanes.ts';
-import { readBoard } from '../../source/store/read-board.ts';
-import { loadEpic, loadTask } from '../../source/store/read-items.ts';
+import { readBoard } from '../../source/store/reading/read-board.ts';
+import { loadEpic, loadTask } from '../../source/store/reading/read-items.ts';
 import { boardProject, sessionOf } from '../helpers/project.ts';
 
 const FILE = 'tasks/1/TASK.md';

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { archiveTasks, removeTask } from '../../source/operations/tasks/archive.ts';
 import { addTask } from '../../source/operations/tasks/content.ts';
-import { loadTask } from '../../source/store/read-items.ts';
+import { loadTask } from '../../source/store/reading/read-items.ts';
 import { boardProject, COMMAND, emptyProject, REPOSITORY, scratchFolder, sessionOf } from '../helpers/project.ts';
 import { filesIn, preloading, temporariesOf } from './helpers/processes.ts';
 

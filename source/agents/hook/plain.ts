@@ -1,4 +1,4 @@
-import type { ProgressOptions } from '../../model/progress.ts';
+import type { ProgressOptions } from '../../model/reports/progress.ts';
 import { readProgress } from '../../operations/reading/lists.ts';
 import { withinDeadline } from './deadline.ts';
 import { HookError } from './event.ts';

@@ -1,8 +1,8 @@
 // Finding, reading, adding and editing tasks.
 
 import * as z from 'zod/mini';
-import { batchItemInput } from '../../model/batch.ts';
-import { agentStateInput, laneInput, newTaskInput, taskEditInput, taskIdInput } from '../../model/inputs.ts';
+import { batchItemInput } from '../../model/requests/batch.ts';
+import { agentStateInput, laneInput, newTaskInput, taskEditInput, taskIdInput } from '../../model/requests/inputs.ts';
 import { taskRow } from '../../model/views.ts';
 import { readBoardFacts } from '../../operations/briefing/prompts.ts';
 import { refuseOldId } from '../../operations/claims/renumbered.ts';

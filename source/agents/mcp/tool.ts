@@ -1,6 +1,6 @@
 import type { Tool as ToolListing } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod/mini';
-import { validate } from '../../model/inputs.ts';
+import { validate } from '../../model/requests/inputs.ts';
 import type { TaskView } from '../../model/views.ts';
 import type { Session } from '../../operations/session.ts';
 import { intendedArguments } from './arguments.ts';

@@ -1,8 +1,8 @@
 // Taking a task, recording work on it, and decisions.
 import * as z from 'zod/mini';
 import { BoardError, isBoardError } from '../../model/errors.ts';
-import { answerInput, laneInput, questionFields, reasonInput, taskIdInput } from '../../model/inputs.ts';
-import { parseConditionId } from '../../model/spelling.ts';
+import { answerInput, laneInput, questionFields, reasonInput, taskIdInput } from '../../model/requests/inputs.ts';
+import { parseConditionId } from '../../model/requests/spelling.ts';
 import { answerView } from '../../model/views.ts';
 import type { TaskChange } from '../../operations/change.ts';
 import { claimTask, releaseTask } from '../../operations/claims/claims.ts';
@@ -61,7 +61,7 @@ const update = defineTool({
     if (stranger) refuse(`takes no ${stranger}`);
     const folder = process.cwd();
     if (action === 'verify')
-      return (await import('../../operations/work/checks.ts')).checkTask(session.root, id, { folder, signal });
+      return (await import('../../operations/landing/checks.ts')).checkTask(session.root, id, { folder, signal });
     if (action === 'start') {
       const started = await (await import('../../operations/work/start.ts')).startTask(session, id, { folder, signal });
       return { ...briefly(started), worktree: started.worktree };

@@ -2,7 +2,7 @@
 import { commentMarks } from '../../model/message-marks.ts';
 import { describeAnswer } from '../../model/rules/decisions.ts';
 import { commentsOf, isLandingCondition, type Task } from '../../model/task.ts';
-import type { WorkRecord } from '../../model/work.ts';
+import type { WorkRecord } from '../../model/team/work.ts';
 
 const quoted = (text: string): string => text.replace(/^/gm, '    ');
 

@@ -8,7 +8,7 @@ import type {
   ToolCallUpdate,
 } from '@agentclientprotocol/sdk';
 import * as z from 'zod/mini';
-import type { Usage } from '../../model/work.ts';
+import type { Usage } from '../../model/team/work.ts';
 import type { Assignment, DriverHost, DriverResult } from '../driver.ts';
 import { FINISHED, failed, limited } from '../driving/channel.ts';
 import { count, maybe } from '../driving/loose.ts';

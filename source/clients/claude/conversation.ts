@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod/mini';
 import { messageOf } from '../../model/errors.ts';
+import type { Usage } from '../../model/team/work.ts';
 import { formatTime } from '../../model/time.ts';
-import type { Usage } from '../../model/work.ts';
 import type { Assignment, Comment, DriverHost, DriverResult } from '../driver.ts';
 import { ASKED, type Channel, FINISHED, failed, limited } from '../driving/channel.ts';
 import { questions } from '../driving/loose.ts';

@@ -1,6 +1,6 @@
 // The messages of Claude Code's stream-json output that the driver uses.
 import * as z from 'zod/mini';
-import type { Usage } from '../../model/work.ts';
+import type { Usage } from '../../model/team/work.ts';
 import type { AgentEvent } from '../driver.ts';
 import { count, listOf, maybe, text } from '../driving/loose.ts';
 import { resultEvent } from '../driving/messages.ts';

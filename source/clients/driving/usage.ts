@@ -1,4 +1,4 @@
-import type { Usage } from '../../model/work.ts';
+import type { Usage } from '../../model/team/work.ts';
 
 export const NO_USAGE: Usage = { inputTokens: null, outputTokens: null, costUsd: null };
 

@@ -1,9 +1,9 @@
 import { type Call, readValue, usageError } from '../../cli/call.ts';
 import type { Command, Flag, Reply } from '../../cli/command.ts';
 import { ifGiven } from '../../cli/values.ts';
-import type { EpicEdit } from '../../model/inputs.ts';
 import { membersOf } from '../../model/order.ts';
-import { parseTaskId } from '../../model/spelling.ts';
+import type { EpicEdit } from '../../model/requests/inputs.ts';
+import { parseTaskId } from '../../model/requests/spelling.ts';
 import type { EpicChange } from '../../operations/epics/epics.ts';
 import { readBoard } from '../../operations/reading/lists.ts';
 import { safeLine, safeText } from '../../text/escape.ts';

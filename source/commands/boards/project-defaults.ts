@@ -1,6 +1,6 @@
 import { type Call, readValue } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import { parseBoolean } from '../../model/spelling.ts';
+import { parseBoolean } from '../../model/requests/spelling.ts';
 import type { ProjectDefaults } from '../../operations/trust/project-defaults.ts';
 import { safeLine } from '../../text/escape.ts';
 

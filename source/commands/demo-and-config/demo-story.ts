@@ -1,8 +1,8 @@
 // The demo without a terminal: the person is scripted too, and gives the commands that the board's keys stand for.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import type { Digest } from '../../model/digest.ts';
 import { BoardError } from '../../model/errors.ts';
+import type { Digest } from '../../model/team/digest.ts';
 import { formatTime } from '../../model/time.ts';
 import type { ExampleCopy } from '../../operations/boards/example.ts';
 import { readBoard } from '../../operations/reading/lists.ts';

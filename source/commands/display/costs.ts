@@ -1,6 +1,6 @@
-import type { Cost, Costs } from '../../model/costs.ts';
+import type { Cost, Costs } from '../../model/team/costs.ts';
+import { usageFigures } from '../../model/team/usage.ts';
 import { formatSpan } from '../../model/time.ts';
-import { usageFigures } from '../../model/usage.ts';
 import { safeLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
 import { plural } from '../../text/numbers.ts';

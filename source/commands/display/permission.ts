@@ -1,4 +1,4 @@
-import type { PermissionRequest } from '../../model/work.ts';
+import type { PermissionRequest } from '../../model/team/work.ts';
 import { safeLine } from '../../text/escape.ts';
 
 /** Line ends are marked, or a second command could pass for an argument of the first. */

@@ -1,6 +1,6 @@
 import type { Board } from '../../model/board.ts';
-import { type ProgressRow, type ProgressTable, pendingTasks } from '../../model/progress.ts';
 import { blockedBy } from '../../model/readiness.ts';
+import { type ProgressRow, type ProgressTable, pendingTasks } from '../../model/reports/progress.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { LANE_NAMES, LANES } from '../../model/task.ts';
 import type { SearchHit } from '../../operations/reading/search.ts';

@@ -1,6 +1,6 @@
-import { costOf } from '../../model/costs.ts';
 import { describeAnswer } from '../../model/rules/decisions.ts';
 import type { HistoryEntry } from '../../model/task.ts';
+import { costOf } from '../../model/team/costs.ts';
 import { localTime } from '../../model/time.ts';
 import type { AnswerView, TaskView } from '../../model/views.ts';
 import type { TaskOffer } from '../../operations/claims/offer.ts';

@@ -1,7 +1,7 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import type { Problem } from '../../model/board.ts';
-import type { Spans, Stats } from '../../model/stats.ts';
+import type { Spans, Stats } from '../../model/reports/stats.ts';
 import { formatSpan } from '../../model/time.ts';
 import { plural } from '../../text/numbers.ts';
 import { columns } from '../display/columns.ts';

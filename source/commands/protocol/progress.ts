@@ -1,7 +1,7 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { progressOptionsOf } from '../../cli/values.ts';
-import { progressTable } from '../../model/progress.ts';
+import { progressTable } from '../../model/reports/progress.ts';
 import { formatTime } from '../../model/time.ts';
 import { readBoard } from '../../operations/reading/lists.ts';
 import { PROGRESS_FLAGS } from '../shared-flags.ts';

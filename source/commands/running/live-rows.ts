@@ -1,6 +1,6 @@
 // On a terminal, a row for each agent stays below the lines that events print.
 import { stripVTControlCharacters } from 'node:util';
-import type { AgentRow } from '../../model/work.ts';
+import type { AgentRow } from '../../model/team/work.ts';
 import type { RunEvent } from '../../runner/options.ts';
 import { takeWidth, widthOf } from '../../text/width.ts';
 import { agentCells } from '../team/agents.ts';

@@ -1,7 +1,7 @@
 // What a runner's events and its report look like.
 import { tell, warn } from '../../cli/notices.ts';
+import { addUsage, usageFigures } from '../../model/team/usage.ts';
 import { formatSpan } from '../../model/time.ts';
-import { addUsage, usageFigures } from '../../model/usage.ts';
 import type { Outcome, RunEvent, RunReport, TryReport } from '../../runner/options.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';

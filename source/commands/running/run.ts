@@ -6,7 +6,7 @@ import { resolveActor } from '../../clients/actor.ts';
 import { CLIENT_NAMES, CLIENTS } from '../../clients/index.ts';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { LAND_MODES } from '../../model/work.ts';
+import { LAND_MODES } from '../../model/team/work.ts';
 import { type RunOptions, STOP_CAUSES, type TeamOptions } from '../../runner/options.ts';
 import { TAKING_FLAGS, takingFilter } from '../shared-flags.ts';
 import { commandOf, stopSignal } from '../team/progress.ts';

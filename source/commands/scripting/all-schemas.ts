@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { type Entry, loadAll } from '../../cli/catalog.ts';
 import type { Schema } from '../../cli/command.ts';
 import { SCHEMA_KIT } from '../../cli/schema-kit.ts';
-import { requestInput } from '../../model/inputs.ts';
+import { requestInput } from '../../model/requests/inputs.ts';
 
 /** By name: those of the files, of a request, of an error, and of each command's JSON. */
 export async function allSchemas(commands: Entry[]): Promise<Map<string, Schema>> {

@@ -1,6 +1,6 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import { taskPath } from '../../model/progress.ts';
+import { taskPath } from '../../model/reports/progress.ts';
 
 export const command: Command = {
   args: 'ID',

@@ -1,7 +1,7 @@
 import type { Command } from '../../cli/command.ts';
+import { describeUsage } from '../../model/team/usage.ts';
+import { type AgentRow, PHASES } from '../../model/team/work.ts';
 import { formatSpan } from '../../model/time.ts';
-import { describeUsage } from '../../model/usage.ts';
-import { type AgentRow, PHASES } from '../../model/work.ts';
 import { safeLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
 import { columns } from '../display/columns.ts';

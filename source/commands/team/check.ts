@@ -1,5 +1,5 @@
 import type { Command } from '../../cli/command.ts';
-import type { CheckResult } from '../../model/work.ts';
+import type { CheckResult } from '../../model/team/work.ts';
 import { safeLine } from '../../text/escape.ts';
 import { paint } from '../display/style.ts';
 import { shownProgress } from './progress.ts';
@@ -21,7 +21,7 @@ export const command: Command = {
       ),
     }),
   async run(call) {
-    const { checkTask } = await import('../../operations/work/checks.ts');
+    const { checkTask } = await import('../../operations/landing/checks.ts');
     const result = await checkTask(await call.root(), call.taskId, { ...shownProgress(call), folder: call.cwd });
     const none = 'There is no check. A person can set one with `agboard project set check COMMAND`.';
     return { json: result, text: () => result.checks.map(resultLine).join('\n') || none, exitCode: result.ok ? 0 : 1 };

@@ -1,6 +1,6 @@
 import { readValue } from '../../cli/call.ts';
 import type { Command } from '../../cli/command.ts';
-import { type Digest, digestSections, WAITING_KINDS } from '../../model/digest.ts';
+import { type Digest, digestSections, WAITING_KINDS } from '../../model/team/digest.ts';
 import { localTime, parseSince } from '../../model/time.ts';
 import { safeLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';

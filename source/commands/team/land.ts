@@ -31,7 +31,7 @@ export const command: Command = {
     if (message !== undefined && ids.length > 1)
       throw usageError('--message is for one task.', 'Land them one by one.');
     const session = await call.session();
-    const { landTask } = await import('../../operations/work/decide.ts');
+    const { landTask } = await import('../../operations/landing/land-or-discard.ts');
     const tasks: TaskView[] = [];
     try {
       for (const id of ids)

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from '../../cli/command.ts';
 import { print } from '../../cli/output.ts';
-import { LOG_KINDS, LOG_SOURCES, type LogEntry } from '../../model/work.ts';
+import { LOG_KINDS, LOG_SOURCES, type LogEntry } from '../../model/team/work.ts';
 import { safeJson } from '../../text/escape.ts';
 import { paint } from '../display/style.ts';
 import { logText } from './progress.ts';

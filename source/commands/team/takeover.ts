@@ -2,7 +2,7 @@ import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { findClient } from '../../clients/index.ts';
 import { BoardError } from '../../model/errors.ts';
-import type { Conversation } from '../../model/work.ts';
+import type { Conversation } from '../../model/team/work.ts';
 import type { Opener } from '../../operations/team/takeover.ts';
 import { taskLine } from '../display/status.ts';
 

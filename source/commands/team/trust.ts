@@ -6,7 +6,7 @@ import {
   COMMAND_STATUSES,
   describeOrigin,
   needsApproval,
-} from '../../model/trust.ts';
+} from '../../model/team/trust.ts';
 import { safeText } from '../../text/escape.ts';
 import { paint } from '../display/style.ts';
 

@@ -1,6 +1,6 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import { parseComment } from '../../model/review.ts';
+import { parseComment } from '../../model/team/review.ts';
 import { taskReply } from '../display/status.ts';
 import { REASON } from '../shared-flags.ts';
 

@@ -1,6 +1,6 @@
 // Small readers that compose into a file's format. Each takes a raw value and gives a typed one, or throws a FileFault.
 
-import { parseEpicId, parseTaskId } from '../../model/spelling.ts';
+import { parseEpicId, parseTaskId } from '../../model/requests/spelling.ts';
 import { parseTime } from '../../model/time.ts';
 import { isLongerThan, shorten } from '../../text/length.ts';
 import { nearest } from '../../text/nearest.ts';

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../model/limits.ts';
-import { parseTaskId } from '../../model/spelling.ts';
+import { parseTaskId } from '../../model/requests/spelling.ts';
 import { onOneLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
 import { unknownStatusWarnings } from '../reading/statuses.ts';

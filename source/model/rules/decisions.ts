@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { BoardError } from '../errors.ts';
-import type { AnswerInput } from '../inputs.ts';
+import type { AnswerInput } from '../requests/inputs.ts';
 import type { Answer, Question, Task } from '../task.ts';
 import { type Context, record } from './context.ts';
 import { guardNote } from './guards.ts';

@@ -1,6 +1,6 @@
 import type { Epic } from '../epic.ts';
-import type { EpicEdit } from '../inputs.ts';
 import { LIMITS } from '../limits.ts';
+import type { EpicEdit } from '../requests/inputs.ts';
 
 /** The wanted ID if it is free, or else that ID with a number from 2 after it. */
 export function freeEpicId(wish: string, taken: { has: (id: string) => boolean }): string {

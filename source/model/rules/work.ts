@@ -10,7 +10,7 @@ import {
   withLandingMet,
   withRemainingConditions,
 } from '../task.ts';
-import type { Setback } from '../work.ts';
+import type { Setback } from '../team/work.ts';
 import { type Context, record } from './context.ts';
 import { guardChange, refuseArchived, refuseDone, requirePerson } from './guards.ts';
 import { atRest, inLane, submit } from './lanes.ts';

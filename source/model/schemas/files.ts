@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { type BoardSettings, FORMAT_VERSION } from '../board.ts';
 import type { EpicFields } from '../epic.ts';
 import { ANSWER_KEYS, REQUEST_KEYS, TASK_FIELDS } from '../fields.ts';
-import { COLOR } from '../spelling.ts';
+import { COLOR } from '../requests/spelling.ts';
 import type { Answer, PendingRequest, TaskFields } from '../task.ts';
 import { mapSchema, SCALAR_SCHEMAS } from './shapes.ts';
 

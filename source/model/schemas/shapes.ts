@@ -1,8 +1,8 @@
 // Turns the model's description of a value into its schema.
 import * as z from 'zod/mini';
 import { LIMITS } from '../limits.ts';
+import { EPIC_ID } from '../requests/spelling.ts';
 import type { Key, Scalars, Shape } from '../shapes.ts';
-import { EPIC_ID } from '../spelling.ts';
 import { AGENT_STATES, LANES, PARTIES } from '../task.ts';
 
 export const SCALAR_SCHEMAS = {

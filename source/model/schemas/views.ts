@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import type { Problem } from '../board.ts';
 import { type ErrorCode, EXIT_CODES } from '../errors.ts';
-import type { ProgressTable } from '../progress.ts';
+import type { ProgressTable } from '../reports/progress.ts';
 import type { EpicView, TaskRow, TaskView } from '../views.ts';
 import { count, epicFields, epicId, project, storedAnswer, taskFields, taskId, text, time } from './files.ts';
 

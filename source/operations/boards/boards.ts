@@ -4,8 +4,8 @@ import path from 'node:path';
 import { checkoutOf } from '../../git/checkout.ts';
 import { BOARD_FOLDER, type Project, projectOf } from '../../model/board.ts';
 import { BoardError, type ErrorCode, toBoardError } from '../../model/errors.ts';
-import { boardNameInput, validate } from '../../model/inputs.ts';
 import { LIMITS } from '../../model/limits.ts';
+import { boardNameInput, validate } from '../../model/requests/inputs.ts';
 import { formatTime } from '../../model/time.ts';
 import {
   createBoard,
@@ -15,10 +15,10 @@ import {
   writeBinding,
 } from '../../store/create-board.ts';
 import { boardFor, boardIn, exactBoardIn } from '../../store/find-board.ts';
-import { knownBoards, rememberBoard } from '../../store/known-boards.ts';
-import { readBoard } from '../../store/read-board.ts';
-import { loadSettings } from '../../store/read-items.ts';
+import { readBoard } from '../../store/reading/read-board.ts';
+import { loadSettings } from '../../store/reading/read-items.ts';
 import { isSynced, projectFolderOf } from '../../store/sync/home.ts';
+import { knownBoards, rememberBoard } from '../../store/user/known-boards.ts';
 import { shorten } from '../../text/length.ts';
 import { write } from '../change.ts';
 import type { Session } from '../session.ts';

@@ -1,8 +1,8 @@
 import type { Problem } from '../../model/board.ts';
 import { readyTasks } from '../../model/readiness.ts';
 import { BoardFileError } from '../../store/board-errors.ts';
-import { readBoard } from '../../store/read-board.ts';
-import { readOnlyProblem } from '../../store/read-only.ts';
+import { readBoard } from '../../store/reading/read-board.ts';
+import { readOnlyProblem } from '../../store/reading/read-only.ts';
 import { isSynced } from '../../store/sync/home.ts';
 import { lossProblems } from '../recovery/recover.ts';
 import { gitFindings } from '../versioning/findings.ts';

@@ -1,11 +1,11 @@
 // What a prompt takes from the board.
 import { type Project, projectOf } from '../../model/board.ts';
-import { documentPath, type ProgressTable, progressTable, taskPath } from '../../model/progress.ts';
+import { documentPath, type ProgressTable, progressTable, taskPath } from '../../model/reports/progress.ts';
 import { formatTime } from '../../model/time.ts';
 import { type EpicView, type TaskView, taskView } from '../../model/views.ts';
-import { readBoardTemplate, recallRendering, saveRendering, type Template } from '../../store/prompts.ts';
-import { readBoard } from '../../store/read-board.ts';
-import { loadTask } from '../../store/read-items.ts';
+import { readBoardTemplate, recallRendering, saveRendering, type Template } from '../../store/local/prompts.ts';
+import { readBoard } from '../../store/reading/read-board.ts';
+import { loadTask } from '../../store/reading/read-items.ts';
 import { findEpicView } from '../reading/show.ts';
 
 export { readBoardTemplate, recallRendering, type Template };

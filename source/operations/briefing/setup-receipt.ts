@@ -1,5 +1,5 @@
 // What `setup --remove` can't tell from the files alone, such as whether one was empty or missing before.
-import { readLocal, saveLocal } from '../../store/local-state.ts';
+import { readLocal, saveLocal } from '../../store/local/local-state.ts';
 
 /** By a file's path: what taking setup's part out will leave, and what was really there. Null is no file. */
 export type Receipt = Record<string, { stripped: string | null; original: string }>;

@@ -1,6 +1,6 @@
 import { setState } from '../../model/rules/states.ts';
 import type { Task } from '../../model/task.ts';
-import { readBoard } from '../../store/read-board.ts';
+import { readBoard } from '../../store/reading/read-board.ts';
 import { changeTask } from '../change.ts';
 import type { Session } from '../session.ts';
 

@@ -1,5 +1,5 @@
 import { type Board, cursorOf } from '../../model/board.ts';
-import { documentPath, taskPath } from '../../model/progress.ts';
+import { documentPath, taskPath } from '../../model/reports/progress.ts';
 import type { Task } from '../../model/task.ts';
 import { type TaskView, taskView } from '../../model/views.ts';
 

@@ -4,9 +4,9 @@ import type { Renumbering } from '../../merge/board/merge-boards.ts';
 import { BoardError } from '../../model/errors.ts';
 import type { Actor } from '../../model/rules/context.ts';
 import type { Task } from '../../model/task.ts';
-import { type HeldTask, heldTasks, rememberHeldTask } from '../../store/held-tasks.ts';
-import { findTaskByUid } from '../../store/read-items.ts';
-import { readBrokenTaskText } from '../../store/task-text.ts';
+import { type HeldTask, heldTasks, rememberHeldTask } from '../../store/local/held-tasks.ts';
+import { findTaskByUid } from '../../store/reading/read-items.ts';
+import { readBrokenTaskText } from '../../store/reading/task-text.ts';
 
 export function renumberedError(from: number, to: number): BoardError {
   return new BoardError(

@@ -7,8 +7,15 @@ import { BoardError, type ErrorCode, toBoardError } from '../../model/errors.ts'
 import { membersOf } from '../../model/order.ts';
 import type { Task } from '../../model/task.ts';
 import { epicView, taskView } from '../../model/views.ts';
-import { applyCopy, type EditCopy, makeCopy, type Obstacle, readCopy, removeCopy } from '../../store/edit-copy.ts';
-import { loadEpic, loadTask } from '../../store/read-items.ts';
+import {
+  applyCopy,
+  type EditCopy,
+  makeCopy,
+  type Obstacle,
+  readCopy,
+  removeCopy,
+} from '../../store/local/edit-copy.ts';
+import { loadEpic, loadTask } from '../../store/reading/read-items.ts';
 import { projectFolderOf } from '../../store/sync/home.ts';
 import type { Transaction } from '../../store/writing/transaction.ts';
 import { type TaskChange, write } from '../change.ts';

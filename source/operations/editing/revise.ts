@@ -3,8 +3,8 @@
 import { mergeText } from '../../merge/lines.ts';
 import { fieldEdits, keepOverwrittenTitle, type Revision, reviseConditions } from '../../merge/revision.ts';
 import { BoardError } from '../../model/errors.ts';
-import { type EpicEdit, epicInput, reasonInput, taskEditInput, validate } from '../../model/inputs.ts';
 import { membersOf } from '../../model/order.ts';
+import { type EpicEdit, epicInput, reasonInput, taskEditInput, validate } from '../../model/requests/inputs.ts';
 import { editedEpic } from '../../model/rules/epics.ts';
 import { type EpicView, epicView } from '../../model/views.ts';
 import { applyRule, type TaskChange, write } from '../change.ts';

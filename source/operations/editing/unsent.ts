@@ -1,6 +1,6 @@
 // Keeps what a person typed and didn't send, so that it outlasts the board's process.
 import { isAlive } from '../../processes/is-alive.ts';
-import { readUnsent, removeUnsent, saveUnsent } from '../../store/unsent.ts';
+import { readUnsent, removeUnsent, saveUnsent } from '../../store/local/unsent.ts';
 
 export { removeUnsent };
 

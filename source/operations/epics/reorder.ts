@@ -4,7 +4,7 @@ import { groupByEpic, priorityOf } from '../../model/order.ts';
 import { type Direction, type Shift, shift } from '../../model/rules/reorder.ts';
 import { isOpen, summarize, type TaskSummary } from '../../model/summary.ts';
 import { LANE_NAMES } from '../../model/task.ts';
-import { loadTask } from '../../store/read-items.ts';
+import { loadTask } from '../../store/reading/read-items.ts';
 import type { Transaction } from '../../store/writing/transaction.ts';
 import { write } from '../change.ts';
 import { existingEpicId } from '../references.ts';

@@ -4,8 +4,8 @@ import type { ImportPlan, ImportReport, PlannedTask } from '../../import/plan/im
 import { skippedAt, type Warning, warningAt } from '../../import/warnings.ts';
 import { type Board, taskFile } from '../../model/board.ts';
 import { BoardError, isBoardError } from '../../model/errors.ts';
-import { firstFreeId, type StoredBoard } from '../../store/read-board.ts';
-import { readBrokenTaskText } from '../../store/task-text.ts';
+import { firstFreeId, type StoredBoard } from '../../store/reading/read-board.ts';
+import { readBrokenTaskText } from '../../store/reading/task-text.ts';
 
 /** An imported task whose file is broken can't be matched with its source, so it would be imported a second time. */
 export function refuseHiddenImports(board: Board, tool: string): void {

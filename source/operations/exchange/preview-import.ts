@@ -4,7 +4,7 @@ import type { ImportPlan, ImportReport, PlannedTask } from '../../import/plan/im
 import { matchImported } from '../../import/plan/matching.ts';
 import { isReady } from '../../model/readiness.ts';
 import { isOpen, summarize, type TaskSummary } from '../../model/summary.ts';
-import { firstFreeId, readBoard } from '../../store/read-board.ts';
+import { firstFreeId, readBoard } from '../../store/reading/read-board.ts';
 import { idChooser, keepsIds, Outcome, refuseHiddenImports } from './import-outcome.ts';
 
 /** `id` is the one that it would get now, and `epic` is a name. */

@@ -1,10 +1,10 @@
 // Figures and the status report. Only the tasks that have questions are read from their files.
 import type { Problem } from '../../model/board.ts';
-import { boardStats, projectTasks, type Stats } from '../../model/stats.ts';
-import { type StatusReport, statusReport } from '../../model/status-report.ts';
+import { boardStats, projectTasks, type Stats } from '../../model/reports/stats.ts';
+import { type StatusReport, statusReport } from '../../model/reports/status-report.ts';
 import { formatTime } from '../../model/time.ts';
-import { readBoard } from '../../store/read-board.ts';
-import { taskIfReadable } from '../../store/read-items.ts';
+import { readBoard } from '../../store/reading/read-board.ts';
+import { taskIfReadable } from '../../store/reading/read-items.ts';
 
 export async function readStats(root: string, weeks: number): Promise<Stats & { problems: Problem[] }> {
   const board = await readBoard(root);

@@ -1,7 +1,7 @@
 // The words of a pull request. Nothing from a task may mention a person or close an issue, except its own.
 import { fullName, type Repository } from '../../github/repository.ts';
 import { isLandingCondition, type Task } from '../../model/task.ts';
-import type { CheckResult } from '../../model/work.ts';
+import type { CheckResult } from '../../model/team/work.ts';
 import { inertForCommit } from '../../text/commit-text.ts';
 import { escapeMarkdown, onOneLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';

@@ -5,11 +5,11 @@ import { advanceBranch, branchTip } from '../../git/work/target.ts';
 import type { Contact } from '../../github/client.ts';
 import { isBoardError } from '../../model/errors.ts';
 import { noteClosedOffer } from '../../model/rules/work.ts';
-import type { WorkRecord } from '../../model/work.ts';
+import type { WorkRecord } from '../../model/team/work.ts';
 import { withWorkLock } from '../../store/work/locks.ts';
-import { finishTask } from '../work/finish.ts';
+import { trailerPattern } from '../landing/commit-message.ts';
+import { finishTask } from '../landing/finish.ts';
 import type { HeldWork } from '../work/held-work.ts';
-import { trailerPattern } from '../work/message.ts';
 import { removeWork } from '../work/remove.ts';
 import { fetchTarget, type RemoteTarget } from './remote-target.ts';
 

@@ -6,7 +6,7 @@ import { branchTip } from '../../git/work/target.ts';
 import { remoteFor, repositoryOf } from '../../github/repository.ts';
 import { BoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
-import { taskIfReadable } from '../../store/read-items.ts';
+import { taskIfReadable } from '../../store/reading/read-items.ts';
 import { withWorkLock } from '../../store/work/locks.ts';
 import type { HeldWork } from '../work/held-work.ts';
 import { type Target, targetTip } from '../work/target.ts';

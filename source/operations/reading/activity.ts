@@ -5,7 +5,7 @@ import { isOwnEntry } from '../../model/people.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import type { HistoryEntry } from '../../model/task.ts';
 import { compareText } from '../../model/time.ts';
-import { taskIfReadable } from '../../store/read-items.ts';
+import { taskIfReadable } from '../../store/reading/read-items.ts';
 
 /** `id` names the entry, and stays the same from one reading to the next. */
 export type ActivityEntry = HistoryEntry & { id: string; taskId: number; title: string };

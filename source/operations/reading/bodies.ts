@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Board } from '../../model/board.ts';
 import type { Bodies } from '../../model/filter.ts';
-import { halvesOf, readTaskText } from '../../store/task-text.ts';
+import { halvesOf, readTaskText } from '../../store/reading/task-text.ts';
 import { foldForSearch } from '../../text/fold.ts';
 
 /** Few enough to be read between two keys. */

@@ -2,13 +2,13 @@
 import type { Board } from '../../model/board.ts';
 import { matchingTasks, type TaskFilter } from '../../model/filter.ts';
 import { doneTasks, openTasks } from '../../model/order.ts';
-import { type ProgressOptions, type ProgressTable, progressTable } from '../../model/progress.ts';
 import { readyTasks } from '../../model/readiness.ts';
+import { type ProgressOptions, type ProgressTable, progressTable } from '../../model/reports/progress.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import type { Lane } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';
 import type { ReadOptions } from '../../store/index/refresh.ts';
-import { readBoard, type StoredBoard } from '../../store/read-board.ts';
+import { readBoard, type StoredBoard } from '../../store/reading/read-board.ts';
 import { existingEpicId } from '../references.ts';
 
 export { readBoard, type StoredBoard };

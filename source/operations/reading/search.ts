@@ -1,8 +1,8 @@
 import { listTexts, type TextKeys } from '../../format/list-texts.ts';
 import { BoardError } from '../../model/errors.ts';
 import type { TaskSummary } from '../../model/summary.ts';
-import type { StoredBoard } from '../../store/read-board.ts';
-import { halvesOf, readTaskText } from '../../store/task-text.ts';
+import type { StoredBoard } from '../../store/reading/read-board.ts';
+import { halvesOf, readTaskText } from '../../store/reading/task-text.ts';
 import { foldForSearch } from '../../text/fold.ts';
 import { shorten } from '../../text/length.ts';
 
@@ -52,7 +52,7 @@ function mayHold(file: string, { runs }: Query): boolean {
 }
 
 async function parsedTexts(root: string, id: number): Promise<string[]> {
-  const { taskIfReadable } = await import('../../store/read-items.ts');
+  const { taskIfReadable } = await import('../../store/reading/read-items.ts');
   const task = taskIfReadable(root, id);
   if (!task) return [];
   return [

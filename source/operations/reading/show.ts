@@ -6,7 +6,7 @@ import { groupByEpic, membersOf } from '../../model/order.ts';
 import type { Actor } from '../../model/rules/context.ts';
 import { isOpen, summarize, type TaskSummary } from '../../model/summary.ts';
 import { type EpicView, epicView, type TaskView, taskView } from '../../model/views.ts';
-import { hasEpic, loadEpic, loadSettings, loadTask, tryLoadTask } from '../../store/read-items.ts';
+import { hasEpic, loadEpic, loadSettings, loadTask, tryLoadTask } from '../../store/reading/read-items.ts';
 import { refuseOldId } from '../claims/renumbered.ts';
 import { existingEpicId } from '../references.ts';
 

@@ -1,10 +1,10 @@
 import type { Problem } from '../../model/board.ts';
-import { type BoardHeader, boardHeader } from '../../model/progress.ts';
+import { type BoardHeader, boardHeader } from '../../model/reports/progress.ts';
 import { formatTime } from '../../model/time.ts';
 import { type EpicView, type TaskView, taskView } from '../../model/views.ts';
 import { hashOf } from '../../store/index/rebuild.ts';
-import { firstFreeId, readBoard } from '../../store/read-board.ts';
-import { tryLoadTask } from '../../store/read-items.ts';
+import { firstFreeId, readBoard } from '../../store/reading/read-board.ts';
+import { tryLoadTask } from '../../store/reading/read-items.ts';
 import { epicViews } from './show.ts';
 
 export type Snapshot = BoardHeader & { epics: EpicView[]; tasks: TaskView[]; nextTaskId: number; problems: Problem[] };

@@ -7,7 +7,7 @@ import { taskFile } from '../../model/board.ts';
 import { hashOf } from '../../store/index/rebuild.ts';
 import { once } from '../../store/index/rows.ts';
 import { type Content, idOf, readContent, readSettled, readVersions, type Version } from '../../store/kept/versions.ts';
-import type { StoredBoard } from '../../store/read-board.ts';
+import type { StoredBoard } from '../../store/reading/read-board.ts';
 import { hasWorkingFile, readWorkingFile } from '../../store/working-files.ts';
 
 /** `board` is undefined if git has taken away BOARD.md too. */

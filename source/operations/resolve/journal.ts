@@ -1,7 +1,7 @@
 // `resolve` decides everything first and saves that, so a run that was killed halfway is finished and not redone:
 // its own half-written files would look like someone's edits.
 import { lookUp, type Repository } from '../../git/repository.ts';
-import { readLocal, removeLocal, saveLocal } from '../../store/local-state.ts';
+import { readLocal, removeLocal, saveLocal } from '../../store/local/local-state.ts';
 
 const NAME = 'resolving';
 const STATE_REFS = ['HEAD', 'MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD', 'AUTO_MERGE', 'refs/stash'];

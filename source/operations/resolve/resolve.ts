@@ -4,7 +4,7 @@ import { gitError } from '../../git/run.ts';
 import { recordedMerge, type StoppedMerge } from '../../git/stopped-merge.ts';
 import type { Conflict, Renumbering } from '../../merge/board/merge-boards.ts';
 import { unusedCopyAt } from '../../store/find-board.ts';
-import { rememberId } from '../../store/local-state.ts';
+import { rememberId } from '../../store/local/local-state.ts';
 import { isSynced } from '../../store/sync/home.ts';
 import { readWorkingFile } from '../../store/working-files.ts';
 import { acquireLock, type Lock } from '../../store/writing/lock.ts';

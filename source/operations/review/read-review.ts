@@ -2,9 +2,9 @@
 import path from 'node:path';
 import { generatedPaths, replayedTree } from '../../git/review.ts';
 import { patchBetween } from '../../git/work/patch.ts';
-import type { DraftComment, ReviewNotes } from '../../model/review.ts';
 import type { Task } from '../../model/task.ts';
-import { loadTask } from '../../store/read-items.ts';
+import type { DraftComment, ReviewNotes } from '../../model/team/review.ts';
+import { loadTask } from '../../store/reading/read-items.ts';
 import { changeNotes, readNotes } from '../../store/work/reviews.ts';
 import { recordOf } from '../work/by-uid.ts';
 import { diffTask, type TaskDiff, versionOf } from '../work/diff.ts';

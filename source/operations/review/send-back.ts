@@ -2,7 +2,10 @@
 import path from 'node:path';
 import { fileInTree } from '../../git/review.ts';
 import { BoardError } from '../../model/errors.ts';
-import { optionalReason } from '../../model/inputs.ts';
+import { optionalReason } from '../../model/requests/inputs.ts';
+import { type Rule, record } from '../../model/rules/context.ts';
+import { sendBack } from '../../model/rules/lanes.ts';
+import type { Lane } from '../../model/task.ts';
 import {
   COMMENT_LENGTH,
   type DraftComment,
@@ -10,14 +13,11 @@ import {
   type LineComment,
   quoteOf,
   reasonFor,
-} from '../../model/review.ts';
-import { type Rule, record } from '../../model/rules/context.ts';
-import { sendBack } from '../../model/rules/lanes.ts';
-import type { Lane } from '../../model/task.ts';
+} from '../../model/team/review.ts';
 import { formatTime } from '../../model/time.ts';
 import { ifPossible } from '../../store/files.ts';
 import { readProjectFile } from '../../store/project-file.ts';
-import { loadTask } from '../../store/read-items.ts';
+import { loadTask } from '../../store/reading/read-items.ts';
 import { changeNotes } from '../../store/work/reviews.ts';
 import { isLongerThan } from '../../text/length.ts';
 import { plural, withCommas } from '../../text/numbers.ts';

@@ -1,7 +1,7 @@
 // What a card and the Inbox say about work that has not landed.
 import { type ChangedFile, changedFiles } from '../../git/work/patch.ts';
 import type { Board } from '../../model/board.ts';
-import type { WorkRecord } from '../../model/work.ts';
+import type { WorkRecord } from '../../model/team/work.ts';
 import { allRecords } from '../../store/work/records.ts';
 import { findTask } from '../work/by-uid.ts';
 import { versionOf } from '../work/diff.ts';

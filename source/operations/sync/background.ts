@@ -10,7 +10,7 @@ export const syncsByItself = (root: string): boolean => isSynced(root) && proces
 /** After a change. Does nothing for a board in the working tree, waits for no sync, and never fails. */
 export async function syncSoon(root: string): Promise<void> {
   if (!syncsByItself(root)) return;
-  const { acquireSideLock } = await import('../../store/side-lock.ts');
+  const { acquireSideLock } = await import('../../store/local/side-lock.ts');
   const leaveQueue = await acquireSideLock(root, 'queue', 0).catch(() => undefined);
   // Otherwise a sync is waiting for its turn, and will see this change.
   if (!leaveQueue) return;

@@ -14,7 +14,7 @@ import {
 import { type RemoteBranch, trackingRef } from '../../git/sync/remote.ts';
 import { type Blob, differingFiles, itemOf, mainFileOf } from '../../merge/board/snapshots.ts';
 import { BOARD_BRANCH } from '../../model/board.ts';
-import { loadSettings } from '../../store/read-items.ts';
+import { loadSettings } from '../../store/reading/read-items.ts';
 import { readSyncSettings, repositoryFolderOf, type SyncSettings } from '../../store/sync/home.ts';
 import { scanFolder } from '../../store/sync/scan.ts';
 import { readCachedTree, saveCachedTree } from '../../store/sync/tree-cache.ts';

@@ -12,7 +12,7 @@ import {
 import { BoardError, toBoardError } from '../../model/errors.ts';
 import { formatTime } from '../../model/time.ts';
 import { hasBoardFile } from '../../store/create-board.ts';
-import { acquireSideLock } from '../../store/side-lock.ts';
+import { acquireSideLock } from '../../store/local/side-lock.ts';
 import { noteSyncStart } from '../../store/sync/background.ts';
 import { readSyncState, updateSyncState } from '../../store/sync/state.ts';
 import { BoardBranch } from './board-branch.ts';

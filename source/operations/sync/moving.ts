@@ -10,8 +10,7 @@ import { BOARD_BRANCH, BOARD_FILE, BOARD_FOLDER } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { hasBoardFile } from '../../store/create-board.ts';
 import { isOldCopy } from '../../store/find-board.ts';
-import { rememberBoard } from '../../store/known-boards.ts';
-import { loadSettings } from '../../store/read-items.ts';
+import { loadSettings } from '../../store/reading/read-items.ts';
 import {
   isSynced,
   projectFolderOf,
@@ -24,6 +23,7 @@ import {
 } from '../../store/sync/home.ts';
 import { ensureFolder, moveFolder, setFolderAside } from '../../store/sync/move-folder.ts';
 import { forgetSyncState } from '../../store/sync/state.ts';
+import { rememberBoard } from '../../store/user/known-boards.ts';
 import { hasWorkingFile } from '../../store/working-files.ts';
 import { settingsOf } from '../resolve/plan-merge.ts';
 import { registerMergeDriver } from '../versioning/driver-config.ts';

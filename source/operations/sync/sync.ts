@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RemoteError } from '../../git/sync/remote.ts';
 import { formatTime } from '../../model/time.ts';
-import { acquireSideLock } from '../../store/side-lock.ts';
+import { acquireSideLock } from '../../store/local/side-lock.ts';
 import { isSynced } from '../../store/sync/home.ts';
 import { updateSyncState } from '../../store/sync/state.ts';
 import type { BoardCommit } from '../versioning/commit.ts';

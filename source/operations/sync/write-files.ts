@@ -5,7 +5,7 @@ import { isMainFile, taskIdIn } from '../../merge/board/snapshots.ts';
 import { otherVersionOf } from '../../merge/board/sync-merge.ts';
 import { mergeVersions, uidOf } from '../../merge/file/merge-file.ts';
 import { BOARD_FILE, taskFile } from '../../model/board.ts';
-import { rememberId } from '../../store/local-state.ts';
+import { rememberId } from '../../store/local/local-state.ts';
 import { highestIdIn, putWorkingFile, readWorkingFile, removeWorkingFile } from '../../store/working-files.ts';
 import type { Writer } from '../../store/writing/atomic.ts';
 import type { BoardBranch } from './board-branch.ts';

@@ -3,7 +3,7 @@ import { type Context, record } from '../../model/rules/context.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
 import * as lanes from '../../model/rules/lanes.ts';
 import type { Task } from '../../model/task.ts';
-import { readBoard } from '../../store/read-board.ts';
+import { readBoard } from '../../store/reading/read-board.ts';
 import type { Transaction } from '../../store/writing/transaction.ts';
 import { applyToAll, type TaskChange, write } from '../change.ts';
 import { requireTasks } from '../references.ts';

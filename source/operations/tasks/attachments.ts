@@ -1,7 +1,7 @@
 import { record } from '../../model/rules/context.ts';
 import { guardChange } from '../../model/rules/guards.ts';
 import { type Attachment, attachmentsOf, readAttachmentSource, storeAttachments } from '../../store/attachments.ts';
-import { loadSettings, loadTask } from '../../store/read-items.ts';
+import { loadSettings, loadTask } from '../../store/reading/read-items.ts';
 import { applyRule, write } from '../change.ts';
 import type { Session } from '../session.ts';
 

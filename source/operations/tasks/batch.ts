@@ -1,12 +1,12 @@
-import { type BatchItem, checkItem, dependenciesFirst, readBatch } from '../../model/batch.ts';
-import { type NewTask, newTaskInput, validate } from '../../model/inputs.ts';
 import { withoutUndefined } from '../../model/records.ts';
+import { type BatchItem, checkItem, dependenciesFirst, readBatch } from '../../model/requests/batch.ts';
+import { type NewTask, newTaskInput, validate } from '../../model/requests/inputs.ts';
 import { createTask } from '../../model/rules/content.ts';
 import type { Context } from '../../model/rules/context.ts';
 import type { Task } from '../../model/task.ts';
 import { taskView } from '../../model/views.ts';
-import { firstFreeId, type StoredBoard } from '../../store/read-board.ts';
-import { taskIfReadable } from '../../store/read-items.ts';
+import { firstFreeId, type StoredBoard } from '../../store/reading/read-board.ts';
+import { taskIfReadable } from '../../store/reading/read-items.ts';
 import { type TaskChange, writeWithoutSync } from '../change.ts';
 import { withNamedOwner } from '../people.ts';
 import { existingEpicId, requireTasks } from '../references.ts';

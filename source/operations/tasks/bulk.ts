@@ -1,5 +1,5 @@
 // One change to several tasks: under one lock, and to all of them or none.
-import { optionalReason, type TaskEdit, taskEditInput, validate } from '../../model/inputs.ts';
+import { optionalReason, type TaskEdit, taskEditInput, validate } from '../../model/requests/inputs.ts';
 import { move } from '../../model/rules/lanes.ts';
 import type { Lane } from '../../model/task.ts';
 import { applyToAll, type TaskChange, write } from '../change.ts';

@@ -1,8 +1,8 @@
-import { commandInput, reasonInput, validate } from '../../model/inputs.ts';
+import { commandInput, reasonInput, validate } from '../../model/requests/inputs.ts';
 import * as conditions from '../../model/rules/conditions.ts';
 import { isAgent, type Rule } from '../../model/rules/context.ts';
 import { formatTime } from '../../model/time.ts';
-import { taskIfReadable } from '../../store/read-items.ts';
+import { taskIfReadable } from '../../store/reading/read-items.ts';
 import { changeTask, type TaskChange } from '../change.ts';
 import { refuseOldId } from '../claims/renumbered.ts';
 import type { Session } from '../session.ts';
@@ -36,7 +36,7 @@ async function verifyTicks(session: Session, id: number, ids: string[], rule: Ru
   const unmet = task.acceptance.filter((each) => ids.includes(each.id) && !each.done).map((each) => each.id);
   const { conditionChecks } = await import('../trust/commands.ts');
   if (conditionChecks(session.root, task, {}, unmet).length === 0) return;
-  const { requirePassing } = await import('../work/checks.ts');
+  const { requirePassing } = await import('../landing/checks.ts');
   await requirePassing(session.root, task, unmet, { folder: process.cwd() });
 }
 

@@ -1,10 +1,17 @@
 import type { Board } from '../../model/board.ts';
 import { refuseCycle } from '../../model/dependencies.ts';
-import { type NewTask, newTaskInput, reasonInput, type TaskEdit, taskEditInput, validate } from '../../model/inputs.ts';
+import {
+  type NewTask,
+  newTaskInput,
+  reasonInput,
+  type TaskEdit,
+  taskEditInput,
+  validate,
+} from '../../model/requests/inputs.ts';
 import * as content from '../../model/rules/content.ts';
 import type { Rule } from '../../model/rules/context.ts';
 import { taskView } from '../../model/views.ts';
-import { firstFreeId } from '../../store/read-board.ts';
+import { firstFreeId } from '../../store/reading/read-board.ts';
 import { applyRule, changeTask, type TaskChange, write, writeWithoutSync } from '../change.ts';
 import { withNamedOwner } from '../people.ts';
 import { existingEpicId, requireTasks } from '../references.ts';

@@ -1,12 +1,12 @@
 import { BoardError } from '../../model/errors.ts';
-import { type AnswerInput, answerInput, optionalReason, requestInput, validate } from '../../model/inputs.ts';
+import { type AnswerInput, answerInput, optionalReason, requestInput, validate } from '../../model/requests/inputs.ts';
 import type { Rule } from '../../model/rules/context.ts';
 import { answer, ask, repeatedRequestId } from '../../model/rules/decisions.ts';
 import { guardState } from '../../model/rules/states.ts';
 import { followChoice } from '../../model/rules/tries.ts';
 import type { Question } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';
-import { loadTask } from '../../store/read-items.ts';
+import { loadTask } from '../../store/reading/read-items.ts';
 import { applyToAll, changeTask, type TaskChange, write } from '../change.ts';
 import type { Session } from '../session.ts';
 

@@ -1,4 +1,4 @@
-import { laneInput, optionalReason, validate } from '../../model/inputs.ts';
+import { laneInput, optionalReason, validate } from '../../model/requests/inputs.ts';
 import * as lanes from '../../model/rules/lanes.ts';
 import { setState } from '../../model/rules/states.ts';
 import type { Lane } from '../../model/task.ts';

@@ -1,9 +1,9 @@
 // On a synced board, the remote has the last word on a new task's ID.
 import type { Task } from '../../model/task.ts';
 import { taskView } from '../../model/views.ts';
-import { rememberHeldTask } from '../../store/held-tasks.ts';
-import { readBoard } from '../../store/read-board.ts';
-import { findTaskByUid, taskIfReadable } from '../../store/read-items.ts';
+import { rememberHeldTask } from '../../store/local/held-tasks.ts';
+import { readBoard } from '../../store/reading/read-board.ts';
+import { findTaskByUid, taskIfReadable } from '../../store/reading/read-items.ts';
 import { isSynced } from '../../store/sync/home.ts';
 import type { TaskChange } from '../change.ts';
 import type { Session } from '../session.ts';

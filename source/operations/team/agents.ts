@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { requirePerson } from '../../model/rules/guards.ts';
 import { setAside } from '../../model/rules/work.ts';
-import type { AgentRow, RunnerRequest, RunnerStatus } from '../../model/work.ts';
-import { loadTask } from '../../store/read-items.ts';
+import type { AgentRow, RunnerRequest, RunnerStatus } from '../../model/team/work.ts';
+import { loadTask } from '../../store/reading/read-items.ts';
 import { isRunnerAlive, recordedRunners, sendRequest } from '../../store/work/runners.ts';
 import { changeTask } from '../change.ts';
 import type { Session } from '../session.ts';

@@ -1,11 +1,11 @@
 // What the agents have done since some time, and what that cost.
 import type { Board } from '../../model/board.ts';
-import { costOf, type Digest, doneSince, failedSince, runsSince, waitingNow } from '../../model/digest.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import type { Run, Task } from '../../model/task.ts';
+import { costOf, type Digest, doneSince, failedSince, runsSince, waitingNow } from '../../model/team/digest.ts';
 import { formatTime, parseTime } from '../../model/time.ts';
-import { readLocal, saveLocal } from '../../store/local-state.ts';
-import { taskIfReadable } from '../../store/read-items.ts';
+import { readLocal, saveLocal } from '../../store/local/local-state.ts';
+import { taskIfReadable } from '../../store/reading/read-items.ts';
 import { recordOf } from '../work/by-uid.ts';
 import { listAgents } from './agents.ts';
 

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Board } from '../../model/board.ts';
 import { BoardError, type ErrorCode } from '../../model/errors.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
-import { runArguments, type TeamChoice } from '../../model/team-choice.ts';
+import { runArguments, type TeamChoice } from '../../model/team/team-choice.ts';
 import { findProgram } from '../../processes/find-program.ts';
 import { isAlive } from '../../processes/is-alive.ts';
 import { suggestCommands } from '../../store/project-commands.ts';

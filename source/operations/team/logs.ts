@@ -1,5 +1,5 @@
-import type { LogEntry } from '../../model/work.ts';
-import { loadTask } from '../../store/read-items.ts';
+import type { LogEntry } from '../../model/team/work.ts';
+import { loadTask } from '../../store/reading/read-items.ts';
 import { logReader } from '../../store/work/logs.ts';
 
 /** The first call of the result gives the task's whole log, and each later one what is new. `mostBytes` keeps to the end. */

@@ -1,9 +1,9 @@
 // A person's answer to an agent that waits for permission. It goes to the runner, never through the board's files.
 import { BoardError } from '../../model/errors.ts';
-import { optionalReason } from '../../model/inputs.ts';
+import { optionalReason } from '../../model/requests/inputs.ts';
 import { record } from '../../model/rules/context.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
-import type { PermissionRequest } from '../../model/work.ts';
+import type { PermissionRequest } from '../../model/team/work.ts';
 import { changeTask } from '../change.ts';
 import type { Session } from '../session.ts';
 import { askRunnerOf, listAgents, untilTrue } from './agents.ts';

@@ -1,9 +1,9 @@
 // A runner's own side: being seen by other processes, hearing from them, and clearing up after killed runners.
 import { releaseOwn } from '../../model/rules/tries.ts';
 import type { TaskSummary } from '../../model/summary.ts';
-import type { RunnerRequest, RunnerStatus } from '../../model/work.ts';
+import type { RunnerRequest, RunnerStatus } from '../../model/team/work.ts';
 import { ifPossible } from '../../store/files.ts';
-import { readBoard } from '../../store/read-board.ts';
+import { readBoard } from '../../store/reading/read-board.ts';
 import type { WorkLock } from '../../store/work/locks.ts';
 import {
   forgetRunner,

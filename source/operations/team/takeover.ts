@@ -1,15 +1,15 @@
 // A person goes on with an agent's conversation, in the client's own interface.
 import { BoardError, isBoardError } from '../../model/errors.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
+import type { Conversation } from '../../model/team/work.ts';
 import type { TaskView } from '../../model/views.ts';
-import type { Conversation } from '../../model/work.ts';
-import { loadTask } from '../../store/read-items.ts';
+import { loadTask } from '../../store/reading/read-items.ts';
 import { claimTask } from '../claims/claims.ts';
 import { releaseOwn } from '../claims/tries.ts';
+import { withHeldWork } from '../landing/land-or-discard.ts';
 import { showTask } from '../reading/show.ts';
 import type { Session } from '../session.ts';
 import { recordOf } from '../work/by-uid.ts';
-import { withHeldWork } from '../work/decide.ts';
 import type { HeldWork } from '../work/held-work.ts';
 import { agentFolder } from '../work/start.ts';
 import { askRunnerOf } from './agents.ts';

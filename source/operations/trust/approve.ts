@@ -2,9 +2,9 @@ import type { Board } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
 import type { Task } from '../../model/task.ts';
-import { type BoardCommand, projectCommands, scopeOf, taskCommands, withApproved } from '../../model/trust.ts';
-import { readBoard } from '../../store/read-board.ts';
-import { taskIfReadable } from '../../store/read-items.ts';
+import { type BoardCommand, projectCommands, scopeOf, taskCommands, withApproved } from '../../model/team/trust.ts';
+import { readBoard } from '../../store/reading/read-board.ts';
+import { taskIfReadable } from '../../store/reading/read-items.ts';
 import { changeApprovals, readApprovals } from '../../store/work/approvals.ts';
 import type { Session } from '../session.ts';
 

@@ -1,9 +1,15 @@
 // Which commands may run for a task. What the person typed needs no approval; what the board holds does.
 import path from 'node:path';
 import type { Task } from '../../model/task.ts';
-import { type BoardCommand, projectCommands, refuseUnapproved, taskCommands, withApproved } from '../../model/trust.ts';
-import type { WorkRecord, WorkSettings } from '../../model/work.ts';
-import { loadSettings } from '../../store/read-items.ts';
+import {
+  type BoardCommand,
+  projectCommands,
+  refuseUnapproved,
+  taskCommands,
+  withApproved,
+} from '../../model/team/trust.ts';
+import type { WorkRecord, WorkSettings } from '../../model/team/work.ts';
+import { loadSettings } from '../../store/reading/read-items.ts';
 import { changeApprovals, readApprovals } from '../../store/work/approvals.ts';
 
 /** `subfolder` is where it runs in a worktree. `name` starts a sentence, and can go on the board. */

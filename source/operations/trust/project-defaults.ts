@@ -1,7 +1,7 @@
 import type { BoardSettings } from '../../model/board.ts';
-import { commandInput, validate } from '../../model/inputs.ts';
+import { commandInput, validate } from '../../model/requests/inputs.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
-import { projectCommands } from '../../model/trust.ts';
+import { projectCommands } from '../../model/team/trust.ts';
 import { readApprovals } from '../../store/work/approvals.ts';
 import { write } from '../change.ts';
 import type { Session } from '../session.ts';

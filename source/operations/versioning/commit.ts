@@ -6,7 +6,7 @@ import { lookUp, openRepository, type Repository, requireWritableIndex } from '.
 import { git, gitError, gitRecords, runGit } from '../../git/run.ts';
 import { operationUnderWay } from '../../git/stopped-merge.ts';
 import { differingFiles, isMainFile, itemOf, mainFileOf } from '../../merge/board/snapshots.ts';
-import { acquireSideLock } from '../../store/side-lock.ts';
+import { acquireSideLock } from '../../store/local/side-lock.ts';
 import { isSynced } from '../../store/sync/home.ts';
 import { commitMessage, describeChanges } from './commit-message.ts';
 import { registerMergeDriver } from './driver-config.ts';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { ignoreRules } from '../../git/ignore-rules.ts';
 import { gitRecords } from '../../git/run.ts';
 import { isMainFile } from '../../merge/board/snapshots.ts';
-import { LOCAL } from '../../store/local-state.ts';
+import { LOCAL } from '../../store/local/local-state.ts';
 
 export { ignoreRules };
 

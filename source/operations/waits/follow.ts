@@ -1,7 +1,7 @@
 import type { Board } from '../../model/board.ts';
 import { type BoardError, toBoardError } from '../../model/errors.ts';
-import { readBoard, type StoredBoard } from '../../store/read-board.ts';
-import { watchBoard } from '../../store/watch.ts';
+import { readBoard, type StoredBoard } from '../../store/reading/read-board.ts';
+import { watchBoard } from '../../store/reading/watch.ts';
 import { keepFetching, syncIfDue, syncSoon } from '../sync/background.ts';
 
 /** For a follower that can't wait to be told, as after its own write. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Board } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
-import { readBoard } from '../../store/read-board.ts';
+import { readBoard } from '../../store/reading/read-board.ts';
 import { followBoard } from './follow.ts';
 
 export type WaitOptions = {

@@ -1,13 +1,13 @@
 // What `doctor` says about branches and worktrees. It changes nothing.
 import { BOARD_FILE, type Board, type Problem, taskFile } from '../../model/board.ts';
-import { describeOrigin, needsApproval } from '../../model/trust.ts';
-import type { WorkRecord } from '../../model/work.ts';
+import { describeOrigin, needsApproval } from '../../model/team/trust.ts';
+import type { WorkRecord } from '../../model/team/work.ts';
 import { allRecords } from '../../store/work/records.ts';
 import { folderExists } from '../../store/work/worktree-files.ts';
+import { findLanded } from '../landing/finish.ts';
 import { listAgents } from '../team/agents.ts';
 import { boardCommands } from '../trust/approve.ts';
 import { findTask } from './by-uid.ts';
-import { findLanded } from './finish.ts';
 
 function warning(taskId: number | null, field: string | null, reason: string): Problem {
   return { file: taskId === null ? BOARD_FILE : taskFile(taskId), line: null, field, severity: 'warning', reason };

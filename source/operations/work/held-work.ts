@@ -4,7 +4,7 @@ import type { Workplace } from '../../git/work/steps.ts';
 import { isWorktree } from '../../git/work/worktrees.ts';
 import type { Rule } from '../../model/rules/context.ts';
 import type { Task } from '../../model/task.ts';
-import type { LogEntry, Phase, WorkRecord } from '../../model/work.ts';
+import type { LogEntry, Phase, WorkRecord } from '../../model/team/work.ts';
 import { awaitWorkLock, reservePorts, tryWorkLock, type WorkLock, withWorkLock } from '../../store/work/locks.ts';
 import { appendLog } from '../../store/work/logs.ts';
 import { allRecords, fileNameOf, saveRecord } from '../../store/work/records.ts';

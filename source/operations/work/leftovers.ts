@@ -1,13 +1,13 @@
 // Work that nobody holds: noticing that it has landed, and clearing away what is empty.
 
 import { isBoardError } from '../../model/errors.ts';
-import type { WorkRecord } from '../../model/work.ts';
-import { readBoard } from '../../store/read-board.ts';
+import type { WorkRecord } from '../../model/team/work.ts';
+import { readBoard } from '../../store/reading/read-board.ts';
 import { allRecords, readRecord } from '../../store/work/records.ts';
+import { finishIfLanded } from '../landing/finish.ts';
 import { dueForLook, lookAtPullRequest } from '../pull-requests/outcome.ts';
 import type { Session } from '../session.ts';
 import { findTask, readByUid } from './by-uid.ts';
-import { finishIfLanded } from './finish.ts';
 import { HeldWork, tryTaskLock } from './held-work.ts';
 import { deleteWork, isEmptyWork } from './remove.ts';
 

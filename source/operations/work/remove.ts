@@ -6,12 +6,12 @@ import { submodulesWithWork } from '../../git/work/submodules.ts';
 import { branchTip } from '../../git/work/target.ts';
 import { deleteBranch, forgetWorktree, ignoredEntries, isWorktree } from '../../git/work/worktrees.ts';
 import { BoardError } from '../../model/errors.ts';
-import type { WorkRecord } from '../../model/work.ts';
+import type { WorkRecord } from '../../model/team/work.ts';
 import { deleteRecord } from '../../store/work/records.ts';
 import { deleteWorktreeFolder, folderExists, keepIgnored } from '../../store/work/worktree-files.ts';
-import { submoduleSetback } from './candidate.ts';
+import { submoduleSetback } from '../landing/candidate.ts';
 import { type HeldWork, snapshotOf } from './held-work.ts';
-import { keepSnapshot } from './keep.ts';
+import { keepSnapshot } from './keep-under-ref.ts';
 
 /** Undefined if neither the worktree nor the branch is there. Throws for work that no ref can save. */
 export async function savableSnapshot(record: WorkRecord): Promise<Snapshot | undefined> {

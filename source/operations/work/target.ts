@@ -9,7 +9,7 @@ import { trackedTip } from '../../git/work/remote.ts';
 import { branchTip } from '../../git/work/target.ts';
 import { BOARD_FOLDER } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
-import type { WorkRecord } from '../../model/work.ts';
+import type { WorkRecord } from '../../model/team/work.ts';
 import { runToTheEnd } from '../../processes/shells.ts';
 import { allRecords } from '../../store/work/records.ts';
 

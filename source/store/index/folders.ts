@@ -1,7 +1,7 @@
 // The folders under `tasks/` and `epics/`, and things there that look like a misplaced task or epic.
 import fs from 'node:fs';
 import { epicFile, type Problem, taskFile } from '../../model/board.ts';
-import { parseEpicId, parseTaskId } from '../../model/spelling.ts';
+import { parseEpicId, parseTaskId } from '../../model/requests/spelling.ts';
 import { LINK_REASON } from '../files.ts';
 
 const JUNK = /^[.#]|~$|\.(sw.|tmp|bak|orig)$|^(Thumbs\.db|desktop\.ini|README\.md)$/i;

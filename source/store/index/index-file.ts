@@ -1,6 +1,6 @@
 // The index on disk: a checksum, a header line and the stamps; then the rows, with a checksum of their own.
 import { crc32 } from 'node:zlib';
-import { readLocal, saveLocal } from '../local-state.ts';
+import { readLocal, saveLocal } from '../local/local-state.ts';
 import { bytesOf, type Inventory, STAMP_LENGTH } from './inventory.ts';
 import { asciiJson, type Index, once } from './rows.ts';
 

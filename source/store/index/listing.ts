@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { type Problem, taskFile } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
-import { parseEpicId } from '../../model/spelling.ts';
+import { parseEpicId } from '../../model/requests/spelling.ts';
 import { withCommas } from '../../text/numbers.ts';
 import { misnamedFiles, subfolders } from './folders.ts';
 import {

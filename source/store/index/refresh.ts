@@ -1,6 +1,6 @@
 import { countedId } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
-import { rememberId } from '../local-state.ts';
+import { rememberId } from '../local/local-state.ts';
 import { readIndex, saveIndex } from './index-file.ts';
 import { isSameInventory } from './inventory.ts';
 import { type Listing, listFiles } from './listing.ts';

@@ -1,7 +1,7 @@
 // A sync in the background is a process of its own, so that no command waits for it and no screen freezes.
 import fs from 'node:fs';
 import path from 'node:path';
-import { LOCAL, saveLocal } from '../local-state.ts';
+import { LOCAL, saveLocal } from '../local/local-state.ts';
 
 const STARTED = 'sync-started';
 

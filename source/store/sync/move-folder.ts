@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { systemCode } from '../../model/errors.ts';
-import { ensureLocalFolder } from '../local-state.ts';
+import { ensureLocalFolder } from '../local/local-state.ts';
 
 /** `to` appears whole or not at all. Across file systems, a kill can leave `from` there as well. */
 export function moveFolder(from: string, to: string): void {

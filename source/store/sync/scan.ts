@@ -4,7 +4,7 @@ import { oidOf, type Tree } from '../../git/objects.ts';
 import { isSyncable, refusalOf } from '../../merge/board/syncable.ts';
 import { isMissing, readRegularFile } from '../files.ts';
 import { isTooFresh } from '../index/inventory.ts';
-import { readLocal, saveLocal } from '../local-state.ts';
+import { readLocal, saveLocal } from '../local/local-state.ts';
 
 /** `skipped` has the files that can't be synced, with the reason. */
 export type Scan = { files: Tree; skipped: Map<string, string> };

@@ -1,5 +1,5 @@
 // What the last sync found. Losing it costs time, and nothing else.
-import { readLocal, saveLocal } from '../local-state.ts';
+import { readLocal, saveLocal } from '../local/local-state.ts';
 
 export type SyncState = {
   lastSyncAt: string | null;

@@ -1,6 +1,6 @@
 // The files of one commit, kept because git takes long to list a board of thousands of folders.
 import type { Tree } from '../../git/objects.ts';
-import { readLocal, saveLocal } from '../local-state.ts';
+import { readLocal, saveLocal } from '../local/local-state.ts';
 
 const NAME = 'sync-tree';
 

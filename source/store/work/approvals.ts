@@ -1,4 +1,4 @@
-import type { Approvals } from '../../model/trust.ts';
+import type { Approvals } from '../../model/team/trust.ts';
 import { withWorkLock } from './locks.ts';
 import { readState, saveState, workPath } from './place.ts';
 

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { TeamChoice } from '../../model/team-choice.ts';
+import type { TeamChoice } from '../../model/team/team-choice.ts';
 import { ifPossible } from '../files.ts';
 import { packagePath } from '../package-files.ts';
 import { ensurePrivateFolder, readState, removeOldEntries, saveState, workPath } from './place.ts';

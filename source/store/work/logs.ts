@@ -1,8 +1,8 @@
 // What a task's agents and checks printed: two files of JSON lines, of which the older is dropped when the newer is full.
 import fs from 'node:fs';
 import path from 'node:path';
+import type { LogEntry } from '../../model/team/work.ts';
 import { formatTime } from '../../model/time.ts';
-import type { LogEntry } from '../../model/work.ts';
 import { printedText } from '../../text/printed.ts';
 import { ifPossible } from '../files.ts';
 import { ensurePrivateFolder, workPath } from './place.ts';

@@ -9,7 +9,7 @@ import { checkoutOf, sharedGitFolder } from '../../git/checkout.ts';
 import { systemCode } from '../../model/errors.ts';
 import { slugOf } from '../../text/slug.ts';
 import { isMissing } from '../files.ts';
-import { loadSettings } from '../read-items.ts';
+import { loadSettings } from '../reading/read-items.ts';
 
 export function dataFolder(): string {
   return path.resolve(process.env.AGBOARD_HOME || envPaths('agboard', { suffix: '' }).data);

@@ -1,6 +1,6 @@
 // Which branch and worktree belong to which task. Only this record, never a board file, lets agboard touch them.
 import fs from 'node:fs';
-import type { WorkRecord } from '../../model/work.ts';
+import type { WorkRecord } from '../../model/team/work.ts';
 import { readState, saveState, statesIn, workPath } from './place.ts';
 
 /** A uid comes from a board file, so it may hold any character. */

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import type { ReviewNotes } from '../../model/review.ts';
+import type { ReviewNotes } from '../../model/team/review.ts';
 import { readState, saveState, workPath } from './place.ts';
 import { fileNameOf } from './records.ts';
 

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { RunnerRequest, RunnerStatus } from '../../model/work.ts';
+import type { RunnerRequest, RunnerStatus } from '../../model/team/work.ts';
 import { ifPossible } from '../files.ts';
 import { isLocked, tryWorkLock, type WorkLock } from './locks.ts';
 import { namesIn, readState, saveState, statesIn, workPath } from './place.ts';

@@ -6,7 +6,7 @@ import { tryLock } from 'fs-native-extensions';
 import { BoardError } from '../../model/errors.ts';
 import { boardGone } from '../board-errors.ts';
 import { ifPossible, isMissing } from '../files.ts';
-import { ensureLocalFolder, SAVING_PREFIX } from '../local-state.ts';
+import { ensureLocalFolder, SAVING_PREFIX } from '../local/local-state.ts';
 
 export type Lock = {
   /** A fresh path for something that will be renamed into the board. */

@@ -10,9 +10,9 @@ import type { Task } from '../../model/task.ts';
 import { withCommas } from '../../text/numbers.ts';
 import { keepClaim } from '../kept/claims.ts';
 import { keepHighestId } from '../kept/folder.ts';
-import { rememberId } from '../local-state.ts';
-import { firstFreeId, readBoard, type StoredBoard } from '../read-board.ts';
-import { type Loaded, loadEpic, loadSettings, loadTask } from '../read-items.ts';
+import { rememberId } from '../local/local-state.ts';
+import { firstFreeId, readBoard, type StoredBoard } from '../reading/read-board.ts';
+import { type Loaded, loadEpic, loadSettings, loadTask } from '../reading/read-items.ts';
 import {
   createFile,
   isFreeName,

@@ -1,9 +1,9 @@
 import os from 'node:os';
 import path from 'node:path';
-import type { TaskEdit } from '../../model/inputs.ts';
-import type { DraftComment } from '../../model/review.ts';
+import type { TaskEdit } from '../../model/requests/inputs.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { TASK_DEFAULTS } from '../../model/task.ts';
+import type { DraftComment } from '../../model/team/review.ts';
 import { ownerNamed } from '../../operations/people.ts';
 import { showTask } from '../../operations/reading/show.ts';
 import type { SendBackRequest } from '../../operations/review/send-back.ts';

@@ -1,8 +1,8 @@
 // A task as the fields of a form, and back.
 import type { Board } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
-import type { NewTask } from '../../model/inputs.ts';
-import { parseTaskId } from '../../model/spelling.ts';
+import type { NewTask } from '../../model/requests/inputs.ts';
+import { parseTaskId } from '../../model/requests/spelling.ts';
 import { isOpen } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
 import { onOneLine } from '../../text/escape.ts';

@@ -1,6 +1,6 @@
 // What is said about a task's work on its branch: on its card, in Detail, in the Inbox and above its diff.
 
-import { addUsage, describeUsage } from '../../model/usage.ts';
+import { addUsage, describeUsage } from '../../model/team/usage.ts';
 import type { TaskView } from '../../model/views.ts';
 import type { ChangedFile } from '../../operations/work/diff.ts';
 import { shorten } from '../../text/length.ts';

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Board } from '../../model/board.ts';
 import type { TaskSummary } from '../../model/summary.ts';
-import { needsApproval } from '../../model/trust.ts';
+import { needsApproval } from '../../model/team/trust.ts';
 import type { WorkChanges } from '../../operations/review/work-status.ts';
 import { loadOperations } from '../actions/changes.ts';
 import { showTeam } from '../actions/live.ts';

@@ -1,8 +1,8 @@
 // What this machine knows beside the board's files. jobs/watch-team.ts keeps it up to date.
 
-import type { BoardCommand } from '../../model/trust.ts';
-import type { AgentRow, Overlap, RunnerStatus, WorkRecord } from '../../model/work.ts';
-import { overlapsOf } from '../../model/work.ts';
+import type { BoardCommand } from '../../model/team/trust.ts';
+import type { AgentRow, Overlap, RunnerStatus, WorkRecord } from '../../model/team/work.ts';
+import { overlapsOf } from '../../model/team/work.ts';
 import type { WorkChanges } from '../../operations/review/work-status.ts';
 import { rememberLast } from './remember.ts';
 

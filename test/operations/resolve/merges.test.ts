@@ -4,7 +4,7 @@ import { addEpic, editEpic } from '../../../source/operations/epics/epics.ts';
 import { removeTask } from '../../../source/operations/tasks/archive.ts';
 import { addConditions, tickConditions } from '../../../source/operations/tasks/conditions.ts';
 import { addNote, editTask } from '../../../source/operations/tasks/content.ts';
-import { readBoard } from '../../../source/store/read-board.ts';
+import { readBoard } from '../../../source/store/reading/read-board.ts';
 import { clones, DRIVERS, finish, publish, WAYS } from '../../helpers/repositories.ts';
 
 const reasons = (task) => task.history.map(({ reason }) => reason);

@@ -7,7 +7,7 @@ import { addConditions } from '../../../source/operations/tasks/conditions.ts';
 import { addNote, editTask } from '../../../source/operations/tasks/content.ts';
 import { moveTask } from '../../../source/operations/tasks/lanes.ts';
 import { commitBoard } from '../../../source/operations/versioning/commit.ts';
-import { readBoard } from '../../../source/store/read-board.ts';
+import { readBoard } from '../../../source/store/reading/read-board.ts';
 import { clones, DRIVERS, finish, publish, WAYS } from '../../helpers/repositories.ts';
 
 const SEEDS = process.env.TEST_SEEDS?.split(',').map(Number) ?? [1, 2, 3];

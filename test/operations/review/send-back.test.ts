@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { parseComment } from '../../../source/model/review.ts';
+import { parseComment } from '../../../source/model/team/review.ts';
 import { showTask } from '../../../source/operations/reading/show.ts';
 import { sendBackTask } from '../../../source/operations/review/send-back.ts';
 import { moveTask } from '../../../source/operations/tasks/lanes.ts';

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { readSyncStatus } from '../../../source/operations/sync/status.ts';
 import { removeTask } from '../../../source/operations/tasks/archive.ts';
 import { addNote, editTask } from '../../../source/operations/tasks/content.ts';
-import { readBoard } from '../../../source/store/read-board.ts';
+import { readBoard } from '../../../source/store/reading/read-board.ts';
 import { killedAtGitCall } from '../../helpers/killing-git.ts';
 import { scratchFolder, writeFile } from '../../helpers/project.ts';
 import { converge, setRemoteHook, syncedClones } from '../../helpers/synced.ts';

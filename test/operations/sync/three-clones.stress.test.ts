@@ -5,7 +5,7 @@ import { isBoardError } from '../../../source/model/errors.ts';
 import { removeTask } from '../../../source/operations/tasks/archive.ts';
 import { addNote, editTask } from '../../../source/operations/tasks/content.ts';
 import { answerQuestion, askQuestion } from '../../../source/operations/tasks/decisions.ts';
-import { readBoard } from '../../../source/store/read-board.ts';
+import { readBoard } from '../../../source/store/reading/read-board.ts';
 import { killedAtGitCall } from '../../helpers/killing-git.ts';
 import { converge, syncedClones } from '../../helpers/synced.ts';
 

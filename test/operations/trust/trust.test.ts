@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { landTask } from '../../../source/operations/landing/land-or-discard.ts';
 import { addConditions, removeConditions, tickConditions } from '../../../source/operations/tasks/conditions.ts';
 import { readBoardCommands } from '../../../source/operations/trust/approve.ts';
 import { setProjectDefaults } from '../../../source/operations/trust/project-defaults.ts';
-import { landTask } from '../../../source/operations/work/decide.ts';
 import { onTerminal } from '../../helpers/commands.ts';
 import { PERSON, writeFile } from '../../helpers/project.ts';
 import { teamProject } from '../../helpers/team.ts';

@@ -1,5 +1,5 @@
-import type { ProgressTable } from '../../../model/progress.ts';
 import { readyTasks } from '../../../model/readiness.ts';
+import type { ProgressTable } from '../../../model/reports/progress.ts';
 import { believesItHolds, renumberedTasks } from '../../../operations/claims/renumbered.ts';
 import type { StoredBoard } from '../../../operations/reading/lists.ts';
 import { Budget, CONTEXT_BYTES, tagged } from './budget.ts';

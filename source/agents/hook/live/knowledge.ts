@@ -1,6 +1,6 @@
 // What a conversation knows of the board, in the form that is kept between calls.
 import { crc32 } from 'node:zlib';
-import type { ProgressEpic, ProgressRow, ProgressTable } from '../../../model/progress.ts';
+import type { ProgressEpic, ProgressRow, ProgressTable } from '../../../model/reports/progress.ts';
 import type { StoredBoard } from '../../../operations/reading/lists.ts';
 
 export type Row = ProgressRow & { epicId: string | null };

@@ -1,5 +1,5 @@
-import { progressTable } from '../../../model/progress.ts';
 import { tickedTasks } from '../../../model/readiness.ts';
+import { progressTable } from '../../../model/reports/progress.ts';
 import { formatTime } from '../../../model/time.ts';
 import type { ConversationFile } from '../../../operations/briefing/conversations.ts';
 import { readBoard, type StoredBoard } from '../../../operations/reading/lists.ts';

@@ -1,5 +1,5 @@
 import type { Client } from '../../../clients/client.ts';
-import type { ProgressOptions } from '../../../model/progress.ts';
+import type { ProgressOptions } from '../../../model/reports/progress.ts';
 
 export type LiveRequest = {
   root: string;

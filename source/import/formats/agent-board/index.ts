@@ -5,7 +5,7 @@ import path from 'node:path';
 import { FileFault } from '../../../format/frontmatter/fault.ts';
 import { firstHeading } from '../../../format/frontmatter/markdown-lines.ts';
 import { LIMITS } from '../../../model/limits.ts';
-import { parseColor, parseEpicId, parseTaskId } from '../../../model/spelling.ts';
+import { parseColor, parseEpicId, parseTaskId } from '../../../model/requests/spelling.ts';
 import { orderInSteps } from '../../plan/implied-order.ts';
 import type { Asset } from '../../plan/import-plan.ts';
 import { Fields } from '../../reading/fields.ts';

@@ -1,5 +1,5 @@
 // A board names its own statuses. Those that are no common word are understood by their place in its list.
-import { parseLane } from '../../../model/spelling.ts';
+import { parseLane } from '../../../model/requests/spelling.ts';
 import { type Standing, standingOf, statusKey } from '../../reading/statuses.ts';
 
 /** `isTold` means that the lane says all that the status does, so it needs no label. */

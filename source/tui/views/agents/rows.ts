@@ -1,9 +1,9 @@
 // One line for each agent, pause and task in the Agents view.
 import { findClient } from '../../../clients/index.ts';
 import { isOpen, type TaskSummary } from '../../../model/summary.ts';
+import { describeUsage } from '../../../model/team/usage.ts';
+import type { AgentRow, Pause, Phase } from '../../../model/team/work.ts';
 import { formatSpan, localDay, localTime } from '../../../model/time.ts';
-import { describeUsage } from '../../../model/usage.ts';
-import type { AgentRow, Pause, Phase } from '../../../model/work.ts';
 import { widthOf } from '../../../text/width.ts';
 import { age, stateBadge } from '../../content/badges.ts';
 import { clamp } from '../../state/clamp.ts';

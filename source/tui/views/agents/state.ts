@@ -1,7 +1,7 @@
 import type { Board } from '../../../model/board.ts';
 import { isOpen, type TaskSummary } from '../../../model/summary.ts';
+import type { AgentRow, Pause, RunnerStatus } from '../../../model/team/work.ts';
 import { compareText } from '../../../model/time.ts';
-import type { AgentRow, Pause, RunnerStatus } from '../../../model/work.ts';
 import { clamp } from '../../state/clamp.ts';
 import { type Area, bodyArea } from '../../state/layout.ts';
 import { rememberLast } from '../../state/remember.ts';

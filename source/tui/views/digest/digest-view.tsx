@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { DigestSection } from '../../../model/digest.ts';
-import { digestSections } from '../../../model/digest.ts';
+import type { DigestSection } from '../../../model/team/digest.ts';
+import { digestSections } from '../../../model/team/digest.ts';
 import { widthOf } from '../../../text/width.ts';
 import { ListPanel } from '../../components/list-panel.tsx';
 import { panelTitle } from '../../components/panel.tsx';

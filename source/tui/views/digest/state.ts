@@ -1,4 +1,4 @@
-import { type Digest, type DigestRow, type DigestSection, digestSections } from '../../../model/digest.ts';
+import { type Digest, type DigestRow, type DigestSection, digestSections } from '../../../model/team/digest.ts';
 import { rememberLast } from '../../state/remember.ts';
 import { createSlice } from '../../state/slice.ts';
 import type { List } from '../../state/view.ts';

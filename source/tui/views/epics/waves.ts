@@ -1,7 +1,7 @@
 // An epic's tasks as the list shows them: wave by wave, and then the Done ones.
 import type { Board } from '../../../model/board.ts';
+import { wavesOf } from '../../../model/reports/waves.ts';
 import { isOpen, type TaskSummary } from '../../../model/summary.ts';
-import { wavesOf } from '../../../model/waves.ts';
 import type { EpicItem } from '../../state/lists.ts';
 import { rememberLast } from '../../state/remember.ts';
 import { bold, firstFitting, type Line, muted, span } from '../../text/line.ts';

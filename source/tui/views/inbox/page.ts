@@ -1,7 +1,7 @@
 // The selected item of the Inbox, as lines.
 
 import { asksAboutFailure } from '../../../model/rules/tries.ts';
-import { describeOrigin } from '../../../model/trust.ts';
+import { describeOrigin } from '../../../model/team/trust.ts';
 import type { TaskView } from '../../../model/views.ts';
 import { plural } from '../../../text/numbers.ts';
 import { ago } from '../../content/badges.ts';

@@ -1,7 +1,7 @@
 // What the Inbox does with its items, beside answering.
 
 import { asksAboutFailure } from '../../../model/rules/tries.ts';
-import { describeOrigin, needsApproval } from '../../../model/trust.ts';
+import { describeOrigin, needsApproval } from '../../../model/team/trust.ts';
 import { showTask } from '../../../operations/reading/show.ts';
 import { change, loadOperations, nameTasks } from '../../actions/changes.ts';
 import { showTeam } from '../../actions/live.ts';

@@ -1,8 +1,8 @@
 // Comments and read marks. Each key is saved at once, so they outlast any end of the board.
 
 import { randomUUID } from 'node:crypto';
-import type { DraftComment } from '../../../model/review.ts';
-import { COMMENT_LENGTH, quotedLine, quoteOf } from '../../../model/review.ts';
+import type { DraftComment } from '../../../model/team/review.ts';
+import { COMMENT_LENGTH, quotedLine, quoteOf } from '../../../model/team/review.ts';
 import type { Review } from '../../../operations/review/read-review.ts';
 import { isLongerThan } from '../../../text/length.ts';
 import { withCommas } from '../../../text/numbers.ts';

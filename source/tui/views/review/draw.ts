@@ -1,6 +1,6 @@
 // One row of the review as lines on the screen. Only rows in sight come here.
 
-import { describePlace } from '../../../model/review.ts';
+import { describePlace } from '../../../model/team/review.ts';
 import { plural, withCommas } from '../../../text/numbers.ts';
 import { quiet } from '../../content/badges.ts';
 import { countsLine, fileLine, pathLine } from '../../content/work.ts';

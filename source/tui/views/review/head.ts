@@ -1,7 +1,7 @@
 // What stands above the diff: all that the work is judged against.
 
 import type { Board } from '../../../model/board.ts';
-import { describePlace } from '../../../model/review.ts';
+import { describePlace } from '../../../model/team/review.ts';
 import type { TaskView } from '../../../model/views.ts';
 import type { Review } from '../../../operations/review/read-review.ts';
 import { quiet } from '../../content/badges.ts';

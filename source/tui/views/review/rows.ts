@@ -1,7 +1,7 @@
 // The review as one list of rows. A row holds no styled text, so 20,000 of them are quickly made.
 
-import type { DraftComment } from '../../../model/review.ts';
-import { quotedLine } from '../../../model/review.ts';
+import type { DraftComment } from '../../../model/team/review.ts';
+import { quotedLine } from '../../../model/team/review.ts';
 import { sideBySide } from '../../diff/pairs.ts';
 import type { DiffFile, DiffLine, Hunk } from '../../diff/types.ts';
 import { clamp } from '../../state/clamp.ts';

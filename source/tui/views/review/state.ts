@@ -1,4 +1,4 @@
-import type { DraftComment } from '../../../model/review.ts';
+import type { DraftComment } from '../../../model/team/review.ts';
 import type { Review } from '../../../operations/review/read-review.ts';
 import type { WorkChanges } from '../../../operations/review/work-status.ts';
 import type { Sides } from '../../diff/pairs.ts';

@@ -1,6 +1,6 @@
 // Reads today's cost, and tells the person when a team pauses or ends by itself.
 import type { Board } from '../../../../model/board.ts';
-import type { Pause, RunnerStatus } from '../../../../model/work.ts';
+import type { Pause, RunnerStatus } from '../../../../model/team/work.ts';
 import type { Ending } from '../../../../operations/team/launch.ts';
 import { loadOperations } from '../../../actions/changes.ts';
 import { rememberLast } from '../../../state/remember.ts';

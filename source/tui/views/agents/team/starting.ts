@@ -2,7 +2,7 @@
 import { CLIENTS, clientTitles } from '../../../../clients/index.ts';
 import { blockedBy, readyTasks } from '../../../../model/readiness.ts';
 import { isHeld, isOpen, type TaskSummary } from '../../../../model/summary.ts';
-import type { TeamChoice } from '../../../../model/team-choice.ts';
+import type { TeamChoice } from '../../../../model/team/team-choice.ts';
 import { plural } from '../../../../text/numbers.ts';
 import { change, loadOperations } from '../../../actions/changes.ts';
 import { showTeam } from '../../../actions/live.ts';

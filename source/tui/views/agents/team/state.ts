@@ -1,8 +1,9 @@
 // The runners taken together, and what their agents have cost today.
-import { costOf, runsSince } from '../../../../model/digest.ts';
+
 import type { Run } from '../../../../model/task.ts';
+import { costOf, runsSince } from '../../../../model/team/digest.ts';
+import type { RunnerStatus } from '../../../../model/team/work.ts';
 import { formatTime } from '../../../../model/time.ts';
-import type { RunnerStatus } from '../../../../model/work.ts';
 import { createSlice } from '../../../state/slice.ts';
 import type { State } from '../../../state/state.ts';
 import { agentsOf } from '../../../state/team.ts';

@@ -1,5 +1,5 @@
 // A task's log as the pieces of a transcript, and each of those as rows on the screen.
-import type { LogEntry } from '../../../../model/work.ts';
+import type { LogEntry } from '../../../../model/team/work.ts';
 import { shorten } from '../../../../text/length.ts';
 import { bold, type Line, muted, type Span, span } from '../../../text/line.ts';
 import { markdownLines } from '../../../text/markdown.ts';

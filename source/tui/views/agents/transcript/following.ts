@@ -1,6 +1,6 @@
 // Keeps the transcript on the selected task's log, for as long as the Agents view is shown.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { LogEntry } from '../../../../model/work.ts';
+import type { LogEntry } from '../../../../model/team/work.ts';
 import { loadOperations } from '../../../actions/changes.ts';
 import { agentsOf } from '../../../state/team.ts';
 import type { Ui } from '../../../state/ui.ts';

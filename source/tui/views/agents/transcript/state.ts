@@ -1,4 +1,4 @@
-import type { LogEntry } from '../../../../model/work.ts';
+import type { LogEntry } from '../../../../model/team/work.ts';
 import { inside } from '../../../state/layout.ts';
 import { createSlice } from '../../../state/slice.ts';
 import type { State } from '../../../state/state.ts';

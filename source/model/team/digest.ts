@@ -1,0 +1,107 @@
+// What has happened on a board since some time, and what waits for the person now.
+import { FAILED_TRY } from '../rules/tries.ts';
+import type { TaskSummary } from '../summary.ts';
+import { type Run, runEnd, type Task } from '../task.ts';
+import { compareText } from '../time.ts';
+import { addUsage } from './usage.ts';
+import type { AgentRow } from './work.ts';
+
+export const WAITING_KINDS = ['permission', 'question', 'review', 'blocked'] as const;
+
+type Entry = { id: number; title: string; at: string | null };
+
+export type Digest = {
+  since: string;
+  landed: Array<Entry & { commit: string; into: string }>;
+  /** Done, with no commit of its own. */
+  finished: Entry[];
+  /** Still unfinished. `reason` is about the last of the tries that failed. */
+  failed: Array<Entry & { tries: number; reason: string }>;
+  /** However long ago it began to wait. */
+  waiting: Array<Entry & { kind: (typeof WAITING_KINDS)[number]; text: string | null }>;
+  /** Null if no client reported a cost. */
+  costUsd: number | null;
+};
+
+const byTime = (left: Entry, right: Entry): number => compareText(left.at, right.at) || left.id - right.id;
+
+/** The tries that ended since then. */
+export function runsSince(tasks: Array<Pick<Task, 'runs'>>, since: string): Run[] {
+  return tasks.flatMap(({ runs }) => runs.filter((run) => runEnd(run) >= since));
+}
+
+/** What `runs` cost, with the tries that are still going on. */
+export function costOf(runs: Run[], agents: AgentRow[]): number | null {
+  const unrecorded = agents.filter(
+    ({ name, startedAt }) => !runs.some(({ by, at }) => by === name && at === startedAt),
+  );
+  return addUsage([...runs, ...unrecorded.map(({ usage }) => usage)]).costUsd;
+}
+
+export function doneSince(tasks: TaskSummary[], since: string): Pick<Digest, 'landed' | 'finished'> {
+  const done = tasks.filter((task) => task.taskStatus === 'done' && (task.taskStatusChangedAt ?? '') >= since);
+  const landed: Digest['landed'] = [];
+  const finished: Digest['finished'] = [];
+  for (const { id, title, landed: landing, taskStatusChangedAt: at } of done) {
+    if (landing && landing.at >= since) landed.push({ id, title, ...landing });
+    else finished.push({ id, title, at });
+  }
+  return { landed: landed.sort(byTime), finished: finished.sort(byTime) };
+}
+
+export function failedSince(tasks: Task[], since: string): Digest['failed'] {
+  const failed = tasks.flatMap(({ id, title, history, taskStatus, submittedAt, archivedAt }) => {
+    const failures = history.filter(({ kind, at }) => kind === FAILED_TRY && at >= since);
+    const last = failures.at(-1);
+    if (!last || taskStatus === 'done' || submittedAt || archivedAt) return [];
+    return { id, title, at: last.at, tries: failures.length, reason: last.reason };
+  });
+  return failed.sort(byTime);
+}
+
+/** `blockedOf` says why a task's landing has to wait, if it does. */
+export function waitingNow(
+  open: TaskSummary[],
+  agents: AgentRow[],
+  blockedOf: (task: TaskSummary) => string | undefined,
+): Digest['waiting'] {
+  const waiting: Digest['waiting'] = [];
+  for (const { taskId: id, title, permission, lastOutputAt: at } of agents) {
+    if (permission) waiting.push({ id, title, at, kind: 'permission', text: `${permission.tool}: ${permission.text}` });
+  }
+  for (const task of open) {
+    const { id, title } = task;
+    if (task.agentStatus === 'pending')
+      waiting.push({ id, title, at: task.askedAt, kind: 'question', text: task.question });
+    // While a runner has the task, its check is still to come.
+    if (!task.submittedAt || agents.some(({ taskId }) => taskId === id)) continue;
+    const text = blockedOf(task) ?? null;
+    waiting.push({ id, title, at: task.submittedAt, kind: text ? 'blocked' : 'review', text });
+  }
+  const rank = ({ kind }: Digest['waiting'][number]): number => WAITING_KINDS.indexOf(kind);
+  return waiting.sort((left, right) => rank(left) - rank(right) || byTime(left, right));
+}
+
+export type DigestSection = { key: Exclude<keyof Digest, 'since' | 'costUsd'>; heading: string; rows: DigestRow[] };
+export type DigestRow = { id: number; title: string; note: string };
+
+/** The digest in words, for the command and the board alike. A section with nothing in it is left out. */
+export function digestSections({ landed, finished, failed, waiting }: Digest): DigestSection[] {
+  const rows = <Each extends Entry>(entries: Each[], note: (each: Each) => string): DigestRow[] =>
+    entries.map((each) => ({ id: each.id, title: each.title, note: note(each) }));
+  const sections: DigestSection[] = [
+    {
+      key: 'waiting',
+      heading: 'Waiting for you',
+      rows: rows(waiting, ({ kind, text }) => (kind === 'review' ? 'to review' : `${kind}: ${text ?? ''}`)),
+    },
+    {
+      key: 'failed',
+      heading: 'Failed',
+      rows: rows(failed, ({ tries, reason }) => (tries > 1 ? `${tries} tries. ${reason}` : reason)),
+    },
+    { key: 'landed', heading: 'Landed', rows: rows(landed, ({ commit, into }) => `${commit.slice(0, 7)} on ${into}`) },
+    { key: 'finished', heading: 'Finished', rows: rows(finished, () => '') },
+  ];
+  return sections.filter(({ rows }) => rows.length > 0);
+}

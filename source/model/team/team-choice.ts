@@ -1,0 +1,51 @@
+// What the form that starts a team holds, and the `agboard run` that it stands for.
+import { BoardError } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+
+/**
+ * All of it is text, as it was typed. `agent` is the names of clients with spaces between, or empty for an agent
+ * whose whole command is in `words`.
+ */
+export type TeamChoice = Record<'agent' | 'words' | 'jobs' | 'check' | 'setup' | 'land' | 'budget', string>;
+
+const refusal = (message: string, reason: string): BoardError => new BoardError('invalid_value', message, reason);
+
+/** Quotes hold a word together. Nothing else is special, since no shell reads the words. */
+function wordsOf(text: string): string[] {
+  const word = /(?:[^\s"']|"[^"]*"|'[^']*')+/g;
+  if (text.replace(word, '').trim())
+    throw refusal('A quote in the command is not closed.', 'Close it, or take it out.');
+  return (text.match(word) ?? []).map((each) => each.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}
+
+function budgetFlags(typed: string): string[] {
+  const text = typed.normalize('NFKC').trim();
+  if (!text) return [];
+  const dollars = /^\$? *(\d+(?:[.,]\d\d?)?|\.\d\d?) *(?:\$|usd)?$/i.exec(text)?.[1];
+  if (dollars) return [`--budget=${Number(dollars.replace(',', '.'))}`];
+  const [, count, unit = ''] = /^(\d+(?:\.\d+)?) *([km](?= *tokens$|$)|(?= *tokens$)) *(?:tokens)?$/i.exec(text) ?? [];
+  if (count) return [`--token-budget=${Math.round(Number(count) * ({ k: 1e3, m: 1e6 }[unit.toLowerCase()] ?? 1))}`];
+  throw refusal(`"${text}" is not a budget.`, 'Give dollars, as in $5, or tokens, as in 500k.');
+}
+
+/** With `taskId`, for that task alone. */
+export function runArguments(choice: TeamChoice, taskId?: number): string[] {
+  const jobs = taskId === undefined ? Number(/^\d+$/.exec(choice.jobs.normalize('NFKC').trim())?.[0]) : 1;
+  if (!jobs || jobs > LIMITS.jobs) throw refusal('That is no number of agents.', `Give one from 1 to ${LIMITS.jobs}.`);
+  const clients = choice.agent.split(' ').filter(Boolean);
+  const words = wordsOf(choice.words);
+  if (clients.length === 0 && words.length === 0)
+    throw refusal('There is no agent to start.', 'Type its command. It gets the prompt on stdin.');
+  return [
+    'run',
+    '--json',
+    `--jobs=${jobs}`,
+    `--land=${choice.land}`,
+    ...clients.map((name) => `--agent=${name}`),
+    ...(['check', 'setup'] as const).flatMap((flag) => (choice[flag].trim() ? `--${flag}=${choice[flag].trim()}` : [])),
+    ...budgetFlags(choice.budget),
+    ...(taskId === undefined ? [] : [`--task=${taskId}`]),
+    '--',
+    ...words,
+  ];
+}

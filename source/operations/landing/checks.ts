@@ -1,0 +1,104 @@
+// Running a task's checks.
+import path from 'node:path';
+import { isWorktree } from '../../git/work/worktrees.ts';
+import { BoardError } from '../../model/errors.ts';
+import type { Task } from '../../model/task.ts';
+import { type CheckResult, type LogEntry, WORK_DEFAULTS } from '../../model/team/work.ts';
+import { type CommandOptions, type CommandResult, runInShell } from '../../processes/run-command.ts';
+import { loadTask } from '../../store/reading/read-items.ts';
+import { appendLog } from '../../store/work/logs.ts';
+import { ensureSubfolder } from '../../store/work/worktree-files.ts';
+import { conditionChecks, projectCheckFor, type Runnable } from '../trust/commands.ts';
+import { recordOf } from '../work/by-uid.ts';
+import type { HeldWork, Progress } from '../work/held-work.ts';
+
+type Log = (kind: LogEntry['kind'], text: string) => void;
+
+async function runWithLog({ command, name }: Runnable, options: CommandOptions, log: Log): Promise<CommandResult> {
+  log('tool', `$ ${command}`);
+  const result = await runInShell(command, { ...options, onOutput: (text) => log('output', text) });
+  log('message', `${name} ${result.isCleanExit ? 'passed' : result.ending} after ${result.seconds} s.`);
+  return result;
+}
+
+export function commandOptions(work: HeldWork): CommandOptions {
+  const timeoutSeconds = work.record.checkTimeoutSeconds ?? WORK_DEFAULTS.checkTimeoutSeconds;
+  return { ...work.worktree, env: work.variables, timeoutSeconds, signal: work.progress.signal };
+}
+
+export function runLogged(work: HeldWork, source: 'check' | 'setup', runnable: Runnable): Promise<CommandResult> {
+  const folder = ensureSubfolder(work.record.worktree, runnable.subfolder);
+  return runWithLog(runnable, { ...commandOptions(work), folder }, (kind, text) => work.log(source, kind, text));
+}
+
+export function checkResult(command: string, { isCleanExit, exitCode, seconds, tail }: CommandResult): CheckResult {
+  return { command, ok: isCleanExit, exitCode, seconds, log: tail };
+}
+
+/** Several conditions may share a command, which then runs once. */
+export function distinct(runnables: Array<Runnable | undefined>): Runnable[] {
+  const all = runnables.filter((each) => each !== undefined);
+  const keyOf = ({ command, subfolder }: Runnable): string => `${path.posix.join(subfolder, '.', '/')} ${command}`;
+  return all.filter((each, index) => all.findIndex((other) => keyOf(other) === keyOf(each)) === index);
+}
+
+export type CheckRequest = Progress & { folder: string };
+
+/** Takes no lock: it is for whoever works in the worktree just now, or in `folder` if the task has none. */
+async function runInPlace(
+  root: string,
+  task: Task,
+  ids: string[] | undefined,
+  request: CheckRequest,
+): Promise<CheckResult[]> {
+  const record = recordOf(root, task);
+  const origin = record ?? {};
+  const runnables = distinct([
+    ids ? undefined : projectCheckFor(root, origin),
+    ...conditionChecks(root, task, origin, ids),
+  ]);
+  const log: Log = (kind, text) => {
+    if (task.uid) appendLog(root, task.uid, { source: 'check', kind, text });
+    request.onLog?.({ source: 'check', kind, text });
+  };
+  if (record && !isWorktree(record.worktree)) {
+    throw new BoardError(
+      'git_failed',
+      `The worktree of task ${task.id} is missing.`,
+      `\`agboard start ${task.id}\` makes it again.`,
+    );
+  }
+  const results: CheckResult[] = [];
+  for (const runnable of runnables) {
+    const options = {
+      folder: record ? ensureSubfolder(record.worktree, runnable.subfolder) : request.folder,
+      env: { AGBOARD_TASK: String(task.id), ...(record?.port && { AGBOARD_PORT: String(record.port) }) },
+      timeoutSeconds: record?.checkTimeoutSeconds ?? WORK_DEFAULTS.checkTimeoutSeconds,
+      signal: request.signal,
+    };
+    results.push(checkResult(runnable.command, await runWithLog(runnable, options, log)));
+  }
+  return results;
+}
+
+/** The project's check and the conditions'. */
+export async function checkTask(
+  root: string,
+  id: number,
+  request: CheckRequest,
+): Promise<{ ok: boolean; checks: CheckResult[] }> {
+  const checks = await runInPlace(root, loadTask(root, id).value, undefined, request);
+  return { ok: checks.every(({ ok }) => ok), checks };
+}
+
+/** Before an agent ticks those conditions. */
+export async function requirePassing(root: string, task: Task, ids: string[], request: CheckRequest): Promise<void> {
+  const failed = (await runInPlace(root, task, ids, request)).find(({ ok }) => !ok);
+  if (!failed) return;
+  const unmet = task.acceptance.find(({ id, check }) => ids.includes(id) && check === failed.command);
+  throw new BoardError(
+    'check_failed',
+    `${unmet?.id} of task ${task.id} is not met, since its check fails: ${failed.command}\n${failed.log}`.trimEnd(),
+    'Nothing was ticked. Mend the work, then tick it again.',
+  );
+}

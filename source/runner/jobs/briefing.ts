@@ -1,0 +1,31 @@
+// What an agent is told when it starts.
+import { readAgentsMd } from '../../agents/prompt/agents-md.ts';
+import { composePrompt } from '../../agents/prompt/compose.ts';
+import type { RunnableClient } from '../../clients/client.ts';
+import type { RunState } from '../run-state.ts';
+import type { Job } from './job.ts';
+
+const twoCopies = ({ title }: RunnableClient): string =>
+  `${title} reads AGENTS.md by itself, and the template adds a second copy. Put that part in \`{% if not agent.readsAgentsMd %}\`.`;
+
+/** `folder` is where the agent starts. */
+export async function promptFor(
+  run: RunState,
+  job: Job,
+  folder: string,
+): Promise<{ prompt: string; hasAgentsMd: boolean }> {
+  const { client, session, key } = job;
+  const agentsMd = readAgentsMd(folder, (message) => run.tell('warning', message));
+  const launcher = await client?.loadLauncher();
+  const agent = {
+    name: session.actor.name,
+    client: client?.name ?? null,
+    readsAgentsMd: launcher?.readsAgentsMd(folder) ?? false,
+  };
+  const request = { root: session.root, taskId: key.taskId, template: run.options.template, agent, agentsMd };
+  const prompt = `${await run.patiently(() => composePrompt(request))}\n`;
+  const hasAgentsMd = Boolean(agentsMd?.trim() && prompt.includes(agentsMd.trim()));
+  if (client && hasAgentsMd && agent.readsAgentsMd && !launcher?.canSkipAgentsMd)
+    run.tell('warning', twoCopies(client));
+  return { prompt, hasAgentsMd };
+}

@@ -1,0 +1,50 @@
+// One job from its claim to its outcome, with or without a worktree.
+import { type ErrorCode, isBoardError } from '../../model/errors.ts';
+import type { Task } from '../../model/task.ts';
+import { claimTask } from '../../operations/claims/claims.ts';
+import { readByUid } from '../../operations/work/by-uid.ts';
+import type { Taken } from '../queue.ts';
+import type { RunState } from '../run-state.ts';
+import { recordTry } from './end-try.ts';
+import type { Job } from './job.ts';
+import { runAgent } from './run-agent.ts';
+import { type Result, workInTeam } from './team-job.ts';
+
+/** Somebody else was quicker. */
+const LOST_RACES: ErrorCode[] = [
+  'task_claimed',
+  'task_blocked',
+  'task_is_done',
+  'task_is_draft',
+  'task_archived',
+  'task_not_found',
+  'invalid_state_for_column',
+  'invalid_state_for_assignee',
+];
+
+/** Undefined if the task is not to be had after all. */
+export async function beginJob(run: RunState, { session, key, needsAgent }: Job): Promise<Task | undefined> {
+  try {
+    if (needsAgent) return (await claimTask(session, { id: key.taskId, mustBeAgreed: true }))?.task;
+    const task = await readByUid(session.root, key);
+    return task?.submittedAt && task.branch ? task : undefined;
+  } catch (error) {
+    if (!isBoardError(error)) throw error;
+    if (!LOST_RACES.includes(error.code)) run.tell('waiting', `Task ${key.taskId} waits. ${error.message}`);
+    return undefined;
+  }
+}
+
+/** `holds` is the runner's own lock. */
+export async function doJob(
+  run: RunState,
+  { job, lock }: Taken,
+  task: Task,
+  holds: number | undefined,
+): Promise<Result> {
+  const { uid } = job.key;
+  if (run.plan && lock && uid) return workInTeam(run, job, { ...task, uid }, lock, run.plan);
+  const facts = { historyLength: task.history.length, startedAt: Date.now() };
+  const result = await runAgent(run, job, { folder: run.options.folder, holds });
+  return { outcome: await recordTry(run, job, { ...facts, ...result }), cause: `The agent ${result.ending}.` };
+}

@@ -1,0 +1,57 @@
+// One task that the runner is busy with, as the rest of the runner and other processes see it.
+import type { RunnableClient } from '../../clients/client.ts';
+import type { Comment, PermissionAnswer } from '../../clients/driver.ts';
+import type { AgentRow } from '../../model/team/work.ts';
+import { formatTime } from '../../model/time.ts';
+import type { Session } from '../../operations/session.ts';
+import type { TaskKey } from '../../operations/work/by-uid.ts';
+
+export class Job {
+  readonly row: AgentRow;
+  readonly signal: AbortSignal;
+  /** From the claim until the runner changes the task itself. Meanwhile, losing the task ends the job. */
+  isWatched = false;
+  isTakenAway = false;
+  /** Set while an agent is alive. */
+  onComment: ((comment: Comment) => void) | undefined;
+  answerPermission: ((answer: PermissionAnswer) => void) | undefined;
+  /** The end of what the agent printed. */
+  lastOutput = '';
+  /** The marks of the comments that are in the agent's briefing or were given to its driver, and of those that it then heard. */
+  toldComments = new Set<number>();
+  readonly heardComments: number[] = [];
+  /** How long the agent ran, once it has. */
+  agentSeconds: number | undefined;
+  private readonly controller = new AbortController();
+
+  constructor(
+    readonly session: Session,
+    readonly key: TaskKey,
+    title: string,
+    readonly client: RunnableClient | null,
+    /** False for a task that was submitted earlier, and needs only its check or its landing. */
+    readonly needsAgent: boolean,
+    runnerSignal: AbortSignal,
+  ) {
+    this.signal = AbortSignal.any([runnerSignal, this.controller.signal]);
+    this.row = {
+      taskId: key.taskId,
+      title,
+      name: session.actor.name,
+      client: client?.name ?? null,
+      phase: needsAgent ? 'starting' : 'checking',
+      pid: null,
+      startedAt: formatTime(),
+      lastOutputAt: null,
+      worktree: null,
+      activity: null,
+      permission: null,
+      usage: { inputTokens: null, outputTokens: null, costUsd: null },
+    };
+  }
+
+  takeAway(): void {
+    this.isTakenAway = true;
+    this.controller.abort();
+  }
+}

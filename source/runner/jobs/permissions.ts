@@ -1,0 +1,62 @@
+// An agent's requests for permission. They wait in its row, where other processes see them, until a person answers.
+import { randomBytes } from 'node:crypto';
+import type { DriverHost, PermissionAnswer, PermissionRequest } from '../../clients/driver.ts';
+import type { RunnerRequest } from '../../model/team/work.ts';
+import type { RunState } from '../run-state.ts';
+import type { Job } from './job.ts';
+
+const WITHDRAWN: PermissionAnswer = { isAllowed: false, reason: 'The request was withdrawn.' };
+const UNATTENDED: PermissionAnswer = { isAllowed: false, reason: 'Nobody is there to allow requests.' };
+
+const keyOf = ({ tool, text }: PermissionRequest): string => `${tool}\0${text}`;
+
+async function waitForPerson(
+  run: RunState,
+  job: Job,
+  asked: PermissionRequest,
+  over: AbortSignal,
+): Promise<PermissionAnswer> {
+  if (over.aborted) return WITHDRAWN;
+  if (run.alwaysAllowed.has(keyOf(asked))) return { isAllowed: true };
+  if (run.options.deniesRequests) return UNATTENDED;
+  const request = { id: randomBytes(4).toString('hex'), ...asked };
+  const answer = await new Promise<PermissionAnswer>((resolve) => {
+    job.row.permission = request;
+    job.answerPermission = resolve;
+    over.addEventListener('abort', () => resolve(WITHDRAWN));
+    run.options.onEvent({ kind: 'permission', taskId: job.key.taskId, request });
+  });
+  job.row.permission = null;
+  return answer;
+}
+
+/** One request at a time, since the person sees one for each agent. `stop` is the end of the try. */
+export function permissionAsker(
+  run: RunState,
+  job: Job,
+  stop: AbortSignal,
+  log: (text: string) => void,
+): DriverHost['askPermission'] {
+  let turn: Promise<unknown> = Promise.resolve();
+  return (request, withdrawn) => {
+    const answered = turn.then(async () => {
+      const answer = await waitForPerson(run, job, request, AbortSignal.any([stop, withdrawn]));
+      if (answer !== WITHDRAWN) log(`${answer.isAllowed ? 'Allowed' : 'Denied'} ${request.tool}: ${request.text}`);
+      return answer;
+    });
+    turn = answered;
+    return answered;
+  };
+}
+
+export function takeAnswer(run: RunState, answer: Extract<RunnerRequest, { kind: 'permission' }>): void {
+  const job = [...run.jobs].find(({ row }) => row.permission?.id === answer.id);
+  if (!job?.row.permission) return;
+  const key = keyOf(job.row.permission);
+  job.answerPermission?.(answer);
+  if (!answer.isAllowed || !answer.isAlways) return;
+  run.alwaysAllowed.add(key);
+  for (const { row, answerPermission } of run.jobs) {
+    if (row.permission && keyOf(row.permission) === key) answerPermission?.({ isAllowed: true });
+  }
+}

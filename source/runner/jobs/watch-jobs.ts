@@ -1,0 +1,59 @@
+// What the person does to a task while its agent works: taking it away ends the agent, and a comment reaches it.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Board } from '../../model/board.ts';
+import { commentMarks } from '../../model/message-marks.ts';
+import type { TaskSummary } from '../../model/summary.ts';
+import { commentsOf, type Task } from '../../model/task.ts';
+import { findTask, readByUid } from '../../operations/work/by-uid.ts';
+import type { Job } from './job.ts';
+
+/** A checkout or an editor's save can take a file away, or turn it back, for a moment. */
+const GRACE_MS = 1000;
+
+function isLost({ row }: Job, task: Task | TaskSummary | undefined): boolean {
+  if (!task || task.archivedAt || task.isDraft || task.assignee === 'human') return true;
+  if (task.taskStatus === 'done') return task.branch === null;
+  return task.submittedAt === null && task.claimedBy !== row.name;
+}
+
+/** An agent that has handed its task back is about to exit by itself. */
+function isOwnRelease({ row }: Job, task: Task | undefined): boolean {
+  const last = task?.history.findLast(({ kind }) => kind !== undefined);
+  return last?.kind === 'release' && last.by === row.name;
+}
+
+export class JobWatcher {
+  private readonly doubted = new Set<Job>();
+
+  look(job: Job, board: Board): void {
+    if (!job.isWatched || board.unreadable.has(job.key.taskId)) return;
+    const task = findTask(board, job.key);
+    if (task) job.key.taskId = job.row.taskId = task.id;
+    if (isLost(job, task)) void this.confirmLoss(job);
+    else if (job.onComment && task?.commentMarks.some((mark) => !job.toldComments.has(mark)))
+      void this.passComments(job).catch(() => {});
+  }
+
+  private async confirmLoss(job: Job): Promise<void> {
+    if (this.doubted.has(job)) return;
+    this.doubted.add(job);
+    await sleep(GRACE_MS, undefined, { ref: false });
+    this.doubted.delete(job);
+    // A board or a file that can't be read takes nothing away.
+    const task = await readByUid(job.session.root, job.key).catch(() => 'unknown' as const);
+    if (task !== 'unknown' && job.isWatched && isLost(job, task) && !isOwnRelease(job, task)) job.takeAway();
+  }
+
+  private async passComments(job: Job): Promise<void> {
+    const task = await readByUid(job.session.root, job.key);
+    if (!task || !job.onComment) return;
+    const marks = commentMarks(task);
+    for (const [index, { reason }] of commentsOf(task).entries()) {
+      const mark = marks[index] ?? 0;
+      if (job.toldComments.has(mark)) continue;
+      job.toldComments.add(mark);
+      job.onComment({ text: reason, onHeard: () => job.heardComments.push(mark) });
+    }
+  }
+}
