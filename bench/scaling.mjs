@@ -46,5 +46,5 @@ export function benchScaling() {
   const againstRead = ({ milliseconds }, target) => judged(milliseconds / firstRead.milliseconds, target);
   printHead('Many writes, against the first read of 10,000 tasks', 'Command', '× the read');
   printRow('`archive`, 8,000 tasks', againstRead(large[CASES.findIndex(([name]) => name === 'archive')], 4));
-  printRow('`import`, 10,000 tasks', againstRead(large.at(-1), 5));
+  printRow('`import`, 10,000 tasks from Backlog.md', againstRead(large[CASES.length], 5));
 }

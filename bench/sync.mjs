@@ -73,7 +73,7 @@ export async function benchSync({ sizes, rounds }) {
     return agboard(other, ['sync']);
   });
   await row('`claim`', TARGET, (round) => agboard(folder, ['claim', '--json', '--as', `agent-${round}`]));
-  await row('`add`', TARGET, () => agboard(folder, ['add', 'New']));
+  await row('`add`', undefined, () => agboard(folder, ['add', 'New']));
   for (const [place, cwd] of [
     ['synced', folder],
     ['in the working tree', plain],

@@ -1,5 +1,6 @@
 // Fetching and pushing one branch, without ever hanging on a remote or on a prompt that nobody can answer.
-import { execa } from 'execa';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { BoardError } from '../../model/errors.ts';
 import { shorten } from '../../text/length.ts';
 import { INHERITED } from '../run.ts';
@@ -66,11 +67,12 @@ async function contactRemote(
   contact: Contact,
 ): Promise<Answer> {
   const { isInteractive = false, patienceMs, onSilence } = contact;
-  const child = execa('git', [...[...WITHOUT_HOOKS, ...config].flatMap((setting) => ['-c', setting]), ...args], {
+  // Not through execa, whose loading would be a tenth of a claim's time.
+  const child = spawn('git', [...[...WITHOUT_HOOKS, ...config].flatMap((setting) => ['-c', setting]), ...args], {
     cwd: root,
-    env: { ...INHERITED, LC_ALL: 'C', ...(!isInteractive && NO_PROMPTS) },
-    stdin: 'ignore',
-    reject: false,
+    env: { ...process.env, ...INHERITED, LC_ALL: 'C', ...(!isInteractive && NO_PROMPTS) },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    windowsHide: true,
     // In a session of its own, ssh finds no terminal to ask on, and ends together with git.
     detached: !isInteractive && process.platform !== 'win32',
   });
@@ -88,10 +90,17 @@ async function contactRemote(
       setTimeout(giveUp, patienceMs),
     );
   });
-  child.stderr.on('data', () => timers.map((timer) => timer.refresh()));
+  let [stdout, stderr] = ['', ''];
+  child.stdout.setEncoding('utf8').on('data', (text: string) => {
+    stdout += text;
+  });
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    stderr += text;
+    for (const timer of timers) timer.refresh();
+  });
   try {
-    const { failed, stdout, stderr } = await Promise.race([child, silence]);
-    return { isOk: !failed, stdout, complaint: failed ? complaintIn(stderr ?? '') : '' };
+    const [exitCode] = await Promise.race([once(child, 'close'), silence]);
+    return { isOk: exitCode === 0, stdout, complaint: exitCode === 0 ? '' : complaintIn(stderr) };
   } finally {
     for (const timer of timers) clearTimeout(timer);
   }
@@ -132,7 +141,7 @@ export async function pushCommit(target: RemoteBranch, commit: string, contact: 
   const args = ['push', ...options, '--', remote, `${commit}:refs/heads/${branch}`];
   const { isOk, stdout, complaint } = await contactRemote(target, config, args, contact);
   if (isOk) return undefined;
-  const verdict = /^!\t\S+\t(.*)$/m.exec(stdout ?? '')?.[1];
+  const verdict = /^!\t\S+\t(.*)$/m.exec(stdout)?.[1];
   if (verdict && !verdict.includes('[remote failure]')) return `${verdict} ${complaint}`.trim();
   throw new RemoteError(`${remote} can't be reached. ${complaint}`);
 }

@@ -89,9 +89,10 @@ export async function claimTask(session: Session, request: ClaimRequest = {}): P
   const { result, isProvisional } = isSynced(root)
     ? await (await import('../sync/agreement.ts')).agreeOnClaim(root, claimHere, Boolean(request.mustBeAgreed))
     : { result: await claimHere(), isProvisional: false };
-  return (
-    result && { ...(await taskOffer(await readBoard(root), result.task)), ...(isProvisional && { provisional: true }) }
-  );
+  if (!result) return undefined;
+  const changedFolders = new Set([`tasks/${result.task.id}`]);
+  const offer = await taskOffer(await readBoard(root, { changedFolders, savesRarely: true }), result.task);
+  return { ...offer, ...(isProvisional && { provisional: true }) };
 }
 
 export async function releaseTask(session: Session, id: number, reason?: string): Promise<TaskChange> {

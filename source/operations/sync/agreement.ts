@@ -1,4 +1,5 @@
 // A claim or a new task's ID counts between machines once the remote has accepted it. Until then it is provisional.
+import { isContentOf } from '../../git/objects.ts';
 import { RemoteError, SILENCE_MS } from '../../git/sync/remote.ts';
 import { mergeVersions } from '../../merge/file/merge-file.ts';
 import { BoardError, isBoardError, toBoardError } from '../../model/errors.ts';
@@ -87,7 +88,9 @@ export async function agreeOnClaim<T extends { written: WrittenClaim }>(
         if (isFresh || !(await exchange.pull())) return;
       } else {
         const { tip, tree } = branch;
-        await commitFiles(branch);
+        // Looking at every file would be a quarter of a claim's time, so other changes follow in the background.
+        const isOtherwiseSent = isContentOf(tree.get(written.file), written.before);
+        await (isOtherwiseSent ? branch.commitFile(written.file, written.after) : commitFiles(branch));
         const rejection = await exchange.push();
         if (!rejection) return;
         await withdraw(root, written);
@@ -100,6 +103,7 @@ export async function agreeOnClaim<T extends { written: WrittenClaim }>(
     throw exchange.outrun();
   });
 
+  if (result && !failure) await syncSoon(root);
   if (failure && mustBeAgreed) {
     if (result) await withdraw(root, result.written);
     throw noAgreementError(failure);

@@ -113,7 +113,15 @@ export class BoardBranch {
       const bytes = live.has(file) ? readWorkingFile(this.root, file) : undefined;
       if (!isContentOf(this.tree.get(file), bytes)) contents.set(file, bytes);
     }
-    if (contents.size === 0) return [];
+    return contents.size > 0 ? this.commitContents(contents) : [];
+  }
+
+  /** Commits that version of one live file, without a look at the others. */
+  commitFile(file: string, bytes: Buffer): Promise<string[]> {
+    return this.commitContents(new Map([[file, bytes]]));
+  }
+
+  private async commitContents(contents: Map<string, Buffer | undefined>): Promise<string[]> {
     const lines = await this.describe(contents);
     const message = syncMessage(commitMessage(lines), this.tip ? undefined : this.settings.movedFrom);
     this.tip = await this.commit([FILES_REF, BRANCH_REF], contents, message);

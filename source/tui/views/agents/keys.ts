@@ -72,7 +72,7 @@ export const AGENTS_KEYS: KeyGroup = { title: 'Agents', bindings: [
   bind('enter', [SEARCH], 'Keep the search', finishSearch, { hint: [1, '⏎', 'keep'] }),
   bind('escape', [SEARCH], 'Stop searching', clearSearch, { hint: [0, 'esc', 'cancel'] }),
   bind('n N', [TRANSCRIPT], 'An earlier match, or a later one', stepMatch, { when: hasSearch, hint: [0.6, 'n/N', 'earlier/later'] }),
-  bind('G', [TRANSCRIPT], 'Follow the end again', (ui) => scrollTranscript(ui, Infinity), { hint: [0.7, 'G', 'follow', isScrolled] }),
+  bind('G', [TRANSCRIPT], 'Follow the end again', (ui) => scrollTranscript(ui, Infinity), { when: isScrolled, hint: [0.7, 'G', 'follow'] }),
   bind('o enter', BOTH, 'Open the task', openSelectedTask, { when: hasTask, shown: 'o' }),
   bind('s', BOTH, 'Stop this agent', stopAgent, { when: hasAgent, hint: [3, 's', 'stop'] }),
   bind('t', BOTH, 'Take over, in the client’s own interface', takeOver, { when: canTakeOver, hint: [4.05, 't', 'take over'] }),
