@@ -135,3 +135,14 @@ test('the later format: drafts, the backlog, questions and waves', async () => {
   expect(result.report.warnings).toEqual([expect.stringContaining('qa/Q-5'), expect.stringContaining('Q-9')]);
   expect(result.board.problems).toEqual([]);
 });
+
+test('a task in a lane that this board lacks is never offered', async () => {
+  const inLane = (id, taskStatus) => ({ [`tasks/${id}/task.json`]: { title: taskStatus, taskStatus } });
+  const { board, report } = await imported(agentBoard({ ...inLane(8, 'cancelled'), ...inLane(9, 'flurb') }));
+  expect(board.tasks.get(8).archivedAt).not.toBe(null);
+  expect(board.tasks.get(9).isDraft).toBe(true);
+  expect(report.warnings).toEqual([
+    expect.stringContaining('"cancelled"'),
+    expect.stringContaining('"flurb" is not understood'),
+  ]);
+});

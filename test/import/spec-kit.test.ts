@@ -166,3 +166,39 @@ test('ranges that name too many dependencies are refused with a line', async () 
   const lines = Array.from({ length: 1000 }, (_, at) => `- [ ] T${1000 + at} Work (depends on T1000-T1999)`);
   await expect(planOf(lines)).rejects.toThrow(/tasks.md:201: .*limit of 200,000/);
 });
+
+test('a list of statuses in a title drops nothing, and words that do are pointed out', async () => {
+  const titles = [
+    'Add statuses (pending, paid, cancelled)',
+    'Refund (cancelled, returned)',
+    'Mail - cancelled orders too',
+  ];
+  const lines = [...titles, 'A mascot (cancelled)'].map((title, index) => `- [ ] T00${index + 1} ${title}`);
+  const { states, report } = await plan(lines.join('\n'));
+  expect(Object.values(states)).toEqual(['todo', 'todo', 'todo', 'archived']);
+  expect(report.warnings).toEqual([expect.stringMatching(/:4: .*archived/)]);
+});
+
+test.each([
+  ['in its line', 'T002 Screen (depends on T004)', 'T004 Parser', ''],
+  ["in the other's line", 'T002 Screen', 'T004 Parser (blocks T002)', ''],
+  [
+    'in a list, with a remark',
+    'T002 Screen',
+    'T004 Parser',
+    '## Dependencies\n- T004 blocks T002 (parser before screen)',
+  ],
+])('a dependency on a later task, %s, keeps the phases in order', async (_, screen, parser, list) => {
+  const phases = [['T001 Set up'], [screen, 'T003 Model', parser], ['T005 Polish']];
+  const text = phases.map(
+    (items, index) => `## Phase ${index + 1}\n${items.map((item) => `- [ ] ${item}\n`).join('')}`,
+  );
+  const { ready, waits } = await plan(text.join('') + list);
+  expect(ready).toEqual(['T001']);
+  expect(waits).toEqual({ T001: '', T003: 'T001', T004: 'T003', T002: 'T004', T005: 'T002' });
+});
+
+test("[P] counts after a tag of the author's own", async () => {
+  const { ready } = await plan('- [ ] T001 [Setup] [P] One\n- [ ] T002 [Setup] [P] [US1] Two\n- [ ] T003 Three');
+  expect(ready).toEqual(['T001', 'T002']);
+});

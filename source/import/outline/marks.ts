@@ -6,8 +6,9 @@ const DROPPED = "(?:skipped|cancell?ed|won['’]?t (?:do|fix)|obsolete)";
 /** Only capitals count, since `Skip: a button on the form` is a task like any other. */
 const SKIP_FIRST = /^[[(]?SKIP(?:[\])]:?|[:：]| [-–—] )\s*(?=\S)/;
 const DROPPED_FIRST = new RegExp(`^[[(]?${DROPPED}(?:[\\])]:?|[:：]| [-–—] )\\s*(?=\\S)`, 'i');
+/** Never beside a comma, since `(pending, paid, cancelled)` is a list of statuses. */
 const DROPPED_LAST = new RegExp(
-  `\\s(?:[[(](?:[^()]{1,80}[-–—:,] )?(?:skip|${DROPPED})(?: ?[-–—:,] [^()]{1,200})?[\\])]|[-–—] ${DROPPED}(?:[:( ].{0,200})?)$`,
+  `\\s(?:[[(](?:[^()]{1,80}[-–—:] )?(?:skip|${DROPPED})(?: ?[-–—:] [^()]{1,200})?[\\])]|[-–—] ${DROPPED}(?:(?::| ?\\().{0,200})?)$`,
   'i',
 );
 /** A strike that new words follow, as in `~~Use Redis~~ Use Postgres`, only corrects the item. */

@@ -71,6 +71,10 @@ export function taskMaker(file: PlanFile): (item: Item, parts: TaskParts) => Sou
       ? 'dropped'
       : (standingOfMark(entry) ?? standingOfUnmarked(item, text, conditions));
     const isOverTicked = standing === 'done' && conditions.some(({ done }) => !done);
+    const isDroppedInWords = title.isDropped && entry.mark === '' && !entry.text.includes('~~');
+    const doubt = isOverTicked
+      ? 'It is ticked, so it is Done, but items under it are open.'
+      : isDroppedInWords && 'It is not ticked, but its words say that it was dropped, so it is archived.';
     const task: SourceTask = {
       id: `${file.id}#${label}${occurrence > 1 ? `#${occurrence}` : ''}`,
       place: `${file.name}:${entry.line}`,
@@ -81,9 +85,7 @@ export function taskMaker(file: PlanFile): (item: Item, parts: TaskParts) => Sou
       dependsOn: [],
       epic,
       details: [],
-      warnings: isOverTicked
-        ? [{ kind: 'status', text: 'It is ticked, so it is Done, but items under it are open.' }]
-        : [],
+      warnings: doubt ? [{ kind: 'status', text: doubt }] : [],
     };
     refuseOversized(task, entry.line);
     return task;

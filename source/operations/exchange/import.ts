@@ -2,6 +2,7 @@
 
 import type { ImportReport } from '../../import/plan/import-plan.ts';
 import { readSource, type SourceRequest } from '../../import/read-source.ts';
+import type { Warning } from '../../import/warnings.ts';
 import { boardFor } from '../../store/find-board.ts';
 import { isSynced, projectFolderOf } from '../../store/sync/home.ts';
 import { initBoard, rememberBoard } from '../boards/boards.ts';
@@ -40,6 +41,15 @@ async function createBoard({ folder, isExact }: ImportRequest['newBoard'], name?
   return root;
 }
 
+const UNSENT: Warning = {
+  kind: 'other',
+  text: "The remote can't be reached, so the new IDs are provisional. Until a sync, import this in no other clone.",
+};
+
+async function isInStep(root: string): Promise<boolean> {
+  return !isSynced(root) || (await import('../sync/agreement.ts')).agreeOnIds(root, []);
+}
+
 /** The source is read first, so that one that is refused leaves no new board behind. */
 export async function importTasks(request: ImportRequest): Promise<ImportResult> {
   const project = request.root ? projectFolderOf(request.root) : request.newBoard.folder;
@@ -48,7 +58,9 @@ export async function importTasks(request: ImportRequest): Promise<ImportResult>
   await request.beforeWriting?.();
   const root = request.root ?? (await createBoard(request.newBoard, plan.project.name));
   rememberBoard(root);
+  // A teammate may have imported the same source since the last fetch.
+  await isInStep(root);
   const written = await writeImport(root, plan, request.onProgress);
-  if (isSynced(root)) await (await import('../sync/agreement.ts')).agreeOnIds(root, []);
+  if (!(await isInStep(root)) && written.imported > 0) written.warnings.push(UNSENT);
   return { ...written, formatName, root };
 }

@@ -3,9 +3,11 @@
 import { isMap, MarkdownFile, type Values } from '../../../format/frontmatter/document.ts';
 import { FileFault, faultOf } from '../../../format/frontmatter/fault.ts';
 import { readTask } from '../../../format/task-format.ts';
+import { parseLane } from '../../../model/requests/spelling.ts';
 import { TASK_DEFAULTS, type Task } from '../../../model/task.ts';
 import { safeJson } from '../../../text/escape.ts';
 import type { Fields } from '../../reading/fields.ts';
+import { standingFields, standingOf } from '../../reading/statuses.ts';
 import type { Detail } from '../../source.ts';
 import type { Warning } from '../../warnings.ts';
 
@@ -57,10 +59,17 @@ function readLeniently(values: Values, warnings: Warning[]): Result {
 
 export function takeSameKeys(fields: Fields): Result {
   const values = Object.fromEntries(SAME_KEYS.map((key) => [key, fields.take(key, (value) => value, 'a value')]));
-  // The later format says whose draft it is, and has a lane for work that nobody has chosen yet.
-  const isInBacklog = String(values.taskStatus).toLowerCase() === 'backlog';
-  const isDraft = fields.take('draft', (value) => value !== false, 'human or ai');
-  if (isInBacklog) values.taskStatus = 'todo';
-  if (isInBacklog || isDraft) values.isDraft = true;
-  return readLeniently(values, fields.warnings);
+  // The later format says whose draft it is, and has more lanes, such as one for work that nobody has chosen yet.
+  if (fields.take('draft', (value) => value !== false, 'human or ai')) values.isDraft = true;
+  const status = values.taskStatus;
+  if (typeof status !== 'string' || !status || parseLane(status)) return readLeniently(values, fields.warnings);
+  const standing = standingOf(status);
+  const { task, details } = readLeniently(
+    { ...values, taskStatus: 'todo', ...standingFields(standing) },
+    fields.warnings,
+  );
+  if (standing === 'backlog') return { task, details };
+  const outcome = standing ? 'goes by its word' : 'is not understood, so the task is a draft';
+  fields.warnings.push({ kind: 'status', text: `The lane "${status}" ${outcome}. It is kept in the body.` });
+  return { task, details: [['taskStatus', status], ...details] };
 }

@@ -12,6 +12,7 @@ const LINE = new RegExp(
   'su',
 );
 const TAG = /^(?:`?\[(P|US ?\d+[a-z]?|[xX ])\]`?|✅)(?:[:：]| [-–—])?\s*/;
+const OWN_TAGS = /^(?:\[(?!P\]|US ?\d|[xX ]\])[^\]]{1,30}\] ?){1,4}(?=\[(?:P|US ?\d+[a-z]?)\])/;
 /** What follows the ID in a sentence about tasks, as opposed to a task's title. */
 const ABOUT_TASKS = new RegExp(
   `^(?:[→←⇒&+,、]|[-=]>|(?:[-–~〜]|and|through|to)? ?${TASK_ID}\\b|(?:depends|blocks|before|after|requires|must|can|should|is|needs) )`,
@@ -23,12 +24,14 @@ export function readTaskLine(entry: Entry): TaskLine | undefined {
   const [, leadingTag, id, afterId] = LINE.exec(whole.text) ?? [];
   if (!id || !afterId || (entry.mark === undefined && ABOUT_TASKS.test(afterId))) return undefined;
   const tags: string[] = [];
-  let rest = afterId;
+  // A tag of the author's own stays in the title, and may stand before those that count.
+  const ownTags = OWN_TAGS.exec(afterId)?.[0] ?? '';
+  let rest = afterId.slice(ownTags.length);
   for (let tag = TAG.exec(rest); tag; tag = TAG.exec(rest)) {
     tags.push(tag[1] ?? '');
     rest = rest.slice(tag[0].length);
   }
-  const title = readTitle(rest.replace(/\s\[P\]$/, ''));
+  const title = readTitle(ownTags + rest.replace(/\s\[P\]$/, ''));
   return {
     id,
     title: { ...title, text: title.text || id, isDropped: title.isDropped || whole.isDropped },
