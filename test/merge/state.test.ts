@@ -55,3 +55,10 @@ test('renumbering skips the ID of a condition that one side removed', () => {
   const { acceptance } = merge(base, ours, addConditions(base, person, ['Theirs']));
   expect(acceptance.map(({ id }) => id)).toEqual(['AC-1', 'AC-2', 'AC-4']);
 });
+
+test('a reopening stands although it leaves the task where it began', () => {
+  const base = open();
+  const reopened = sendBack(finish(base, 2), at(person, 3), 'More');
+  expect(merge(base, reopened, finish(base, 1)).taskStatus).toBe('todo');
+  expect(merge(base, reopened, finish(base, 5)).taskStatus).toBe('done');
+});

@@ -17,7 +17,8 @@ function isClearing(key: string, value: unknown, schema: Schema): boolean {
 /** The value in a type that the schema takes, where there is no doubt about it. */
 function intendedValue(value: unknown, schema: Schema): unknown {
   const [shape = {}] = alternativesOf(schema);
-  if (Array.isArray(value)) return value.map((item) => intendedValue(item, asSchema(shape.items)));
+  if (Array.isArray(value))
+    return value.filter((item) => item !== '').map((item) => intendedValue(item, asSchema(shape.items)));
   if (typeof value === 'object' && value !== null)
     return shape.properties ? intendedArguments({ ...value }, shape) : value;
   const types = typesOf(schema);

@@ -3,6 +3,7 @@ import type { Command, Reply } from '../../cli/command.ts';
 import { assigneeOf, ifGiven, labelsOf, laneOf, stateOf } from '../../cli/values.ts';
 import { taskRow } from '../../model/views.ts';
 import { filterTasks, readBoard } from '../../operations/reading/lists.ts';
+import { safeLine } from '../../text/escape.ts';
 import { ASSIGNEE, OWNER } from '../shared-flags.ts';
 
 export const command: Command = {
@@ -39,9 +40,13 @@ async function run(call: Call): Promise<Reply> {
     archived: call.has('archived'),
   };
   const board = await readBoard(root);
-  const tasks = filterTasks(board, filter);
+  const obstacles = call.has('ready')
+    ? await (await import('../../operations/claims/paused-checkout.ts')).handOutProblems(root)
+    : [];
+  const tasks = obstacles.length > 0 ? [] : filterTasks(board, filter);
   return {
-    json: { tasks: tasks.map((task) => taskRow(task, board)), problems: board.problems },
-    text: async () => (await import('../display/task-lists.ts')).laneLists(tasks, board),
+    json: { tasks: tasks.map((task) => taskRow(task, board)), problems: [...board.problems, ...obstacles] },
+    text: async () =>
+      obstacles[0] ? safeLine(obstacles[0].reason) : (await import('../display/task-lists.ts')).laneLists(tasks, board),
   };
 }

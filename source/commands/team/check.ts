@@ -22,7 +22,7 @@ export const command: Command = {
     }),
   async run(call) {
     const { checkTask } = await import('../../operations/landing/checks.ts');
-    const result = await checkTask(await call.root(), call.taskId, { ...shownProgress(call), folder: call.cwd });
+    const result = await checkTask(await call.session(), call.taskId, { ...shownProgress(call), folder: call.cwd });
     const none = 'There is no check. A person can set one with `agboard project set check COMMAND`.';
     return { json: result, text: () => result.checks.map(resultLine).join('\n') || none, exitCode: result.ok ? 0 : 1 };
   },

@@ -51,7 +51,8 @@ export const command: Command = {
     }),
   async run(call) {
     const { diffTask } = await import('../../operations/work/diff.ts');
-    const diff = await diffTask(await call.root(), call.taskId, { folder: call.cwd, withPatch: !call.has('stat') });
+    const { root, actor } = await call.session();
+    const diff = await diffTask(root, call.taskId, { folder: call.cwd, actor, withPatch: !call.has('stat') });
     const { files, patch, overlaps } = diff;
     return { json: { files, patch, overlaps }, text: () => diffText(diff) };
   },

@@ -47,7 +47,11 @@ function describeState({ taskStatus, agentStatus, submittedAt, claimedBy, pendin
 /** `task` has the other keys merged already. Whatever those rule out is dropped. */
 export function withMergedState(task: Task, sides: Sides<Task>, notes: string[]): Task {
   const { base, winner, loser } = sides;
-  const hasChanged = (side: Task): boolean => !isSame(stateOf(side), stateOf(base));
+  // A task that was finished and then reopened can be back in the very state that it had at the base.
+  const isBackAtBase = (side: Task, other: Task): boolean =>
+    completion(other) > completion(side) && wasReopened(base, side, other);
+  const hasChanged = (side: Task): boolean =>
+    !isSame(stateOf(side), stateOf(base)) || isBackAtBase(side, side === winner ? loser : winner);
   const source = !hasChanged(winner) ? loser : hasChanged(loser) ? prevailing(sides) : winner;
   const [lastMove = null] = [winner, loser]
     .filter((side) => side.taskStatus === source.taskStatus)

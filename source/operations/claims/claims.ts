@@ -53,7 +53,7 @@ function claimFirst(
     return { task: after, written: { file, before, after: read() } };
   };
   if (id !== undefined) {
-    refuseOldId(board.root, context.actor, id);
+    refuseOldId(board.root, context.actor, id, { isClaim: true });
     return take(id);
   }
 

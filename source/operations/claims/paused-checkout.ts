@@ -1,5 +1,5 @@
 import { checkoutOf, unfinishedOperation } from '../../git/checkout.ts';
-import { BOARD_FILE } from '../../model/board.ts';
+import { BOARD_FILE, type Problem } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { isSynced } from '../../store/sync/home.ts';
 
@@ -20,4 +20,11 @@ export async function handOutObstacle(root: string): Promise<BoardError | undefi
     `A git ${operation} is unfinished in ${checkout.top}, so the board may be out of date, and no task is handed out.`,
     `End it with ${ending}. \`agboard resolve\` settles the board's files.`,
   );
+}
+
+export async function handOutProblems(root: string): Promise<Problem[]> {
+  const obstacle = await handOutObstacle(root);
+  if (!obstacle) return [];
+  const reason = `${obstacle.message} ${obstacle.reason}`;
+  return [{ file: BOARD_FILE, line: null, field: null, severity: 'warning', reason }];
 }

@@ -16,17 +16,22 @@ export function renumberedError(from: number, to: number): BoardError {
   );
 }
 
+/** An agent's last notes come after it has finished its task, and its prompt still has the old ID then. */
+const AFTERWARDS_MS = 3_600_000;
+
 /** The held task under its new ID, as long as its agent may still mean it by the old one. */
-function movedTask(root: string, { agent, id, uid, knowsNewId }: HeldTask): Task | undefined {
+function movedTask(root: string, { agent, id, uid, knowsNewId }: HeldTask, isClaim = false): Task | undefined {
   if (readBrokenTaskText(root, id).includes(uid)) return undefined;
   const task = findTaskByUid(root, uid);
-  return task && (task.claimedBy === agent || !knowsNewId) ? task : undefined;
+  const isRecent = task?.history.some(({ by, at }) => by === agent && Date.now() - Date.parse(at) < AFTERWARDS_MS);
+  return task && (task.claimedBy === agent || !knowsNewId || (isRecent && !isClaim)) ? task : undefined;
 }
 
-export function refuseOldId(root: string, actor: Actor | undefined, id: number): void {
+/** An agent that has let its own task go can claim the one that has the number now. */
+export function refuseOldId(root: string, actor: Actor | undefined, id: number, { isClaim = false } = {}): void {
   if (actor?.kind !== 'ai') return;
   const held = heldTasks(root).find((each) => each.agent === actor.name && each.id === id);
-  const moved = held && movedTask(root, held);
+  const moved = held && movedTask(root, held, isClaim);
   if (moved) throw renumberedError(id, moved.id);
 }
 

@@ -1,4 +1,5 @@
 // Running a task's checks.
+
 import path from 'node:path';
 import { isWorktree } from '../../git/work/worktrees.ts';
 import { BoardError } from '../../model/errors.ts';
@@ -8,6 +9,8 @@ import { type CommandOptions, type CommandResult, runInShell } from '../../proce
 import { loadTask } from '../../store/reading/read-items.ts';
 import { appendLog } from '../../store/work/logs.ts';
 import { ensureSubfolder } from '../../store/work/worktree-files.ts';
+import { refuseOldId } from '../claims/renumbered.ts';
+import type { Session } from '../session.ts';
 import { conditionChecks, projectCheckFor, type Runnable } from '../trust/commands.ts';
 import { recordOf } from '../work/by-uid.ts';
 import type { HeldWork, Progress } from '../work/held-work.ts';
@@ -83,10 +86,11 @@ async function runInPlace(
 
 /** The project's check and the conditions'. */
 export async function checkTask(
-  root: string,
+  { root, actor }: Session,
   id: number,
   request: CheckRequest,
 ): Promise<{ ok: boolean; checks: CheckResult[] }> {
+  refuseOldId(root, actor, id);
   const checks = await runInPlace(root, loadTask(root, id).value, undefined, request);
   return { ok: checks.every(({ ok }) => ok), checks };
 }

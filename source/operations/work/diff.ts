@@ -3,12 +3,14 @@ import { askGit, gitError } from '../../git/run.ts';
 import { type ChangedFile, changedFiles, patchBetween } from '../../git/work/patch.ts';
 import type { Snapshot } from '../../git/work/snapshot.ts';
 import { BoardError } from '../../model/errors.ts';
+import type { Actor } from '../../model/rules/context.ts';
 import { workElsewhereError } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
 import { type Overlap, overlapsOf, type WorkRecord } from '../../model/team/work.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
 import { allRecords } from '../../store/work/records.ts';
+import { refuseOldId } from '../claims/renumbered.ts';
 import { findTask, recordOf } from './by-uid.ts';
 import { snapshotOf } from './held-work.ts';
 
@@ -32,7 +34,9 @@ const pathsOf = ({ changes }: Snapshot): string[] => changes.map(({ file }) => f
 
 export function noWorkError(task: Task): BoardError {
   if (task.branch) return workElsewhereError(task);
-  const reason = `\`agboard start ${task.id}\` and \`agboard run --jobs N\` give a task one.`;
+  const reason = task.landed
+    ? `Its work has landed, as ${task.landed.commit.slice(0, 7)}.`
+    : `\`agboard start ${task.id}\` and \`agboard run --jobs N\` give a task one.`;
   return new BoardError('invalid_state_for_column', `Task ${task.id} has no branch.`, reason);
 }
 
@@ -71,14 +75,15 @@ async function landedDiff(commit: string, folders: string[], withPatch: boolean)
   throw gitError(`This repository has no commit ${commit}.`, 'Fetch the branch that it landed on.');
 }
 
-type DiffRequest = { folder: string; withPatch?: boolean; withOverlaps?: boolean };
+type DiffRequest = { folder: string; actor?: Actor; withPatch?: boolean; withOverlaps?: boolean };
 
 /** The task's work against its target, with what is uncommitted. After landing, its commit. */
 export async function diffTask(
   root: string,
   id: number,
-  { folder, withPatch = true, withOverlaps = true }: DiffRequest,
+  { folder, actor, withPatch = true, withOverlaps = true }: DiffRequest,
 ): Promise<TaskDiff> {
+  refuseOldId(root, actor, id);
   const task = loadTask(root, id).value;
   const record = recordOf(root, task);
   if (!record && task.landed && !task.branch) return landedDiff(task.landed.commit, [folder, root], withPatch);

@@ -28,6 +28,8 @@ test("an agent's old number is refused, and the hook tells it the new one", asyn
     ['ac', 'check', 4, 'AC-1'],
     ['show', 4],
     ['claim', 4],
+    ['check', 4],
+    ['diff', 4],
     ['wait', '--until', 'answer', '--task', 4],
   ]) {
     expect(await bo.error(...args, '--as', 'worker')).toMatchObject({
@@ -40,7 +42,9 @@ test("an agent's old number is refused, and the hook tells it the new one", asyn
   await addNote(sessionOf(bo, 'ai', 'other'), 4, 'Others may use the number.');
 
   await tickConditions(agent, 5, ['AC-1'], true);
+  await expect(addNote(agent, 4, 'A last word.')).rejects.toMatchObject({ code: 'task_renumbered' });
   expect((await claimTask(agent, { id: 4 })).task.title).toBe('Ann');
+  await addNote(agent, 4, 'Now it is mine.');
 });
 
 test('the old number is refused when another clone did the renumbering', async () => {
@@ -83,6 +87,9 @@ test('nothing is handed out while a rebase is stopped, and a wait goes on after 
   const refusal = { code: 'board_unavailable', message: expect.stringContaining('git rebase is unfinished') };
   await expect(claimTask(agent)).rejects.toMatchObject(refusal);
   await expect(waitForTask(agent, { timeoutSeconds: 1 })).rejects.toMatchObject(refusal);
+  const problems = [expect.objectContaining({ reason: refusal.message })];
+  expect(await repository.json('ls', '--ready')).toEqual({ tasks: [], problems });
+  expect((await repository.json('doctor')).problems).toEqual(expect.arrayContaining(problems));
 
   const waiting = waitForTask(agent, { claim: true });
   repository.git('rebase', '--continue');
