@@ -10,6 +10,8 @@ import { type Explanation, unknownCommand, unknownFlagAdvice } from './suggestio
 /** The word may be the rest of an unquoted text, or a value whose flag was left out. */
 function extraArgumentAdvice(value: string, { args = '', flags = {} }: Partial<NamedCommand> = {}): string | undefined {
   if (/TITLE|NAME|PATH/.test(args)) return 'Text of several words needs quotes.';
+  if (args.startsWith('ID ') && args.split(/[ |]/).includes(value.toLowerCase()))
+    return 'Where a command takes several IDs, they are one argument, as in 3,4.';
   const entries = Object.entries(flags);
   const [chosen] = entries.find(([, { choices }]) => choices?.includes(value.toLowerCase())) ?? [];
   if (chosen) return `Did you mean --${chosen} ${value}?`;

@@ -1,7 +1,7 @@
 // Who is giving a command: a person or an agent, and under what name.
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
-import { parseParty } from '../model/requests/spelling.ts';
+import { parseParty, parseTaskId } from '../model/requests/spelling.ts';
 import type { Actor } from '../model/rules/context.ts';
 import type { Party } from '../model/task.ts';
 import { loginName, type Session } from '../operations/session.ts';
@@ -58,7 +58,8 @@ export function resolveActor(
     const message = `An agent's name is one line of 1 to ${LIMITS.agentName} characters.`;
     throw new BoardError('invalid_argument', message, 'Correct --as or AGBOARD_AGENT.');
   }
-  return { kind, name: name ?? loginName(), isNamed: name !== undefined };
+  const teamTaskId = process.env.AGBOARD_WORKTREE ? parseTaskId(process.env.AGBOARD_TASK ?? '') : undefined;
+  return { kind, name: name ?? loginName(), isNamed: name !== undefined, ...(teamTaskId && { teamTaskId }) };
 }
 
 /** For a person who is at a terminal, or has said yes outright. */

@@ -35,16 +35,16 @@ export class Breaker {
   }
 
   /** For a try that failed within a minute and changed nothing. True if it must not count against the task. */
-  noteQuickFailure(excused: Excused, output: string): boolean {
+  noteQuickFailure(excused: Excused, output: string, isSetup: boolean): boolean {
     this.failures++;
     if (!this.isSuspect) return false;
     this.excused.push(excused);
-    this.startPause('failures', output);
+    this.startPause({ cause: 'failures', output, isSetup });
     return true;
   }
 
   noteLimit(until: string | null, output: string): void {
-    this.startPause('limit', output, until && Date.parse(until) > Date.now() ? until : undefined);
+    this.startPause({ cause: 'limit', output }, until && Date.parse(until) > Date.now() ? until : undefined);
   }
 
   /** The client works, so the tasks that it failed at were at fault themselves. */
@@ -57,10 +57,10 @@ export class Breaker {
     for (const { count } of earlier) await count();
   }
 
-  private startPause(cause: Pause['cause'], output: string, until?: string): void {
+  private startPause(trouble: Omit<Pause, 'client' | 'until'>, until?: string): void {
     if (this.pause && !until) return;
     const length = Math.min(FIRST_PAUSE_MS * 2 ** this.pauses++, LONGEST_PAUSE_MS);
-    this.latest = { client: this.client, cause, until: until ?? formatTime(new Date(Date.now() + length)), output };
+    this.latest = { client: this.client, ...trouble, until: until ?? formatTime(new Date(Date.now() + length)) };
     this.onPause(this.latest);
   }
 }

@@ -53,7 +53,7 @@ export type TryReport = {
 };
 
 export type RunEvent =
-  | { kind: 'ready'; name: string; into: string | undefined }
+  | { kind: 'ready'; name: string; into: string | undefined; isUnchecked: boolean }
   | { kind: 'start'; taskId: number; title: string }
   | ({ kind: 'finish' } & TryReport)
   | { kind: 'permission'; taskId: number; request: PermissionRequest }

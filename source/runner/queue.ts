@@ -6,7 +6,7 @@ import { matchingTasks } from '../model/filter.ts';
 import { openTasks } from '../model/order.ts';
 import { isReady } from '../model/readiness.ts';
 import { isOpen, type TaskSummary } from '../model/summary.ts';
-import { isOffered, type WorkRecord } from '../model/team/work.ts';
+import { clientsNamedIn, isOffered, type WorkRecord } from '../model/team/work.ts';
 import { Arrivals } from '../operations/landing/upstream.ts';
 import type { Session } from '../operations/session.ts';
 import { requireTrustedTask } from '../operations/trust/commands.ts';
@@ -19,7 +19,6 @@ import { isPassing, type RunState } from './run-state.ts';
 /** In a team, the job comes with the task's lock. */
 export type Taken = { job: Job; lock: WorkLock | undefined };
 
-const CLIENT_LABEL = /^agent:(.+)$/i;
 const LOOK_AGAIN_MS = 500;
 const BLOCKED_RETRY_MS = 2000;
 const MOST_REMOTE_RETRY_MS = 60_000;
@@ -106,7 +105,7 @@ export class Queue {
 
   /** The one that the label names, else the one that has the conversation, else the least busy. Undefined if none is free. */
   private clientFor({ labels }: TaskSummary, record: WorkRecord | undefined): RunnableClient | null | undefined {
-    const named = labels.flatMap((label) => CLIENT_LABEL.exec(label)?.[1]?.toLowerCase() ?? []);
+    const named = clientsNamedIn(labels);
     const jobsOf = (client: RunnableClient | null): number =>
       [...this.run.jobs].filter((job) => job.needsAgent && job.client === client).length;
     const suited = this.run.options.clients.filter(

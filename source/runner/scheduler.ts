@@ -12,6 +12,7 @@ import { Housekeeper } from '../operations/team/housekeeper.ts';
 import { joinRunners, type Presence } from '../operations/team/presence.ts';
 import { followBoard, readBoard } from '../operations/waits/follow.ts';
 import { refuseHiddenWork } from '../operations/waits/waits.ts';
+import { readByUid } from '../operations/work/by-uid.ts';
 import { beginJob, doJob } from './jobs/do-job.ts';
 import type { Job } from './jobs/job.ts';
 import { takeAnswer } from './jobs/permissions.ts';
@@ -163,8 +164,9 @@ export class Scheduler {
       // Trying a blocked landing again is no news, and no reason to go on waiting for ever.
       if (!job.needsAgent && result.isHeldUp) return;
       this.busyAt = Date.now();
+      const latest = await readByUid(run.session.root, key).catch(() => undefined);
       this.report({
-        taskId: key.taskId,
+        taskId: latest?.id ?? key.taskId,
         title: task.title,
         ...result,
         ...(run.plan && job.needsAgent && { usage: row.usage }),

@@ -42,7 +42,8 @@ export async function workBoard(session: Session, options: RunOptions): Promise<
   for (const client of clients) requireProgram(client?.program ?? client?.name ?? words[0] ?? '', folder);
   checkSyntax(chooseTemplate(session.root, template));
   const plan = team && (await planTeam(session, options, team));
-  options.onEvent({ kind: 'ready', name: session.actor.name, into: plan?.target.into });
+  const isUnchecked = plan !== undefined && !projectCheckFor(session.root, plan.settings);
+  options.onEvent({ kind: 'ready', name: session.actor.name, into: plan?.target.into, isUnchecked });
   const notifier = options.notify === undefined ? undefined : new Notifier(session.root, options.notify, options);
   const onEvent = (event: RunEvent): void => {
     options.onEvent(event);

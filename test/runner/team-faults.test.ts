@@ -87,7 +87,9 @@ test.each([
     tries: [{}, {}, {}],
   });
   expect(stderr).toMatch(/Please log in/);
-  expect(stderr).toContain('paused for 1m');
+  expect(stderr).toContain(
+    `The ${flags.includes('--setup') ? 'setup' : 'agent'} keeps failing at once, and is paused for 1m`,
+  );
   expect([1, 2, 3].map((id) => failedTries(team.task(id)).length)).toEqual([2, 0, 0]);
   expect(team.task(2)).toMatchObject({ agentStatus: 'idle', claimedBy: null });
 });
@@ -122,7 +124,7 @@ test('the log is private, and escape sequences in it are inert', async () => {
   team.steps(1, String.raw`printf '\033[31mred\033[0m \033]0;title\007 \010\n'; ${WRITE_AND_FINISH}`);
   await team.work(['--once', '--check', 'echo checked']);
   const text = await team.text('logs', 1);
-  expect(text).toMatch(/^red .*\nThe agent exited with code 0\.\n\$ echo checked\nchecked\nThe project's check passed/);
+  expect(text).toMatch(/^red .*\nThe agent exited with code 0\.\n\$ echo checked\nchecked\nThe --check command passed/);
   expect([...text].filter((character) => character < ' ' && character !== '\n')).toEqual([]);
   const logs = `${team.records()[0].worktree}/../../logs`;
   expect([logs, `${logs}/${fs.readdirSync(logs)[0]}`].map((file) => fs.statSync(file).mode & 0o077)).toEqual([0, 0]);

@@ -188,3 +188,15 @@ test('random keys and sizes in a review give whole frames with the cursor in sig
   }
   await board.press(esc);
 });
+
+test('work that was edited after its check is not shown as checked', async () => {
+  const team = await teamProject(['One']);
+  await team.work(['--check', 'true']);
+  const board = await review(team);
+  await board.until('true passed');
+  await board.until('+1');
+  fs.writeFileSync(path.join(team.records()[0].worktree, 'file-1'), 'broken\n');
+  await board.press('r');
+  await board.until('Changed since the check passed');
+  expect(board.screen()).not.toContain('true passed');
+});

@@ -38,7 +38,7 @@ function shop() {
 
 test('the Board shows titles, states and the order of work at 80 columns', async () => {
   const screen = (await mount(shop(), { rows: 30 })).screen();
-  expect(screen).toMatch(/shop {2}▲ 3 need you {2}● 2 running/);
+  expect(screen).toMatch(/shop {2}▲ 3 need you {2}● 2 /);
   expect(screen).toMatch(/Todo 3.*Doing 4.*Done 1/);
   expect(screen).toMatch(
     /CHECKOUT.*1\/3[\s\S]*▌ 2 Validate coupon[\s\S]*next · 0\/1[\s\S]*注文メール[\s\S]*waits for 3/,

@@ -26,7 +26,7 @@ function mentions(folder: string, { file }: Part, words: RegExp): boolean {
   }
 }
 
-async function connectedClients(folder: string): Promise<Client[]> {
+export async function connectedClients(folder: string): Promise<Client[]> {
   const hooks = await Promise.all(CLIENTS.map(async (client) => (await client.loadSetup()).hooks));
   return CLIENTS.filter((_, place) => hooks[place] && mentions(folder, hooks[place], /agboard hook/));
 }
@@ -72,4 +72,9 @@ export async function chooseParts(request: SetupRequest): Promise<Part[]> {
   const needed = (await load(staying)).flatMap((setup) => [skillOf(setup).file, linesOf(setup).file]);
   const byFile = new Map([...own, ...setups.map(linesOf)].map((part) => [part.file, part]));
   return [...byFile.values()].filter(({ file }) => !needed.includes(file));
+}
+
+/** A client's settings may be too broken to show the hook, and then its skill still tells. */
+export async function hasSkill(folder: string, client: Client): Promise<boolean> {
+  return mentions(folder, skillOf(await client.loadSetup()), /agboard/);
 }

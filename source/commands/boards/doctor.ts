@@ -7,9 +7,10 @@ import { worktreeNote } from '../display/worktree.ts';
 
 export const command: Command = {
   summary: 'List every problem with its file, line and remedy',
-  details: 'Exits 1 if one of them is an error.',
+  details:
+    "It looks at the board's files, git, worktrees, sync and the clients' setup. Exits 1 if one of them is an error.",
   examples: ['agboard doctor'],
-  output: '{problems}',
+  output: '{problems, board}',
   schema: ({ z, problems, text }) => z.object({ problems, board: text }),
   run,
 };
@@ -17,7 +18,9 @@ export const command: Command = {
 async function run(call: Call): Promise<Reply> {
   const root = await call.root();
   const { diagnose } = await import('../../operations/boards/doctor.ts');
-  const problems = await diagnose(root, call.cwd);
+  const { clientFindings } = await import('../../agents/setup/findings.ts');
+  const { projectFolder } = await import('../../agents/setup/project-files.ts');
+  const problems = [...(await diagnose(root, call.cwd)), ...(await clientFindings(root, projectFolder(call.cwd)))];
   return {
     json: { problems, board: root },
     text: async () =>

@@ -1,9 +1,12 @@
 // The flags of `run` that choose its agents, and say what they may ask for and spend.
+
 import { type Call, usageError } from '../../cli/call.ts';
 import type { Flag } from '../../cli/command.ts';
+import { ifGiven } from '../../cli/values.ts';
 import { acpClient } from '../../clients/acp/index.ts';
 import type { RunnableClient } from '../../clients/client.ts';
 import { CLIENT_NAMES, findClient, listed } from '../../clients/index.ts';
+import { parseTokens } from '../../model/team/team-choice.ts';
 import type { Budgets } from '../../runner/budget.ts';
 import { shorten } from '../../text/length.ts';
 
@@ -55,10 +58,16 @@ function dollars(call: Call, flag: string): number | undefined {
   );
 }
 
+function tokensOf(text: string): number {
+  const tokens = parseTokens(text);
+  if (tokens) return tokens;
+  throw usageError(`--token-budget can't be "${shorten(text, 40)}".`, 'Give a number above 0, such as 20000 or 500k.');
+}
+
 export function budgetsOf(call: Call): Budgets {
   return {
     usd: dollars(call, 'budget'),
-    tokens: call.wholeNumber('token-budget', 1, 1e12),
+    tokens: ifGiven(call.value('token-budget'), tokensOf),
     taskUsd: dollars(call, 'task-budget'),
   };
 }

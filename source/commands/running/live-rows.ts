@@ -7,6 +7,7 @@ import { agentCells } from '../team/agents.ts';
 import { printEvent } from './run-display.ts';
 
 const REDRAW_MS = 1000;
+const IDLE_ROW = '  Waiting for a task. Ctrl-C stops.';
 
 function rowLines(agents: AgentRow[], width: number): string[] {
   const rows = agents.map((agent) => agentCells(agent).map((cell) => stripVTControlCharacters(cell)));
@@ -19,12 +20,13 @@ function rowLines(agents: AgentRow[], width: number): string[] {
 export function liveRows(terminal: NodeJS.WriteStream): { onEvent: (event: RunEvent) => void; close: () => void } {
   let agents: AgentRow[] = [];
   let drawn = 0;
-  const draw = (shown: AgentRow[]): void => {
-    const lines = rowLines(shown.slice(0, (terminal.rows || 24) - 2), (terminal.columns || 80) - 1);
+  const rows = (): string[] =>
+    agents.length > 0 ? rowLines(agents.slice(0, (terminal.rows || 24) - 2), (terminal.columns || 80) - 1) : [IDLE_ROW];
+  const draw = (lines: string[]): void => {
     terminal.write(`${drawn > 0 ? `\u001b[${drawn}F\u001b[J` : ''}${lines.map((line) => `${line}\n`).join('')}`);
     drawn = lines.length;
   };
-  const timer = setInterval(() => draw(agents), REDRAW_MS).unref();
+  const timer = setInterval(() => draw(rows()), REDRAW_MS).unref();
   return {
     onEvent(event) {
       if (event.kind === 'status') agents = event.status.agents;
@@ -32,7 +34,7 @@ export function liveRows(terminal: NodeJS.WriteStream): { onEvent: (event: RunEv
         draw([]);
         printEvent(event);
       }
-      draw(agents);
+      draw(rows());
     },
     close() {
       clearInterval(timer);

@@ -1,6 +1,8 @@
 // What a runner's events and its report look like.
+
 import { tell, warn } from '../../cli/notices.ts';
 import { addUsage, usageFigures } from '../../model/team/usage.ts';
+import { describePause, NO_CHECK } from '../../model/team/work.ts';
 import { formatSpan } from '../../model/time.ts';
 import type { Outcome, RunEvent, RunReport, TryReport } from '../../runner/options.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
@@ -36,6 +38,7 @@ export function printEvent(event: RunEvent): void {
     tell(
       `Working through the board as ${event.name}${event.into ? `, for the branch ${event.into}` : ''}. Ctrl-C stops.`,
     );
+  if (event.kind === 'ready' && event.isUnchecked) tell(NO_CHECK);
   if (event.kind === 'start') tell(`Task ${event.taskId} starts: ${event.title}`);
   if (event.kind === 'finish') tell(finishText(event));
   if (event.kind === 'waiting') tell(event.message);
@@ -46,11 +49,8 @@ export function printEvent(event: RunEvent): void {
     tell(`Settle it with \`agboard allow ${taskId} --request ${request.id}\`, or \`agboard deny ${taskId}\`.`);
   }
   if (event.kind === 'pause') {
-    const trouble = event.cause === 'limit' ? 'has met a usage limit' : 'keeps failing at once';
     const span = formatSpan(Date.parse(event.until) - Date.now() + 2000);
-    tell(
-      `${event.client ?? 'The agent'} ${trouble}, and is paused for ${span}.${event.output ? ' Its last output:' : ''}`,
-    );
+    tell(`${describePause(event)}, and is paused for ${span}.${event.output ? ' Its last output:' : ''}`);
     if (event.output)
       console.error('%s', safeText(event.output).split('\n').slice(-LAST_LINES).join('\n').replace(/^/gm, '  '));
   }
@@ -60,7 +60,7 @@ const STOP_TEXTS: Record<RunReport['stoppedBy'], string> = {
   once: 'Stopped',
   idle_timeout: 'No task became ready in time. Stopped',
   signal: 'Interrupted',
-  failures: 'The agent keeps failing. Stopped',
+  failures: 'Tries keep failing at once. Stopped',
   task: 'Agents have no more to do on the task. Stopped',
   stop: 'Stopped on request',
   budget: 'The budget is spent. Stopped',
@@ -105,7 +105,9 @@ export function teamReportText(report: RunReport): string {
         ? safeLine(pullRequest ?? `agboard diff ${taskId}, agboard land ${taskId}`)
         : `agboard show ${taskId}`,
     ),
-    group('Unfinished', rest, ({ outcome }) => OUTCOME_TEXTS[outcome]),
+    group('Unfinished', rest, ({ outcome, taskId }) =>
+      outcome === 'failed' ? `agboard logs ${taskId}` : OUTCOME_TEXTS[outcome],
+    ),
     cost && `Cost: ${cost}`,
   );
 }

@@ -158,7 +158,7 @@ async function run(call: Call): Promise<Reply> {
   };
   if (live && (await (await import('../../operations/team/tips.ts')).takeSyncTip(session.root))) {
     tell(
-      'A checkout or a stash turns this board back under its agents. `agboard sync init` gives it a branch of its own.',
+      'Tip: switching branches or `git clean` can rewind the board while agents work. `agboard sync init` prevents that.',
     );
   }
   const { workBoard } = await import('../../runner/work-board.ts');

@@ -50,7 +50,7 @@ export const init: Command = {
     const { root, status } = await startSyncing(found, optionsOf(call));
     const moved = [
       `The board is on the branch ${BOARD_BRANCH}, and its files are in ${root}.`,
-      ...(root === found ? [] : ['If git tracks .agboard/, commit its removal.']),
+      ...(root === found ? [] : ['If .agboard/ was committed, commit its removal and push that.']),
       ...(root !== found && status.remote ? ['Other clones join with `agboard sync`.'] : []),
     ];
     return { ...statusReply(status, moved), json: { ...status, folder: root } };
@@ -107,7 +107,7 @@ function statusReply(status: SyncStatus, before: string[] = []): Reply {
     const last = lastSyncAt ? `Last synced ${localTime(lastSyncAt)}.` : 'Not synced yet.';
     const pending = counts.filter(Boolean).join(', ');
     let state = `In step with ${remote}.`;
-    if (!remote) state = 'No remote: the branch stays in this clone.';
+    if (!remote) state = 'No remote: the branch stays in this clone. `agboard sync init --remote NAME` gives it one.';
     else if (pending || error) state = `${pending || 'Nothing to send'}. ${last}`;
     return [...before, state, ...(error ? [error] : [])].map(safeLine).join('\n');
   };
@@ -138,6 +138,6 @@ async function runSync(call: Call): Promise<Reply> {
   throw new BoardError(
     root ? 'git_failed' : 'folder_unbound',
     `There is no branch ${BOARD_BRANCH} with ${root ? 'this' : 'a'} board to join.`,
-    reason,
+    root ? `${reason} If the remote has another board there, that merges the two.` : reason,
   );
 }

@@ -44,7 +44,17 @@ export const trackingRef = (remote: string, branch: string): string => `refs/rem
 
 function complaintIn(stderr: string): string {
   const lines = stderr.split(/[\r\n]/).filter((line) => !NOISE.test(line));
-  const text = shorten(lines.map((line) => line.replace(/^(fatal|error|remote): /, '').trim()).join(' '), 500);
+  const text = shorten(
+    lines
+      .map((line) =>
+        line
+          .replace(/^(fatal|error|remote): /, '')
+          .trim()
+          .replace(/[\w'"]$/, '$&.'),
+      )
+      .join(' '),
+    500,
+  );
   return WANTS_LOGIN.test(stderr)
     ? `It wants a login, which \`agboard sync\` on a terminal can ask for. ${text}`
     : text;

@@ -42,6 +42,16 @@ function labelsMeant({ labels }: Task, typed: string[] = []): string[] {
   );
 }
 
+function editLabels(task: Task, add: string[] = [], remove: string[] = []): string[] {
+  const removed = labelsMeant(task, remove);
+  const staying = new Set(editList(task.labels, [], removed).map(foldForSearch));
+  return editList(
+    task.labels,
+    add.filter((label) => !staying.has(foldForSearch(label))),
+    removed,
+  );
+}
+
 export function editTask(task: Task, context: Context, edit: TaskEdit): Task {
   guardChange(task, context);
   if (task.review && edit.review === false) requirePerson(context, 'take a task out of review');
@@ -49,7 +59,7 @@ export function editTask(task: Task, context: Context, edit: TaskEdit): Task {
   const edited: Task = {
     ...task,
     ...withoutUndefined(values),
-    labels: editList(task.labels, addLabels, labelsMeant(task, removeLabels)),
+    labels: editLabels(task, addLabels, removeLabels),
     dependsOn: editList(task.dependsOn, addDependsOn, removeDependsOn),
   };
   const parts = Object.keys(PART_NAMES) as Array<keyof typeof PART_NAMES>;

@@ -6,6 +6,8 @@ export type Actor = {
   name: string;
   /** False when the name is only the user's login, which tells no two agents apart. */
   isNamed: boolean;
+  /** For an agent of a team: the task whose worktree it is in. */
+  teamTaskId?: number;
 };
 
 /** Who acts, and when. The board itself, finishing a task that was ticked in its file, is no actor. */

@@ -23,7 +23,7 @@ export function refuseDraft(task: Task): void {
 
 export function refuseDone(task: Task): void {
   if (task.taskStatus !== 'done') return;
-  const reason = `An agent can still add a note to it. For anything else: ${ASK_A_PERSON.replace('Ask', 'ask')}`;
+  const reason = `An agent can still add a note to it. A person can reopen it with \`agboard mv ${task.id} todo\`, in a script with --actor human.`;
   throw new BoardError('task_is_done', `Task ${task.id} is Done.`, reason);
 }
 
@@ -42,6 +42,13 @@ export function guardNote(task: Task, context: Context): void {
 export function guardChange(task: Task, context: Context): void {
   guardNote(task, context);
   if (isAgent(context)) refuseDone(task);
+  // Without its branch, the task would become Done although none of its code lands.
+  if (context.actor?.teamTaskId === task.id && !task.branch)
+    throw new BoardError(
+      'task_claimed',
+      `Your work on task ${task.id} was discarded.`,
+      'Stop now. The files are kept.',
+    );
 }
 
 export function claimedError(task: Pick<Task, 'id' | 'claimedBy'>): BoardError {

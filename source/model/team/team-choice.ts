@@ -18,13 +18,20 @@ function wordsOf(text: string): string[] {
   return (text.match(word) ?? []).map((each) => each.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
 }
 
+/** As in `900`, `500k` or `1.5M tokens`. */
+export function parseTokens(text: string): number | undefined {
+  const [, count, unit = ''] = /^(\d{1,12}(?:\.\d+(?= *[km]))?) *([km])? *(?:tokens)?$/i.exec(text) ?? [];
+  return Math.round(Number(count) * ({ k: 1e3, m: 1e6 }[unit.toLowerCase()] ?? 1)) || undefined;
+}
+
 function budgetFlags(typed: string): string[] {
   const text = typed.normalize('NFKC').trim();
   if (!text) return [];
   const dollars = /^\$? *(\d+(?:[.,]\d\d?)?|\.\d\d?) *(?:\$|usd)?$/i.exec(text)?.[1];
   if (dollars) return [`--budget=${Number(dollars.replace(',', '.'))}`];
-  const [, count, unit = ''] = /^(\d+(?:\.\d+)?) *([km](?= *tokens$|$)|(?= *tokens$)) *(?:tokens)?$/i.exec(text) ?? [];
-  if (count) return [`--token-budget=${Math.round(Number(count) * ({ k: 1e3, m: 1e6 }[unit.toLowerCase()] ?? 1))}`];
+  // A bare number is dollars, and has been taken above.
+  const tokens = parseTokens(text);
+  if (tokens) return [`--token-budget=${tokens}`];
   throw refusal(`"${text}" is not a budget.`, 'Give dollars, as in $5, or tokens, as in 500k.');
 }
 

@@ -6,6 +6,8 @@ export type LandMode = (typeof LAND_MODES)[number];
 export const PHASES = ['starting', 'setup', 'working', 'checking', 'landing'] as const;
 export type Phase = (typeof PHASES)[number];
 
+export const NO_CHECK = 'No check is set, so nothing is tested. `agboard project set check COMMAND` sets one.';
+
 export const WORK_DEFAULTS = { tries: 2, checkTimeoutSeconds: 1800 } as const;
 
 /** `log` is the end of what the command printed. */
@@ -75,9 +77,16 @@ export type WorkRecord = WorkSettings & {
   setupFiles: Record<string, string>;
   /** HEAD is off the branch, for the commit that lands. The worktree must hold this tree when it goes back. */
   detachedTree?: string | undefined;
-  /** The last commit that passed, with the submission that it was checked for. */
+  /** The last commit that passed, with the submission that it was checked for and what the worktree held then. */
   checked?:
-    | { commit: string; parent: string; message: string; submittedAt: string | null; checks: CheckResult[] }
+    | {
+        commit: string;
+        tree?: string;
+        parent: string;
+        message: string;
+        submittedAt: string | null;
+        checks: CheckResult[];
+      }
     | undefined;
   setback?: Setback | undefined;
   /** Why the last landing had to wait. */
@@ -128,8 +137,20 @@ export type AgentRow = {
   usage: Usage;
 };
 
-/** A client that gets no new task for now. `output` is the last that it printed. */
-export type Pause = { client: string | null; cause: 'failures' | 'limit'; until: string; output: string };
+/** A client that gets no new task for now. `output` is the last that it, or a failing setup, printed. */
+export type Pause = {
+  client: string | null;
+  cause: 'failures' | 'limit';
+  until: string;
+  output: string;
+  isSetup?: boolean;
+};
+
+export const pausedName = ({ client, isSetup }: Pause): string => (isSetup ? 'The setup' : (client ?? 'The agent'));
+
+export function describePause(pause: Pause): string {
+  return `${pausedName(pause)} ${pause.cause === 'limit' ? 'has met a usage limit' : 'keeps failing at once'}`;
+}
 
 export type RunnerStatus = {
   id: string;
@@ -169,4 +190,9 @@ export function overlapsOf(taskId: number, paths: string[], all: Overlap[]): Ove
 /** Its pull request has the work as it was submitted, so only GitHub's outcome is awaited. */
 export function isOffered({ offer }: WorkRecord, { submittedAt }: { submittedAt: string | null }): boolean {
   return submittedAt !== null && offer?.submittedAt === submittedAt;
+}
+
+/** A task labelled `agent:NAME` goes only to that client. */
+export function clientsNamedIn(labels: readonly string[]): string[] {
+  return labels.flatMap((label) => /^agent:(.+)$/i.exec(label)?.[1]?.toLowerCase() ?? []);
 }

@@ -1,12 +1,26 @@
-import type { Problem } from '../../model/board.ts';
+import { type Board, type Problem, taskFile } from '../../model/board.ts';
 import { readyTasks } from '../../model/readiness.ts';
 import { BoardFileError } from '../../store/board-errors.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { readOnlyProblem } from '../../store/reading/read-only.ts';
 import { isSynced } from '../../store/sync/home.ts';
+import { handOutProblems } from '../claims/paused-checkout.ts';
 import { lossProblems } from '../recovery/recover.ts';
-import { gitFindings } from '../versioning/findings.ts';
+import { gitFindings, warning } from '../versioning/findings.ts';
 import { workFindings } from '../work/findings.ts';
+
+/** As after one plan was imported in two clones that could not see each other. */
+function importedTwice({ tasks }: Board): Problem[] {
+  const firsts = new Map<string, number>();
+  return [...tasks.values()].flatMap(({ id, title, source, archivedAt }) => {
+    if (!source || archivedAt) return [];
+    const key = JSON.stringify([source.tool, source.id, title]);
+    const first = firsts.get(key) ?? id;
+    firsts.set(key, first);
+    const reason = `It was imported from the same item as task ${first}. Archive one of the two.`;
+    return first === id ? [] : warning(taskFile(id), reason);
+  });
+}
 
 /** A broken BOARD.md stops other commands, but here it is one more problem to list. */
 async function fileProblems(root: string): Promise<Problem[]> {
@@ -15,6 +29,7 @@ async function fileProblems(root: string): Promise<Problem[]> {
     return [
       ...board.problems,
       ...readyTasks(board).flatMap(({ id }) => readOnlyProblem(root, id) ?? []),
+      ...importedTwice(board),
       ...(await workFindings(board)),
     ];
   } catch (error) {
@@ -28,5 +43,5 @@ export async function diagnose(root: string, cwd: string): Promise<Problem[]> {
   const ofGit = isSynced(root)
     ? import('../sync/findings.ts').then(({ syncFindings }) => syncFindings(root, cwd))
     : gitFindings(root);
-  return (await Promise.all([fileProblems(root), lossProblems(root), ofGit])).flat();
+  return (await Promise.all([fileProblems(root), lossProblems(root), handOutProblems(root), ofGit])).flat();
 }

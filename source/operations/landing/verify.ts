@@ -5,7 +5,7 @@ import { changesBetween } from '../../git/work/snapshot.ts';
 import { isWorktree } from '../../git/work/worktrees.ts';
 import { isBoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
-import type { CheckResult, Setback, WorkRecord } from '../../model/team/work.ts';
+import { type CheckResult, NO_CHECK, type Setback, type WorkRecord } from '../../model/team/work.ts';
 import { conditionChecks, projectCheckFor, type Runnable } from '../trust/commands.ts';
 import { type HeldWork, snapshotOf } from '../work/held-work.ts';
 import { prepareWorktree } from '../work/start.ts';
@@ -72,7 +72,8 @@ async function commitAndCheck(
   const runnables = distinct(tree === parentTree ? ownChecks : [projectCheck, ...ownChecks]);
   const isSameCommit =
     checked?.parent === parent && checked.message === message && (await earlierResults(work, tree, runnables));
-  if (isSameCommit) return { ...checked, ...facts };
+  if (isSameCommit) return { ...checked, ...facts, tree };
+  if (runnables.length === 0 && tree !== parentTree) work.log('runner', 'message', NO_CHECK);
   let commit: string | undefined;
   try {
     if (tree === parentTree) work.save({ detachedTree: tree });
@@ -80,7 +81,7 @@ async function commitAndCheck(
     if (candidate === 'changed' || isSetback(candidate)) return candidate;
     commit = candidate.commit;
     const checks = (await earlierResults(work, candidate.commit, runnables)) ?? (await runChecks(work, runnables));
-    return isSetback(checks) ? checks : { ...candidate, ...facts, checks };
+    return isSetback(checks) ? checks : { ...candidate, ...facts, checks, tree: work.record.detachedTree ?? tree };
   } finally {
     await returnToBranch(work, commit);
   }

@@ -7,7 +7,8 @@ import { findTask } from '../work/by-uid.ts';
 import { versionOf } from '../work/diff.ts';
 import { snapshotOf } from '../work/held-work.ts';
 
-export type WorkChanges = { version: string; files: ChangedFile[] };
+/** `changedSince` is the commit that last passed, if the work has been edited after that. */
+export type WorkChanges = { version: string; files: ChangedFile[]; changedSince: string | undefined };
 
 /** By task. This reads a few small files and runs no git. */
 export function unlandedRecords(board: Board): Map<number, WorkRecord> {
@@ -21,5 +22,11 @@ export function unlandedRecords(board: Board): Map<number, WorkRecord> {
 
 export async function readChanges(record: WorkRecord): Promise<WorkChanges> {
   const snapshot = await snapshotOf(record);
-  return { version: versionOf(snapshot), files: await changedFiles(record.checkout, snapshot.base, snapshot.tree) };
+  const { checked } = record;
+  const changedSince = checked?.tree && checked.tree !== snapshot.tree ? checked.commit : undefined;
+  return {
+    version: versionOf(snapshot),
+    changedSince,
+    files: await changedFiles(record.checkout, snapshot.base, snapshot.tree),
+  };
 }

@@ -29,7 +29,7 @@ function withShared(task: NewTask, shared: Shared): NewTask {
 
 /** In the batch's order. An ID that a task already names is skipped, or that task would come to wait for a new one. */
 function chooseIds(board: StoredBoard, items: BatchItem[], made: ReadonlyMap<number, Task>): number[] {
-  const named = new Set([...board.tasks.values()].flatMap((task) => task.dependsOn));
+  const named = new Set([...board.taskIds, ...[...board.tasks.values()].flatMap((task) => task.dependsOn)]);
   let next = firstFreeId(board);
   return items.map(({ index }) => {
     while (named.has(next)) next++;

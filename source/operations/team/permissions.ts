@@ -1,9 +1,11 @@
 // A person's answer to an agent that waits for permission. It goes to the runner, never through the board's files.
+
 import { BoardError } from '../../model/errors.ts';
 import { optionalReason } from '../../model/requests/inputs.ts';
 import { record } from '../../model/rules/context.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
 import type { PermissionRequest } from '../../model/team/work.ts';
+import { loadTask } from '../../store/reading/read-items.ts';
 import { changeTask } from '../change.ts';
 import type { Session } from '../session.ts';
 import { askRunnerOf, listAgents, untilTrue } from './agents.ts';
@@ -27,11 +29,11 @@ export async function settlePermission(
     listAgents(session.root).find(({ taskId }) => taskId === id)?.permission ?? undefined;
   const request = waiting();
   if (!request || (requestId ?? request.id) !== request.id) {
-    throw new BoardError(
-      'request_changed',
-      `The agent on task ${id} is not waiting for that permission.`,
-      'Nothing was changed.',
-    );
+    loadTask(session.root, id);
+    const message = request
+      ? `The agent on task ${id} is not waiting for that permission.`
+      : `No agent on task ${id} is waiting for a permission.`;
+    throw new BoardError('request_changed', message, 'Nothing was changed. `agboard agents` shows what waits.');
   }
   askRunnerOf(session.root, id, { kind: 'permission', id: request.id, ...answer });
   await untilTrue(() => waiting()?.id !== request.id);

@@ -20,12 +20,11 @@ type Origin = WorkSettings & Partial<Pick<WorkRecord, 'subfolder' | 'boardPath'>
 const besideBoard = ({ boardPath = '.' }: Origin): string => path.posix.dirname(boardPath);
 
 function projectCommand(root: string, kind: 'check' | 'setup', origin: Origin): Runnable | undefined {
-  const name = `The project's ${kind}`;
   const typed = origin[kind];
-  if (typed !== undefined) return { command: typed, subfolder: origin.subfolder ?? '', name };
+  if (typed !== undefined) return { command: typed, subfolder: origin.subfolder ?? '', name: `The --${kind} command` };
   const commands = projectCommands(loadSettings(root).value, kind, readApprovals(root));
   refuseUnapproved(commands);
-  return commands[0] && { command: commands[0].command, subfolder: besideBoard(origin), name };
+  return commands[0] && { command: commands[0].command, subfolder: besideBoard(origin), name: `The project's ${kind}` };
 }
 
 export const setupFor = (root: string, origin: Origin): Runnable | undefined => projectCommand(root, 'setup', origin);

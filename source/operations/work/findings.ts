@@ -1,7 +1,9 @@
 // What `doctor` says about branches and worktrees. It changes nothing.
+
 import { BOARD_FILE, type Board, type Problem, taskFile } from '../../model/board.ts';
 import { describeOrigin, needsApproval } from '../../model/team/trust.ts';
 import type { WorkRecord } from '../../model/team/work.ts';
+import { isSynced } from '../../store/sync/home.ts';
 import { allRecords } from '../../store/work/records.ts';
 import { folderExists } from '../../store/work/worktree-files.ts';
 import { findLanded } from '../landing/finish.ts';
@@ -27,7 +29,9 @@ async function troubleWith(board: Board, record: WorkRecord): Promise<string | u
     return `The task is closed, but its work on ${branch} has not landed, so its dependents wait. \`agboard land ${id}\` lands it, and ${discard}.`;
   if (!folderExists(worktree)) return `Its worktree is missing. \`agboard start ${id}\` makes it again from ${branch}.`;
   if (record.offer?.trouble) return `Its pull request can't be followed. ${record.offer.trouble}`;
-  return blocked && task.submittedAt ? `Its landing waits. ${blocked} Then run \`agboard land ${id}\`.` : undefined;
+  return blocked && task.submittedAt
+    ? `Its landing waits. ${blocked} Clear that, then run \`agboard land ${id}\`.`
+    : undefined;
 }
 
 export async function workFindings(board: Board): Promise<Problem[]> {
@@ -41,6 +45,8 @@ export async function workFindings(board: Board): Promise<Problem[]> {
   }
   for (const { id, uid, branch } of board.tasks.values()) {
     if (!branch || records.some((record) => record.uid === uid)) continue;
+    // On a synced board, that is a teammate's work in progress.
+    if (board.open.has(id) && isSynced(board.root)) continue;
     const state = board.open.has(id) ? 'Its' : 'The task is closed, but its dependents wait for its work. That';
     problems.push(
       warning(

@@ -5,7 +5,7 @@ import { claimTask } from '../../operations/claims/claims.ts';
 import { readByUid } from '../../operations/work/by-uid.ts';
 import type { Taken } from '../queue.ts';
 import type { RunState } from '../run-state.ts';
-import { recordTry } from './end-try.ts';
+import { causeOf, recordTry } from './end-try.ts';
 import type { Job } from './job.ts';
 import { runAgent } from './run-agent.ts';
 import { type Result, workInTeam } from './team-job.ts';
@@ -45,6 +45,7 @@ export async function doJob(
   const { uid } = job.key;
   if (run.plan && lock && uid) return workInTeam(run, job, { ...task, uid }, lock, run.plan);
   const facts = { historyLength: task.history.length, startedAt: Date.now() };
-  const result = await runAgent(run, job, { folder: run.options.folder, holds });
-  return { outcome: await recordTry(run, job, { ...facts, ...result }), cause: `The agent ${result.ending}.` };
+  const ended = { ...facts, ...(await runAgent(run, job, { folder: run.options.folder, holds })) };
+  const outcome = await recordTry(run, job, ended);
+  return { outcome, cause: causeOf(ended, outcome) };
 }

@@ -46,7 +46,8 @@ async function record(run: RunState, job: Job, ended: Ended): Promise<Outcome> {
   const isQuickFailure = outcome === 'failed' && didNothing && Date.now() - ended.startedAt < QUICK_MS;
   // A task that is gone or unreadable by then has no count to keep.
   const count = (): Promise<void> => countExcusedTry(session, key, attempt).catch(() => {});
-  const isExcused = isQuickFailure && breaker.noteQuickFailure({ taskId: key.taskId, count }, output);
+  const isExcused =
+    isQuickFailure && breaker.noteQuickFailure({ taskId: key.taskId, count }, output, ended.subject === 'setup');
   if (!isQuickFailure) await breaker.noteProgress(key.taskId);
   return run.patiently(() => endTry(session, key, { ...attempt, isExcused }));
 }
@@ -71,4 +72,10 @@ export async function recordTry(run: RunState, job: Job, ended: Ended): Promise<
     );
     return isReleased ? 'failed' : 'unreadable';
   }
+}
+
+/** A command that doesn't know the board exits cleanly, and that alone would explain nothing. */
+export function causeOf({ subject = 'agent', ending, isCleanExit }: Ended, outcome: Outcome): string {
+  const isSilentFailure = isCleanExit && (outcome === 'failed' || outcome === 'asked');
+  return `The ${subject} ${ending}${isSilentFailure ? ', without ticking the last condition or moving the task to Done' : ''}.`;
 }

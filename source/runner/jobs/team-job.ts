@@ -9,7 +9,7 @@ import { agentFolder, openWork, prepareWorktree, type WorkPlan } from '../../ope
 import type { TryReport } from '../options.ts';
 import type { RunState } from '../run-state.ts';
 import { memoryOf } from './conversation-memory.ts';
-import { type Ended, recordTry } from './end-try.ts';
+import { causeOf, type Ended, recordTry } from './end-try.ts';
 import type { Job } from './job.ts';
 import { runAgent } from './run-agent.ts';
 
@@ -98,7 +98,7 @@ async function work(run: RunState, job: Job, held: HeldWork): Promise<Result> {
   if (task) {
     const ended = await tryInWorktree(run, job, held, task);
     const outcome = await recordTry(run, job, ended);
-    if (outcome !== 'submitted') return { outcome, cause: `The ${ended.subject ?? 'agent'} ${ended.ending}.` };
+    if (outcome !== 'submitted') return { outcome, cause: causeOf(ended, outcome) };
   }
   job.row.phase = 'checking';
   return run.patiently(() => checkSubmitted(run, job, held));

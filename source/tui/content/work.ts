@@ -85,6 +85,12 @@ function checkResultLines(task: TaskView, team: Team, width: number): Line[] {
   if (!task.submittedAt || checked?.submittedAt !== task.submittedAt)
     return marked(muted('○'), [muted('Not checked yet. Landing runs any check first.')], width);
   if (checked.checks.length === 0) return marked(muted('○'), [muted('No check is set.')], width);
+  if (team.changes.get(task.id)?.changedSince === checked.commit)
+    return marked(
+      span('○', 'attention'),
+      [span('Changed since the check passed. Landing runs it again.', 'attention')],
+      width,
+    );
   return checked.checks.flatMap(({ command, seconds }) =>
     marked(
       span('✓', 'good'),

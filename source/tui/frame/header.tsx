@@ -27,9 +27,10 @@ function syncTrouble({ sync }: State, isShort: boolean): Line {
   return [bold(sync.unsent > 0 ? `↑ ${sync.unsent}${isShort ? '' : ' unsent'}` : 'offline', 'attention')];
 }
 
-function summary(state: State, isShort: boolean): Line {
+/** What needs the person is the last to lose its words. */
+function summary(state: State, isShort: boolean, isCountBare = isShort): Line {
   const [waiting, running] = [ownInboxOf(state).length, runningCount(state.board)];
-  const needs = isShort ? '' : ` ${waiting === 1 ? 'needs' : 'need'} you`;
+  const needs = isCountBare ? '' : ` ${waiting === 1 ? 'needs' : 'need'} you`;
   return join(
     [
       waiting > 0 ? [bold(`▲ ${waiting}${needs}`, 'attention')] : [],
@@ -55,6 +56,7 @@ export function Header({ state }: { state: State }): ReactElement {
   const wordings = [
     join([name, branch, summary(state, false), today], gap(2)),
     named(join([summary(state, false), today], gap(2))),
+    named(join([summary(state, true, false), quiet(cost)], gap(2))),
     named(join([summary(state, true), quiet(cost)], gap(2))),
   ];
   const left = wordings.find((line) => lineWidth(line) <= room);

@@ -43,3 +43,9 @@ test('updatedAt is the latest of the times and the history', () => {
   expect(updatedAt(taskWith({ createdAt: EARLIER, history: [entry(NOW), entry(EARLIER)] }))).toBe(NOW);
   expect(updatedAt(taskWith({ archivedAt: NOW, history: [entry(EARLIER)] }))).toBe(NOW);
 });
+
+test('a label is not added again in another case, but can be respelled', () => {
+  const task = taskWith({ labels: ['UI'] });
+  expect(editTask(task, person, { addLabels: ['ui'] })).toBe(task);
+  expect(editTask(task, person, { addLabels: ['ui'], removeLabels: ['UI'] }).labels).toEqual(['ui']);
+});

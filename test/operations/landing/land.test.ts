@@ -284,3 +284,18 @@ test('a task whose work was deleted with its worktree does not become Done', asy
   await expect(landTask(team.session, 1)).rejects.toThrow('The worktree was deleted');
   expect(team.task(1)).toMatchObject({ taskStatus: 'doing', submittedAt: null });
 });
+
+test("a team's agent can't finish a task whose work was discarded", async () => {
+  const team = await teamProject(['One']);
+  const worktree = await team.start(1, { 'new.txt': 'one' });
+  await team.asPerson('discard', 1);
+  const env = { AGBOARD_WORKTREE: worktree, AGBOARD_TASK: '1' };
+  expect((await team.run(['mv', 1, 'done', '--json'], { env })).stderr).toContain('was discarded');
+  expect(team.task(1).taskStatus).toBe('todo');
+});
+
+test('a landing with no check says that nothing was tested', async () => {
+  const team = await teamProject(['One']);
+  await team.start(1, { 'new.txt': 'one' });
+  expect((await team.run(['land', 1, '--actor', 'human'])).stderr).toContain('No check is set');
+});

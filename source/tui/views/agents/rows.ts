@@ -2,7 +2,7 @@
 import { findClient } from '../../../clients/index.ts';
 import { isOpen, type TaskSummary } from '../../../model/summary.ts';
 import { describeUsage } from '../../../model/team/usage.ts';
-import type { AgentRow, Pause, Phase } from '../../../model/team/work.ts';
+import { type AgentRow, type Pause, type Phase, pausedName } from '../../../model/team/work.ts';
 import { formatSpan, localDay, localTime } from '../../../model/time.ts';
 import { widthOf } from '../../../text/width.ts';
 import { age, stateBadge } from '../../content/badges.ts';
@@ -99,7 +99,7 @@ function troubleLine(item: AgentItem, now: number): Line {
   if (item.kind !== 'pause')
     return [bold('! ', 'attention'), span(item.kind === 'notice' ? item.text : '', 'attention')];
   const tone = item.pause.cause === 'limit' ? 'attention' : 'danger';
-  return [bold('! ', tone), span(`${item.pause.client ?? 'The agent'} is ${pauseText(item.pause, now)}`, tone)];
+  return [bold('! ', tone), span(`${pausedName(item.pause)} is ${pauseText(item.pause, now)}`, tone)];
 }
 
 /** Gives the function that draws one of the items, in columns that suit them all. */

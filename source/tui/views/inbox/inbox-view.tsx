@@ -34,7 +34,7 @@ function itemLines(item: InboxItem, isSelected: boolean, { now, me }: State, wid
   const subject = item.task?.title ?? (item.kind === 'command' ? item.command.command.slice(0, 200) : '');
   const owner = isOwnItem(item, me) ? '' : `@${item.task?.owner} `;
   const title = [mark, muted(item.taskId ? ` ${item.taskId} ${owner}` : ' '), span(subject, { bold: isSelected })];
-  if (!isRoomy) return [spread(title, [muted(`${name.toLowerCase()} ${age(item.since, now).padStart(3)}`)], width)];
+  if (!isRoomy) return [spread(title, [muted(`${name.toLowerCase()} · ${age(item.since, now).padStart(3)}`)], width)];
   const about = limitLines(
     paragraph(
       item.kind === 'permission'

@@ -75,7 +75,7 @@ async function landNow(ui: Ui, id: number, version: string): Promise<void> {
     const [summary] = message.split('\n');
     if (code === 'check_failed' || code === 'land_conflict')
       return ui.say(`${summary} It has gone back to the agents.`, 'danger');
-    if (code === 'land_blocked') return ui.say(`${summary} Clear that, then press y again.`, 'danger');
+    if (code === 'land_blocked') return ui.say(`${summary} Clear that, then pick task ${id} in the Inbox.`, 'danger');
     if (code === 'not_trusted')
       return ui.say(`Task ${id} did not land. Approve its command in the Inbox first.`, 'danger');
     if (code !== 'request_changed') throw error;

@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { WorkChanges } from '../../../operations/review/work-status.ts';
 import { loadOperations } from '../../actions/changes.ts';
+import { showTeam } from '../../actions/live.ts';
 import { loadSelectedTask } from '../../actions/loading.ts';
 import { showView } from '../../actions/navigation.ts';
 import { inBackground, startJob } from '../../jobs/background.ts';
@@ -21,6 +23,16 @@ function placeCursor(ui: Ui): void {
   const first = reviewRows(ui.state).findIndex(({ kind }) => kind === 'file');
   // On a short screen the head comes first, and is not scrolled away unread.
   moveTo(ui, first < inside(reviewLayout(ui.state).diff).height - 4 ? first : 0);
+}
+
+/** The head says whether the check still holds, and must not speak of older work than the diff shows. */
+function refreshChanges(ui: Ui, taskId: number, version: string): void {
+  const { records, changes } = ui.state.team;
+  const record = records.get(taskId);
+  if (!record || (changes.get(taskId)?.version ?? version) === version) return;
+  const show = (latest: WorkChanges): void =>
+    showTeam(ui, { changes: new Map(ui.state.team.changes).set(taskId, latest) });
+  startJob(ui, 'Reading the work', async () => (await loadOperations()).readChanges(record), show);
 }
 
 /** Reads the work again. The cursor stays on its line if that is still there. */
@@ -60,6 +72,7 @@ export async function loadReview(ui: Ui, wanted: Wanted = {}): Promise<void> {
     landsFrom,
     changesAtLoad: ui.state.team.changes.get(taskId),
   });
+  refreshChanges(ui, taskId, review.version);
   await loadSelectedTask(ui);
   if (!shown || shown.isWhole !== review.isWhole) placeCursor(ui);
 }

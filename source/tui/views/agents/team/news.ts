@@ -1,6 +1,6 @@
 // Reads today's cost, and tells the person when a team pauses or ends by itself.
 import type { Board } from '../../../../model/board.ts';
-import type { Pause, RunnerStatus } from '../../../../model/team/work.ts';
+import { type Pause, pausedName, type RunnerStatus } from '../../../../model/team/work.ts';
 import type { Ending } from '../../../../operations/team/launch.ts';
 import { loadOperations } from '../../../actions/changes.ts';
 import { rememberLast } from '../../../state/remember.ts';
@@ -36,7 +36,7 @@ export function followRunners(ui: Ui, before: State): void {
   const { root } = ui.state.board;
   const [was, is] = [before.team.runners, ui.state.team.runners];
   const pause = pausesOf(is).find(({ until }) => !pausesOf(was).some((each) => each.until === until));
-  if (pause) announce(ui, `${pause.client ?? 'The agent'} is ${pauseText(pause, Date.now())}.`, 'attention');
+  if (pause) announce(ui, `${pausedName(pause)} is ${pauseText(pause, Date.now())}.`, 'attention');
 
   const missingFrom = (runners: RunnerStatus[]) => (runner: RunnerStatus) =>
     !runners.some(({ id }) => id === runner.id);

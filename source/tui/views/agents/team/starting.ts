@@ -1,8 +1,8 @@
 // The form that starts a team, or one task.
-import { CLIENTS, clientTitles } from '../../../../clients/index.ts';
+import { CLIENT_NAMES } from '../../../../clients/index.ts';
 import { blockedBy, readyTasks } from '../../../../model/readiness.ts';
 import { isHeld, isOpen, type TaskSummary } from '../../../../model/summary.ts';
-import type { TeamChoice } from '../../../../model/team/team-choice.ts';
+import { runArguments, type TeamChoice } from '../../../../model/team/team-choice.ts';
 import { plural } from '../../../../text/numbers.ts';
 import { change, loadOperations } from '../../../actions/changes.ts';
 import { showTeam } from '../../../actions/live.ts';
@@ -42,7 +42,7 @@ function inputsFor({ board }: State, choice: TeamChoice, installed: string[], is
           choiceInput('agent', 'Agent', agentOptions(installed), choice.agent),
           explained('words', 'Arguments', 'None', 'Such as --model NAME, or the whole of another command'),
         ]
-      : [explained('words', 'Command', 'It gets the prompt on stdin', `Not on the PATH: ${clientTitles('or')}`)];
+      : [explained('words', 'Command', 'It gets the prompt on stdin', `Not on the PATH: ${CLIENT_NAMES.join(', ')}`)];
   return [
     ...agent,
     ...(isTeam ? [explained('jobs', 'How many', '', 'Each task gets a git worktree of its own')] : []),
@@ -79,13 +79,15 @@ async function launch(ui: Ui, choice: TeamChoice, task: TaskSummary | undefined)
 async function offer(ui: Ui, task: TaskSummary | undefined, typed?: TeamChoice, error?: string): Promise<void> {
   const { installedAmong, proposeTeam } = await loadOperations();
   const { board } = ui.state;
-  const names = CLIENTS.map(({ name }) => name);
-  const installed = installedAmong(sessionOf(ui).root, names);
+  const installed = installedAmong(sessionOf(ui).root, CLIENT_NAMES);
   const choice = typed ?? proposeTeam(board, installed[0] ?? '');
   const inputs = inputsFor(ui.state, choice, installed, !task);
   const submit = (value: FormValues): Promise<void> => {
     const entered = Object.fromEntries(inputs.map(({ name }) => [name, value(name)]));
-    return launch(ui, { ...choice, agent: '', ...entered }, task);
+    const wanted = { ...choice, agent: '', ...entered };
+    // Refused here, a typing error leaves the caret in its field.
+    runArguments(wanted, task?.id);
+    return launch(ui, wanted, task);
   };
   const note = task ? task.title : `${plural(readyTasks(board).length, 'task')} ready`;
   openForm(ui, { title: task ? `Start task ${task.id}` : 'Start a team', note, verb: 'start', inputs, submit, error });
