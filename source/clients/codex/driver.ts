@@ -1,13 +1,16 @@
+import path from 'node:path';
 import * as z from 'zod/mini';
 import { name, version } from '../../../package.json';
+import { isSynced } from '../../operations/boards/locate.ts';
 import type { Assignment, Driver, DriverHost, DriverResult } from '../driver.ts';
 import { Channel, failed } from '../driving/channel.ts';
 import { listOf, maybe, text } from '../driving/loose.ts';
 import { firstMessage, notResumed } from '../driving/messages.ts';
+import { isInside } from '../files.ts';
 import { type AppServer, Refusal } from './app-server.ts';
 import { Conversation } from './conversation.ts';
 import { codexReading } from './instruction-files.ts';
-import { readWords } from './words.ts';
+import { onlyRootSetting, readWords } from './words.ts';
 
 /** These repeat what items tell, and the diff grows with every edit of a turn. */
 const UNWANTED = ['turn/diff/updated', 'item/agentMessage/delta', 'item/commandExecution/outputDelta'];
@@ -26,7 +29,13 @@ async function threadSettings(server: AppServer, assignment: Assignment): Promis
   const { folder, worktree, writableFolders, prompt, hasAgentsMd, words } = assignment;
   const { model, sandbox } = readWords(words);
   const { config } = z.parse(userSettings, await server.call('config/read', { cwd: folder }));
-  const roots = [...(config.sandbox_workspace_write?.writable_roots ?? []), worktree, ...writableFolders];
+  // A worktree's `.git` is a file. A root below it, as setup's line for a synced board gives there, crashes the sandbox.
+  const isUsable = (root: string): boolean => !isInside(path.join(worktree, '.git'), root);
+  const roots = [
+    ...(config.sandbox_workspace_write?.writable_roots.filter(isUsable) ?? []),
+    worktree,
+    ...writableFolders,
+  ];
   return {
     cwd: folder,
     model,
@@ -79,5 +88,10 @@ export const driver: Driver = {
   reportsTokens: true,
   checkWords: readWords,
   drive,
-  takeoverCommand: (conversationId, boardFolder) => ['codex', 'resume', conversationId, '--add-dir', boardFolder],
+  takeoverCommand: (conversationId, boardFolder) => [
+    'codex',
+    'resume',
+    conversationId,
+    ...(isSynced(boardFolder) ? ['--config', onlyRootSetting(boardFolder)] : ['--add-dir', boardFolder]),
+  ],
 };

@@ -1,11 +1,13 @@
 import path from 'node:path';
 import { parse, TomlError } from 'smol-toml';
+import { isSynced } from '../../operations/boards/locate.ts';
 import type { ClientSetup } from '../client.ts';
 import { isInside } from '../files.ts';
 import { hooksPart } from '../parts/json-parts.ts';
 import { blockPart } from '../parts/marked-block.ts';
 import { type Content, type Part, Unusable } from '../parts/part.ts';
 import { CODEX_BUDGET_BYTES } from './instruction-files.ts';
+import { onlyRootSetting } from './words.ts';
 
 function parseToml(content: Content, complaint: string): Record<string, unknown> {
   try {
@@ -64,7 +66,9 @@ export const setup: ClientSetup = {
     const when = isInside(folder, root) ? 'for agents in linked worktrees' : 'since the board is outside this folder';
     return [
       'Codex: trust this project, then trust the hooks in /hooks. Until then it skips them silently.',
-      `Codex: ${when}, add ${JSON.stringify(root)} to sandbox_workspace_write.writable_roots in ~/.codex/config.toml.`,
+      isSynced(root) && isInside(folder, root)
+        ? `Codex: in a linked worktree of your own, its sandbox fails unless you start it with --config '${onlyRootSetting(root)}'.`
+        : `Codex: ${when}, add ${JSON.stringify(root)} to sandbox_workspace_write.writable_roots in ~/.codex/config.toml.`,
       Buffer.byteLength(agentsMd.slice(0, agentsMd.indexOf('agboard:end') + 1)) > CODEX_BUDGET_BYTES &&
         "Codex reads only the first 32 KiB of AGENTS.md. Move agboard's lines nearer to the top.",
     ];

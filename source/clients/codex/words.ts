@@ -29,3 +29,7 @@ export function readWords(words: string[]): CodexWords {
   }
   return read;
 }
+
+/** For `--config`. It takes the place of the project's own roots, which don't hold in a linked worktree. */
+export const onlyRootSetting = (root: string): string =>
+  `sandbox_workspace_write.writable_roots=[${JSON.stringify(root)}]`;

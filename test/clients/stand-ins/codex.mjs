@@ -62,8 +62,12 @@ export function play(world) {
 
   const METHODS = {
     initialize: () => ({}),
-    'config/read': () => ({
-      config: { developer_instructions: 'Be brief.', sandbox_workspace_write: { writable_roots: ['/cache'] } },
+    // The second root is what setup's line for a synced board comes to in a worktree.
+    'config/read': ({ cwd }) => ({
+      config: {
+        developer_instructions: 'Be brief.',
+        sandbox_workspace_write: { writable_roots: ['/cache', `${cwd}/.git/agboard`] },
+      },
     }),
     'thread/start'() {
       threadId = randomUUID();
