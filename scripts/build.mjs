@@ -42,6 +42,21 @@ const steadyYamlState = {
   },
 };
 
+/**
+ * The first segmenter, and the pattern of all emoji, each take half as long to make as Node takes to start. Libraries
+ * make them on loading, though plain text needs neither.
+ */
+const lazyUnicode = {
+  name: 'lazy-unicode',
+  transform(code) {
+    const onFirstCall = (method) => `((made) => ({ ${method}: (text) => (made ??= $&).${method}(text) }))()`;
+    const lazy = code
+      .replace(/new Intl\.Segmenter\([^()]*\)/g, onFirstCall('segment'))
+      .replace('/^\\p{RGI_Emoji}$/v', onFirstCall('test'));
+    return lazy === code ? undefined : lazy;
+  },
+};
+
 /** With these in dist/ the package needs no dependencies, which npm 11 can lose in a global install from git. */
 function copyBinaries() {
   const prebuilds = path.join(root, 'node_modules/fs-native-extensions/prebuilds');
@@ -108,7 +123,7 @@ function buildBoard() {
     input: { board: 'board-entry' },
     // Operations import lazily for the commands' sake. Here many of those modules are loaded anyway.
     checks: { ineffectiveDynamicImport: false },
-    plugins: [withoutTopLevelAwait, lockAddon, steadyYamlState],
+    plugins: [withoutTopLevelAwait, lockAddon, steadyYamlState, lazyUnicode],
     // Yoga would fetch its own inlined WebAssembly, and loading Node's HTTP client for that costs a tenth of the start.
     transform: { ...shared.transform, define: { ...shared.transform.define, fetch: 'undefined' } },
     output: { ...COMMONJS, entryFileNames: 'open-board.cjs', chunkFileNames: 'tui.[name].cjs' },
@@ -141,7 +156,7 @@ function buildCommands() {
   return build({
     ...shared,
     input: { cli: 'source/cli.ts' },
-    plugins: [boardBridge, lockAddon, steadyYamlState],
+    plugins: [boardBridge, lockAddon, steadyYamlState, lazyUnicode],
     output: {
       ...COMMONJS,
       entryFileNames: '[name].cjs',

@@ -25,7 +25,7 @@ const terminal = openTerminal(process.execPath, [path.join(root, 'dist/agboard.c
 try {
   const frames = [];
   await tourDemo(terminal, (caption) => frames.push({ caption, screen: drawScreen(terminal.emulator, theme) }));
-  fs.writeFileSync(flags.out, toAnimatedSvg(frames, terminal.emulator, theme, { seconds: 4, still: 1 }));
+  fs.writeFileSync(flags.out, toAnimatedSvg(frames, terminal.emulator, theme, { seconds: 4, still: 5 }));
 } finally {
   terminal.kill('SIGTERM');
   await terminal.exited;

@@ -15,7 +15,7 @@ const { values: flags } = parseArgs({
     out: { type: 'string', default: path.join(root, 'docs/board.svg') },
     board: { type: 'string' },
     size: { type: 'string', default: '144x34' },
-    keys: { type: 'string', default: 'l' },
+    keys: { type: 'string', default: '' },
     light: { type: 'boolean', default: false },
   },
 });

@@ -23,9 +23,9 @@ export async function tourDemo(terminal, onScreen = () => {}) {
     await terminal.press(`g${'j'.repeat(place)}`, new RegExp(`^│▌. ${id} `, 'm'));
   };
 
-  await step('', (screen) => screen.match(/● scripted/g)?.length === 3, 'Three agents each take a task and a worktree');
-  await step('5', '▸ Edit src/checkout.js', 'Watch them work');
-  await step('', 'asks: node test');
+  const hasStarted = (screen) => /Agents \d\/3/.test(screen) && !screen.includes('starting');
+  await step('', hasStarted, 'Three agents each take a task and a worktree');
+  await step('5', 'asks: node test', 'Watch them work');
   await step('2', '╭ Inbox');
   await select(27, 'permission');
   onScreen('Allow a command');
