@@ -142,6 +142,7 @@ const CHUNKS = {
   text: ['commands/display/task-lists', 'store/reading/task-text'],
   reindex: ['store/index/rebuild'],
   read: ['store/index/digest', 'operations/reading/show'],
+  page: ['commands/display/task-page'],
   write: ['operations/tasks/content', 'operations/tasks/lanes', 'operations/tasks/conditions'],
 };
 

@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import path from 'node:path';
 import { resolveActor, withApproval } from '../clients/actor.ts';
 import { BOARD_FOLDER } from '../model/board.ts';
@@ -53,6 +54,9 @@ export function readValue<T>(text: string, parse: (text: string) => T | undefine
   if (value !== undefined) return value;
   throw new BoardError('invalid_value', `"${shorten(text, 40)}" is not a valid ${what}.`, `Use ${expected}.`);
 }
+
+/** An agent's stdin is mostly a pipe, and then the terminal's module need not be loaded. */
+const isTyping = async (): Promise<boolean> => fstatSync(0).isCharacterDevice() && (await import('node:tty')).isatty(0);
 
 /** One run of a command: its arguments and flags, and the board and actor that they name. */
 export class Call {
@@ -177,14 +181,13 @@ export class Call {
   }
 
   async actor(): Promise<Session['actor']> {
-    const { isatty } = await import('node:tty');
-    return resolveActor({ actor: this.value('actor'), as: this.value('as') }, () => (isatty(0) ? 'human' : 'ai'));
+    const kind = (await isTyping()) ? 'human' : 'ai';
+    return resolveActor({ actor: this.value('actor'), as: this.value('as') }, () => kind);
   }
 
   /** For a command that may put a shell command on the board. Typing that on a terminal approves it. */
   async typingSession(): Promise<Session> {
-    const { isatty } = await import('node:tty');
-    return isatty(0) ? withApproval(await this.session()) : this.session();
+    return (await isTyping()) ? withApproval(await this.session()) : this.session();
   }
 
   async session(): Promise<Session> {

@@ -3,7 +3,7 @@ import { safeJson, safeText } from '../text/escape.ts';
 import { Call } from './call.ts';
 import { type Catalog, type Entry, entriesOf, loadAll } from './catalog.ts';
 import type { Reply } from './command.ts';
-import { print } from './output.ts';
+import { isOnTerminal, print, printError } from './output.ts';
 import { findCommand, parseCommandLine } from './parse.ts';
 
 const WITHOUT_COMMAND = { flags: { version: { help: 'Print the version' } } };
@@ -72,12 +72,12 @@ export async function dispatch(catalog: Catalog, argv: string[]): Promise<Pick<R
   const isJson = wantsJson(argv);
   try {
     const { json, text, ...ending } = await run(catalog, argv);
-    if (json !== undefined && (isJson || !text)) print(safeJson(json, process.stdout.isTTY ? 2 : undefined));
+    if (json !== undefined && (isJson || !text)) print(safeJson(json, isOnTerminal() ? 2 : undefined));
     else if (text) print(await text());
     return ending;
   } catch (thrown) {
     const error = toBoardError(thrown);
-    print(formatError(error, isJson), process.stderr);
+    printError(formatError(error, isJson));
     return { exitCode: EXIT_CODES[error.code] };
   }
 }

@@ -1,10 +1,11 @@
 import { styleText } from 'node:util';
+import { isOnTerminal } from '../../cli/output.ts';
 
 type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 
 /** Coloured only on a terminal, and never with NO_COLOR. */
 export function paint(style: Style, text: string): string {
-  return text && process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
+  return text && isOnTerminal() && process.stdout.hasColors() ? styleText(style, text) : text;
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point

@@ -1,3 +1,4 @@
+import { isOnTerminal } from '../../cli/output.ts';
 import type { Board } from '../../model/board.ts';
 import { blockedBy } from '../../model/readiness.ts';
 import { type ProgressRow, type ProgressTable, pendingTasks } from '../../model/reports/progress.ts';
@@ -27,7 +28,7 @@ type Row = { cells: string[]; note?: string | null | undefined };
 
 /** The text of each row. A terminal gets one line of its width, and a pipe gets every word. */
 async function fitted(rows: string[][]): Promise<string[]> {
-  const width = process.stdout.isTTY ? process.stdout.columns : 0;
+  const width = isOnTerminal() ? process.stdout.columns : 0;
   if (width) return (await columns(await fitRows(rows, width), '', width)).split('\n');
   const wrapped = await wrapRows(rows);
   const lines = (await columns(wrapped.flat())).split('\n').values();

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { type Call, readValue, taskIdOf, usageError } from '../../cli/call.ts';
 import type { Command, Flag, Reply } from '../../cli/command.ts';
 import { tell } from '../../cli/notices.ts';
+import { stdoutStream } from '../../cli/output.ts';
 import { resolveActor } from '../../clients/actor.ts';
 import { CLIENT_NAMES, CLIENTS } from '../../clients/index.ts';
 import { BoardError } from '../../model/errors.ts';
@@ -139,7 +140,7 @@ async function run(call: Call): Promise<Reply> {
     onlyTask: await onlyTaskOf(call),
     template: await templateOf(call),
     tries: call.wholeNumber('tries', 1, MOST_TRIES),
-    output: call.has('json') ? process.stderr : process.stdout,
+    output: call.has('json') ? process.stderr : stdoutStream(),
     isOnce: call.has('once'),
     idleTimeoutSeconds: call.seconds('idle-timeout'),
     taskTimeoutSeconds: call.seconds('task-timeout'),

@@ -44,11 +44,7 @@ export const command: Command = {
     while (call.has('follow')) {
       const entries = read();
       if (entries.length > 0)
-        print(
-          call.has('json') ? safeJson({ entries }) : transcribe(entries),
-          process.stdout,
-          call.has('json') ? '\n' : '',
-        );
+        print(call.has('json') ? safeJson({ entries }) : transcribe(entries), call.has('json') ? '\n' : '');
       await sleep(FOLLOW_MS);
     }
     const entries = read();
