@@ -169,7 +169,7 @@ test('loads no crypto, lock or parser and opens no output when nothing changed',
       isSmall: bytes < 100_000,
     };
   };
-  expect(await observed()).toEqual({ heavy: ['crypto', 'fs-native-extensions', 'stdout'], isSmall: false });
+  expect(await observed()).toEqual({ heavy: ['crypto', 'fs-native-extensions'], isSmall: false });
   // The index trusts a file only once it has aged a little.
   await expect.poll(observed, { timeout: 30_000 }).toEqual({ heavy: [], isSmall: true });
 });
