@@ -72,7 +72,16 @@ export async function benchSync({ sizes, rounds }) {
     agboard(folder, ['sync']);
     return agboard(other, ['sync']);
   });
-  await row('`claim`', TARGET, (round) => agboard(folder, ['claim', '--json', '--as', `agent-${round}`]));
+  // As by default, a claim starts a sync in the background. That must be over before bare Node is timed.
+  await row('`claim`', TARGET, (round) => {
+    const args = [COMMAND, 'claim', '--json', '--as', `agent-${round}`];
+    const claiming = time(process.execPath, args, { cwd: folder, env: { ...env, AGBOARD_SYNC: '' } });
+    time('sleep', [2], { env });
+    return claiming;
+  });
+  await row('`claim` with `AGBOARD_SYNC=manual`', undefined, (round) =>
+    agboard(folder, ['claim', '--json', '--as', `manual-${round}`]),
+  );
   await row('`add`', undefined, () => agboard(folder, ['add', 'New']));
   for (const [place, cwd] of [
     ['synced', folder],

@@ -6,7 +6,7 @@ import { BoardError, isBoardError, toBoardError } from '../../model/errors.ts';
 import { readSyncSettings } from '../../store/sync/home.ts';
 import { readSyncState } from '../../store/sync/state.ts';
 import { putWorkingFile, readWorkingFile } from '../../store/working-files.ts';
-import { syncSoon } from './background.ts';
+import { syncSoon, syncsByItself } from './background.ts';
 import type { BoardBranch } from './board-branch.ts';
 import { commitFiles, Exchange, noteFailure, ROUNDS, withBranch } from './exchange.ts';
 import { withBoardLock } from './take-in.ts';
@@ -89,8 +89,8 @@ export async function agreeOnClaim<T extends { written: WrittenClaim }>(
       } else {
         const { tip, tree } = branch;
         // Looking at every file would be a quarter of a claim's time, so other changes follow in the background.
-        const isOtherwiseSent = isContentOf(tree.get(written.file), written.before);
-        await (isOtherwiseSent ? branch.commitFile(written.file, written.after) : commitFiles(branch));
+        const mayGoAlone = syncsByItself(root) && isContentOf(tree.get(written.file), written.before);
+        await (mayGoAlone ? branch.commitFile(written.file, written.after) : commitFiles(branch));
         const rejection = await exchange.push();
         if (!rejection) return;
         await withdraw(root, written);
