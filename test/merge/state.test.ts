@@ -62,3 +62,9 @@ test('a reopening stands although it leaves the task where it began', () => {
   expect(merge(base, reopened, finish(base, 1)).taskStatus).toBe('todo');
   expect(merge(base, reopened, finish(base, 5)).taskStatus).toBe('done');
 });
+
+test('a card that a person moved there and back was not reopened', () => {
+  const base = open();
+  const back = move(move(base, at(person, 2), 'doing'), at(person, 3), 'todo');
+  expect(merge(base, back, finish(base, 1)).taskStatus).toBe('done');
+});

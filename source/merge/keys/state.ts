@@ -9,13 +9,14 @@ const stateOf = (task: Task): Pick<Task, (typeof STATE_KEYS)[number]> => pick(ta
 /** 2 for Done, 1 for submitted, and 0 while there is work to do. */
 const completion = ({ taskStatus, submittedAt }: Task): number => (taskStatus === 'done' ? 2 : submittedAt ? 1 : 0);
 
+function newEntries(base: Task, side: Task, kinds: string[]): HistoryEntry[] {
+  const old = new Set(base.history.map((entry) => JSON.stringify(entry)));
+  return side.history.filter((entry) => kinds.includes(entry.kind ?? '') && !old.has(JSON.stringify(entry)));
+}
+
 /** Whether a person on the `open` side took the task back from Done or review, after the other side finished it. */
 function wasReopened(base: Task, open: Task, finished: Task): boolean {
-  const old = new Set(base.history.map((entry) => JSON.stringify(entry)));
-  const moves = open.history.filter(
-    (entry) =>
-      ['finish', 'submit', 'move', 'send-back', 'undo'].includes(entry.kind ?? '') && !old.has(JSON.stringify(entry)),
-  );
+  const moves = newEntries(base, open, ['finish', 'submit', 'move', 'send-back', 'undo']);
   const finishedAt = finished.submittedAt ?? finished.taskStatusChangedAt;
   // An entry doesn't name its lanes. A move can have reopened the task only if it was finished at the start or moved before.
   const isReopening = ({ actor, kind, at }: HistoryEntry, index: number): boolean =>
@@ -49,7 +50,9 @@ export function withMergedState(task: Task, sides: Sides<Task>, notes: string[])
   const { base, winner, loser } = sides;
   // A task that was finished and then reopened can be back in the very state that it had at the base.
   const isBackAtBase = (side: Task, other: Task): boolean =>
-    completion(other) > completion(side) && wasReopened(base, side, other);
+    completion(other) > completion(side) &&
+    newEntries(base, side, ['finish', 'submit', 'send-back']).length > 0 &&
+    wasReopened(base, side, other);
   const hasChanged = (side: Task): boolean =>
     !isSame(stateOf(side), stateOf(base)) || isBackAtBase(side, side === winner ? loser : winner);
   const source = !hasChanged(winner) ? loser : hasChanged(loser) ? prevailing(sides) : winner;
