@@ -1,4 +1,4 @@
-// Models send "1" for 1, and fill the optional keys that they have no use for with "", null or [].
+// Models send "1" for 1, and fill the optional keys that they have no use for with "", null, [] or [""].
 import type * as z from 'zod/mini';
 
 type Schema = z.core.JSONSchema.JSONSchema;
@@ -7,7 +7,8 @@ const asSchema = (schema: unknown): Schema => (typeof schema === 'object' && sch
 const alternativesOf = (schema: Schema): Schema[] => schema.anyOf?.map(asSchema) ?? [schema];
 const typesOf = (schema: Schema): unknown[] => alternativesOf(schema).flatMap(({ type }) => type);
 
-const isBlank = (value: unknown): boolean => value === '' || value === null || (Array.isArray(value) && !value.length);
+const isBlank = (value: unknown): boolean =>
+  value === '' || value === null || (Array.isArray(value) && value.every((item) => item === ''));
 
 /** In an edit, an empty `body` clears the description, and null clears a key that may be null. */
 function isClearing(key: string, value: unknown, schema: Schema): boolean {

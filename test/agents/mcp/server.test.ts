@@ -95,6 +95,7 @@ test('a blank clears a key in an edit, but not when it is one of many fillers', 
   project.writeTask(1, { epicId: 'ORDERS' }, 'The plan');
   const { call } = await connect(project);
   await call('edit_task', { id: '1', title: 'Renamed', body: '', epicId: null, assignee: null, addLabels: [] });
+  await call('edit_task', { id: 1, body: '', addLabels: ['ui'], removeLabels: [''] });
   expect(await showTask(project.root, 1)).toMatchObject({ title: 'Renamed', body: 'The plan', epicId: 'ORDERS' });
   await call('edit_task', { id: 1, body: '', epicId: null });
   expect(await showTask(project.root, 1)).toMatchObject({ body: '', epicId: null });
