@@ -26,7 +26,7 @@ function mentions(folder: string, { file }: Part, words: RegExp): boolean {
   }
 }
 
-export async function connectedClients(folder: string): Promise<Client[]> {
+async function connectedClients(folder: string): Promise<Client[]> {
   const hooks = await Promise.all(CLIENTS.map(async (client) => (await client.loadSetup()).hooks));
   return CLIENTS.filter((_, place) => hooks[place] && mentions(folder, hooks[place], /agboard hook/));
 }
@@ -74,7 +74,13 @@ export async function chooseParts(request: SetupRequest): Promise<Part[]> {
   return [...byFile.values()].filter(({ file }) => !needed.includes(file));
 }
 
-/** A client's settings may be too broken to show the hook, and then its skill still tells. */
-export async function hasSkill(folder: string, client: Client): Promise<boolean> {
-  return mentions(folder, skillOf(await client.loadSetup()), /agboard/);
+/** A client's settings may have lost the hook. Its skill still tells then, unless other clients share that. */
+export async function clientsOnceSetUp(folder: string): Promise<Client[]> {
+  const connected = await connectedClients(folder);
+  const skills = await Promise.all(CLIENTS.map(async (client) => skillOf(await client.loadSetup())));
+  const isOwnAndThere = (skill: Part | undefined): boolean =>
+    skill !== undefined &&
+    skills.filter(({ file }) => file === skill.file).length === 1 &&
+    mentions(folder, skill, /agboard/);
+  return CLIENTS.filter((client, place) => connected.includes(client) || isOwnAndThere(skills[place]));
 }

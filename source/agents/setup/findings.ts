@@ -1,21 +1,25 @@
 // What `doctor` says of agents' clients. A project that uses none hears nothing of them.
+
 import type { Client } from '../../clients/client.ts';
-import { CLIENT_NAMES, CLIENTS, findClient, listed } from '../../clients/index.ts';
+import { CLIENT_NAMES, findClient, listed } from '../../clients/index.ts';
 import { BOARD_FILE, type Problem, taskFile } from '../../model/board.ts';
 import { isBoardError } from '../../model/errors.ts';
 import { clientsNamedIn } from '../../model/team/work.ts';
+import { locateBoard } from '../../operations/boards/locate.ts';
 import { readBoard } from '../../operations/reading/lists.ts';
 import { installedAmong } from '../../operations/team/launch.ts';
 import { warning } from '../../operations/versioning/findings.ts';
-import { connectedClients, hasSkill } from './choose-parts.ts';
+import { clientsOnceSetUp } from './choose-parts.ts';
 import { isChange, planSetup } from './plan.ts';
 
-async function setupTrouble(root: string, folder: string, client: Client, isConnected: boolean): Promise<string[]> {
+async function setupTrouble(root: string, folder: string, client: Client): Promise<string[]> {
   try {
     const plan = await planSetup({ folder, root, clients: [client], withMcp: false, isRemoval: false });
     const files = plan.filter(isChange).map(({ part }) => part.file);
-    if (!isConnected || files.length === 0) return [];
-    return [`The setup for ${client.title} is missing or outdated in ${files.join(', ')}. Run \`agboard setup\`.`];
+    if (files.length === 0) return [];
+    return [
+      `The setup for ${client.title} is missing or outdated in ${files.join(', ')}. Run \`agboard setup --agent ${client.name}\`.`,
+    ];
   } catch (error) {
     if (!isBoardError(error)) throw error;
     return [`${error.message} Mend it, and run \`agboard setup\`.`];
@@ -23,13 +27,10 @@ async function setupTrouble(root: string, folder: string, client: Client, isConn
 }
 
 async function setupFindings(root: string, folder: string): Promise<Problem[]> {
-  const connected = await connectedClients(folder);
+  if (root !== (await locateBoard(folder).catch(() => undefined))) return [];
   const troubles = new Set<string>();
-  for (const client of CLIENTS) {
-    const isConnected = connected.includes(client);
-    if (!isConnected && !(await hasSkill(folder, client))) continue;
-    for (const trouble of await setupTrouble(root, folder, client, isConnected)) troubles.add(trouble);
-  }
+  for (const client of await clientsOnceSetUp(folder))
+    for (const trouble of await setupTrouble(root, folder, client)) troubles.add(trouble);
   return [...troubles].map((trouble) => warning(BOARD_FILE, trouble));
 }
 

@@ -46,8 +46,8 @@ export function guardChange(task: Task, context: Context): void {
   if (context.actor?.teamTaskId === task.id && !task.branch)
     throw new BoardError(
       'task_claimed',
-      `Your work on task ${task.id} was discarded.`,
-      'Stop now. The files are kept.',
+      `Task ${task.id} no longer has your branch: its work was discarded, or git rewound the board.`,
+      'Stop now. Your files are kept, and after a rewind a person can run `agboard recover`.',
     );
 }
 

@@ -9,11 +9,14 @@ test("doctor names a client's setup that is broken or incomplete, and only where
   const write = (file, text) => writeFile(path.join(project.folder, file), text);
   write('.gemini/settings.json', '{broken');
   expect(await reasonsOf(project)).toEqual([]);
-  await project.json('setup', '--agent', 'claude');
+  await project.json('setup');
   expect(await reasonsOf(project)).toEqual([]);
+  await project.json('setup', '--agent', 'codex', '--remove');
 
   write('AGENTS.md', 'Rewritten.\n');
-  expect(await reasonsOf(project)).toEqual([expect.stringMatching(/Claude Code .* AGENTS\.md\. Run `agboard setup`/)]);
+  expect(await reasonsOf(project)).toEqual([expect.stringMatching(/Claude Code .* AGENTS\.md\. Run `agboard setup/)]);
+  write('.claude/settings.json', '{}');
+  expect(await reasonsOf(project)).toEqual([expect.stringContaining('outdated in .claude/settings.json')]);
   write('.claude/settings.json', '{broken');
   expect(await reasonsOf(project)).toEqual([expect.stringContaining('.claude/settings.json')]);
 });
