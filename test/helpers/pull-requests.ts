@@ -30,6 +30,11 @@ export async function projectOnGitHub(tasks) {
     },
     /** The emulator has no git, so the merge is made in the remote too. Gives the new tip. */
     async merge(number, method = 'squash') {
+      // The emulator makes a commit up, so until that is replaced, whoever asks gets the open pull request.
+      let shown = await pull(number);
+      const earlier = github.mock;
+      github.mock = (request) =>
+        request.url.pathname.endsWith(`/pulls/${number}`) ? { body: shown } : earlier?.(request);
       const { head } = await pull(number);
       there.git('fetch', '--quiet');
       there.git('checkout', '--quiet', '--detach', method === 'rebase' ? `origin/${head.ref}` : 'origin/main');
@@ -39,9 +44,7 @@ export async function projectOnGitHub(tasks) {
       there.git('push', '--quiet', 'origin', 'HEAD:main', `:${head.ref}`);
       await github.call('PUT', `/pulls/${number}/merge`, { merge_method: method });
       const tip = there.git('rev-parse', 'HEAD');
-      const [merged, earlier] = [{ ...(await pull(number)), merge_commit_sha: tip }, github.mock];
-      github.mock = (request) =>
-        request.url.pathname.endsWith(`/pulls/${number}`) ? { body: merged } : earlier?.(request);
+      shown = { ...(await pull(number)), merge_commit_sha: tip };
       return tip;
     },
   };
