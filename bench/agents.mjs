@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { keyToFrame, openBuiltBoard } from './board.mjs';
-import { COMMAND, judged, median, printHead, printRow, usageOf } from './measure.mjs';
+import { COMMAND, judged, medianOfEachFifth, printHead, printRow, usageOf } from './measure.mjs';
 import { committedBoard } from './repository.mjs';
 
 const [AGENTS, LINES_A_SECOND, SECONDS] = [8, 100, 150];
@@ -43,14 +43,10 @@ export async function benchAgents() {
     await terminal.press('\x1b', '⏎ read');
     await whole;
 
-    const fifth = memory.length / 5;
     printHead(`${AGENTS} agents that each print ${LINES_A_SECOND} lines a second`, 'Measure', 'Result (target)');
     printRow("Key to another agent's transcript, 95th percentile, ms", selecting);
     printRow('Key to frame in a transcript, the same', scrolling);
-    printRow(
-      `The board's memory in each fifth of ${SECONDS} s, MiB`,
-      [0, 1, 2, 3, 4].map((part) => median(memory.slice(part * fifth, (part + 1) * fifth))).join(', '),
-    );
+    printRow(`The board's memory in each fifth of ${SECONDS} s, MiB`, medianOfEachFifth(memory).join(', '));
     printRow("The board's peak, MiB", judged(usageOf(terminal.pid).peak, 250, 0));
     printRow("The runner's peak, MiB", judged(usageOf(runner.pid).peak, 200, 0));
   } finally {

@@ -12,6 +12,7 @@ import {
   ENVIRONMENT,
   judged,
   median,
+  medianOfEachFifth,
   newFolder,
   printHead,
   printRow,
@@ -140,10 +141,7 @@ export async function benchMemory({ updates }) {
     return usageOf(terminal.pid).memory;
   });
   printHead(`The board's memory over ${updates.toLocaleString('en-US')} updates, at 10,000 tasks`, 'Measure', 'MiB');
-  printRow(
-    'Median of each fifth of the run',
-    [0, 1, 2, 3, 4].map((part) => median(samples.slice((part * updates) / 5, ((part + 1) * updates) / 5))).join(', '),
-  );
+  printRow('Median of each fifth of the run', medianOfEachFifth(samples).join(', '));
   printRow('Peak', judged(usageOf(terminal.pid).peak, 250, 0));
   await close(terminal);
 }

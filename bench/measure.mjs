@@ -18,6 +18,10 @@ export function percentile(values, share) {
 
 export const median = (values) => percentile(values, 0.5);
 
+/** Shows whether a figure drifts during a run. */
+export const medianOfEachFifth = (values) =>
+  [0, 1, 2, 3, 4].map((part) => median(values.slice((part * values.length) / 5, ((part + 1) * values.length) / 5)));
+
 /** Runs a whole process, which must succeed. */
 export function time(file, args, options = {}) {
   const start = performance.now();

@@ -45,6 +45,10 @@ export type Problem = {
   reason: string;
 };
 
+export function warning(file: string, reason: string): Problem {
+  return { file, line: null, field: null, severity: 'warning', reason };
+}
+
 /** A whole board at one moment, without bodies and histories. */
 export type Board = {
   /** The absolute path of the board's folder. */

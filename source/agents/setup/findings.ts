@@ -2,13 +2,12 @@
 
 import type { Client } from '../../clients/client.ts';
 import { CLIENT_NAMES, findClient, listed } from '../../clients/index.ts';
-import { BOARD_FILE, type Problem, taskFile } from '../../model/board.ts';
+import { BOARD_FILE, type Problem, taskFile, warning } from '../../model/board.ts';
 import { isBoardError } from '../../model/errors.ts';
 import { clientsNamedIn } from '../../model/team/work.ts';
 import { locateBoard } from '../../operations/boards/locate.ts';
 import { readBoard } from '../../operations/reading/lists.ts';
 import { installedAmong } from '../../operations/team/launch.ts';
-import { warning } from '../../operations/versioning/findings.ts';
 import { clientsOnceSetUp } from './choose-parts.ts';
 import { isChange, planSetup } from './plan.ts';
 

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { BoardError } from '../../model/errors.ts';
 import { shorten } from '../../text/length.ts';
 import { INHERITED } from '../run.ts';
+import { trackingRef } from '../tracking-ref.ts';
 import { WITHOUT_HOOKS } from './commits.ts';
 
 export type Contact = {
@@ -39,8 +40,6 @@ const NOISE =
   /^(remote: )?(\w[\w ]+: +\d|Total \d|Delta compression|hint:|To |From |Please make sure|and the repository|error: failed to push|\s*$)/;
 const WANTS_LOGIN =
   /terminal prompts disabled|could not read (Username|Password)|Permission denied \(|Authentication failed/;
-
-export const trackingRef = (remote: string, branch: string): string => `refs/remotes/${remote}/${branch}`;
 
 function complaintIn(stderr: string): string {
   const lines = stderr.split(/[\r\n]/).filter((line) => !NOISE.test(line));

@@ -5,6 +5,9 @@ export async function gitLine(...call: Parameters<typeof git>): Promise<string> 
   return `${await git(...call)}`.trim();
 }
 
+/** Text from a board file or from GitHub passes this first, so that git never reads it as a flag or a ref. */
+export const isCommitHash = (text: string): boolean => /^[0-9a-f]{7,64}$/.test(text);
+
 export async function isAncestor(folder: string, earlier: string, later: string): Promise<boolean> {
   return (await runGit(folder, ['merge-base', '--is-ancestor', earlier, later])).isOk;
 }

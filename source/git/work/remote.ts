@@ -1,17 +1,16 @@
 // A task's branch and its target on a remote. Nothing here forces, or waits for a password.
 import { type CommandOptions, runCommand } from '../../processes/run-command.ts';
 import { askGit, gitError } from '../run.ts';
+import { trackingRef } from '../tracking-ref.ts';
 import { gitLine, isAncestor, makeCommit, treeOf } from './ask.ts';
 import { withHooksOf } from './commits.ts';
 import { GIT_ENV, NO_HOUSEKEEPING, step, type Workplace } from './steps.ts';
 
 export type RemoteBranch = { remote: string; branch: string };
 
-export const trackingRef = ({ remote, branch }: RemoteBranch): string => `refs/remotes/${remote}/${branch}`;
-
 /** As it was last fetched. */
-export function trackedTip(folder: string, target: RemoteBranch): Promise<string | undefined> {
-  return askGit(folder, ['rev-parse', '--verify', '--quiet', `${trackingRef(target)}^{commit}`]);
+export function trackedTip(folder: string, { remote, branch }: RemoteBranch): Promise<string | undefined> {
+  return askGit(folder, ['rev-parse', '--verify', '--quiet', `${trackingRef(remote, branch)}^{commit}`]);
 }
 
 async function contactRemote(what: string, args: string[], options: CommandOptions): Promise<void> {
@@ -30,7 +29,7 @@ async function contactRemote(what: string, args: string[], options: CommandOptio
 export async function fetchBranch(target: RemoteBranch, options: CommandOptions): Promise<string | undefined> {
   const { remote, branch } = target;
   // A pattern may match nothing, where a plain name would be an error.
-  const refspec = `+refs/heads/${branch}*:${trackingRef(target)}*`;
+  const refspec = `+refs/heads/${branch}*:${trackingRef(remote, branch)}*`;
   const only = [
     '--prune',
     '--no-prune-tags',

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { checkoutOf, readOrEmpty } from '../checkout.ts';
 import { withIndexCopy } from '../index-copy.ts';
 import { askGit, git, gitRecords } from '../run.ts';
+import { trackingRef } from '../tracking-ref.ts';
 import { gitLine, isInside } from './ask.ts';
 import { step, type Workplace } from './steps.ts';
 
@@ -54,7 +55,7 @@ export async function changesBetween(folder: string, from: string, to: string): 
 
 /** With two more commits, git takes the newest one that HEAD shares with either. That survives a rewritten target. */
 async function baseOf(folder: string, commit: string, { into, base, remote }: Subject): Promise<string> {
-  const latest = ['merge-base', commit, base, remote ? `refs/remotes/${remote}/${into}` : `refs/heads/${into}`];
+  const latest = ['merge-base', commit, base, remote ? trackingRef(remote, into) : `refs/heads/${into}`];
   return gitLine(folder, latest).catch(() => base);
 }
 

@@ -1,4 +1,4 @@
-import { type Board, type Problem, taskFile } from '../../model/board.ts';
+import { type Board, type Problem, taskFile, warning } from '../../model/board.ts';
 import { readyTasks } from '../../model/readiness.ts';
 import { BoardFileError } from '../../store/board-errors.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
@@ -6,7 +6,7 @@ import { readOnlyProblem } from '../../store/reading/read-only.ts';
 import { isSynced } from '../../store/sync/home.ts';
 import { handOutProblems } from '../claims/paused-checkout.ts';
 import { lossProblems } from '../recovery/recover.ts';
-import { gitFindings, warning } from '../versioning/findings.ts';
+import { gitFindings } from '../versioning/findings.ts';
 import { workFindings } from '../work/findings.ts';
 
 /** As after one plan was imported in two clones that could not see each other. */

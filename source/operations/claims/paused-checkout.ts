@@ -1,5 +1,5 @@
 import { checkoutOf, unfinishedOperation } from '../../git/checkout.ts';
-import { BOARD_FILE, type Problem } from '../../model/board.ts';
+import { BOARD_FILE, type Problem, warning } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { isSynced } from '../../store/sync/home.ts';
 
@@ -25,6 +25,5 @@ export async function handOutObstacle(root: string): Promise<BoardError | undefi
 export async function handOutProblems(root: string): Promise<Problem[]> {
   const obstacle = await handOutObstacle(root);
   if (!obstacle) return [];
-  const reason = `${obstacle.message} ${obstacle.reason}`;
-  return [{ file: BOARD_FILE, line: null, field: null, severity: 'warning', reason }];
+  return [warning(BOARD_FILE, `${obstacle.message} ${obstacle.reason}`)];
 }

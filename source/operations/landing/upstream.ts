@@ -1,6 +1,6 @@
 // A target that has an upstream: following it, pushing landings to it, and waiting for work that landed elsewhere.
 import { askGit } from '../../git/run.ts';
-import { isAncestor } from '../../git/work/ask.ts';
+import { isAncestor, isCommitHash } from '../../git/work/ask.ts';
 import { commitWithLine } from '../../git/work/merged.ts';
 import { pushCommit, type RemoteBranch, trackedTip } from '../../git/work/remote.ts';
 import { advanceBranch } from '../../git/work/target.ts';
@@ -141,7 +141,7 @@ export class Arrivals {
     const fetched = upstream && (await trackedTip(checkout, { ...upstream, branch: into }));
     for (const tip of [await targetTip(this.target), fetched ?? []].flat()) {
       // The hash comes from a board file, and must not reach git as a flag.
-      if (/^[0-9a-f]{7,64}$/.test(commit) && (await isAncestor(checkout, commit, tip))) return true;
+      if (isCommitHash(commit) && (await isAncestor(checkout, commit, tip))) return true;
       // A rebase or a squash gives the commit another hash, and keeps its trailer.
       if (uid && (await commitWithLine(checkout, [tip], ` *${trailerPattern(uid)}`))) return true;
     }

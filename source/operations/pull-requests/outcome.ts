@@ -1,5 +1,5 @@
 // Noticing that a task's pull request was merged, or closed without that.
-import { isAncestor } from '../../git/work/ask.ts';
+import { isAncestor, isCommitHash } from '../../git/work/ask.ts';
 import { commitWithLine } from '../../git/work/merged.ts';
 import { advanceBranch, branchTip } from '../../git/work/target.ts';
 import type { Contact } from '../../github/client.ts';
@@ -36,7 +36,7 @@ async function catchUp(work: HeldWork, tip: string): Promise<void> {
 async function finishMerged(work: HeldWork, target: RemoteTarget, reported: string | null): Promise<void> {
   const { checkout, base, uid, offer } = work.record;
   const tip = await fetchTarget(work.root, target, work.progress.signal);
-  const named = reported !== null && /^[0-9a-f]{7,64}$/.test(reported) ? reported : undefined;
+  const named = reported !== null && isCommitHash(reported) ? reported : undefined;
   const isOnTarget = named !== undefined && (await isAncestor(checkout, named, tip));
   const commit = isOnTarget
     ? named

@@ -1,6 +1,6 @@
 // Work for a pull request follows the remote's branch, so that it has what was merged there and nothing unpushed.
 import { gitError } from '../../git/run.ts';
-import { isAncestor } from '../../git/work/ask.ts';
+import { isAncestor, isCommitHash } from '../../git/work/ask.ts';
 import { fetchBranch, trackedTip } from '../../git/work/remote.ts';
 import { branchTip } from '../../git/work/target.ts';
 import { remoteFor, repositoryOf } from '../../github/repository.ts';
@@ -57,7 +57,7 @@ async function remoteWithDependency(root: string, task: Task, target: Target): P
   const merged = task.dependsOn.flatMap((id) => {
     const { pullRequest, landed } = taskIfReadable(root, id) ?? {};
     // The hash comes from a board file, and must not reach git as a flag.
-    return pullRequest && landed && /^[0-9a-f]{7,64}$/.test(landed.commit) ? [landed.commit] : [];
+    return pullRequest && landed && isCommitHash(landed.commit) ? [landed.commit] : [];
   });
   const remote = merged.length > 0 ? await remoteFor(checkout, into) : undefined;
   const fetched = remote && (await trackedTip(checkout, { remote, branch: into }));

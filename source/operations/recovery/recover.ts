@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { isTaskFile } from '../../merge/file/kinds.ts';
 import { dated } from '../../merge/file/rewound.ts';
-import { BOARD_FILE, type Problem, taskFile } from '../../model/board.ts';
+import { BOARD_FILE, type Problem, taskFile, warning } from '../../model/board.ts';
 import { BoardError, isBoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { formatTime } from '../../model/time.ts';
@@ -62,7 +62,7 @@ export async function lossProblems(root: string): Promise<Problem[]> {
         ? `${plural(entries.length, 'change')}, which ${entries.length > 1 ? 'were' : 'was'}`
         : 'a change that was';
     const reason = `Git took away ${what} never committed. Run \`agboard recover\`, or give it up with \`agboard recover --forget\`.`;
-    return { file, line: null, field: null, severity: 'warning', reason };
+    return warning(file, reason);
   });
 }
 

@@ -11,7 +11,8 @@ import {
   readRefs,
   writeCommit,
 } from '../../git/sync/commits.ts';
-import { type RemoteBranch, trackingRef } from '../../git/sync/remote.ts';
+import type { RemoteBranch } from '../../git/sync/remote.ts';
+import { trackingRef } from '../../git/tracking-ref.ts';
 import { type Blob, differingFiles, itemOf, mainFileOf } from '../../merge/board/snapshots.ts';
 import { BOARD_BRANCH } from '../../model/board.ts';
 import { loadSettings } from '../../store/reading/read-items.ts';

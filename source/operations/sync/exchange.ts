@@ -1,14 +1,8 @@
 // One turn at the remote: take in what it has, and push what it lacks.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readRefs } from '../../git/sync/commits.ts';
-import {
-  type Contact,
-  fetchBranch,
-  pushCommit,
-  type RemoteBranch,
-  RemoteError,
-  trackingRef,
-} from '../../git/sync/remote.ts';
+import { type Contact, fetchBranch, pushCommit, type RemoteBranch, RemoteError } from '../../git/sync/remote.ts';
+import { trackingRef } from '../../git/tracking-ref.ts';
 import { BoardError, toBoardError } from '../../model/errors.ts';
 import { formatTime } from '../../model/time.ts';
 import { hasBoardFile } from '../../store/create-board.ts';

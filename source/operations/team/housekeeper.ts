@@ -35,7 +35,8 @@ export class Housekeeper {
     this.isAwaitingKilled = await clearUpAfterKilled(this.session);
     const records = allRecords(this.session.root);
     const due = new Set(dueForLook(records).map(({ uid }) => uid));
-    const settleDue = (): Promise<Finished[]> => settleLeftovers(this.session, ({ uid }) => due.has(uid));
+    const settleDue = async (): Promise<Finished[]> =>
+      due.size === 0 ? [] : settleLeftovers(this.session, ({ uid }) => due.has(uid));
     if (!this.checkout || records.length === 0) return settleDue();
     const branches = await askGit(this.checkout, ['show-ref', '--heads']);
     if (branches === this.branches && Date.now() - this.settledAt < THOROUGHLY_EVERY_MS) return settleDue();

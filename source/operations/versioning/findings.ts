@@ -4,16 +4,12 @@ import path from 'node:path';
 import { type Checkout, checkoutOf, linkedWorktrees } from '../../git/checkout.ts';
 import { openRepository } from '../../git/repository.ts';
 import { askGit } from '../../git/run.ts';
-import { BOARD_FILE, type Problem } from '../../model/board.ts';
+import { BOARD_FILE, type Problem, warning } from '../../model/board.ts';
 import { isBoardError } from '../../model/errors.ts';
 import { unusedCopyAt } from '../../store/find-board.ts';
 import { hasMergeDriver } from './driver-config.ts';
 import { ruleHidingBoard, rulesHidingFiles } from './ignored-files.ts';
 import { staleIds } from './stale-ids.ts';
-
-export function warning(file: string, reason: string): Problem {
-  return { file, line: null, field: null, severity: 'warning', reason };
-}
 
 async function driverFindings(root: string): Promise<Problem[]> {
   const attribute = await askGit(root, ['check-attr', 'merge', '--', BOARD_FILE]);

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { askGit, gitError } from '../../git/run.ts';
+import { isCommitHash } from '../../git/work/ask.ts';
 import { type ChangedFile, changedFiles, patchBetween } from '../../git/work/patch.ts';
 import type { Snapshot } from '../../git/work/snapshot.ts';
 import { BoardError } from '../../model/errors.ts';
@@ -68,7 +69,7 @@ async function between(
 
 async function landedDiff(commit: string, folders: string[], withPatch: boolean): Promise<TaskDiff> {
   // The hash comes from a board file, and must not reach git as a flag.
-  for (const folder of /^[0-9a-f]{7,64}$/.test(commit) ? folders : []) {
+  for (const folder of isCommitHash(commit) ? folders : []) {
     const from = await askGit(folder, ['rev-parse', '--verify', '--quiet', `${commit}^`]);
     if (from) return { ...(await between({ folder, from, to: commit }, withPatch)), overlaps: [], version: commit };
   }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Problem, taskFile } from '../../model/board.ts';
+import { type Problem, taskFile, warning } from '../../model/board.ts';
 import { systemCode } from '../../model/errors.ts';
 
 /** Not in the index, since the answer depends on who asks. A write replaces the file, so its folder counts too. */
@@ -12,6 +12,6 @@ export function readOnlyProblem(root: string, id: number): Problem | undefined {
   } catch (error) {
     if (systemCode(error) !== 'EACCES' && systemCode(error) !== 'EPERM') return undefined;
     const reason = 'The file or its folder is read-only, so no agent is given this task. Make both writable.';
-    return { file, line: null, field: null, severity: 'warning', reason };
+    return warning(file, reason);
   }
 }
