@@ -150,7 +150,7 @@ test.each([
   const { project, session, expectUntouched } = projectWithLink(link, target);
   project.writeTask(1);
   expect((await readBoard(project.root)).tasks.size).toBe(1);
-  expect(listAttachments(project.root, 1)).toEqual([]);
+  expect(listAttachments(sessionOf(project), 1)).toEqual([]);
   await Promise.allSettled([addAttachments(session, 1, [`${project.root}/tasks/1/TASK.md`])]);
   expectUntouched();
 });

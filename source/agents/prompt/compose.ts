@@ -1,3 +1,4 @@
+import type { Actor } from '../../model/rules/context.ts';
 import { readBoardFacts, readBoardTemplate, type Template } from '../../operations/briefing/prompts.ts';
 import { recordOf } from '../../operations/work/by-uid.ts';
 import { BUILT_IN_TEMPLATE } from './built-in.ts';
@@ -7,6 +8,8 @@ import { workSection } from './work.ts';
 type PromptRequest = {
   root: string;
   taskId: number | undefined;
+  /** Who named the task, unless it was just found on the board. */
+  askedBy?: Actor;
   /** Comes before the board's template and the built-in one. */
   template: Template | undefined;
   agent: { name: string; client: string | null; readsAgentsMd: boolean };
@@ -19,7 +22,7 @@ export function chooseTemplate(root: string, given: Template | undefined): Templ
 
 export async function composePrompt(request: PromptRequest): Promise<string> {
   const { root, taskId, template, agent, agentsMd } = request;
-  const facts = await readBoardFacts(root, taskId);
+  const facts = await readBoardFacts(root, taskId, request.askedBy);
   // A key set to undefined would reach the template as none, which counts as defined.
   const files = agentsMd === undefined ? {} : { agents_md: agentsMd };
   const prompt = await renderTemplate(chooseTemplate(root, template), { ...facts, agent, files });

@@ -22,9 +22,10 @@ export const command: Command = {
 async function render(call: Call, root: string, taskId: number | undefined): Promise<string> {
   const { readAgentsMd } = await import('../../agents/prompt/agents-md.ts');
   const { composePrompt } = await import('../../agents/prompt/compose.ts');
-  const agent = { name: (await call.actor()).name, client: null, readsAgentsMd: false };
+  const askedBy = await call.actor();
+  const agent = { name: askedBy.name, client: null, readsAgentsMd: false };
   const template = await templateOf(call);
-  return composePrompt({ root, taskId, template, agent, agentsMd: readAgentsMd(call.cwd, warn) });
+  return composePrompt({ root, taskId, askedBy, template, agent, agentsMd: readAgentsMd(call.cwd, warn) });
 }
 
 async function promptFor(call: Call): Promise<string> {

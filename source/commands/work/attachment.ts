@@ -36,6 +36,6 @@ export const list: Command = {
   schema,
   async run(call) {
     const { listAttachments } = await import('../../operations/tasks/attachments.ts');
-    return reply(listAttachments(await call.root(), call.taskId));
+    return reply(listAttachments(await call.session(), call.taskId));
   },
 };

@@ -1,11 +1,13 @@
 // What a prompt takes from the board.
 import { type Project, projectOf } from '../../model/board.ts';
 import { documentPath, type ProgressTable, progressTable, taskPath } from '../../model/reports/progress.ts';
+import type { Actor } from '../../model/rules/context.ts';
 import { formatTime } from '../../model/time.ts';
 import { type EpicView, type TaskView, taskView } from '../../model/views.ts';
 import { readBoardTemplate, recallRendering, saveRendering, type Template } from '../../store/local/prompts.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
+import { refuseOldId } from '../claims/renumbered.ts';
 import { findEpicView } from '../reading/show.ts';
 
 export { readBoardTemplate, recallRendering, type Template };
@@ -17,8 +19,9 @@ type BoardFacts = {
   progress: ProgressTable;
 };
 
-export async function readBoardFacts(root: string, taskId: number | undefined): Promise<BoardFacts> {
+export async function readBoardFacts(root: string, taskId: number | undefined, actor?: Actor): Promise<BoardFacts> {
   const board = await readBoard(root);
+  if (taskId !== undefined) refuseOldId(root, actor, taskId);
   const task = taskId === undefined ? undefined : taskView(loadTask(root, taskId).value, board);
   const epic = task?.epicId ? findEpicView(board, task.epicId) : undefined;
   return {

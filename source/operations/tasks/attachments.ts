@@ -3,12 +3,14 @@ import { guardChange } from '../../model/rules/guards.ts';
 import { type Attachment, attachmentsOf, readAttachmentSource, storeAttachments } from '../../store/attachments.ts';
 import { loadSettings, loadTask } from '../../store/reading/read-items.ts';
 import { applyRule, write } from '../change.ts';
+import { refuseOldId } from '../claims/renumbered.ts';
 import type { Session } from '../session.ts';
 
 export type { Attachment };
 
-export function listAttachments(root: string, id: number): Attachment[] {
+export function listAttachments({ root, actor }: Session, id: number): Attachment[] {
   loadSettings(root);
+  refuseOldId(root, actor, id);
   loadTask(root, id);
   return attachmentsOf(root, id);
 }

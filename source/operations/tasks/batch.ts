@@ -9,7 +9,7 @@ import { firstFreeId, type StoredBoard } from '../../store/reading/read-board.ts
 import { taskIfReadable } from '../../store/reading/read-items.ts';
 import { type TaskChange, writeWithoutSync } from '../change.ts';
 import { withNamedOwner } from '../people.ts';
-import { existingEpicId, requireTasks } from '../references.ts';
+import { existingEpicId, requireDependencies } from '../references.ts';
 import type { Session } from '../session.ts';
 import { withAgreedIds } from './new-ids.ts';
 
@@ -39,7 +39,7 @@ function chooseIds(board: StoredBoard, items: BatchItem[], made: ReadonlyMap<num
 
 function taskOf(item: BatchItem, ids: number[], board: StoredBoard, context: Context): Task {
   const { epicId, dependsOn = [] } = item.task;
-  requireTasks(board, dependsOn);
+  requireDependencies(board, context.actor, dependsOn);
   return createTask(ids[item.index] ?? 0, context, {
     ...item.task,
     epicId: typeof epicId === 'string' ? existingEpicId(board, epicId) : null,

@@ -14,7 +14,7 @@ import { taskView } from '../../model/views.ts';
 import { firstFreeId } from '../../store/reading/read-board.ts';
 import { applyRule, changeTask, type TaskChange, write, writeWithoutSync } from '../change.ts';
 import { withNamedOwner } from '../people.ts';
-import { existingEpicId, requireTasks } from '../references.ts';
+import { existingEpicId, requireDependencies } from '../references.ts';
 import type { Session } from '../session.ts';
 import { withAgreedIds } from './new-ids.ts';
 
@@ -23,7 +23,7 @@ export async function addTask(session: Session, request: NewTask): Promise<TaskC
   const added = await writeWithoutSync(session, (transaction, context): TaskChange => {
     const { board } = transaction;
     const epicId = typeof input.epicId === 'string' ? existingEpicId(board, input.epicId) : null;
-    requireTasks(board, input.dependsOn ?? []);
+    requireDependencies(board, context.actor, input.dependsOn ?? []);
     // A task may already name the ID that this one is about to get.
     refuseCycle(board, firstFreeId(board), input.dependsOn ?? []);
     const after = transaction.createTask((id) =>
@@ -42,7 +42,7 @@ export function checkedEdit(board: Board, edit: TaskEdit): Rule {
     const edited = content.editTask(task, context, { ...edit, epicId });
     const old = new Set(task.dependsOn);
     const added = edited.dependsOn.filter((dependency) => !old.has(dependency));
-    requireTasks(board, added);
+    requireDependencies(board, context.actor, added);
     refuseCycle(board, task.id, added);
     return edited;
   };

@@ -30,6 +30,10 @@ test("an agent's old number is refused, and the hook tells it the new one", asyn
     ['claim', 4],
     ['check', 4],
     ['diff', 4],
+    ['prompt', '--task', 4],
+    ['attachment', 'ls', 4],
+    ['add', 'A part of mine', '--depends-on', 4],
+    ['edit', 1, '--depends-on', 4],
     ['wait', '--until', 'answer', '--task', 4],
   ]) {
     expect(await bo.error(...args, '--as', 'worker')).toMatchObject({
