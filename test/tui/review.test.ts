@@ -134,6 +134,25 @@ test('comments and read marks outlast the board, and follow the work as it chang
   expect(acceptance).toMatchObject([{ text: expect.stringContaining('a.txt:2-3'), done: false }]);
 });
 
+test.each([
+  ['the heading that the review opens on', '', 'a.txt:20: Say why\n> changed'],
+  ['a folded file', 'z', 'a.txt:20: Say why\n> changed'],
+  ['skipped lines', 'j', 'a.txt:20: Say why\n> changed'],
+  ['a range across files', ']vJj', 'a.txt:20-23: Say why\n> changed\n> line 21\n> line 22\n> line 23'],
+  ['a binary file', 'JJ', 'Say why'],
+  ['the head', 'g', 'Say why'],
+])('words typed after c on %s are a comment, and land nothing', async (_, keys, reason) => {
+  const { team } = await submitted(
+    { 'a.txt': numbered(30) },
+    { 'a.txt': numbered(30, { 20: 'changed' }), 'b.txt': 'b\n', 'c.png': '\0' },
+  );
+  const board = await review(team, { rows: 40 });
+  await board.press(`${keys}cSay why${enter}bMore${enter}`);
+  const { history, landed } = await board.task(1);
+  expect(history.map((entry) => entry.reason)).toContain(reason);
+  expect(landed).toBeNull();
+});
+
 test('what changed since the last review leaves out what the target brought in', async () => {
   const { team, worktree } = await submitted(
     { 'a.txt': numbered(30) },
@@ -183,7 +202,7 @@ test('random keys and sizes in a review give whole frames with the cursor in sig
     await board.ui.run((ui) => ui.update({ size: step.size }));
     const screen = await board.press(...step.keys);
     expect(screen.split('\n'), screen).toHaveLength(step.size.rows);
-    expect(screen).toMatch(/│[▌█]/);
+    expect(screen).toMatch(/│[▌█]|╭ Comment on task 1/);
     expect(screen).not.toContain('this is a bug');
   }
   await board.press(esc);

@@ -7,13 +7,14 @@ import type { Review } from '../../../operations/review/read-review.ts';
 import { isLongerThan } from '../../../text/length.ts';
 import { withCommas } from '../../../text/numbers.ts';
 import { loadOperations } from '../../actions/changes.ts';
+import { comment as commentOnTasks } from '../../actions/task-forms.ts';
 import { confirm } from '../../dialogs/actions.ts';
-import type { DiffFile } from '../../diff/types.ts';
+import type { DiffFile, DiffLine } from '../../diff/types.ts';
 import type { State } from '../../state/state.ts';
 import type { Ui } from '../../state/ui.ts';
 import type { KeyPress, Paste } from '../../terminal/parse-input.ts';
 import { editField, fieldOf } from '../../text/field.ts';
-import { goToFile, moveTo, moveToId } from './moving.ts';
+import { goToFile, moveTo, moveToId, setFolded } from './moving.ts';
 import { cursorIndex, cursorRow, reviewRows, selectedRange } from './rows.ts';
 import { reviewState } from './state.ts';
 
@@ -37,20 +38,33 @@ export function toggleRange(ui: Ui): void {
   reviewState.update(ui, { anchor: reviewState.of(ui.state).anchor ? undefined : cursorRow(ui.state)?.id });
 }
 
-/** A range is taken as it is after the change, unless all its lines were removed. */
-export async function startComment(ui: Ui): Promise<void> {
-  const { review, anchor } = reviewState.of(ui.state);
-  const here = cursorRow(ui.state);
-  if (here?.kind === 'comment' && !anchor) return edit(ui, here.comment);
-  const [first, last] = selectedRange(ui.state);
-  const rows = reviewRows(ui.state)
+/** The selected lines of one file. On a row that is not code, the first change under it. */
+function linesToComment(state: State): { file: DiffFile; selected: DiffLine[] } | undefined {
+  const here = cursorRow(state);
+  const [first, last] = selectedRange(state);
+  const rows = reviewRows(state)
     .slice(first, last + 1)
     .filter((row) => row.kind === 'code');
-  const file = rows[0]?.file;
-  if (!review || !file) return ui.say('Go to a line of code first. ] goes to the next change.', 'muted');
-  if (rows.some((row) => row.file !== file)) return ui.say('A range must stay in one file.', 'attention');
-  const isRemoved = rows.every(({ line }) => line.sign === '-');
-  const lines = rows.map(({ line }) => line).filter(({ sign }) => isRemoved || sign !== '-');
+  const file = rows[0]?.file ?? here?.file;
+  if (!file) return undefined;
+  if (rows.length > 0) return { file, selected: rows.filter((row) => row.file === file).map(({ line }) => line) };
+  const lines = (here?.kind === 'hunk' ? here.hunk : file.hunks[0])?.lines ?? [];
+  const change = lines.find(({ sign }) => sign === '+') ?? lines.find(({ sign }) => sign === '-');
+  return change && { file, selected: [change] };
+}
+
+/** It always opens a field, since the words that follow would otherwise act as keys, and `y` lands the work. */
+export async function startComment(ui: Ui): Promise<void> {
+  const { review, anchor, taskId } = reviewState.of(ui.state);
+  const here = cursorRow(ui.state);
+  if (here?.kind === 'comment' && !anchor) return edit(ui, here.comment);
+  const target = linesToComment(ui.state);
+  if (!review || !target) return commentOnTasks(ui, [{ id: taskId }]);
+  const { file, selected } = target;
+  setFolded(ui, file, false);
+  // A range is taken as it is after the change, unless all its lines were removed.
+  const isRemoved = selected.every(({ sign }) => sign === '-');
+  const lines = selected.filter(({ sign }) => isRemoved || sign !== '-');
   const numbers = lines.map((line) => (isRemoved ? line.old : line.new));
   const place = { path: file.path, from: numbers[0] ?? 1, to: numbers.at(-1) ?? 1, isRemoved };
   const comment = {
