@@ -54,7 +54,10 @@ test.runIf(process.platform === 'linux')('a limit on address space is named, wit
   const options = { cwd: boardProject().folder, reject: false };
   const limited = (env) =>
     execa('sh', ['-c', 'ulimit -v 4000000; exec "$@"', 'sh', process.execPath, COMMAND, 'prompt'], { ...options, env });
-  expect((await limited({})).stderr).toMatch(/address space.*--disable-wasm-trap-handler/s);
+  const { failed, stdout, stderr } = await limited({});
+  // Later versions of Node 24 work within the limit by themselves.
+  if (failed) expect(stderr).toMatch(/address space.*--disable-wasm-trap-handler/s);
+  else expect(stdout).toContain('agboard');
   expect(await limited({ NODE_OPTIONS: '--disable-wasm-trap-handler' })).toMatchObject({ exitCode: 0 });
 });
 
