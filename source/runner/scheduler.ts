@@ -131,6 +131,8 @@ export class Scheduler {
     const { root } = this.run.session;
     const obstacle = await handOutObstacle(root);
     if (obstacle) return this.run.tell('waiting', obstacle);
+    // The tasks that this frees must be seen before the runner can find itself idle.
+    if (this.housekeeper.isAwaitingKilled) this.board = undefined;
     for (const report of await this.housekeeper.tidy()) this.report({ ...report, outcome: 'done' });
     if (!this.hasRoom() || (this.board && !this.hasNews && !this.queue.isWaiting)) return;
     this.hasNews = false;

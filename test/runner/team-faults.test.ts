@@ -60,6 +60,18 @@ test("a killed runner's agent and check end, and the next runner takes up their 
   team.expectNothingLeft();
 });
 
+test.each(['agent', 'check'])("the next runner is not idle while a killed runner's %s is slow to end", async (slow) => {
+  const team = await teamProject(['One']);
+  const linger = `if [ ! -e "$NOTES/pids-1" ]; then trap '' TERM; ${HANG}; fi`;
+  if (slow === 'agent') team.steps(1, linger);
+  const runner = team.runner([...(slow === 'check' ? ['--check', linger] : []), ...AUTO]);
+  await team.hanging(1);
+  await until(async () => expect((await team.json('agents')).agents).toHaveLength(1));
+  runner.kill('SIGKILL');
+  expect((await team.work(AUTO)).outcomes).toEqual(['1 done']);
+  team.expectNothingLeft();
+});
+
 test('a runner that is killed as the target moves lands its task once', async () => {
   const team = await teamProject(['One']);
   team.hook('post-merge', 'kill -9 "$(cat "$NOTES/runner")"');

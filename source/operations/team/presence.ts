@@ -51,34 +51,40 @@ function isClaimOf({ name, jobs }: RunnerStatus, { claimedBy }: TaskSummary): bo
   return jobs === null ? claimedBy === name : claimedBy?.replace(/-\d+$/, '') === name;
 }
 
-/** False while the killed runner's agent is still ending. */
-async function releaseClaim({ root, actor }: Session, { id, uid, claimedBy }: TaskSummary): Promise<boolean> {
-  const lock = uid === null ? undefined : tryTaskLock(root, uid);
-  if (uid !== null && !lock) return false;
+/** False while the killed runner's agent or check is still ending. */
+async function freeTask({ root, actor }: Session, runner: RunnerStatus, task: TaskSummary): Promise<boolean> {
+  const lock = task.uid === null ? undefined : tryTaskLock(root, task.uid);
+  if (task.uid !== null && !lock) return false;
   try {
-    const holder = { root, actor: { ...actor, name: claimedBy ?? '' } };
-    await changeTask(holder, id, (task, context) => releaseOwn(task, context, 'Its runner was killed.'));
+    const holder = { root, actor: { ...actor, name: task.claimedBy ?? '' } };
+    if (isClaimOf(runner, task))
+      await changeTask(holder, task.id, (whole, context) => releaseOwn(whole, context, 'Its runner was killed.'));
     return true;
   } finally {
     lock?.release();
   }
 }
 
-/** Frees the claims of runners that were killed. True if some are left to do later. */
+const taskIdsOf = (runners: RunnerStatus[]): Set<number> =>
+  new Set(runners.flatMap(({ agents }) => agents.map(({ taskId }) => taskId)));
+
+/** Frees the tasks of runners that were killed. True if some are left to do later. */
 export async function clearUpAfterKilled(session: Session): Promise<boolean> {
   const { root } = session;
   const runners = recordedRunners(root);
   let isUnfinished = false;
   for (const runner of runners.filter(({ id }) => !isRunnerAlive(root, id))) {
+    const alive = runners.filter(({ id }) => isRunnerAlive(root, id));
     // A live runner may have been given the same name, and then it has the tasks that it lists.
-    const namesakes = runners.filter(({ id, name }) => name === runner.name && isRunnerAlive(root, id));
-    const inUse = new Set(namesakes.flatMap(({ agents }) => agents.map(({ taskId }) => taskId)));
-    const held = [...(await readBoard(root)).open.values()].filter(
-      (task) => isClaimOf(runner, task) && !inUse.has(task.id),
+    const ofNamesakes = taskIdsOf(alive.filter(({ name }) => name === runner.name));
+    // A task that was being checked has no claim, and a live runner may have taken it up since.
+    const [listed, takenUp] = [taskIdsOf([runner]), taskIdsOf(alive)];
+    const held = [...(await readBoard(root)).open.values()].filter((task) =>
+      isClaimOf(runner, task) ? !ofNamesakes.has(task.id) : listed.has(task.id) && !takenUp.has(task.id),
     );
-    const released = [];
-    for (const task of held) released.push(await releaseClaim(session, task));
-    if (released.every(Boolean)) forgetRunner(root, runner.id);
+    const freed = [];
+    for (const task of held) freed.push(await freeTask(session, runner, task));
+    if (freed.every(Boolean)) forgetRunner(root, runner.id);
     else isUnfinished = true;
   }
   return isUnfinished;
