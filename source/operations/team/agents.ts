@@ -8,6 +8,9 @@ import { isRunnerAlive, recordedRunners, sendRequest } from '../../store/work/ru
 import { changeTask } from '../change.ts';
 import type { Session } from '../session.ts';
 
+export const taskIdsOf = (runners: RunnerStatus[]): number[] =>
+  runners.flatMap(({ agents }) => agents.map(({ taskId }) => taskId));
+
 export function listRunners(root: string): RunnerStatus[] {
   return recordedRunners(root).filter(({ id }) => isRunnerAlive(root, id));
 }
@@ -48,7 +51,7 @@ export async function stopRunners(session: Session, onlyIds?: string[]): Promise
   const runners = runnersAmong(session.root, onlyIds);
   steerRunners(session, { kind: 'stop' }, onlyIds);
   await untilTrue(() => runners.every(({ id }) => !isRunnerAlive(session.root, id)));
-  return runners.flatMap(({ agents }) => agents.map(({ taskId }) => taskId)).sort((left, right) => left - right);
+  return taskIdsOf(runners).sort((left, right) => left - right);
 }
 
 /** The task becomes a draft, so that no runner starts it again. Without an agent on it, nothing happens. */

@@ -16,6 +16,7 @@ import {
 import { changeTask } from '../change.ts';
 import type { Session } from '../session.ts';
 import { tryTaskLock } from '../work/held-work.ts';
+import { taskIdsOf } from './agents.ts';
 
 export type Presence = {
   /** The lock that shows the runner to be alive. */
@@ -65,9 +66,6 @@ async function freeTask({ root, actor }: Session, runner: RunnerStatus, task: Ta
   }
 }
 
-const taskIdsOf = (runners: RunnerStatus[]): Set<number> =>
-  new Set(runners.flatMap(({ agents }) => agents.map(({ taskId }) => taskId)));
-
 /** Frees the tasks of runners that were killed. True if some are left to do later. */
 export async function clearUpAfterKilled(session: Session): Promise<boolean> {
   const { root } = session;
@@ -80,7 +78,7 @@ export async function clearUpAfterKilled(session: Session): Promise<boolean> {
     // A task that was being checked has no claim, and a live runner may have taken it up since.
     const [listed, takenUp] = [taskIdsOf([runner]), taskIdsOf(alive)];
     const held = [...(await readBoard(root)).open.values()].filter((task) =>
-      isClaimOf(runner, task) ? !ofNamesakes.has(task.id) : listed.has(task.id) && !takenUp.has(task.id),
+      isClaimOf(runner, task) ? !ofNamesakes.includes(task.id) : listed.includes(task.id) && !takenUp.includes(task.id),
     );
     const freed = [];
     for (const task of held) freed.push(await freeTask(session, runner, task));
