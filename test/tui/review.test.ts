@@ -200,9 +200,11 @@ test('random keys and sizes in a review give whole frames with the cursor in sig
     numRuns: 40,
   })) {
     await board.ui.run((ui) => ui.update({ size: step.size }));
-    const screen = await board.press(...step.keys);
+    let screen = await board.press(...step.keys);
+    // This form may cover the cursor.
+    if (screen.includes('╭ Comment on task 1')) screen = await board.press(esc);
     expect(screen.split('\n'), screen).toHaveLength(step.size.rows);
-    expect(screen).toMatch(/│[▌█]|╭ Comment on task 1/);
+    expect(screen).toMatch(/│[▌█]/);
     expect(screen).not.toContain('this is a bug');
   }
   await board.press(esc);
