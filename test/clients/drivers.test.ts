@@ -44,6 +44,8 @@ function driving(client, plan, answer = { isAllowed: false }) {
     guardedPaths: [],
   };
   const assignment = {
+    role: 'work',
+    access: 'write',
     taskId: 1,
     ...places,
     prompt: 'THE PROMPT',
@@ -160,6 +162,27 @@ test.each(['claude', 'codex'])("%s's own question goes on the task, and ends the
   ];
   expect(run.seen.questions).toEqual([{ question: 'Which colour?', choices }]);
   expect(run.has('a.txt')).toBe(false);
+});
+
+test.each(['rule', 'hook', 'safetyCheck'])(
+  'what Claude Code asks because of a %s goes to the person, though the board would grant it',
+  async (cause) => {
+    const request = { decision_reason_type: cause };
+    const steps = [{ shell: 'agboard history add 1 --reason Unasked' }, { edit: 'a.txt' }];
+    const run = driving('claude', [steps.map((step) => ({ ...step, request }))]);
+    await run.drive();
+    expect(run.seen.requests.map(({ tool }) => tool)).toEqual(['Bash', 'Write']);
+    expect(run.project.readTask(1)).not.toContain('Unasked');
+    expect(run.has('a.txt')).toBe(false);
+  },
+);
+
+test("Codex's request for the network goes to the person, though its command is the board's", async () => {
+  const shell = 'agboard history add 1 --reason Unasked';
+  const run = driving('codex', [[{ shell, request: { networkApprovalContext: { host: 'example.com' } } }]]);
+  await run.drive();
+  expect(run.seen.requests).toMatchObject([{ tool: 'Shell', text: `${shell}\n(with network access to example.com)` }]);
+  expect(run.project.readTask(1)).not.toContain('Unasked');
 });
 
 test('a client that never answers is ended', async () => {

@@ -69,6 +69,7 @@ test('whatever is taken for plain words, a shell reads as the same words', () =>
 test('an agent edits only its worktree, without its settings, and reads the board too', () => {
   const [worktree, board, elsewhere] = [scratchFolder(), scratchFolder(), scratchFolder()];
   const assignment = {
+    access: 'write',
     folder: path.join(worktree, 'app'),
     worktree,
     writableFolders: [board],

@@ -35,7 +35,11 @@ export function play(world) {
         : ['AskUserQuestion', { questions: [step.question] }];
     say({ type: 'tool_use', id: 'toolu_0', name, input });
     const request_id = randomUUID();
-    send({ type: 'control_request', request_id, request: { subtype: 'can_use_tool', tool_name: name, input } });
+    send({
+      type: 'control_request',
+      request_id,
+      request: { subtype: 'can_use_tool', tool_name: name, input, ...step.request },
+    });
     const { response } = await new Promise((resolve) => replies.set(request_id, resolve));
     const content = response.behavior === 'allow' ? world.act(step) : response.message;
     send({ type: 'user', message: { role: 'user', content: [{ type: 'tool_result', content }] } });

@@ -34,6 +34,7 @@ export function play(world) {
       itemId: item.id,
       command,
       cwd: process.cwd(),
+      ...step.request,
     });
     const outcome =
       decision === 'accept' ? { status: 'completed', aggregatedOutput: world.act(step) } : { status: 'declined' };
