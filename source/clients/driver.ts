@@ -14,6 +14,10 @@ export type AgentEvent =
 
 /** What one try is about. */
 export type Assignment = {
+  /** What the agent is there for, which decides its first message. */
+  role: 'work';
+  /** What it may do to the worktree unasked. */
+  access: 'write';
   taskId: number;
   /** Where the agent starts, which may be a subfolder of `worktree`. */
   folder: string;

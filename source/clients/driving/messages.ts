@@ -7,9 +7,12 @@ import type { AgentEvent, Assignment, Comment, PermissionAnswer } from '../drive
 const RESULT_LENGTH = 2000;
 const MOST_CHOICES = 10;
 
-export function firstMessage({ taskId }: Assignment): string {
-  return `Work on task ${taskId} of the agboard board, as your instructions describe. Give each agboard command a shell call of its own, with no cd, pipe or substitution: anything more may have to wait for the person's permission.`;
-}
+const FIRST_MESSAGES: Record<Assignment['role'], (assignment: Assignment) => string> = {
+  work: ({ taskId }) =>
+    `Work on task ${taskId} of the agboard board, as your instructions describe. Give each agboard command a shell call of its own, with no cd, pipe or substitution: anything more may have to wait for the person's permission.`,
+};
+
+export const firstMessage = (assignment: Assignment): string => FIRST_MESSAGES[assignment.role](assignment);
 
 export const commentMessage = ({ text }: Comment): string =>
   `The person has commented on your task. Follow this, and go on with the task:\n\n${text}`;

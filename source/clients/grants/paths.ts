@@ -31,10 +31,10 @@ export function mayRead({ folder, worktree, writableFolders }: Assignment, files
 }
 
 /** The worktree, but for its guarded paths. */
-export function mayEdit({ folder, worktree, guardedPaths }: Assignment, files: string[]): boolean {
+export function mayEdit({ access, folder, worktree, guardedPaths }: Assignment, files: string[]): boolean {
   const isOpen = (file: string): boolean => {
     const inner = pathWithin(worktree, folder, file)?.replaceAll(path.sep, '/').toLowerCase();
     return inner !== undefined && !guardedPaths.some((guarded) => `/${inner}/`.includes(`/${guarded}/`));
   };
-  return files.length > 0 && files.every(isOpen);
+  return access === 'write' && files.length > 0 && files.every(isOpen);
 }

@@ -1,19 +1,18 @@
-// What an agent is told when it starts.
+// What an agent that works a task is told when it starts, and where its questions go.
 import { readAgentsMd } from '../../agents/prompt/agents-md.ts';
 import { composePrompt } from '../../agents/prompt/compose.ts';
 import type { RunnableClient } from '../../clients/client.ts';
+import { askQuestion } from '../../operations/tasks/decisions.ts';
 import type { RunState } from '../run-state.ts';
 import type { Job } from './job.ts';
+import type { AgentOrder } from './run-agent.ts';
 
 const twoCopies = ({ title }: RunnableClient): string =>
   `${title} reads AGENTS.md by itself, and the template adds a second copy. Put that part in \`{% if not agent.readsAgentsMd %}\`.`;
 
 /** `folder` is where the agent starts. */
-export async function promptFor(
-  run: RunState,
-  job: Job,
-  folder: string,
-): Promise<{ prompt: string; hasAgentsMd: boolean }> {
+export async function workOrder(run: RunState, job: Job, folder: string): Promise<Omit<AgentOrder, 'holds'>> {
+  job.row.phase = 'working';
   const { client, session, key } = job;
   const agentsMd = readAgentsMd(folder, (message) => run.tell('warning', message));
   const launcher = await client?.loadLauncher();
@@ -27,5 +26,8 @@ export async function promptFor(
   const hasAgentsMd = Boolean(agentsMd?.trim() && prompt.includes(agentsMd.trim()));
   if (client && hasAgentsMd && agent.readsAgentsMd && !launcher?.canSkipAgentsMd)
     run.tell('warning', twoCopies(client));
-  return { prompt, hasAgentsMd };
+  return {
+    ...{ run, agent: job, role: 'work', access: 'write', folder, prompt, hasAgentsMd },
+    askQuestion: async (question) => void (await run.patiently(() => askQuestion(session, key.taskId, question))),
+  };
 }

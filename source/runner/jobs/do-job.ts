@@ -5,6 +5,7 @@ import { claimTask } from '../../operations/claims/claims.ts';
 import { readByUid } from '../../operations/work/by-uid.ts';
 import type { Taken } from '../queue.ts';
 import type { RunState } from '../run-state.ts';
+import { workOrder } from './briefing.ts';
 import { causeOf, recordTry } from './end-try.ts';
 import type { Job } from './job.ts';
 import { runAgent } from './run-agent.ts';
@@ -45,7 +46,8 @@ export async function doJob(
   const { uid } = job.key;
   if (run.plan && lock && uid) return workInTeam(run, job, { ...task, uid }, lock, run.plan);
   const facts = { historyLength: task.history.length, startedAt: Date.now() };
-  const ended = { ...facts, ...(await runAgent(run, job, { folder: run.options.folder, holds })) };
+  const order = await workOrder(run, job, run.options.folder);
+  const ended = { ...facts, ...(await runAgent({ ...order, holds })) };
   const outcome = await recordTry(run, job, ended);
   return { outcome, cause: causeOf(ended, outcome) };
 }

@@ -55,3 +55,9 @@ export class Job {
     this.controller.abort();
   }
 }
+
+/** The part of a job that a running agent keeps up to date, and through which a person reaches it. */
+export type LiveAgent = Pick<
+  Job,
+  'row' | 'client' | 'signal' | 'onComment' | 'answerPermission' | 'lastOutput' | 'agentSeconds'
+>;

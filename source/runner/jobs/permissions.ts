@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import type { DriverHost, PermissionAnswer, PermissionRequest } from '../../clients/driver.ts';
 import type { RunnerRequest } from '../../model/team/work.ts';
 import type { RunState } from '../run-state.ts';
-import type { Job } from './job.ts';
+import type { LiveAgent } from './job.ts';
 
 const WITHDRAWN: PermissionAnswer = { isAllowed: false, reason: 'The request was withdrawn.' };
 const UNATTENDED: PermissionAnswer = { isAllowed: false, reason: 'Nobody is there to allow requests.' };
@@ -12,7 +12,7 @@ const keyOf = ({ tool, text }: PermissionRequest): string => `${tool}\0${text}`;
 
 async function waitForPerson(
   run: RunState,
-  job: Job,
+  agent: LiveAgent,
   asked: PermissionRequest,
   over: AbortSignal,
 ): Promise<PermissionAnswer> {
@@ -21,26 +21,26 @@ async function waitForPerson(
   if (run.options.deniesRequests) return UNATTENDED;
   const request = { id: randomBytes(4).toString('hex'), ...asked };
   const answer = await new Promise<PermissionAnswer>((resolve) => {
-    job.row.permission = request;
-    job.answerPermission = resolve;
+    agent.row.permission = request;
+    agent.answerPermission = resolve;
     over.addEventListener('abort', () => resolve(WITHDRAWN));
-    run.options.onEvent({ kind: 'permission', taskId: job.key.taskId, request });
+    run.options.onEvent({ kind: 'permission', taskId: agent.row.taskId, request });
   });
-  job.row.permission = null;
+  agent.row.permission = null;
   return answer;
 }
 
 /** One request at a time, since the person sees one for each agent. `stop` is the end of the try. */
 export function permissionAsker(
   run: RunState,
-  job: Job,
+  agent: LiveAgent,
   stop: AbortSignal,
   log: (text: string) => void,
 ): DriverHost['askPermission'] {
   let turn: Promise<unknown> = Promise.resolve();
   return (request, withdrawn) => {
     const answered = turn.then(async () => {
-      const answer = await waitForPerson(run, job, request, AbortSignal.any([stop, withdrawn]));
+      const answer = await waitForPerson(run, agent, request, AbortSignal.any([stop, withdrawn]));
       if (answer !== WITHDRAWN) log(`${answer.isAllowed ? 'Allowed' : 'Denied'} ${request.tool}: ${request.text}`);
       return answer;
     });

@@ -8,6 +8,7 @@ import { contentsOf, type HeldWork, type WorkLock } from '../../operations/work/
 import { agentFolder, openWork, prepareWorktree, type WorkPlan } from '../../operations/work/start.ts';
 import type { TryReport } from '../options.ts';
 import type { RunState } from '../run-state.ts';
+import { workOrder } from './briefing.ts';
 import { memoryOf } from './conversation-memory.ts';
 import { causeOf, type Ended, recordTry } from './end-try.ts';
 import type { Job } from './job.ts';
@@ -49,8 +50,16 @@ async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task
 
   const before = await contentsOf(work.record);
   const memory = await memoryOf(job, work, task);
-  const stage = { folder: agentFolder(work.record), holds: work.worktree.holds, work, budgetUsd };
-  const result = await runAgent(run, job, { ...stage, resume: memory.resume, onConversation: memory.begin });
+  const result = await runAgent({
+    ...(await workOrder(run, job, agentFolder(work.record))),
+    worktree: work.record.worktree,
+    variables: work.variables,
+    holds: work.worktree.holds,
+    log: (source, kind, text) => work.log(source, kind, text),
+    budgetUsd,
+    resume: memory.resume,
+    onConversation: memory.begin,
+  });
   memory.save();
   work.log('runner', 'message', `The agent ${result.ending}.`);
   const isOverBudget = (job.row.usage.costUsd ?? 0) >= (budgetUsd ?? Number.POSITIVE_INFINITY);

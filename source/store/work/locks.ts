@@ -3,9 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tryLock, unlock } from 'fs-native-extensions';
-import { BoardError } from '../../model/errors.ts';
 import { ifPossible } from '../files.ts';
-import { dataFolder, ensurePrivateFolder, workPath } from './place.ts';
+import { ensurePrivateFolder, workPath } from './place.ts';
 
 /** A child process that is given `descriptor` keeps the lock held if this process is killed. */
 export type WorkLock = { descriptor: number; release: () => void };
@@ -52,22 +51,6 @@ export async function withWorkLock<T>(
   } finally {
     lock.release();
   }
-}
-
-/** Below the ranges from which systems pick ports for outgoing connections. */
-const PORTS = { first: 21_000, count: 1000, step: 10 };
-
-/** The first of ten ports that no live task on this machine has, on any board: `wanted`, or else one not in `promised`. */
-export function reservePorts(
-  wanted: number | undefined,
-  promised: Array<number | undefined>,
-): WorkLock & { port: number } {
-  const all = Array.from({ length: PORTS.count }, (_, index) => PORTS.first + index * PORTS.step);
-  for (const port of [wanted ?? [], all.filter((each) => !promised.includes(each))].flat()) {
-    const lock = tryLockFile(path.join(dataFolder(), 'ports', String(port)));
-    if (lock) return { ...lock, port };
-  }
-  throw new BoardError('database_busy', 'A thousand tasks are at work on this machine.', 'Stop some of them.');
 }
 
 /** Takes a shared lock for a moment, so that two who ask at once don't take each other for the holder. */
