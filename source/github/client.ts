@@ -3,10 +3,11 @@ import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
-import { execa } from 'execa';
+import { type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit, type Response } from 'undici';
 import { BoardError, messageOf } from '../model/errors.ts';
 import { shorten } from '../text/length.ts';
-import { apiUrl, fullName, type Repository } from './repository.ts';
+import { fullName, type Repository } from './repository.ts';
+import { apiUrl, findToken, hostOf, tokenVariables } from './servers.ts';
 
 const Client = Octokit.plugin(paginateRest, retry, throttling);
 
@@ -24,20 +25,11 @@ export type Contact = {
 const ANSWER_MS = 30_000;
 const RETRIES = 2;
 const RATE_LIMIT_WAITS = 5;
-const GIVE_TOKEN = 'Set GH_TOKEN or GITHUB_TOKEN, or run `gh auth login`.';
-
-/** `gh` is asked for this server's token, so that github.com's never goes to another. */
-async function findToken(server: URL): Promise<string | undefined> {
-  const given = process.env.GH_TOKEN?.trim() || process.env.GITHUB_TOKEN?.trim();
-  if (given) return given;
-  const args = ['auth', 'token', '--hostname', server.host.replace(/^api\./, '')];
-  const { failed, stdout } = await execa('gh', args, { reject: false, stdin: 'ignore', timeout: ANSWER_MS });
-  return (!failed && stdout.trim()) || undefined;
-}
 
 function connect(
   server: URL,
   token: string | undefined,
+  dispatcher: Dispatcher,
   { signal, onRateLimit, patienceMs = ANSWER_MS }: Contact,
 ): Api {
   const waitOut = (seconds: number, _options: unknown, _client: unknown, waits: number): boolean => {
@@ -49,8 +41,7 @@ function connect(
   const fetchHere = (url: string, options: RequestInit): Promise<Response> => {
     const { pathname, search } = new URL(url);
     const signals = [AbortSignal.timeout(patienceMs), ...(signal ? [signal] : [])];
-    // The interactive board's build blanks out the bare name `fetch`.
-    return globalThis.fetch(server.origin + pathname + search, { ...options, signal: AbortSignal.any(signals) });
+    return fetch(server.origin + pathname + search, { ...options, dispatcher, signal: AbortSignal.any(signals) });
   };
   return new Client({
     auth: token,
@@ -68,25 +59,33 @@ export function statusOf(error: unknown): number | undefined {
     : undefined;
 }
 
+function howToGiveToken(server: URL): string {
+  const host = hostOf(server);
+  return `Set ${tokenVariables(host).join(' or ')}, or run \`gh auth login --hostname ${host}\`.`;
+}
+
 function explain(error: unknown, repository: Repository, server: URL, token: string | undefined): BoardError {
-  const [status, name] = [statusOf(error), fullName(repository)];
+  const [status, name, giveToken] = [statusOf(error), fullName(repository), howToGiveToken(server)];
   const said = shorten(
     (token ? messageOf(error).replaceAll(token, '…') : messageOf(error)).replace(/ - https:\S+$/, ''),
     300,
   );
   const failure = (message: string, reason: string): BoardError => new BoardError('github_failed', message, reason);
   if (status === undefined)
-    return failure(`${server.host} can't be reached: ${said}`, 'Check the network and GITHUB_API_URL, then try again.');
-  if (status === 401) return failure(token ? `GitHub refused the token: ${said}` : 'GitHub wants a token.', GIVE_TOKEN);
+    return failure(
+      `${server.host} can't be reached: ${said}`,
+      'Check the network, the host and HTTPS_PROXY, then try again.',
+    );
+  if (status === 401) return failure(token ? `GitHub refused the token: ${said}` : 'GitHub wants a token.', giveToken);
   if (status === 429 || /rate limit/i.test(said))
     return failure(
       `GitHub's rate limit is used up.`,
-      token ? 'Try again later.' : `A token gets a higher one. ${GIVE_TOKEN}`,
+      token ? 'Try again later.' : `A token gets a higher one. ${giveToken}`,
     );
   if (status === 403 || status === 404) {
     const reason = token
       ? 'Check the name, and that the token may use its issues and pull requests.'
-      : `A private repository needs a token. ${GIVE_TOKEN}`;
+      : `A private repository needs a token. ${giveToken}`;
     return failure(`GitHub doesn't give access to ${name}: ${said}`, reason);
   }
   return failure(
@@ -99,15 +98,21 @@ function explain(error: unknown, repository: Repository, server: URL, token: str
 export async function withGitHub<T>(
   repository: Repository,
   contact: Contact,
-  use: (api: Api) => Promise<T>,
+  use: (api: Api, name: { owner: string; repo: string }) => Promise<T>,
 ): Promise<T> {
-  const server = apiUrl();
-  const token = await findToken(server);
-  if (!token && contact.needsToken) throw new BoardError('github_failed', 'A pull request needs a token.', GIVE_TOKEN);
+  const { host, owner, repo } = repository;
+  const server = apiUrl(host);
+  const token = await findToken(hostOf(server));
+  if (!token && contact.needsToken)
+    throw new BoardError('github_failed', 'A pull request needs a token.', howToGiveToken(server));
+  let dispatcher: Dispatcher | undefined;
   try {
-    return await use(connect(server, token, contact));
+    dispatcher = new EnvHttpProxyAgent();
+    return await use(connect(server, token, dispatcher, contact), { owner, repo });
   } catch (error) {
     contact.signal?.throwIfAborted();
     throw explain(error, repository, server, token);
+  } finally {
+    await dispatcher?.destroy();
   }
 }

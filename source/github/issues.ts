@@ -14,10 +14,10 @@ const AT_ONCE = 4;
 
 /** The oldest first, and only those that have all of `labels`. */
 export function openIssues(repository: Repository, labels: string[], contact: Contact): Promise<IssueWithComments[]> {
-  return withGitHub(repository, contact, async (api) => {
+  return withGitHub(repository, contact, async (api, name) => {
     const filter = labels.length > 0 ? { labels: labels.join(',') } : {};
     const listed = await api.paginate(ISSUES, {
-      ...repository,
+      ...name,
       ...PAGE,
       ...filter,
       state: 'open',
@@ -30,7 +30,7 @@ export function openIssues(repository: Repository, labels: string[], contact: Co
     const withComments = async (issue: Issue): Promise<IssueWithComments> => ({
       issue,
       comments:
-        issue.comments > 0 ? await api.paginate(COMMENTS, { ...repository, ...PAGE, issue_number: issue.number }) : [],
+        issue.comments > 0 ? await api.paginate(COMMENTS, { ...name, ...PAGE, issue_number: issue.number }) : [],
     });
     const found: IssueWithComments[] = [];
     for (let start = 0; start < issues.length; start += AT_ONCE) {

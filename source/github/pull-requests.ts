@@ -3,6 +3,7 @@ import { type Contact, statusOf, withGitHub } from './client.ts';
 import type { Repository } from './repository.ts';
 
 const PULLS = 'GET /repos/{owner}/{repo}/pulls';
+const PULL = 'GET /repos/{owner}/{repo}/pulls/{pull_number}';
 
 type Listed = PaginatingEndpoints[typeof PULLS]['response']['data'][number];
 
@@ -13,12 +14,15 @@ export type PullRequest = {
   body: string;
   state: 'open' | 'merged' | 'closed';
   commit: string | null;
+  /** The branch that it is aimed at now, or was merged into. A person can change that on GitHub. */
+  base: string;
 };
 
 export type Wording = { title: string; body: string };
 
 function summarize(
   pull: Pick<Listed, 'number' | 'html_url' | 'body' | 'state' | 'merged_at' | 'merge_commit_sha'> & {
+    base: { ref: string };
     merged?: boolean;
   },
 ): PullRequest {
@@ -30,44 +34,65 @@ function summarize(
     state: isMerged ? 'merged' : pull.state === 'open' ? 'open' : 'closed',
     // Before a merge, GitHub puts a trial commit in this field.
     commit: isMerged ? pull.merge_commit_sha : null,
+    base: pull.base.ref,
   };
 }
 
 /** Fails as opening one would, for a bad token or a repository that isn't there. */
 export function requireAccess(repository: Repository, contact: Contact): Promise<unknown> {
-  return withGitHub(repository, { ...contact, needsToken: true }, (api) =>
-    api.request(PULLS, { ...repository, per_page: 1 }),
+  return withGitHub(repository, { ...contact, needsToken: true }, (api, name) =>
+    api.request(PULLS, { ...name, per_page: 1 }),
   );
 }
 
+const lastAnswers = new Map<string, { etag: string | undefined; pull: PullRequest }>();
+
+/** A repeated request is conditional, and GitHub doesn't count one that finds no change against the rate limit. */
 export function readPullRequest(repository: Repository, number: number, contact: Contact): Promise<PullRequest> {
-  return withGitHub(repository, contact, async (api) => {
-    const route = 'GET /repos/{owner}/{repo}/pulls/{pull_number}';
-    return summarize((await api.request(route, { ...repository, pull_number: number })).data);
+  return withGitHub(repository, contact, async (api, name) => {
+    const request = { ...name, pull_number: number };
+    const { url } = api.request.endpoint(PULL, request);
+    const last = lastAnswers.get(url);
+    try {
+      const { data, headers } = await api.request(PULL, {
+        ...request,
+        headers: last?.etag ? { 'if-none-match': last.etag } : {},
+      });
+      const pull = summarize(data);
+      lastAnswers.set(url, { etag: headers.etag, pull });
+      return pull;
+    } catch (error) {
+      if (last && statusOf(error) === 304) return last.pull;
+      throw error;
+    }
   });
 }
 
-/** Opens one from `head` into `base`. If one is open already, `reword` says what to change in it. */
+/**
+ * Opens one from `head` into `base`. If one is open already, `reword` says what to change in it. Give its `number` if
+ * that is known: a search by branch finds nothing once the repository has moved to another owner.
+ */
 export function offerPullRequest(
   repository: Repository,
-  { head, base, ...wording }: Wording & { head: string; base: string },
+  { head, base, number, ...wording }: Wording & { head: string; base: string; number?: number | undefined },
   reword: (open: PullRequest) => Partial<Wording>,
   contact: Contact,
 ): Promise<PullRequest> {
-  return withGitHub(repository, { ...contact, needsToken: true }, async (api) => {
+  return withGitHub(repository, { ...contact, needsToken: true }, async (api, name) => {
     const findOpen = async (): Promise<PullRequest | undefined> => {
-      const { data } = await api.request(PULLS, { ...repository, state: 'open', head: `${repository.owner}:${head}` });
+      const { data } = await api.request(PULLS, { ...name, state: 'open', head: `${repository.owner}:${head}` });
       // GitHub ignores a filter that it doesn't understand, and would list other people's.
       return data.filter((pull) => pull.head.ref === head).map(summarize)[0];
     };
-    const open = await findOpen();
+    const known = number ? summarize((await api.request(PULL, { ...name, pull_number: number })).data) : undefined;
+    const open = known?.state === 'open' ? known : await findOpen();
     if (open) {
       const route = 'PATCH /repos/{owner}/{repo}/pulls/{pull_number}';
-      return summarize((await api.request(route, { ...repository, pull_number: open.number, ...reword(open) })).data);
+      return summarize((await api.request(route, { ...name, pull_number: open.number, ...reword(open) })).data);
     }
     try {
       return summarize(
-        (await api.request('POST /repos/{owner}/{repo}/pulls', { ...repository, head, base, ...wording })).data,
+        (await api.request('POST /repos/{owner}/{repo}/pulls', { ...name, head, base, ...wording })).data,
       );
     } catch (error) {
       // A request whose answer was lost is sent again, and then finds that it has worked.

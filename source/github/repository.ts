@@ -1,45 +1,59 @@
-// Which server and repository are meant. This loads no library and touches no network.
+// Which repository is meant, and on which host. This touches no network.
 import { askGit } from '../git/run.ts';
 import { BoardError } from '../model/errors.ts';
+import { configuredApi, GITHUB_COM, hostOf, isCloud, loginToken } from './servers.ts';
 
-export type Repository = { owner: string; repo: string };
+/** Without `host`, it is on the server of `GITHUB_API_URL`, or else on github.com. */
+export type Repository = { owner: string; repo: string; host?: string };
 
-const DEFAULT_API = 'https://api.github.com';
 /** `https://host/…`, `ssh://git@host:22/…` or `git@host:…` */
-const HOST = /^(?:[a-z+]+:\/\/)?(?:[^@/]+@)?([^:/]+)[:/]/i;
+const HOST_OF_ADDRESS = /^(?:[a-z+]+:\/\/)?(?:[^@/]+@)?(\w[\w.-]*)(?::|(?<=:\/\/.*)\/)/i;
 /** Also an alias from ~/.ssh/config, such as `github-work` or `github.com-work`. */
-const GITHUB_COM = /^(?:(?:ssh\.|www\.)?github\.com(?:-[\w-]+)?|[\w-]*github[\w-]*)$/i;
+const GITHUB_COM_ALIAS = /^(?:(?:ssh\.|www\.)?github\.com(?:-[\w-]+)?|[\w-]*github[\w-]*)$/;
+const NAME = /^(?:(\w[\w.-]*(?::\d+)?)\/)?([\w-]+\/[^/]+)$/;
 
 export const fullName = ({ owner, repo }: Repository): string => `${owner}/${repo}`;
 
-export function apiUrl(): URL {
-  const typed = process.env.GITHUB_API_URL?.trim() || DEFAULT_API;
-  if (URL.canParse(typed) && /^https?:/i.test(typed)) return new URL(typed);
-  throw new BoardError(
-    'invalid_value',
-    'GITHUB_API_URL is no address.',
-    'Give one such as https://github.example.com/api/v3.',
-  );
+function checkedHost(typed: string): string {
+  const host = typed.toLowerCase();
+  if (/^\w[\w.-]*(:\d+)?$/.test(host) && URL.canParse(`https://${host}`))
+    return host.replace(/^www\.(?=github\.com$)/, '');
+  throw new BoardError('invalid_value', `${typed} is no host's name.`, 'Give one such as github.example.com.');
+}
+
+function defaultHost(): string {
+  const api = configuredApi();
+  return api ? hostOf(api) : checkedHost(process.env.GH_HOST?.trim() || GITHUB_COM);
 }
 
 /** From `OWNER/REPO`, or from an address that ends so. */
-function endOf(text: string): Repository | undefined {
+function endOf(text: string, host: string | undefined): Repository | undefined {
   const [, owner, repo] =
     /(?:^|[:/\\])(\w[\w-]*)[/\\](?!\.\.?$)([\w.-]+)$/.exec(text.replace(/(\.git)?\/*$/, '')) ?? [];
-  return owner && repo ? { owner, repo } : undefined;
+  return owner && repo && host ? { owner, repo, host } : undefined;
 }
 
-/** Another host's `acme/shop` is not the one of that name on github.com. */
-function repositoryAt(url: string): Repository | undefined {
-  const isOnServer = apiUrl().origin !== DEFAULT_API || GITHUB_COM.test(HOST.exec(url)?.[1] ?? '');
-  return isOnServer ? endOf(url) : undefined;
+/** Only a host that is known to be GitHub's, so that no token goes to another kind of server. */
+async function hostAt(address: string): Promise<string | undefined> {
+  const [usual, host] = [defaultHost(), HOST_OF_ADDRESS.exec(address)?.[1]?.toLowerCase()];
+  if (host === usual.split(':')[0] || (configuredApi() && usual !== GITHUB_COM)) return usual;
+  if (!host || isCloud(host)) return host;
+  if (GITHUB_COM_ALIAS.test(host)) return GITHUB_COM;
+  return (await loginToken(host)) && host;
 }
 
-export function parseRepository(typed: string): Repository {
-  const text = typed.replace(/(?<=:\/\/[^/]+\/[^/]+\/[^/]+)\/.*/, '');
-  const found = /^[\w-]+\/[^/]+$/.test(text) ? endOf(text) : text.includes(':') && repositoryAt(text);
+const repositoryAt = async (address: string): Promise<Repository | undefined> => endOf(address, await hostAt(address));
+
+/** From `[HOST/]OWNER/REPO`, or an address. */
+export async function parseRepository(typed: string): Promise<Repository> {
+  const text = typed.trim().replace(/(?<=:\/\/[^/]+\/[^/]+\/[^/]+)\/.*/, '');
+  const [, host, name] = NAME.exec(text) ?? [];
+  const found = name
+    ? endOf(name, host ? checkedHost(host) : defaultHost())
+    : text.includes(':') && (await repositoryAt(text));
   if (found) return found;
-  throw new BoardError('invalid_argument', 'That names no GitHub repository.', 'Give OWNER/REPO, such as acme/shop.');
+  const reason = 'Give OWNER/REPO, such as acme/shop, or HOST/OWNER/REPO.';
+  throw new BoardError('invalid_argument', 'That names no GitHub repository.', reason);
 }
 
 /** The one that the branch tracks, or else `origin`, or else the only one. */
@@ -62,12 +76,12 @@ export async function repositoryOf(folder: string, remote: string | undefined): 
       ]
     : [];
   for (const question of questions) {
-    const found = repositoryAt((await askGit(folder, question)) ?? '');
+    const found = await repositoryAt((await askGit(folder, question)) ?? '');
     if (found) return found;
   }
   throw new BoardError(
     'invalid_argument',
     remote ? `The remote ${remote} is not on GitHub.` : 'There is no remote to tell the GitHub repository by.',
-    'Name it as OWNER/REPO, in GH_REPO or after `import --from github`. GITHUB_API_URL names another server.',
+    'Name it as [HOST/]OWNER/REPO, in GH_REPO or after `import --from github`.',
   );
 }

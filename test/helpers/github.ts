@@ -55,7 +55,13 @@ export async function startGitHub() {
   const url = `http://127.0.0.1:${await listen(front)}`;
   const github = {
     url,
-    env: { GITHUB_API_URL: url, GH_TOKEN: TOKEN, GITHUB_TOKEN: '', GH_REPO: '' },
+    env: {
+      GITHUB_API_URL: url,
+      GH_ENTERPRISE_TOKEN: TOKEN,
+      GITHUB_ENTERPRISE_TOKEN: '',
+      GH_REPO: '',
+      no_proxy: '127.0.0.1',
+    },
     requests: [],
     mock: undefined,
     /** As someone on GitHub would. */

@@ -35,13 +35,13 @@ export async function projectOnGitHub(tasks) {
       const earlier = github.mock;
       github.mock = (request) =>
         request.url.pathname.endsWith(`/pulls/${number}`) ? { body: shown } : earlier?.(request);
-      const { head } = await pull(number);
+      const { head, base } = await pull(number);
       there.git('fetch', '--quiet');
-      there.git('checkout', '--quiet', '--detach', method === 'rebase' ? `origin/${head.ref}` : 'origin/main');
-      if (method === 'rebase') there.git('rebase', '--quiet', '--force-rebase', 'origin/main');
+      there.git('checkout', '--quiet', '--detach', method === 'rebase' ? `origin/${head.ref}` : `origin/${base.ref}`);
+      if (method === 'rebase') there.git('rebase', '--quiet', '--force-rebase', `origin/${base.ref}`);
       else there.git('merge', '--quiet', method === 'squash' ? '--squash' : '--no-ff', `origin/${head.ref}`);
       if (method === 'squash') there.git('commit', '-qm', `Squashed (#${number})`);
-      there.git('push', '--quiet', 'origin', 'HEAD:main', `:${head.ref}`);
+      there.git('push', '--quiet', 'origin', `HEAD:${base.ref}`, `:${head.ref}`);
       await github.call('PUT', `/pulls/${number}/merge`, { merge_method: method });
       const tip = there.git('rev-parse', 'HEAD');
       shown = { ...(await pull(number)), merge_commit_sha: tip };

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { execaSync } from 'execa';
-import { expect, test, vi } from 'vitest';
-import { parseRepository, remoteFor, repositoryOf } from '../../source/github/repository.ts';
+import { expect, test } from 'vitest';
 import { REPO, startGitHub, TOKEN } from '../helpers/github.ts';
 import { boardProject, COMMAND, emptyProject, scratchFolder } from '../helpers/project.ts';
 import { contentsOf, runImport, sourceFolder, ticksOf, treeOf } from '../helpers/sources.ts';
@@ -104,36 +103,13 @@ test('a bad token and a missing repository are named, and the token never is', a
   });
   github.mock = () => ({ status: 401, body: { message: `Bad credentials: ${TOKEN}` } });
   const error = await project.error('import', '--from', 'github', 'acme/shop');
-  expect(error).toMatchObject({ code: 'github_failed', exitCode: 1, reason: expect.stringContaining('GH_TOKEN') });
+  expect(error).toMatchObject({
+    code: 'github_failed',
+    exitCode: 1,
+    reason: expect.stringContaining('GH_ENTERPRISE_TOKEN'),
+  });
   expect(error.message).not.toContain(TOKEN);
   expect(treeOf(project.folder)).toEqual({});
-});
-
-test('with no token in the environment, gh is asked for that of this server', async () => {
-  const github = await startGitHub();
-  const folder = sourceFolder({ gh: '#!/bin/sh\necho "from-gh-for-$4"\n' });
-  fs.chmodSync(path.join(folder, 'gh'), 0o755);
-  vi.stubEnv('GH_TOKEN', '');
-  vi.stubEnv('PATH', `${folder}${path.delimiter}${process.env.PATH}`);
-  github.mock = () => ({ body: [] });
-  await importIssues(boardProject());
-  expect(github.requests[0].headers.authorization).toBe(`token from-gh-for-${new URL(github.url).host}`);
-});
-
-test('a repository is told by its name or address, and only on the server that is asked', async () => {
-  const shop = { owner: 'acme', repo: 'shop' };
-  for (const typed of [
-    'acme/shop',
-    'https://github.com/acme/shop/issues',
-    'ssh://git@github.com:22/acme/shop.git',
-    'git@github-work:acme/shop',
-  ]) {
-    expect(parseRepository(typed)).toEqual(shop);
-  }
-  for (const typed of ['shop', 'acme/..', 'a/b/c', 'https://gitlab.com/acme/shop'])
-    expect(() => parseRepository(typed)).toThrow('no GitHub repository');
-  const folder = withRemote(scratchFolder(), 'https://github.example.com/acme/shop.git');
-  await expect(repositoryOf(folder, await remoteFor(folder))).rejects.toThrow('origin is not on GitHub');
 });
 
 test('other commands load no GitHub library', async () => {

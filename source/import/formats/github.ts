@@ -62,7 +62,7 @@ function taskOf({ issue, comments }: IssueWithComments, repository: string, epic
 }
 
 async function fetchIssues({ path, cwd, labels = [], onRateLimit = () => {} }: RemoteRequest): Promise<Source> {
-  const repository = path === undefined ? await repositoryOf(cwd, await remoteFor(cwd)) : parseRepository(path);
+  const repository = await (path === undefined ? repositoryOf(cwd, await remoteFor(cwd)) : parseRepository(path));
   const { openIssues } = await import('../../github/issues.ts');
   const epics = new Map<string, SourceEpic>();
   // GitHub ignores the case of a name, so a second import must too.

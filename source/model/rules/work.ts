@@ -103,10 +103,12 @@ export function noteOffer(task: Task, context: Context, address: string, submitt
 }
 
 /** The unmet condition keeps the task from being submitted again before an agent has read the answer. */
-export function noteClosedOffer(task: Task, context: Context): Task {
+export function noteClosedOffer(task: Task, context: Context, elsewhere?: { base: string; into: string }): Task {
   if (task.archivedAt) return task;
-  const news = `The pull request ${task.pullRequest} was closed without merging.`;
-  const condition = 'Whatever the pull request was closed for is mended.';
+  const [ending, condition] = elsewhere
+    ? [`merged into ${elsewhere.base}, so ${elsewhere.into} lacks the work`, `The work is ready for ${elsewhere.into}.`]
+    : ['closed without merging', 'Whatever the pull request was closed for is mended.'];
+  const news = `The pull request ${task.pullRequest} was ${ending}.`;
   const reopened = withLandingCondition(inLane(task, 'doing', context.now), condition);
   const isAsked = task.assignee === 'ai' && !task.isDraft;
   return isAsked ? askWhatNow(reopened, context, news) : record(reopened, context, 'offer', news);

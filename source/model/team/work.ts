@@ -31,7 +31,7 @@ export type WorkSettings = {
 
 /** A task's pull request, from before it is pushed. */
 export type Offer = {
-  repository: { owner: string; repo: string };
+  repository: { owner: string; repo: string; host?: string };
   /** On the remote, and the commit that was last pushed to it. */
   branch: string;
   pushed?: string;

@@ -37,7 +37,7 @@ async function openOrUpdate(work: HeldWork, task: Task, offer: Offer, { message,
   const { offerPullRequest } = await import('../../github/pull-requests.ts');
   const { number, address } = await offerPullRequest(
     offer.repository,
-    { head: offer.branch, base: work.record.into, title, body },
+    { head: offer.branch, base: work.record.into, number: offer.number, title, body },
     // A title that a person has changed on GitHub stays, until the work gets another here.
     (open) => ({ body: withDescription(open.body, body), ...(title !== offer.title && { title }) }),
     {

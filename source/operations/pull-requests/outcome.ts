@@ -3,6 +3,7 @@ import { isAncestor, isCommitHash } from '../../git/work/ask.ts';
 import { commitWithLine } from '../../git/work/merged.ts';
 import { advanceBranch, branchTip } from '../../git/work/target.ts';
 import type { Contact } from '../../github/client.ts';
+import type { PullRequest } from '../../github/pull-requests.ts';
 import { isBoardError } from '../../model/errors.ts';
 import { noteClosedOffer } from '../../model/rules/work.ts';
 import type { WorkRecord } from '../../model/team/work.ts';
@@ -15,11 +16,14 @@ import { fetchTarget, type RemoteTarget } from './remote-target.ts';
 
 /** Each pull request is asked about in turn, which uses at most a quarter of GitHub's 5,000 requests an hour. */
 const EACH_MS = 3000;
+/** The pause grows while a pull request only waits, and starts anew when it is updated. */
+const [PAUSE_GROWTH, LONGEST_PAUSE_MS] = [1.5, 60_000];
 const AFTER_FAILURE_MS = 60_000;
 /** Whoever looks has other work to do. */
 const PATIENCE_MS = 10_000;
 
-const lookedAt = new Map<string, number>();
+const looks = new Map<string, { at: number; count: number }>();
+const lookKey = ({ uid, offer }: WorkRecord): string => `${uid} ${offer?.pushed}`;
 let failedAt = 0;
 
 /** Only a fast-forward. If the person's branch has commits of its own, or files are in the way, it stays for them to pull. */
@@ -33,17 +37,19 @@ async function catchUp(work: HeldWork, tip: string): Promise<void> {
 }
 
 /** The fetch comes first, so that no dependent can start from a target that lacks the work. */
-async function finishMerged(work: HeldWork, target: RemoteTarget, reported: string | null): Promise<void> {
+async function finishMerged(work: HeldWork, target: RemoteTarget, pull: PullRequest): Promise<boolean> {
   const { checkout, base, uid, offer } = work.record;
   const tip = await fetchTarget(work.root, target, work.progress.signal);
-  const named = reported !== null && isCommitHash(reported) ? reported : undefined;
+  const named = pull.commit !== null && isCommitHash(pull.commit) ? pull.commit : undefined;
   const isOnTarget = named !== undefined && (await isAncestor(checkout, named, tip));
-  const commit = isOnTarget
-    ? named
-    : ((await commitWithLine(checkout, [tip, `^${base}`], trailerPattern(uid))) ?? named ?? tip);
+  const found = isOnTarget ? named : await commitWithLine(checkout, [tip, `^${base}`], trailerPattern(uid));
+  // Work that was merged into another branch has landed only once that branch has brought it to the target.
+  if (!found && pull.base !== target.into) return false;
+  const commit = found ?? named ?? tip;
   await catchUp(work, tip);
   if (await work.readTask()) await finishTask(work, commit, true);
   await removeWork(work, offer?.pushed);
+  return true;
 }
 
 /** Asks GitHub, and acts on what is new. */
@@ -51,28 +57,32 @@ export async function followPullRequest(work: HeldWork, contact: Contact): Promi
   const { offer, remote } = work.record;
   if (!offer?.number || !remote) return undefined;
   const { readPullRequest } = await import('../../github/pull-requests.ts');
-  const { state, commit } = await readPullRequest(offer.repository, offer.number, contact);
-  if (state === 'merged') {
-    await finishMerged(work, { ...work.record, remote }, commit);
-    return state;
-  }
-  const isClosed = state === 'closed';
+  const pull = await readPullRequest(offer.repository, offer.number, contact);
+  if (pull.state === 'merged' && (await finishMerged(work, { ...work.record, remote }, pull))) return 'merged';
+  const isClosed = pull.state !== 'open';
+  const elsewhere = pull.state === 'merged' ? { base: pull.base, into: work.record.into } : undefined;
   if (isClosed === Boolean(offer.isClosed)) return undefined;
-  if (isClosed && (await work.readTask())) await work.changeTask(noteClosedOffer);
+  if (isClosed && (await work.readTask()))
+    await work.changeTask((task, context) => noteClosedOffer(task, context, elsewhere));
   work.save({ offer: { ...offer, isClosed, submittedAt: undefined } });
-  return isClosed ? state : undefined;
+  return isClosed ? 'closed' : undefined;
 }
 
 /** Those of the records whose pull request should be asked about now. */
 export function dueForLook(records: WorkRecord[]): WorkRecord[] {
   const offered = Date.now() - failedAt < AFTER_FAILURE_MS ? [] : records.filter(({ offer }) => offer?.number);
-  return offered.filter(({ uid }) => Date.now() - (lookedAt.get(uid) ?? 0) >= EACH_MS * offered.length);
+  return offered.filter((record) => {
+    const { at = 0, count = 0 } = looks.get(lookKey(record)) ?? {};
+    const pause = Math.min(EACH_MS * PAUSE_GROWTH ** (count - 1), LONGEST_PAUSE_MS);
+    return Date.now() - at >= Math.max(pause, EACH_MS * offered.length);
+  });
 }
 
 /** For a look in passing. A failure is kept for `doctor`, and pauses all looks for a while. */
 export async function lookAtPullRequest(work: HeldWork): Promise<void> {
   if (Date.now() - failedAt < AFTER_FAILURE_MS) return;
-  lookedAt.set(work.record.uid, Date.now());
+  const key = lookKey(work.record);
+  looks.set(key, { at: Date.now(), count: (looks.get(key)?.count ?? 0) + 1 });
   try {
     const news = await followPullRequest(work, { patienceMs: PATIENCE_MS });
     if (!news && work.record.offer?.trouble) work.save({ offer: { ...work.record.offer, trouble: undefined } });
