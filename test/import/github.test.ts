@@ -2,8 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
+import { takeWork } from '../../source/import/reading/issue-lists.ts';
+import { editTasks } from '../../source/operations/tasks/bulk.ts';
 import { REPO, startGitHub, TOKEN } from '../helpers/github.ts';
-import { boardProject, COMMAND, emptyProject, scratchFolder } from '../helpers/project.ts';
+import { boardProject, COMMAND, emptyProject, scratchFolder, sessionOf } from '../helpers/project.ts';
 import { contentsOf, runImport, sourceFolder, ticksOf, treeOf } from '../helpers/sources.ts';
 
 const importIssues = (project, options = {}) => runImport('acme/shop', project, { from: 'github', ...options });
@@ -60,6 +62,43 @@ test("the remote's open issues arrive as drafts, with comments, labels, mileston
       .map((content) => atob(content ?? ''))
       .join(),
   ).not.toContain(TOKEN);
+});
+
+const FORM = `### Is there an existing issue?
+
+- [X] I have searched for duplicates
+
+### Where does it happen?
+
+- [X] Linux
+
+### What happened?
+
+It crashes.`;
+
+test.each([
+  [FORM, []],
+  [`${FORM}\n\n### Acceptance criteria\n\n- [ ] I can log in`, ['[ ] I can log in']],
+  ['### Tasks\n\n- [x] I’ve read the guide\n- [x] No duplicate exists', []],
+  ['- [x] I searched first\n\nIt needs:\n- [ ] A fix\n  in two lines', ['[ ] A fix\nin two lines']],
+  ['## Operating system\n- [x] macOS\n\n- [ ] Windows\n## Backend\n- [ ] An endpoint', ['[ ] An endpoint']],
+  ['**Affected browsers:**\n- [x] Firefox\n\nThen:\n- [ ] Fix it', ['[ ] Fix it']],
+  ['Support each platform:\n```\n# Environment\n```\n- [ ] Port it', ['[ ] Port it']],
+  ['- [x] Parse\n- [x] Print', ['[x] Parse', '[x] Print', '[ ] The issue is resolved']],
+])('only a list of work becomes conditions: %j', (body, ticks) => {
+  const { conditions, rest } = takeWork(body);
+  expect(ticksOf({ acceptance: conditions })).toEqual(ticks);
+  if (ticks.length === 0) expect(rest).toBe(body);
+});
+
+test('an open issue is left for an agent when it is released, whatever is ticked in it', async () => {
+  const [github, project] = [await startGitHub(), boardProject()];
+  github.mock = () => ({ body: [issue(1, { body: FORM }), issue(2, { body: '- [x] Done' })] });
+  await importIssues(project);
+  await editTasks(sessionOf(project), [1, 2], { isDraft: false });
+  const { tasks } = await contentsOf(project);
+  expect(tasks).toMatchObject(Array(2).fill({ taskStatus: 'todo', submittedAt: null, isDraft: false }));
+  expect(tasks[0].body).toContain('- [X] Linux');
 });
 
 /** Two pages, of which `second` answers for the last. */

@@ -3,7 +3,7 @@ import type { Issue, IssueWithComments } from '../../github/issues.ts';
 import { fullName, parseRepository, remoteFor, repositoryOf } from '../../github/repository.ts';
 import { parseTime } from '../../model/time.ts';
 import { firstKnownTime } from '../reading/comments.ts';
-import { splitCheckboxes } from '../reading/markdown.ts';
+import { takeWork } from '../reading/issue-lists.ts';
 import { withPlainLineEnds } from '../reading/source-files.ts';
 import {
   emptySource,
@@ -28,7 +28,7 @@ function epicOf({ title, description, due_on, html_url }: NonNullable<Issue['mil
 }
 
 function taskOf({ issue, comments }: IssueWithComments, repository: string, epic: SourceEpic | undefined): SourceTask {
-  const { conditions, rest } = splitCheckboxes(withPlainLineEnds(issue.body ?? '').split('\n'));
+  const { conditions, rest } = takeWork(withPlainLineEnds(issue.body ?? ''));
   const id = `${repository}#${issue.number}`;
   const createdAt = timeOf(issue.created_at);
   return {
