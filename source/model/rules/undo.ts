@@ -23,8 +23,16 @@ export function isUntouchedSince(task: Task, then: Task): boolean {
   return later.every(isOwn) && isSame({ ...task, history: task.history.slice(0, then.history.length) }, then);
 }
 
+const hasEnded = ({ taskStatus, submittedAt }: Task): boolean => taskStatus === 'done' || submittedAt !== null;
+
+/** Reopened work that an agent has taken up is no longer what was finished, even if the agent has let go of it. */
+function isReworked(task: Task, { before, after }: Step<Task>): boolean {
+  const isAgents = ({ actor, kind }: HistoryEntry): boolean => actor === 'ai' && kind !== undefined;
+  return hasEnded(before) && !hasEnded(after) && task.history.slice(after.history.length).some(isAgents);
+}
+
 function revertPlace(reversal: Reversal, { before, after }: Step<Task>): void {
-  if (isSamePlace(before, after) || isSamePlace(reversal.task, before)) return;
+  if (isSamePlace(before, after)) return;
   if (!isSamePlace(reversal.task, after)) {
     reversal.kept.push('its lane or state has changed since');
     return;
@@ -86,11 +94,15 @@ export function undoChange(
   board: Surroundings,
 ): { task: Task; kept: string[] } {
   const { before, after } = step;
-  if (isSame(before, after)) return { task, kept: [] };
-  // Only an editor changes a task without a history entry.
-  const entry = after.history[before.history.length] ?? { at: context.now, kind: 'edit', reason: 'Edited its file.' };
-  if (entry.kind === undefined) return { task: retract(task, context, entry), kept: [] };
+  const added = after.history.slice(before.history.length);
+  // A send-back brings its comments on lines with it.
+  const comments = added.filter(({ kind }) => kind === undefined);
+  const retractComments = (from: Task): Task => comments.reduceRight((each, one) => retract(each, context, one), from);
+  if (comments.length > 0 && comments.length === added.length) return { task: retractComments(task), kept: [] };
+  if (isReworked(task, step)) return { task, kept: ['an agent has worked on it since'] };
 
+  // Only an editor changes a task without a history entry.
+  const entry = added.find(({ kind }) => kind !== undefined) ?? { kind: 'edit', reason: 'Edited its file.' };
   const reversal: Reversal = { task, kept: [], dropped: [] };
   if (entry.kind === 'answer') {
     if (!isUntouchedSince(task, after))
@@ -103,15 +115,16 @@ export function undoChange(
   revertLists(reversal, step, board);
   // If the lane can't be restored, the conditions stay too: a Done task must keep its ticks, and a task that was
   // sent back must keep the condition that says why.
-  const hasEnded = task.taskStatus === 'done' || task.submittedAt !== null;
-  if (!hasMovedOn || (isSamePlace(before, after) && !hasEnded)) revertConditions(reversal, before, after);
+  if (!hasMovedOn || (isSamePlace(before, after) && !hasEnded(task))) revertConditions(reversal, before, after);
   else if (reversal.kept.length === 0 && !isSame(before.acceptance, after.acceptance)) {
     reversal.kept.push('its lane or state has changed since');
   }
 
   const { kept, dropped } = reversal;
   const reverted = withValidState(reversal.task);
+  if (!hasMovedOn && !isSamePlace(before, after) && !isSamePlace(reverted, before))
+    return { task, kept: ["it has changed since, so its claim, question or submission can't come back"] };
   if (isSame(reverted, task)) return { task, kept };
   const reason = [`${kept.length > 0 ? 'Partly undone' : 'Undone'}: ${entry.reason}`, ...dropped].join('\n');
-  return { task: record(reverted, context, 'undo', reason), kept };
+  return { task: record(retractComments(reverted), context, 'undo', reason), kept };
 }

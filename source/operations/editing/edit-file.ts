@@ -4,6 +4,7 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Epic } from '../../model/epic.ts';
 import { BoardError, type ErrorCode, toBoardError } from '../../model/errors.ts';
+import { keysWith } from '../../model/fields.ts';
 import { membersOf } from '../../model/order.ts';
 import type { Task } from '../../model/task.ts';
 import { epicView, taskView } from '../../model/views.ts';
@@ -31,7 +32,10 @@ function notSaved(code: ErrorCode, { line, reason }: Obstacle, remedy: string): 
   return new BoardError(code, `Not saved${line ? `, line ${line}` : ''}: ${reason}`, remedy);
 }
 
-type OnChange = (change: TaskChange | EpicChange) => void;
+/** `lasting` are the keys that were changed in an editor, and that undo leaves as they are. */
+export type TaskEdited = TaskChange & { lasting?: string[] };
+
+type OnChange = (change: TaskEdited | EpicChange) => void;
 
 export function whereIs(copy: EditCopy, root: string): string {
   return `Your text is in ${path.relative(projectFolderOf(root), copy.path)}.`;
@@ -56,8 +60,11 @@ function saveCopy(transaction: Transaction, copy: EditCopy, edited: Buffer, onCh
   const after = obstacle ? undefined : loadItem(root, copy.file);
   if (!before || !after || isDeepStrictEqual(before, after)) return obstacle;
   if ('history' in before && 'history' in after) {
+    const lasting = keysWith('undo', 'never').filter(
+      (key) => key !== 'nextConditionId' && !isDeepStrictEqual(before[key], after[key]),
+    );
     // History that was typed in is no record of this change, and stays.
-    onChange({ task: taskView(after, board), before, after: { ...after, history: before.history } });
+    onChange({ task: taskView(after, board), before, after: { ...after, history: before.history }, lasting });
   } else if ('color' in before && 'color' in after) {
     onChange({ epic: epicView(after, membersOf(board, after.id)), before, after });
   }

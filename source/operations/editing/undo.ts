@@ -13,21 +13,31 @@ import { makeCopy } from '../../store/local/edit-copy.ts';
 import { isPristineEpic, isPristineTask } from '../../store/reading/pristine.ts';
 import { loadEpic, loadTask } from '../../store/reading/read-items.ts';
 import type { Transaction } from '../../store/writing/transaction.ts';
-import { applyRule, type TaskChange, write } from '../change.ts';
+import { applyRule, write } from '../change.ts';
 import type { EpicChange } from '../epics/epics.ts';
 import { type Reordering, savePriority } from '../epics/reorder.ts';
 import type { Session } from '../session.ts';
-import { whereIs } from './edit-file.ts';
+import { type TaskEdited, whereIs } from './edit-file.ts';
 
-export type UndoStep = TaskChange | EpicChange | Reordering;
+export type UndoStep = TaskEdited | EpicChange | Reordering;
 
 /** `notes` has a sentence for each part that stays as it is, went another way than back, or was set aside. */
-type UndoResult = { notes: string[] };
+type UndoResult = { notes: string[]; isPartial?: true };
 
-type Outcome = UndoResult & { isChanged: boolean };
+type Outcome = { notes: string[]; isChanged: boolean; isPartial?: boolean };
 
 const UNDONE: Outcome = { isChanged: true, notes: [] };
-const refused = (note: string): Outcome => ({ isChanged: false, notes: [note] });
+const refused = (note: string): Outcome => ({ isChanged: false, isPartial: true, notes: [note] });
+
+/** `kept` are the causes for which parts of the step stay. */
+function outcomeFor(subject: string, isChanged: boolean, kept: string[], more: string[]): Outcome {
+  const causes = isChanged || kept.length > 0 ? kept : ['it is already as it was'];
+  return {
+    isChanged,
+    isPartial: causes.length > 0,
+    notes: [...causes.map((cause) => `${subject}: ${cause}.`), ...more],
+  };
+}
 
 /** Undo has no redo, so words that no history would keep are set aside before they go. */
 function setAside({ root }: Transaction, file: string, losesWords: boolean): string[] {
@@ -45,7 +55,7 @@ function undoAdd(transaction: Transaction, context: Context, task: Task, added: 
   return { isChanged: true, notes: [`Task ${task.id} was in use, so it is archived, not removed.`] };
 }
 
-function undoTask(transaction: Transaction, context: Context, { before, after }: TaskChange): Outcome {
+function undoTask(transaction: Transaction, context: Context, { before, after, lasting = [] }: TaskEdited): Outcome {
   const { board } = transaction;
   const { id } = after;
   const current = loadTask(board.root, id).value;
@@ -59,8 +69,10 @@ function undoTask(transaction: Transaction, context: Context, { before, after }:
   applyRule(transaction, context, id, (task) => {
     const undone = undoChange(task, context, { before, after }, surroundings);
     const aside = setAside(transaction, taskFile(id), undone.task.history.length < task.history.length);
-    const notes = [...undone.kept.map((cause) => `Task ${id}: ${cause}.`), ...aside];
-    outcome = { isChanged: undone.task !== task, notes };
+    const kept = [...undone.kept, ...lasting.map((key) => `what you changed under \`${key}\` stays`)];
+    const isRetracted = undone.task.history.slice(task.history.length).some(({ kind }) => kind === undefined);
+    const retraction = isRetracted ? ['Your comment may have been read, so it stays, marked as retracted.'] : [];
+    outcome = outcomeFor(`Task ${id}`, undone.task !== task, kept, [...retraction, ...aside]);
     return undone.task;
   });
   return outcome;
@@ -84,10 +96,8 @@ function undoEpic(transaction: Transaction, { before, after }: EpicChange): Outc
     return intact.length > 0 ? { ...epic, ...Object.fromEntries(intact.map((key) => [key, before[key]])) } : epic;
   });
   const kept = changed.filter((key) => !isSame(result.after[key], before[key]));
-  return {
-    isChanged: result.after !== result.before,
-    notes: [...kept.map((key) => `Epic ${id}: its ${key === 'body' ? 'plan' : key} has changed since.`), ...aside],
-  };
+  const causes = kept.map((key) => `its ${key === 'body' ? 'plan' : key} has changed since`);
+  return outcomeFor(`Epic ${id}`, result.after !== result.before, causes, aside);
 }
 
 function undoReordering(transaction: Transaction, step: Reordering): Outcome {
@@ -114,13 +124,19 @@ function undoStep(transaction: Transaction, context: Context, step: UndoStep): O
   }
 }
 
+export const isIdle = (step: UndoStep): boolean => 'after' in step && step.after === step.before;
+
 /** Takes back one action, given as its steps in the order they were made. Throws if none of it can be. */
 export async function undo(session: Session, steps: UndoStep[]): Promise<UndoResult> {
   requirePerson(session, 'undo');
   return write(session, (transaction, context) => {
-    const outcomes = steps.toReversed().map((step) => undoStep(transaction, context, step));
+    const outcomes = steps
+      .filter((step) => !isIdle(step))
+      .toReversed()
+      .map((step) => undoStep(transaction, context, step));
     const notes = [...new Set(outcomes.flatMap((outcome) => outcome.notes))];
-    if (notes.length === 0 || outcomes.some((outcome) => outcome.isChanged)) return { notes };
+    if (outcomes.length === 0 || outcomes.some(({ isChanged }) => isChanged))
+      return outcomes.some(({ isPartial }) => isPartial) ? { notes, isPartial: true } : { notes };
     throw new BoardError('invalid_state_for_column', "That can't be undone.", notes.join(' '));
   });
 }

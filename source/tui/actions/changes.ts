@@ -24,8 +24,6 @@ export const loadOperations = (): Promise<typeof Operations> => import('./operat
 type Tools = { operations: typeof Operations; session: Session; record: (...steps: UndoStep[]) => void };
 type Work = (tools: Tools) => Promise<string | undefined>;
 
-const isIdle = (step: UndoStep): boolean => 'after' in step && step.after === step.before;
-
 /**
  * `work` records its steps and says what it did. If it is refused halfway, the steps so far can still be undone.
  * Work with no steps is remembered too, so that undo says so and doesn't take back the change before it.
@@ -33,6 +31,7 @@ const isIdle = (step: UndoStep): boolean => 'after' in step && step.after === st
 export async function change(ui: Ui, work: Work): Promise<void> {
   const { undoStack } = ui;
   const operations = await loadOperations();
+  const { isIdle } = operations;
   const steps: UndoStep[] = [];
   let label: string | undefined;
   const workAndRemember = async (session: Session): Promise<void> => {
@@ -57,10 +56,10 @@ export async function change(ui: Ui, work: Work): Promise<void> {
 export async function undoLast(ui: Ui): Promise<void> {
   const { undoStack, turn } = ui;
   const operations = await loadOperations();
-  const { last, notes } = await writeInOrder(ui, async (session) => {
+  const { last, undone } = await writeInOrder(ui, async (session) => {
     const last = undoStack.pop();
     try {
-      return { last, notes: last?.steps.length ? (await operations.undo(session, last.steps)).notes : [] };
+      return { last, undone: last?.steps.length ? await operations.undo(session, last.steps) : undefined };
     } catch (error) {
       // A refusal is final, but a busy board or a full disk is worth another try.
       if (last && toBoardError(error).code !== 'invalid_state_for_column') undoStack.push(last);
@@ -69,12 +68,13 @@ export async function undoLast(ui: Ui): Promise<void> {
   });
   if (!last) return ui.say('Nothing to undo.', 'muted');
   const [first] = last.steps;
-  if (!first) {
+  if (!first || !undone) {
     const earlier = undoStack.at(-1);
     const next = earlier?.steps.length ? ` Press u again to undo: ${earlier.label}` : '';
     return ui.say(`This can’t be undone: ${last.label}${next}`, 'attention');
   }
   await refreshBoard(ui);
   if ('task' in first && ui.turn === turn) revealTask(ui, first.task.id);
-  ui.say([`Undone: ${last.label}`, ...notes].join(' '), notes.length > 0 ? 'attention' : 'good');
+  const text = [`${undone.isPartial ? 'Partly undone' : 'Undone'}: ${last.label}`, ...undone.notes].join(' ');
+  ui.say(text, undone.notes.length > 0 ? 'attention' : 'good');
 }

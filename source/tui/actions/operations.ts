@@ -8,7 +8,7 @@ export { finishTicked } from '../../operations/change.ts';
 export { releaseTask } from '../../operations/claims/claims.ts';
 export { editBoardFile } from '../../operations/editing/edit-file.ts';
 export { reviseEpic, reviseTask } from '../../operations/editing/revise.ts';
-export { undo } from '../../operations/editing/undo.ts';
+export { isIdle, undo } from '../../operations/editing/undo.ts';
 export { addEpic, removeEpic } from '../../operations/epics/epics.ts';
 export { shiftEpic, shiftTask } from '../../operations/epics/reorder.ts';
 export { discardTask, landTask } from '../../operations/landing/land-or-discard.ts';

@@ -168,6 +168,17 @@ test('an edit of a task can be undone, and its words go into the history', async
   expect(task.history.at(-1).reason).toContain('New plan');
 });
 
+test('undoing an edit says which of its keys stay', async () => {
+  const project = boardProject();
+  project.writeTask(1, { title: 'Before' });
+  const steps = [];
+  const edit = async (copy) =>
+    fs.writeFileSync(copy, fs.readFileSync(copy, 'utf8').replace('Before', 'After').replace('\n', '\nbranch: mine\n'));
+  await editBoardFile(sessionOf(project), 'tasks/1/TASK.md', null, edit, (step) => steps.push(step));
+  const notes = ['Task 1: what you changed under `branch` stays.'];
+  expect(await undo(sessionOf(project), steps)).toEqual({ notes, isPartial: true });
+});
+
 test('an edit of an epic can be undone, and the plan that goes is set aside', async () => {
   const { project, keptText } = setUp();
   project.writeEpic('API', { name: 'API' }, 'Old plan');

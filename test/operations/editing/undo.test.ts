@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { rewordCondition } from '../../../source/model/rules/conditions.ts';
 import { changeTask } from '../../../source/operations/change.ts';
-import { claimTask } from '../../../source/operations/claims/claims.ts';
+import { claimTask, releaseTask } from '../../../source/operations/claims/claims.ts';
 import { undo } from '../../../source/operations/editing/undo.ts';
 import { addEpic, editEpic, removeEpic } from '../../../source/operations/epics/epics.ts';
 import { readBoard } from '../../../source/operations/reading/lists.ts';
@@ -59,7 +59,7 @@ describe('moves', () => {
     const sent = await sendBackTask(person, 1, { reason: 'Cover lowercase' });
     await claimTask(agent);
     const file = project.readTask(1);
-    await expect(undo(person, [sent])).rejects.toMatchObject(refusal('lane or state has changed'));
+    await expect(undo(person, [sent])).rejects.toMatchObject(refusal('an agent has worked on it'));
     expect(project.readTask(1)).toBe(file);
   });
 
@@ -70,12 +70,66 @@ describe('moves', () => {
     expect(await show()).toMatchObject({ submittedAt, acceptance: conditions(true) });
   });
 
+  const SUBMITTED = {
+    taskStatus: 'doing',
+    review: true,
+    submittedAt: '2026-10-11T00:00:00Z',
+    acceptance: conditions(true),
+  };
+  const typed = ['Rename it', 'Test it'].map((text) => ({ path: 'a.ts', from: 1, to: 1, text }));
+
+  test('a send-back with comments on lines is taken back whole', async () => {
+    const { person, show } = setUp(SUBMITTED);
+    const { notes } = await undo(person, [await sendBackTask(person, 1, { typed })]);
+    const task = await show();
+    expect(task).toMatchObject(SUBMITTED);
+    expect(task.history.filter(({ reason }) => reason.startsWith('Retracted:'))).toHaveLength(2);
+    expect(notes).toEqual([expect.stringContaining('retracted')]);
+  });
+
+  test.each([
+    ['finished', (agent) => tasks.tickConditions(agent, 1, ['AC-2'], true)],
+    ['let go of', (agent) => releaseTask(agent, 1)],
+  ])('a send-back whose rework an agent has %s is refused, with or without comments', async (_, end) => {
+    for (const request of [{ reason: 'More' }, { typed }]) {
+      const { person, agent, project } = setUp(SUBMITTED);
+      const sent = await sendBackTask(person, 1, request);
+      await claimTask(agent);
+      await end(agent);
+      const file = project.readTask(1);
+      await expect(undo(person, [sent])).rejects.toMatchObject(refusal('an agent has worked on it'));
+      expect(project.readTask(1)).toBe(file);
+    }
+  });
+
+  test('a submission that can no longer come back is refused, and finishes nothing', async () => {
+    const { person, show } = setUp(SUBMITTED);
+    const sent = await sendBackTask(person, 1, { reason: 'More' });
+    await tasks.editTask(person, 1, { review: false });
+    await expect(undo(person, [sent])).rejects.toMatchObject(refusal("can't come back"));
+    expect((await show()).taskStatus).toBe('doing');
+  });
+
+  test('what somebody else has already reversed is not called undone', async () => {
+    const { person, agent, project } = setUp();
+    project.writeEpic('API', { name: 'Old' });
+    const moved = await tasks.moveTask(person, 1, 'doing');
+    const labelled = await tasks.editTask(person, 1, { addLabels: ['a'] });
+    const renamed = await editEpic(person, 'API', { name: 'New' });
+    await tasks.moveTask(agent, 1, 'todo');
+    await tasks.editTask(agent, 1, { removeLabels: ['a'] });
+    await editEpic(agent, 'API', { name: 'Old' });
+    await expect(undo(person, [moved])).rejects.toMatchObject(refusal('lane or state has changed'));
+    for (const step of [labelled, renamed])
+      await expect(undo(person, [step])).rejects.toMatchObject(refusal('already as it was'));
+  });
+
   test('of several tasks, one that is gone does not hold up the rest', async () => {
     const { person, project, show } = setUp();
     project.writeTask(2);
     const steps = await tasks.archiveTasks(person, [1, 2]);
     await tasks.removeTask(person, 2);
-    expect(await undo(person, steps)).toEqual({ notes: ['There is no task 2.'] });
+    expect(await undo(person, steps)).toEqual({ notes: ['There is no task 2.'], isPartial: true });
     expect((await show()).archivedAt).toBeNull();
   });
 
@@ -93,7 +147,7 @@ describe('edits', () => {
     const edit = { title: 'Mine', body: 'My plan', addLabels: ['mine'], removeLabels: ['old'] };
     const edited = await tasks.editTask(person, 1, edit);
     await tasks.editTask(agent, 1, { title: 'Theirs', addLabels: ['theirs'] });
-    expect(await undo(person, [edited])).toEqual({ notes: ['Task 1: its title has changed since.'] });
+    expect(await undo(person, [edited])).toEqual({ notes: ['Task 1: its title has changed since.'], isPartial: true });
     const task = await show();
     expect(task).toMatchObject({ title: 'Theirs', body: edited.before.body, labels: ['old', 'kept', 'theirs'] });
     expect(task.history.at(-1).reason).toMatch(/^Partly undone.*My plan/s);
@@ -161,7 +215,7 @@ describe('conditions', () => {
     const { person, agent, show } = setUp({ acceptance: conditions(false) });
     const added = await tasks.addConditions(person, 1, ['Met', 'Unmet']);
     await tasks.tickConditions(agent, 1, ['AC-2'], true);
-    expect(await undo(person, [added])).toEqual({ notes: ['Task 1: AC-2 has changed since.'] });
+    expect(await undo(person, [added])).toEqual({ notes: ['Task 1: AC-2 has changed since.'], isPartial: true });
     const task = await show();
     expect(task.acceptance.map(({ text }) => text)).toEqual(['Do 1', 'Met']);
     expect(task.history.at(-1).reason).toContain('AC-3 was: Unmet');
@@ -251,7 +305,7 @@ test("an epic's fields go back singly", async () => {
   project.writeEpic('API', { name: 'Old' });
   const edited = await editEpic(person, 'API', { name: 'New', body: 'Mine' });
   await editEpic(agent, 'API', { body: 'Theirs' });
-  expect(await undo(person, [edited])).toEqual({ notes: ['Epic API: its plan has changed since.'] });
+  expect(await undo(person, [edited])).toEqual({ notes: ['Epic API: its plan has changed since.'], isPartial: true });
   expect(showEpic(await readBoard(project.root), 'API')).toMatchObject({ name: 'Old', body: 'Theirs' });
 });
 
