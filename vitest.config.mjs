@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
+    globalSetup: ['test/helpers/find-sandbox.ts'],
     setupFiles: ['test/helpers/setup.ts'],
     // Most tests wait on child processes, so even a small machine gains from a few at once.
     maxWorkers: 4,

@@ -26,6 +26,7 @@ export const EXIT_CODES = {
   land_conflict: 1,
   land_blocked: 1,
   not_trusted: 1,
+  sandbox_unavailable: 1,
   remote_unavailable: 1,
   invalid_argument: 2,
   invalid_value: 2,
