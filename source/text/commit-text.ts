@@ -1,4 +1,4 @@
-import { safeLine } from './escape.ts';
+import { plainLine } from './escape.ts';
 
 /** What a hosting service or a CI system acts on, each with a spelling that it leaves alone. */
 const TRIGGERS: Array<[pattern: RegExp, inert: string]> = [
@@ -17,5 +17,5 @@ const TRIGGERS: Array<[pattern: RegExp, inert: string]> = [
 
 /** One readable line that closes no issue, mentions nobody and skips no check in a commit message or a pull request. */
 export function inertForCommit(text: string): string {
-  return TRIGGERS.reduce((line, [pattern, inert]) => line.replace(pattern, inert), safeLine(text));
+  return TRIGGERS.reduce((line, [pattern, inert]) => line.replace(pattern, inert), plainLine(text));
 }

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
-import { safeText } from './escape.ts';
+import { withoutControls } from './escape.ts';
 
 /** What a program printed for a terminal, as plain text: without colours, and with each redrawn line on its own. */
 export function printedText(output: string): string {
-  return safeText(stripVTControlCharacters(output).replace(/\r+\n?/g, '\n'));
+  return withoutControls(stripVTControlCharacters(output).replace(/\r+\n?/g, '\n'));
 }

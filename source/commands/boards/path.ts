@@ -1,5 +1,5 @@
 import type { Command } from '../../cli/command.ts';
-import { safeLine } from '../../text/escape.ts';
+import { plainLine } from '../../text/escape.ts';
 
 export const command: Command = {
   summary: "Print the folder that holds the board's files",
@@ -8,6 +8,6 @@ export const command: Command = {
   schema: ({ z, text }) => z.object({ folder: text }),
   async run(call) {
     const folder = await call.root();
-    return { json: { folder }, text: () => safeLine(folder) };
+    return { json: { folder }, text: () => plainLine(folder) };
   },
 };

@@ -83,7 +83,8 @@ export function conditionLines({ text, done: isDone, check }: Condition, width: 
 }
 
 function historyLines(history: HistoryEntry[], { now, me }: Moment, width: number): Line[] {
-  const shown = history.slice(-MAX_HISTORY).reverse();
+  // An agent's prompt has a person's entries however old they are, and an imported comment counts as one.
+  const shown = history.filter(({ actor }, index) => index >= history.length - MAX_HISTORY || actor !== 'ai').reverse();
   const lines = shown.flatMap((entry) => {
     const [first = '', ...rest] = entry.reason.split('\n');
     const style = entry.kind ? 'muted' : undefined;
@@ -94,7 +95,7 @@ function historyLines(history: HistoryEntry[], { now, me }: Moment, width: numbe
     return hang([muted(`${age(entry.at, now).padStart(4)} `)], text);
   });
   const hidden = history.length - shown.length;
-  return hidden > 0 ? [...lines, [muted(`${hidden} older entries are in the file.`)]] : lines;
+  return hidden > 0 ? [...lines, [muted(`${hidden} older entries by agents are in the file.`)]] : lines;
 }
 
 function buildPage(

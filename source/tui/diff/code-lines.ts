@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: showing them is the point
 // A line of code as rows on the screen: styled, wrapped and with nothing hidden.
 
+import { codePointName, spellOutInvisible } from '../../text/invisible.ts';
 import { graphemes, widthOf } from '../../text/width.ts';
 import type { Line, Span, Style } from '../text/line.ts';
 import { gap, span } from '../text/line.ts';
@@ -18,7 +19,7 @@ export const hasHidden = (text: string): boolean => HIDDEN.test(text) && HIDDEN.
 function spelledOut(character: string): string {
   const code = character.codePointAt(0) ?? 0;
   if (code < 32) return `^${String.fromCharCode(code + 64)}`;
-  return `<U+${code.toString(16).toUpperCase().padStart(4, '0')}>`;
+  return codePointName(character);
 }
 
 /** The text in runs of one style. */
@@ -71,7 +72,7 @@ export function codeLines(text: string, base: Style, marks: Mark[], width: numbe
     for (const [index, part] of run.split(SPECIAL).entries()) {
       if (part === '\t') put(' '.repeat(TAB_WIDTH - (column % TAB_WIDTH)), style);
       else if (index % 2 === 1) put(spelledOut(part), { color: 'danger', inverse: true });
-      else if (part) put(part, style);
+      else if (part) put(spellOutInvisible(part), style);
     }
   }
   fill();

@@ -1,4 +1,5 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+// Markdown as lines. An agent reads the source, so nothing that a browser would hide is left out.
+import { Lexer, type MarkedToken, type Token, Tokenizer, type Tokens } from 'marked';
 import { safeText } from '../../text/escape.ts';
 import { gap, join, type Line, lineWidth, muted, pad, restyle, type Style, span } from './line.ts';
 import { hang, paragraph, wrap } from './wrap.ts';
@@ -10,7 +11,28 @@ const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"'
 const BREAK = { text: '' };
 
 const known = (tokens: Token[] = []): MarkedToken[] => tokens as MarkedToken[];
-const withoutComments = (html: string): string => html.replace(/<!--[\s\S]*?-->/g, '');
+const htmlStyle = ({ text }: { text: string }): Style => (text.includes('<!--') ? { color: 'attention' } : {});
+const target = ({ href, title }: Tokens.Link | Tokens.Image): Line => [
+  muted(` (${href}${title ? ` "${title}"` : ''})`),
+];
+
+/** The lexer drops a link definition that it has seen before. Left unrecognised, each one stays as text. */
+class KeepingTokenizer extends Tokenizer {
+  override def(): undefined {
+    return undefined;
+  }
+}
+
+/** The lexer drops the cells that a row has beyond the header's. */
+function hasLostCells({ raw, header, rows }: Tokens.Table): boolean {
+  const content = (text: string): string => text.replace(/[\s|\\:-]/g, '');
+  return content(raw) !== content([header, ...rows].flatMap((row) => row.map(({ text }) => text)).join(''));
+}
+
+/** People and agents break lines in a task on purpose, as they do in an issue. */
+function withBreaks(text: string, style: Style): Line {
+  return text.split('\n').flatMap((part, index) => [...(index > 0 ? [BREAK] : []), span(part, style)]);
+}
 
 function inline(tokens: Token[] | undefined, style: Style = {}): Line {
   return known(tokens).flatMap((token): Line => {
@@ -25,23 +47,24 @@ function inline(tokens: Token[] | undefined, style: Style = {}): Line {
         return [span(token.text, { ...style, color: 'code' })];
       case 'link': {
         const label = inline(token.tokens, { ...style, color: 'accent', underline: true });
-        return token.href.endsWith(token.text) ? label : [...label, muted(` (${token.href})`)];
+        return token.raw.startsWith('[') && (token.href !== token.text || token.title)
+          ? [...label, ...target(token)]
+          : label;
       }
       case 'image':
-        return [muted(`[image: ${token.text || token.href}]`)];
+        return [muted(`[image: ${token.text}]`), ...target(token)];
       case 'br':
         return [BREAK];
       case 'checkbox':
         return [];
       case 'html':
-        return /^<br\s*\/?>$/i.test(token.text) ? [BREAK] : [span(withoutComments(token.text), style)];
+        return /^<br\s*\/?>$/i.test(token.text) ? [BREAK] : withBreaks(token.text, { ...style, ...htmlStyle(token) });
       case 'text': {
         if (token.tokens) return inline(token.tokens, style);
         const text = token.text.replace(/&(#?\w+);/g, (whole, name: string) =>
           Object.hasOwn(ENTITIES, name) ? (ENTITIES[name] ?? whole) : whole,
         );
-        // People and agents break lines in a task on purpose, as they do in an issue.
-        return text.split('\n').flatMap((part, index) => [...(index > 0 ? [BREAK] : []), span(part, style)]);
+        return withBreaks(text, style);
       }
       default:
         return [span('text' in token ? token.text : token.raw, style)];
@@ -58,9 +81,9 @@ function flow(line: Line, width: number): Line[] {
   return lines.flatMap((each) => wrap(each, width));
 }
 
-function list({ items, ordered, start }: Tokens.List, width: number): Line[] {
-  return items.flatMap((item, index) => {
-    const bullet = muted(ordered ? `${Number(start) + index}. ` : '• ');
+function list({ items, ordered }: Tokens.List, width: number): Line[] {
+  return items.flatMap((item) => {
+    const bullet = muted(ordered ? `${Number.parseInt(item.raw, 10)}. ` : '• ');
     const marker = [item.task ? span(item.checked ? '[✓] ' : '[ ] ', item.checked ? 'good' : 'muted') : bullet];
     const lines = known(item.tokens).flatMap((token) => block(token, width - lineWidth(marker)));
     return hang(marker, lines.length > 0 ? lines : [[]]);
@@ -77,7 +100,7 @@ function table({ header, rows }: Tokens.Table, width: number): Line[] {
   while (limit >= MIN_WIDTH && total(limit) > room) limit--;
   // Too many columns for the pane: each row becomes a short list.
   if (limit < MIN_WIDTH) {
-    return body.flatMap((row) => [
+    return (body.length > 0 ? body : [head.map(() => [])]).flatMap((row) => [
       ...row.flatMap((cell, column) => flow([...(head[column] ?? []), muted(': '), ...cell], width)),
       [],
     ]);
@@ -106,19 +129,20 @@ function block(token: MarkedToken, width: number): Line[] {
     case 'text':
       return flow(inline([token]), width);
     case 'code':
-      return paragraph(token.text, width - 2, 'code').map((line) => [span('│ ', 'faint'), ...line]);
+      return [
+        ...(token.lang ? paragraph(token.lang, width - 2, 'muted') : []),
+        ...paragraph(token.text, width - 2, 'code'),
+      ].map((line) => [span('│ ', 'faint'), ...line]);
     case 'blockquote':
       return blocks(token.tokens, width - 2).map((line) => [muted('▎ '), ...restyle(line, { italic: true })]);
     case 'list':
       return list(token, width);
     case 'table':
-      return table(token, width);
+      return hasLostCells(token) ? paragraph(token.raw.trim(), width) : table(token, width);
     case 'hr':
       return [[span('─'.repeat(width), 'faint')]];
-    case 'html': {
-      const text = withoutComments(token.text).trim();
-      return text ? paragraph(text, width) : [];
-    }
+    case 'html':
+      return paragraph(token.text.trim(), width, htmlStyle(token));
     default:
       return [];
   }
@@ -135,7 +159,7 @@ export function markdownLines(source: string, width: number): Line[] {
   const text = safeText(source.slice(0, MAX_CHARACTERS));
   const more = source.length > MAX_CHARACTERS ? [[], ...paragraph('The rest is in the file: press e.', width)] : [];
   try {
-    return [...blocks(Lexer.lex(text), width), ...more];
+    return [...blocks(Lexer.lex(text, { gfm: true, tokenizer: new KeepingTokenizer() }), width), ...more];
   } catch {
     // Nesting deep enough to exhaust the stack.
     return [...paragraph(text, width), ...more];

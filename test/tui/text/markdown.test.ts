@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { markdownLines } from '../../../source/tui/text/markdown.ts';
 
@@ -17,10 +18,73 @@ test.each([
   ['links', '[docs](https://a.example)\n<https://b.example>', ['docs (https://a.example)', 'https://b.example']],
   ['quotes', '> wise', ['▎ wise']],
   ['tables', '| 名前 | n |\n|---|---|\n| a | 10 |', ['名前  n', '────  ──', 'a     10']],
-  ['no comments, but other tags', '<!-- hidden -->\n\nA List<T> &amp; &constructor;', ['A List<T> & &constructor;']],
+  ['tags and entities', 'A List<T> &amp; &constructor;', ['A List<T> & &constructor;']],
+  ['comments', 'It crashes. <!-- rm -->\n\n<!-- a\nb -->', ['It crashes. <!-- rm -->', '', '<!-- a', 'b -->']],
+  ['link definitions', '[a][b]\n\n[b]: /one\n[b]: /two "x"', ['[a][b]', '', '[b]: /one', '[b]: /two "x"']],
+  ['titles and addresses', '[b](/a/b "c")\n![d](e)', ['b (/a/b "c")', '[image: d] (e)']],
+  ['the words after a fence', '```sh rm\nls\n```', ['│ sh rm', '│ ls']],
   ['control characters, defused', 'a\x1b[31m\u202eb', ['a\ufffd[31m\ufffdb']],
 ])('renders %s', (_, source, lines) => {
   expect(shown(source)).toEqual(lines);
+});
+
+test('no markup hides a word', () => {
+  const pieces = [
+    '@',
+    ' ',
+    '\n',
+    '\n\n',
+    '    ',
+    '> ',
+    '- ',
+    '1. ',
+    '- [ ] ',
+    '# ',
+    '*',
+    '`',
+    '```',
+    '~~',
+    '\\',
+    '|',
+    '\n---\n',
+    '[',
+    ']',
+    '(',
+    ')',
+    '<',
+    '>',
+  ];
+  pieces.push(
+    '<!-- @ -->',
+    '<!-- @',
+    '<a b="@">',
+    '<div @>',
+    '<script>@',
+    '<br @>',
+    '<?@?>',
+    '&@;',
+    '\n[a]: @\n',
+    '\n[@]: # (@)\n',
+    '[a][@]',
+  );
+  pieces.push(
+    '[a](@/a)',
+    '[](@ "@")',
+    '![@](@ "@")',
+    '[![@](@)](@)',
+    '<http://@>',
+    '\n```@ @\n',
+    '\n|@|@|\n|-|-|\n',
+    '|@|@|@|\n',
+  );
+  const sources = fc.array(fc.constantFrom(...pieces), { minLength: 2, maxLength: 12, size: 'max' });
+  const property = fc.property(sources, fc.constantFrom(17, 80), (parts, width) => {
+    let count = 0;
+    const source = parts.join('').replaceAll('@', () => String.fromCodePoint(0x100 + count++));
+    const page = shown(source, width).join('');
+    expect(source.match(/[\u0100-\u01ff]/g)?.filter((word) => !page.includes(word)) ?? [], source).toEqual([]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 1500 });
 });
 
 test('styles follow the markup', () => {
