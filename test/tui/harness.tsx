@@ -26,7 +26,7 @@ export function asking(question, minutes = 5, requestId = 'r1') {
   };
 }
 
-export async function mount(project, { columns = 80, rows = 24, hasBoard = true } = {}) {
+export async function mount(project, { columns = 80, rows = 24, hasBoard = true, isDrawn = true } = {}) {
   const names = ['quit', 'stop', 'redraw', 'notify', 'setTitle', 'setBackground', 'point', 'openEditor', 'runProgram'];
   const host = Object.fromEntries(names.map((name) => [name, vi.fn()]));
   const ui = await createUi(
@@ -34,7 +34,7 @@ export async function mount(project, { columns = 80, rows = 24, hasBoard = true 
     { columns, rows },
     host,
   );
-  const ink = render(<App ui={ui} />);
+  const ink = render(isDrawn ? <App ui={ui} /> : null);
   onTestFinished(() => {
     ui.close();
     ink.unmount();

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { keySections, worksIn } from '../../source/tui/keys/binding.ts';
 import { KEY_TABLE } from '../../source/tui/keys/key-table.ts';
-import { DETAIL, FILTER, FORM, HELP, MENU } from '../../source/tui/state/focus.ts';
+import { DETAIL, FILTER, FORM, HELP, MENU, STRAY } from '../../source/tui/state/focus.ts';
 import { VIEWS } from '../../source/tui/views/index.ts';
 import { REPOSITORY } from '../helpers/project.ts';
 
@@ -24,7 +24,7 @@ test('docs/keys.md lists the keys of the table', async () => {
 
 test('no binding is hidden by an earlier one that always applies', () => {
   const taken = new Set();
-  const panes = [DETAIL, FILTER, FORM, HELP, MENU, ...VIEWS.flatMap((view) => view.panes)];
+  const panes = [DETAIL, FILTER, FORM, HELP, MENU, STRAY, ...VIEWS.flatMap((view) => view.panes)];
   for (const binding of KEY_TABLE.flatMap(({ bindings }) => bindings)) {
     const { keys, when } = binding;
     const on = panes.filter((pane) => worksIn(binding, pane)).map(({ name }) => name);

@@ -114,7 +114,8 @@ type Reviewed = Pick<SendBackRequest, 'shown' | 'drafts'> & { onSent: () => void
 /** With H the card also moves to Todo, since H moves any card one lane to the left. */
 export async function sendBack(ui: Ui, key: string, reviewed?: Reviewed): Promise<void> {
   const tasks = targetTasks(ui.state).filter((task) => task.submittedAt || task.taskStatus === 'done');
-  if (tasks.length === 0) return ui.say('Only a submitted or Done task can be sent back. Press c to comment.', 'muted');
+  if (tasks.length === 0)
+    return ui.say('Only a submitted or Done task can be sent back. Any task takes a comment, with c.', 'muted');
   const { unsentComments } = await loadOperations();
   const draftsOf = ({ uid }: TaskSummary): DraftComment[] =>
     reviewed?.drafts ?? unsentComments(ui.state.board.root, uid);

@@ -1,7 +1,7 @@
 import { clearFilter } from '../actions/navigation.ts';
 import type { KeyGroup } from '../keys/binding.ts';
 import { bind } from '../keys/binding.ts';
-import { FILTER, FORM, HELP, MENU } from '../state/focus.ts';
+import { FILTER, FORM, HELP, MENU, STRAY } from '../state/focus.ts';
 import type { State } from '../state/state.ts';
 import {
   breakLine,
@@ -34,6 +34,7 @@ export const DIALOG_KEYS: KeyGroup = { title: 'Forms and dialogs', bindings: [
   bind('j k down up pageup pagedown', [HELP], 'Scroll the list of keys', scrollHelp, { shown: 'j k ↓ ↑', hint: [1, 'j/k', 'scroll'] }),
   bind('escape', [FORM], 'Close a form. New text is kept, and an edit asks first', closeDialog, { hint: [0, 'esc', 'cancel'] }),
   bind('escape q ?', [MENU, HELP], 'Close a menu or the list of keys', closeDialog, { hint: [0, 'esc', 'close'] }),
+  bind('escape', [STRAY], 'After a key that failed to open a field: use the keys again', (ui) => ui.update({ stray: undefined }), { hint: [0, 'esc', 'back to the keys'] }),
   bind('enter down', [FILTER], 'Keep the filter, and go to the cards', (ui) => ui.update({ isFiltering: false }), { hint: [1, '⏎', 'keep'] }),
   bind('escape', [FILTER], 'Clear the filter', clearFilter, { hint: [0, 'esc', 'clear'] }),
 ] };

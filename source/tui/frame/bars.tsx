@@ -64,15 +64,18 @@ export function FilterBar({ state }: Props): ReactElement | null {
 
 /** Lies over the bottom border, so that nothing moves when it comes and goes. */
 export function NoticeBar({ state }: Props): ReactElement | null {
-  const { size, outage } = state;
-  const notice: Notice | undefined = state.notice ?? (outage ? { text: outage, tone: 'danger' } : undefined);
+  const { size, outage, stray } = state;
+  const notice: Notice | undefined =
+    state.notice ?? stray?.refusal ?? (outage ? { text: outage, tone: 'danger' } : undefined);
   if (!notice) return null;
   const room = size.columns - 8;
   const text = limitLines(
     paragraph(notice.text, room, notice.tone === 'danger' ? 'danger' : undefined),
-    MAX_NOTICE_LINES,
+    MAX_NOTICE_LINES - (stray ? 2 : 0),
     room,
   );
+  const typed = stray?.field.text && layOutField(stray.field, room - 2, 1).rows[0]?.text;
+  if (stray) text.push([bold('Typing is ignored until Esc.', 'attention')], ...(typed ? [[muted(`› ${typed}`)]] : []));
   const lines = hang([bold(` ${NOTICE_MARKS[notice.tone]} `, notice.tone)], text);
   return (
     <Overlay x={2} y={size.rows - (hasFilterBar(state) ? 2 : 1) - lines.length}>

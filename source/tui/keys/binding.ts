@@ -11,6 +11,8 @@ type Extras = {
   shown?: string;
   /** The key does this only if the test passes. Otherwise a later binding gets it. */
   when?: (state: State, key: string) => boolean;
+  /** The person's next keys are text, so a refusal must catch them. A test says what else counts as having opened. */
+  opensField?: true | ((state: State) => boolean);
   /** Its entry in the footer. Low ranks come first and are the last to be dropped. Rank 0 is pinned at the end. */
   hint?: [rank: number, keys: string, label: string, when?: (state: State) => boolean];
 };

@@ -3,25 +3,25 @@ import { chooseMenuItem, typeInForm } from '../dialogs/actions.ts';
 import { FILTER, FORM, focusOf } from '../state/focus.ts';
 import type { Ui } from '../state/ui.ts';
 import { latinKey } from '../terminal/layouts.ts';
-import type { Input, KeyPress, Paste } from '../terminal/parse-input.ts';
+import { type Input, type KeyPress, type Paste, wheelTurn } from '../terminal/parse-input.ts';
 import { editField } from '../text/field.ts';
 import { bindingFor } from './lookup.ts';
+import { refuseKey, runBinding, typeAstray } from './stray-typing.ts';
 
 const PATIENCE_MILLISECONDS = 500;
 
 /** What no binding takes goes to the field that has the focus. Outside a field, a paste is never taken for keys. */
 async function type(ui: Ui, typed: KeyPress | Paste): Promise<void> {
-  const { dialog, filter } = ui.state;
+  const { dialog, filter, stray } = ui.state;
   const focus = focusOf(ui.state);
-  if (focus === FORM) typeInForm(ui, typed);
+  const key = typed.type === 'key' ? latinKey(typed.name) : undefined;
+  const item = key && dialog?.kind === 'menu' ? dialog.items.findIndex((each) => each.key === key) : -1;
+  if (stray) await typeAstray(ui, typed, key);
+  else if (focus === FORM) typeInForm(ui, typed);
   else if (focus === FILTER) setFilter(ui, editField(filter, typed, false));
-  else if (focus.type) await focus.type(ui, typed);
-  else if (dialog?.kind === 'menu' && typed.type === 'key') {
-    await chooseMenuItem(
-      ui,
-      dialog.items.findIndex(({ key }) => key === latinKey(typed.name)),
-    );
-  }
+  else if (focus.isField || !key) await focus.type?.(ui, typed);
+  else if (item >= 0) await chooseMenuItem(ui, item);
+  else refuseKey(ui, key);
 }
 
 /**
@@ -38,7 +38,7 @@ async function press(ui: Ui, key: KeyPress): Promise<void> {
   }
   const name = latinKey(key.name);
   const binding = bindingFor(ui.state, name);
-  await (binding ? binding.run(ui, name) : type(ui, key));
+  await (binding ? runBinding(ui, binding, name) : type(ui, key));
 }
 
 /** Lets the keys before it finish, but quits soon even if one of them is slow. */
@@ -55,6 +55,7 @@ export function handleInput(ui: Ui, input: Input): void {
     ui.run(() => {
       ui.inputTurn = ui.turn;
       if (ui.state.notice) ui.update({ notice: undefined });
+      if (input.type === 'mouse' && !wheelTurn(input)) ui.update({ stray: undefined });
       if (input.type === 'mouse') return ui.host.point(input);
       return input.type === 'key' ? press(ui, input) : type(ui, input);
     });

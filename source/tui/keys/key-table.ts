@@ -52,7 +52,7 @@ const NAVIGATION_KEYS: KeyGroup = { title: 'Getting around', bindings: [
   bind('pageup pagedown', ['anywhere'], 'Jump a page', turnPage, { when: hasPages }),
   bind('enter', ['task'], 'Open', (ui) => (isBroken(ui.state) ? openInEditor(ui) : openSelected(ui)), { when: (state) => focusOf(state) !== DETAIL, hint: [2, '⏎', 'open', hasTask] }),
   bind('escape', ['navigation'], 'Go back, or clear the marks or the filter', goBack, { hint: [3.5, 'esc', 'back', isInside] }),
-  bind('/', ['navigation'], 'Filter', startFilter, { hint: [4.5, '/', 'filter', (state) => focusOf(state) !== DETAIL && viewOf(state).isFiltered === true] }),
+  bind('/', ['navigation'], 'Filter', startFilter, { opensField: true, hint: [4.5, '/', 'filter', (state) => focusOf(state) !== DETAIL && viewOf(state).isFiltered === true] }),
   bind('p', ['navigation'], 'Switch to another board', openSwitcher, { hint: [12, 'p', 'boards', (state) => !isInside(state)] }),
   bind('U', ['navigation'], 'Recover changes that git took away', offerRecovery, { when: (state) => state.lostFiles.length > 0 }),
   bind('S', ['navigation'], 'End the first-run guide', finishGuide, { when: (state) => guideStep(state.board) !== undefined }),

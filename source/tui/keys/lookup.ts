@@ -16,6 +16,10 @@ export function bindingFor(state: State, key: string): Binding | undefined {
   );
 }
 
+export function opensFieldSomewhere(key: string): boolean {
+  return key.length === 1 && BINDINGS.some(({ keys, opensField }) => opensField && keys.includes(key));
+}
+
 /** The keys that would do something now, the most useful first. */
 export function footerHints(state: State): Hint[] {
   return BINDINGS.filter((binding) => bindingFor(state, binding.keys[0] ?? '') === binding)

@@ -7,6 +7,7 @@ export const FILTER: Pane = { name: 'filter', keySets: [], isField: true };
 export const FORM: Pane = { name: 'form', keySets: [], isField: true };
 export const MENU: Pane = { name: 'menu', keySets: [] };
 export const HELP: Pane = { name: 'help', keySets: [] };
+export const STRAY: Pane = { name: 'stray typing', keySets: [], isField: true };
 
 const DIALOGS = { form: FORM, menu: MENU, help: HELP };
 
@@ -30,6 +31,7 @@ export function paneFocus(state: State): Pane {
 
 /** What the keys act on. */
 export function focusOf(state: State): Pane {
+  if (state.stray) return STRAY;
   return state.dialog ? DIALOGS[state.dialog.kind] : paneFocus(state);
 }
 

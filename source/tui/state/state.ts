@@ -3,6 +3,7 @@ import type { Bodies } from '../../model/filter.ts';
 import type { TaskView } from '../../model/views.ts';
 import type { SyncSummary } from '../../operations/sync/summary.ts';
 import type { Dialog } from '../dialogs/state.ts';
+import type { Binding } from '../keys/binding.ts';
 import { type Field, fieldOf } from '../text/field.ts';
 import type { Team } from './team.ts';
 import { NO_TEAM } from './team.ts';
@@ -20,6 +21,9 @@ export type Reading = { id: number; top: number; stop: number };
 export type LoadedTask = { task: TaskView; attachments: string[] };
 export type Job = { label: string; isHidden?: boolean };
 export type Notice = { text: string; tone: 'good' | 'danger' | 'attention' | 'muted' };
+
+/** What is typed after a key that failed to open its field. See keys/stray-typing.ts. */
+type Stray = { refusal: Notice; key: string; binding: Binding | undefined; field: Field };
 
 /** `taskIds` are the scripted agents' tasks. `startTeam` stands in for the form, so that no real agent starts. */
 export type Demo = { taskIds: number[]; startTeam: () => Promise<void> };
@@ -50,6 +54,7 @@ export type State = {
   /** The last one is on the screen; Escape returns to the one before. */
   opened: Reading[];
   dialog: Dialog | undefined;
+  stray: Stray | undefined;
   notice: Notice | undefined;
   /** The slow work that is going on, oldest first. */
   jobs: Job[];
@@ -81,6 +86,7 @@ export function initialState(views: readonly View[], board: Board, size: Size): 
     opened: [],
     jobs: [],
     dialog: undefined,
+    stray: undefined,
     notice: undefined,
     outage: undefined,
     loaded: undefined,

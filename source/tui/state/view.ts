@@ -48,7 +48,7 @@ export type Pane = {
   peersOf?: (state: State, id: number) => number[] | undefined;
   /** Keys are text here, unless a binding takes them. */
   isField?: boolean;
-  /** Gets pastes, and the keys that no binding takes. */
+  /** Gets pastes, and in a field the keys that no binding takes. */
   type?: (ui: Ui, typed: KeyPress | Paste) => void | Promise<void>;
 };
 

@@ -65,10 +65,10 @@ function isStartableHere(state: State): boolean {
 
 // biome-ignore format: a table reads best with one row to a line
 export const AGENTS_KEYS: KeyGroup = { title: 'Agents', bindings: [
-  bind('T', ['navigation'], 'Start a team of agents, or steer the one at work', openTeam, { hint: [0.8, 'T', 'start a team', lacksTeamHere] }),
-  bind('R', ['task'], 'Start an agent on this task alone', startTask, { when: hasTask, hint: [1.2, 'R', 'start', isStartableHere] }),
+  bind('T', ['navigation'], 'Start a team of agents, or steer the one at work', openTeam, { opensField: true, hint: [0.8, 'T', 'start a team', lacksTeamHere] }),
+  bind('R', ['task'], 'Start an agent on this task alone', startTask, { opensField: true, when: hasTask, hint: [1.2, 'R', 'start', isStartableHere] }),
   bind('enter', [AGENTS], 'Go into the transcript, to scroll it', startReading, { when: hasRow, hint: [1.5, '⏎', 'read'] }),
-  bind('/', BOTH, 'Search the transcript', startSearch, { when: hasRow, hint: [4.1, '/', 'search'] }),
+  bind('/', BOTH, 'Search the transcript', startSearch, { opensField: true, when: hasRow, hint: [4.1, '/', 'search'] }),
   bind('enter', [SEARCH], 'Keep the search', finishSearch, { hint: [1, '⏎', 'keep'] }),
   bind('escape', [SEARCH], 'Stop searching', clearSearch, { hint: [0, 'esc', 'cancel'] }),
   bind('n N', [TRANSCRIPT], 'An earlier match, or a later one', stepMatch, { when: hasSearch, hint: [0.6, 'n/N', 'earlier/later'] }),

@@ -9,8 +9,12 @@ import { EPICS, MEMBERS, PLAN, stepPane } from './panes.ts';
 export const EPIC_KEYS: KeyGroup = {
   title: 'Epics',
   bindings: [
-    bind('n', [EPICS, PLAN], 'Add an epic', addEpic, { hint: [3, 'n', 'new epic'] }),
-    bind('i', [EPICS, PLAN], 'Edit its name, colour and plan', editEpic, { when: hasEpic, hint: [4, 'i', 'edit'] }),
+    bind('n', [EPICS, PLAN], 'Add an epic', addEpic, { opensField: true, hint: [3, 'n', 'new epic'] }),
+    bind('i', [EPICS, PLAN], 'Edit its name, colour and plan', editEpic, {
+      opensField: true,
+      when: hasEpic,
+      hint: [4, 'i', 'edit'],
+    }),
     bind('J K', [EPICS], 'Move it down or up in the order of work', reorderEpic, {
       when: hasEpic,
       hint: [5, 'J/K', 'order'],

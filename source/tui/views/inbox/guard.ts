@@ -1,6 +1,7 @@
 // A key that was pressed just as the item changed was meant for the old one, and must not settle the new one.
 
 import type { Binding } from '../../keys/binding.ts';
+import type { State } from '../../state/state.ts';
 import type { Ui } from '../../state/ui.ts';
 import type { InboxItem } from './items.ts';
 import { inboxState, selectedInboxItem } from './state.ts';
@@ -15,6 +16,12 @@ const isFinal = ({ kind, task }: InboxItem): boolean =>
 export function noteShownItem(ui: Ui): void {
   const item = selectedInboxItem(ui.state);
   const { shown } = inboxState.of(ui.state);
+  if (
+    shown?.identity.startsWith('question') &&
+    !shown.identity.startsWith(`${item?.kind},${item?.id},`) &&
+    ui.inputTurn !== ui.turn
+  )
+    inboxState.update(ui, { questionLeftAt: performance.now() });
   if (!item) {
     inboxState.update(ui, { shown: undefined });
     return;
@@ -29,6 +36,12 @@ export function noteShownItem(ui: Ui): void {
     shown: { identity, version, settlesFrom },
     ...(shown?.identity !== identity && shown && { top: 0 }),
   });
+}
+
+/** A digit is then the start of an answer, and not the way to another view. */
+export function hasJustLostQuestion(state: State): boolean {
+  const { questionLeftAt, answering } = inboxState.of(state);
+  return !answering && performance.now() < questionLeftAt + REACTION_MILLISECONDS;
 }
 
 /** For coming back to the Inbox by a key that settled something. */

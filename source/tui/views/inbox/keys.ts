@@ -21,7 +21,7 @@ import {
   stepChoice,
   stopAnswering,
 } from './answering.ts';
-import { settling } from './guard.ts';
+import { hasJustLostQuestion, settling } from './guard.ts';
 import { ANSWER, INBOX } from './panes.ts';
 import { approveCommand, decidePermission, landSubmitted, retryFailed } from './settling.ts';
 import { inboxOf, selectedInboxItem } from './state.ts';
@@ -40,6 +40,9 @@ const isFailure = (state: State): boolean => asksAboutFailure(loadedTask(state)?
 const isQuestion = (state: State): boolean => selectedInboxItem(state)?.kind === 'question';
 const hasRecommendation = (state: State): boolean => Boolean(state.loaded?.task.pendingRequest?.recommendedChoiceId);
 const isSilent = (state: State): boolean => selectedInboxItem(state)?.kind === 'silent';
+const isAsking = (state: State): boolean => isQuestion(state) || isPermission(state);
+const isMeantAsChoice = (state: State, digit: string): boolean =>
+  isChoiceDigit(state, digit) || hasJustLostQuestion(state);
 
 function markQuestions(ui: Ui): void {
   ui.update({ marked: new Set(inboxOf(ui.state).flatMap((item) => (item.kind === 'question' ? [item.id] : []))) });
@@ -52,16 +55,17 @@ function canAnswer(state: State): boolean {
 
 // biome-ignore format: a table reads best with one row to a line
 export const INBOX_KEYS: KeyGroup = { title: 'Answering', bindings: [
-  bind('a', ['navigation'], 'Answer this card’s question, or else the oldest one', goToQuestion, { hint: [1, 'a', 'answer', canAnswer] }),
-  bind(DIGITS, [INBOX, ANSWER], 'Pick a choice. Whatever you type next is a note', settling(pickDigit), { shown: '1 to 9, 0', when: isChoiceDigit, hint: [1, '1-9', 'pick'] }),
-  bind('enter', [INBOX], 'Pick the recommended choice', settling(pickRecommended), { when: isQuestion, hint: [2, '⏎', 'recommended', hasRecommendation] }),
+  bind('a', ['navigation'], 'Answer this card’s question, or else the oldest one', goToQuestion, { opensField: isAsking, hint: [1, 'a', 'answer', canAnswer] }),
+  bind(DIGITS, [INBOX, ANSWER], 'Pick a choice. Whatever you type next is a note', settling(pickDigit), { opensField: true, shown: '1 to 9, 0', when: isMeantAsChoice, hint: [1, '1-9', 'pick', isQuestion] }),
+  bind('enter', [INBOX], 'Pick the recommended choice', settling(pickRecommended), { opensField: true, when: isQuestion, hint: [2, '⏎', 'recommended', hasRecommendation] }),
   bind('up down', [ANSWER], 'Change the choice', stepChoice, { hint: [3, '↑↓', 'choice'] }),
-  bind('c', [INBOX], 'Write a note, or an answer of your own', startNote, { when: isQuestion, hint: [3, 'c', 'note'] }),
+  bind('c', [INBOX], 'Write a note, or an answer of your own', startNote, { opensField: true, when: isQuestion, hint: [3, 'c', 'note'] }),
   bind('tab', [ANSWER], 'Start a note that begins with a digit', startNote),
   bind('enter', [ANSWER], 'Send the answer, and go on to the next', sendAnswer, { hint: [0.5, '⏎', 'send'] }),
   bind('escape', [ANSWER], 'Stop answering. The note is kept', stopAnswering, { hint: [0, 'esc', 'later'] }),
   bind('y Y', [INBOX], 'Allow what an agent asks for: once, or until the run ends', settling(decidePermission), { when: isPermission, hint: [1, 'y', 'allow'] }),
-  bind('n N', [INBOX], 'Deny it, or deny it with a reason', settling(decidePermission), { when: isPermission, hint: [1, 'n', 'deny'] }),
+  bind('n', [INBOX], 'Deny it', settling(decidePermission), { when: isPermission, hint: [1, 'n', 'deny'] }),
+  bind('N', [INBOX], 'Deny it with a reason', settling(decidePermission), { opensField: true, when: isPermission }),
   bind('y', [INBOX], 'Let a command from the board run on this machine', settling(approveCommand), { when: isCommand, hint: [1, 'y', 'approve'] }),
   bind('enter', [INBOX], 'Read the diff of work to review', (ui) => openReview(ui, selectedTask(ui.state)?.id ?? 0), { when: isWork, hint: [0.9, '⏎', 'diff'] }),
   bind('y', ['task'], 'Land submitted work. On a card, its diff opens first', settling(landSubmitted), { when: isLandable, hint: [1, 'y', 'land'] }),
@@ -69,6 +73,6 @@ export const INBOX_KEYS: KeyGroup = { title: 'Answering', bindings: [
   bind('space', [INBOX], 'Mark a failed task', toggleMark, { when: isQuestion, hint: [5, 'space', 'mark', isFailure] }),
   bind('*', [INBOX], 'Mark every question', markQuestions),
   bind('R', [INBOX], 'Try the marked or selected failed tasks again', settling(retryFailed), { when: (state) => isFailure(state) || state.marked.size > 0, hint: [2, 'R', 'retry'] }),
-  bind('b', ['task'], 'Send a submitted or Done task back, with a reason', settling(sendBack), { when: isLive, hint: [1, 'b', 'send back', isSubmitted] }),
+  bind('b', ['task'], 'Send a submitted or Done task back, with a reason', settling(sendBack), { opensField: true, when: isLive, hint: [1, 'b', 'send back', isSubmitted] }),
   bind('r', ['task'], 'Release a task that an agent holds', settling(release), { when: canRelease, hint: [1, 'r', 'release', isSilent] }),
 ] };

@@ -11,7 +11,7 @@ export const INBOX: Pane = {
   keySets: ['navigation', 'task'],
   list: INBOX_LIST,
   turnPage,
-  type: (ui, typed) => (typed.type === 'paste' ? typeInNote(ui, typed) : undefined),
+  type: typeInNote,
 };
 
 export const ANSWER: Pane = {

@@ -17,6 +17,8 @@ type InboxState = {
   answering: { id: number; isTyping: boolean } | undefined;
   /** The item on the screen, and the time before which a key can't have been meant for it. See guard.ts. */
   shown: { identity: string; version: string | undefined; settlesFrom: number } | undefined;
+  /** When a question last left the screen by itself. */
+  questionLeftAt: number;
   /** The end of the log of a task whose agents have failed. */
   log: { requestId: string | null; id: number; text: string } | undefined;
 };
@@ -26,6 +28,7 @@ export const inboxState = createSlice<InboxState>({
   answers: new Map(),
   answering: undefined,
   shown: undefined,
+  questionLeftAt: -Infinity,
   log: undefined,
 });
 
