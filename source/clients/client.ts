@@ -31,7 +31,10 @@ export type Client = {
 };
 
 /** The part of a client that a runner needs. `program` is for one whose program has another name. */
-export type RunnableClient = Pick<Client, 'name' | 'title' | 'loadLauncher' | 'loadDriver'> & { program?: string };
+export type RunnableClient = Pick<Client, 'name' | 'title' | 'loadLauncher' | 'loadDriver'> & {
+  program?: string;
+  model?: string | undefined;
+};
 
 /** What `agboard setup` writes into a project for a client. */
 export type ClientSetup = {

@@ -4,7 +4,7 @@ import type { Question } from '../model/task.ts';
 import type { Usage } from '../model/team/work.ts';
 
 export type AgentEvent =
-  | { kind: 'conversation'; id: string }
+  | { kind: 'conversation'; id: string; model?: string | undefined }
   | { kind: 'message'; text: string }
   | { kind: 'tool'; tool: string; text: string }
   /** The end of a tool's result, or a line that is no part of the protocol. A partial one is a piece of a stream. */
@@ -30,6 +30,8 @@ export type Assignment = {
   promptFile: string;
   /** The prompt holds the text of AGENTS.md already. */
   hasAgentsMd: boolean;
+  /** Undefined leaves the choice to the client. */
+  model?: string | undefined;
   /** The user's words after `--`. */
   words: string[];
   /** Go on with this conversation, with `news` as its next message. If that fails, start anew from the prompt. */

@@ -100,6 +100,7 @@ const RUN_KEYS: KeysFor<Run> = {
   at: { shape: 'time' },
   by: TEXT,
   client: TEXT_OR_NULL,
+  model: TEXT_OR_NULL,
   outcome: TEXT,
   seconds: { shape: 'amount' },
   inputTokens: { shape: 'count', default: null },

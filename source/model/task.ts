@@ -28,6 +28,7 @@ export type Run = {
   at: string;
   by: string;
   client: string | null;
+  model: string | null;
   outcome: string;
   seconds: number;
   inputTokens: number | null;

@@ -6,7 +6,8 @@ import { matchingTasks } from '../model/filter.ts';
 import { openTasks } from '../model/order.ts';
 import { isReady } from '../model/readiness.ts';
 import { isOpen, type TaskSummary } from '../model/summary.ts';
-import { clientsNamedIn, isOffered, type WorkRecord } from '../model/team/work.ts';
+import { agentsFor } from '../model/team/agent-choice.ts';
+import { isOffered, type WorkRecord } from '../model/team/work.ts';
 import { Arrivals } from '../operations/landing/upstream.ts';
 import type { Session } from '../operations/session.ts';
 import { requireTrustedTask } from '../operations/trust/commands.ts';
@@ -105,19 +106,20 @@ export class Queue {
 
   /** The one that the label names, else the one that has the conversation, else the least busy. Undefined if none is free. */
   private clientFor({ labels }: TaskSummary, record: WorkRecord | undefined): RunnableClient | null | undefined {
-    const named = clientsNamedIn(labels);
     const jobsOf = (client: RunnableClient | null): number =>
-      [...this.run.jobs].filter((job) => job.needsAgent && job.client === client).length;
-    const suited = this.run.options.clients.filter(
-      (client) => named.length === 0 || named.includes(client?.name ?? ''),
-    );
+      [...this.run.jobs].filter(
+        (job) => job.needsAgent && job.client?.name === client?.name && job.client?.model === client?.model,
+      ).length;
+    const suited = agentsFor(this.run.options.clients, labels);
     const free = suited.filter((client) => {
       const { pause, isSuspect } = this.run.breakerOf(client);
       return !pause && !(isSuspect && jobsOf(client) > 0);
     });
     if (free.length < suited.length) this.isWaiting = true;
+    const resuming = free.filter((client) => client && client.name === record?.conversation?.client);
     return (
-      free.find((client) => client && client.name === record?.conversation?.client) ??
+      resuming.find((client) => client?.model === record?.conversation?.model) ??
+      resuming[0] ??
       free.sort((left, right) => jobsOf(left) - jobsOf(right))[0]
     );
   }

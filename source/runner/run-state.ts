@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunnableClient } from '../clients/client.ts';
 import { type BoardError, type ErrorCode, isBoardError, toBoardError } from '../model/errors.ts';
+import { agentText } from '../model/team/agent-choice.ts';
 import type { Session } from '../operations/session.ts';
 import type { WorkPlan } from '../operations/work/start.ts';
 import { Breaker } from './breaker.ts';
@@ -23,7 +24,8 @@ export class RunState {
   /** Requests that the person has allowed for as long as this runner lives. */
   readonly alwaysAllowed = new Set<string>();
   private readonly controller = new AbortController();
-  private readonly breakers: Map<RunnableClient | null, Breaker>;
+  /** One for each model of a client, since a model may have a limit of its own, or not exist. */
+  private readonly breakers = new Map<string | null, Breaker>();
   private readonly shownUntil = new Map<string, number>();
   private readonly toldAt = new Map<string, number>();
 
@@ -35,7 +37,6 @@ export class RunState {
   ) {
     this.signal = AbortSignal.any([options.signal, this.controller.signal]);
     this.budget = new Budget(options.budgets ?? {});
-    this.breakers = new Map(options.clients.map((client) => [client, this.newBreaker(client)]));
   }
 
   get allBreakers(): Breaker[] {
@@ -48,7 +49,11 @@ export class RunState {
   }
 
   breakerOf(client: RunnableClient | null): Breaker {
-    return this.breakers.get(client) ?? this.newBreaker(client);
+    const name = client && agentText(client);
+    const breaker =
+      this.breakers.get(name) ?? new Breaker(name, (pause) => this.options.onEvent({ kind: 'pause', ...pause }));
+    this.breakers.set(name, breaker);
+    return breaker;
   }
 
   stop(): void {
@@ -75,10 +80,6 @@ export class RunState {
         await sleep(RETRY_MS);
       }
     }
-  }
-
-  private newBreaker(client: RunnableClient | null): Breaker {
-    return new Breaker(client?.name ?? null, (pause) => this.options.onEvent({ kind: 'pause', ...pause }));
   }
 }
 

@@ -3,6 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Board } from '../model/board.ts';
 import { toBoardError } from '../model/errors.ts';
+import { agentText } from '../model/team/agent-choice.ts';
 import type { RunnerRequest, RunnerStatus } from '../model/team/work.ts';
 import { formatTime } from '../model/time.ts';
 import { handOutObstacle } from '../operations/claims/paused-checkout.ts';
@@ -52,7 +53,8 @@ export class Scheduler {
     const id = randomBytes(6).toString('hex');
     const facts = { id, pid: process.pid, name: session.actor.name, startedAt: formatTime() };
     const scope = { jobs: options.team?.jobs ?? null, onlyTaskId: options.onlyTask?.taskId ?? null };
-    this.status = { ...facts, ...scope, isPaused: false, notices: [], pauses: [], agents: [] };
+    const clients = options.clients.flatMap((client) => (client ? agentText(client) : []));
+    this.status = { ...facts, ...scope, clients, isPaused: false, notices: [], pauses: [], agents: [] };
     this.presence = joinRunners(session.root, id);
     this.queue = new Queue(run);
     this.housekeeper = new Housekeeper(session, run.plan?.target.checkout);
@@ -105,7 +107,7 @@ export class Scheduler {
       if (jobs.size === 0 && this.board && this.queue.isThrough(this.board)) return 'task';
       const isIdle = jobs.size === 0 && !this.status.isPaused && !this.housekeeper.isAwaitingKilled;
       if (isIdle && Date.now() - this.busyAt >= (options.idleTimeoutSeconds ?? Number.POSITIVE_INFINITY) * 1000) {
-        if (this.run.allBreakers.some(({ pause }) => pause?.cause === 'failures')) return 'failures';
+        if (this.run.allBreakers.some(({ pause }) => pause && pause.cause !== 'limit')) return 'failures';
         // Another machine may have added work, or finished a dependency, since the last fetch.
         if (this.syncedFor !== this.busyAt && (await syncIfSynced(this.run.session.root))) {
           this.syncedFor = this.busyAt;

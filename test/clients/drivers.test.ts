@@ -185,6 +185,18 @@ test("Codex's request for the network goes to the person, though its command is 
   expect(run.project.readTask(1)).not.toContain('Unasked');
 });
 
+test.each([
+  ['claude', '"--model","small"'],
+  ['codex', '"model":"small"'],
+  ['gemini', '"--model","small"'],
+  ['copilot', '"--model","small"'],
+  ['opencode', '"configId":"model","value":"small"'],
+])('%s is told the model', async (client, told) => {
+  const run = driving(client, [[]]);
+  expect((await run.drive({ model: 'small' })).isCleanExit).toBe(true);
+  expect(run.timesHeard(told)).toBe(1);
+});
+
 test('a client that never answers is ended', async () => {
   const run = driving('codex', []);
   fs.writeFileSync(path.join(run.folder, 'codex'), '#!/bin/sh\necho Please log in\nexec sleep 600\n');

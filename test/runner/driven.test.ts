@@ -55,6 +55,25 @@ test('a failed check resumes the conversation, with no comment told twice and ea
   ]);
 });
 
+test("a model comes from the task's label or else from --agent, and is kept with the run", async () => {
+  const team = await drivenTeam(['One', 'Two', 'Three', 'Four'], [[FINISH]]);
+  const labels = ['agent:claude', 'agent:Claude:us.Opus:0', 'agent:codex', 'agent:claude:--yolo'];
+  for (const [index, label] of labels.entries()) await team.json('edit', index + 1, '--label', label);
+  const { outcomes } = await team.work('--idle-timeout', 1, '--agent', 'claude:sonnet', '--agent', 'codex');
+  expect(outcomes).toEqual(['1 done', '2 done', '3 done']);
+  const runs = await Promise.all([1, 2, 3].map(async (id) => (await team.task(id)).runs[0]));
+  expect(runs.map(({ client, model }) => `${client} ${model}`)).toEqual([
+    'claude sonnet',
+    'claude us.Opus:0',
+    'codex its-default',
+  ]);
+  const asked = team.stage
+    .heard()
+    .flatMap(({ args }) => (args?.includes('--model') ? args[args.indexOf('--model') + 1] : []));
+  expect(asked).toEqual(['sonnet', 'us.Opus:0']);
+  expect((await team.run(['doctor'])).stdout).toContain("no model's name");
+});
+
 test('any command of the Agent Client Protocol works, unasked requests are denied, and a budget ends the run', async () => {
   const team = await drivenTeam(['One', 'Two'], [[{ edit: 'a.txt' }, { shell: 'touch b.txt' }, FINISH]]);
   const report = await team.work(
@@ -77,6 +96,8 @@ test.each([
   [['--jobs', 1, '--agent', 'claude', '--budget', '0'], "can't be"],
   [['--jobs', 1, '--agent', 'claude', '--agent', 'codex', '--', '-m'], 'several clients'],
   [['--jobs', 1, '--agent', 'codex', '--', '--full-auto'], '--full-auto'],
+  [['--agent', 'claude:'], 'names no model'],
+  [['--agent', 'claude:--yolo'], 'names no model'],
   [['--jobs', 1, '--acp'], 'no agent'],
   [['--agent', 'claude', '--no-ask'], 'needs --jobs'],
 ])('run %j is refused before it claims anything', async (flags, words) => {

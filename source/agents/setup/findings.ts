@@ -4,7 +4,7 @@ import type { Client } from '../../clients/client.ts';
 import { CLIENT_NAMES, findClient, listed } from '../../clients/index.ts';
 import { BOARD_FILE, type Problem, taskFile, warning } from '../../model/board.ts';
 import { isBoardError } from '../../model/errors.ts';
-import { clientsNamedIn } from '../../model/team/work.ts';
+import { agentsNamedIn, isModelName } from '../../model/team/agent-choice.ts';
 import { locateBoard } from '../../operations/boards/locate.ts';
 import { readBoard } from '../../operations/reading/lists.ts';
 import { installedAmong } from '../../operations/team/launch.ts';
@@ -37,7 +37,10 @@ async function labelFindings(root: string): Promise<Problem[]> {
   const open = (await readBoard(root).catch(() => undefined))?.open.values() ?? [];
   const installed = installedAmong(root, CLIENT_NAMES);
   return [...open].flatMap(({ id, labels }) => {
-    const named = clientsNamedIn(labels);
+    const agents = agentsNamedIn(labels);
+    const named = agents.map(({ name }) => name);
+    if (agents.length > 0 && agents.every(({ model }) => model && !isModelName(model)))
+      return warning(taskFile(id), "What follows the client in its label is no model's name. No runner takes it.");
     if (named.length === 0 || named.some((name) => installed.includes(name))) return [];
     const why = named.some(findClient) ? 'is not on the PATH' : `is none of ${listed(CLIENT_NAMES, 'and')}`;
     return warning(

@@ -18,6 +18,8 @@ import { commandOf, isGranted, summaryOf, textOf, toolName, wholeRequest } from 
 
 /** Where a client departs from the protocol, or fills a gap in it. */
 export type Habits = {
+  /** The session's option that chooses the model, for a client whose command can't. */
+  modelOption?: string;
   /** A shell call has no input, and its title is the exact command. */
   isTitleCommand?: boolean;
   /** A turn's usage is that of its last request alone, so it is better left unreported. */
@@ -64,6 +66,8 @@ export class Conversation {
     const { host, unsent } = this;
     this.session = { id: sessionId, agent };
     this.usedBefore = usedBefore;
+    const [configId, value] = [this.habits.modelOption, this.assignment.model];
+    if (configId && value) await agent.request('session/set_config_option', { sessionId, configId, value });
     unsent.push(firstMessage);
     host.report({ kind: 'conversation', id: sessionId });
     host.signal.addEventListener('abort', () => this.cancel());

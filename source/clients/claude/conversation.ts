@@ -85,7 +85,7 @@ export class Conversation {
     const { host } = this;
     if (message.type === 'system' && message.subtype === 'init' && !this.hasStarted) {
       this.hasStarted = true;
-      host.report({ kind: 'conversation', id: message.session_id });
+      host.report({ kind: 'conversation', id: message.session_id, model: message.model });
       host.onComment((comment) => this.steer(comment));
     } else if (message.type === 'system' && message.subtype === 'background_tasks_changed') {
       // A subagent that finishes starts another turn. A background command, such as a server, may never finish.

@@ -1,6 +1,7 @@
 import type { Assignment, Driver, DriverHost, DriverResult } from '../driver.ts';
 import { Channel } from '../driving/channel.ts';
 import { notResumed } from '../driving/messages.ts';
+import { modelFlag } from '../launch.ts';
 import { Conversation } from './conversation.ts';
 
 const PROTOCOL = [
@@ -11,13 +12,14 @@ const PROTOCOL = [
   ['--replay-user-messages'],
 ].flat();
 
-function argsOf({ promptFile, resume, budgetUsd, words }: Assignment): string[] {
+function argsOf({ promptFile, resume, budgetUsd, model, words }: Assignment): string[] {
   return [
     ...PROTOCOL,
     // A resumed conversation keeps the prompt that it began with, which keeps its cache. The news is in the message.
     ...['--append-system-prompt-file', promptFile],
     ...(resume ? ['--resume', resume.conversationId] : []),
     ...(budgetUsd ? ['--max-budget-usd', String(budgetUsd)] : []),
+    ...modelFlag(model),
     ...words,
   ];
 }

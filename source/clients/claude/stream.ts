@@ -25,6 +25,7 @@ export const streamMessage = z.discriminatedUnion('type', [
     type: z.literal('system'),
     subtype: text,
     session_id: text,
+    model: text,
     tasks: listOf(z.object({ task_type: text })),
   }),
   z.object({ type: z.literal('assistant'), message: content }),

@@ -54,10 +54,10 @@ export class Conversation {
     });
   }
 
-  async run(threadId: string, firstMessage: string): Promise<DriverResult> {
+  async run(threadId: string, model: string, firstMessage: string): Promise<DriverResult> {
     const { host, server } = this;
     this.threadId = threadId;
-    host.report({ kind: 'conversation', id: threadId });
+    host.report({ kind: 'conversation', id: threadId, model });
     host.signal.addEventListener('abort', () => this.interrupt());
     let messages = [{ text: firstMessage, onHeard: () => {} }];
     for (let isFirst = true; !host.signal.aborted; isFirst = false) {

@@ -22,12 +22,12 @@ const userSettings = z.object({
     sandbox_workspace_write: maybe(z.object({ writable_roots: listOf(z.string()) })),
   }),
 });
-const opened = z.object({ thread: z.object({ id: z.string() }) });
+const opened = z.object({ model: text, thread: z.object({ id: z.string() }) });
 
 /** A thread's settings replace the user's, so these are read first and added to. */
 async function threadSettings(server: AppServer, assignment: Assignment): Promise<object> {
   const { folder, worktree, writableFolders, prompt, hasAgentsMd, words } = assignment;
-  const { model, sandbox } = readWords(words);
+  const { model = assignment.model, sandbox } = readWords(words);
   const { config } = z.parse(userSettings, await server.call('config/read', { cwd: folder }));
   // A worktree's `.git` is a file. A root below it, as setup's line for a synced board gives there, crashes the sandbox.
   const isUsable = (root: string): boolean => !isInside(path.join(worktree, '.git'), root);
@@ -57,15 +57,14 @@ async function converse(channel: Channel, assignment: Assignment, host: DriverHo
   const settings = await threadSettings(server, assignment);
   if (assignment.resume) {
     const { conversationId: threadId, news } = assignment.resume;
-    const isResumed = await server.call('thread/resume', { ...settings, threadId, excludeTurns: true }).then(
-      () => true,
-      (error: unknown) => (error instanceof Refusal ? false : Promise.reject(error)),
-    );
-    if (isResumed) return conversation.run(threadId, news);
+    const resumed = await server
+      .call('thread/resume', { ...settings, threadId, excludeTurns: true })
+      .catch((error: unknown) => (error instanceof Refusal ? undefined : Promise.reject(error)));
+    if (resumed) return conversation.run(threadId, z.parse(opened, resumed).model, news);
     host.report(notResumed);
   }
-  const { thread } = z.parse(opened, await server.call('thread/start', settings));
-  return conversation.run(thread.id, firstMessage(assignment));
+  const { thread, model } = z.parse(opened, await server.call('thread/start', settings));
+  return conversation.run(thread.id, model, firstMessage(assignment));
 }
 
 async function drive(assignment: Assignment, host: DriverHost): Promise<DriverResult> {

@@ -1,12 +1,14 @@
 import { acpDriver } from '../acp/driver.ts';
 import type { Driver } from '../driver.ts';
+import { modelFlag } from '../launch.ts';
 
 export const driver: Driver = acpDriver({
   // Its file tools refuse a path outside these folders without asking.
-  command: ({ worktree, writableFolders }) => [
+  command: ({ worktree, writableFolders, model }) => [
     'gemini',
     ...[worktree, ...writableFolders].map((folder) => `--include-directories=${folder}`),
     '--acp',
+    ...modelFlag(model),
   ],
   isTitleCommand: true,
   cancelsOnlyAtRequests: true,

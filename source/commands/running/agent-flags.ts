@@ -6,6 +6,7 @@ import { ifGiven } from '../../cli/values.ts';
 import { acpClient } from '../../clients/acp/index.ts';
 import type { RunnableClient } from '../../clients/client.ts';
 import { CLIENT_NAMES, findClient, listed } from '../../clients/index.ts';
+import { agentText, isModelName, parseAgent } from '../../model/team/agent-choice.ts';
 import { parseTokens } from '../../model/team/team-choice.ts';
 import type { Budgets } from '../../runner/budget.ts';
 import { shorten } from '../../text/length.ts';
@@ -14,7 +15,7 @@ export const AGENT: Flag = {
   value: 'CLIENT',
   choices: CLIENT_NAMES,
   isRepeatable: true,
-  help: 'The client to start. A task labelled agent:CLIENT goes only to that one',
+  help: 'The client to start, or CLIENT:MODEL. A task labelled agent:CLIENT[:MODEL] goes only to that one',
 };
 
 /** They need --jobs, since only a team talks to its agents in their protocols. */
@@ -33,12 +34,18 @@ export function clientsOf(call: Call): Array<RunnableClient | null> {
   call.refuseTogether('agent', 'acp');
   const [program] = call.args;
   const clients = call.values('agent').map((typed) => {
-    const client = findClient(typed);
-    if (!client) throw usageError(`"${shorten(typed, 40)}" is no known client.`, FORMS);
-    return client;
+    const { name, model } = parseAgent(typed);
+    const client = findClient(name);
+    if (!client) throw usageError(`"${shorten(name, 40)}" is no known client.`, FORMS);
+    if (typed.includes(':') && !isModelName(model ?? ''))
+      throw usageError(
+        `"${shorten(typed, 60)}" names no model.`,
+        `Give the client's own name for one, as in ${name}:MODEL.`,
+      );
+    return { ...client, model };
   });
-  const distinct = [...new Set(clients)];
-  if (distinct.length > 1 && program !== undefined) {
+  const distinct = [...new Map(clients.map((client) => [agentText(client), client])).values()];
+  if (new Set(clients.map(({ name }) => name)).size > 1 && program !== undefined) {
     const reason = "Put them in each client's own settings, or start a runner for each client.";
     throw usageError("Words after -- can't go to several clients.", reason);
   }

@@ -1,4 +1,5 @@
 import type { Command } from '../../cli/command.ts';
+import { agentText } from '../../model/team/agent-choice.ts';
 import { describeUsage } from '../../model/team/usage.ts';
 import { type AgentRow, PHASES } from '../../model/team/work.ts';
 import { formatSpan } from '../../model/time.ts';
@@ -14,6 +15,7 @@ export function agentCells({
   taskId,
   title,
   client,
+  model,
   phase,
   startedAt,
   usage,
@@ -25,7 +27,7 @@ export function agentCells({
   return [
     paint('bold', `#${taskId}`),
     safeLine(shorten(title, TITLE_LENGTH)),
-    client ?? '',
+    safeLine(agentText({ name: client ?? '', model: model ?? undefined })),
     phase,
     age,
     describeUsage(usage),
@@ -37,7 +39,7 @@ export const command: Command = {
   summary: 'List the agents, checks and landings at work on this machine',
   examples: ['agboard agents'],
   output:
-    '{agents: [{taskId, name, client, phase, pid, startedAt, lastOutputAt, worktree}]}, with title, activity, permission and usage',
+    '{agents: [{taskId, name, client, phase, pid, startedAt, lastOutputAt, worktree}]}, with title, model, activity, permission and usage',
   schema: ({ z, text, count, taskId, time, usage }) =>
     z.object({
       agents: z.array(
@@ -46,13 +48,14 @@ export const command: Command = {
           title: text,
           name: text,
           client: z.nullable(text),
+          model: z.nullable(text),
           phase: z.enum(PHASES),
           pid: z.nullable(count),
           startedAt: time,
           lastOutputAt: z.nullable(time),
           worktree: z.nullable(text),
           activity: z.nullable(text),
-          permission: z.nullable(z.object({ id: text, tool: text, text })),
+          permission: z.nullable(z.object({ id: text, tool: text, text, patterns: z.optional(z.array(text)) })),
           usage,
         }),
       ),

@@ -100,6 +100,8 @@ export type WorkRecord = WorkSettings & {
 
 export type Conversation = {
   client: string;
+  /** The one that was asked for, if any. */
+  model?: string | undefined;
   id: string;
   used: Usage;
   /** How much of the task's history the agent has been told. */
@@ -119,7 +121,8 @@ export type LogEntry = {
   text: string;
 };
 
-export type PermissionRequest = { id: string; tool: string; text: string };
+/** `patterns`, such as `npx ava *`, are what the person may allow for good in place of the exact command. */
+export type PermissionRequest = { id: string; tool: string; text: string; patterns?: string[] };
 
 /** An agent, or the setup, check or landing that goes with it. */
 export type AgentRow = {
@@ -127,6 +130,8 @@ export type AgentRow = {
   title: string;
   name: string;
   client: string | null;
+  /** The one that was asked for, or else the one that the client says it uses. */
+  model: string | null;
   phase: Phase;
   pid: number | null;
   startedAt: string;
@@ -137,10 +142,17 @@ export type AgentRow = {
   usage: Usage;
 };
 
+const PAUSE_CAUSES = {
+  failures: 'keeps failing at once',
+  limit: 'has met a usage limit',
+  login: 'is not logged in',
+  billing: 'has a billing problem',
+};
+
 /** A client that gets no new task for now. `output` is the last that it, or a failing setup, printed. */
 export type Pause = {
   client: string | null;
-  cause: 'failures' | 'limit';
+  cause: keyof typeof PAUSE_CAUSES;
   until: string;
   output: string;
   isSetup?: boolean;
@@ -149,7 +161,7 @@ export type Pause = {
 export const pausedName = ({ client, isSetup }: Pause): string => (isSetup ? 'The setup' : (client ?? 'The agent'));
 
 export function describePause(pause: Pause): string {
-  return `${pausedName(pause)} ${pause.cause === 'limit' ? 'has met a usage limit' : 'keeps failing at once'}`;
+  return `${pausedName(pause)} ${PAUSE_CAUSES[pause.cause]}`;
 }
 
 export type RunnerStatus = {
@@ -159,6 +171,8 @@ export type RunnerStatus = {
   startedAt: string;
   /** Null for a runner that works in its own folder, without worktrees. */
   jobs: number | null;
+  /** As `--agent` names them. */
+  clients?: string[];
   /** By the person: what has started goes on, and nothing more starts. */
   isPaused: boolean;
   /** Set if it works on that task alone. */
@@ -174,7 +188,14 @@ export type RunnerRequest =
   | { kind: 'stop-task'; taskId: number }
   | { kind: 'jobs'; jobs: number }
   | { kind: 'pause'; isPaused: boolean }
-  | { kind: 'permission'; id: string; isAllowed: boolean; isAlways?: boolean | undefined; reason?: string | undefined };
+  | {
+      kind: 'permission';
+      id: string;
+      isAllowed: boolean;
+      isAlways?: boolean | undefined;
+      pattern?: string | undefined;
+      reason?: string | undefined;
+    };
 
 export type Overlap = { taskId: number; paths: string[] };
 
@@ -190,9 +211,4 @@ export function overlapsOf(taskId: number, paths: string[], all: Overlap[]): Ove
 /** Its pull request has the work as it was submitted, so only GitHub's outcome is awaited. */
 export function isOffered({ offer }: WorkRecord, { submittedAt }: { submittedAt: string | null }): boolean {
   return submittedAt !== null && offer?.submittedAt === submittedAt;
-}
-
-/** A task labelled `agent:NAME` goes only to that client. */
-export function clientsNamedIn(labels: readonly string[]): string[] {
-  return labels.flatMap((label) => /^agent:(.+)$/i.exec(label)?.[1]?.toLowerCase() ?? []);
 }

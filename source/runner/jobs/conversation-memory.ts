@@ -26,7 +26,9 @@ export async function memoryOf(job: Job, work: HeldWork, claimed: Task): Promise
     if (!id || !client) return;
     const used = addUsage(id === earlier?.id ? [earlier.used, job.row.usage] : [job.row.usage]);
     const { heardComments } = job;
-    work.save({ conversation: { client, id, used, historyLength: task.history.length, heardComments } });
+    work.save({
+      conversation: { client, model: job.client?.model, id, used, historyLength: task.history.length, heardComments },
+    });
   };
   return {
     resume: earlier && { conversationId: earlier.id, news: newsSince(task, work.record), usedBefore: earlier.used },

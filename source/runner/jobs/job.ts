@@ -39,6 +39,7 @@ export class Job {
       title,
       name: session.actor.name,
       client: client?.name ?? null,
+      model: client?.model ?? null,
       phase: needsAgent ? 'starting' : 'checking',
       pid: null,
       startedAt: formatTime(),

@@ -7,6 +7,7 @@ import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentEvent, Assignment, DriverHost, DriverResult } from '../../clients/driver.ts';
 import { GUARDED_PATHS } from '../../clients/index.ts';
+import { isModelName } from '../../model/team/agent-choice.ts';
 import type { LogEntry } from '../../model/team/work.ts';
 import { formatTime } from '../../model/time.ts';
 import { type GuardedProcess, startGuarded } from '../../processes/guarded.ts';
@@ -46,8 +47,10 @@ const CLOCK_MS = 100;
 
 function noteEvent({ agent, log, onConversation }: AgentOrder, event: AgentEvent): void {
   if (event.kind === 'usage') agent.row.usage = event.usage;
-  else if (event.kind === 'conversation') onConversation?.(event.id);
-  else {
+  else if (event.kind === 'conversation') {
+    if (event.model && isModelName(event.model)) agent.row.model ??= event.model;
+    onConversation?.(event.id);
+  } else {
     const isWholeOutput = event.kind === 'output' && !event.isPartial;
     const text = event.kind === 'tool' ? `${event.tool}: ${event.text}` : `${event.text}${isWholeOutput ? '\n' : ''}`;
     log?.('agent', event.kind, text);
@@ -161,6 +164,7 @@ export async function runAgent(order: AgentOrder): Promise<AgentResult> {
       taskId: agent.row.taskId,
       writableFolders: [run.session.root],
       guardedPaths: GUARDED_PATHS,
+      model: agent.client?.model,
       words: run.options.words,
     });
   } finally {

@@ -136,6 +136,7 @@ export async function workInTeam(
         at: row.startedAt,
         by: row.name,
         client: row.client,
+        model: row.model,
         outcome: result.outcome,
         seconds: job.agentSeconds,
       };

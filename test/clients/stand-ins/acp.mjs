@@ -75,6 +75,7 @@ export function play(world) {
       say('Said in an earlier try');
       return { result: {} };
     },
+    'session/set_config_option': () => ({ result: { configOptions: [] } }),
     'session/prompt': turn,
   };
   return async ({ id, method, params, result }) => {

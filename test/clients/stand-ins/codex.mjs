@@ -70,9 +70,9 @@ export function play(world) {
         sandbox_workspace_write: { writable_roots: ['/cache', `${cwd}/.git/agboard`] },
       },
     }),
-    'thread/start'() {
+    'thread/start'({ model = 'its-default' }) {
       threadId = randomUUID();
-      return { thread: { id: threadId } };
+      return { model, thread: { id: threadId } };
     },
     'thread/resume'(params) {
       if (world.requests(params.threadId) === undefined) return undefined;

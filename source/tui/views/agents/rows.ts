@@ -34,10 +34,17 @@ const PHASE_WORDS: Record<Phase, string> = {
   landing: 'landing',
 };
 
+const PAUSE_WORDS: Record<Pause['cause'], string> = {
+  failures: 'keeps failing at once',
+  limit: 'usage limit',
+  login: 'not logged in',
+  billing: 'billing problem',
+};
+
 export function pauseText({ cause, until }: Pause, now: number): string {
   const [day, time] = localTime(until).split(' ');
   const when = day === localDay(new Date(now).toISOString()) ? time : `${day} ${time}`;
-  return `paused until ${when}: ${cause === 'limit' ? 'usage limit' : 'keeps failing at once'}`;
+  return `paused until ${when}: ${PAUSE_WORDS[cause]}`;
 }
 
 function agentCells(agent: AgentRow, now: number): Cells {
