@@ -94,6 +94,7 @@ const HISTORY_KEYS: KeysFor<HistoryEntry> = {
   actor: { shape: 'party', isOptional: true },
   by: TEXT_IF_SET,
   reason: { shape: 'text', default: '', synonyms: ['text', 'note', 'message', 'comment'] },
+  reopens: { shape: 'flag', isOptional: true, isAddition: true },
 };
 
 const RUN_KEYS: KeysFor<Run> = {
@@ -140,6 +141,14 @@ export const TASK_FIELDS = {
     synonyms: ['state'],
   },
   isDraft: { ...FLAG, merge: 'latest', undo: 'value', indexed: true, name: 'draft', synonyms: ['draft'] },
+  draftFor: {
+    shape: { list: 'taskId', isSet: true },
+    default: [],
+    isAddition: true,
+    merge: 'items',
+    undo: 'items',
+    indexed: true,
+  },
   review: { ...FLAG, merge: 'latest', undo: 'value', indexed: true, name: 'review' },
   submittedAt: { ...TIME_OR_NULL, merge: 'state', undo: 'place', indexed: true },
   labels: {

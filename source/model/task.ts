@@ -50,7 +50,8 @@ export type Question = {
   topic?: string;
 };
 export type PendingRequest = Question & { askedAt: string | null };
-export type HistoryEntry = { at: string; kind?: string; actor?: Party; by?: string; reason: string };
+/** `reopens` marks a move out of Done, which a merge must tell from any other move. */
+export type HistoryEntry = { at: string; kind?: string; actor?: Party; by?: string; reason: string; reopens?: boolean };
 
 export type Answer = {
   requestId: string | null;
@@ -75,6 +76,8 @@ export type TaskFields = {
   taskStatus: Lane;
   agentStatus: AgentState;
   isDraft: boolean;
+  /** The archived, unfinished dependencies that made it a draft. Restoring the last of them releases it. */
+  draftFor: number[];
   review: boolean;
   submittedAt: string | null;
   labels: string[];

@@ -17,6 +17,7 @@ describe('add', () => {
       taskStatus: 'todo',
       agentStatus: 'idle',
       isDraft: false,
+      draftFor: [],
       review: false,
       submittedAt: null,
       labels: [],

@@ -68,3 +68,20 @@ test('a card that a person moved there and back was not reopened', () => {
   const back = move(move(base, at(person, 2), 'doing'), at(person, 3), 'todo');
   expect(merge(base, back, finish(base, 1)).taskStatus).toBe('done');
 });
+
+test('a move out of Done stands against an earlier Done, although it leaves the task where it began', () => {
+  const base = open({ taskStatus: 'doing' });
+  const reopened = move(move(base, at(person, 2), 'done'), at(person, 3), 'doing');
+  expect(merge(base, reopened, move(base, at(person, 1), 'done')).taskStatus).toBe('doing');
+  expect(merge(base, reopened, move(base, at(person, 5), 'done')).taskStatus).toBe('done');
+  // With the other side's tick alone, the next write would finish it again.
+  const { taskStatus, acceptance } = merge(base, reopened, finish(base, 1));
+  expect([taskStatus, acceptance.map(({ done }) => done)]).toEqual(['doing', [true, false]]);
+});
+
+test('a task that was finished again stays Done against an earlier reopening', () => {
+  const base = move(open(), at(person, 0), 'done');
+  const again = move(move(base, at(person, 2), 'todo'), at(person, 3), 'done');
+  expect(merge(base, again, move(base, at(person, 1), 'todo')).taskStatus).toBe('done');
+  expect(merge(base, again, move(base, at(person, 5), 'todo')).taskStatus).toBe('todo');
+});

@@ -1,22 +1,27 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import { optionalIds, withDrafts } from './drafts.ts';
 
 export const command: Command = {
   args: 'ID',
   summary: 'Delete a task and its attachments (people only)',
-  details: 'Its ID is never given out again.',
+  details: 'Its ID is never given out again. If it is unfinished, the open tasks that wait for it become drafts.',
   flags: { yes: { help: 'Do not ask first' } },
   examples: ['agboard rm 1 --yes'],
-  output: '{removed}, the ID',
-  schema: ({ z, taskId }) => z.object({ removed: taskId }),
+  output: '{removed}, the ID, with drafted, the IDs of any tasks that became drafts',
+  schema: (kit) => kit.z.object({ removed: kit.taskId, drafted: optionalIds(kit) }),
   run,
 };
 
 async function run(call: Call): Promise<Reply> {
   const id = call.taskId;
   const { confirm } = await import('../../cli/confirm.ts');
-  const ask = (title: string): Promise<void> => confirm(`Delete task ${id} (${title}) for good?`);
+  const ask = (title: string, dependents: number[]): Promise<void> => {
+    const drafts =
+      dependents.length > 0 ? `, and make drafts of the tasks that wait for it (${dependents.join(', ')})` : '';
+    return confirm(`Delete task ${id} (${title}) for good${drafts}?`);
+  };
   const { removeTask } = await import('../../operations/tasks/archive.ts');
-  await removeTask(await call.session(), id, call.has('yes') ? undefined : ask);
-  return { json: { removed: id }, text: () => `Removed task ${id}.` };
+  const drafted = await removeTask(await call.session(), id, call.has('yes') ? undefined : ask);
+  return withDrafts(drafted, { removed: id }, () => `Removed task ${id}.`);
 }

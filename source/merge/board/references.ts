@@ -12,18 +12,27 @@ import { isTaskFile } from '../file/kinds.ts';
 /** From an old ID to a new one. Null drops the reference. */
 export type NewIds = ReadonlyMap<number, number | null>;
 
-function referencesIn(name: string, text: string): { ids: number[]; replace: (ids: number[]) => string } {
+type References = { ids: number[]; replace: (follow: (ids: number[]) => number[]) => string };
+
+function referencesIn(name: string, text: string): References {
   const file = new MarkdownFile(text);
   if (isTaskFile(name)) {
     const { task } = readTask(0, file);
-    return { ids: task.dependsOn, replace: (dependsOn) => renderTask({ ...task, dependsOn }, file) };
+    const { dependsOn, draftFor } = task;
+    return {
+      ids: dependsOn,
+      replace: (follow) => renderTask({ ...task, dependsOn: follow(dependsOn), draftFor: follow(draftFor) }, file),
+    };
   }
   if (name === BOARD_FILE) {
     const settings = readSettings(file);
-    return { ids: settings.priority, replace: (priority) => renderSettings({ ...settings, priority }, file) };
+    return {
+      ids: settings.priority,
+      replace: (follow) => renderSettings({ ...settings, priority: follow(settings.priority) }, file),
+    };
   }
   const { epic } = readEpic(name.split('/')[1] ?? '', file);
-  return { ids: epic.priority, replace: (priority) => renderEpic({ ...epic, priority }, file) };
+  return { ids: epic.priority, replace: (follow) => renderEpic({ ...epic, priority: follow(epic.priority) }, file) };
 }
 
 /** With `since`, an earlier version of the file, only the references made after it follow. */
@@ -34,7 +43,7 @@ export function followIds(name: string, text: string, newIds: NewIds, since = ''
     const older = new Set(since ? referencesIn(name, since).ids : []);
     const follows = (id: number): boolean => newIds.has(id) && !older.has(id);
     if (!ids.some(follows)) return text;
-    return replace([...new Set(ids.flatMap((id) => (follows(id) ? (newIds.get(id) ?? []) : id)))]);
+    return replace((list) => [...new Set(list.flatMap((id) => (follows(id) ? (newIds.get(id) ?? []) : id)))]);
   });
   return followed ?? text;
 }

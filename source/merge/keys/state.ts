@@ -1,5 +1,7 @@
 // Lane, agent state, claim and question are valid only in certain combinations, so they all come from one side.
 import { pick } from '../../model/records.ts';
+import { reopened } from '../../model/rules/lanes.ts';
+import { isAboutToFinish, summarize } from '../../model/summary.ts';
 import { type HistoryEntry, LANE_NAMES, STATE_KEYS, type Task, withValidState } from '../../model/task.ts';
 import { compareText } from '../../model/time.ts';
 import { isSame, type Sides } from './values.ts';
@@ -18,11 +20,11 @@ function newEntries(base: Task, side: Task, kinds: string[]): HistoryEntry[] {
 function wasReopened(base: Task, open: Task, finished: Task): boolean {
   const moves = newEntries(base, open, ['finish', 'submit', 'move', 'send-back', 'undo']);
   const finishedAt = finished.submittedAt ?? finished.taskStatusChangedAt;
-  // An entry doesn't name its lanes. A move can have reopened the task only if it was finished at the start or moved before.
-  const isReopening = ({ actor, kind, at }: HistoryEntry, index: number): boolean =>
+  // An undo, or an older release's move, has no mark. It can have reopened a task that was finished or moved before.
+  const isReopening = ({ actor, kind, at, reopens }: HistoryEntry, index: number): boolean =>
     actor === 'human' &&
     compareText(at, finishedAt) >= 0 &&
-    (kind === 'send-back' || index > 0 || completion(base) > 0);
+    (reopens || kind === 'send-back' || index > 0 || completion(base) > 0);
   return moves.some(isReopening);
 }
 
@@ -48,11 +50,13 @@ function describeState({ taskStatus, agentStatus, submittedAt, claimedBy, pendin
 /** `task` has the other keys merged already. Whatever those rule out is dropped. */
 export function withMergedState(task: Task, sides: Sides<Task>, notes: string[]): Task {
   const { base, winner, loser } = sides;
-  // A task that was finished and then reopened can be back in the very state that it had at the base.
-  const isBackAtBase = (side: Task, other: Task): boolean =>
-    completion(other) > completion(side) &&
-    newEntries(base, side, ['finish', 'submit', 'send-back']).length > 0 &&
-    wasReopened(base, side, other);
+  // A task that was finished and reopened, in either order, can be back in the very state that it had at the base.
+  const isBackAtBase = (side: Task, other: Task): boolean => {
+    if (completion(side) > completion(other)) return side.taskStatusChangedAt !== base.taskStatusChangedAt;
+    const moves = newEntries(base, side, ['finish', 'submit', 'send-back', 'move']);
+    const wasFinished = moves.some(({ kind, reopens }) => kind !== 'move' || reopens);
+    return completion(other) > completion(side) && wasFinished && wasReopened(base, side, other);
+  };
   const hasChanged = (side: Task): boolean =>
     !isSame(stateOf(side), stateOf(base)) || isBackAtBase(side, side === winner ? loser : winner);
   const source = !hasChanged(winner) ? loser : hasChanged(loser) ? prevailing(sides) : winner;
@@ -72,5 +76,7 @@ export function withMergedState(task: Task, sides: Sides<Task>, notes: string[])
     notes.push(`Claimed twice: ${merged.claimedBy} keeps it.`);
   }
   notes.push(...new Set(overruled.map(describeState)));
-  return merged;
+  // The ticks of the side that finished it must not finish a task that was reopened later.
+  const isReopened = overruled.some((side) => completion(side) > completion(source));
+  return isReopened && isAboutToFinish(summarize(merged)) && unmet(source) > 0 ? reopened(merged) : merged;
 }

@@ -59,6 +59,7 @@ export function editTask(task: Task, context: Context, edit: TaskEdit): Task {
   const edited: Task = {
     ...task,
     ...withoutUndefined(values),
+    draftFor: edit.isDraft === undefined || edit.isDraft === task.isDraft ? task.draftFor : [],
     labels: editLabels(task, addLabels, removeLabels),
     dependsOn: editList(task.dependsOn, addDependsOn, removeDependsOn),
   };

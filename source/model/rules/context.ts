@@ -1,4 +1,4 @@
-import type { Party, Task } from '../task.ts';
+import type { HistoryEntry, Party, Task } from '../task.ts';
 
 export type Actor = {
   kind: Party;
@@ -29,6 +29,7 @@ export function record(
   { actor, personName, now }: Context,
   kind: string | undefined,
   reason: string,
+  marks: Pick<HistoryEntry, 'reopens'> = {},
 ): Task {
   const by = actor?.kind === 'ai' ? actor.name : personName;
   const entry = {
@@ -37,6 +38,7 @@ export function record(
     ...(actor && { actor: actor.kind }),
     ...(by && { by }),
     reason,
+    ...marks,
   };
   return { ...task, history: [...task.history, entry] };
 }

@@ -61,6 +61,11 @@ export function withoutBranch<T extends Pick<Task, 'id' | 'branch'>>(task: T, { 
   throw new BoardError('not_landed', `Task ${id} has work on ${branch} that has not landed.`, reason);
 }
 
+/** For a task that leaves Done, and would finish again at once if all its conditions stayed met. */
+export function reopened(task: Task, reason = 'Reopened: more work is needed.'): Task {
+  return task.assignee === 'ai' && hasMetAllConditions(summarize(task)) ? withRework(task, reason) : task;
+}
+
 export function move(task: Task, context: Context, lane: Lane, reason?: string): Task {
   guardNote(task, context);
   if (lane === task.taskStatus) return task;
@@ -78,9 +83,9 @@ export function move(task: Task, context: Context, lane: Lane, reason?: string):
   }
   if (task.submittedAt) return sendBack(task, context, reason, lane);
 
-  const wouldFinishAgain = task.taskStatus === 'done' && task.assignee === 'ai' && hasMetAllConditions(summarize(task));
-  const reopened = wouldFinishAgain ? withRework(task, reason ?? 'Reopened: more work is needed.') : task;
-  return record(inLane(reopened, lane, context.now), context, 'move', reason ?? `Moved to ${LANE_NAMES[lane]}.`);
+  const reopens = task.taskStatus === 'done';
+  const moved = inLane(reopens ? reopened(task, reason) : task, lane, context.now);
+  return record(moved, context, 'move', reason ?? `Moved to ${LANE_NAMES[lane]}.`, reopens ? { reopens } : {});
 }
 
 /** A submitted task stays in Doing, and a Done one goes back to Todo. */

@@ -1,5 +1,6 @@
 import { isBoardError, systemCode } from '../../model/errors.ts';
 import { type Context, record } from '../../model/rules/context.ts';
+import { draftWithout, isArchivedUnfinished, releaseWith, strandedBy } from '../../model/rules/dependents.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
 import * as lanes from '../../model/rules/lanes.ts';
 import type { Task } from '../../model/task.ts';
@@ -10,8 +11,19 @@ import { requireTasks } from '../references.ts';
 import type { Session } from '../session.ts';
 import { writeClosing } from './closing.ts';
 
+/** Gives the changes to those tasks, and then to the dependents that became drafts. */
+export async function archiveWithin(transaction: Transaction, context: Context, ids: number[]): Promise<TaskChange[]> {
+  const stranded = strandedBy(transaction.board, ids);
+  // The dependents are written first, so that a crash in between frees none of them.
+  const changes = await applyToAll(transaction, context, [...stranded.keys(), ...ids], (task) => {
+    const lost = stranded.get(task.id);
+    return lost ? draftWithout(task, context, lost, 'archived') : lanes.archive(task, context);
+  });
+  return [...changes.slice(stranded.size), ...changes.slice(0, stranded.size)];
+}
+
 export function archiveTasks(session: Session, ids: number[]): Promise<TaskChange[]> {
-  return writeClosing(session, (transaction, context) => applyToAll(transaction, context, ids, lanes.archive));
+  return writeClosing(session, (transaction, context) => archiveWithin(transaction, context, ids));
 }
 
 /** A Done task with no time of finishing goes by its last change, and with no time at all it stays. */
@@ -33,8 +45,29 @@ export function archiveDoneBefore(session: Session, time: string): Promise<TaskC
   });
 }
 
+/**
+ * Gives the changes to those tasks, and then to the drafts that waited for them. A task comes back as a draft if an
+ * unfinished dependency of it stays in the archive.
+ */
 export function restoreTasks(session: Session, ids: number[]): Promise<TaskChange[]> {
-  return write(session, (transaction, context) => applyToAll(transaction, context, ids, lanes.restore));
+  return write(session, (transaction, context) => {
+    const { tasks } = transaction.board;
+    const named = new Set(ids);
+    const waiting = [...tasks.values()].filter((task) => task.isDraft && task.draftFor.some((id) => named.has(id)));
+    const isStillAway = (id: number): boolean => !named.has(id) && isArchivedUnfinished(tasks.get(id));
+    return applyToAll(transaction, context, [...ids, ...waiting.map(({ id }) => id)], (task) => {
+      if (!named.has(task.id) || !task.archivedAt) {
+        const released = releaseWith(task, context, named);
+        if (released !== task) requirePerson(context, 'release a draft');
+        return released;
+      }
+      const restored = releaseWith(lanes.restore(task, context), context, named);
+      const away = task.dependsOn.filter(
+        (id) => isStillAway(id) && !(restored.isDraft && restored.draftFor.includes(id)),
+      );
+      return draftWithout(restored, context, away, 'archived');
+    });
+  });
 }
 
 /** Left in place, the ID could come to mean a task that another clone added under the same number. */
@@ -43,7 +76,8 @@ function dropReferences(transaction: Transaction, context: Context, id: number):
   const without = (ids: number[]): number[] => ids.filter((each) => each !== id);
   const unlink = (task: Task): Task =>
     record(
-      { ...task, dependsOn: without(task.dependsOn) },
+      // A draft that lost a dependency for good is released only by a person.
+      { ...task, dependsOn: without(task.dependsOn), draftFor: task.draftFor.includes(id) ? [] : task.draftFor },
       context,
       'edit',
       `Task ${id}, which this depended on, was removed.`,
@@ -68,23 +102,30 @@ function dropReferences(transaction: Transaction, context: Context, id: number):
   }
 }
 
-/** Deletes the task's folder. `confirm` is asked after the checks and outside the lock, and refuses by throwing. */
+/**
+ * Deletes the task's folder, and gives the changes to the dependents that became drafts. `confirm` is asked after the
+ * checks and outside the lock, and refuses by throwing.
+ */
 export async function removeTask(
   session: Session,
   id: number,
-  confirm?: (title: string) => Promise<void>,
-): Promise<void> {
+  confirm?: (title: string, dependents: number[]) => Promise<void>,
+): Promise<TaskChange[]> {
   requirePerson(session, 'remove a task');
   if (confirm) {
     const board = await readBoard(session.root);
     requireTasks(board, [id]);
-    await confirm(board.tasks.get(id)?.title ?? 'an unreadable file');
+    await confirm(board.tasks.get(id)?.title ?? 'an unreadable file', [...strandedBy(board, [id]).keys()]);
   }
-  await writeClosing(session, (transaction, context) => {
+  return writeClosing(session, async (transaction, context) => {
     requireTasks(transaction.board, [id]);
     const task = transaction.board.tasks.get(id);
     if (task) lanes.withoutBranch(task, context);
+    const drafted = await applyToAll(transaction, context, [...strandedBy(transaction.board, [id]).keys()], (each) =>
+      draftWithout(each, context, [id], 'removed'),
+    );
     transaction.removeTask(id);
     dropReferences(transaction, context, id);
+    return drafted;
   });
 }

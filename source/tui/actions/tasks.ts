@@ -1,6 +1,9 @@
+import { strandedBy } from '../../model/rules/dependents.ts';
 import { isHeld } from '../../model/summary.ts';
 import { LANE_NAMES, LANES } from '../../model/task.ts';
+import type { TaskChange } from '../../operations/change.ts';
 import { visibleStop } from '../detail/actions.ts';
+import { confirm } from '../dialogs/actions.ts';
 import { viewPane } from '../state/focus.ts';
 import { loadedTask, selectedTask, targetTasks } from '../state/selection.ts';
 import type { Ui } from '../state/ui.ts';
@@ -62,11 +65,33 @@ export async function toggleCondition(ui: Ui): Promise<void> {
   });
 }
 
+/** Sentences for the tasks that became drafts, or stopped being drafts, along with a change. */
+export function draftNews(steps: TaskChange[]): string {
+  const say = (isDraft: boolean, label: string): string => {
+    const turned = steps.filter(({ before, after }) => before?.isDraft !== isDraft && after.isDraft === isDraft);
+    return turned.length > 0 ? ` ${label}: ${turned.map(({ task }) => `#${task.id}`).join(', ')}.` : '';
+  };
+  return say(true, 'Now a draft') + say(false, 'No longer a draft');
+}
+
+const DEPENDENTS_SHOWN = 5;
+
 export async function archive(ui: Ui): Promise<void> {
   const tasks = targetTasks(ui.state);
-  await change(ui, async ({ operations, session, record }) => {
-    record(...(await operations.archiveTasks(session, idsOf(tasks))));
-    return `Archived ${nameTasks(tasks)}.`;
-  });
-  ui.update({ marked: new Set(), opened: [] });
+  const run = async (): Promise<void> => {
+    await change(ui, async ({ operations, session, record }) => {
+      const steps = await operations.archiveTasks(session, idsOf(tasks));
+      record(...steps);
+      return `Archived ${nameTasks(tasks)}.${draftNews(steps)}`;
+    });
+    ui.update({ marked: new Set(), opened: [] });
+  };
+  const { board } = ui.state;
+  const dependents = [...strandedBy(board, idsOf(tasks)).keys()].flatMap((id) => board.tasks.get(id) ?? []);
+  const lines = dependents.filter(({ isDraft }) => !isDraft).map(({ id, title }) => `#${id} ${title}`);
+  if (lines.length === 0) return run();
+  const more = lines.length > DEPENDENTS_SHOWN ? [`and ${lines.length - DEPENDENTS_SHOWN} more`] : [];
+  const heading = 'These wait for it. They become drafts, so that no agent starts them without it:';
+  const text = [heading, '', ...lines.slice(0, DEPENDENTS_SHOWN), ...more].join('\n');
+  confirm(ui, `Archive unfinished work (${nameTasks(tasks)})?`, text, 'Archive', run);
 }

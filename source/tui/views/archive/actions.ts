@@ -1,4 +1,5 @@
 import { change, idsOf, nameTasks } from '../../actions/changes.ts';
+import { draftNews } from '../../actions/tasks.ts';
 import { confirm } from '../../dialogs/actions.ts';
 import { targetTasks } from '../../state/selection.ts';
 import type { Ui } from '../../state/ui.ts';
@@ -6,8 +7,9 @@ import type { Ui } from '../../state/ui.ts';
 export async function restore(ui: Ui): Promise<void> {
   const tasks = targetTasks(ui.state);
   await change(ui, async ({ operations, session, record }) => {
-    record(...(await operations.restoreTasks(session, idsOf(tasks))));
-    return `Restored ${nameTasks(tasks)}.`;
+    const steps = await operations.restoreTasks(session, idsOf(tasks));
+    record(...steps);
+    return `Restored ${nameTasks(tasks)}.${draftNews(steps)}`;
   });
   ui.update({ marked: new Set() });
 }
