@@ -12,6 +12,7 @@ import { shorten } from '../text/length.ts';
 import { withCommas } from '../text/numbers.ts';
 import type { Entry } from './catalog.ts';
 import type { Flag } from './command.ts';
+import { tell } from './notices.ts';
 import type { Parsed } from './parse.ts';
 
 export function usageError(message: string, reason: string): BoardError {
@@ -53,6 +54,11 @@ export function readValue<T>(text: string, parse: (text: string) => T | undefine
   const value = parse(text);
   if (value !== undefined) return value;
   throw new BoardError('invalid_value', `"${shorten(text, 40)}" is not a valid ${what}.`, `Use ${expected}.`);
+}
+
+/** A backslash and an n, outside code, in a text that has no real line break. */
+export function hasTypedLineBreak(text: string): boolean {
+  return !text.includes('\n') && text.replace(/`[^`]*`/g, '').includes('\\n');
 }
 
 /** An agent's stdin is mostly a pipe, and then the terminal's module need not be loaded. */
@@ -132,8 +138,18 @@ export class Call {
   async longText(flag: string): Promise<string | undefined> {
     this.refuseTogether(flag, `${flag}-file`);
     const file = this.value(`${flag}-file`) ?? (this.value(flag) === '-' ? '-' : undefined);
-    if (file === undefined) return this.value(flag);
-    return (await import('./long-text.ts')).readLongText(file, flag);
+    if (file !== undefined) return (await import('./long-text.ts')).readLongText(file, flag);
+    const text = this.value(flag);
+    if (text && hasTypedLineBreak(text) && !flag.endsWith('-json'))
+      this.hint(
+        `\\n in --${flag} is kept as typed. For a line break, write $'one\\ntwo', or use --${flag} - and stdin.`,
+      );
+    return text;
+  }
+
+  /** For input that is taken as typed, but was probably meant otherwise. JSON shows what was stored by itself. */
+  hint(message: string): void {
+    if (!this.has('json')) tell(message);
   }
 
   /**
@@ -191,6 +207,6 @@ export class Call {
   }
 
   async session(): Promise<Session> {
-    return { actor: await this.actor(), root: await this.root() };
+    return { actor: await this.actor(), root: await this.root(), isRepeatable: true };
   }
 }

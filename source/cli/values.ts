@@ -5,8 +5,7 @@ import type { ProgressOptions } from '../model/reports/progress.ts';
 import { parseAgentState, parseConditionId, parseLane, parseParty } from '../model/requests/spelling.ts';
 import type { AgentState, Lane, Party } from '../model/task.ts';
 import { shorten } from '../text/length.ts';
-import { type Call, itemsOf, readValue } from './call.ts';
-import { tell } from './notices.ts';
+import { type Call, hasTypedLineBreak, itemsOf, readValue } from './call.ts';
 
 export const laneOf = (text: string): Lane => readValue(text, parseLane, 'lane', 'todo, doing or done');
 export const stateOf = (text: string): AgentState =>
@@ -17,13 +16,19 @@ export function conditionIdsOf(args: string[]): string[] {
   return itemsOf(args).map((text) => readValue(text, parseConditionId, 'condition ID', 'AC-2, or just 2'));
 }
 
-/** A label may hold a comma, so `a,b` stays one. JSON shows that by itself, and text gets a hint. */
+/** A label may hold a comma, so `a,b` stays one. */
 export function labelsOf(call: Call): string[] {
   const labels = call.values('label');
   const joined = labels.find((label) => label.includes(','));
-  if (joined && !call.has('json'))
-    tell(`"${shorten(joined, 40)}" is one label. For several, repeat the flag: --label a --label b`);
+  if (joined) call.hint(`"${shorten(joined, 40)}" is one label. For several, repeat the flag: --label a --label b`);
   return labels;
+}
+
+export function conditionTextsOf(call: Call, texts: string[]): string[] {
+  const joined = texts.find(hasTypedLineBreak);
+  if (joined)
+    call.hint(`"${shorten(joined, 40)}" is one condition, with \\n as typed. Give each of several by itself.`);
+  return texts;
 }
 
 export function ifGiven<T>(text: string | undefined, read: (text: string) => T): T | undefined {

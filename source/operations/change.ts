@@ -2,12 +2,13 @@
 
 import { BoardError, isBoardError } from '../model/errors.ts';
 import { tickedTasks } from '../model/readiness.ts';
-import type { Context, Rule } from '../model/rules/context.ts';
+import { type Context, isAgent, type Rule } from '../model/rules/context.ts';
 import { settle } from '../model/rules/lanes.ts';
 import type { Task } from '../model/task.ts';
 import { formatTime } from '../model/time.ts';
 import { type TaskView, taskView } from '../model/views.ts';
 import { type Transaction, transact } from '../store/writing/transaction.ts';
+import { handOutObstacle } from './claims/paused-checkout.ts';
 import { noteAgentsId, refuseOldId } from './claims/renumbered.ts';
 import { personName } from './people.ts';
 import type { Session } from './session.ts';
@@ -19,8 +20,10 @@ import { syncSoon } from './sync/background.ts';
  */
 export type TaskChange = { task: TaskView; before: Task | null; after: Task; provisional?: true };
 
-function settleTickedTasks(transaction: Transaction, keepGoing: () => boolean = () => true): void {
-  for (const { id } of tickedTasks(transaction.board)) {
+async function settleTickedTasks(transaction: Transaction, keepGoing: () => boolean = () => true): Promise<void> {
+  const ticked = tickedTasks(transaction.board);
+  if (ticked.length === 0 || (await handOutObstacle(transaction.root))) return;
+  for (const { id } of ticked) {
     if (!keepGoing()) return;
     try {
       transaction.updateTask(id, (task) => settle(task, { now: formatTime() }));
@@ -31,10 +34,12 @@ function settleTickedTasks(transaction: Transaction, keepGoing: () => boolean = 
 }
 
 /** Tasks that were ticked in their files are finished afterwards, so that a refused request changes nothing. */
-export function writeWithoutSync<T>(
+export async function writeWithoutSync<T>(
   session: Session,
   work: (transaction: Transaction, context: Context) => T | Promise<T>,
 ): Promise<T> {
+  const obstacle = isAgent(session) && session.isRepeatable && (await handOutObstacle(session.root));
+  if (obstacle) throw obstacle;
   const keepWaiting = (): boolean => {
     session.onBusy?.();
     return true;
@@ -43,7 +48,7 @@ export function writeWithoutSync<T>(
   const name = session.actor.kind === 'human' ? personName(session.root) : undefined;
   const workAndSettle = async (transaction: Transaction): Promise<T> => {
     const result = await work(transaction, { actor: session.actor, personName: await name, now: formatTime() });
-    settleTickedTasks(transaction);
+    await settleTickedTasks(transaction);
     return result;
   };
   return transact(session.root, workAndSettle, keepWaiting);

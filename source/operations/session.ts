@@ -8,6 +8,8 @@ export type Session = {
   actor: Actor;
   /** Called again and again while a write waits for another writer. */
   onBusy?: () => void;
+  /** A command or a tool call, which its caller can repeat after a refusal. A runner's record of a try can't be. */
+  isRepeatable?: boolean;
   /** A person is typing, and not from an agent's shell, so the commands that they type or approve may run. */
   mayApprove?: boolean;
 };

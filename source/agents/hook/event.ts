@@ -3,13 +3,14 @@ import fs from 'node:fs';
 import { systemCode } from '../../model/errors.ts';
 import { withCommas } from '../../text/numbers.ts';
 
-type HookErrorCode = 'invalid_hook_input' | 'context_too_large';
+type HookErrorCode = 'invalid_hook_input' | 'context_too_large' | 'board_unavailable';
 
-/** A failure that only the hook has. */
+/** A failure that only the hook has. `notice` replaces the usual advice to the agent. */
 export class HookError extends Error {
   constructor(
     readonly code: HookErrorCode,
     reason: string,
+    readonly notice?: string,
   ) {
     super(reason);
   }

@@ -1,5 +1,6 @@
 import type { Client } from '../../clients/client.ts';
 import { toBoardError } from '../../model/errors.ts';
+import { handOutObstacle } from '../../operations/claims/paused-checkout.ts';
 import { safeJson } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
 import { HookError, type HookEvent } from './event.ts';
@@ -20,10 +21,19 @@ const PASSED_ON = new Set(['folder_unbound', 'bound_project_missing', 'project_n
 const REASON_LENGTH = 1500;
 const NOTICE = 'The board could not be read. Stop making changes that depend on it, and tell the user.';
 
+const STOPPED_NOTICE =
+  'Work on code can go on, but leave the board and its files alone until then. If you did not begin it, leave it to the user.';
+
+/** While git is stopped the files may be an older commit's, so a table or news made from them would mislead. */
+export async function refuseStoppedCheckout(root: string): Promise<void> {
+  const obstacle = await handOutObstacle(root);
+  if (obstacle) throw new HookError('board_unavailable', `${obstacle.message} ${obstacle.reason}`, STOPPED_NOTICE);
+}
+
 export function errorContext(error: unknown): string {
-  const report = (code: string, reason: string): string =>
-    `AGBOARD_ERROR\n${JSON.stringify({ code, reason: shorten(reason, REASON_LENGTH), notice: NOTICE })}`;
-  if (error instanceof HookError) return report(error.code, error.message);
+  const report = (code: string, reason: string, notice = NOTICE): string =>
+    `AGBOARD_ERROR\n${JSON.stringify({ code, reason: shorten(reason, REASON_LENGTH), notice })}`;
+  if (error instanceof HookError) return report(error.code, error.message, error.notice);
   const { code, message, reason } = toBoardError(error);
   return report(PASSED_ON.has(code) ? code : 'board_unavailable', `${message} ${reason}`);
 }

@@ -1,5 +1,6 @@
-// Models send "1" for 1, and fill the optional keys that they have no use for with "", null, [] or [""].
+// Models send "1" or "#1" for 1, and fill the optional keys that they have no use for with "", null, [] or [""].
 import type * as z from 'zod/mini';
+import { parseTaskId } from '../../model/requests/spelling.ts';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
@@ -26,7 +27,7 @@ function intendedValue(value: unknown, schema: Schema): unknown {
   const [takesText, takesNumber] = [types.includes('string'), types.includes('integer') || types.includes('number')];
   if (typeof value === 'number' && takesText && !takesNumber) return String(value);
   if (typeof value !== 'string' || takesText) return value;
-  if (takesNumber && /^\d+(\.\d+)?$/.test(value.trim())) return Number(value);
+  if (takesNumber) return /^\d+(\.\d+)?$/.test(value.trim()) ? Number(value) : (parseTaskId(value) ?? value);
   return types.includes('boolean') && (value === 'true' || value === 'false') ? value === 'true' : value;
 }
 

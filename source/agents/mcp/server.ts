@@ -57,7 +57,7 @@ export async function serve(openSession: () => Promise<Session>, warn: (message:
     if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
     try {
       const ended = AbortSignal.any([signal, clientGone.signal]);
-      const session = withCallersName(await openSession(), params._meta);
+      const session = withCallersName({ ...(await openSession()), isRepeatable: true }, params._meta);
       return resultOf(await tool.call(params.arguments ?? {}, session, ended));
     } catch (thrown) {
       const { code, message, reason } = toBoardError(thrown);

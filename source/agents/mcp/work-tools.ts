@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { BoardError, isBoardError } from '../../model/errors.ts';
 import { answerInput, laneInput, questionFields, reasonInput, taskIdInput } from '../../model/requests/inputs.ts';
-import { parseConditionId } from '../../model/requests/spelling.ts';
+import { conditionIdsAmong, parseConditionId } from '../../model/requests/spelling.ts';
 import { answerView } from '../../model/views.ts';
 import type { TaskChange } from '../../operations/change.ts';
 import { claimTask, releaseTask } from '../../operations/claims/claims.ts';
@@ -76,7 +76,9 @@ const update = defineTool({
       move: () => moveTask(session, id, given.lane ?? refuse('needs lane'), given.text),
       release: () => releaseTask(session, id, given.text),
     };
-    return briefly(await operations[action]());
+    const isMistaken = action === 'add_conditions' && conditionIdsAmong(conditions()).length > 0;
+    const notice = 'That added a condition whose text is an ID, and ticked none. The action check ticks.';
+    return { ...briefly(await operations[action]()), ...(isMistaken && { notice }) };
   },
 });
 

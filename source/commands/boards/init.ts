@@ -1,7 +1,6 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { clientTitles } from '../../clients/index.ts';
-import { isSynced } from '../../operations/boards/locate.ts';
 import { safeLine } from '../../text/escape.ts';
 import { sections } from '../display/style.ts';
 import { worktreeNote } from '../display/worktree.ts';
@@ -33,9 +32,11 @@ async function plansNote(folder: string): Promise<string> {
 async function run(call: Call): Promise<Reply> {
   const [name] = call.args;
   const { initBoard } = await import('../../operations/boards/boards.ts');
-  const { project, root, isNew, hasJoined } = await initBoard(call.newBoardFolder, name, call.has('board'));
-  const { hasMergeDriver, registerMergeDriver } = await import('../../operations/versioning/driver-config.ts');
-  const isDriverNew = !isSynced(root) && !(await hasMergeDriver(root)) && (await registerMergeDriver(root));
+  const { project, root, isNew, hasJoined, isDriverNew } = await initBoard(
+    call.newBoardFolder,
+    name,
+    call.has('board'),
+  );
   const isNameIgnored = !isNew && name !== undefined && name.trim() !== project.name;
   const lines = [
     `${isNew ? 'Created' : hasJoined ? 'Joined' : 'There is already'} the board ${safeLine(`"${project.name}" in ${root}`)}.`,

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { millisecondsLeft } from '../../agents/hook/deadline.ts';
 import { HookError, type HookEvent, readEvent } from '../../agents/hook/event.ts';
 import { liveContext, liveFailure } from '../../agents/hook/live/index.ts';
-import { errorContext, hookReply, mustStaySilent } from '../../agents/hook/reply.ts';
+import { errorContext, hookReply, mustStaySilent, refuseStoppedCheckout } from '../../agents/hook/reply.ts';
 import { type Call, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { print } from '../../cli/output.ts';
@@ -61,6 +61,7 @@ function run(call: Call): Promise<Reply> {
     if (!client) throw usageError('The client is missing or unknown.', `Give --agent ${listed(CLIENT_NAMES, 'or')}.`);
     const options = progressOptionsOf(call);
     const root = await call.locate(path.resolve(event.cwd ?? call.cwd));
+    await refuseStoppedCheckout(root);
     if (isLive) return liveContext(event, { root, client, name: call.value('as'), options });
     return (await import('../../agents/hook/plain.ts')).plainContext(root, options);
   });

@@ -1,6 +1,6 @@
 import { type Call, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import { assigneeOf, ifGiven, labelsOf } from '../../cli/values.ts';
+import { assigneeOf, conditionTextsOf, ifGiven, labelsOf } from '../../cli/values.ts';
 import { messageOf } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { taskReply, tasksReply } from '../display/status.ts';
@@ -71,7 +71,7 @@ async function run(call: Call): Promise<Reply> {
     epicId: call.value('epic'),
     isDraft: call.has('draft') || undefined,
     review: call.has('review') || undefined,
-    acceptance: call.values('ac'),
+    acceptance: conditionTextsOf(call, call.values('ac')),
     labels: labelsOf(call),
     dependsOn: call.taskIds('depends-on'),
   };

@@ -39,7 +39,7 @@ export const command: Command = {
     z.object({ entries: z.array(z.object({ at: time, source: z.enum(LOG_SOURCES), kind: z.enum(LOG_KINDS), text })) }),
   async run(call) {
     const { openLog } = await import('../../operations/team/logs.ts');
-    const read = openLog(await call.root(), call.taskId);
+    const read = openLog(await call.root(), call.taskId, undefined, await call.actor());
     const transcribe = transcriber();
     while (call.has('follow')) {
       const entries = read();

@@ -1,6 +1,7 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import { conditionIdsOf } from '../../cli/values.ts';
+import { conditionIdsOf, conditionTextsOf } from '../../cli/values.ts';
+import { conditionIdsAmong } from '../../model/requests/spelling.ts';
 import type { TaskChange } from '../../operations/change.ts';
 import { changeLine } from '../display/status.ts';
 import { conditionLines } from '../display/task-page.ts';
@@ -44,7 +45,19 @@ export const add: Command = {
   schema: ({ z, task }) => z.object({ task }),
   async run(call) {
     const { addConditions } = await import('../../operations/tasks/conditions.ts');
-    return reply(await addConditions(await call.typingSession(), call.taskId, call.args.slice(1), call.value('check')));
+    const [id, texts] = [call.taskId, conditionTextsOf(call, call.args.slice(1))];
+    const change = await addConditions(await call.typingSession(), id, texts, call.value('check'));
+    const meant = conditionIdsAmong(texts).join(' ');
+    const added = change.after.acceptance
+      .slice(-texts.length)
+      .filter(({ text }) => conditionIdsAmong([text]).length > 0);
+    if (meant) {
+      const undoing = `agboard ac rm ${id} ${added.map((each) => each.id).join(' ')}`;
+      call.hint(
+        `That added a condition, and ticked none. \`${undoing}\` removes it, and \`agboard ac check ${id} ${meant}\` ticks.`,
+      );
+    }
+    return reply(change);
   },
 };
 

@@ -36,3 +36,14 @@ export function parseConditionId(text: string): string | undefined {
 export function parseColor(text: string): string | undefined {
   return COLOR.test(text) ? text : undefined;
 }
+
+/** The IDs among texts of new conditions, such as `2` or `AC-1,3`. Whoever typed one probably meant to tick it. */
+export function conditionIdsAmong(texts: string[]): string[] {
+  return texts.flatMap((text) => {
+    const ids = text
+      .trim()
+      .split(/[\s,]+/)
+      .map(parseConditionId);
+    return ids.every((id) => id !== undefined) ? ids : [];
+  });
+}

@@ -22,11 +22,12 @@ import { knownBoards, rememberBoard } from '../../store/user/known-boards.ts';
 import { shorten } from '../../text/length.ts';
 import { write } from '../change.ts';
 import type { Session } from '../session.ts';
+import { hasMergeDriver, registerMergeDriver } from '../versioning/driver-config.ts';
 import { joinIfPossible, refuseSparseCheckout } from './missing-board.ts';
 
 export { rememberBoard };
 
-type InitResult = { project: Project; root: string; isNew: boolean; hasJoined?: boolean };
+type InitResult = { project: Project; root: string; isNew: boolean; hasJoined?: boolean; isDriverNew?: boolean };
 
 /** In a linked worktree the board is the main checkout's, unless `isExact`. */
 export async function initBoard(chosen: string, name?: string, isExact = false): Promise<InitResult> {
@@ -46,9 +47,11 @@ export async function initBoard(chosen: string, name?: string, isExact = false):
     (await createBoard(folder, { id: newProjectId(), createdAt: formatTime(), name: boardName }));
   const root = (isNew ? undefined : existing) ?? boardIn(folder) ?? path.join(folder, BOARD_FOLDER);
   const project = projectOf(loadSettings(root).value);
-  if (checkoutOf(root) && !isSynced(root)) await ensureGitAttributes(root);
+  const isInWorkingTree = checkoutOf(root) !== undefined && !isSynced(root);
+  if (isInWorkingTree) await ensureGitAttributes(root);
+  const isDriverNew = isInWorkingTree && !(await hasMergeDriver(root)) && (await registerMergeDriver(root));
   rememberBoard(root);
-  return { project, root, isNew };
+  return { project, root, isNew, isDriverNew };
 }
 
 type KnownProject = {

@@ -4,7 +4,7 @@ import { BoardError } from '../../model/errors.ts';
 import { isSynced } from '../../store/sync/home.ts';
 
 /**
- * Why no task may be handed out just now, if so. While git is stopped in the board's checkout, the files may be those
+ * Why agents may take and change no task just now, if so. While git is stopped in the board's checkout, the files may be those
  * of an older commit, and a write to them keeps git from going on. Starts no process unless git is stopped.
  */
 export async function handOutObstacle(root: string): Promise<BoardError | undefined> {
@@ -17,8 +17,8 @@ export async function handOutObstacle(root: string): Promise<BoardError | undefi
   const ending = operation === 'bisect' ? '`git bisect reset`' : `\`git ${operation} --continue\` or \`--abort\``;
   return new BoardError(
     'board_unavailable',
-    `A git ${operation} is unfinished in ${checkout.top}, so the board may be out of date, and no task is handed out.`,
-    `End it with ${ending}. \`agboard resolve\` settles the board's files.`,
+    `A git ${operation} is unfinished in ${checkout.top}, so the board may be out of date, and agents can't take or change tasks.`,
+    `Try again once whoever began it has ended it, with ${ending}. \`agboard resolve\` settles the board's files.`,
   );
 }
 

@@ -3,6 +3,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { showTask } from '../../../source/operations/reading/show.ts';
 import { boardProject, COMMAND, emptyProject, PERSON } from '../../helpers/project.ts';
+import { newRepository } from '../../helpers/repositories.ts';
 
 const QUESTION = {
   question: 'Old orders?',
@@ -241,4 +242,23 @@ test('when stdin ends, a write still replies and a wait ends; a line that is no 
     content: [{ text: expect.stringContaining('end of stdin') }],
   });
   expect(replies.find(({ id }) => id === 2).result.content[0].text).toContain('Kept');
+});
+
+test('an ID may be written "#1", and a condition that is only an ID gets a notice', async () => {
+  const project = boardProject();
+  project.writeTask(1);
+  const { call } = await connect(project);
+  expect((await call('show_task', { id: '#1' })).task.id).toBe(1);
+  expect((await call('add_task', { title: 'Next', dependsOn: ['#1'] })).task.dependsOn).toEqual([1]);
+  const add = (text) => call('update_task', { id: '#1', action: 'add_conditions', conditions: [text] });
+  expect(await add('Works')).not.toHaveProperty('notice');
+  expect((await add('AC-1')).notice).toContain('The action check ticks');
+});
+
+test('no tool writes while git is stopped in the checkout', async () => {
+  const repository = await newRepository();
+  repository.save();
+  repository.git('bisect', 'start');
+  const { call } = await connect(repository);
+  expect((await call('add_task', { title: 'One' })).error.code).toBe('board_unavailable');
 });

@@ -1,5 +1,6 @@
 // What agents are handed, and what they change, after git has moved the board under them.
 import { expect, test } from 'vitest';
+import { finishTicked } from '../../../source/operations/change.ts';
 import { claimTask } from '../../../source/operations/claims/claims.ts';
 import { removeTask } from '../../../source/operations/tasks/archive.ts';
 import { tickConditions } from '../../../source/operations/tasks/conditions.ts';
@@ -7,7 +8,7 @@ import { addNote } from '../../../source/operations/tasks/content.ts';
 import { moveTask } from '../../../source/operations/tasks/lanes.ts';
 import { waitForTask } from '../../../source/operations/waits/waits.ts';
 import { conversation } from '../../helpers/live-hook.ts';
-import { boardProject, sessionOf } from '../../helpers/project.ts';
+import { boardProject, PERSON, sessionOf } from '../../helpers/project.ts';
 import { clones, finish, newRepository, publish, WAYS } from '../../helpers/repositories.ts';
 
 test("an agent's old number is refused, and the hook tells it the new one", async () => {
@@ -30,6 +31,7 @@ test("an agent's old number is refused, and the hook tells it the new one", asyn
     ['claim', 4],
     ['check', 4],
     ['diff', 4],
+    ['logs', 4],
     ['prompt', '--task', 4],
     ['attachment', 'ls', 4],
     ['add', 'A part of mine', '--depends-on', 4],
@@ -98,6 +100,31 @@ test('nothing is handed out while a rebase is stopped, and a wait goes on after 
   const waiting = waitForTask(agent, { claim: true });
   repository.git('rebase', '--continue');
   expect(await waiting).toMatchObject({ task: { id: 1 } });
+});
+
+test("a stopped rebase refuses an agent's writes, the hook says so once, and git can go on", async () => {
+  const repository = await newRepository();
+  await repository.add('One');
+  repository.writeTask(2, { acceptance: [{ id: 'AC-1', text: 'Ticked in its file', done: true }] });
+  repository.save();
+  repository.git('-c', 'sequence.editor=sed -i.old 1s/pick/edit/', 'rebase', '-i', '--root');
+  const refusal = { code: 'board_unavailable', message: expect.stringContaining('git rebase is unfinished') };
+  for (const args of [
+    ['mv', 1, 'doing'],
+    ['add', 'More'],
+  ])
+    expect(await repository.error(...args)).toMatchObject(refusal);
+  const hook = conversation(repository);
+  expect(await hook()).toMatchObject({ tag: 'AGBOARD_ERROR', code: refusal.code, reason: refusal.message });
+  expect(await hook()).toBeNull();
+  await finishTicked(repository.root);
+  expect(repository.git('status', '--short')).toBe('');
+  // It is the person's rebase, so they may still write.
+  await repository.json('mv', 1, 'todo', ...PERSON);
+
+  repository.git('rebase', '--continue');
+  expect(await hook()).toMatchObject({ tag: 'AGBOARD_PROGRESS' });
+  await repository.json('mv', 1, 'doing');
 });
 
 test('a removed task leaves no reference behind', async () => {
