@@ -75,6 +75,7 @@ const groups: Group[] = [
       deny: async () => (await import('./team/permissions.ts')).deny,
       takeover: async () => (await import('./team/takeover.ts')).command,
       stop: async () => (await import('./team/stop.ts')).command,
+      sandbox: async () => (await import('./team/sandbox.ts')).command,
       trust: async () => (await import('./team/trust.ts')).command,
     },
   },

@@ -2,6 +2,7 @@
 import type { Board } from '../model/board.ts';
 import { formatTime } from '../model/time.ts';
 import { showTask } from '../operations/reading/show.ts';
+import { readSandboxChoice } from '../operations/sandbox/choice.ts';
 import { followBoard, readBoard } from '../operations/waits/follow.ts';
 import { startAside } from '../processes/aside.ts';
 import type { RunEvent, RunOptions, RunReport } from './options.ts';
@@ -28,6 +29,7 @@ export class Notifier {
     if (event.kind === 'permission') this.send('permission', event.taskId, { permission: event.request });
     if (event.kind === 'pause')
       this.send('pause', null, { client: event.client, cause: event.cause, until: event.until });
+    if (event.kind === 'waiting') this.lookForSandboxQuestion();
     if (event.kind !== 'finish') return;
     if (event.outcome === 'done') this.send('finish', event.taskId, { landed: event.landed ?? null });
     if (event.outcome === 'submitted' && !event.isHeldUp) this.send('review', event.taskId, {});
@@ -39,6 +41,13 @@ export class Notifier {
     this.stopFollowing();
     await this.looking;
     this.send('finish', null, { stoppedBy: report?.stoppedBy ?? 'error', waiting: report?.waiting ?? [] });
+  }
+
+  private lookForSandboxQuestion(): void {
+    const { question } = readSandboxChoice(this.root);
+    if (!question || this.toldQuestions.has(question.askedAt)) return;
+    this.toldQuestions.add(question.askedAt);
+    this.send('sandbox', null, { command: question.command });
   }
 
   private lookForQuestions(known?: Board): void {

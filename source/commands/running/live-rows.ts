@@ -17,12 +17,21 @@ function rowLines(agents: AgentRow[], width: number): string[] {
   return rows.map((row) => takeWidth(`  ${line(row)}`.trimEnd(), width));
 }
 
-export function liveRows(terminal: NodeJS.WriteStream): { onEvent: (event: RunEvent) => void; close: () => void } {
+export type LiveRows = {
+  onEvent: (event: RunEvent) => void;
+  /** The rows would overwrite a question on the terminal. */
+  hideDuring: (asking: () => Promise<void>) => Promise<void>;
+  close: () => void;
+};
+
+export function liveRows(terminal: NodeJS.WriteStream): LiveRows {
+  let isHidden = false;
   let agents: AgentRow[] = [];
   let drawn = 0;
   const rows = (): string[] =>
     agents.length > 0 ? rowLines(agents.slice(0, (terminal.rows || 24) - 2), (terminal.columns || 80) - 1) : [IDLE_ROW];
   const draw = (lines: string[]): void => {
+    if (isHidden) return;
     terminal.write(`${drawn > 0 ? `\u001b[${drawn}F\u001b[J` : ''}${lines.map((line) => `${line}\n`).join('')}`);
     drawn = lines.length;
   };
@@ -35,6 +44,14 @@ export function liveRows(terminal: NodeJS.WriteStream): { onEvent: (event: RunEv
         printEvent(event);
       }
       draw(rows());
+    },
+    async hideDuring(asking) {
+      if (isHidden) return;
+      draw([]);
+      isHidden = true;
+      await asking().finally(() => {
+        isHidden = false;
+      });
     },
     close() {
       clearInterval(timer);

@@ -6,6 +6,7 @@ import { readOnlyProblem } from '../../store/reading/read-only.ts';
 import { isSynced } from '../../store/sync/home.ts';
 import { handOutProblems } from '../claims/paused-checkout.ts';
 import { lossProblems } from '../recovery/recover.ts';
+import { sandboxFindings } from '../sandbox/findings.ts';
 import { gitFindings } from '../versioning/findings.ts';
 import { workFindings } from '../work/findings.ts';
 
@@ -31,6 +32,7 @@ async function fileProblems(root: string): Promise<Problem[]> {
       ...readyTasks(board).flatMap(({ id }) => readOnlyProblem(root, id) ?? []),
       ...importedTwice(board),
       ...(await workFindings(board)),
+      ...sandboxFindings(root),
     ];
   } catch (error) {
     if (error instanceof BoardFileError) return [error.problem];

@@ -15,7 +15,7 @@ function unavailable(cause: string, remedy: string): BoardError {
   return new BoardError(
     'sandbox_unavailable',
     `The project's commands can't be confined: ${cause}`,
-    `${remedy} With --no-sandbox, they run agents' code with all your rights.`,
+    `${remedy} With --no-sandbox, or after \`agboard sandbox --off\`, they run agents' code with all your rights.`,
   );
 }
 

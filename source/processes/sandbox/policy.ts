@@ -42,6 +42,9 @@ function privatePlaces(): string[] {
   return [os.homedir(), os.tmpdir(), ...PRIVATE_FOLDERS, ...named].filter((each) => path.dirname(each) !== each);
 }
 
+export const isAlwaysHidden = (place: string): boolean =>
+  ['/', ...privatePlaces()].some((each) => realPath(each) === place);
+
 /** Outer paths come first, so that a later rule overrides an earlier one. */
 export function pathRules(policy: Policy, tools: string[]): PathRule[] {
   const rulesFor = (access: Access, paths: string[]): PathRule[] =>

@@ -16,6 +16,7 @@ export * from '../../operations/recovery/recover.ts';
 export * from '../../operations/review/read-review.ts';
 export { sendBackTask } from '../../operations/review/send-back.ts';
 export * from '../../operations/review/work-status.ts';
+export { answerSandbox, readSandboxChoice } from '../../operations/sandbox/choice.ts';
 export * from '../../operations/tasks/archive.ts';
 export { addAttachments } from '../../operations/tasks/attachments.ts';
 export { editTasks, moveTasks } from '../../operations/tasks/bulk.ts';

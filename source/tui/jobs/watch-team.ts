@@ -60,6 +60,7 @@ export async function watchTeam(ui: Ui, signal: AbortSignal): Promise<void> {
     if (commandsRead.board === board && Date.now() - commandsRead.at < COMMANDS_MILLISECONDS) return;
     commandsRead = { board, at: Date.now() };
     await show('commands', operations.boardCommands(board).filter(needsApproval));
+    await show('sandboxQuestion', operations.readSandboxChoice(board.root).question);
   });
 
   const changesRead = new Map<number, { mark: string; at: number }>();

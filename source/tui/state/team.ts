@@ -1,5 +1,6 @@
 // What this machine knows beside the board's files. jobs/watch-team.ts keeps it up to date.
 
+import type { SandboxQuestion } from '../../model/team/sandbox.ts';
 import type { BoardCommand } from '../../model/team/trust.ts';
 import type { AgentRow, Overlap, RunnerStatus, WorkRecord } from '../../model/team/work.ts';
 import { overlapsOf } from '../../model/team/work.ts';
@@ -10,6 +11,7 @@ export type Team = {
   runners: RunnerStatus[];
   /** Those that wait for a person's approval. */
   commands: BoardCommand[];
+  sandboxQuestion: SandboxQuestion | null;
   /** These two are by task, for work that has not landed. The changes come later, since git has to be asked. */
   records: ReadonlyMap<number, WorkRecord>;
   changes: ReadonlyMap<number, WorkChanges>;
@@ -22,6 +24,7 @@ export type Team = {
 export const NO_TEAM: Team = {
   runners: [],
   commands: [],
+  sandboxQuestion: null,
   records: new Map(),
   changes: new Map(),
   answered: new Set(),

@@ -21,6 +21,7 @@ import { INBOX_LIST, inboxOf, inboxState, selectedInboxItem } from './state.ts';
 const KINDS = {
   permission: { mark: bold('?', 'attention'), name: 'Permission' },
   command: { mark: bold('$', 'attention'), name: 'Command' },
+  sandbox: { mark: bold('$', 'attention'), name: 'Sandbox' },
   question: { mark: span('▲', 'attention'), name: 'Question' },
   review: { mark: span('◆', 'attention'), name: 'Review' },
   blocked: { mark: bold('!', 'danger'), name: 'Can’t land' },
@@ -31,7 +32,8 @@ const NOTE_LABEL = 'Note › ';
 
 function itemLines(item: InboxItem, isSelected: boolean, { now, me }: State, width: number, isRoomy: boolean): Line[] {
   const { mark, name } = KINDS[item.kind];
-  const subject = item.task?.title ?? (item.kind === 'command' ? item.command.command.slice(0, 200) : '');
+  const asked = item.kind === 'command' ? item.command : item.kind === 'sandbox' ? item.question : undefined;
+  const subject = item.task?.title ?? asked?.command.slice(0, 200) ?? '';
   const owner = isOwnItem(item, me) ? '' : `@${item.task?.owner} `;
   const title = [mark, muted(item.taskId ? ` ${item.taskId} ${owner}` : ' '), span(subject, { bold: isSelected })];
   if (!isRoomy) return [spread(title, [muted(`${name.toLowerCase()} · ${age(item.since, now).padStart(3)}`)], width)];

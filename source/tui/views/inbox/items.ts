@@ -4,6 +4,7 @@ import type { Board } from '../../../model/board.ts';
 import { concerns } from '../../../model/people.ts';
 import { isSilent } from '../../../model/readiness.ts';
 import type { TaskSummary } from '../../../model/summary.ts';
+import type { SandboxQuestion } from '../../../model/team/sandbox.ts';
 import type { BoardCommand } from '../../../model/team/trust.ts';
 import type { AgentRow, PermissionRequest } from '../../../model/team/work.ts';
 import { compareText } from '../../../model/time.ts';
@@ -23,6 +24,7 @@ export type InboxItem = {
 } & (
   | { kind: 'permission'; agent: AgentRow; request: PermissionRequest }
   | { kind: 'command'; command: BoardCommand }
+  | { kind: 'sandbox'; question: SandboxQuestion }
   | { kind: TaskKind; id: number; task: TaskSummary }
 );
 
@@ -75,6 +77,10 @@ export const inboxItems = rememberLast(
         command,
       }),
     );
+    const question = team.sandboxQuestion;
+    const sandbox: InboxItem[] = question
+      ? [{ kind: 'sandbox', id: `sandbox ${question.askedAt}`, ...about(null), since: question.askedAt, question }]
+      : [];
     // A question stays while its answer is being typed, even if it has been withdrawn.
     const answered = answeredId === undefined ? undefined : board.tasks.get(answeredId);
     const others = candidatesOf(board, now).filter((task) => task !== answered && !team.settling.has(task.id));
@@ -86,6 +92,7 @@ export const inboxItems = rememberLast(
     const all = [
       ...permissions.sort((a, b) => compareText(a.since, b.since)),
       ...commands,
+      ...sandbox,
       ...taskItems('question', asking, 'askedAt'),
       ...taskItems(
         'review',

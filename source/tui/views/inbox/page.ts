@@ -24,6 +24,7 @@ import { bold, type Line, muted, span } from '../../text/line.ts';
 import { hang, paragraph, wrap } from '../../text/wrap.ts';
 import type { InboxItem } from './items.ts';
 import { inboxPanes } from './layout.ts';
+import { sandboxLines } from './sandbox.ts';
 import type { AnswerDraft } from './state.ts';
 import { inboxState, selectedInboxItem } from './state.ts';
 
@@ -112,6 +113,7 @@ function requestPage(item: InboxItem, task: TaskView | undefined, state: State, 
         : `May this run on your machine, with your rights? It is ${origin}.`;
     return askingToRun(question, item.command.command, [key('y', 'Approve it')], width);
   }
+  if (item.kind === 'sandbox') return { lines: sandboxLines(item.question, width), stops: [] };
   if (!task) return EMPTY;
   const page = (...lines: Line[]): Page => ({ lines, stops: [] });
   if (item.kind === 'question') {
