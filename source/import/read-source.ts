@@ -1,4 +1,5 @@
 // From what the user named to a plan: picks the format, reads with it, and turns its faults into errors.
+import fs from 'node:fs';
 import path from 'node:path';
 import { FileFault } from '../format/frontmatter/fault.ts';
 import { BoardError } from '../model/errors.ts';
@@ -9,7 +10,7 @@ import type { ImportPlan } from './plan/import-plan.ts';
 import { planImport } from './plan/index.ts';
 import { decodeSource } from './reading/source-files.ts';
 import { loadFormats, recognise } from './recognise.ts';
-import { isOpenTask, type Origin, PLAN_BYTES, type RemoteRequest, type Source } from './source.ts';
+import { emptySource, isOpenTask, type Origin, PLAN_BYTES, type RemoteRequest, type Source } from './source.ts';
 
 /** A `path` of `-` stands for `stdin`. */
 export type SourceRequest = RemoteRequest & {
@@ -67,7 +68,9 @@ async function readPath(start: string, { from, project }: SourceRequest): Promis
   const { format, found } = await naming(start, () => recognise(start, from));
   const [file, ...more] = found;
   const read = (each: string): Promise<Source> => naming(each, () => format.read(each, project));
-  return { format, source: joinSources(await read(file), await Promise.all(more.map(read))) };
+  const warnings = format.leftOut?.(fs.realpathSync(start), found) ?? [];
+  const leftOut = { ...emptySource(), skipped: warnings.length, warnings };
+  return { format, source: joinSources(await read(file), [...(await Promise.all(more.map(read))), leftOut]) };
 }
 
 async function read(request: SourceRequest): Promise<Reading> {

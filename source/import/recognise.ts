@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { BoardError } from '../model/errors.ts';
 import { FORMATS } from './formats/index.ts';
+import { notUnderstood } from './not-understood.ts';
 import type { NamedFormat } from './source.ts';
 
 export type Match = { format: NamedFormat; found: [string, ...string[]] };
@@ -28,6 +29,8 @@ export function matchesAt(start: string, formats: NamedFormat[], isChosen: boole
   });
 }
 
+const withArticle = (name: string): string => `${/^[AEIOU]/.test(name) ? 'an' : 'a'} ${name}`;
+
 export async function recognise(path: string, chosen: string | undefined): Promise<Match> {
   const formats = await loadFormats(chosen);
   const expected = `Give ${formats.map((format) => format.expects).join(', or ')}.`;
@@ -48,11 +51,12 @@ export async function recognise(path: string, chosen: string | undefined): Promi
   const [match, rival] = boards.length > 0 ? boards : matchesOf(true);
   if (!match) {
     const looked = formats.flatMap(({ tasksAre, name }) => (tasksAre ? `${name}: ${tasksAre}` : []));
-    const reason = stats.isFile() ? `It looked for these tasks. ${looked.join('. ')}.` : expected;
-    throw new BoardError('invalid_argument', `${path} holds no board to import, and no plan.`, reason);
+    const message = `${path} holds no board to import, and no plan.`;
+    if (!stats.isFile()) throw new BoardError('invalid_argument', message, expected);
+    throw notUnderstood('invalid_argument', message, `It looked for these tasks. ${looked.join('. ')}.`);
   }
   if (!rival) return match;
   const kind = match.format.isPlan ? 'plan' : 'board';
-  const message = `${path} holds both a ${match.format.name} and a ${rival.format.name} ${kind}.`;
+  const message = `${path} holds both ${withArticle(match.format.name)} and ${withArticle(rival.format.name)} ${kind}.`;
   throw new BoardError('invalid_argument', message, `Choose with --from ${match.format.tool} or ${rival.format.tool}.`);
 }

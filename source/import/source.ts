@@ -6,7 +6,7 @@ import type { Asset, ImportPlan } from './plan/import-plan.ts';
 import type { Warning } from './warnings.ts';
 
 export const PLAN_BYTES = 16 * 2 ** 20;
-/** An epic's plan is a copy of a text that stays elsewhere, so cutting it at this length loses nothing. */
+/** An epic's plan is a copy of a text that stays elsewhere, so it may be cut at this length. */
 export const EPIC_PLAN_LENGTH = 100_000;
 
 /** A field with no counterpart here. It is listed at the end of the body. */
@@ -70,6 +70,8 @@ export type Format = {
   tasksAre?: string;
   /** The files or folders of this format at PATH. `isChosen` means that the user named the format. */
   find: (path: string, isChosen: boolean) => string[];
+  /** A warning for each feature in the folder `path` that is not among those `found`. */
+  leftOut?: (path: string, found: string[]) => Warning[];
   /** `project` is the folder of the board's project. */
   read: (found: string, project: string) => Source;
   readPiped?: (text: string) => Source;

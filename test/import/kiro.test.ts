@@ -48,7 +48,10 @@ test('numbered items are tasks in turn, and their steps are conditions, indented
   expect(ticksOf(task[2])).toEqual(['[x] List', '[ ] Empty state']);
   expect(task[2].body).toContain('A picture');
   expect(task[4].body).toMatch(/_Requirements: 1\.1_.*wish-list\/design\.md.*wish-list\/requirements\.md/s);
-  expect(epic('WISH-LIST')).toMatchObject({ name: 'wish-list', body: '# Requirements' });
+  expect(epic('WISH-LIST')).toMatchObject({
+    name: 'wish-list',
+    body: `# Requirements\n\n---\n\nFrom \`${FILE}\`:\n\n## Notes\n\n- [ ] Tasks marked with * are optional`,
+  });
   expect(report.warnings).toEqual([expect.stringMatching(/tasks.md:3: It is ticked/)]);
 });
 
@@ -108,4 +111,21 @@ test.each([
   ['no numbers', '## A\n- [ ] 404 page\n- [ ] Two', { 'A/404 page': '', 'A/Two': 'A/404 page' }],
 ])('a plan may have %s', async (_, text, expected) => {
   expect((await plan(text)).waits).toEqual(expected);
+});
+
+test('a run of (P) tasks goes side by side up to the next heading, and a starred number is optional', async () => {
+  const { waits, task, states } = await plan(
+    '## 1. Base\n- [ ] 1.1 (P) Prices\n- [ ] 1.2 Taxes (P)\n## 2. Use\n- [ ] 2.1 (P) Cart\n- [ ] 2.2* (P) Load test\n- [ ] 2.3 Pay',
+  );
+  expect(waits).toEqual({ 1.1: '', 1.2: '', 2.1: '1.1 1.2', 2.2: '2.1', 2.3: '2.1' });
+  expect(Object.values(task).map(({ title }) => title)).toEqual(['Prices', 'Taxes', 'Cart', 'Load test', 'Pay']);
+  expect(states['2.2']).toBe('draft');
+  expect(ticksOf((await plan('- [ ] 1. Base\n- [ ] 1.1 (P) Prices')).task[1])).toEqual(['[ ] Prices']);
+});
+
+test('a checkbox with no number is reported, and steps under a heading keep their place in its text', async () => {
+  const { report } = await plan('- [ ] 1. One\n- [ ] Also this');
+  expect(report.warnings).toEqual([expect.stringMatching(/tasks.md:4: With no number, 1 item/)]);
+  const { task } = await plan('### Task 1: One\n- [ ] Step 1: Test\n\nExpect ten.');
+  expect(task[1].body).toMatch(/^- Step 1: Test\n\nExpect ten\./);
 });

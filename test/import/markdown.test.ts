@@ -1,7 +1,8 @@
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
+import { readSource } from '../../source/import/read-source.ts';
 import { boardProject } from '../helpers/project.ts';
-import { contentsOf, importedPlan, runImport, ticksOf } from '../helpers/sources.ts';
+import { contentsOf, importedPlan, runImport, sourceFolder, ticksOf } from '../helpers/sources.ts';
 
 const TODO = `---
 title: Shop
@@ -107,7 +108,7 @@ test.each([
 });
 
 test('a file with no task says what was looked for', async () => {
-  const reason = expect.stringContaining('- [ ] Fix the login');
+  const reason = expect.stringMatching(/Fix the login.*agboard plan --from/);
   for (const from of [undefined, 'markdown']) {
     await expect(importedPlan({ 'TODO.md': '# Notes\n- milk' }, { from })).rejects.toMatchObject({ reason });
   }
@@ -120,4 +121,88 @@ test('two piped plans may use the same IDs', async () => {
     await runImport('-', project, { stdin, from: 'spec-kit' });
   }
   expect((await contentsOf(project)).tasks.map((task) => task.epicId)).toEqual(['CART', 'SEARCH']);
+});
+
+test('a sentence under a checkbox is its body, and a wrapped line is more title', async () => {
+  const long = 'Show the price of every item in the cart beside its small';
+  const cases = [
+    ['Format a price\n  Use the local currency.', 'Format a price', 'Use the local currency.'],
+    ['Round it\nAlways down,\nnever up.', 'Round it', 'Always down,\nnever up.'],
+    ['fix login\n  it hangs on submit.', 'fix login', 'it hangs on submit.'],
+    ['Read up\n  https://example.com', 'Read up', 'https://example.com'],
+    ['Drop it.\n  nobody minds', 'Drop it.', 'nobody minds'],
+    ['価格を表示\n  通貨を使う。', '価格を表示', '通貨を使う。'],
+    ['Log in with\n  GitHub', 'Log in with GitHub', ''],
+    [`${long}\n  \`picture\`.\n  Keep it small.`, `${long} \`picture\`.`, 'Keep it small.'],
+  ];
+  const { tasks } = await importedPlan({ 'TODO.md': cases.map(([text]) => `- [ ] ${text}`).join('\n') });
+  expect(tasks.map(({ title, body }) => [title, body])).toEqual(cases.map(([, ...expected]) => expected));
+});
+
+test('open items under a status are kept from agents, and those under a topic are not', async () => {
+  const expected = {
+    'To do': 'todo',
+    Testing: 'todo',
+    'Blocked users': 'todo',
+    'Phase 1 (in progress)': 'todo',
+    '🚧 In Progress': 'draft',
+    'Blocked on the bank': 'draft',
+    'Someday / maybe': 'draft',
+    'Phase 4: Mail (deferred)': 'draft',
+    Backlog: 'draft',
+    'Completed tasks': 'draft',
+    'Won’t Do': 'archived',
+    'Out of scope': 'archived',
+    '~~Fax~~': 'archived',
+  };
+  const text = Object.keys(expected).map((heading) => `## ${heading}\n- [ ] a\n`);
+  const { tasks, states, ready, report } = await importedPlan({ 'TODO.md': text.join('') });
+  expect(Object.values(states)).toEqual(Object.values(expected));
+  expect(ready).toHaveLength(4);
+  expect(tasks[4]).toMatchObject({ taskStatus: 'doing', labels: ['In Progress'] });
+  expect(report.warnings).toHaveLength(9);
+});
+
+test.each([
+  ['# Blocked\n## Bank\n- [ ] a\n- [-] b\n- [x] c', 'draft draft done'],
+  ['# Backlog\n- [ ] a', 'todo'],
+  ['- Blocked\n  - [ ] a\n- [ ] b', 'draft todo'],
+  ['On hold:\n\n- [ ] a\n\nSoon:\n- [ ] b', 'draft todo'],
+])('the items of %j are %s', async (text, expected) => {
+  expect(Object.values((await importedPlan({ 'TODO.md': text })).states).join(' ')).toBe(expected);
+});
+
+test("text with no checkbox goes into the epics' plans, and each story has its own epic", async () => {
+  const story = (name) =>
+    `---\nowner: web\n---\n# ${name}\nAs a shopper.\n## Criteria\n1. It adds up\n## Tasks / Subtasks\nIn order.\n- [ ] a\n## Notes\n### Money\nUse cents.`;
+  const { project } = await importedPlan({ 'cart.md': story('Cart') });
+  const { epic, board } = await importedPlan({ 'pay.md': story('Pay') }, {}, project);
+  expect([...board.epics.keys()]).toEqual(['CART', 'PAY']);
+  expect(epic('PAY').body).toMatch(/^As a shopper.*## Criteria.*adds up.*In order.*### Money.*cents.*owner: web/s);
+
+  const shared = await importedPlan({
+    'TODO.md': '## Big\n### A\n- [ ] a\n#### Why\nOnly A.\n### B\n- [ ] b\n## Notes\nAll.\n## Done',
+  });
+  expect(shared.epic('A').body).toBe('#### Why\n\nOnly A.\n\nListed under: Big\n\n## Notes\n\nAll.');
+  expect(shared.epic('B').body).toBe('Listed under: Big\n\n## Notes\n\nAll.');
+});
+
+test('of many epics, only the first has the text that they share', async () => {
+  const cwd = sourceFolder({
+    'TODO.md': `Rules.\n${Array.from({ length: 21 }, (_, at) => `## E${at}\n- [ ] a\n`).join('')}`,
+  });
+  const { epics } = (await readSource({ path: 'TODO.md', cwd, project: cwd })).plan;
+  expect([epics[0].epic.body, epics[20].epic.body]).toEqual(['Rules.', 'The rest of the plan is in `TODO.md`.']);
+});
+
+test.each([
+  [
+    'steps in prose',
+    '## Step 1: Add the table\nWith a code.\n## Check\n- [ ] It works',
+    /mostly prose.*agboard plan --from/,
+  ],
+  ['far more prose than tasks', `# Design\n${'Words. '.repeat(100)}\n- [ ] It works`, /mostly prose/],
+  ['text and no epic', '- [ ] a\n\n## Notes\nWords', /TODO.md:3: .*stays in the file/],
+])('a file with %s gets a warning', async (_, text, warning) => {
+  expect((await importedPlan({ 'TODO.md': text })).report.warnings).toEqual([expect.stringMatching(warning)]);
 });

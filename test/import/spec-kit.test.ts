@@ -73,7 +73,10 @@ test('phases go in turn, [P] items side by side, and stated dependencies are kep
     'T006-MIN': 'T003 T004 T004b',
   });
   expect(ready).toEqual(['T001', 'T002']);
-  expect(epic('GIFT-CARDS')).toMatchObject({ name: 'Gift cards', body: '# What we want' });
+  expect(epic('GIFT-CARDS')).toMatchObject({
+    name: 'Gift cards',
+    body: expect.stringMatching(/^# What we want\n.*Nothing yet.*T007 was merged.*Every entity/s),
+  });
   expect(task.T004b).toMatchObject({
     title: 'Test refunds',
     labels: ['US1'],
@@ -201,4 +204,32 @@ test.each([
 test("[P] counts after a tag of the author's own", async () => {
   const { ready } = await plan('- [ ] T001 [Setup] [P] One\n- [ ] T002 [Setup] [P] [US1] Two\n- [ ] T003 Three');
   expect(ready).toEqual(['T001', 'T002']);
+});
+
+test('each feature that gives no task is named', async () => {
+  const repository = sourceFolder({
+    'specs/1-cart/tasks.md': '- [ ] T001 Add up',
+    'specs/2-pay/tasks.md': '````markdown\n- [ ] T001 Take a card\n````',
+    'specs/3-ship/tasks.md': '- [ ] Print a label',
+    'specs/4-return/spec.md': '# Returns',
+    'specs/5-link/spec.md': '',
+    'specs/README.md': '',
+  });
+  fs.symlinkSync('../1-cart/tasks.md', path.join(repository, 'specs/5-link/tasks.md'));
+  const { warnings, ...counts } = await runImport(repository, boardProject());
+  expect(counts).toEqual({ imported: 1, skipped: 4 });
+  expect(warnings).toEqual([
+    expect.stringMatching(/^specs\/2-pay\/tasks.md: Skipped. No task/),
+    expect.stringMatching(/^specs\/3-ship\/tasks.md: Skipped. No task.*T001/),
+    'specs/4-return: Skipped. It has no tasks.md.',
+    expect.stringMatching(/^specs\/5-link\/tasks.md: Skipped. It is a link/),
+  ]);
+});
+
+test("an introduction too long for each task is whole in the epic's plan, and a plan that is cut says so", async () => {
+  const { epic, task } = await plan(`## Setup\n${'Words. '.repeat(300)}The end.\n- [ ] T001 One`);
+  expect(task.T001.body).not.toContain('The end.');
+  expect(epic('GIFT-CARDS').body).toContain('The end.');
+  const { report } = await plan(`- [ ] T001 One\n## Notes\n${'Words. '.repeat(15_000)}`);
+  expect(report.warnings).toEqual([expect.stringContaining('cut at 100,000 characters')]);
 });

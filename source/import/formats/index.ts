@@ -9,6 +9,6 @@ export const FORMATS: Record<string, () => Promise<{ format: Format | RemoteForm
   kiro: () => import('./kiro/index.ts'),
   'task-master': () => import('./task-master.ts'),
   // After the other plans, since it can read their files too.
-  markdown: () => import('./markdown.ts'),
+  markdown: () => import('./markdown/index.ts'),
   github: () => import('./github.ts'),
 };

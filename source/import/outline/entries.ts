@@ -14,7 +14,7 @@ export type Entry = {
   text: string;
   /** What is in its checkbox, if it has one. */
   mark?: string | undefined;
-  /** Its checkbox is followed by `*`. */
+  /** Its checkbox or its number is followed by `*`. */
   isOptional?: boolean;
   /** Its number in an ordered list. */
   number?: string | undefined;
@@ -33,11 +33,21 @@ const BULLET = /^(?:[-*+•]|(\d{1,9})[.)])(?:\s+|(?=\[))/;
 const CHECKBOX = /^\\?[[［]\s?([xXｘ✓✔✅~/>!?-]?)\ufe0f?\s?\\?[\]］](?!\()(\\?\*(?=\s))?\s*(?=\S)/u;
 /** A line such as `**Files**: …` or `_Requirements: 1.1_`, a quote or a table. It is not part of the title above it. */
 const DETAIL = /^(?:[>|<]|[*_]{1,2}[^*_]{1,40}[*_]{0,2}[:：]|\p{Lu}[\p{L} ]{0,24}:(?:\s|$))/u;
+/** A line that breaks off in the middle of a phrase or a bracket. */
+const UNFINISHED =
+  /(?:[,、，&+→]| [-–—/]|\([^)]*| (?:a|an|the|and|or|of|to|in|on|for|with|from|by|as|at|into|via|that|using|e\.g\.))$/;
+const SENTENCE_END = /[.!?:。！？：][*_)]*$/;
+const NOTE_START = /^[*_]*(?:[\p{Lu}（]|https?:)/u;
+/** A line this long may have been wrapped for its length alone. */
+const FULL_LINE = 60;
+const STARRED_NUMBER = /^(\d[\d.]{0,20})\\?\*(?=\s)/;
 const UNSPACED_SCRIPT = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}、。ー]{2}$/u;
 
 function withCheckbox(text: string): Pick<Entry, 'text' | 'mark' | 'isOptional'> {
   const [box = '', mark, star] = CHECKBOX.exec(text) ?? [];
-  return { text: text.slice(box.length), mark, isOptional: star !== undefined };
+  const rest = text.slice(box.length);
+  const unstarred = box ? rest.replace(STARRED_NUMBER, '$1') : rest;
+  return { text: unstarred, mark, isOptional: star !== undefined || unstarred !== rest };
 }
 
 function readLine(raw: string, line: number): Entry {
@@ -54,10 +64,20 @@ function readLine(raw: string, line: number): Entry {
   return bullet || item.mark !== undefined ? { ...plain, ...item, kind: 'item', number } : plain;
 }
 
+/** Whether `line` is the rest of a wrapped title, and not a note under it. */
+function continuesTitle(above: string, line: string): boolean {
+  const ending = above.slice(-200);
+  if (UNFINISHED.test(ending)) return true;
+  if (SENTENCE_END.test(ending) || NOTE_START.test(line)) return false;
+  return above.length >= FULL_LINE || (/^\p{L}/u.test(line) && !SENTENCE_END.test(line.slice(-200)));
+}
+
+const isPlainText = ({ kind, text }: Entry): boolean => kind === 'text' && text !== '' && !DETAIL.test(text);
+
 /** Makes `entry` part of the one above it, if it is an item's wrapped line or a heading's underline. */
-function joinToPrevious(previous: Entry, entry: Entry, lastCharacter: string): boolean {
-  if (previous.kind === 'item' && entry.kind === 'text' && entry.text && !DETAIL.test(entry.text)) {
-    previous.text += UNSPACED_SCRIPT.test(lastCharacter + entry.text[0]) ? entry.text : ` ${entry.text}`;
+function joinToPrevious(previous: Entry, entry: Entry, above: string): boolean {
+  if (previous.kind === 'item' && isPlainText(entry) && continuesTitle(above, entry.text)) {
+    previous.text += UNSPACED_SCRIPT.test(above.slice(-1) + entry.text[0]) ? entry.text : ` ${entry.text}`;
   } else if (previous.kind === 'text' && previous.text && previous.indent === 0 && /^(=+|-+)$/.test(entry.text)) {
     if (DETAIL.test(previous.text)) return false;
     [previous.kind, previous.level] = ['heading', entry.text.startsWith('=') ? 1 : 2];
@@ -84,24 +104,42 @@ function withPlainIndent(line: string): string {
   return line.replace(/^\s+/, (gap) => gap.replaceAll('\t', '    ').replaceAll('\u3000', '  ').replace(/\s/g, ' '));
 }
 
+const asCode = (raw: string, line: number, indent: number): Entry => ({
+  kind: 'code',
+  line,
+  indent,
+  level: 0,
+  text: '',
+  raw,
+});
+
 export function readEntries(text: string): Entry[] {
-  const frontmatter = FRONTMATTER.exec(text.slice(0, 20_000));
-  const firstLine = frontmatter?.index === 0 ? frontmatter[0].split('\n').length : 0;
-  const lines = text.split('\n').map((line) => withPlainIndent(line).trimEnd());
+  const match = FRONTMATTER.exec(text.slice(0, 20_000));
+  const frontmatter = match?.index === 0 ? match[0].split('\n') : [];
+  const typed = text.split('\n').map((line) => line.trimEnd());
+  const lines = typed.map(withPlainIndent);
   const isHidden = hiddenTracker();
-  const entries: Entry[] = [];
+  const entries =
+    match?.index === 0 ? [asCode(['```yaml', ...typed.slice(1, frontmatter.length - 1), '```'].join('\n'), 1, 0)] : [];
   /** The line that opened the code block or comment that is being read. */
   let opening: Entry | undefined;
+  /** The item that the lines since have followed with no gap. They are its note, indented or not. */
+  let noted: Entry | undefined;
   for (const [index, raw] of lines.entries()) {
-    if (index < firstLine) continue;
+    if (index < frontmatter.length) continue;
     const entry = readLine(raw, index + 1);
     const previous = entries.at(-1);
     opening = isHidden(raw) ? (opening ?? entry) : undefined;
-    if (opening) entries.push({ kind: 'code', line: entry.line, indent: opening.indent, level: 0, text: '', raw });
+    if (opening || !isPlainText(entry)) noted = !opening && entry.kind === 'item' ? entry : undefined;
+    else if (noted) entry.indent = Math.max(entry.indent, noted.indent + 2);
+    // Tabs have a meaning in code, so they stay unless the block itself is indented with them.
+    const code = opening && !typed[opening.line - 1]?.startsWith('\t') ? (typed[index] ?? raw) : raw;
+    if (opening) entries.push(asCode(code, entry.line, opening.indent));
     else if (/^<{7}( |$)/.test(raw)) throw new FileFault('It has conflict markers from a merge.', entry.line);
-    else if (!previous || !joinToPrevious(previous, entry, lines[index - 1]?.at(-1) ?? '')) entries.push(entry);
+    else if (!previous || !joinToPrevious(previous, entry, lines[index - 1] ?? '')) entries.push(entry);
   }
-  if (opening && isHidden('') && lines.slice(opening.line).some((raw) => readLine(raw, 0).mark !== undefined)) {
+  const isTask = (raw: string): boolean => readLine(raw, 0).mark !== undefined || /^#+ Task \d/.test(raw);
+  if (opening && isHidden('') && lines.slice(opening.line).some(isTask)) {
     throw new FileFault('This code block or comment is never closed, and hides the tasks below it.', opening.line);
   }
   return entries;
@@ -109,6 +147,10 @@ export function readEntries(text: string): Entry[] {
 
 export function isBlank({ kind, text }: Entry): boolean {
   return kind === 'text' && !text;
+}
+
+export function isCheckbox({ kind, mark }: Entry): boolean {
+  return kind === 'item' && mark !== undefined;
 }
 
 /** The entries as Markdown again: moved to the left margin, with single blank lines and no rules. */

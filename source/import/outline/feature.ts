@@ -1,16 +1,18 @@
-// What spec-kit and Kiro share: a folder for each feature, with tasks.md beside the documents that it was made from.
+// What the plans of one feature share: an epic, and tasks.md beside the documents that it was made from.
 import path from 'node:path';
 import { shorten } from '../../text/length.ts';
+import { withCommas } from '../../text/numbers.ts';
 import { epicIdFrom } from '../plan/epic-id.ts';
 import { paragraphs, section } from '../reading/markdown.ts';
 import { entryAt, type SourceFolder } from '../reading/source-files.ts';
-import { EPIC_PLAN_LENGTH, type SourceEpic } from '../source.ts';
-import { type Entry, markdownOf } from './entries.ts';
-import { type Section, sectionPath } from './items.ts';
+import { EPIC_PLAN_LENGTH, emptySource, type Source, type SourceEpic, type SourceTask } from '../source.ts';
+import type { Warning } from '../warnings.ts';
+import { type Entry, isBlank, markdownOf } from './entries.ts';
+import { type Carved, type Section, sectionPath, sectionsAround, textOfSections } from './items.ts';
 import { withoutBold } from './marks.ts';
 import type { PlanFile } from './plan-file.ts';
 
-/** Every task of a section repeats this text, and the plan's file has the rest. */
+/** Every task of a section repeats this text, and the epic's plan has the whole of a longer one. */
 const INTRODUCTION_LENGTH = 1500;
 const MOST_DOCUMENTS = 20;
 
@@ -26,8 +28,38 @@ export function featureEpic({ folder }: PlanFile, entries: Entry[], planName: st
   const folderName = folder && path.basename(folder.root);
   const name = /[:：]\s*(\S.*)/.exec(withoutBold(title))?.[1] ?? folderName ?? (title || 'Plan');
   const plan = (folder?.has(planName) && folder.attempt(planName, () => folder.text(planName))) || '';
-  const id = epicIdFrom(folderName?.replace(/^\d+-/, '') ?? name);
-  return { id, name, body: shorten(plan.trim(), EPIC_PLAN_LENGTH), details: [] };
+  const id = epicIdFrom(folderName?.replace(/^(\d+-)+/, '') ?? name);
+  return { id, name, body: plan.trim(), details: [] };
+}
+
+export function fitPlan(file: PlanFile, plan: string, warnings: Warning[]): string {
+  const fitted = shorten(plan, EPIC_PLAN_LENGTH);
+  const text = `${file.name}: An epic's plan was cut at ${withCommas(EPIC_PLAN_LENGTH)} characters. The rest stays in the source.`;
+  if (fitted !== plan) warnings.push({ kind: 'other', text });
+  return fitted;
+}
+
+const introductionOf = ({ heading, prose }: Section): string => paragraphs(`### ${heading?.text}`, markdownOf(prose));
+
+/** The text that no task has in its body joins the epic's plan. */
+export function featureSource(
+  file: PlanFile,
+  { items, sections }: Carved,
+  epic: SourceEpic,
+  tasks: SourceTask[],
+  ownWarnings: Warning[] = [],
+): Source {
+  const aroundTasks = sectionsAround(items);
+  const isLeft = (each: Section): boolean => {
+    if (!aroundTasks.has(each)) return true;
+    const isIntroduced = (each.heading?.level ?? 1) > 1;
+    return isIntroduced ? introductionOf(each).length > INTRODUCTION_LENGTH : !each.prose.every(isBlank);
+  };
+  const rest = textOfSections(sections.filter(isLeft));
+  const warnings = [...(file.folder?.warnings ?? []), ...ownWarnings];
+  const lead = epic.body && rest && `---\n\nFrom \`${file.id}\`:`;
+  epic.body = fitPlan(file, paragraphs(epic.body, lead, rest), warnings);
+  return { ...emptySource(), tasks, epics: [epic], warnings };
 }
 
 /** Gives a function for the text that tells a task's agent where it stands in the plan, and what to read. */
@@ -37,13 +69,14 @@ export function contextWriter({ id, folder }: PlanFile): (section: Section) => s
     .filter(
       (name) =>
         name === path.posix.basename(id) ||
-        /^(spec|plan|research|data-model|quickstart|requirements|design|bugfix)\.md$|^contracts$/.test(name),
+        /^(spec|plan|research|data-model|quickstart|requirements|design|bugfix|proposal)\.md$|^contracts$/.test(name) ||
+        (name === 'specs' && folder?.has('proposal.md')),
     )
     .slice(0, MOST_DOCUMENTS)
     .map((name) => `- \`${path.posix.join(path.posix.dirname(id), name)}${isFolder(name) ? '/' : ''}\``);
   const written = new Map<Section, string>();
-  const introduce = ({ heading, prose }: Section): string =>
-    heading?.level === 1 ? '' : shorten(paragraphs(`### ${heading?.text}`, markdownOf(prose)), INTRODUCTION_LENGTH);
+  const introduce = (each: Section): string =>
+    each.heading?.level === 1 ? '' : shorten(introductionOf(each), INTRODUCTION_LENGTH);
   return (place) => {
     const text =
       written.get(place) ??

@@ -1,5 +1,5 @@
 // Cuts a plan's entries into tasks, and the sections that they stand in. Each format says what a task is.
-import { BOLD_LEVEL, type Entry, isBlank } from './entries.ts';
+import { BOLD_LEVEL, type Entry, isBlank, markdownOf } from './entries.ts';
 
 export type Section = {
   heading: Entry | undefined;
@@ -9,6 +9,8 @@ export type Section = {
 };
 
 export type Item = { entry: Entry; inner: Entry[]; section: Section };
+
+export type Carved = { items: Item[]; sections: Section[] };
 
 type Rules = {
   /** `enclosing` is the task that the entry stands in. */
@@ -30,13 +32,41 @@ export function sectionPath(section: Section): Section[] {
   return path.length > 1 && path[0]?.heading?.level === 1 ? path.slice(1) : path;
 }
 
+/** The sections that have a task in them, at any depth. */
+export function sectionsAround(items: Item[]): Set<Section> {
+  const found = new Set<Section>();
+  for (const { section } of items)
+    for (let step: Section | undefined = section; step; step = step.parent) found.add(step);
+  return found;
+}
+
+/** Their headings and prose as Markdown, without their tasks. */
+export function textOfSections(sections: Section[]): string {
+  return sections
+    .flatMap(({ heading, prose }) => [heading?.raw.trim(), markdownOf(prose)])
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** A run of parallel items is one step. A heading ends the run, so that tests come before their code. */
+export function stepsOf<Task>(tasks: Iterable<[Item, Task]>, isParallel: (item: Item) => boolean): Task[][] {
+  const steps: Task[][] = [];
+  let runsIn: Section | undefined;
+  for (const [item, task] of tasks) {
+    if (isParallel(item) && runsIn === item.section) steps.at(-1)?.push(task);
+    else steps.push([task]);
+    runsIn = isParallel(item) ? item.section : undefined;
+  }
+  return steps;
+}
+
 function sectionUnder(heading: Entry, current: Section): Section {
   let parent = current;
   while (parent.parent && (parent.heading?.level ?? 0) >= heading.level) parent = parent.parent;
   return { heading, parent, prose: [] };
 }
 
-export function carve(entries: Entry[], { isTask, runsOn }: Rules): { items: Item[]; sections: Section[] } {
+export function carve(entries: Entry[], { isTask, runsOn }: Rules): Carved {
   let section: Section = { heading: undefined, parent: undefined, prose: [] };
   const sections = [section];
   const items: Item[] = [];

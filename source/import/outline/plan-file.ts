@@ -3,10 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { FileFault } from '../../format/frontmatter/fault.ts';
 import { checkoutOf } from '../../git/checkout.ts';
-import { BoardError } from '../../model/errors.ts';
 import { inMebibytes, LIMITS } from '../../model/limits.ts';
+import { notUnderstood } from '../not-understood.ts';
 import { decodeSource, entryAt, readSourceBytes, SourceFolder } from '../reading/source-files.ts';
 import { type Format, PLAN_BYTES, type Source, type SourceTask } from '../source.ts';
+import { skippedAt, type Warning } from '../warnings.ts';
 
 export type PlanFile = {
   /** Its path in its repository. It begins each task's `source.id`. */
@@ -55,8 +56,8 @@ export function planFormat({ name, expects, tasksAre, candidatesIn, isLikely, pa
   function read(file: PlanFile): Source {
     const source = parse(file);
     if (source.tasks.length > 0) return { ...source, ordersEpics: true };
-    const reason = `It was read as a ${name} plan, whose tasks are ${tasksAre}. --from names another format.`;
-    throw new BoardError('invalid_value', `${file.name} holds no task to import.`, reason);
+    const reason = `It was read as ${name}, whose tasks are ${tasksAre}. --from names another format.`;
+    throw notUnderstood('invalid_value', `${file.name} holds no task to import.`, reason);
   }
 
   /** A broken plan counts, so that reading it says what is wrong. */
@@ -78,12 +79,27 @@ export function planFormat({ name, expects, tasksAre, candidatesIn, isLikely, pa
       .filter((file) => entryAt(file)?.isFile() && holdsTasks(file, isChosen));
   }
 
+  function leftOut(start: string, found: string[]): Warning[] {
+    if (!entryAt(start)?.isDirectory()) return [];
+    const [taken, homes] = [new Set(found), new Set(found.map((file) => path.resolve(file, '../..')))];
+    return candidatesIn(new SourceFolder(start, [])).flatMap((candidate) => {
+      const [file, place] = [path.join(start, candidate), path.posix.normalize(candidate)];
+      const stats = entryAt(file);
+      if (taken.has(file)) return [];
+      if (stats?.isFile()) return skippedAt(place, `No task was found in it. ${name}'s tasks are ${tasksAre}.`);
+      if (stats) return skippedAt(place, 'It is a link, or no regular file.');
+      const isFeature = homes.has(path.resolve(file, '../..')) && entryAt(path.dirname(file))?.isDirectory();
+      return isFeature ? skippedAt(path.posix.dirname(place), `It has no ${path.basename(file)}.`) : [];
+    });
+  }
+
   return {
     name,
     expects,
     isPlan: true,
     tasksAre,
     find,
+    leftOut,
     read: (file, project) => read(openPlan(file, project)),
     readPiped: (text) => read(pipedPlan(text)),
   };

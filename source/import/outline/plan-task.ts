@@ -1,12 +1,15 @@
 // From an item of a Markdown plan to a task.
 import { LIMITS } from '../../model/limits.ts';
 import { shorten } from '../../text/length.ts';
+import { plural } from '../../text/numbers.ts';
 import { numberConditions, paragraphs, statedStatus } from '../reading/markdown.ts';
 import { type Standing, standingFields, standingOf } from '../reading/statuses.ts';
 import type { SourceEpic, SourceTask } from '../source.ts';
+import type { Warning } from '../warnings.ts';
 import { type Entry, isBlank, markdownOf } from './entries.ts';
-import { encloses, type Item } from './items.ts';
-import { readTitle, standingOfMark, type Title } from './marks.ts';
+import { type HeadingStatus, sectionStatuses, statusOfHeading, statusOfRemark } from './heading-status.ts';
+import { type Carved, encloses, type Item } from './items.ts';
+import { readTitle, standingOfMark, type Title, withoutBold } from './marks.ts';
 import { type PlanFile, refuseOversized } from './plan-file.ts';
 
 type Tick = { text: string; done: boolean };
@@ -20,12 +23,20 @@ type TaskParts = {
   /** Follows its own text in the body. */
   context?: string | undefined;
   labels?: string[];
+  /** A line that heads it, and that may name a status as a heading does. */
+  group?: string | undefined;
+  /** Its checkboxes are steps with text between them, so their lines stay in the body too. */
+  isBodyWhole?: boolean;
   /** Which of its checkboxes are conditions, and their words. By default all are, as typed. */
   conditionText?: ConditionText;
 };
 
 /** A condition leaves the body, unless it has text of its own there: then its line stays, to head that text. */
-function splitInner({ entry: own, inner }: Item, conditionText: ConditionText): { conditions: Tick[]; text: string } {
+function splitInner(
+  { entry: own, inner }: Item,
+  conditionText: ConditionText,
+  isBodyWhole: boolean,
+): { conditions: Tick[]; text: string } {
   const conditions: Tick[] = [];
   const filled = inner.filter((entry) => !isBlank(entry));
   const replacements = new Map<Entry, Entry[]>();
@@ -40,7 +51,7 @@ function splitInner({ entry: own, inner }: Item, conditionText: ConditionText): 
     if (text === undefined || readTitle(text).isDropped) continue;
     conditions.push({ text, done: standingOfMark(entry) === 'done' });
     const next = filled[index + 1];
-    const hasText = next && encloses(entry, next) && (next.mark === undefined || !conditionText(next));
+    const hasText = isBodyWhole || (next && encloses(entry, next) && (next.mark === undefined || !conditionText(next)));
     replacements.set(entry, hasText ? [{ ...entry, raw: lead + entry.text }] : []);
     const label = filled[index - 1];
     if (label && own.kind === 'heading' && !hasText && /^\W*acceptance criteria\W*$/i.test(label.text)) {
@@ -57,19 +68,38 @@ function standingOfUnmarked({ entry }: Item, text: string, conditions: Tick[]): 
   return standingOf(statedStatus(text) ?? '') ?? (isAllMet ? 'done' : 'todo');
 }
 
+/** An open item under "In progress" or "Done" is somebody's already, so it too is kept from agents, as a draft. */
+function fieldsUnder({ standing }: HeadingStatus): ReturnType<typeof standingFields> {
+  if (standing === 'dropped') return standingFields(standing);
+  return { isDraft: true, ...((standing === 'doing' || standing === 'review') && standingFields('doing')) };
+}
+
+/** One warning for the checkboxes among `entries`, which became neither a task nor a condition. */
+export function strayWarnings(file: PlanFile, entries: Entry[], why: string, home: string): Warning[] {
+  const strays = entries.filter(({ mark }) => mark !== undefined);
+  if (!strays[0]) return [];
+  const text = `${why}, ${plural(strays.length, 'item')} from here on became no task, but text of ${home}.`;
+  return [{ kind: 'other', text: `${file.name}:${strays[0].line}: ${text}` }];
+}
+
 /** Gives a function that makes the plan's tasks, in the order of the file. */
-export function taskMaker(file: PlanFile): (item: Item, parts: TaskParts) => SourceTask {
+export function taskMaker(file: PlanFile, { sections }: Carved): (item: Item, parts: TaskParts) => SourceTask {
   const occurrences = new Map<string, number>();
-  return (item, { title, epic, context = '', labels = [], ...parts }) => {
+  const statusOfSection = sectionStatuses(sections);
+  const reported = new Set<string>();
+  return (item, { title, epic, context = '', labels = [], group = '', isBodyWhole = false, ...parts }) => {
     const { entry } = item;
     const label = shorten(parts.label, 2 * LIMITS.title);
     const occurrence = (occurrences.get(label.toLowerCase()) ?? 0) + 1;
     occurrences.set(label.toLowerCase(), occurrence);
-    const ownText = (each: Entry): string | undefined => (encloses(entry, each) ? each.text : undefined);
-    const { conditions, text } = splitInner(item, parts.conditionText ?? ownText);
+    const ownText = (each: Entry): string | undefined => (encloses(entry, each) ? withoutBold(each.text) : undefined);
+    const { conditions, text } = splitInner(item, parts.conditionText ?? ownText, isBodyWhole);
     const standing = title.isDropped
       ? 'dropped'
       : (standingOfMark(entry) ?? standingOfUnmarked(item, text, conditions));
+    const remark = entry.kind === 'heading' ? statusOfRemark(title.text) : undefined;
+    const status = remark ?? statusOfHeading(group) ?? statusOfSection(item.section);
+    const held = standing !== 'done' && standing !== 'dropped' && status?.standing !== 'todo' ? status : undefined;
     const isOverTicked = standing === 'done' && conditions.some(({ done }) => !done);
     const isDroppedInWords = title.isDropped && entry.mark === '' && !entry.text.includes('~~');
     const doubt = isOverTicked
@@ -78,7 +108,12 @@ export function taskMaker(file: PlanFile): (item: Item, parts: TaskParts) => Sou
     const task: SourceTask = {
       id: `${file.id}#${label}${occurrence > 1 ? `#${occurrence}` : ''}`,
       place: `${file.name}:${entry.line}`,
-      fields: { title: title.text, ...standingFields(standing), labels, acceptance: numberConditions(conditions) },
+      fields: {
+        title: title.text,
+        ...(held ? fieldsUnder(held) : standingFields(standing)),
+        labels: held ? [...labels, held.words] : labels,
+        acceptance: numberConditions(conditions),
+      },
       body: paragraphs(text, context),
       updatedAt: null,
       rank: [],
@@ -87,6 +122,11 @@ export function taskMaker(file: PlanFile): (item: Item, parts: TaskParts) => Sou
       details: [],
       warnings: doubt ? [{ kind: 'status', text: doubt }] : [],
     };
+    if (held && !reported.has(held.words)) {
+      reported.add(held.words);
+      const fate = held.standing === 'dropped' ? 'are archived' : 'are drafts, which no agent takes';
+      task.warnings.push({ kind: 'status', text: `The open items under "${held.words}" ${fate}.` });
+    }
     refuseOversized(task, entry.line);
     return task;
   };

@@ -33,9 +33,12 @@ export function statusKey(status: string): string {
   return status.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '') || status;
 }
 
+export function standingOfWord(status: string): Standing | undefined {
+  return MEANINGS.get(statusKey(status));
+}
+
 export function standingOf(status: string): Standing | undefined {
-  const key = statusKey(status);
-  return MEANINGS.get(key) ?? (/^(waiting|awaiting|blocked)/.test(key) ? 'waiting' : undefined);
+  return standingOfWord(status) ?? (/^(waiting|awaiting|blocked)/.test(statusKey(status)) ? 'waiting' : undefined);
 }
 
 /** The keys that give a task this standing. One that is not known makes a draft, so that no agent is offered it. */

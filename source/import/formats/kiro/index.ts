@@ -1,66 +1,64 @@
 // Kiro: .kiro/specs/NAME/tasks.md, whose tasks are numbered 1. and whose steps 1.1.
-import { type Entry, readEntries } from '../../outline/entries.ts';
-import { contextWriter, featureEpic, taskFilesIn } from '../../outline/feature.ts';
-import { carve, encloses, type Item } from '../../outline/items.ts';
+import { type Entry, isCheckbox, readEntries } from '../../outline/entries.ts';
+import { contextWriter, featureEpic, featureSource, taskFilesIn } from '../../outline/feature.ts';
+import { type Carved, carve, encloses, type Item } from '../../outline/items.ts';
 import { readTitle } from '../../outline/marks.ts';
+import { carveHeadings, isTaskHeading, isUnder, numberOf, withoutNumber } from '../../outline/numbered.ts';
 import { Numbering } from '../../outline/numbering.ts';
 import { type PlanFile, planFormat } from '../../outline/plan-file.ts';
-import { taskMaker } from '../../outline/plan-task.ts';
-import { emptySource, isOpenTask, type Source, type SourceTask } from '../../source.ts';
-import { numberOf, withoutNumber } from './numbers.ts';
+import { strayWarnings, taskMaker } from '../../outline/plan-task.ts';
+import { isOpenTask, type Source, type SourceTask } from '../../source.ts';
 import { orderTasks } from './order.ts';
 
-const isCheckbox = (entry: Entry): boolean => entry.kind === 'item' && entry.mark !== undefined;
-const isUnder = (child: string | undefined, parent: string | undefined): boolean =>
-  Boolean(child?.startsWith(`${parent}.`));
+const PARALLEL = /^(~~)?[([]P[)\]]\s+|\s[([]P[)\]]$/;
+const wordsOf = (entry: Entry): string => withoutNumber(entry).replace(PARALLEL, '$1');
 
 /** Kiro itself often leaves a `1.1` unindented, so a step is told by its number. */
-function numberedItems(entries: Entry[]): Item[] {
+function numberedItems(entries: Entry[]): Carved {
   const isTask = (entry: Entry, enclosing: Item | undefined): boolean =>
     !enclosing && isCheckbox(entry) && numberOf(entry) !== undefined;
   const items: Item[] = [];
-  for (const item of carve(entries, { isTask, runsOn: true }).items) {
+  const carved = carve(entries, { isTask, runsOn: true });
+  for (const item of carved.items) {
     const last = items.at(-1);
     if (!last || !isUnder(numberOf(item.entry), numberOf(last.entry))) items.push(item);
     else for (const entry of [item.entry, ...item.inner]) last.inner.push(entry);
   }
-  return items;
+  return { ...carved, items };
 }
 
-/** Of `## Task 1` and `### Task 1.1`, the inner ones are the tasks. */
-function headingItems(entries: Entry[], headings: Entry[]): Item[] {
-  const innermost = new Set(
-    headings.filter((each, index) => !isUnder(numberOf(headings[index + 1] ?? each), numberOf(each))),
-  );
-  return carve(entries, { isTask: (entry) => innermost.has(entry), runsOn: false }).items;
-}
-
-function findItems(entries: Entry[]): Item[] {
-  const items = numberedItems(entries);
+function findItems(entries: Entry[]): Carved {
+  const numbered = numberedItems(entries);
+  const { items } = numbered;
   const headings = entries.filter((entry) => entry.kind === 'heading' && numberOf(entry));
-  const named = headings.filter((entry) => /^\W*task\b/i.test(entry.text) || entry.mark !== undefined);
+  const named = headings.filter((entry) => isTaskHeading(entry) || entry.mark !== undefined);
   // An ordered list of checkboxes under a task's heading holds its conditions.
   const hasOwnTasks = items.some(({ entry }) => entry.number === undefined && !numberOf(entry)?.includes('.'));
-  if (named.length > 0 && !hasOwnTasks) return headingItems(entries, named);
-  if (items.length > 0) return items;
-  const ofHeadings = headingItems(entries, headings).filter(({ inner }) => inner.some(isCheckbox));
-  if (ofHeadings.length > 0) return ofHeadings;
-  return carve(entries, { isTask: (entry, enclosing) => !enclosing && isCheckbox(entry), runsOn: true }).items;
+  if (named.length > 0 && !hasOwnTasks) return carveHeadings(entries, named);
+  if (items.length > 0) return numbered;
+  const filled = carveHeadings(entries, headings).items.filter(({ inner }) => inner.some(isCheckbox));
+  if (filled.length > 0)
+    return carveHeadings(
+      entries,
+      filled.map(({ entry }) => entry),
+    );
+  return carve(entries, { isTask: (entry, enclosing) => !enclosing && isCheckbox(entry), runsOn: true });
 }
 
 function parse(file: PlanFile): Source {
   const entries = readEntries(file.text);
   const epic = featureEpic(file, entries, file.folder?.has('requirements.md') ? 'requirements.md' : 'bugfix.md');
-  const [makeTask, contextOf, numbering] = [taskMaker(file), contextWriter(file), new Numbering()];
+  const carved = findItems(entries);
+  const [makeTask, contextOf, numbering] = [taskMaker(file, carved), contextWriter(file), new Numbering()];
   const tasks = new Map<Item, SourceTask>();
-  for (const item of findItems(entries)) {
+  for (const item of carved.items) {
     const { entry, inner, section } = item;
     const number = numberOf(entry);
-    const title = readTitle(withoutNumber(entry));
+    const title = readTitle(wordsOf(entry));
     const steps = new Set(inner.filter((each) => isCheckbox(each) && isUnder(numberOf(each), number)));
     // Checkboxes under an optional step, or under any numbered one, are that step's own details.
     const conditionText = (each: Entry): string | undefined => {
-      if (steps.size > 0) return steps.has(each) ? withoutNumber(each) : undefined;
+      if (steps.size > 0) return steps.has(each) ? wordsOf(each) : undefined;
       return encloses(entry, each) ? each.text : undefined;
     };
     const labels = entry.isOptional ? ['optional'] : [];
@@ -70,6 +68,7 @@ function parse(file: PlanFile): Source {
       labels,
       epic,
       conditionText,
+      isBodyWhole: entry.kind === 'heading' && inner.some((each) => isCheckbox(each) && /^\W*step \d/i.test(each.text)),
       context: contextOf(section),
     });
     if (entry.isOptional && isOpenTask(task)) task.fields.isDraft = true;
@@ -79,8 +78,12 @@ function parse(file: PlanFile): Source {
       [entry, ...steps].flatMap((each) => numberOf(each) ?? []),
     );
   }
-  orderTasks(tasks, entries, numbering);
-  return { ...emptySource(), tasks: numbering.tasks, epics: [epic], warnings: file.folder?.warnings ?? [] };
+  orderTasks(tasks, entries, numbering, ({ entry }) => PARALLEL.test(withoutNumber(entry)));
+  const loose = carved.items.flatMap(({ entry, inner }) =>
+    inner.filter((each) => !encloses(entry, each) && each.indent <= entry.indent && !numberOf(each)),
+  );
+  const strays = strayWarnings(file, loose, 'With no number', 'the task above');
+  return featureSource(file, carved, epic, numbering.tasks, strays);
 }
 
 const NUMBERED = /^(?:[-*+] \[.\]\*? \d+\. |#+ Task \d)/m;

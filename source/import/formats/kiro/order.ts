@@ -1,14 +1,14 @@
-// A Kiro plan's tasks go in turn, unless it gives waves, or says for its tasks what each depends on.
+// A Kiro plan's tasks go in turn, unless it marks them `(P)`, gives waves, or says for its tasks what each depends on.
 import { isMap } from '../../../format/frontmatter/document.ts';
 import { FileFault } from '../../../format/frontmatter/fault.ts';
 import { append } from '../../../model/append.ts';
 import type { Entry } from '../../outline/entries.ts';
-import { type Item, sectionPath } from '../../outline/items.ts';
+import { type Item, sectionPath, stepsOf } from '../../outline/items.ts';
+import { NUMBER } from '../../outline/numbered.ts';
 import type { Numbering } from '../../outline/numbering.ts';
 import { orderInSteps, waitFor } from '../../plan/implied-order.ts';
 import { parseJson } from '../../reading/json.ts';
 import type { SourceTask } from '../../source.ts';
-import { NUMBER } from './numbers.ts';
 
 const STATED =
   /(?:^[*_]{0,2}|\()(?:dependenc(?:y|ies)|depends(?: on)?|blocked by|prerequisites?|依存(?:関係)?|依赖)[*_\s:：]+(?=none|n\/a|なし|无|all |tasks? |phases? |\d)(.+)/i;
@@ -97,13 +97,23 @@ function readStated(tasks: Map<Item, SourceTask>, numbering: Numbering): Set<Sou
   return stating;
 }
 
-export function orderTasks(tasks: Map<Item, SourceTask>, entries: Entry[], numbering: Numbering): void {
+export function orderTasks(
+  tasks: Map<Item, SourceTask>,
+  entries: Entry[],
+  numbering: Numbering,
+  isParallel: (item: Item) => boolean,
+): void {
   const stating = readStated(tasks, numbering);
   const all = numbering.tasks;
   if (orderInWaves(readWaves(entries), all, numbering)) return;
   // Nothing waits for an optional task.
   const optional = new Set([...tasks].flatMap(([{ entry }, task]) => (entry.isOptional ? [task] : [])));
-  orderInSteps(all.filter((task) => !optional.has(task)).map((task) => [task]));
+  orderInSteps(
+    stepsOf(
+      [...tasks].filter(([, task]) => !optional.has(task)),
+      isParallel,
+    ),
+  );
   for (const [index, task] of all.entries())
     if (optional.has(task)) waitFor(task, all.slice(Math.max(0, index - 1), index));
   const isGraph = 2 * stating.size > all.length;

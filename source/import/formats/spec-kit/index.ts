@@ -1,16 +1,12 @@
 // spec-kit: specs/NAME/tasks.md, whose tasks are numbered T001 and on.
-import { append } from '../../../model/append.ts';
-import { plural } from '../../../text/numbers.ts';
 import { type Entry, readEntries } from '../../outline/entries.ts';
-import { contextWriter, featureEpic, taskFilesIn } from '../../outline/feature.ts';
-import { carve, encloses, type Item, type Section, sectionPath } from '../../outline/items.ts';
+import { contextWriter, featureEpic, featureSource, taskFilesIn } from '../../outline/feature.ts';
+import { type Carved, carve, encloses, type Item, type Section, sectionPath, stepsOf } from '../../outline/items.ts';
 import { Numbering } from '../../outline/numbering.ts';
 import { type PlanFile, planFormat } from '../../outline/plan-file.ts';
-import { taskMaker } from '../../outline/plan-task.ts';
+import { strayWarnings, taskMaker } from '../../outline/plan-task.ts';
 import { orderInSteps } from '../../plan/implied-order.ts';
 import type { Source, SourceTask } from '../../source.ts';
-import { emptySource } from '../../source.ts';
-import type { Warning } from '../../warnings.ts';
 import { readLooseDependencies, readOwnDependencies } from './dependencies.ts';
 import { readTaskLine, type TaskLine } from './task-line.ts';
 
@@ -22,7 +18,7 @@ const isAside = (section: Section): boolean =>
   sectionPath(section).some(({ heading }) => ASIDE.test(heading?.text ?? ''));
 
 /** Notes and dependency lists begin with an ID too, so the entry that defines each task is picked out first. */
-function findTasks(entries: Entry[]): { items: Item[]; sections: Section[]; lines: Map<Entry, TaskLine> } {
+function findTasks(entries: Entry[]): Carved & { lines: Map<Entry, TaskLine> } {
   const lines = new Map<Entry, TaskLine>();
   const first = new Map<string, Entry>();
   const firmness = ({ mark, kind }: Entry): number => (kind === 'heading' || mark !== undefined ? 1 : 0);
@@ -43,24 +39,13 @@ function findTasks(entries: Entry[]): { items: Item[]; sections: Section[]; line
   return { ...carve(entries, { isTask, runsOn: true }), lines };
 }
 
-function strayWarnings(file: PlanFile, items: Item[]): Warning[] {
-  const strays = items.flatMap(({ entry, inner }) =>
-    inner.filter((each) => each.mark !== undefined && !encloses(entry, each)),
-  );
-  if (!strays[0]) return [];
-  const text = `With no ID, ${plural(strays.length, 'item')} from here on became no task, but text of the task above.`;
-  return [{ kind: 'other', text: `${file.name}:${strays[0].line}: ${text}` }];
-}
-
 function parse(file: PlanFile): Source {
   const entries = readEntries(file.text);
-  const { items, sections, lines } = findTasks(entries);
+  const carved = findTasks(entries);
+  const { items, sections, lines } = carved;
   const epic = featureEpic(file, entries, 'spec.md');
-  const [makeTask, contextOf, numbering] = [taskMaker(file), contextWriter(file), new Numbering()];
+  const [makeTask, contextOf, numbering] = [taskMaker(file, carved), contextWriter(file), new Numbering()];
   const tasks = new Map<Item, SourceTask>();
-  const steps = new Map<Item, SourceTask[]>();
-  /** The first of the `[P]` items that are being gathered. A heading ends them, so that tests come before their code. */
-  let runStart: Item | undefined;
   for (const item of items) {
     const line = lines.get(item.entry);
     if (!line) continue;
@@ -73,15 +58,12 @@ function parse(file: PlanFile): Source {
     });
     tasks.set(item, task);
     numbering.add(task, [line.id]);
-    if (!line.isParallel) runStart = undefined;
-    else if (runStart?.section !== item.section) runStart = item;
-    append(steps, runStart ?? item, task);
   }
   for (const [item, task] of tasks) readOwnDependencies(item, task, numbering);
   for (const { prose } of sections) for (const entry of prose) readLooseDependencies(entry, numbering);
-  orderInSteps([...steps.values()]);
-  const warnings = [...(file.folder?.warnings ?? []), ...strayWarnings(file, items)];
-  return { ...emptySource(), tasks: numbering.tasks, epics: [epic], warnings };
+  orderInSteps(stepsOf(tasks, ({ entry }) => Boolean(lines.get(entry)?.isParallel)));
+  const loose = items.flatMap(({ entry, inner }) => inner.filter((each) => !encloses(entry, each)));
+  return featureSource(file, carved, epic, numbering.tasks, strayWarnings(file, loose, 'With no ID', 'the task above'));
 }
 
 /** It lies where spec-kit puts it, has spec-kit's title, or has IDs on most of its checkboxes. */

@@ -1,0 +1,114 @@
+// A checklist such as TODO.md: each outermost checkbox is a task, and the heading above it is its epic.
+import { append } from '../../../model/append.ts';
+import { shorten } from '../../../text/length.ts';
+import { mostlyProse } from '../../not-understood.ts';
+import { type Entry, isBlank, isCheckbox, markdownOf } from '../../outline/entries.ts';
+import { fitPlan } from '../../outline/feature.ts';
+import {
+  type Carved,
+  carve,
+  encloses,
+  type Item,
+  type Section,
+  sectionPath,
+  sectionsAround,
+  textOfSections,
+} from '../../outline/items.ts';
+import { readTitle, withoutBold } from '../../outline/marks.ts';
+import type { PlanFile } from '../../outline/plan-file.ts';
+import { taskMaker } from '../../outline/plan-task.ts';
+import { paragraphs } from '../../reading/markdown.ts';
+import { standingOfWord } from '../../reading/statuses.ts';
+import { emptySource, type Source, type SourceEpic } from '../../source.ts';
+import type { Warning } from '../../warnings.ts';
+
+const GROUP_LENGTH = 200;
+/** Every BMAD story has this heading, so as an epic's name it would put all stories into one epic. */
+const ONLY_TASKS = /^(?:tasks|subtasks|tasks ?[/&] ?subtasks)$/i;
+/** Past this many epics, only the first gets a copy of the text that they all share. */
+const MOST_COPIES = 20;
+
+/** Also gives the plain bullet or the `Label:` line that a checkbox stands under, which tells what it is about. */
+function carveChecklist(entries: Entry[]): Carved & { groups: Map<Entry, Entry> } {
+  const groups = new Map<Entry, Entry>();
+  let bullet: Entry | undefined;
+  let label: Entry | undefined;
+  function isTask(entry: Entry, enclosing: Item | undefined): boolean {
+    if (enclosing) return false;
+    if (bullet && !encloses(bullet, entry)) bullet = undefined;
+    if (entry.kind !== 'item') label = entry.kind === 'text' && /[:：]$/.test(entry.text) ? entry : undefined;
+    else if (entry.mark === undefined) bullet ??= entry;
+    const group = bullet ?? label;
+    if (group && isCheckbox(entry)) groups.set(entry, group);
+    return isCheckbox(entry);
+  }
+  return { ...carve(entries, { isTask, runsOn: false }), groups };
+}
+
+function homeOf(section: Section): Section {
+  return section.parent?.heading && ONLY_TASKS.test(section.heading?.text ?? '') ? section.parent : section;
+}
+
+/** An epic's plan is the text of its section and of those under it, and then the text that is in no epic's section. */
+function makeEpics(file: PlanFile, { items, sections }: Carved, warnings: Warning[]): Map<Section, SourceEpic> {
+  const homes = new Set(items.map(({ section }) => homeOf(section)).filter(({ heading }) => heading));
+  const aroundTasks = sectionsAround(items);
+  const owners = new Map<Section | undefined, Section | undefined>();
+  const texts = new Map<Section | undefined, Section[]>();
+  for (const section of sections) {
+    // What stands under the file's title is about every epic, even if the title is an epic too.
+    const inherited = section.parent?.heading?.level === 1 && homes.size > 1 ? undefined : owners.get(section.parent);
+    const owner = homes.has(section) ? section : inherited;
+    owners.set(section, owner);
+    // A heading with no text is worth keeping only if it neither heads tasks nor is an empty lane, such as "Done".
+    const saysNothing =
+      section.prose.every(isBlank) && (aroundTasks.has(section) || standingOfWord(section.heading?.text ?? ''));
+    if (owner !== section && !saysNothing) append(texts, owner, section);
+  }
+  const shared = textOfSections(texts.get(undefined) ?? []);
+  const epics = new Map<Section, SourceEpic>();
+  for (const home of homes) {
+    const above = sectionPath(home).slice(0, -1);
+    const plan = paragraphs(
+      markdownOf(home.prose),
+      textOfSections(texts.get(home) ?? []),
+      above.length > 0 ? listedUnder(above.map(({ heading }) => heading?.text).join(' › ')) : '',
+      homes.size <= MOST_COPIES || epics.size === 0 ? shared : shared && `The rest of the plan is in \`${file.id}\`.`,
+    );
+    epics.set(home, { name: withoutBold(home.heading?.text ?? ''), body: fitPlan(file, plan, warnings), details: [] });
+  }
+  return epics;
+}
+
+const listedUnder = (text: string): string => `Listed under: ${shorten(text, GROUP_LENGTH)}`;
+const lengthOf = (entries: Entry[]): number => entries.reduce((sum, { raw }) => sum + raw.length, 0);
+
+/** An agent's plan often has its work in prose or under `Step 1`, and checkboxes only for testing it. */
+function isMostlyProse({ items, sections }: Carved): boolean {
+  const aroundTasks = sectionsAround(items);
+  const hasBareSteps = sections.some((each) => !aroundTasks.has(each) && /^\W*step \d/i.test(each.heading?.text ?? ''));
+  const prose = lengthOf(sections.flatMap((section) => section.prose));
+  return hasBareSteps || prose > Math.max(500, 3 * lengthOf(items.flatMap(({ entry, inner }) => [entry, ...inner])));
+}
+
+export function readChecklist(file: PlanFile, entries: Entry[]): Source {
+  const carved = carveChecklist(entries);
+  const warnings = isMostlyProse(carved) ? [mostlyProse(file.name)] : [];
+  const epics = makeEpics(file, carved, warnings);
+  const makeTask = taskMaker(file, carved);
+  const tasks = carved.items.map((item) => {
+    const { entry, section } = item;
+    const [title, group] = [readTitle(entry.text), carved.groups.get(entry)?.text.replace(/[:：]$/, '')];
+    const label = section.heading ? `${withoutBold(section.heading.text)}/${title.key}` : title.key;
+    const context = group && listedUnder(group);
+    return makeTask(item, { label, title, epic: epics.get(homeOf(section)), group, context });
+  });
+  const used = new Set(carved.groups.values());
+  const others = carved.sections.flatMap(({ heading, prose }) => (heading ? [heading, ...prose] : prose));
+  const homeless = epics.size === 0 && others.find((entry) => entry.text && entry.kind !== 'rule' && !used.has(entry));
+  if (homeless) {
+    const text = 'No checkbox has a heading, so there is no epic, and the text around them stays in the file.';
+    warnings.push({ kind: 'other', text: `${file.name}:${homeless.line}: ${text}` });
+  }
+  return { ...emptySource(), tasks, epics: [...epics.values()], warnings };
+}
