@@ -10,7 +10,7 @@ export const command: Command = {
   args: '[PATH]',
   summary: "Bring in a plan, another tool's board, or GitHub issues",
   details:
-    "PATH is a Markdown checklist (or - for stdin), a spec-kit, Kiro or task-master plan, or a Backlog.md, beads or Agent Board board. With --from github it is OWNER/REPO, by default the remote's. It creates a board here if there is none, and never changes the source. Run again, it adds only what is new.",
+    "PATH is a Markdown plan or checklist (or - for stdin), an OpenSpec, spec-kit, Kiro or task-master plan, or a Backlog.md, beads or Agent Board board. With --from github it is OWNER/REPO, by default the remote's. It creates a board here if there is none, and never changes the source. Run again, it adds only what is new.",
   flags: {
     from: { value: 'FORMAT', choices: IMPORT_FORMATS, help: 'The format, if PATH does not tell it' },
     label: { value: 'LABEL', isRepeatable: true, help: 'With --from github, only the issues that have this label' },

@@ -5,6 +5,7 @@ export const FORMATS: Record<string, () => Promise<{ format: Format | RemoteForm
   'backlog-md': () => import('./backlog-md/index.ts'),
   beads: () => import('./beads/index.ts'),
   'agent-board': () => import('./agent-board/index.ts'),
+  openspec: () => import('./openspec.ts'),
   'spec-kit': () => import('./spec-kit/index.ts'),
   kiro: () => import('./kiro/index.ts'),
   'task-master': () => import('./task-master.ts'),
