@@ -37,7 +37,7 @@ export function requireWritableIndex({ gitFolder }: Repository): void {
 }
 
 /** The hash that each name stands for, or undefined. */
-export async function lookUp({ root }: Repository, names: string[]): Promise<Array<string | undefined>> {
+export async function lookUp({ root }: Pick<Repository, 'root'>, names: string[]): Promise<Array<string | undefined>> {
   const output = await git(root, ['cat-file', '--batch-check=%(objectname)'], { input: `${names.join('\n')}\n` });
   return `${output}`.split('\n', names.length).map((line) => /^[0-9a-f]+$/.exec(line)?.[0]);
 }

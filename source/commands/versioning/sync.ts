@@ -9,7 +9,8 @@ import type { SyncStatus } from '../../operations/sync/status.ts';
 import { safeLine } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
 
-const OUTPUT = '{remote, ahead, behind, lastSyncAt, error}';
+const OUTPUT = '{remote, ahead, behind, lastSyncAt, error, takenIn?}';
+const ARRIVALS_SHOWN = 10;
 
 const statusSchema = ({ z, text }: SchemaKit) =>
   z.object({
@@ -18,6 +19,7 @@ const statusSchema = ({ z, text }: SchemaKit) =>
     behind: z.number(),
     lastSyncAt: z.nullable(text),
     error: z.nullable(text),
+    takenIn: z.optional(z.array(text)),
   }) satisfies Schema<SyncStatus>;
 
 const movedSchema = (kit: SchemaKit): Schema => kit.z.extend(statusSchema(kit), { folder: kit.text });
@@ -61,7 +63,7 @@ export const off: Command = {
   summary: 'Move the board back into the working tree',
   details: 'It syncs a last time if it can. The branch stays, and other clones go on syncing with it.',
   examples: ['agboard sync off'],
-  output: OUTPUT.replace('}', ', folder}'),
+  output: OUTPUT.replace('takenIn?', 'folder'),
   schema: movedSchema,
   async run(call) {
     const found = await call.locate();
@@ -98,7 +100,7 @@ function boardIfAny(call: Call): Promise<string | undefined> {
 }
 
 function statusReply(status: SyncStatus, before: string[] = []): Reply {
-  const { remote, ahead, behind, lastSyncAt, error } = status;
+  const { remote, ahead, behind, lastSyncAt, error, takenIn = [] } = status;
   const text = (): string => {
     const counts = [
       ahead > 0 && `${plural(ahead, 'change')} to send to ${remote}`,
@@ -109,7 +111,12 @@ function statusReply(status: SyncStatus, before: string[] = []): Reply {
     let state = `In step with ${remote}.`;
     if (!remote) state = 'No remote: the branch stays in this clone. `agboard sync init --remote NAME` gives it one.';
     else if (pending || error) state = `${pending || 'Nothing to send'}. ${last}`;
-    return [...before, state, ...(error ? [error] : [])].map(safeLine).join('\n');
+    const arrivals = [
+      ...(takenIn.length > 0 ? [`Took in ${plural(takenIn.length, 'change')}:`] : []),
+      ...takenIn.slice(0, ARRIVALS_SHOWN).map((line) => `  ${line}`),
+      ...(takenIn.length > ARRIVALS_SHOWN ? [`  and ${takenIn.length - ARRIVALS_SHOWN} more`] : []),
+    ];
+    return [...before, ...arrivals, state, ...(error ? [error] : [])].map(safeLine).join('\n');
   };
   return { json: status, text, exitCode: error ? 1 : 0 };
 }

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { allCheckouts, branchIn } from '../checkout.ts';
 import type { Blob } from '../objects.ts';
 import { askGit, git, gitRecords } from '../run.ts';
 
@@ -62,6 +63,19 @@ export async function writeCommit(
 export async function readRefs(root: string, refs: string[]): Promise<Array<string | undefined>> {
   const lines = `${await git(root, ['for-each-ref', '--format=%(objectname) %(refname)', ...refs])}`.split('\n');
   return refs.map((ref) => lines.find((line) => line.endsWith(` ${ref}`))?.split(' ')[0]);
+}
+
+/** A branch counts as checked out in any worktree, also during a rebase, which only git's files show. */
+export async function readBranch(
+  root: string,
+  gitFolder: string,
+  branch: string,
+): Promise<{ commit: string | undefined; isCheckedOut: boolean }> {
+  const line = await git(root, ['for-each-ref', '--format=%(objectname) %(worktreepath)', `refs/heads/${branch}`]);
+  const [commit, worktree] = `${line}`.trim().split(' ');
+  const isCheckedOut =
+    Boolean(worktree) || allCheckouts({ top: root, gitFolder }).some((each) => branchIn(each.gitFolder) === branch);
+  return { commit: commit || undefined, isCheckedOut };
 }
 
 /** Without a commit, they are deleted. */

@@ -35,7 +35,7 @@ export async function initBoard(chosen: string, name?: string, isExact = false):
     ? { root: exactBoardIn(chosen), home: chosen }
     : await boardFor(chosen);
   if (!existing) await refuseSparseCheckout(folder);
-  const joined = !(existing && hasBoardFile(existing)) && (await joinIfPossible(folder));
+  const joined = !(existing && hasBoardFile(existing)) && (await joinIfPossible(folder, { isCreating: true }));
   if (joined) return { project: projectOf(loadSettings(joined).value), root: joined, isNew: false, hasJoined: true };
   const boardName = validate(
     boardNameInput,

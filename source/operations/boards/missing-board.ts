@@ -41,7 +41,7 @@ export function refuseCleanedBoard(folder: string): void {
 }
 
 /** Whether the repository has a synced board to join. Only git's files are read, since the hook comes through here. */
-function hasBoardBranch(folder: string): 'yes' | 'no' | 'unknown' {
+function hasBoardBranch(folder: string): 'yes' | 'no' | 'unknown' | 'not when last fetched' {
   const checkout = checkoutOf(folder);
   if (!checkout) return 'no';
   const read = (name: string): string => readOrEmpty(sharedGitFolder(checkout), name);
@@ -51,12 +51,13 @@ function hasBoardBranch(folder: string): 'yes' | 'no' | 'unknown' {
   const packed = `${read('packed-refs')}\n`;
   if (refs.some((ref) => read(ref) || packed.includes(` ${ref}\n`))) return 'yes';
   // A single-branch clone has not fetched it, and reftable storage can't be read here.
-  return remotes.length > 0 && (!config.includes('refs/heads/*') || config.includes('reftable')) ? 'unknown' : 'no';
+  if (remotes.length === 0) return 'no';
+  return !config.includes('refs/heads/*') || config.includes('reftable') ? 'unknown' : 'not when last fetched';
 }
 
 export function withAdviceToJoin(error: BoardError, folder: string): BoardError {
   const answer = hasBoardBranch(folder);
-  if (answer === 'no') return error;
+  if (answer === 'no' || answer === 'not when last fetched') return error;
   if (answer === 'unknown')
     return new BoardError(
       error.code,
@@ -70,10 +71,13 @@ export function withAdviceToJoin(error: BoardError, folder: string): BoardError 
   );
 }
 
-/** For a folder without a board. Gives the board that it joined, if the repository has one. */
-export async function joinIfPossible(folder: string): Promise<string | undefined> {
+/**
+ * For a folder without a board. Gives the board that it joined, if the repository has one. Before a board is created
+ * the remote is always asked, since it may have got one after the last fetch.
+ */
+export async function joinIfPossible(folder: string, { isCreating = false } = {}): Promise<string | undefined> {
   const answer = hasBoardBranch(folder);
-  if (answer === 'no') return undefined;
+  if (answer === 'no' || (answer === 'not when last fetched' && !isCreating)) return undefined;
   const { joinBoard } = await import('../sync/moving.ts');
   const joining = joinBoard(folder, undefined, { patienceMs: 5000 });
   // Without a sign of the branch, a remote that is away must not keep anyone from creating a board.

@@ -8,23 +8,29 @@ import {
   committerIn,
   type Edits,
   moveRefs,
+  readBranch,
   readRefs,
   writeCommit,
 } from '../../git/sync/commits.ts';
 import type { RemoteBranch } from '../../git/sync/remote.ts';
 import { trackingRef } from '../../git/tracking-ref.ts';
-import { type Blob, differingFiles, itemOf, mainFileOf } from '../../merge/board/snapshots.ts';
+import type { Renumbering } from '../../merge/board/merge-boards.ts';
+import { type Blob, differingFiles, itemOf, mainFileOf, taskIdIn } from '../../merge/board/snapshots.ts';
 import { BOARD_BRANCH } from '../../model/board.ts';
 import { loadSettings } from '../../store/reading/read-items.ts';
 import { readSyncSettings, repositoryFolderOf, type SyncSettings } from '../../store/sync/home.ts';
 import { scanFolder } from '../../store/sync/scan.ts';
 import { readCachedTree, saveCachedTree } from '../../store/sync/tree-cache.ts';
 import { readWorkingFile } from '../../store/working-files.ts';
-import { commitMessage, describeChanges } from '../versioning/commit-message.ts';
+import { inertForCommit } from '../../text/commit-text.ts';
+import { changeLines, commitMessage } from '../versioning/commit-message.ts';
+import { bringsForeignHistory, SYNC_TRAILER } from './foreign-history.ts';
 
 export const BRANCH_REF = `refs/heads/${BOARD_BRANCH}`;
-/** The commit that the live files build on. It is behind the branch only while a merge is being written to them. */
+/** The commit that the live files build on. */
 export const FILES_REF = 'refs/agboard/board-files';
+/** The same, except that it is ahead while a merge is being written to the files. */
+export const MERGE_REF = 'refs/agboard/board-merge';
 /** In a commit that took files from the code's `.agboard/`, this trailer names the code's commit. */
 export const CODE_TRAILER = 'Agboard-Code';
 
@@ -43,7 +49,7 @@ export function withChanges(tree: Tree, changes: Changes): Tree {
 /** The random trailer makes two clones' commits differ, since a remote would accept identical ones from both. */
 export function syncMessage(message: string, codeCommit?: string): string {
   const trailers = [
-    `Agboard-Sync: ${randomBytes(8).toString('hex')}`,
+    `${SYNC_TRAILER}: ${randomBytes(8).toString('hex')}`,
     ...(codeCommit ? [`${CODE_TRAILER}: ${codeCommit}`] : []),
   ];
   return `${message.replace(/$/m, ' [skip ci]')}\n\n${trailers.join('\n')}\n`;
@@ -57,8 +63,16 @@ export class BoardBranch {
   /** The commit at `FILES_REF`, and its files. */
   tip: string | undefined;
   tree: Tree = new Map();
-  /** The branch, if it was not at `tip` when it was opened. */
-  movedTo: string | undefined;
+  /** Where `MERGE_REF` and the branch were when it was opened. */
+  merging: string | undefined;
+  head: string | undefined;
+  /** Commits that are taken in, or that this sync wrote. The branch is moved only from one of these. */
+  readonly accountedFor: Set<string> = new Set();
+  /** The branch has the code's history, so it is neither taken in nor moved. */
+  isHeadForeign = false;
+  /** The files that other commits have changed since it was opened, each as it was before. */
+  readonly replaced: Changes = new Map();
+  readonly renumbered: Renumbering[] = [];
   /** The remote's branch, as last fetched or pushed. */
   fetched: string | undefined;
   /** Live files that the last commit had to leave out, with the reason. */
@@ -76,9 +90,9 @@ export class BoardBranch {
   static async open(root: string, { isReadOnly = false } = {}): Promise<BoardBranch> {
     const branch = new BoardBranch(root);
     const { remote, repository } = branch;
-    const refs = [FILES_REF, BRANCH_REF, ...(remote ? [trackingRef(remote.remote, BOARD_BRANCH)] : [])];
+    const refs = [FILES_REF, MERGE_REF, BRANCH_REF, ...(remote ? [trackingRef(remote.remote, BOARD_BRANCH)] : [])];
     if (!isReadOnly) await clearAbandonedLocks(path.dirname(root), refs);
-    const [[tip, head, fetched], committer] = await Promise.all([
+    const [[tip, merging, head, fetched], committer] = await Promise.all([
       readRefs(repository.root, refs),
       committerIn(repository.root),
     ]);
@@ -89,9 +103,23 @@ export class BoardBranch {
       tree,
       fetched,
       committer,
-      movedTo: head === tip ? undefined : head,
+      merging,
+      head,
+      accountedFor: new Set(tip ? [tip] : []),
+      isHeadForeign: head && head !== tip ? await bringsForeignHistory(repository, head, tip) : false,
       cachedTip: cached && tip,
     });
+  }
+
+  /** Moving a branch under a checkout would make the next commit there undo all that the move brought. */
+  async mayMoveHead(): Promise<boolean> {
+    const { commit, isCheckedOut } = await readBranch(this.repository.root, path.dirname(this.root), BOARD_BRANCH);
+    return !isCheckedOut && (!commit || this.accountedFor.has(commit));
+  }
+
+  /** The refs that move before the files do. */
+  async leadingRefs(): Promise<string[]> {
+    return (await this.mayMoveHead()) ? [MERGE_REF, BRANCH_REF] : [MERGE_REF];
   }
 
   /** The live files as a commit would have them. One that can't be synced stays as it was last committed. */
@@ -123,17 +151,30 @@ export class BoardBranch {
   }
 
   private async commitContents(contents: Map<string, Buffer | undefined>): Promise<string[]> {
-    const lines = await this.describe(contents);
+    const changes = this.changesOf(contents);
+    const [described, refs] = await Promise.all([
+      this.describe([...contents.keys()], this.tree, withChanges(this.tree, changes), contents),
+      this.leadingRefs(),
+    ]);
+    const lines = described.map(inertForCommit);
     const message = syncMessage(commitMessage(lines), this.tip ? undefined : this.settings.movedFrom);
-    this.tip = await this.commit([FILES_REF, BRANCH_REF], contents, message);
-    this.tree = withChanges(this.tree, this.changesOf(contents));
+    this.tip = await this.commit([FILES_REF, ...refs], contents, message);
+    this.tree = withChanges(this.tree, changes);
     return lines;
   }
 
   /** On top of `tip`, and of `other` for a merge. */
-  commit(refs: string[], edits: Edits, message: string, other?: string): Promise<string> {
+  async commit(refs: string[], edits: Edits, message: string, other?: string): Promise<string> {
     const parents = [this.tip, other].flatMap((parent) => parent ?? []);
-    return writeCommit(this.repository.root, { refs, parents, edits, message, committer: this.committer });
+    const commit = await writeCommit(this.repository.root, {
+      refs,
+      parents,
+      edits,
+      message,
+      committer: this.committer,
+    });
+    this.accountedFor.add(commit);
+    return commit;
   }
 
   changesOf(edits: Edits): Changes {
@@ -143,7 +184,8 @@ export class BoardBranch {
 
   /** Declares that the live files build on that commit. */
   async moveTo(commit: string | undefined, tree: Tree): Promise<void> {
-    await moveRefs(this.repository.root, [FILES_REF, BRANCH_REF], commit);
+    if (commit) this.accountedFor.add(commit);
+    await moveRefs(this.repository.root, [FILES_REF, ...(await this.leadingRefs())], commit);
     this.tip = commit;
     this.tree = tree;
   }
@@ -152,16 +194,31 @@ export class BoardBranch {
     if (this.tip && this.tip !== this.cachedTip) saveCachedTree(this.root, this.tip, this.tree);
   }
 
-  private async describe(contents: Map<string, Buffer | undefined>): Promise<string[]> {
-    const changes = this.changesOf(contents);
-    const files = [...contents.keys()];
+  /** A line for each task, epic or other file that has been taken in since it was opened. */
+  async describeArrivals(): Promise<string[]> {
+    const before = withChanges(this.tree, this.replaced);
+    const [oldIds, newIds] = [this.renumbered.map(({ from }) => from), this.renumbered.map(({ to }) => to)];
+    // What has a renumbered task's old ID is a new task, and not a change to that one.
+    for (const file of before.keys()) if (oldIds.includes(taskIdIn(file) ?? 0)) before.delete(file);
+    const files = [...differingFiles(before, this.tree)].filter((file) => !newIds.includes(taskIdIn(file) ?? 0));
+    const moves = this.renumbered.map(({ from, to, title }) => `Task ${from} is now task ${to}: ${title}`);
+    return [...moves, ...(await this.describe(files, before, this.tree))];
+  }
+
+  /** `contents` has the files of `after` that git does not have yet. */
+  private async describe(
+    files: string[],
+    before: Tree,
+    after: Tree,
+    contents: Map<string, Buffer | undefined> = new Map(),
+  ): Promise<string[]> {
     const mainFiles = files.length > DESCRIBED_FILES ? [] : files.flatMap((file) => itemOf(file) ?? []).map(mainFileOf);
     const storedText = await readTexts(
       this.repository,
-      mainFiles.map((file) => this.tree.get(file)),
+      mainFiles.flatMap((file) => [before.get(file), contents.has(file) ? undefined : after.get(file)]),
     );
-    const newTexts = new Map(mainFiles.map((file) => [changes.get(file)?.oid, contents.get(file)?.toString()]));
+    const newTexts = new Map(mainFiles.map((file) => [after.get(file)?.oid, contents.get(file)?.toString()]));
     const textOf = (blob: Blob | undefined): string | undefined => blob && (newTexts.get(blob.oid) ?? storedText(blob));
-    return describeChanges(files, this.tree, withChanges(this.tree, changes), textOf);
+    return changeLines(files, before, after, textOf);
   }
 }

@@ -1,13 +1,12 @@
 // Moving a board to its own branch, joining one from another clone, and moving it back. Each can be killed and run again.
 import path from 'node:path';
 import { checkoutOf } from '../../git/checkout.ts';
-import { readTexts } from '../../git/objects.ts';
 import { lookUp, openRepository, type Repository } from '../../git/repository.ts';
 import { askGit, gitError } from '../../git/run.ts';
 import { clearAbandonedLocks, moveRefs } from '../../git/sync/commits.ts';
 import { fetchBranch, RemoteError } from '../../git/sync/remote.ts';
 import { trackingRef } from '../../git/tracking-ref.ts';
-import { BOARD_BRANCH, BOARD_FILE, BOARD_FOLDER } from '../../model/board.ts';
+import { BOARD_BRANCH, BOARD_FOLDER, type BoardSettings, projectOf } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { hasBoardFile } from '../../store/create-board.ts';
 import { isOldCopy } from '../../store/find-board.ts';
@@ -26,14 +25,15 @@ import { ensureFolder, moveFolder, setFolderAside } from '../../store/sync/move-
 import { forgetSyncState } from '../../store/sync/state.ts';
 import { rememberBoard } from '../../store/user/known-boards.ts';
 import { hasWorkingFile } from '../../store/working-files.ts';
-import { settingsOf } from '../resolve/plan-merge.ts';
+import { transact } from '../../store/writing/transaction.ts';
 import { registerMergeDriver } from '../versioning/driver-config.ts';
-import { BRANCH_REF, FILES_REF } from './board-branch.ts';
+import { BRANCH_REF, FILES_REF, MERGE_REF } from './board-branch.ts';
 import { withBranch } from './exchange.ts';
+import { bringsForeignHistory, settingsAt } from './foreign-history.ts';
 import { lateChanges, takeInLateChanges } from './old-copy.ts';
 import type { SyncStatus } from './status.ts';
-import { PATIENCE_MS, type SyncOptions, syncBranch, syncNow } from './sync.ts';
-import { takeIn, withBoardLock } from './take-in.ts';
+import { PATIENCE_MS, type SyncOptions, syncAndReport, syncBranch, syncNow } from './sync.ts';
+import { foreignRemoteError, takeIn, withBoardLock } from './take-in.ts';
 
 /** `remote` is a remote's name, or `none`. By default it is origin, or the only remote there is. */
 export type MoveOptions = Pick<SyncOptions, 'isInteractive'> & { remote?: string | undefined; patienceMs?: number };
@@ -45,6 +45,7 @@ type Found = {
   root: string;
   settings: SyncSettings;
   tip: string | undefined;
+  board: BoardSettings | undefined;
   failure?: RemoteError | undefined;
 };
 
@@ -69,7 +70,7 @@ async function findBranch(project: string, options: MoveOptions): Promise<Found>
     hashLength: repository.hashLength,
   };
   const refs = [...(remote ? [trackingRef(remote, BOARD_BRANCH)] : []), BRANCH_REF];
-  await clearAbandonedLocks(path.dirname(root), [...refs, FILES_REF]);
+  await clearAbandonedLocks(path.dirname(root), [...refs, FILES_REF, MERGE_REF]);
   let failure: RemoteError | undefined;
   try {
     const contact = { patienceMs: options.patienceMs ?? PATIENCE_MS, isInteractive: Boolean(options.isInteractive) };
@@ -78,13 +79,12 @@ async function findBranch(project: string, options: MoveOptions): Promise<Found>
     if (!(error instanceof RemoteError)) throw error;
     failure = error;
   }
-  return { repository, root, settings, failure, tip: (await lookUp(repository, refs)).find(Boolean) };
-}
-
-async function projectIdAt({ repository, tip }: Found): Promise<string | undefined> {
-  const [oid] = tip ? await lookUp(repository, [`${tip}:${BOARD_FILE}`]) : [];
-  const blob = oid ? { mode: '100644', oid } : undefined;
-  return blob && settingsOf([new Map([[BOARD_FILE, blob]])], await readTexts(repository, [blob]))[0]?.id;
+  const commits = await lookUp(repository, refs);
+  const tip = commits.find(Boolean);
+  if (!tip || !(await bringsForeignHistory(repository, tip, undefined)))
+    return { repository, root, settings, failure, tip, board: tip ? await settingsAt(repository, tip) : undefined };
+  if (remote && commits[0]) failure = foreignRemoteError(remote);
+  return { repository, root, settings, failure, tip: undefined, board: undefined };
 }
 
 /** Writes the branch's files, takes in what the code's `copy` has that is new, and syncs. */
@@ -94,13 +94,13 @@ async function join(found: Found, options: MoveOptions, copy?: string): Promise<
   saveSyncSettings(root, settings);
   if (!hasBoardFile(root)) {
     // The files that this ref describes are gone. Believing it would push the removal of every task.
-    await moveRefs(repository.root, [FILES_REF], undefined);
+    await moveRefs(repository.root, [FILES_REF, MERGE_REF], undefined);
     forgetSyncState(root);
   }
   const status = await withBranch(root, async (branch) => {
     await takeIn(branch, tip);
     if (copy) await takeInLateChanges(branch, await lateChanges(branch, copy));
-    return syncBranch(branch, options);
+    return syncAndReport(branch, options);
   });
   rememberBoard(root);
   return { root, status };
@@ -119,8 +119,8 @@ export async function joinBoard(
   if (!project || !checkoutOf(project)) return undefined;
   if (syncedBoardOf(checkoutOf(project))) return undefined;
   const found = await findBranch(project, options);
-  const id = await projectIdAt(found);
-  if (!id && found.failure) throw new BoardError('git_failed', found.failure.message, 'Try again when it is back.');
+  const id = found.board?.id;
+  if (!id && found.failure) throw new BoardError('git_failed', found.failure.message, 'Try again when that is mended.');
   const isSameProject = !copy || !hasBoardFile(copy) || loadSettings(copy).value.id === id;
   return id && isSameProject ? join(found, options, copy) : undefined;
 }
@@ -131,9 +131,10 @@ async function moveOut(copy: string, options: MoveOptions): Promise<Moved> {
   const { root, repository } = found;
   if (syncedBoardOf(repository))
     throw gitError('This repository has a synced board already, and can have only one.', `It is in ${root}.`);
-  if ((await projectIdAt(found)) === id) return join(found, options, copy);
+  const { board } = found;
+  if (board?.id === id) return join(found, options, copy);
 
-  await moveRefs(repository.root, [FILES_REF], undefined);
+  await moveRefs(repository.root, [FILES_REF, MERGE_REF], undefined);
   const [movedFrom] = await lookUp(repository, ['HEAD']);
   saveSyncSettings(root, { ...found.settings, movedFrom });
   await withBoardLock(copy, async () => {
@@ -141,6 +142,9 @@ async function moveOut(copy: string, options: MoveOptions): Promise<Moved> {
     forgetSyncState(copy);
     moveFolder(copy, root);
   });
+  // A second board is merged into the shared one, whose ID and name other clones already know.
+  if (board)
+    await transact(root, (transaction) => transaction.updateSettings((own) => ({ ...own, ...projectOf(board) })));
   rememberBoard(root);
   return { root, status: await syncNow(root, options) };
 }

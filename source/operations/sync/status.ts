@@ -1,8 +1,10 @@
 import { readTree } from '../../git/objects.ts';
 import { type Changes, changesBetween, mergeBase } from '../../git/sync/commits.ts';
 import { differingFiles, itemOf } from '../../merge/board/snapshots.ts';
+import { BOARD_BRANCH } from '../../model/board.ts';
 import { readSyncState } from '../../store/sync/state.ts';
 import { BoardBranch, withChanges } from './board-branch.ts';
+import { bringsForeignHistory } from './foreign-history.ts';
 
 /** `ahead` counts the tasks, epics and other files with changes to send. `behind` counts those fetched and not merged. */
 export type SyncStatus = {
@@ -11,7 +13,11 @@ export type SyncStatus = {
   behind: number;
   lastSyncAt: string | null;
   error: string | null;
+  /** After a sync that someone asked for: a line for each change that arrived, if any did. */
+  takenIn?: string[] | undefined;
 };
+
+const FOREIGN_HEAD = `This clone's branch ${BOARD_BRANCH} has the code's history, so it is left out. Rename it with \`git branch -m ${BOARD_BRANCH} NAME\`, and the next sync makes it again.`;
 
 const countItems = (files: Iterable<string>): number => new Set([...files].map((file) => itemOf(file) ?? file)).size;
 
@@ -21,10 +27,13 @@ export async function countChanges(branch: BoardBranch): Promise<Pick<SyncStatus
   if (!branch.remote) return { ahead: 0, behind: 0 };
   const base = tip && fetched && (tip === fetched ? tip : await mergeBase(repository.root, tip, fetched));
   const shared = base ? withChanges(branch.tree, await changesBetween(repository.root, tip, base)) : new Map();
+  const ahead = countItems(differingFiles(shared, live));
+  if (fetched && fetched !== base && (await bringsForeignHistory(repository, fetched, tip)))
+    return { ahead, behind: 0 };
   const incoming: Changes = base
     ? await changesBetween(repository.root, base, fetched)
     : await readTree(repository, fetched);
-  return { ahead: countItems(differingFiles(shared, live)), behind: countItems(incoming.keys()) };
+  return { ahead, behind: countItems(incoming.keys()) };
 }
 
 /** Names what the branch's last look at the live files had to leave out. */
@@ -36,6 +45,7 @@ export function statusOf(branch: BoardBranch, counts: Pick<SyncStatus, 'ahead' |
       : [];
   const troubles = [
     ...(error ? [error] : []),
+    ...(branch.isHeadForeign ? [FOREIGN_HEAD] : []),
     ...list('Refused from the remote', refused),
     ...list(
       'Not sent',

@@ -46,10 +46,17 @@ export async function syncBranch(
   }
 }
 
+/** For a sync that someone asked for, and whose result they will read. */
+export async function syncAndReport(branch: BoardBranch, options: SyncOptions): Promise<SyncStatus> {
+  const status = await syncBranch(branch, options);
+  const takenIn = await branch.describeArrivals();
+  return { ...status, ...(takenIn.length > 0 && { takenIn }) };
+}
+
 /** Files that were refused are named until this has reported them once. */
 export function syncNow(root: string, options: SyncOptions = {}): Promise<SyncStatus> {
   return withBranch(root, async (branch) => {
-    const status = await syncBranch(branch, options);
+    const status = await syncAndReport(branch, options);
     updateSyncState(root, { refused: [] });
     return status;
   });

@@ -1,18 +1,20 @@
 // Merges another commit of the board into the branch and the live files. It never stops for a person.
 import { readTexts, readTree, type Tree } from '../../git/objects.ts';
 import { type Changes, changesBetween, type Edits, mergeBase, moveRefs, sizesOf } from '../../git/sync/commits.ts';
+import { RemoteError } from '../../git/sync/remote.ts';
 import { changedItems } from '../../merge/board/merge-boards.ts';
 import { mainFileOf, type Three } from '../../merge/board/snapshots.ts';
 import { mergeForSync } from '../../merge/board/sync-merge.ts';
 import { refusedChanges } from '../../merge/board/syncable.ts';
-import { BOARD_FILE, refuseLaterFormat } from '../../model/board.ts';
+import { BOARD_BRANCH, BOARD_FILE, refuseLaterFormat } from '../../model/board.ts';
 import { hasBoardFile } from '../../store/create-board.ts';
 import { readSyncState, updateSyncState } from '../../store/sync/state.ts';
 import type { Writer } from '../../store/writing/atomic.ts';
 import { acquireLock } from '../../store/writing/lock.ts';
 import { noteRenumbering } from '../claims/renumbered.ts';
 import { highestId, settingsOf } from '../resolve/plan-merge.ts';
-import { type BoardBranch, BRANCH_REF, syncMessage, withChanges } from './board-branch.ts';
+import { type BoardBranch, syncMessage, withChanges } from './board-branch.ts';
+import { bringsForeignHistory } from './foreign-history.ts';
 import { writeFiles } from './write-files.ts';
 
 export type TakeInOptions = {
@@ -48,9 +50,10 @@ async function dropRefused({ root, repository, tree }: BoardBranch, changes: Cha
   return refused.size > 0;
 }
 
-/** The branch moves first and the files follow, so that `finishInterruptedMerge` can complete a run that was killed. */
+/** `MERGE_REF` moves first and the files follow, so that `finishInterruptedMerge` can complete a run that was killed. */
 async function advance(branch: BoardBranch, writer: Writer, commit: string, changes: Changes): Promise<void> {
   await writeFiles(branch, writer, changes);
+  for (const file of changes.keys()) if (!branch.replaced.has(file)) branch.replaced.set(file, branch.tree.get(file));
   await branch.moveTo(commit, withChanges(branch.tree, changes));
 }
 
@@ -78,7 +81,13 @@ export async function mergeTrees(
     [...merged.edits].map(([file, edit]) => [file, typeof edit === 'string' ? Buffer.from(edit) : edit]),
   );
   const moves = merged.renumbered.map(({ from, to }) => `\n- Task ${from} is now task ${to}`).join('');
-  const commit = await branch.commit([BRANCH_REF], result, syncMessage(`Board: merge${moves && `\n${moves}`}`), other);
+  const commit = await branch.commit(
+    await branch.leadingRefs(),
+    result,
+    syncMessage(`Board: merge${moves && `\n${moves}`}`),
+    other,
+  );
+  branch.renumbered.push(...merged.renumbered);
   noteRenumbering(
     branch.root,
     merged.renumbered.filter(({ uid }) => !unannounced?.has(uid)),
@@ -96,27 +105,35 @@ async function isRewritten({ root, repository }: BoardBranch, theirs: string, ba
   );
 }
 
+export function foreignRemoteError(remote: string): RemoteError {
+  return new RemoteError(
+    `The branch ${BOARD_BRANCH} on ${remote} has the code's history, so nothing is taken from it. After \`git push ${remote} --delete ${BOARD_BRANCH}\`, a clone that has the board sends it again.`,
+  );
+}
+
 export function takeIn(branch: BoardBranch, theirs: string, options: TakeInOptions = {}): Promise<void> {
   return withBoardLock(branch.root, async (writer) => {
     if (!options.isCommitted && hasBoardFile(branch.root)) await branch.commitFiles();
     const { repository, tip, tree } = branch;
     const base = tip && (await mergeBase(repository.root, tip, theirs));
     if (base === theirs) return;
+    const remote = theirs === branch.fetched ? branch.remote?.remote : undefined;
+    if (remote && (await bringsForeignHistory(repository, theirs, tip))) throw foreignRemoteError(remote);
     const changes: Changes = base
       ? await changesBetween(repository.root, base, theirs)
       : await readTree(repository, theirs);
     let isAltered = await dropRefused(branch, changes);
-    if (base && (await isRewritten(branch, theirs, base))) {
+    if (remote && base && (await isRewritten(branch, theirs, base))) {
       // What a rewritten branch lacks was not removed by anyone on purpose.
       for (const [file, blob] of changes) if (!blob) isAltered = changes.delete(file);
     }
     if (base === tip && !isAltered) {
-      await moveRefs(repository.root, [BRANCH_REF], theirs);
+      await moveRefs(repository.root, await branch.leadingRefs(), theirs);
       return advance(branch, writer, theirs, changes);
     }
     if (!tip) {
       // A join, with files left out. `edits` apply to the first parent, so that is an empty commit.
-      await branch.moveTo(await branch.commit([BRANCH_REF], new Map(), syncMessage('Board: join')), tree);
+      await branch.moveTo(await branch.commit(await branch.leadingRefs(), new Map(), syncMessage('Board: join')), tree);
     }
     const baseTree = tip && base ? withChanges(tree, await changesBetween(repository.root, tip, base)) : new Map();
     await mergeTrees(
@@ -129,12 +146,18 @@ export function takeIn(branch: BoardBranch, theirs: string, options: TakeInOptio
   });
 }
 
-/** The branch is not where the files are: a sync was killed while it wrote them, or someone moved the branch by hand. */
+/** A ref is not where the files are: a sync was killed while it wrote them, or someone has committed on the branch. */
 export async function finishInterruptedMerge(branch: BoardBranch): Promise<void> {
-  const { movedTo, tip, repository } = branch;
-  if (!movedTo) return;
-  const isAhead = tip && (await mergeBase(repository.root, tip, movedTo)) === tip;
-  // Half-written files must not be committed as someone's edits.
-  await takeIn(branch, movedTo, { isCommitted: Boolean(isAhead) });
-  if (branch.tip === tip) await branch.moveTo(tip, branch.tree);
+  const { merging, head, repository } = branch;
+  for (const commit of new Set([merging, branch.isHeadForeign ? undefined : head])) {
+    const { tip } = branch;
+    if (!commit || commit === tip) continue;
+    const base = tip && (await mergeBase(repository.root, tip, commit));
+    // Half-written files must not be committed as someone's edits.
+    const isCommitted = Boolean(tip) && base === tip;
+    if (base !== commit)
+      await takeIn(branch, commit, { isCommitted, idsKeptBy: commit === merging ? 'theirs' : 'ours' });
+  }
+  if (head && !branch.isHeadForeign) branch.accountedFor.add(head);
+  if (branch.tip && head !== branch.tip && (await branch.mayMoveHead())) await branch.moveTo(branch.tip, branch.tree);
 }

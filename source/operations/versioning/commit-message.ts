@@ -31,7 +31,7 @@ function describeTask(id: number, verb: string, before: Task | undefined, after:
 }
 
 /** One line for each task, epic or other file among `files`. */
-export function describeChanges(files: string[], before: Tree, after: Tree, textOf: TextOf): string[] {
+export function changeLines(files: string[], before: Tree, after: Tree, textOf: TextOf): string[] {
   const items = [...new Set(files.map((file) => itemOf(file) ?? file))];
   return items
     .sort((left, right) => (taskIdIn(left) ?? 0) - (taskIdIn(right) ?? 0))
@@ -40,12 +40,17 @@ export function describeChanges(files: string[], before: Tree, after: Tree, text
       const isEpic = itemOf(`${item}/`) === item && !id;
       const file = id || isEpic ? mainFileOf(item) : item;
       const verb = verbFor(before.has(file), after.has(file));
-      if (!id) return inertForCommit(`${verb} ${isEpic ? item.replace('epics/', 'epic ') : file}`);
+      if (!id) return `${verb} ${isEpic ? item.replace('epics/', 'epic ') : file}`;
       const [old, current] = [before, after].map((tree) =>
         ifReadable(() => readTask(id, new MarkdownFile(textOf(tree.get(file)) ?? '')).task),
       );
-      return inertForCommit(describeTask(id, verb, old, current));
+      return describeTask(id, verb, old, current);
     });
+}
+
+/** The same, for a commit's message. */
+export function describeChanges(files: string[], before: Tree, after: Tree, textOf: TextOf): string[] {
+  return changeLines(files, before, after, textOf).map(inertForCommit);
 }
 
 export function commitMessage(changes: string[], subject?: string): string {

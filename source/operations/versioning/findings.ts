@@ -1,12 +1,15 @@
 // What `doctor` says of git. All are warnings, since the board itself works.
 
 import path from 'node:path';
-import { type Checkout, checkoutOf, linkedWorktrees } from '../../git/checkout.ts';
-import { openRepository } from '../../git/repository.ts';
+import { type Checkout, checkoutOf, linkedWorktrees, readOrEmpty } from '../../git/checkout.ts';
+import { lookUp, openRepository, type Repository } from '../../git/repository.ts';
 import { askGit } from '../../git/run.ts';
-import { BOARD_FILE, type Problem, warning } from '../../model/board.ts';
+import { BOARD_BRANCH, BOARD_FILE, type Problem, warning } from '../../model/board.ts';
 import { isBoardError } from '../../model/errors.ts';
 import { unusedCopyAt } from '../../store/find-board.ts';
+import { syncedBoardOf } from '../../store/sync/home.ts';
+import { FILES_REF } from '../sync/board-branch.ts';
+import { settingsAt } from '../sync/foreign-history.ts';
 import { hasMergeDriver } from './driver-config.ts';
 import { ruleHidingBoard, rulesHidingFiles } from './ignored-files.ts';
 import { staleIds } from './stale-ids.ts';
@@ -53,11 +56,31 @@ async function ignoreFindings(root: string): Promise<Problem[]> {
   );
 }
 
+/** A synced board that this clone has fetched and never joined. After `sync off`, it has been left on purpose. */
+async function unjoinedBoard(repository: Repository): Promise<Problem[]> {
+  const { root, top } = repository;
+  const refs = await askGit(root, ['for-each-ref', '--format=%(objectname)', `refs/remotes/*/${BOARD_BRANCH}`]);
+  const [commit] = refs?.split('\n') ?? [];
+  if (!commit || syncedBoardOf(repository) || (await lookUp(repository, [FILES_REF]))[0]) return [];
+  const shared = await settingsAt(repository, commit);
+  if (shared && readOrEmpty(root, BOARD_FILE).includes(shared.id)) {
+    const remedy = '`agboard sync` joins it, with the changes made here.';
+    return [
+      warning(BOARD_FILE, `This board has moved to the branch ${BOARD_BRANCH}, and this is an old copy. ${remedy}`),
+    ];
+  }
+  // Boards in a repository's other folders stay in the working tree.
+  if (!shared || path.dirname(root) !== top) return [];
+  const reason = `This is a second board: the project has "${shared.name}" on the branch ${BOARD_BRANCH}.`;
+  return [warning(BOARD_FILE, `${reason} \`agboard sync init\` merges this one into it.`)];
+}
+
 export async function gitFindings(root: string): Promise<Problem[]> {
   const checkout = checkoutOf(root);
   if (!checkout) return [];
+  let repository: Repository;
   try {
-    await openRepository(root);
+    repository = await openRepository(root);
   } catch (error) {
     // Git's refusal of another user's repository is worth saying. Having no git at all is not.
     const isRefused = isBoardError(error) && error.reason.includes('safe.directory');
@@ -65,6 +88,7 @@ export async function gitFindings(root: string): Promise<Problem[]> {
   }
   return (
     await Promise.all([
+      unjoinedBoard(repository),
       driverFindings(root),
       ignoreFindings(root),
       editsInUnusedCopies(root, checkout),
