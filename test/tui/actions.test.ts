@@ -238,3 +238,13 @@ test('declining a new board quits and creates nothing', async () => {
   expect(board.host.quit).toHaveBeenCalled();
   expect(fs.readdirSync(project.folder)).toEqual([]);
 });
+
+test('undo says when it took back only a part', async () => {
+  const project = boardProject();
+  project.writeTask(1);
+  project.writeTask(2);
+  const board = await mount(project);
+  await board.press('*L');
+  project.writeTask(2, { taskStatus: 'done' });
+  expect(await board.press('u')).toContain('Partly undone: Moved 2 tasks');
+});
