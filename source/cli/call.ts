@@ -10,8 +10,7 @@ import type { Session } from '../operations/session.ts';
 import { syncIfDue } from '../operations/sync/background.ts';
 import { shorten } from '../text/length.ts';
 import { withCommas } from '../text/numbers.ts';
-import type { Entry } from './catalog.ts';
-import type { Flag } from './command.ts';
+import type { Flag, Flags, GlobalFlags, NameOf, NoFlags, ValuesOf } from './flags.ts';
 import { tell } from './notices.ts';
 import type { Parsed } from './parse.ts';
 
@@ -36,7 +35,7 @@ export function itemsOf(words: string[]): string[] {
 const RANGE = /^(#?\d+)[-–](#?\d+)$/;
 
 /** `3`, `3,4` or `3-5`, in any mix. */
-function taskIdsOf(words: string[]): number[] {
+export function taskIdsOf(words: string[]): number[] {
   const ids: number[] = [];
   for (const item of itemsOf(words)) {
     const [, from = item, to = item] = RANGE.exec(item) ?? [];
@@ -64,17 +63,29 @@ export function hasTypedLineBreak(text: string): boolean {
 /** An agent's stdin is mostly a pipe, and then the terminal's module need not be loaded. */
 const isTyping = async (): Promise<boolean> => fstatSync(0).isCharacterDevice() && (await import('node:tty')).isatty(0);
 
-/** One run of a command: its arguments and flags, and the board and actor that they name. */
-export class Call {
-  readonly args: string[];
-  private readonly flags: Parsed['flags'];
+function refuseTogether(given: Parsed['flags'], first: string, second: string): void {
+  if (given.has(first) && given.has(second))
+    throw usageError(`--${first} and --${second} don't go together.`, 'Keep one of them.');
+}
 
-  constructor(
-    { args, flags }: Parsed,
-    readonly commands: Entry[],
-  ) {
+function flagValue(given: Parsed['flags'], name: string, { value, isRepeatable, isNegatable }: Flag): unknown {
+  if (value) return isRepeatable ? (given.get(name) ?? []) : given.get(name)?.[0];
+  if (!isNegatable) return given.has(name);
+  refuseTogether(given, name, `no-${name}`);
+  return given.has(name) || (given.has(`no-${name}`) ? false : undefined);
+}
+
+/** One run of a command: its arguments and flags, and the board and actor that they name. */
+export class Call<F extends Flags = NoFlags> {
+  readonly args: string[];
+  readonly flags: ValuesOf<F> & ValuesOf<GlobalFlags>;
+  private readonly given: Parsed['flags'];
+
+  constructor({ args, flags: given, known }: Parsed) {
+    const values = [...known].map(([name, flag]) => [name, flagValue(given, name, flag)]);
     this.args = args;
-    this.flags = flags;
+    this.flags = Object.fromEntries(values);
+    this.given = given;
   }
 
   get cwd(): string {
@@ -97,31 +108,22 @@ export class Call {
     return /[\s,]/.test(word) || RANGE.test(word) ? taskIdsOf([word]) : undefined;
   }
 
-  has(flag: string): boolean {
-    return this.flags.has(flag);
+  /** All the arguments. */
+  get taskIds(): number[] {
+    return taskIdsOf(this.args);
   }
 
-  value(flag: string): string | undefined {
-    return this.flags.get(flag)?.[0];
+  /** Whether the command line has the flag, in any of its forms. */
+  has(flag: NameOf<F> | keyof GlobalFlags): boolean {
+    return [flag, `no-${flag}`, `${flag}-file`].some((form) => this.given.has(form));
   }
 
-  values(flag: string): string[] {
-    return this.flags.get(flag) ?? [];
+  private first(flag: string): string | undefined {
+    return this.given.get(flag)?.[0];
   }
 
-  /** The values of a repeatable flag, or without one the arguments. */
-  taskIds(flag?: string): number[] {
-    return taskIdsOf(flag ? this.values(flag) : this.args);
-  }
-
-  /** True for `--flag`, false for `--no-flag`. */
-  toggle(flag: string): boolean | undefined {
-    this.refuseTogether(flag, `no-${flag}`);
-    return this.has(flag) || (this.has(`no-${flag}`) ? false : undefined);
-  }
-
-  wholeNumber(flag: string, least: number, most: number): number | undefined {
-    const text = this.value(flag);
+  wholeNumber(flag: NameOf<F, { value: string }>, least: number, most: number): number | undefined {
+    const text = this.first(flag);
     if (text === undefined) return undefined;
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw usageError(
@@ -130,16 +132,16 @@ export class Call {
     );
   }
 
-  seconds(flag: string): number | undefined {
+  seconds(flag: NameOf<F, { value: string }>): number | undefined {
     return this.wholeNumber(flag, 1, LIMITS.timeoutSeconds);
   }
 
   /** From the flag itself, from stdin for `-`, or from the flag's `-file` twin. */
-  async longText(flag: string): Promise<string | undefined> {
-    this.refuseTogether(flag, `${flag}-file`);
-    const file = this.value(`${flag}-file`) ?? (this.value(flag) === '-' ? '-' : undefined);
+  async longText(flag: NameOf<F, { isLongText: true }>): Promise<string | undefined> {
+    refuseTogether(this.given, flag, `${flag}-file`);
+    const file = this.first(`${flag}-file`) ?? (this.first(flag) === '-' ? '-' : undefined);
     if (file !== undefined) return (await import('./long-text.ts')).readLongText(file, flag);
-    const text = this.value(flag);
+    const text = this.first(flag);
     if (text && hasTypedLineBreak(text) && !flag.endsWith('-json'))
       this.hint(
         `\\n in --${flag} is kept as typed. For a line break, write $'one\\ntwo', or use --${flag} - and stdin.`,
@@ -149,16 +151,19 @@ export class Call {
 
   /** For input that is taken as typed, but was probably meant otherwise. JSON shows what was stored by itself. */
   hint(message: string): void {
-    if (!this.has('json')) tell(message);
+    if (!this.flags.json) tell(message);
   }
 
   /**
    * Like `longText`, for a text that replaces another. Nothing from stdin or a file is most often a command that
    * failed earlier in the pipe, so it never erases: it is refused, or ignored if there is nothing to erase.
    */
-  async replacingText(flag: string, hasOldText: () => Promise<boolean>): Promise<string | undefined> {
+  async replacingText(
+    flag: NameOf<F, { isLongText: true }>,
+    hasOldText: () => Promise<boolean>,
+  ): Promise<string | undefined> {
     const text = await this.longText(flag);
-    const isRead = this.has(`${flag}-file`) || this.value(flag) === '-';
+    const isRead = this.given.has(`${flag}-file`) || this.first(flag) === '-';
     if (!isRead || text?.trim()) return text;
     if (!(await hasOldText())) return undefined;
     throw new BoardError(
@@ -168,14 +173,8 @@ export class Call {
     );
   }
 
-  /** Whether the command line has any of these flags, in any of its forms. */
-  hasAny(flags: Record<string, Flag>): boolean {
-    return Object.keys(flags).some((flag) => this.has(flag) || this.has(`no-${flag}`) || this.has(`${flag}-file`));
-  }
-
-  refuseTogether(first: string, second: string): void {
-    if (this.has(first) && this.has(second))
-      throw usageError(`--${first} and --${second} don't go together.`, 'Keep one of them.');
+  refuseTogether(first: NameOf<F>, second: NameOf<F>): void {
+    refuseTogether(this.given, first, second);
   }
 
   /** The board. If it is synced and that is due, a sync starts in the background. */
@@ -187,18 +186,18 @@ export class Call {
 
   /** The same, for a command that must not use the network. */
   locate(cwd: string = this.cwd): Promise<string> {
-    return locateBoard(cwd, { board: this.value('board'), project: this.value('project') });
+    return locateBoard(cwd, { board: this.flags.board, project: this.flags.project });
   }
 
   /** The folder that gets `.agboard` when a command creates a board. */
   get newBoardFolder(): string {
-    const chosen = path.resolve(this.cwd, this.value('board') ?? '.');
+    const chosen = path.resolve(this.cwd, this.flags.board ?? '.');
     return path.basename(chosen) === BOARD_FOLDER ? path.dirname(chosen) : chosen;
   }
 
   async actor(): Promise<Session['actor']> {
     const kind = (await isTyping()) ? 'human' : 'ai';
-    return resolveActor({ actor: this.value('actor'), as: this.value('as') }, () => kind);
+    return resolveActor({ actor: this.flags.actor, as: this.flags.as }, () => kind);
   }
 
   /** For a command that may put a shell command on the board. Typing that on a terminal approves it. */

@@ -1,12 +1,10 @@
 import type { Call } from './call.ts';
-import type { Command, NamedCommand, Reply } from './command.ts';
+import type { AnyCommand, Entry, NamedCommand, Reply } from './command.ts';
 
 /** By name: one word, or two for a member of a family, as in `ac add`. Each is loaded only when it is needed. */
-export type Group = { title: string; commands: Record<string, () => Promise<Command>> };
+export type Group = { title: string; commands: Record<string, () => Promise<AnyCommand>> };
 
 export type Catalog = { groups: Group[]; everyday: string[]; withoutCommand: (call: Call) => Promise<Reply> };
-
-export type Entry = { name: string; load: () => Promise<NamedCommand> };
 
 export function entriesOf(groups: Group[]): Entry[] {
   return groups

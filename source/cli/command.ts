@@ -1,19 +1,8 @@
 import type { ZodMiniType } from 'zod/mini';
 import type { BoardError } from '../model/errors.ts';
 import type { Call } from './call.ts';
+import type { Flags, NoFlags } from './flags.ts';
 import type { SchemaKit } from './schema-kit.ts';
-
-export type Flag = {
-  help: string;
-  /** What the value is called in help. A flag without one is a switch. */
-  value?: string;
-  choices?: readonly string[];
-  isRepeatable?: boolean;
-  /** Also takes `-` for stdin, and has a `--…-file` twin. */
-  isLongText?: boolean;
-  /** Also has a `--no-…` form. */
-  isNegatable?: boolean;
-};
 
 /** What a command gives back. With neither `json` nor `text` it has printed all it wants to. */
 export type Reply = {
@@ -28,21 +17,27 @@ export type Reply = {
 export type Schema<T = unknown> = ZodMiniType<T>;
 
 /** Help and completion load every command's file, so `run` imports what is heavy with `await import()`. */
-export type Command = {
+export type Command<F extends Flags = NoFlags> = {
   /** As in `ID [CHOICE]`: brackets mean optional, and `…` any number more. ID is a task, EPIC an epic. */
   args?: string;
   summary: string;
   /** More for its help page. */
   details?: string;
-  flags?: Record<string, Flag>;
+  flags?: F;
   examples: string[];
   /** The shape of its JSON, in words for its help page. */
   output: string;
   /** The same for `agboard schema`. It is handed its parts, so that running the command doesn't load zod. */
   schema?: (kit: SchemaKit) => Schema;
-  run: (call: Call) => Promise<Reply>;
+  /** `commands` lists them all, for those that describe the others. */
+  run: (call: Call<F>, commands: Entry[]) => Promise<Reply>;
   /** For a command that must answer in its own way even when it is called wrongly. */
   onUsageError?: (error: BoardError, argv: string[]) => Promise<Reply>;
 };
 
-export type NamedCommand = Command & { name: string };
+/** A command whose flags are known only at run time, as the catalog holds it. */
+export type AnyCommand = Omit<Command<Flags>, 'run'> & { run: (call: never, commands: Entry[]) => Promise<Reply> };
+
+export type NamedCommand = AnyCommand & { name: string };
+
+export type Entry = { name: string; load: () => Promise<NamedCommand> };

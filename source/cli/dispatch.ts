@@ -1,8 +1,8 @@
 import { type BoardError, EXIT_CODES, toBoardError } from '../model/errors.ts';
 import { safeJson, safeText } from '../text/escape.ts';
 import { Call } from './call.ts';
-import { type Catalog, type Entry, entriesOf, loadAll } from './catalog.ts';
-import type { Reply } from './command.ts';
+import { type Catalog, entriesOf, loadAll } from './catalog.ts';
+import type { Entry, Reply } from './command.ts';
 import { isOnTerminal, print, printError } from './output.ts';
 import { findCommand, parseCommandLine } from './parse.ts';
 
@@ -38,7 +38,7 @@ async function runWithoutCommand(catalog: Catalog, argv: string[], words: string
     if (isCommandWrong) throw await unknownCommand(words, entries);
     throw (await import('./misuse.ts')).misuseError(undefined, parsed);
   }
-  if (!parsed.flags.has('version')) return catalog.withoutCommand(new Call(parsed, entries));
+  if (!parsed.flags.has('version')) return catalog.withoutCommand(new Call(parsed));
   const { version } = await import('../../package.json');
   return { json: { version }, text: () => version };
 }
@@ -50,7 +50,9 @@ async function run(catalog: Catalog, argv: string[]): Promise<Reply> {
   const command = await entry.load();
   const parsed = parseCommandLine(command, rest);
   if (!('kind' in parsed)) {
-    return parsed.flags.has('help') ? helpPages([command.name], entries) : command.run(new Call(parsed, entries));
+    if (parsed.flags.has('help')) return helpPages([command.name], entries);
+    // The line was parsed with this command's own flags, which the compiler can't follow.
+    return command.run(new Call(parsed) as never, entries);
   }
   const error = (await import('./misuse.ts')).misuseError(command, parsed);
   if (command.onUsageError) return command.onUsageError(error, rest);

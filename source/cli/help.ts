@@ -1,7 +1,7 @@
 import { description } from '../../package.json';
-import { type Catalog, type Entry, entriesOf, type Group, loadAll } from './catalog.ts';
-import type { Flag, NamedCommand } from './command.ts';
-import { GLOBAL_FLAGS } from './global-flags.ts';
+import { type Catalog, entriesOf, type Group, loadAll } from './catalog.ts';
+import type { Entry, NamedCommand } from './command.ts';
+import { type Flag, type Flags, GLOBAL_FLAGS } from './flags.ts';
 
 const WIDTH = 78;
 
@@ -34,7 +34,7 @@ function definitions(
     .join('\n');
 }
 
-function flagList(flags: Record<string, Flag>): string {
+function flagList(flags: Flags): string {
   return definitions(Object.entries(flags).map(([name, flag]) => [flagUsage(name, flag), flagHelp(name, flag)]));
 }
 

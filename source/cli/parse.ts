@@ -1,15 +1,17 @@
 // Command line to command, arguments and flags. Values come back exactly as typed.
 import { parseArgs } from 'node:util';
 import { parseParty } from '../model/requests/spelling.ts';
-import type { Command, Flag } from './command.ts';
-import { GLOBAL_FLAGS } from './global-flags.ts';
+import { type Flag, type Flags, GLOBAL_FLAGS } from './flags.ts';
 
 type Token = { index: number } & (
   | { flag: string; value: string | undefined; isInline: boolean }
   | { flag?: undefined; value: string }
 );
 
-export type Parsed = { args: string[]; flags: Map<string, string[]> };
+type Syntax = { args?: string; flags?: Flags };
+
+/** `flags` holds each value that was given, and `known` what could have been. */
+export type Parsed = { args: string[]; flags: Map<string, string[]>; known: Map<string, Flag> };
 
 /** A mistake in the command line, to be explained by code that is loaded only then. */
 export type Misuse =
@@ -19,9 +21,9 @@ export type Misuse =
   | { kind: 'extra-argument' | 'unknown-actor'; value: string };
 
 /** With the `--no-…` and `--…-file` forms spelled out. */
-export function allFlags(command: Pick<Command, 'flags'> | undefined): Map<string, Flag> {
+export function allFlags(command: Syntax | undefined): Map<string, Flag> {
   const flags = new Map<string, Flag>();
-  for (const [name, flag] of Object.entries({ ...command?.flags, ...GLOBAL_FLAGS })) {
+  for (const [name, flag] of Object.entries<Flag>({ ...command?.flags, ...GLOBAL_FLAGS })) {
     flags.set(name, flag);
     if (flag.isNegatable) flags.set(`no-${name}`, { help: `The opposite of --${name}` });
     if (flag.isLongText) flags.set(`${name}-file`, { value: 'FILE', help: `Read --${name} from a file` });
@@ -71,9 +73,9 @@ function checkArguments(pattern: string, args: string[]): Misuse | undefined {
   return extra === undefined || pattern.includes('…') ? undefined : { kind: 'extra-argument', value: extra };
 }
 
-export function parseCommandLine(command: Pick<Command, 'flags' | 'args'>, argv: string[]): Parsed | Misuse {
+export function parseCommandLine(command: Syntax, argv: string[]): Parsed | Misuse {
   const known = allFlags(command);
-  const parsed: Parsed = { args: [], flags: new Map() };
+  const parsed: Parsed = { args: [], flags: new Map(), known };
   for (const token of tokenize(argv, known)) {
     if (token.flag === undefined) {
       parsed.args.push(token.value);

@@ -1,11 +1,10 @@
 // Typed words to the model's values.
 
-import { LIMITS } from '../model/limits.ts';
-import type { ProgressOptions } from '../model/reports/progress.ts';
 import { parseAgentState, parseConditionId, parseLane, parseParty } from '../model/requests/spelling.ts';
 import type { AgentState, Lane, Party } from '../model/task.ts';
 import { shorten } from '../text/length.ts';
 import { type Call, hasTypedLineBreak, itemsOf, readValue } from './call.ts';
+import type { Flag } from './flags.ts';
 
 export const laneOf = (text: string): Lane => readValue(text, parseLane, 'lane', 'todo, doing or done');
 export const stateOf = (text: string): AgentState =>
@@ -17,8 +16,8 @@ export function conditionIdsOf(args: string[]): string[] {
 }
 
 /** A label may hold a comma, so `a,b` stays one. */
-export function labelsOf(call: Call): string[] {
-  const labels = call.values('label');
+export function labelsOf(call: Call<{ label: Flag & { isRepeatable: true } }>): string[] {
+  const labels = call.flags.label;
   const joined = labels.find((label) => label.includes(','));
   if (joined) call.hint(`"${shorten(joined, 40)}" is one label. For several, repeat the flag: --label a --label b`);
   return labels;
@@ -33,11 +32,4 @@ export function conditionTextsOf(call: Call, texts: string[]): string[] {
 
 export function ifGiven<T>(text: string | undefined, read: (text: string) => T): T | undefined {
   return text === undefined ? undefined : read(text);
-}
-
-export function progressOptionsOf(call: Call): ProgressOptions {
-  return {
-    includePending: call.has('include-pending'),
-    includeDone: call.wholeNumber('include-done', 0, LIMITS.tasks),
-  };
 }

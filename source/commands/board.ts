@@ -10,8 +10,8 @@ export async function run(call: Call): Promise<Reply> {
     if (isBoardError(error) && error.code === 'folder_unbound') return joinIfPossible(call.cwd);
     throw error;
   });
-  if (!process.stdin.isTTY || !process.stdout.isTTY || call.has('json'))
-    return (await import('./tasks/ls.ts')).command.run(call);
+  if (!process.stdin.isTTY || !process.stdout.isTTY || call.flags.json)
+    return (await import('./tasks/ls.ts')).listing(await call.root(), {});
   const { openBoard } = await import('../tui/open-board.tsx');
   await openBoard({ root, cwd: call.cwd });
   return {};

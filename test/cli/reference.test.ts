@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { GLOBAL_FLAGS } from '../../source/cli/global-flags.ts';
+import { GLOBAL_FLAGS } from '../../source/cli/flags.ts';
 import { flagHelp, flagUsage } from '../../source/cli/help.ts';
 import { GROUPS } from '../helpers/catalog.ts';
 import { REPOSITORY } from '../helpers/project.ts';

@@ -1,5 +1,6 @@
 import { type Call, readValue, usageError } from '../../cli/call.ts';
-import type { Command, Flag, Reply } from '../../cli/command.ts';
+import type { Command, Reply } from '../../cli/command.ts';
+import { type Flags, namesOf } from '../../cli/flags.ts';
 import { ifGiven } from '../../cli/values.ts';
 import { membersOf } from '../../model/order.ts';
 import type { EpicEdit } from '../../model/requests/inputs.ts';
@@ -11,29 +12,29 @@ import { columns } from '../display/columns.ts';
 import { countsText, epicLine } from '../display/epics.ts';
 import { paint, sections } from '../display/style.ts';
 
-const EPIC_FLAGS: Record<string, Flag> = {
+const EPIC_FLAGS = {
   name: { value: 'NAME', help: 'Its name' },
   color: { value: '"#RRGGBB"', help: 'Its colour on the board' },
   document: { value: 'TEXT', isLongText: true, help: 'Its plan, in Markdown' },
   priority: { value: '"3,1,2"', help: 'The order of its tasks; the rest follow by ID' },
-};
+} satisfies Flags;
 
 function priorityOf(text: string): number[] {
   return (text.match(/[^\s,[\]]+/g) ?? []).map((id) => readValue(id, parseTaskId, 'task ID', 'a list such as "3,1,2"'));
 }
 
-function editOf(call: Call, body: string | undefined): EpicEdit {
+function editOf(call: Call<typeof EPIC_FLAGS>, body: string | undefined): EpicEdit {
   return {
-    name: call.value('name'),
-    color: call.value('color'),
+    name: call.flags.name,
+    color: call.flags.color,
     body,
-    priority: ifGiven(call.value('priority'), priorityOf),
+    priority: ifGiven(call.flags.priority, priorityOf),
   };
 }
 
 const reply = ({ epic }: EpicChange): Reply => ({ json: { epic }, text: () => epicLine(epic) });
 
-export const add: Command = {
+export const add: Command<typeof EPIC_FLAGS> = {
   args: 'EPIC',
   summary: 'Add an epic: a plan with ordered tasks',
   flags: EPIC_FLAGS,
@@ -80,7 +81,7 @@ export const show: Command = {
   },
 };
 
-export const edit: Command = {
+export const edit: Command<typeof EPIC_FLAGS> = {
   args: 'EPIC',
   summary: 'Change an epic, or the order of its tasks',
   flags: EPIC_FLAGS,
@@ -88,7 +89,7 @@ export const edit: Command = {
   output: '{epic}',
   schema: ({ z, epic }) => z.object({ epic }),
   async run(call) {
-    if (!call.hasAny(EPIC_FLAGS)) {
+    if (!namesOf(EPIC_FLAGS).some((flag) => call.has(flag))) {
       throw usageError('There is nothing to change.', 'Give --name, --color, --document or --priority.');
     }
     const { showEpic } = await import('../../operations/reading/show.ts');
@@ -100,17 +101,19 @@ export const edit: Command = {
   },
 };
 
-export const remove: Command = {
+const REMOVE_FLAGS = { yes: { help: 'Do not ask first on a terminal' } } satisfies Flags;
+
+export const remove: Command<typeof REMOVE_FLAGS> = {
   args: 'EPIC',
   summary: 'Delete an epic that has no tasks (people only)',
-  flags: { yes: { help: 'Do not ask first on a terminal' } },
+  flags: REMOVE_FLAGS,
   examples: ['agboard epic rm CHECKOUT'],
   output: '{epic}, as it was',
   schema: ({ z, epic }) => z.object({ epic }),
   async run(call) {
     const { confirm } = await import('../../cli/confirm.ts');
     const ask = (id: string): Promise<void> => confirm(`Delete the epic ${id} and its plan for good?`);
-    const mustAsk = process.stdin.isTTY && !call.has('yes');
+    const mustAsk = process.stdin.isTTY && !call.flags.yes;
     const { removeEpic } = await import('../../operations/epics/epics.ts');
     const epic = await removeEpic(await call.session(), call.arg(0), mustAsk ? ask : undefined);
     return { json: { epic }, text: () => `Removed the epic ${epic?.id}.` };

@@ -50,7 +50,7 @@ async function asText(copy: ExampleCopy, team: ScriptedTeam, signal: AbortSignal
 async function run(call: Call): Promise<Reply> {
   const { copyExampleBoard, makeDemoProject } = await import('../../operations/boards/example.ts');
   const { ScriptedTeam } = await import('./demo-team.ts');
-  const isInteractive = process.stdin.isTTY && process.stdout.isTTY && !call.has('json');
+  const isInteractive = process.stdin.isTTY && process.stdout.isTTY && !call.flags.json;
   const stopping = new AbortController();
   const onSignal = (signal: Signal): void => {
     stopping.abort(signal);
@@ -68,7 +68,7 @@ async function run(call: Call): Promise<Reply> {
     await makeDemoProject(copy);
     await team.start();
     const { signal } = stopping;
-    return await (isInteractive ? onBoard(copy, team, signal) : asText(copy, team, signal, call.has('json')));
+    return await (isInteractive ? onBoard(copy, team, signal) : asText(copy, team, signal, call.flags.json));
   } finally {
     await team.stop();
   }

@@ -1,5 +1,6 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { ReportRow, StatusReport } from '../../model/reports/status-report.ts';
 import { localDay } from '../../model/time.ts';
@@ -8,17 +9,19 @@ import { escapeMarkdown } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
 import { sections } from '../display/style.ts';
 
-export const command: Command = {
+const FLAGS = { done: { value: 'COUNT', help: 'How many finished tasks to list (default 10)' } } satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   summary: 'Print a status report in Markdown, for a pull request or a wiki',
   details: 'It has the progress by epic, open questions, work in progress, and what finished lately.',
-  flags: { done: { value: 'COUNT', help: 'How many finished tasks to list (default 10)' } },
+  flags: FLAGS,
   examples: ['agboard export', 'agboard export --done 25'],
   output: '{fetchedAt, project, counts, epics, questions, submitted, doing, finished, unreadable, markdown}',
   schema: ({ z, text, statusReport }) => z.extend(statusReport, { markdown: text }),
   run,
 };
 
-async function run(call: Call): Promise<Reply> {
+async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   const finishedCount = call.wholeNumber('done', 0, LIMITS.tasks) ?? 10;
   const { readStatusReport } = await import('../../operations/exchange/reports.ts');
   const report = await readStatusReport(await call.root(), finishedCount);

@@ -1,5 +1,6 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import type { Problem } from '../../model/board.ts';
 import type { Spans, Stats } from '../../model/reports/stats.ts';
 import { formatSpan } from '../../model/time.ts';
@@ -10,16 +11,18 @@ import { countsText } from '../display/epics.ts';
 import { problemFooter } from '../display/problems.ts';
 import { paint, sections } from '../display/style.ts';
 
-export const command: Command = {
+const FLAGS = { weeks: { value: 'COUNT', help: 'How many weeks the chart covers (default 8)' } } satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   summary: 'Show counts, tasks finished per week, cycle time, waits for answers and cost',
-  flags: { weeks: { value: 'COUNT', help: 'How many weeks the chart covers (default 8)' } },
+  flags: FLAGS,
   examples: ['agboard stats', 'agboard stats --weeks 26'],
   output: '{counts, finishedPerWeek, cycleTime, leadTime, answerWait, oldestQuestionSeconds, cost, problems}',
   schema: ({ z, problems, stats }) => z.extend(stats, { problems }),
   run,
 };
 
-async function run(call: Call): Promise<Reply> {
+async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   const weeks = call.wholeNumber('weeks', 1, 520) ?? 8;
   const { readStats } = await import('../../operations/exchange/reports.ts');
   const stats = await readStats(await call.root(), weeks);

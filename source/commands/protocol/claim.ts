@@ -1,5 +1,6 @@
 import { type Call, taskIdOf, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import { ifGiven } from '../../cli/values.ts';
 import type { Problem } from '../../model/board.ts';
 import { problemLines } from '../display/problems.ts';
@@ -7,14 +8,16 @@ import { sections } from '../display/style.ts';
 import { taskPage } from '../display/task-page.ts';
 import { TAKING_FLAGS, takingFilter } from '../shared-flags.ts';
 
-export const command: Command = {
+const FLAGS = {
+  'stale-after': { value: 'SECONDS', help: 'Also take over a claimed task that has been silent this long' },
+  ...TAKING_FLAGS,
+} satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   args: '[ID]',
   summary: 'Take a task, or the next ready one',
   details: 'The task becomes Doing and Running under your name. Of agents that race for one task, exactly one gets it.',
-  flags: {
-    'stale-after': { value: 'SECONDS', help: 'Also take over a claimed task that has been silent this long' },
-    ...TAKING_FLAGS,
-  },
+  flags: FLAGS,
   examples: ['agboard claim --as builder --json'],
   output:
     '{kind: "task", projectId, cursor, task, taskPath, documentPath?, worktree?, provisional?} or {kind: "none"}, with problems if it passed over a read-only task',
@@ -30,7 +33,7 @@ const PROVISIONAL = 'The remote did not confirm this claim. If another machine w
 
 const TEN_YEARS = 315_360_000;
 
-async function run(call: Call): Promise<Reply> {
+async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   const problems: Problem[] = [];
   const request = {
     onPassedOver: (problem: Problem) => problems.push(problem),

@@ -5,22 +5,24 @@ import { liveContext, liveFailure } from '../../agents/hook/live/index.ts';
 import { errorContext, hookReply, mustStaySilent, refuseStoppedCheckout } from '../../agents/hook/reply.ts';
 import { type Call, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import { print } from '../../cli/output.ts';
-import { progressOptionsOf } from '../../cli/values.ts';
 import type { Client } from '../../clients/client.ts';
 import { CLIENT_NAMES, findClient, listed } from '../../clients/index.ts';
 import { type BoardError, isBoardError } from '../../model/errors.ts';
-import { PROGRESS_FLAGS } from '../shared-flags.ts';
+import { PROGRESS_FLAGS, progressOptionsOf } from '../shared-flags.ts';
 
-export const command: Command = {
+const FLAGS = {
+  agent: { value: 'CLIENT', choices: CLIENT_NAMES, help: 'The client; required' },
+  live: { help: 'Say only what is news to this conversation, in at most 10,000 bytes' },
+  ...PROGRESS_FLAGS,
+  'plugin-version': { value: 'VERSION', help: "Ignored; Agent Board's plugin passes it" },
+} satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   summary: "Give the board to an agent, from its client's hook",
   details: "Reads the client's event on stdin, and always exits 0. `agboard setup` installs it with --live.",
-  flags: {
-    agent: { value: 'CLIENT', choices: CLIENT_NAMES, help: 'The client; required' },
-    live: { help: 'Say only what is news to this conversation, in at most 10,000 bytes' },
-    ...PROGRESS_FLAGS,
-    'plugin-version': { value: 'VERSION', help: "Ignored; Agent Board's plugin passes it" },
-  },
+  flags: FLAGS,
   examples: [`echo '{"hook_event_name":"SessionStart"}' | agboard hook --agent ${CLIENT_NAMES[0]} --live`],
   output:
     '{hookSpecificOutput: {hookEventName, additionalContext}}, with or without the flag; with --live, often nothing',
@@ -54,15 +56,15 @@ async function respond(
   return {};
 }
 
-function run(call: Call): Promise<Reply> {
-  const isLive = call.has('live');
-  const client = findClient(call.value('agent'));
+function run(call: Call<typeof FLAGS>): Promise<Reply> {
+  const isLive = call.flags.live;
+  const client = findClient(call.flags.agent);
   return respond(isLive, client, async (event) => {
     if (!client) throw usageError('The client is missing or unknown.', `Give --agent ${listed(CLIENT_NAMES, 'or')}.`);
     const options = progressOptionsOf(call);
     const root = await call.locate(path.resolve(event.cwd ?? call.cwd));
     await refuseStoppedCheckout(root);
-    if (isLive) return liveContext(event, { root, client, name: call.value('as'), options });
+    if (isLive) return liveContext(event, { root, client, name: call.flags.as, options });
     return (await import('../../agents/hook/plain.ts')).plainContext(root, options);
   });
 }

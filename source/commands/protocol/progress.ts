@@ -1,12 +1,11 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import { progressOptionsOf } from '../../cli/values.ts';
 import { progressTable } from '../../model/reports/progress.ts';
 import { formatTime } from '../../model/time.ts';
 import { readBoard } from '../../operations/reading/lists.ts';
-import { PROGRESS_FLAGS } from '../shared-flags.ts';
+import { PROGRESS_FLAGS, progressOptionsOf } from '../shared-flags.ts';
 
-export const command: Command = {
+export const command: Command<typeof PROGRESS_FLAGS> = {
   summary: 'Show the open work, in the order to do it',
   flags: PROGRESS_FLAGS,
   examples: ['agboard progress --include-pending --json'],
@@ -15,7 +14,7 @@ export const command: Command = {
   run,
 };
 
-async function run(call: Call): Promise<Reply> {
+async function run(call: Call<typeof PROGRESS_FLAGS>): Promise<Reply> {
   const options = progressOptionsOf(call);
   const board = await readBoard(await call.root());
   const table = progressTable(board, formatTime(), options);

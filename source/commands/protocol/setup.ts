@@ -1,6 +1,7 @@
 import type { Action, FileChange } from '../../agents/setup/plan.ts';
 import { type Call, readValue } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import type { Client } from '../../clients/client.ts';
 import { CLIENT_NAMES, clientTitles, findClient, listed } from '../../clients/index.ts';
 import { BoardError } from '../../model/errors.ts';
@@ -10,21 +11,23 @@ import { plural } from '../../text/numbers.ts';
 import { columns } from '../display/columns.ts';
 import { sections } from '../display/style.ts';
 
-export const command: Command = {
+const FLAGS = {
+  agent: {
+    value: 'CLIENT',
+    choices: [...CLIENT_NAMES, 'all'],
+    help: `Only that client. The default, all, is ${clientTitles('and')}, and any other that is set up already`,
+  },
+  mcp: { help: 'Also register the MCP server' },
+  'dry-run': { help: 'Say what would change, and change nothing' },
+  check: { help: 'Change nothing; exit 1 if something is missing or outdated' },
+  remove: { help: 'Take out all that setup put in' },
+} satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   summary: "Connect agents' clients to this project",
   details:
     'Installs the live hook and a skill, and adds a few marked lines to AGENTS.md. All else in those files stays as it is.',
-  flags: {
-    agent: {
-      value: 'CLIENT',
-      choices: [...CLIENT_NAMES, 'all'],
-      help: `Only that client. The default, all, is ${clientTitles('and')}, and any other that is set up already`,
-    },
-    mcp: { help: 'Also register the MCP server' },
-    'dry-run': { help: 'Say what would change, and change nothing' },
-    check: { help: 'Change nothing; exit 1 if something is missing or outdated' },
-    remove: { help: 'Take out all that setup put in' },
-  },
+  flags: FLAGS,
   examples: ['agboard setup', `agboard setup --agent ${CLIENT_NAMES[0]} --mcp --dry-run`],
   output: '{folder, isApplied, files: [{file, action}], steps}',
   schema: ({ z, text, texts }) =>
@@ -40,33 +43,33 @@ export const command: Command = {
 const DONE: Partial<Record<Action, string>> = { create: 'created', update: 'updated', delete: 'deleted' };
 
 /** The hook is given no path, so the board must be the one that it will find from this folder. */
-async function boardOfFolder(call: Call): Promise<string> {
+async function boardOfFolder(call: Call<typeof FLAGS>): Promise<string> {
   const root = await call.root();
   if (root === (await locateBoard(call.cwd).catch(() => undefined))) return root;
   const reason = "Run setup in the board's own project, or first run `agboard project bind NAME` here.";
   throw new BoardError('folder_unbound', `This folder does not use the board at ${root}.`, reason);
 }
 
-function headline(call: Call, folder: string, changes: number): string {
+function headline(call: Call<typeof FLAGS>, folder: string, changes: number): string {
   const files = plural(changes, 'file');
-  if (call.has('check'))
+  if (call.flags.check)
     return changes > 0 ? `\`agboard setup\` would change ${files} in ${folder}.` : `${folder} is set up.`;
-  if (changes === 0) return `Nothing to ${call.has('remove') ? 'remove' : 'change'} in ${folder}.`;
-  return `${call.has('dry-run') ? 'Would change' : 'Changed'} ${files} in ${folder}.`;
+  if (changes === 0) return `Nothing to ${call.flags.remove ? 'remove' : 'change'} in ${folder}.`;
+  return `${call.flags['dry-run'] ? 'Would change' : 'Changed'} ${files} in ${folder}.`;
 }
 
 function fileRows(plan: FileChange[], isApplied: boolean): string[][] {
   return plan.map(({ part, action }) => [(isApplied && DONE[action]) || action, part.file, part.purpose]);
 }
 
-async function run(call: Call): Promise<Reply> {
+async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   call.refuseTogether('check', 'dry-run');
   call.refuseTogether('check', 'remove');
-  const isRemoval = call.has('remove');
-  const isApplied = !call.has('check') && !call.has('dry-run');
+  const isRemoval = call.flags.remove;
+  const isApplied = !call.flags.check && !call.flags['dry-run'];
   const parseClient = (text: string): Client | 'all' | undefined =>
     text.toLowerCase() === 'all' ? 'all' : findClient(text);
-  const chosen = readValue(call.value('agent') ?? 'all', parseClient, 'client', listed([...CLIENT_NAMES, 'all'], 'or'));
+  const chosen = readValue(call.flags.agent ?? 'all', parseClient, 'client', listed([...CLIENT_NAMES, 'all'], 'or'));
   const root = await boardOfFolder(call).catch((error: unknown) => {
     if (!isRemoval || call.has('board') || call.has('project')) throw error;
     return undefined;
@@ -78,7 +81,7 @@ async function run(call: Call): Promise<Reply> {
   const folder = projectFolder(call.cwd);
   const { defaultClients } = await import('../../agents/setup/choose-parts.ts');
   const clients = chosen === 'all' ? await defaultClients(folder) : [chosen];
-  const request = { folder, root, clients, withMcp: call.has('mcp'), isRemoval };
+  const request = { folder, root, clients, withMcp: call.flags.mcp, isRemoval };
   const plan = await planSetup(request);
   const steps = await remainingSteps(request, plan);
   if (isApplied) await applySetup(request, plan);
@@ -94,6 +97,6 @@ async function run(call: Call): Promise<Reply> {
         await columns(fileRows(plan, isApplied), '  '),
         steps.length > 0 && ['Left for you:', ...steps.map((step) => `  - ${safeLine(step)}`)].join('\n'),
       ),
-    exitCode: call.has('check') && changes > 0 ? 1 : 0,
+    exitCode: call.flags.check && changes > 0 ? 1 : 0,
   };
 }

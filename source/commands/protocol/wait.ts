@@ -1,20 +1,23 @@
 import { type Call, taskIdOf, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import { type Flags, type NameOf, namesOf } from '../../cli/flags.ts';
 import { snapshotText } from '../display/snapshot.ts';
 import { answeredText, taskPage } from '../display/task-page.ts';
 import { TAKING_FLAGS, takingFilter } from '../shared-flags.ts';
 
-export const command: Command = {
+const FLAGS = {
+  until: { value: 'WHAT', choices: ['task', 'answer'], help: 'What to wait for' },
+  'idle-timeout': { value: 'SECONDS', help: 'With --until task, required: when to give up' },
+  claim: { help: 'With --until task: also take the task' },
+  ...TAKING_FLAGS,
+  task: { value: 'ID', help: 'With --until answer: whose question' },
+  after: { value: 'CURSOR', help: 'Wait until the board differs from this cursor' },
+  timeout: { value: 'SECONDS', help: 'With --after or --until answer: when to give up' },
+} satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   summary: 'Block until there is a task, an answer or a change',
-  flags: {
-    until: { value: 'WHAT', choices: ['task', 'answer'], help: 'What to wait for' },
-    'idle-timeout': { value: 'SECONDS', help: 'With --until task, required: when to give up' },
-    claim: { help: 'With --until task: also take the task' },
-    ...TAKING_FLAGS,
-    task: { value: 'ID', help: 'With --until answer: whose question' },
-    after: { value: 'CURSOR', help: 'Wait until the board differs from this cursor' },
-    timeout: { value: 'SECONDS', help: 'With --after or --until answer: when to give up' },
-  },
+  flags: FLAGS,
   examples: [
     'agboard wait --until task --idle-timeout 300 --claim --json',
     'agboard wait --until answer --task 1 --timeout 100 --json',
@@ -31,14 +34,13 @@ export const command: Command = {
 };
 
 const FORMS = 'Use `--until task --idle-timeout SECONDS`, `--until answer --task ID`, or `--after CURSOR`.';
-const FLAGS = ['until', 'idle-timeout', 'claim', 'epic', 'label', 'task', 'after', 'timeout'];
 
-function allowOnly(call: Call, form: string, allowed: string[]): void {
-  const stranger = FLAGS.find((flag) => call.has(flag) && !allowed.includes(flag));
+function allowOnly(call: Call<typeof FLAGS>, form: string, allowed: NameOf<typeof FLAGS>[]): void {
+  const stranger = namesOf(FLAGS).find((flag) => call.has(flag) && !allowed.includes(flag));
   if (stranger) throw usageError(`--${stranger} doesn't go with ${form}.`, FORMS);
 }
 
-async function untilTask(call: Call): Promise<Reply> {
+async function untilTask(call: Call<typeof FLAGS>): Promise<Reply> {
   allowOnly(call, '--until task', ['until', 'idle-timeout', 'claim', 'epic', 'label']);
   const timeoutSeconds = call.seconds('idle-timeout');
   if (timeoutSeconds === undefined)
@@ -46,7 +48,7 @@ async function untilTask(call: Call): Promise<Reply> {
   const { waitForTask } = await import('../../operations/waits/waits.ts');
   const result = await waitForTask(await call.session(), {
     timeoutSeconds,
-    claim: call.has('claim'),
+    claim: call.flags.claim,
     filter: await takingFilter(call),
   });
   return {
@@ -55,9 +57,9 @@ async function untilTask(call: Call): Promise<Reply> {
   };
 }
 
-async function untilAnswer(call: Call): Promise<Reply> {
+async function untilAnswer(call: Call<typeof FLAGS>): Promise<Reply> {
   allowOnly(call, '--until answer', ['until', 'task', 'timeout']);
-  const id = call.value('task');
+  const id = call.flags.task;
   if (id === undefined) throw usageError('--task is missing.', 'Give the ID of the task whose question to wait for.');
   const options = { timeoutSeconds: call.seconds('timeout') };
   const { waitForAnswer } = await import('../../operations/waits/waits.ts');
@@ -68,7 +70,7 @@ async function untilAnswer(call: Call): Promise<Reply> {
   };
 }
 
-async function afterCursor(call: Call, cursor: string): Promise<Reply> {
+async function afterCursor(call: Call<typeof FLAGS>, cursor: string): Promise<Reply> {
   allowOnly(call, '--after', ['after', 'timeout']);
   const options = { timeoutSeconds: call.seconds('timeout') };
   const { waitForChange } = await import('../../operations/waits/waits.ts');
@@ -76,10 +78,10 @@ async function afterCursor(call: Call, cursor: string): Promise<Reply> {
   return { json: snapshot, text: () => snapshotText(snapshot) };
 }
 
-async function run(call: Call): Promise<Reply> {
-  const cursor = call.value('after');
+async function run(call: Call<typeof FLAGS>): Promise<Reply> {
+  const cursor = call.flags.after;
   if (cursor !== undefined) return afterCursor(call, cursor);
-  if (call.value('until') === 'task') return untilTask(call);
-  if (call.value('until') === 'answer') return untilAnswer(call);
+  if (call.flags.until === 'task') return untilTask(call);
+  if (call.flags.until === 'answer') return untilAnswer(call);
   throw usageError(call.has('until') ? '--until takes task or answer.' : 'Say what to wait for.', FORMS);
 }

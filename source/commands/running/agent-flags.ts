@@ -1,7 +1,7 @@
 // The flags of `run` that choose its agents, and say what they may ask for and spend.
 
 import { type Call, usageError } from '../../cli/call.ts';
-import type { Flag } from '../../cli/command.ts';
+import type { Flag, Flags } from '../../cli/flags.ts';
 import { ifGiven } from '../../cli/values.ts';
 import { acpClient } from '../../clients/acp/index.ts';
 import type { RunnableClient } from '../../clients/client.ts';
@@ -11,29 +11,29 @@ import { parseTokens } from '../../model/team/team-choice.ts';
 import type { Budgets } from '../../runner/budget.ts';
 import { shorten } from '../../text/length.ts';
 
-export const AGENT: Flag = {
+export const AGENT = {
   value: 'CLIENT',
   choices: CLIENT_NAMES,
   isRepeatable: true,
   help: 'The client to start, or CLIENT:MODEL. A task labelled agent:CLIENT[:MODEL] goes only to that one',
-};
+} satisfies Flag;
 
 /** They need --jobs, since only a team talks to its agents in their protocols. */
-export const DRIVER_FLAGS: Record<string, Flag> = {
+export const DRIVER_FLAGS = {
   acp: { help: 'The command after -- speaks the Agent Client Protocol' },
   'no-ask': { help: "Deny an agent's requests for permission at once" },
   budget: { value: 'USD', help: 'Start nothing more once the run has cost this much' },
   'token-budget': { value: 'N', help: 'The same in tokens, input and output together' },
   'task-budget': { value: 'USD', help: "Stop a task's agent at this cost, and ask you" },
-};
+} satisfies Flags;
 
 const FORMS = `Use --agent with ${listed(CLIENT_NAMES, 'or')}, or \`agboard run -- COMMAND …\` for any other agent.`;
 
 /** Null stands for the command after `--`. */
-export function clientsOf(call: Call): Array<RunnableClient | null> {
+export function clientsOf(call: Call<{ agent: typeof AGENT } & typeof DRIVER_FLAGS>): Array<RunnableClient | null> {
   call.refuseTogether('agent', 'acp');
   const [program] = call.args;
-  const clients = call.values('agent').map((typed) => {
+  const clients = call.flags.agent.map((typed) => {
     const { name, model } = parseAgent(typed);
     const client = findClient(name);
     if (!client) throw usageError(`"${shorten(name, 40)}" is no known client.`, FORMS);
@@ -51,11 +51,11 @@ export function clientsOf(call: Call): Array<RunnableClient | null> {
   }
   if (distinct.length > 0) return distinct;
   if (!program) throw usageError('There is no agent to run.', FORMS);
-  return [call.has('acp') ? acpClient(program) : null];
+  return [call.flags.acp ? acpClient(program) : null];
 }
 
-function dollars(call: Call, flag: string): number | undefined {
-  const text = call.value(flag);
+function dollars(call: Call<typeof DRIVER_FLAGS>, flag: 'budget' | 'task-budget'): number | undefined {
+  const text = call.flags[flag];
   if (text === undefined) return undefined;
   const amount = Number(/^\$?(\d{0,9}\.?\d{1,6})$/.exec(text)?.[1]);
   if (amount > 0) return amount;
@@ -71,10 +71,10 @@ function tokensOf(text: string): number {
   throw usageError(`--token-budget can't be "${shorten(text, 40)}".`, 'Give a number above 0, such as 20000 or 500k.');
 }
 
-export function budgetsOf(call: Call): Budgets {
+export function budgetsOf(call: Call<typeof DRIVER_FLAGS>): Budgets {
   return {
     usd: dollars(call, 'budget'),
-    tokens: ifGiven(call.value('token-budget'), tokensOf),
+    tokens: ifGiven(call.flags['token-budget'], tokensOf),
     taskUsd: dollars(call, 'task-budget'),
   };
 }

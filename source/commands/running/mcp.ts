@@ -13,7 +13,7 @@ export const command: Command = {
 
 async function run(call: Call): Promise<Reply> {
   // Only a model calls tools, whatever the flags or the environment say.
-  const actor = resolveActor({ actor: 'ai', as: call.value('as') }, () => 'ai');
+  const actor = resolveActor({ actor: 'ai', as: call.flags.as }, () => 'ai');
   const { serve } = await import('../../agents/mcp/server.ts');
   await serve(async () => ({ actor, root: await call.root() }), warn);
   return {};

@@ -1,25 +1,28 @@
 import { type Call, taskIdOf, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import { warn } from '../../cli/notices.ts';
 import { ifGiven } from '../../cli/values.ts';
 import { safeText } from '../../text/escape.ts';
 import { TEMPLATE, templateOf } from './template-flag.ts';
 
-export const command: Command = {
+const FLAGS = {
+  task: { value: 'ID', help: 'The task to work on' },
+  template: TEMPLATE,
+  session: { value: 'SESSION', help: "A conversation's ID; later calls with it repeat the first rendering" },
+} satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   summary: "Print an agent's system prompt",
   details: "The template's variables are project, task, epic, progress, agent and files.",
-  flags: {
-    task: { value: 'ID', help: 'The task to work on' },
-    template: TEMPLATE,
-    session: { value: 'SESSION', help: "A conversation's ID; later calls with it repeat the first rendering" },
-  },
+  flags: FLAGS,
   examples: ['agboard prompt --task 1'],
   output: '{prompt}',
   schema: ({ z, text }) => z.object({ prompt: text }),
   run,
 };
 
-async function render(call: Call, root: string, taskId: number | undefined): Promise<string> {
+async function render(call: Call<typeof FLAGS>, root: string, taskId: number | undefined): Promise<string> {
   const { readAgentsMd } = await import('../../agents/prompt/agents-md.ts');
   const { composePrompt } = await import('../../agents/prompt/compose.ts');
   const askedBy = await call.actor();
@@ -28,9 +31,9 @@ async function render(call: Call, root: string, taskId: number | undefined): Pro
   return composePrompt({ root, taskId, askedBy, template, agent, agentsMd: readAgentsMd(call.cwd, warn) });
 }
 
-async function promptFor(call: Call): Promise<string> {
-  const taskId = ifGiven(call.value('task'), taskIdOf);
-  const conversation = call.value('session');
+async function promptFor(call: Call<typeof FLAGS>): Promise<string> {
+  const taskId = ifGiven(call.flags.task, taskIdOf);
+  const conversation = call.flags.session;
   if (conversation?.trim() === '') throw usageError('--session is empty.', "Give the conversation's ID.");
   const root = await call.root();
   if (conversation === undefined) return render(call, root, taskId);
@@ -44,7 +47,7 @@ async function promptFor(call: Call): Promise<string> {
   return kept ?? prompt;
 }
 
-async function run(call: Call): Promise<Reply> {
+async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   const prompt = await promptFor(call);
   // Tabs stay, since they can matter in the code that a prompt quotes.
   return { json: { prompt }, text: () => prompt.split('\t').map(safeText).join('\t') };

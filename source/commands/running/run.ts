@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { type Call, readValue, taskIdOf, usageError } from '../../cli/call.ts';
-import type { Command, Flag, Reply } from '../../cli/command.ts';
+import type { Command, Reply } from '../../cli/command.ts';
+import { type Flags, namesOf } from '../../cli/flags.ts';
 import { tell } from '../../cli/notices.ts';
 import { stdoutStream } from '../../cli/output.ts';
 import { resolveActor } from '../../clients/actor.ts';
@@ -16,7 +17,7 @@ import { AGENT, budgetsOf, clientsOf, DRIVER_FLAGS } from './agent-flags.ts';
 import { printEvent, reportText, teamReportText } from './run-display.ts';
 import { TEMPLATE, templateOf } from './template-flag.ts';
 
-const TEAM_FLAGS: Record<string, Flag> = {
+const TEAM_FLAGS = {
   check: { value: 'COMMAND', help: 'A shell command that must pass before work lands' },
   'check-timeout': { value: 'SECONDS', help: 'When a check or a setup counts as failed; 1,800 by default' },
   setup: SETUP,
@@ -28,29 +29,31 @@ const TEAM_FLAGS: Record<string, Flag> = {
   into: INTO,
   push: { help: "Push each landing to the target's upstream first, and follow what others push there" },
   ...DRIVER_FLAGS,
-};
+} satisfies Flags;
 
-export const command: Command = {
+const FLAGS = {
+  agent: AGENT,
+  jobs: { value: 'N', help: `Run up to ${LIMITS.jobs} agents at once, each task in a worktree of its own` },
+  ...TEAM_FLAGS,
+  tries: { value: 'N', help: 'Failed tries before you are asked; 2 by default' },
+  ...TAKING_FLAGS,
+  task: { value: 'ID', help: 'Take only this task, and stop when it is Done or taken from agents' },
+  once: { help: 'Stop after the agent has run once' },
+  'idle-timeout': { value: 'SECONDS', help: 'Stop when no task has been ready for this long' },
+  'task-timeout': { value: 'SECONDS', help: 'End an agent that runs longer, as a failed try' },
+  notify: {
+    value: 'COMMAND',
+    help: 'A shell command that gets each question, request, review, pause and finish, as JSON on stdin',
+  },
+  template: TEMPLATE,
+} satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   args: '[COMMAND…]',
   summary: 'Work through the board with an agent, unattended',
   details:
     'Claims one task after another and starts the agent on each. The words after -- are the command of any agent, which gets the prompt on stdin; with --agent they are more arguments for that client, such as its permissions. With --jobs, each task gets a worktree, and is Done only when its work has passed the check and landed. The flags from --check to --task-budget need --jobs.',
-  flags: {
-    agent: AGENT,
-    jobs: { value: 'N', help: `Run up to ${LIMITS.jobs} agents at once, each task in a worktree of its own` },
-    ...TEAM_FLAGS,
-    tries: { value: 'N', help: 'Failed tries before you are asked; 2 by default' },
-    ...TAKING_FLAGS,
-    task: { value: 'ID', help: 'Take only this task, and stop when it is Done or taken from agents' },
-    once: { help: 'Stop after the agent has run once' },
-    'idle-timeout': { value: 'SECONDS', help: 'Stop when no task has been ready for this long' },
-    'task-timeout': { value: 'SECONDS', help: 'End an agent that runs longer, as a failed try' },
-    notify: {
-      value: 'COMMAND',
-      help: 'A shell command that gets each question, request, review, pause and finish, as JSON on stdin',
-    },
-    template: TEMPLATE,
-  },
+  flags: FLAGS,
   examples: [
     'agboard run --once --idle-timeout 1 -- cat',
     `agboard run --jobs 4 --agent ${CLIENT_NAMES[0]} --check "npm test" --land auto`,
@@ -83,38 +86,38 @@ export const command: Command = {
 
 const MOST_TRIES = 100;
 
-function teamOf(call: Call): TeamOptions | undefined {
+function teamOf(call: Call<typeof FLAGS>): TeamOptions | undefined {
   const jobs = call.wholeNumber('jobs', 1, LIMITS.jobs);
   if (jobs === undefined) {
-    const stranger = Object.keys(TEAM_FLAGS).find((flag) => call.has(flag));
+    const stranger = namesOf(TEAM_FLAGS).find((flag) => call.has(flag));
     if (stranger)
       throw usageError(`--${stranger} needs --jobs.`, 'Add `--jobs 1` or more, which gives each task a worktree.');
     return undefined;
   }
-  if (call.has('push') && call.value('land') === 'pr')
+  if (call.flags.push && call.flags.land === 'pr')
     throw usageError("--push and --land pr don't go together.", 'Keep one of them.');
   const modeOf = (text: string): TeamOptions['land'] | undefined =>
     LAND_MODES.find((mode) => mode === text.toLowerCase());
   return {
     jobs,
-    land: readValue(call.value('land') ?? 'review', modeOf, 'way to land', `one of ${LAND_MODES.join(', ')}`),
-    into: call.value('into'),
-    isPushed: call.has('push') || undefined,
+    land: readValue(call.flags.land ?? 'review', modeOf, 'way to land', `one of ${LAND_MODES.join(', ')}`),
+    into: call.flags.into,
+    isPushed: call.flags.push || undefined,
     check: commandOf(call, 'check'),
     setup: commandOf(call, 'setup'),
     checkTimeoutSeconds: call.seconds('check-timeout'),
   };
 }
 
-async function onlyTaskOf(call: Call): Promise<RunOptions['onlyTask']> {
-  const typed = call.value('task');
+async function onlyTaskOf(call: Call<typeof FLAGS>): Promise<RunOptions['onlyTask']> {
+  const typed = call.flags.task;
   if (typed === undefined) return undefined;
   const { showTask } = await import('../../operations/reading/show.ts');
   const { id, uid } = await showTask(await call.root(), taskIdOf(typed));
   return { taskId: id, uid };
 }
 
-async function run(call: Call): Promise<Reply> {
+async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   if (process.env.AGBOARD_WORKTREE) {
     throw new BoardError(
       'human_only',
@@ -125,7 +128,7 @@ async function run(call: Call): Promise<Reply> {
   const clients = clientsOf(call);
   const [client] = clients;
   const team = teamOf(call);
-  const givenName = call.value('as') ?? (process.env.AGBOARD_AGENT || undefined);
+  const givenName = call.flags.as ?? (process.env.AGBOARD_AGENT || undefined);
   // Runners started from one shell or one conversation must still differ.
   const name =
     givenName ?? `${clients.length > 1 ? 'team' : (client?.name ?? 'runner')}-${randomBytes(3).toString('hex')}`;
@@ -140,12 +143,12 @@ async function run(call: Call): Promise<Reply> {
     onlyTask: await onlyTaskOf(call),
     template: await templateOf(call),
     tries: call.wholeNumber('tries', 1, MOST_TRIES),
-    output: call.has('json') ? process.stderr : stdoutStream(),
-    isOnce: call.has('once'),
+    output: call.flags.json ? process.stderr : stdoutStream(),
+    isOnce: call.flags.once,
     idleTimeoutSeconds: call.seconds('idle-timeout'),
     taskTimeoutSeconds: call.seconds('task-timeout'),
     budgets: budgetsOf(call),
-    deniesRequests: call.has('no-ask'),
+    deniesRequests: call.flags['no-ask'],
     notify: commandOf(call, 'notify'),
     isNameLasting: givenName !== undefined,
     signal: stopSignal(),

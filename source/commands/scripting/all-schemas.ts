@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { type Entry, loadAll } from '../../cli/catalog.ts';
-import type { Schema } from '../../cli/command.ts';
+import { loadAll } from '../../cli/catalog.ts';
+import type { Entry, Schema } from '../../cli/command.ts';
 import { SCHEMA_KIT } from '../../cli/schema-kit.ts';
 import { requestInput } from '../../model/requests/inputs.ts';
 

@@ -1,6 +1,6 @@
-import type { Call } from '../../cli/call.ts';
-import { type Entry, loadAll } from '../../cli/catalog.ts';
-import type { Flag, NamedCommand } from '../../cli/command.ts';
+import { loadAll } from '../../cli/catalog.ts';
+import type { Entry, NamedCommand } from '../../cli/command.ts';
+import type { Flag } from '../../cli/flags.ts';
 import { allFlags, argumentNames, findCommand } from '../../cli/parse.ts';
 import type { Board } from '../../model/board.ts';
 import { PREFERENCE_KEYS, PREFERENCES } from '../../model/preferences.ts';
@@ -46,14 +46,14 @@ async function valuesOf(kind: string, { command, args, root }: Context): Promise
   return [];
 }
 
-async function allCandidates({ cwd, commands }: Call, before: string[], current: string): Promise<Candidate[]> {
+async function allCandidates(commands: Entry[], before: string[], current: string): Promise<Candidate[]> {
   const { command: entry, words, rest } = findCommand(commands, before);
   const command = await entry?.load();
   const flags = allFlags(command);
   const flagValue = (name: string): string | undefined =>
     before.includes(name) ? before[before.indexOf(name) + 1] : undefined;
   const root = (): Promise<string> =>
-    locateBoard(cwd, { board: flagValue('--board'), project: flagValue('--project') });
+    locateBoard(process.cwd(), { board: flagValue('--board'), project: flagValue('--project') });
   const flagOf = (word = ''): Flag | undefined => (word.startsWith('--') ? flags.get(word.slice(2)) : undefined);
 
   const open = flagOf(before.at(-1));
@@ -71,12 +71,12 @@ async function allCandidates({ cwd, commands }: Call, before: string[], current:
 const INLINE_VALUE = /^(--[\w-]+)=(.*)$/s;
 
 /** For the last of the words, which may be empty. Outside a board there are simply no IDs. */
-export async function candidatesFor(call: Call, typed: string[]): Promise<Candidate[]> {
+export async function candidatesFor(commands: Entry[], typed: string[]): Promise<Candidate[]> {
   const last = typed.at(-1) ?? '';
   const lead = INLINE_VALUE.test(last) ? last.slice(0, last.indexOf('=') + 1) : '';
   const words = typed.flatMap((word) => INLINE_VALUE.exec(word)?.slice(1) ?? word);
   try {
-    return (await allCandidates(call, words.slice(0, -1), words.at(-1) ?? ''))
+    return (await allCandidates(commands, words.slice(0, -1), words.at(-1) ?? ''))
       .map(({ value, help }) => ({ value: lead + value, help }))
       .filter(({ value }) => value.startsWith(last));
   } catch {

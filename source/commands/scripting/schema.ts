@@ -1,5 +1,5 @@
 import { type Call, readValue } from '../../cli/call.ts';
-import type { Command, Reply } from '../../cli/command.ts';
+import type { Command, Entry, Reply } from '../../cli/command.ts';
 import { safeJson } from '../../text/escape.ts';
 
 export const command: Command = {
@@ -12,9 +12,9 @@ export const command: Command = {
   run,
 };
 
-async function run(call: Call): Promise<Reply> {
+async function run(call: Call, commands: Entry[]): Promise<Reply> {
   const { allSchemas, jsonSchemaOf } = await import('./all-schemas.ts');
-  const schemas = await allSchemas(call.commands);
+  const schemas = await allSchemas(commands);
   const reply = (json: unknown): Reply => ({ json, text: () => safeJson(json, 2) });
   const name = call.args.join(' ');
   if (!name)

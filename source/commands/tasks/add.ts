@@ -1,28 +1,31 @@
-import { type Call, usageError } from '../../cli/call.ts';
+import { type Call, taskIdsOf, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import { assigneeOf, conditionTextsOf, ifGiven, labelsOf } from '../../cli/values.ts';
 import { messageOf } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { taskReply, tasksReply } from '../display/status.ts';
 import { ASSIGNEE, OWNER } from '../shared-flags.ts';
 
-export const command: Command = {
+const FLAGS = {
+  desc: { value: 'TEXT', isLongText: true, help: 'The body, in Markdown' },
+  ac: { value: 'TEXT', isRepeatable: true, help: 'An acceptance condition' },
+  epic: { value: 'EPIC', help: 'The epic that it belongs to' },
+  label: { value: 'LABEL', isRepeatable: true, help: 'A label' },
+  'depends-on': { value: 'ID', isRepeatable: true, help: 'A task that must be done first' },
+  assignee: ASSIGNEE,
+  owner: OWNER,
+  draft: { help: 'Keep it from agents for now' },
+  review: { help: 'A person signs it off' },
+  batch: { value: 'FILE', help: 'Add several tasks from a JSON file, or from stdin for -' },
+} satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   args: '[TITLE]',
   summary: 'Add a task to Todo',
   details:
     'With --batch in place of TITLE, it adds all the tasks of a JSON array, or none. Each has a title, and may have key, body, acceptance, epicId, labels, dependsOn, assignee, owner, isDraft and review. dependsOn names keys of the batch or task IDs. The other flags then apply to every task.',
-  flags: {
-    desc: { value: 'TEXT', isLongText: true, help: 'The body, in Markdown' },
-    ac: { value: 'TEXT', isRepeatable: true, help: 'An acceptance condition' },
-    epic: { value: 'EPIC', help: 'The epic that it belongs to' },
-    label: { value: 'LABEL', isRepeatable: true, help: 'A label' },
-    'depends-on': { value: 'ID', isRepeatable: true, help: 'A task that must be done first' },
-    assignee: ASSIGNEE,
-    owner: OWNER,
-    draft: { help: 'Keep it from agents for now' },
-    review: { help: 'A person signs it off' },
-    batch: { value: 'FILE', help: 'Add several tasks from a JSON file, or from stdin for -' },
-  },
+  flags: FLAGS,
   examples: [
     'agboard add "Validate coupons" --ac "An expired code is refused" --label api',
     `agboard add --draft --batch - <<'EOF'\n  [{"key": "api", "title": "Add the endpoint"},\n   {"title": "Call it", "dependsOn": ["api"]}]\nEOF`,
@@ -56,8 +59,8 @@ async function readBatchFile(file: string): Promise<unknown> {
   }
 }
 
-async function run(call: Call): Promise<Reply> {
-  const [[title], file] = [call.args, call.value('batch')];
+async function run(call: Call<typeof FLAGS>): Promise<Reply> {
+  const [[title], file] = [call.args, call.flags.batch];
   if (title === undefined && file === undefined) {
     const { misuseError } = await import('../../cli/misuse.ts');
     throw misuseError({ name: 'add', ...command }, { kind: 'missing-argument', name: 'TITLE' });
@@ -66,14 +69,14 @@ async function run(call: Call): Promise<Reply> {
     throw usageError("TITLE and --batch don't go together.", 'Keep one of them.');
   const fields = {
     body: await call.longText('desc'),
-    assignee: ifGiven(call.value('assignee'), assigneeOf),
-    owner: call.value('owner'),
-    epicId: call.value('epic'),
-    isDraft: call.has('draft') || undefined,
-    review: call.has('review') || undefined,
-    acceptance: conditionTextsOf(call, call.values('ac')),
+    assignee: ifGiven(call.flags.assignee, assigneeOf),
+    owner: call.flags.owner,
+    epicId: call.flags.epic,
+    isDraft: call.flags.draft || undefined,
+    review: call.flags.review || undefined,
+    acceptance: conditionTextsOf(call, call.flags.ac),
     labels: labelsOf(call),
-    dependsOn: call.taskIds('depends-on'),
+    dependsOn: taskIdsOf(call.flags['depends-on']),
   };
   if (file !== undefined) {
     const batch = await readBatchFile(file);

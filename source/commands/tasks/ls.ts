@@ -1,48 +1,56 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import { assigneeOf, ifGiven, labelsOf, laneOf, stateOf } from '../../cli/values.ts';
 import { taskRow } from '../../model/views.ts';
-import { filterTasks, readBoard } from '../../operations/reading/lists.ts';
+import { filterTasks, type ListRequest, readBoard } from '../../operations/reading/lists.ts';
 import { safeLine } from '../../text/escape.ts';
 import { ASSIGNEE, OWNER } from '../shared-flags.ts';
 
-export const command: Command = {
+const FLAGS = {
+  column: { value: 'LANE', choices: ['todo', 'doing', 'done'], help: 'Only that lane' },
+  state: { value: 'STATE', choices: ['idle', 'running', 'pending'], help: 'Only that state' },
+  epic: { value: 'EPIC', help: 'Only that epic' },
+  label: { value: 'LABEL', isRepeatable: true, help: 'Only tasks with that label' },
+  assignee: { ...ASSIGNEE, help: "Only agents' or people's tasks" },
+  owner: { ...OWNER, help: "Only that person's tasks, or with me your own" },
+  ready: { help: 'Only what an agent could take now' },
+  archived: { help: 'The archived tasks instead' },
+} satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   summary: 'List tasks',
   details:
     'Todo and Doing are in the order that agents take them, and Done is newest first. On a terminal, long rows are cut to its width.',
-  flags: {
-    column: { value: 'LANE', choices: ['todo', 'doing', 'done'], help: 'Only that lane' },
-    state: { value: 'STATE', choices: ['idle', 'running', 'pending'], help: 'Only that state' },
-    epic: { value: 'EPIC', help: 'Only that epic' },
-    label: { value: 'LABEL', isRepeatable: true, help: 'Only tasks with that label' },
-    assignee: { ...ASSIGNEE, help: "Only agents' or people's tasks" },
-    owner: { ...OWNER, help: "Only that person's tasks, or with me your own" },
-    ready: { help: 'Only what an agent could take now' },
-    archived: { help: 'The archived tasks instead' },
-  },
+  flags: FLAGS,
   examples: ['agboard ls --column todo --label api', 'agboard ls --ready --json'],
   output: '{tasks, problems}',
   schema: ({ z, taskRow, problems }) => z.object({ tasks: z.array(taskRow), problems }),
   run,
 };
 
-async function run(call: Call): Promise<Reply> {
+async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   const root = await call.root();
-  const owner = call.value('owner');
+  const owner = call.flags.owner;
   const filter = {
     owner: owner && (await (await import('../../operations/people.ts')).ownerNamed(root, owner)),
-    lane: ifGiven(call.value('column'), laneOf),
-    state: ifGiven(call.value('state'), stateOf),
-    assignee: ifGiven(call.value('assignee'), assigneeOf),
-    epic: call.value('epic'),
+    lane: ifGiven(call.flags.column, laneOf),
+    state: ifGiven(call.flags.state, stateOf),
+    assignee: ifGiven(call.flags.assignee, assigneeOf),
+    epic: call.flags.epic,
     labels: labelsOf(call),
-    readyFor: call.has('ready') ? (await call.actor()).name : undefined,
-    archived: call.has('archived'),
+    readyFor: call.flags.ready ? (await call.actor()).name : undefined,
+    archived: call.flags.archived,
   };
+  return listing(root, filter);
+}
+
+export async function listing(root: string, filter: ListRequest): Promise<Reply> {
   const board = await readBoard(root);
-  const obstacles = call.has('ready')
-    ? await (await import('../../operations/claims/paused-checkout.ts')).handOutProblems(root)
-    : [];
+  const obstacles =
+    filter.readyFor !== undefined
+      ? await (await import('../../operations/claims/paused-checkout.ts')).handOutProblems(root)
+      : [];
   const tasks = obstacles.length > 0 ? [] : filterTasks(board, filter);
   return {
     json: { tasks: tasks.map((task) => taskRow(task, board)), problems: [...board.problems, ...obstacles] },

@@ -15,5 +15,5 @@ export const command: Command = {
 
 async function run(call: Call): Promise<Reply> {
   const { restoreTasks } = await import('../../operations/tasks/archive.ts');
-  return namedTasksReply(await restoreTasks(await call.session(), call.taskIds()), call.taskIds());
+  return namedTasksReply(await restoreTasks(await call.session(), call.taskIds), call.taskIds);
 }

@@ -1,4 +1,5 @@
 import type { Command } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import type { ChangedFile, TaskDiff } from '../../operations/work/diff.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
 import { columns } from '../display/columns.ts';
@@ -28,11 +29,13 @@ async function diffText({ files, patch, overlaps }: TaskDiff): Promise<string> {
   return sections((await columns(files.map(fileRow))) || 'No file is changed.', warnings.join('\n'), patchText(patch));
 }
 
-export const command: Command = {
+const FLAGS = { stat: { help: 'Only the files and their counts' } } satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   args: 'ID',
   summary: "Show a task's work against its target, or the commit that landed",
   details: 'It includes what is not committed yet, and names the other unlanded tasks that change the same files.',
-  flags: { stat: { help: 'Only the files and their counts' } },
+  flags: FLAGS,
   examples: ['agboard diff 1 --stat'],
   output: '{files: [{path, status, added, removed}], patch, overlaps: [{taskId, paths}]}',
   schema: ({ z, text, texts, count, taskId }) =>
@@ -52,7 +55,7 @@ export const command: Command = {
   async run(call) {
     const { diffTask } = await import('../../operations/work/diff.ts');
     const { root, actor } = await call.session();
-    const diff = await diffTask(root, call.taskId, { folder: call.cwd, actor, withPatch: !call.has('stat') });
+    const diff = await diffTask(root, call.taskId, { folder: call.cwd, actor, withPatch: !call.flags.stat });
     const { files, patch, overlaps } = diff;
     return { json: { files, patch, overlaps }, text: () => diffText(diff) };
   },

@@ -1,5 +1,6 @@
 import { readValue } from '../../cli/call.ts';
 import type { Command } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import { type Digest, digestSections, WAITING_KINDS } from '../../model/team/digest.ts';
 import { localTime, parseSince } from '../../model/time.ts';
 import { safeLine } from '../../text/escape.ts';
@@ -28,11 +29,15 @@ async function digestText(digest: Digest): Promise<string> {
   );
 }
 
-export const command: Command = {
+const FLAGS = {
+  since: { value: 'WHEN', help: 'A span such as 30m, 8h or 2d, or a day or time; 24h by default' },
+} satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   summary: 'Show what landed, failed and waits for you, and what it cost',
   details:
     '`finished` tasks are Done without a commit of their own, and `failed` ones are still unfinished. `waiting` holds all that waits now, however old. `costUsd` is null if no client reported a cost.',
-  flags: { since: { value: 'WHEN', help: 'A span such as 30m, 8h or 2d, or a day or time; 24h by default' } },
+  flags: FLAGS,
   examples: ['agboard digest', 'agboard digest --since 8h'],
   output: '{since, landed, finished, failed, waiting, costUsd}',
   schema({ z, taskId, text, time, count }) {
@@ -47,7 +52,7 @@ export const command: Command = {
     });
   },
   async run(call) {
-    const since = readValue(call.value('since') ?? '24h', parseSince, 'time', '30m, 8h, 2d, 1w or 2026-03-01');
+    const since = readValue(call.flags.since ?? '24h', parseSince, 'time', '30m, 8h, 2d, 1w or 2026-03-01');
     const { readBoard } = await import('../../operations/reading/lists.ts');
     const { readDigest } = await import('../../operations/team/digest.ts');
     const board = await readBoard(await call.root());

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import { print } from '../../cli/output.ts';
 import { LOG_KINDS, LOG_SOURCES, type LogEntry } from '../../model/team/work.ts';
 import { safeJson } from '../../text/escape.ts';
@@ -28,11 +29,13 @@ function transcriber(): (entries: LogEntry[]) => string {
       .join('');
 }
 
-export const command: Command = {
+const FLAGS = { follow: { help: 'Go on printing as more comes; with --json, one document a line' } } satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   args: 'ID',
   summary: "Show what a task's agents and checks printed",
   details: 'Logs stay on this machine, for 30 days and up to 4 MiB a task.',
-  flags: { follow: { help: 'Go on printing as more comes; with --json, one document a line' } },
+  flags: FLAGS,
   examples: ['agboard logs 1'],
   output: '{entries: [{at, source, kind, text}]}',
   schema: ({ z, text, time }) =>
@@ -41,10 +44,10 @@ export const command: Command = {
     const { openLog } = await import('../../operations/team/logs.ts');
     const read = openLog(await call.root(), call.taskId, undefined, await call.actor());
     const transcribe = transcriber();
-    while (call.has('follow')) {
+    while (call.flags.follow) {
       const entries = read();
       if (entries.length > 0)
-        print(call.has('json') ? safeJson({ entries }) : transcribe(entries), call.has('json') ? '\n' : '');
+        print(call.flags.json ? safeJson({ entries }) : transcribe(entries), call.flags.json ? '\n' : '');
       await sleep(FOLLOW_MS);
     }
     const entries = read();

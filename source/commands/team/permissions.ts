@@ -1,10 +1,11 @@
 import type { Call } from '../../cli/call.ts';
-import type { Command, Flag, Reply } from '../../cli/command.ts';
+import type { Command, Reply } from '../../cli/command.ts';
+import type { Flag, Flags } from '../../cli/flags.ts';
 import { isInAgentShell } from '../../clients/actor.ts';
 import { BoardError } from '../../model/errors.ts';
 import { requestLine } from '../display/permission.ts';
 
-const REQUEST: Flag = { value: 'REQUEST', help: 'The request that you have read; any other is refused' };
+const REQUEST = { value: 'REQUEST', help: 'The request that you have read; any other is refused' } satisfies Flag;
 
 const shared = {
   args: 'ID',
@@ -13,33 +14,44 @@ const shared = {
     z.object({ taskId, permission: z.object({ id: text, tool: text, text }), isAllowed: z.boolean() }),
 } satisfies Partial<Command>;
 
-export const allow: Command = {
+const ALLOW_FLAGS = {
+  always: { help: 'Also allow exactly this request from now on, until the runner stops' },
+  request: REQUEST,
+} satisfies Flags;
+
+export const allow: Command<typeof ALLOW_FLAGS> = {
   ...shared,
   summary: "Allow what a task's agent is asking for (people only)",
   details: '`agboard agents` shows the request.',
-  flags: { always: { help: 'Also allow exactly this request from now on, until the runner stops' }, request: REQUEST },
+  flags: ALLOW_FLAGS,
   examples: ['agboard allow 1'],
-  run: (call) => settle(call, true),
+  run: (call) => settle(call, { isAllowed: true, isAlways: call.flags.always }),
 };
 
-export const deny: Command = {
+const DENY_FLAGS = {
+  reason: { value: 'TEXT', help: 'Why, or what to do instead; the agent is told', isLongText: true },
+  request: REQUEST,
+} satisfies Flags;
+
+export const deny: Command<typeof DENY_FLAGS> = {
   ...shared,
   summary: "Refuse what a task's agent is asking for (people only)",
   details: 'The agent goes on without it.',
-  flags: {
-    reason: { value: 'TEXT', help: 'Why, or what to do instead; the agent is told', isLongText: true },
-    request: REQUEST,
-  },
+  flags: DENY_FLAGS,
   examples: ['agboard deny 1 --reason "Use the test database"'],
-  run: (call) => settle(call, false),
+  run: async (call) => settle(call, { isAllowed: false, reason: await call.longText('reason') }),
 };
 
-async function settle(call: Call, isAllowed: boolean): Promise<Reply> {
+type Ruling = { isAllowed: boolean; isAlways?: boolean; reason?: string | undefined };
+
+async function settle(
+  call: Call<{ request: typeof REQUEST }>,
+  { isAllowed, isAlways = false, reason }: Ruling,
+): Promise<Reply> {
   if (isInAgentShell())
     throw new BoardError('human_only', "A request can't be settled from an agent's shell.", 'Leave it to the person.');
   const { taskId } = call;
-  const reason = isAllowed ? undefined : await call.longText('reason');
-  const answer = { isAllowed, isAlways: call.has('always'), reason, requestId: call.value('request') };
+  const answer = { isAllowed, isAlways, reason, requestId: call.flags.request };
   const { settlePermission } = await import('../../operations/team/permissions.ts');
   const permission = await settlePermission(await call.session(), taskId, answer);
   return {

@@ -20,12 +20,15 @@ export function logText({ kind, text }: { kind: string; text: string }): string 
 
 /** Without --json, what a setup or a check prints goes to stderr as it comes. */
 export function shownProgress(call: Call): Progress {
-  return call.has('json') ? {} : { onLog: (entry) => void process.stderr.write(logText(entry)) };
+  return call.flags.json ? {} : { onLog: (entry) => void process.stderr.write(logText(entry)) };
 }
 
 /** An empty one is most likely a shell variable that was not set, and would pass every check. */
-export function commandOf(call: Call, flag: string): string | undefined {
-  const command = call.value(flag);
+export function commandOf<Name extends string>(
+  call: { flags: Record<NoInfer<Name>, string | undefined> },
+  flag: Name,
+): string | undefined {
+  const command = call.flags[flag];
   if (command?.trim() === '') throw usageError(`--${flag} is empty.`, 'Give a shell command, or leave the flag out.');
   return command;
 }

@@ -1,18 +1,21 @@
-import type { Command, Flag } from '../../cli/command.ts';
+import type { Command } from '../../cli/command.ts';
+import type { Flag, Flags } from '../../cli/flags.ts';
 import { commandOf, shownProgress } from './progress.ts';
 
-export const INTO: Flag = {
+export const INTO = {
   value: 'BRANCH',
   help: 'Where the work lands; made from HEAD if missing. By default, the branch that is checked out',
-};
-export const SETUP: Flag = { value: 'COMMAND', help: 'Prepares a new worktree, as `npm ci` does' };
+} satisfies Flag;
+export const SETUP = { value: 'COMMAND', help: 'Prepares a new worktree, as `npm ci` does' } satisfies Flag;
 
-export const command: Command = {
+const FLAGS = { into: INTO, setup: SETUP } satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   args: 'ID',
   summary: 'Give a task a branch and a worktree, and print its folder',
   details:
     'For you or an interactive agent: `cd "$(agboard start 12)"`. An agent also claims the task, and can\'t give --setup. Only `land` lands what is started this way.',
-  flags: { into: INTO, setup: SETUP },
+  flags: FLAGS,
   examples: ['agboard start 1'],
   output: '{task, worktree}',
   schema: ({ z, task, text }) => z.object({ task, worktree: text }),
@@ -20,7 +23,7 @@ export const command: Command = {
     const request = {
       ...shownProgress(call),
       folder: call.cwd,
-      into: call.value('into'),
+      into: call.flags.into,
       setup: commandOf(call, 'setup'),
     };
     const { startTask } = await import('../../operations/work/start.ts');

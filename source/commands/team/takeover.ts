@@ -27,7 +27,7 @@ async function openerFor(call: Call, { client, id }: Conversation): Promise<Open
   const { requireProgram } = await import('../../runner/program.ts');
   const { runInForeground } = await import('../../processes/foreground.ts');
   const file = requireProgram(program, call.cwd);
-  const output = call.has('json') ? process.stderr : process.stdout;
+  const output = call.flags.json ? process.stderr : process.stdout;
   return ({ folder, variables }) => runInForeground(file, args, { folder, env: variables, output });
 }
 

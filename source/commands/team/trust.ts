@@ -1,5 +1,6 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import {
   type BoardCommand,
   COMMAND_KINDS,
@@ -10,11 +11,13 @@ import {
 import { safeText } from '../../text/escape.ts';
 import { paint } from '../display/style.ts';
 
-export const command: Command = {
+const FLAGS = { yes: { help: 'Approve without asking' } } satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   summary: "Read and approve the board's commands (people only)",
   details:
     'Board files arrive by `git pull`, and agents can edit them. So a check or setup command from the board runs only once you have approved its exact text on this machine. Taking an approved check away needs your approval too.',
-  flags: { yes: { help: 'Approve without asking' } },
+  flags: FLAGS,
   examples: ['agboard trust --yes'],
   output: '{commands: [{kind, command, status, taskId}]}, where status is what it was before: approved, new or removed',
   schema: ({ z, text, taskId }) =>
@@ -37,16 +40,16 @@ function listing(commands: BoardCommand[]): string {
   return commands.map(entry).join('\n');
 }
 
-async function run(call: Call): Promise<Reply> {
+async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   const { withApproval } = await import('../../clients/actor.ts');
   const { approveCommands, readBoardCommands, requireApprover } = await import('../../operations/trust/approve.ts');
   const session = withApproval(await call.session());
   requireApprover(session);
   const commands = await readBoardCommands(session.root);
-  const isAsked = commands.some(needsApproval) && !call.has('yes');
+  const isAsked = commands.some(needsApproval) && !call.flags.yes;
   if (isAsked) {
     const { confirm } = await import('../../cli/confirm.ts');
-    if (!call.has('json') || process.stdin.isTTY) console.error('%s', listing(commands));
+    if (!call.flags.json || process.stdin.isTTY) console.error('%s', listing(commands));
     await confirm('Let these run on this machine, with your rights?', 'Nothing was approved.');
   }
   await approveCommands(session, commands);

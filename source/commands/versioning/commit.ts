@@ -1,14 +1,17 @@
 import { type Call, usageError } from '../../cli/call.ts';
 import type { Command, Reply, Schema } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import { BOARD_BRANCH } from '../../model/board.ts';
 import { isSynced } from '../../operations/boards/locate.ts';
 import type { BoardCommit } from '../../operations/versioning/commit.ts';
 import { safeText } from '../../text/escape.ts';
 
-export const command: Command = {
+const FLAGS = { message: { value: 'TEXT', help: 'The subject to put above the list' } } satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   summary: "Commit the board's files and no others",
   details: 'The message lists the changes. What you have staged stays staged. It refuses while a merge is unfinished.',
-  flags: { message: { value: 'TEXT', help: 'The subject to put above the list' } },
+  flags: FLAGS,
   examples: ['agboard commit'],
   output: '{commit, message, changes}',
   schema: ({ z, text, texts }) =>
@@ -28,8 +31,8 @@ async function whereItWent(cwd: string, root: string): Promise<string> {
   return checkout ? `\n\nThe commit is on ${currentBranch(root) ?? 'HEAD'} in ${checkout}, which holds the board.` : '';
 }
 
-async function run(call: Call): Promise<Reply> {
-  const subject = call.value('message')?.trim();
+async function run(call: Call<typeof FLAGS>): Promise<Reply> {
+  const subject = call.flags.message?.trim();
   if (subject === '') throw usageError('--message is empty.', 'Give a subject, or leave the flag out.');
   const root = await call.root();
   const { commitBoard } = await import('../../operations/versioning/commit.ts');

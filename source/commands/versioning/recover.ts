@@ -1,17 +1,20 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import type { LostChange } from '../../operations/recovery/recover.ts';
 import { safeLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
 
-export const command: Command = {
+const FLAGS = {
+  'dry-run': { help: 'Only list them' },
+  forget: { help: 'Give them up instead, and offer their claimed tasks again' },
+} satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   summary: 'Bring back uncommitted board changes that git took away',
   details:
     'Each version that a command writes is kept for 14 days where git stash, checkout, reset and clean do not reach. This merges the lost ones into the board as it is now.',
-  flags: {
-    'dry-run': { help: 'Only list them' },
-    forget: { help: 'Give them up instead, and offer their claimed tasks again' },
-  },
+  flags: FLAGS,
   examples: ['agboard recover --dry-run'],
   output: '{action, changes}',
   schema: ({ z, text, texts }) =>
@@ -35,7 +38,7 @@ function changeLines({ file, isMissing, entries, movedTo }: LostChange): string[
   return [`  ${safeLine(file + note)}`, ...entries.map((entry) => `    ${safeLine(shorten(entry, 72))}`)];
 }
 
-async function run(call: Call): Promise<Reply> {
+async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   call.refuseTogether('dry-run', 'forget');
   const { forgetChanges, listLostChanges, recoverChanges } = await import('../../operations/recovery/recover.ts');
   const { cleanedBoardAt } = await import('../../operations/boards/missing-board.ts');
@@ -44,7 +47,7 @@ async function run(call: Call): Promise<Reply> {
     .catch(
       (error: unknown) => cleanedBoardAt(call.has('board') ? call.newBoardFolder : call.cwd) ?? Promise.reject(error),
     );
-  const action = call.has('dry-run') ? 'listed' : call.has('forget') ? 'forgotten' : 'recovered';
+  const action = call.flags['dry-run'] ? 'listed' : call.flags.forget ? 'forgotten' : 'recovered';
   const changes = await { listed: listLostChanges, forgotten: forgetChanges, recovered: recoverChanges }[action](root);
   return {
     json: { action, changes },

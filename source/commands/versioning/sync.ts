@@ -1,5 +1,6 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply, Schema } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import type { SchemaKit } from '../../cli/schema-kit.ts';
 import { BOARD_BRANCH } from '../../model/board.ts';
 import { BoardError, isBoardError } from '../../model/errors.ts';
@@ -24,24 +25,30 @@ const statusSchema = ({ z, text }: SchemaKit) =>
 
 const movedSchema = (kit: SchemaKit): Schema => kit.z.extend(statusSchema(kit), { folder: kit.text });
 
-export const now: Command = {
+const NOW_FLAGS = {
+  status: { help: 'Only say how things stand, without using the network' },
+  remote: { value: 'NAME', help: 'The remote to join from, if not origin' },
+  background: { help: 'Sync quietly, as other commands do' },
+} satisfies Flags;
+
+export const now: Command<typeof NOW_FLAGS> = {
   summary: "Sync the board's branch now, or join it in a new clone",
   details: `A board syncs by itself after \`agboard sync init\`; with AGBOARD_SYNC=manual, only this command, claims and new tasks use the remote. It also takes in what was changed in an old .agboard/ in this checkout. It exits 1 if there is an error, and nothing is lost then.`,
-  flags: {
-    status: { help: 'Only say how things stand, without using the network' },
-    remote: { value: 'NAME', help: 'The remote to join from, if not origin' },
-    background: { help: 'Sync quietly, as other commands do' },
-  },
+  flags: NOW_FLAGS,
   examples: ['agboard sync', 'agboard sync --status'],
   output: OUTPUT,
   schema: statusSchema,
   run: runSync,
 };
 
-export const init: Command = {
+const INIT_FLAGS = {
+  remote: { value: 'NAME', help: 'The remote to sync with, or none; origin by default' },
+} satisfies Flags;
+
+export const init: Command<typeof INIT_FLAGS> = {
   summary: 'Move the board to a branch of its own, and sync it',
   details: `The branch is ${BOARD_BRANCH}, and the live files move into git's own folder, where no checkout, stash or clean touches them. Commit the removal of .agboard/ afterwards. Run again with --remote, it changes the remote.`,
-  flags: { remote: { value: 'NAME', help: 'The remote to sync with, or none; origin by default' } },
+  flags: INIT_FLAGS,
   examples: ['agboard sync init', 'agboard sync init --remote none'],
   output: OUTPUT.replace('}', ', folder}'),
   schema: movedSchema,
@@ -74,7 +81,7 @@ export const off: Command = {
       };
     }
     const { stopSyncing } = await import('../../operations/sync/moving.ts');
-    const { root, status } = await stopSyncing(found, optionsOf(call));
+    const { root, status } = await stopSyncing(found, { isInteractive: isInteractive() });
     const lines = [
       `The board is back in ${root}. Commit it with \`agboard commit\`.`,
       status.error && `The last sync failed. ${status.error}`,
@@ -88,8 +95,10 @@ export const off: Command = {
 
 const NOT_SYNCED: SyncStatus = { remote: null, ahead: 0, behind: 0, lastSyncAt: null, error: null };
 
-function optionsOf(call: Call): { remote: string | undefined; isInteractive: boolean } {
-  return { remote: call.value('remote'), isInteractive: Boolean(process.stdin.isTTY && process.stderr.isTTY) };
+const isInteractive = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY);
+
+function optionsOf(call: Call<typeof INIT_FLAGS>): { remote: string | undefined; isInteractive: boolean } {
+  return { remote: call.flags.remote, isInteractive: isInteractive() };
 }
 
 function boardIfAny(call: Call): Promise<string | undefined> {
@@ -121,20 +130,20 @@ function statusReply(status: SyncStatus, before: string[] = []): Reply {
   return { json: status, text, exitCode: error ? 1 : 0 };
 }
 
-async function runSync(call: Call): Promise<Reply> {
+async function runSync(call: Call<typeof NOW_FLAGS>): Promise<Reply> {
   const root = await boardIfAny(call);
   if (root && isSynced(root)) {
-    if (call.has('status')) {
+    if (call.flags.status) {
       const { readSyncStatus } = await import('../../operations/sync/status.ts');
       return { ...statusReply(await readSyncStatus(root)), exitCode: 0 };
     }
     const { syncInBackground, syncNow } = await import('../../operations/sync/sync.ts');
-    if (!call.has('background')) return statusReply(await syncNow(root, { ...optionsOf(call), cwd: call.cwd }));
+    if (!call.flags.background) return statusReply(await syncNow(root, { ...optionsOf(call), cwd: call.cwd }));
     await syncInBackground(root);
     return {};
   }
   const reason = 'Run `agboard sync init` to give the board a branch of its own.';
-  if (call.has('status') || call.has('background')) {
+  if (call.flags.status || call.flags.background) {
     await call.locate();
     return { json: NOT_SYNCED, text: () => `The board is in the working tree, and is not synced. ${reason}` };
   }

@@ -1,5 +1,6 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import { conditionIdsOf, conditionTextsOf } from '../../cli/values.ts';
 import { conditionIdsAmong } from '../../model/requests/spelling.ts';
 import type { TaskChange } from '../../operations/change.ts';
@@ -34,19 +35,23 @@ export const uncheck: Command = {
   run: (call) => tick(call, false),
 };
 
-export const add: Command = {
+const ADD_FLAGS = {
+  check: { value: 'COMMAND', help: 'A shell command that passes when the condition is met' },
+} satisfies Flags;
+
+export const add: Command<typeof ADD_FLAGS> = {
   args: 'ID TEXT…',
   summary: 'Add acceptance conditions, one for each argument',
   details:
     "With --check, an agent's tick runs that command and is refused if it fails, and it runs again before the work lands. Typing it on a terminal approves it; otherwise a person does with `agboard trust`.",
-  flags: { check: { value: 'COMMAND', help: 'A shell command that passes when the condition is met' } },
+  flags: ADD_FLAGS,
   examples: ['agboard ac add 1 "A used code is refused" "The error names the code"'],
   output: '{task}',
   schema: ({ z, task }) => z.object({ task }),
   async run(call) {
     const { addConditions } = await import('../../operations/tasks/conditions.ts');
     const [id, texts] = [call.taskId, conditionTextsOf(call, call.args.slice(1))];
-    const change = await addConditions(await call.typingSession(), id, texts, call.value('check'));
+    const change = await addConditions(await call.typingSession(), id, texts, call.flags.check);
     const meant = conditionIdsAmong(texts).join(' ');
     const added = change.after.acceptance
       .slice(-texts.length)

@@ -1,6 +1,7 @@
 import { usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { fileArgument } from '../../cli/file-argument.ts';
+import type { Flags } from '../../cli/flags.ts';
 import type { Attachment } from '../../operations/tasks/attachments.ts';
 import { safeLine } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
@@ -13,15 +14,19 @@ function reply(attachments: Attachment[]): Reply {
   return { json: { attachments }, text: () => lines.join('\n') || 'No attachments.' };
 }
 
-export const add: Command = {
+const ADD_FLAGS = {
+  file: { value: 'FILE', isRepeatable: true, help: 'The file, up to 10 MiB; required' },
+} satisfies Flags;
+
+export const add: Command<typeof ADD_FLAGS> = {
   args: 'ID',
   summary: "Copy a file into the task's assets/",
-  flags: { file: { value: 'FILE', isRepeatable: true, help: 'The file, up to 10 MiB; required' } },
+  flags: ADD_FLAGS,
   examples: ['agboard attachment add 1 --file screenshot.png'],
   output: '{attachments}',
   schema,
   async run(call) {
-    const files = call.values('file').map(fileArgument);
+    const files = call.flags.file.map(fileArgument);
     if (files.length === 0) throw usageError('The file is missing.', 'Give it as --file PATH.');
     const { addAttachments } = await import('../../operations/tasks/attachments.ts');
     return reply(await addAttachments(await call.session(), call.taskId, files));

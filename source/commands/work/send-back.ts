@@ -1,22 +1,25 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import { parseComment } from '../../model/team/review.ts';
 import { taskReply } from '../display/status.ts';
 import { REASON } from '../shared-flags.ts';
 
-export const command: Command = {
+const FLAGS = {
+  reason: { ...REASON, help: 'What is still wanted' },
+  comment: {
+    value: 'PATH:LINE:TEXT',
+    isRepeatable: true,
+    help: 'A comment on a line of the work, or on a range such as 12-15',
+  },
+} satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   args: 'ID',
   summary: 'Return a submitted or Done task for more work',
   details:
     'For people only. The reason becomes a new, unmet condition. The agent gets each comment with its file, line and quoted code.',
-  flags: {
-    reason: { ...REASON, help: 'What is still wanted' },
-    comment: {
-      value: 'PATH:LINE:TEXT',
-      isRepeatable: true,
-      help: 'A comment on a line of the work, or on a range such as 12-15',
-    },
-  },
+  flags: FLAGS,
   examples: [
     'agboard send-back 1 --reason "Cover lowercase codes too"',
     'agboard send-back 1 --comment "source/coupons.ts:12:Compare in UTC"',
@@ -26,9 +29,9 @@ export const command: Command = {
   run,
 };
 
-async function run(call: Call): Promise<Reply> {
+async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   const { sendBackTask } = await import('../../operations/review/send-back.ts');
-  const typed = call.values('comment').map(parseComment);
+  const typed = call.flags.comment.map(parseComment);
   return taskReply(
     await sendBackTask(await call.session(), call.taskId, { reason: await call.longText('reason'), typed }),
   );

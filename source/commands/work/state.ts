@@ -1,23 +1,26 @@
 import { type Call, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
+import type { Flags } from '../../cli/flags.ts';
 import { stateOf } from '../../cli/values.ts';
 import { messageOf } from '../../model/errors.ts';
 import { taskReply } from '../display/status.ts';
 import { REASON } from '../shared-flags.ts';
 
-export const command: Command = {
+const FLAGS = {
+  reason: REASON,
+  'request-json': {
+    value: 'JSON',
+    isLongText: true,
+    help: 'The question: {question, choices, recommendedChoiceId?, wait?}',
+  },
+  'no-wait': { help: 'Ask, and return at once' },
+} satisfies Flags;
+
+export const command: Command<typeof FLAGS> = {
   args: 'ID idle|running|pending',
   summary: "Set an agent's state, or ask the person a question",
   details: 'With pending, it asks the question and waits for the answer. Repeating the same question resumes the wait.',
-  flags: {
-    reason: REASON,
-    'request-json': {
-      value: 'JSON',
-      isLongText: true,
-      help: 'The question: {question, choices, recommendedChoiceId?, wait?}',
-    },
-    'no-wait': { help: 'Ask, and return at once' },
-  },
+  flags: FLAGS,
   examples: [
     'agboard state 1 running',
     `agboard state 1 pending --no-wait --request-json '{"question":"Keep old orders?",\n    "choices":[{"id":"keep","label":"Keep"},{"id":"drop","label":"Drop"}]}'`,
@@ -38,20 +41,20 @@ function parseJson(text: string): unknown {
   }
 }
 
-async function ask(call: Call, request: string, reason: string | undefined): Promise<Reply> {
+async function ask(call: Call<typeof FLAGS>, request: string, reason: string | undefined): Promise<Reply> {
   const { askQuestion, readRequest } = await import('../../operations/tasks/decisions.ts');
   const { question, timeoutSeconds } = readRequest(parseJson(request));
-  if (call.has('no-wait') && timeoutSeconds !== undefined) {
+  if (call.flags['no-wait'] && timeoutSeconds !== undefined) {
     throw usageError("--no-wait and timeoutSeconds don't go together.", 'Keep one of them.');
   }
   const session = await call.session();
   const { task, requestId } = await askQuestion(session, call.taskId, question, reason);
-  if (call.has('no-wait')) return { json: { task } };
+  if (call.flags['no-wait']) return { json: { task } };
   const { waitForAnswer } = await import('../../operations/waits/waits.ts');
   return { json: await waitForAnswer(session.root, task.id, { requestId, timeoutSeconds }) };
 }
 
-async function run(call: Call): Promise<Reply> {
+async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   const state = stateOf(call.arg(1));
   const reason = await call.longText('reason');
   const request = await call.longText('request-json');
@@ -61,7 +64,7 @@ async function run(call: Call): Promise<Reply> {
       ? refusePendingWithoutQuestion(await call.session(), call.taskId)
       : ask(call, request, reason);
   }
-  if (request !== undefined || call.has('no-wait')) {
+  if (request !== undefined || call.flags['no-wait']) {
     throw usageError('--request-json and --no-wait are for questions.', 'Use the state pending with them.');
   }
   const { setTaskState } = await import('../../operations/tasks/lanes.ts');

@@ -13,7 +13,7 @@ import { existingEpicId } from '../references.ts';
 
 export { readBoard, type StoredBoard };
 
-type ListRequest = Pick<TaskFilter, 'lane' | 'state' | 'labels' | 'assignee' | 'owner'> & {
+export type ListRequest = Pick<TaskFilter, 'lane' | 'state' | 'labels' | 'assignee' | 'owner'> & {
   /** As it was typed. */
   epic?: string | undefined;
   /** Only what would be handed to the agent of this name. */
