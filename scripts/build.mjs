@@ -174,7 +174,9 @@ function writeLicences(bundles) {
   const sections = [...folders].sort().map((folder) => {
     const { name, version, license } = JSON.parse(read(folder, 'package.json'));
     const file = fs.readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-    return `${name} ${version} (${license})\n\n${file ? read(folder, file) : ''}`;
+    // meow has bundled its own dependencies.
+    const texts = [file, name === 'meow' && 'build/licenses.md'].filter(Boolean).map((each) => read(folder, each));
+    return `${name} ${version} (${license})\n\n${texts.join('\n')}`;
   });
   fs.writeFileSync(path.join(dist, 'LICENSES.txt'), sections.join('\n----\n\n'));
 }

@@ -6,10 +6,6 @@ import type { Entry, Reply } from './command.ts';
 import { isOnTerminal, print, printError } from './output.ts';
 import { findCommand, parseCommandLine } from './parse.ts';
 
-const WITHOUT_COMMAND = { flags: { version: { help: 'Print the version' } } };
-
-const helpReply = (help: string): Reply => ({ json: { help }, text: () => help });
-
 async function unknownCommand(words: string[], entries: Entry[]): Promise<BoardError> {
   return (await import('./misuse.ts')).unknownCommandError(words, await loadAll(entries));
 }
@@ -18,35 +14,26 @@ async function unknownCommand(words: string[], entries: Entry[]): Promise<BoardE
 async function helpPages(words: string[], entries: Entry[]): Promise<Reply> {
   const family = entries.filter(({ name }) => `${name} `.startsWith(`${words.join(' ')} `));
   if (family.length === 0) throw await unknownCommand(words, entries);
-  const { commandHelp } = await import('./help.ts');
+  const { commandHelp, helpReply } = await import('./help.ts');
   return helpReply((await loadAll(family)).map(commandHelp).join('\n\n\n'));
 }
 
-async function runWithoutCommand(catalog: Catalog, argv: string[], words: string[]): Promise<Reply> {
+async function runOtherWords(catalog: Catalog, argv: string[], words: string[]): Promise<Reply> {
   const entries = entriesOf(catalog.groups);
-  if (words[0] === 'help' || argv.includes('--help') || argv.includes('-h')) {
-    const topic = words[0] === 'help' ? words.slice(1) : words;
-    if (topic.length > 0) return helpPages(topic, entries);
-    return helpReply(await (await import('./help.ts')).overview(catalog));
-  }
-  const parsed = parseCommandLine(
-    WITHOUT_COMMAND,
-    argv.map((arg) => (/^-v$/i.test(arg) ? '--version' : arg)),
-  );
-  if ('kind' in parsed) {
-    const isCommandWrong = parsed.kind === 'extra-argument' || (words.length > 0 && argv[0] === words[0]);
-    if (isCommandWrong) throw await unknownCommand(words, entries);
-    throw (await import('./misuse.ts')).misuseError(undefined, parsed);
-  }
-  if (!parsed.flags.has('version')) return catalog.withoutCommand(new Call(parsed));
-  const { version } = await import('../../package.json');
-  return { json: { version }, text: () => version };
+  const topic = words[0] === 'help' ? words.slice(1) : words;
+  const isHelp = words[0] === 'help' || argv.includes('--help') || argv.includes('-h');
+  if (isHelp && topic.length > 0) return helpPages(topic, entries);
+  if (topic.length > 0 && argv[0] === words[0]) throw await unknownCommand(words, entries);
+  const outcome = await (await import('./without-command.ts')).runWithoutCommand(catalog, argv);
+  if (!('kind' in outcome)) return outcome;
+  if (outcome.kind === 'extra-argument') throw await unknownCommand(words, entries);
+  throw (await import('./misuse.ts')).misuseError(undefined, outcome);
 }
 
 async function run(catalog: Catalog, argv: string[]): Promise<Reply> {
   const entries = entriesOf(catalog.groups);
   const { command: entry, words, rest } = findCommand(entries, argv);
-  if (!entry) return runWithoutCommand(catalog, argv, words);
+  if (!entry) return runOtherWords(catalog, argv, words);
   const command = await entry.load();
   const parsed = parseCommandLine(command, rest);
   if (!('kind' in parsed)) {

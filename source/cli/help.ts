@@ -1,6 +1,6 @@
 import { description } from '../../package.json';
-import { type Catalog, entriesOf, type Group, loadAll } from './catalog.ts';
-import type { Entry, NamedCommand } from './command.ts';
+import { type Catalog, entriesOf, loadAll } from './catalog.ts';
+import type { Entry, NamedCommand, Reply } from './command.ts';
 import { type Flag, type Flags, GLOBAL_FLAGS } from './flags.ts';
 
 const WIDTH = 78;
@@ -21,10 +21,10 @@ function wrap(text: string, width: number): string[] {
   return (text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+`, 'g')) ?? []).map((line) => line.trimEnd());
 }
 
-function definitions(
-  rows: Array<[string, string]>,
-  termWidth = Math.min(26, Math.max(...rows.map(([term]) => term.length))),
-): string {
+const termWidthOf = (rows: Array<[string, string]>): number =>
+  Math.min(26, Math.max(...rows.map(([term]) => term.length)));
+
+function definitions(rows: Array<[string, string]>, termWidth = termWidthOf(rows)): string {
   const margin = `\n${' '.repeat(termWidth + 4)}`;
   return rows
     .map(
@@ -34,8 +34,15 @@ function definitions(
     .join('\n');
 }
 
-function flagList(flags: Flags): string {
-  return definitions(Object.entries(flags).map(([name, flag]) => [flagUsage(name, flag), flagHelp(name, flag)]));
+/** A list for each group. Flags without one go under `title`. */
+function flagLists(flags: Flags, title: string): string {
+  const groups = new Map<string, Array<[string, string]>>();
+  for (const [name, flag] of Object.entries(flags)) {
+    const group = flag.group ?? title;
+    groups.set(group, [...(groups.get(group) ?? []), [flagUsage(name, flag), flagHelp(name, flag)]]);
+  }
+  const termWidth = termWidthOf([...groups.values()].flat());
+  return [...groups].map(([group, rows]) => `${group}\n${definitions(rows, termWidth)}`).join('\n\n');
 }
 
 export function commandHelp(command: NamedCommand): string {
@@ -43,7 +50,7 @@ export function commandHelp(command: NamedCommand): string {
   return [
     `Usage: ${usageOf(command)}`,
     wrap(`${summary}. ${details ?? ''}`, WIDTH).join('\n'),
-    flags && `Flags\n${flagList(flags)}`,
+    flags && flagLists(flags, 'Flags'),
     `${examples.length > 1 ? 'Examples' : 'Example'}\n${examples.map((example) => `  ${example}`).join('\n')}`,
     wrap(`With --json: ${output}`, WIDTH).join('\n'),
   ]
@@ -51,24 +58,29 @@ export function commandHelp(command: NamedCommand): string {
     .join('\n\n');
 }
 
+export const helpReply = (help: string): Reply => ({ json: { help }, text: () => help });
+
 async function listing(title: string, entries: Entry[]): Promise<string> {
   const rows = (await loadAll(entries)).map(({ name, summary }): [string, string] => [name, summary]);
-  return `${title}\n${definitions(rows, 15)}`;
+  return `${title}\n${definitions(rows)}`;
 }
 
+/** One screen, for a newcomer. */
 export async function overview({ groups, everyday }: Catalog): Promise<string> {
-  const first = everyday.flatMap((wanted) => entriesOf(groups).filter(({ name }) => name === wanted));
-  const restOf = (group: Group): Entry[] => entriesOf([group]).filter(({ name }) => !everyday.includes(name));
+  const named = (wanted: string): Entry[] => entriesOf(groups).filter(({ name }) => name === wanted);
   return [
     wrap(description, WIDTH).join('\n'),
     `Usage\n${definitions([
       ['agboard', 'Open the interactive board'],
       ['agboard COMMAND [flags]', 'Run a command; add --help for its page'],
+      ['agboard help --all', 'List every command, and the flags that all take'],
       ['agboard --version', 'Print the version'],
     ])}`,
-    await listing('Every day', first),
-    ...(await Promise.all(groups.map((group) => listing(group.title, restOf(group))))),
-    `Flags for every command\n${flagList(GLOBAL_FLAGS)}`,
-    'Example\n  agboard init\n  agboard add "Validate coupon codes" --ac "An expired code is refused"',
+    ...(await Promise.all(Object.entries(everyday).map(([title, names]) => listing(title, names.flatMap(named))))),
   ].join('\n\n');
+}
+
+export async function everyCommand({ groups }: Catalog): Promise<string> {
+  const listings = await Promise.all(groups.map((group) => listing(group.title, entriesOf([group]))));
+  return [...listings, flagLists(GLOBAL_FLAGS, 'Flags for every command')].join('\n\n');
 }

@@ -78,7 +78,7 @@ export function unknownCommand([first = '', second]: string[], commands: NamedCo
   const typed = /^tasks?$/.test(first) ? (second ?? 'list') : first;
   const meant = HABITS.get(typed) ?? misspelled(typed, names);
   const advice = meant ? `Did you mean \`agboard ${meant}\`? ` : '';
-  return [`There is no command "${shorten(first, 40)}".`, `${advice}\`agboard --help\` lists them all.`];
+  return [`There is no command "${shorten(first, 40)}".`, `${advice}\`agboard help --all\` lists them.`];
 }
 
 export function unknownFlagAdvice(flag: string, known: string[], command: NamedCommand | undefined): string {

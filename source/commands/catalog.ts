@@ -1,8 +1,11 @@
-// Every command, in the order of `agboard --help`. Dispatch, help, completion and the reference page follow from it.
+// Every command, in the order of `agboard help --all`. Dispatch, help, completion and the reference page follow from it.
 import type { Catalog, Group } from '../cli/catalog.ts';
 
-/** `--help` lists these first. */
-const everyday = ['init', 'add', 'import', 'ls', 'show', 'mv', 'setup', 'run', 'diff', 'land', 'demo'];
+/** What `agboard --help` lists, in 32 lines at most. */
+const everyday = {
+  'A board': ['init', 'add', 'import', 'ls', 'show', 'edit', 'mv'],
+  'With agents': ['demo', 'setup', 'run', 'digest', 'diff', 'land'],
+};
 
 const groups: Group[] = [
   {

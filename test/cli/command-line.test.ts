@@ -102,6 +102,15 @@ test('one word may list several IDs', async () => {
   expect(tasks.map(({ id }) => id)).toEqual([1, 2, 3]);
 });
 
-test('--version needs no board', async () => {
-  expect(await emptyProject().text('--version')).toBe(version);
+test.each(['--version', '-v', '-V'])('%s needs no board', async (flag) => {
+  expect(await emptyProject().text(flag)).toBe(version);
+});
+
+test('agboard alone reads the flags of every command, and refuses mistakes as they do', async () => {
+  const [here, other] = [boardProject(), writeTasks(boardProject(), { 7: {} })];
+  const { tasks } = await here.json('--board', other.folder, `--board=${other.folder}`, '--as', '007');
+  expect(tasks.map(({ id }) => id)).toEqual([7]);
+  expect(await here.json('--version')).toEqual({ version });
+  const mistakes = [['--nope'], ['--board='], ['--board', '-x'], ['--actor', 'cat'], ['--as', 'a', '--as', 'b']];
+  await expectRefused(here, 'invalid_argument', 2, ...mistakes);
 });

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { commandHelp } from '../../source/cli/help.ts';
+import { CATALOG } from '../../source/commands/catalog.ts';
 import { COMMANDS, GROUPS } from '../helpers/catalog.ts';
 import { asking, conditions, EARLIER, writeTasks } from '../helpers/commands.ts';
 import { boardProject, COMMAND, emptyProject, writeFile } from '../helpers/project.ts';
@@ -16,10 +17,23 @@ test.each(COMMANDS.map((command) => [command.name, command]))(
   },
 );
 
-test('--help lists every command, and the everyday ones in its first screen', async () => {
-  const overview = await emptyProject().text('--help');
-  expect(overview.split('\n').slice(0, 24).join('\n')).toMatch(/^ {2}init .*^ {2}run .*^ {2}land /ms);
-  for (const { name } of COMMANDS) expect(overview).toMatch(new RegExp(`^  ${name}\\s`, 'm'));
+test.each(['--help', '-h', 'help', '--help --nope'])('`%s` has the everyday commands in 32 lines', async (line) => {
+  const overview = await emptyProject().text(...line.split(' '));
+  expect(overview.split('\n').length).toBeLessThanOrEqual(32);
+  expect(overview).toContain('agboard help --all');
+  for (const name of Object.values(CATALOG.everyday).flat()) expect(overview).toContain(`\n  ${name} `);
+});
+
+test.each(['help --all', '--all --help'])('`%s` lists every command', async (line) => {
+  const listing = await emptyProject().text(...line.split(' '));
+  for (const name of [...COMMANDS.map(({ name }) => name), '--json']) expect(listing).toContain(`\n  ${name} `);
+});
+
+test("each of run's flags is under a heading of its own group", () => {
+  const run = COMMANDS.find(({ name }) => name === 'run');
+  const sections = commandHelp(run).split('\n\n');
+  for (const [name, { group }] of Object.entries(run.flags))
+    expect(sections.find((section) => section.startsWith(`${group}\n`))).toMatch(new RegExp(`--(\\[no-])?${name}\\b`));
 });
 
 test.each([

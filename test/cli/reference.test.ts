@@ -11,18 +11,25 @@ const prose = (text) =>
     code.startsWith('`') ? code : `\`${code}\``,
   );
 
-function flagTable(flags) {
+function flagTable(flags, title = 'Flag') {
   const rows = Object.entries(flags).map(
     ([name, flag]) => `| \`${cell(flagUsage(name, flag))}\` | ${cell(prose(flagHelp(name, flag)))} |`,
   );
-  return ['| Flag | Meaning |', '| --- | --- |', ...rows].join('\n');
+  return [`| ${title} | Meaning |`, '| --- | --- |', ...rows].join('\n');
+}
+
+function flagTables(flags = {}) {
+  const entries = Object.entries(flags);
+  return [...new Set(entries.map(([, { group }]) => group))].map((group) =>
+    flagTable(Object.fromEntries(entries.filter(([, flag]) => flag.group === group)), group && prose(group)),
+  );
 }
 
 function section({ name, args, summary, details, flags, examples, output }) {
   return [
     `### \`${[name, args].filter(Boolean).join(' ')}\``,
     prose([`${summary}.`, details, `JSON: ${output}.`].filter(Boolean).join(' ')),
-    flags && flagTable(flags),
+    ...flagTables(flags),
     `\`\`\`sh\n${examples.join('\n')}\n\`\`\``,
   ];
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { type Call, readValue, taskIdOf, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import { type Flags, namesOf } from '../../cli/flags.ts';
+import { grouped, namesOf } from '../../cli/flags.ts';
 import { tell } from '../../cli/notices.ts';
 import { stdoutStream } from '../../cli/output.ts';
 import { resolveActor } from '../../clients/actor.ts';
@@ -17,42 +17,53 @@ import { AGENT, budgetsOf, clientsOf, DRIVER_FLAGS } from './agent-flags.ts';
 import { printEvent, reportText, teamReportText } from './run-display.ts';
 import { TEMPLATE, templateOf } from './template-flag.ts';
 
+/** These need --jobs. */
 const TEAM_FLAGS = {
-  check: { value: 'COMMAND', help: 'A shell command that must pass before work lands' },
-  'check-timeout': { value: 'SECONDS', help: 'When a check or a setup counts as failed; 1,800 by default' },
-  setup: SETUP,
-  land: {
-    value: 'WHEN',
-    choices: LAND_MODES,
-    help: 'After your review (the default), as soon as the check passes, or by a pull request',
-  },
-  into: INTO,
-  push: { help: "Push each landing to the target's upstream first, and follow what others push there" },
-  ...DRIVER_FLAGS,
-} satisfies Flags;
+  ...grouped('Checking, with --jobs', {
+    check: { value: 'COMMAND', help: 'A shell command that must pass before work lands' },
+    'check-timeout': { value: 'SECONDS', help: 'When a check or a setup counts as failed; 1,800 by default' },
+    setup: SETUP,
+  }),
+  ...grouped('Landing, with --jobs', {
+    land: {
+      value: 'WHEN',
+      choices: LAND_MODES,
+      help: 'After your review (the default), as soon as the check passes, or by a pull request',
+    },
+    into: INTO,
+    push: { help: "Push each landing to the target's upstream first, and follow what others push there" },
+  }),
+  ...grouped('Permissions and cost, with --jobs', DRIVER_FLAGS),
+};
 
 const FLAGS = {
-  agent: AGENT,
-  jobs: { value: 'N', help: `Run up to ${LIMITS.jobs} agents at once, each task in a worktree of its own` },
+  ...grouped('Agents', {
+    agent: AGENT,
+    jobs: { value: 'N', help: `Run up to ${LIMITS.jobs} agents at once, each task in a worktree of its own` },
+    template: TEMPLATE,
+    notify: {
+      value: 'COMMAND',
+      help: 'A shell command that gets each question, request, review, pause and finish, as JSON on stdin',
+    },
+  }),
   ...TEAM_FLAGS,
-  tries: { value: 'N', help: 'Failed tries before you are asked; 2 by default' },
-  ...TAKING_FLAGS,
-  task: { value: 'ID', help: 'Take only this task, and stop when it is Done or taken from agents' },
-  once: { help: 'Stop after the agent has run once' },
-  'idle-timeout': { value: 'SECONDS', help: 'Stop when no task has been ready for this long' },
-  'task-timeout': { value: 'SECONDS', help: 'End an agent that runs longer, as a failed try' },
-  notify: {
-    value: 'COMMAND',
-    help: 'A shell command that gets each question, request, review, pause and finish, as JSON on stdin',
-  },
-  template: TEMPLATE,
-} satisfies Flags;
+  ...grouped('Which tasks', {
+    ...TAKING_FLAGS,
+    task: { value: 'ID', help: 'Take only this task, and stop when it is Done or taken from agents' },
+  }),
+  ...grouped('When to stop', {
+    once: { help: 'Stop after the agent has run once' },
+    'idle-timeout': { value: 'SECONDS', help: 'Stop when no task has been ready for this long' },
+    'task-timeout': { value: 'SECONDS', help: 'End an agent that runs longer, as a failed try' },
+    tries: { value: 'N', help: 'Failed tries before you are asked; 2 by default' },
+  }),
+};
 
 export const command: Command<typeof FLAGS> = {
   args: '[COMMAND…]',
   summary: 'Work through the board with an agent, unattended',
   details:
-    'Claims one task after another and starts the agent on each. The words after -- are the command of any agent, which gets the prompt on stdin; with --agent they are more arguments for that client, such as its permissions. With --jobs, each task gets a worktree, and is Done only when its work has passed the check and landed. The flags from --check to --task-budget need --jobs.',
+    'Claims one task after another and starts the agent on each. The words after -- are the command of any agent, which gets the prompt on stdin; with --agent they are more arguments for that client, such as its permissions. With --jobs, each task gets a worktree, and is Done only when its work has passed the check and landed.',
   flags: FLAGS,
   examples: [
     'agboard run --once --idle-timeout 1 -- cat',
