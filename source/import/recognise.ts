@@ -53,6 +53,7 @@ export async function recognise(path: string, chosen: string | undefined): Promi
     const looked = formats.flatMap(({ tasksAre, name }) => (tasksAre ? `${name}: ${tasksAre}` : []));
     const message = `${path} holds no board to import, and no plan.`;
     if (!stats.isFile()) throw new BoardError('invalid_argument', message, expected);
+    if (stats.size === 0) throw new BoardError('invalid_argument', message, 'The file is empty.');
     throw notUnderstood('invalid_argument', message, `It looked for these tasks. ${looked.join('. ')}.`);
   }
   if (!rival) return match;

@@ -166,6 +166,7 @@ test('open items under a status are kept from agents, and those under a topic ar
 test.each([
   ['# Blocked\n## Bank\n- [ ] a\n- [-] b\n- [x] c', 'draft draft done'],
   ['# Backlog\n- [ ] a', 'todo'],
+  ['# Ｂｌｏｃｋｅｄ\n- [ ] a', 'draft'],
   ['- Blocked\n  - [ ] a\n- [ ] b', 'draft todo'],
   ['On hold:\n\n- [ ] a\n\nSoon:\n- [ ] b', 'draft todo'],
 ])('the items of %j are %s', async (text, expected) => {
@@ -201,8 +202,27 @@ test.each([
     '## Step 1: Add the table\nWith a code.\n## Check\n- [ ] It works',
     /mostly prose.*agboard plan --from/,
   ],
+  ['numbered sections in prose', '## 1. Table\nAdd it.\n## Phase 2\nUse it.\n## Check\n- [ ] It works', /mostly prose/],
   ['far more prose than tasks', `# Design\n${'Words. '.repeat(100)}\n- [ ] It works`, /mostly prose/],
   ['text and no epic', '- [ ] a\n\n## Notes\nWords', /TODO.md:3: .*stays in the file/],
 ])('a file with %s gets a warning', async (_, text, warning) => {
   expect((await importedPlan({ 'TODO.md': text })).report.warnings).toEqual([expect.stringMatching(warning)]);
+});
+
+test('checkboxes that count themselves as tasks go in turn, within their section', async () => {
+  const { tasks } = await importedPlan({
+    'story.md': '## A\n- [ ] Task 1: Build\n- [ ] Tidy\n- [ ] **Task 2:** Test\n## B\n- [ ] Step 1\n- [ ] Step 2',
+  });
+  expect(tasks.map(({ dependsOn }) => dependsOn)).toEqual([[], [], [1], [], [4]]);
+});
+
+test('a roadmap in which only some phases have checkboxes gets no warning', async () => {
+  const { report } = await importedPlan({ 'TODO.md': '## Phase 1\nShipped.\n## Phase 2\n- [ ] a' });
+  expect(report.warnings).toEqual([]);
+});
+
+test('colours and NULs from a terminal are left out, and an empty file is called so', async () => {
+  const { states } = await importedPlan({ 'TODO.md': '\u001b[1m## Cart\u001b[0m\n\u001b[32m- [x] Add\u001b[0m\0' });
+  expect(states).toEqual({ 'Cart/Add': 'done' });
+  await expect(importedPlan({ 'TODO.md': '' })).rejects.toMatchObject({ reason: 'The file is empty.' });
 });

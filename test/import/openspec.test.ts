@@ -86,3 +86,10 @@ test('a section that is put off is a draft, and one that is added renumbers noth
   expect(states).toEqual({ A: 'todo', New: 'todo', 'Future work': 'draft' });
   expect(report).toMatchObject({ imported: 2, skipped: 1 });
 });
+
+test.each([
+  ['# Mend the totals before launch', '# Mend the totals before launch'],
+  ['# Add Coupons - Implementation Tasks', ''],
+])("the title %j is kept in the epic's plan only if it says more than the name", async (title, body) => {
+  expect((await importedPlan({ [FILE]: `${title}\n## 1. A\n- [ ] 1.1 a` })).epic('COUPONS').body).toBe(body);
+});

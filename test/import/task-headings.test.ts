@@ -65,6 +65,7 @@ test.each([
   ['## Task 1\nWords\n## 🔧 Task 2：B', ['Task 1', 'B']],
   ['**Task 1: A**\nWords\n\n**Task 2: B**', ['A', 'B']],
   ['## Task 1: A\n## Summary\n**Task 1: done soon**', ['A']],
+  ['## Task A: A\n## Task B2: B\n## Task a list\n## Final task: C', ['A', 'B', 'Final task: C']],
   ['## Task 1: Both\n### Task 1.1: A\n### Task 1.2: B', ['A', 'B']],
 ])('%j has the tasks %j', async (text, titles) => {
   expect((await plan(text)).tasks.map(({ title }) => title)).toEqual(titles);
@@ -78,4 +79,12 @@ test('a plan that is renumbered or written over adds only what is new', async ()
 
 test('a code block left open over a Task heading refuses the plan', async () => {
   await expect(plan('## Task 1: A\n```\n## Task 2: B')).rejects.toThrow(/coupons.md:2: .*never closed/);
+});
+
+test('checkboxes under a subheading that puts them off stay in the body, and are no conditions', async () => {
+  const { tasks } = await plan(
+    '## Task 1: A\n**Out of scope:**\n- [ ] a\n### Won’t do\n#### Mail\n- [ ] b\n### Then\n- [ ] c',
+  );
+  expect(ticksOf(tasks[0])).toEqual(['[ ] a', '[ ] c']);
+  expect(tasks[0].body).toContain('#### Mail\n- [ ] b');
 });

@@ -44,7 +44,8 @@ test('each tag is an epic with its own IDs, and subtasks are conditions', async 
 test('statuses give lanes, and a file that gains tags is still the same plan', async () => {
   const statuses = ['pending', 'in-progress', 'review', 'done', 'deferred', 'blocked', 'cancelled'];
   const tasks = statuses.map((status, at) => row(at + 1, { status }));
-  const { states, project } = await importedPlan({ [FILE]: { tasks, metadata: { projectName: 'Shop' } } });
+  const { states, project, epic } = await importedPlan({ [FILE]: { tasks, metadata: { projectName: 'Shop' } } });
+  expect(epic('MASTER').body).toBe('- project: Shop');
   expect(Object.values(states)).toEqual(['todo', 'doing', 'submitted', 'done', 'draft', 'draft', 'archived']);
   const { report } = await importedPlan({ [FILE]: { master: { tasks: [...tasks, row(8)] } } }, {}, project);
   expect(report).toEqual({ imported: 1, skipped: 7, warnings: [] });

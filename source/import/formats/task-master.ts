@@ -98,7 +98,12 @@ function readTask(values: Values, prefix: string, place: string): { task: Source
 
 /** `location` leads to the tag's object in the file. A task that can't be read refuses the plan, since others may need it. */
 function readTag(file: PlanFile, tag: string, { tasks, metadata }: Values, location: string[]): SourceTask[] {
-  const epic: SourceEpic = { name: tag, body: new Fields(asMap(metadata) ?? {}).markdown('description'), details: [] };
+  const about = new Fields(asMap(metadata) ?? {});
+  const origin = detailList([
+    ['project', about.text('projectName')],
+    ['made from', about.text('sourceFile')],
+  ]);
+  const epic: SourceEpic = { name: tag, body: paragraphs(about.markdown('description'), origin), details: [] };
   const read = [tasks].flat().map((values, index) => {
     try {
       const { task, subtasksNeed } = readTask(asRecord(values), `${file.id}#${tag}/`, `${file.name}, ${tag}`);

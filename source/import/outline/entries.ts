@@ -1,5 +1,6 @@
 // A Markdown plan as a flat list of headings, list items and other lines.
 // Plans are typed loosely, and an error must give its line, so this reads line by line and not by CommonMark's rules.
+import { stripVTControlCharacters } from 'node:util';
 import { FileFault } from '../../format/frontmatter/fault.ts';
 import { codeTracker } from '../../format/frontmatter/markdown-lines.ts';
 
@@ -116,8 +117,10 @@ const asCode = (raw: string, line: number, indent: number): Entry => ({
 export function readEntries(text: string): Entry[] {
   const match = FRONTMATTER.exec(text.slice(0, 20_000));
   const frontmatter = match?.index === 0 ? match[0].split('\n') : [];
-  const typed = text.split('\n').map((line) => line.trimEnd());
-  const lines = typed.map(withPlainIndent);
+  // A NUL would make git take the task's file for a binary one.
+  const typed = text.split('\n').map((line) => line.replaceAll('\0', '').trimEnd());
+  // A plan that was saved from a terminal may have colours, which would hide its headings and checkboxes.
+  const lines = typed.map((line) => withPlainIndent(stripVTControlCharacters(line)));
   const isHidden = hiddenTracker();
   const entries =
     match?.index === 0 ? [asCode(['```yaml', ...typed.slice(1, frontmatter.length - 1), '```'].join('\n'), 1, 0)] : [];

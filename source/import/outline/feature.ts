@@ -41,6 +41,9 @@ export function fitPlan(file: PlanFile, plan: string, warnings: Warning[]): stri
 
 const introductionOf = ({ heading, prose }: Section): string => paragraphs(`### ${heading?.text}`, markdownOf(prose));
 
+/** What a title says beyond being a plan's. */
+const gistOf = (title: string): string => title.toLowerCase().replace(/implementation|plan|tasks|[^\p{L}\p{N}]/gu, '');
+
 /** The text that no task has in its body joins the epic's plan. */
 export function featureSource(
   file: PlanFile,
@@ -53,7 +56,8 @@ export function featureSource(
   const isLeft = (each: Section): boolean => {
     if (!aroundTasks.has(each)) return true;
     const isIntroduced = (each.heading?.level ?? 1) > 1;
-    return isIntroduced ? introductionOf(each).length > INTRODUCTION_LENGTH : !each.prose.every(isBlank);
+    if (isIntroduced) return introductionOf(each).length > INTRODUCTION_LENGTH;
+    return !each.prose.every(isBlank) || !gistOf(epic.name).includes(gistOf(each.heading?.text ?? ''));
   };
   const rest = textOfSections(sections.filter(isLeft));
   const warnings = [...(file.folder?.warnings ?? []), ...ownWarnings];

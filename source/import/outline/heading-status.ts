@@ -22,10 +22,14 @@ function statusIn(part: string): HeadingStatus | undefined {
   return standing && { standing, words };
 }
 
+export function isPutOff(status: HeadingStatus | undefined): boolean {
+  return status?.standing === 'waiting' || status?.standing === 'dropped';
+}
+
 /** Reads `Payments (deferred)`. A phase that is "(in progress)" still has open items that nobody has taken. */
 export function statusOfRemark(heading: string): HeadingStatus | undefined {
   const remark = statusIn(/(?:[([]| [-–—] )([^([]+)$/.exec(heading.slice(-300))?.[1] ?? '');
-  return remark?.standing === 'waiting' || remark?.standing === 'dropped' ? remark : undefined;
+  return isPutOff(remark) ? remark : undefined;
 }
 
 /** Reads `🚧 In progress` and `Someday / maybe`, or else a remark. */

@@ -5,9 +5,9 @@ import { withoutBold } from './marks.ts';
 
 export const NUMBER = '\\d{1,5}[a-z]?(?:\\.\\d{1,4}[a-z]?){0,4}';
 
-/** `1. Title`, `1.1 Title` or `Task 1: Title`, but not `404 page`. A sign or a strike may come first. */
+/** `1. Title`, `1.1 Title`, `Task 1: Title` or `Task B2: Title`, but not `404 page`. A sign or a strike may come first. */
 const NUMBERED = new RegExp(
-  `^(~~|(?:✓|\\p{Extended_Pictographic})\\ufe0f? ?)?(?:task #?(${NUMBER})(?:\\\\?[.:：)]| ?[-–—])?|(${NUMBER})(?:\\\\?[.:：)]|(?<=\\.\\w+)))(?:\\s+|(?<=：)|(?<=task [^:]+:)|$)`,
+  `^(~~|(?:✓|\\p{Extended_Pictographic})\\ufe0f? ?)?(?:task #?([a-z]?${NUMBER}|[a-z](?=[:：]))(?:\\\\?[.:：)]| ?[-–—])?|(${NUMBER})(?:\\\\?[.:：)]|(?<=\\.\\w+)))(?:\\s+|(?<=：)|(?<=task [^:]+:)|$)`,
   'iu',
 );
 

@@ -6,8 +6,8 @@ import { numberConditions, paragraphs, statedStatus } from '../reading/markdown.
 import { type Standing, standingFields, standingOf } from '../reading/statuses.ts';
 import type { SourceEpic, SourceTask } from '../source.ts';
 import type { Warning } from '../warnings.ts';
-import { type Entry, isBlank, markdownOf } from './entries.ts';
-import { type HeadingStatus, sectionStatuses, statusOfHeading, statusOfRemark } from './heading-status.ts';
+import { BOLD_LEVEL, type Entry, isBlank, markdownOf } from './entries.ts';
+import { type HeadingStatus, isPutOff, sectionStatuses, statusOfHeading, statusOfRemark } from './heading-status.ts';
 import { type Carved, encloses, type Item } from './items.ts';
 import { readTitle, standingOfMark, type Title, withoutBold } from './marks.ts';
 import { type PlanFile, refuseOversized } from './plan-file.ts';
@@ -40,8 +40,12 @@ function splitInner(
   const conditions: Tick[] = [];
   const filled = inner.filter((entry) => !isBlank(entry));
   const replacements = new Map<Entry, Entry[]>();
+  /** A subheading such as "Out of scope", whose checkboxes are not asked of the task's agent. */
+  let aside: Entry | undefined;
   for (const [index, entry] of filled.entries()) {
-    if (entry.mark === undefined) continue;
+    if (aside && !encloses(aside, entry)) aside = undefined;
+    if (entry.kind === 'heading' && entry.level < BOLD_LEVEL && isPutOff(statusOfHeading(entry.text))) aside ??= entry;
+    if (entry.mark === undefined || aside) continue;
     const lead = `${' '.repeat(entry.indent)}- `;
     if (entry.isOptional) {
       replacements.set(entry, [{ ...entry, raw: `${lead}[${entry.mark || ' '}] Optional: ${entry.text}` }]);

@@ -30,7 +30,12 @@ const MEANINGS = new Map(
 
 /** Only its letters and digits, so that `Won't Do`, `wont_do` and `✅ Done` can be looked up. */
 export function statusKey(status: string): string {
-  return status.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '') || status;
+  return (
+    status
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]/gu, '') || status
+  );
 }
 
 export function standingOfWord(status: string): Standing | undefined {

@@ -17,14 +17,17 @@ import {
 import { readTitle, withoutBold } from '../../outline/marks.ts';
 import type { PlanFile } from '../../outline/plan-file.ts';
 import { taskMaker } from '../../outline/plan-task.ts';
+import { orderInSteps } from '../../plan/implied-order.ts';
 import { paragraphs } from '../../reading/markdown.ts';
 import { standingOfWord } from '../../reading/statuses.ts';
-import { emptySource, type Source, type SourceEpic } from '../../source.ts';
+import { emptySource, type Source, type SourceEpic, type SourceTask } from '../../source.ts';
 import type { Warning } from '../../warnings.ts';
 
 const GROUP_LENGTH = 200;
 /** Every BMAD story has this heading, so as an epic's name it would put all stories into one epic. */
 const ONLY_TASKS = /^(?:tasks|subtasks|tasks ?[/&] ?subtasks)$/i;
+/** A BMAD story counts its checkboxes so, and the last, which runs the tests, must not start first. */
+const COUNTED = /^(?:task|step) \d/i;
 /** Past this many epics, only the first gets a copy of the text that they all share. */
 const MOST_COPIES = 20;
 
@@ -86,7 +89,10 @@ const lengthOf = (entries: Entry[]): number => entries.reduce((sum, { raw }) => 
 /** An agent's plan often has its work in prose or under `Step 1`, and checkboxes only for testing it. */
 function isMostlyProse({ items, sections }: Carved): boolean {
   const aroundTasks = sectionsAround(items);
-  const hasBareSteps = sections.some((each) => !aroundTasks.has(each) && /^\W*step \d/i.test(each.heading?.text ?? ''));
+  const headed = (pattern: RegExp): Section[] => sections.filter(({ heading }) => pattern.test(heading?.text ?? ''));
+  const isBare = (each: Section): boolean => !aroundTasks.has(each);
+  const numbered = headed(/^\W*(?:phase \d|\d+[.)] )/i);
+  const hasBareSteps = headed(/^\W*step \d/i).some(isBare) || (numbered.length > 1 && numbered.every(isBare));
   const prose = lengthOf(sections.flatMap((section) => section.prose));
   return hasBareSteps || prose > Math.max(500, 3 * lengthOf(items.flatMap(({ entry, inner }) => [entry, ...inner])));
 }
@@ -96,13 +102,17 @@ export function readChecklist(file: PlanFile, entries: Entry[]): Source {
   const warnings = isMostlyProse(carved) ? [mostlyProse(file.name)] : [];
   const epics = makeEpics(file, carved, warnings);
   const makeTask = taskMaker(file, carved);
+  const inTurn = new Map<Section, SourceTask[][]>();
   const tasks = carved.items.map((item) => {
     const { entry, section } = item;
     const [title, group] = [readTitle(entry.text), carved.groups.get(entry)?.text.replace(/[:：]$/, '')];
     const label = section.heading ? `${withoutBold(section.heading.text)}/${title.key}` : title.key;
     const context = group && listedUnder(group);
-    return makeTask(item, { label, title, epic: epics.get(homeOf(section)), group, context });
+    const task = makeTask(item, { label, title, epic: epics.get(homeOf(section)), group, context });
+    if (COUNTED.test(title.text)) append(inTurn, section, [task]);
+    return task;
   });
+  for (const steps of inTurn.values()) orderInSteps(steps);
   const used = new Set(carved.groups.values());
   const others = carved.sections.flatMap(({ heading, prose }) => (heading ? [heading, ...prose] : prose));
   const homeless = epics.size === 0 && others.find((entry) => entry.text && entry.kind !== 'rule' && !used.has(entry));

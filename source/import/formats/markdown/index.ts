@@ -11,6 +11,7 @@ import type { Source } from '../../source.ts';
 import { readChecklist } from './checklist.ts';
 
 const USUAL_NAMES = /^(to-?dos?|tasks|plan|roadmap|backlog)\.md$/i;
+const FINAL_TASK = /^\W*final task\b/i;
 const PLAN_WORDS = /^(?:implementation )?plan[:：] *| (?:[-–—] )?implementation plan$/i;
 
 function readTaskHeadings(file: PlanFile, entries: Entry[], headings: Entry[]): Source {
@@ -32,10 +33,10 @@ function readTaskHeadings(file: PlanFile, entries: Entry[], headings: Entry[]): 
 
 function parse(file: PlanFile): Source {
   const entries = readEntries(file.text);
-  const named = entries.filter(isTaskHeading);
+  const named = entries.filter((entry) => isTaskHeading(entry) || (entry.level > 0 && FINAL_TASK.test(entry.text)));
   // Beside real headings, a bold `Task 1` only talks about that task.
   const real = named.filter(({ level }) => level < BOLD_LEVEL);
-  if (named.length === 0) return readChecklist(file, entries);
+  if (!named.some(isTaskHeading)) return readChecklist(file, entries);
   return readTaskHeadings(file, entries, real.length > 0 ? real : named);
 }
 
