@@ -77,7 +77,7 @@ async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   const { applySetup, isChange, planSetup } = await import('../../agents/setup/plan.ts');
   const { projectFolder } = await import('../../agents/setup/project-files.ts');
   const { remainingSteps } = await import('../../agents/setup/remaining-steps.ts');
-  const { registerMergeDriver } = await import('../../operations/versioning/driver-config.ts');
+  const { registerMergeDriver } = await import('../../operations/merge-driver.ts');
   const folder = projectFolder(call.cwd);
   const { defaultClients } = await import('../../agents/setup/choose-parts.ts');
   const clients = chosen === 'all' ? await defaultClients(folder) : [chosen];

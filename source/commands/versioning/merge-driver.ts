@@ -20,8 +20,8 @@ const CAUSES = {
 
 async function run(call: Call): Promise<Reply> {
   const file = call.arg(3);
-  const { driveMerge } = await import('../../operations/versioning/merge-driver.ts');
-  const { isClean, conflict } = driveMerge({ base: call.arg(0), ours: call.arg(1), theirs: call.arg(2) }, file);
+  const { driveMerge } = await import('../../operations/merge-driver.ts');
+  const { isClean, conflict } = await driveMerge({ base: call.arg(0), ours: call.arg(1), theirs: call.arg(2) }, file);
   const json = { isClean, conflict: conflict ?? null };
   if (!conflict) return call.flags.json ? { json } : {};
   return { json, text: () => `${safeLine(file)}: ${CAUSES[conflict]}. Run \`agboard resolve\`.`, exitCode: 1 };

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import type { Resolution } from '../../operations/resolve/resolve.ts';
+import type { Resolution } from '../../operations/resolve/resolution.ts';
 import { safeLine } from '../../text/escape.ts';
 import { sections } from '../display/style.ts';
 

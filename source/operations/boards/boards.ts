@@ -21,8 +21,8 @@ import { isSynced, projectFolderOf } from '../../store/sync/home.ts';
 import { knownBoards, rememberBoard } from '../../store/user/known-boards.ts';
 import { shorten } from '../../text/length.ts';
 import { write } from '../change.ts';
+import { hasMergeDriver, registerMergeDriver } from '../merge-driver.ts';
 import type { Session } from '../session.ts';
-import { hasMergeDriver, registerMergeDriver } from '../versioning/driver-config.ts';
 import { joinIfPossible, refuseSparseCheckout } from './missing-board.ts';
 
 export { rememberBoard };

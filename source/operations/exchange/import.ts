@@ -6,7 +6,7 @@ import type { Warning } from '../../import/warnings.ts';
 import { boardFor } from '../../store/find-board.ts';
 import { isSynced, projectFolderOf } from '../../store/sync/home.ts';
 import { initBoard, rememberBoard } from '../boards/boards.ts';
-import { registerMergeDriver } from '../versioning/driver-config.ts';
+import { registerMergeDriver } from '../merge-driver.ts';
 import { type PreviewedTask, previewImport } from './preview-import.ts';
 import { type OnProgress, writeImport } from './write-import.ts';
 

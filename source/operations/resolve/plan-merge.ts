@@ -1,16 +1,14 @@
 // Reads the commits of a stopped merge, and works out the board that it should end with.
 
-import { readSettings } from '../../format/board-format.ts';
-import { MarkdownFile } from '../../format/frontmatter/document.ts';
-import { ifReadable } from '../../format/frontmatter/fault.ts';
 import { sharedCommits } from '../../git/default-branch.ts';
 import { type IndexEntry, readTexts, readTree, settledTree } from '../../git/objects.ts';
 import { lookUp, type Repository } from '../../git/repository.ts';
 import { gitRecords } from '../../git/run.ts';
 import type { StoppedMerge } from '../../git/stopped-merge.ts';
 import { changedItems, type MergedBoard, mergeBoards } from '../../merge/board/merge-boards.ts';
-import { itemOf, mainFileOf, type TextOf, type Tree, taskIdIn } from '../../merge/board/snapshots.ts';
-import { BOARD_FILE, type BoardSettings, countedId, refuseLaterFormat } from '../../model/board.ts';
+import { highestId, settingsOf } from '../../merge/board/settings.ts';
+import { itemOf, mainFileOf, type Tree } from '../../merge/board/snapshots.ts';
+import { BOARD_FILE, refuseLaterFormat } from '../../model/board.ts';
 import { highestIdIn, idsOfNewTasks } from '../../store/working-files.ts';
 import type { CheckoutState } from './file-updates.ts';
 
@@ -22,20 +20,6 @@ type PreparedMerge = {
   /** The IDs that this run gives out. A task that an earlier run renumbered keeps the ID it got then. */
   newIds: number[];
 };
-
-export function settingsOf(trees: Tree[], textOf: TextOf): BoardSettings[] {
-  return trees.flatMap(
-    (tree) => ifReadable(() => readSettings(new MarkdownFile(textOf(tree.get(BOARD_FILE)) ?? ''))) ?? [],
-  );
-}
-
-export function highestId(roots: string[], trees: Tree[], settings: BoardSettings[]): number {
-  return [
-    ...roots.map(highestIdIn),
-    ...settings.map(({ nextTaskId }) => (nextTaskId ?? 1) - 1),
-    ...trees.flatMap((tree) => [...tree.keys()].map((file) => taskIdIn(file) ?? 0)),
-  ].reduce((highest, id) => Math.max(highest, countedId(id)), 0);
-}
 
 /** A renumbered task gets an ID that none of the boards in `roots` has used. */
 export async function planMerge(
@@ -71,7 +55,7 @@ export async function planMerge(
   for (const each of settingsOf([ours, theirs], textOf)) refuseLaterFormat(each);
 
   const earlierIds = idsOfNewTasks(repository.root, (file) => sides.some((tree) => tree.has(file)));
-  const highest = highestId(roots, [...sides, ...shared], settings);
+  const highest = highestId(roots.map(highestIdIn), [...sides, ...shared], settings);
   const newIds: number[] = [];
   const freeIdFor = (uid: string): number => {
     const id = earlierIds.get(uid) ?? highest + newIds.length + 1;

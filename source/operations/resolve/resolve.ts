@@ -1,7 +1,7 @@
 import { readIndex, unmergedFiles } from '../../git/objects.ts';
 import { openRepository, type Repository, requireWritableIndex } from '../../git/repository.ts';
 import { gitError } from '../../git/run.ts';
-import { recordedMerge, type StoppedMerge } from '../../git/stopped-merge.ts';
+import { recordedMerge } from '../../git/stopped-merge.ts';
 import type { Conflict, Renumbering } from '../../merge/board/merge-boards.ts';
 import { unusedCopyAt } from '../../store/find-board.ts';
 import { rememberId } from '../../store/local/local-state.ts';
@@ -9,30 +9,15 @@ import { isSynced } from '../../store/sync/home.ts';
 import { readWorkingFile } from '../../store/working-files.ts';
 import { acquireLock, type Lock } from '../../store/writing/lock.ts';
 import { noteRenumbering } from '../claims/renumbered.ts';
-import { registerMergeDriver } from '../versioning/driver-config.ts';
+import { registerMergeDriver } from '../merge-driver.ts';
 import { applyUpdates } from './apply-updates.ts';
 import { type FileUpdate, updateFor } from './file-updates.ts';
 import { openJournal } from './journal.ts';
 import { refuseIfBoardCommitsRemain } from './later-commits.ts';
 import { planMerge } from './plan-merge.ts';
+import type { Resolution } from './resolution.ts';
 import { findStashOrSquash } from './stash-or-squash.ts';
 import { applyToUncommittedWork, changesToUncommittedWork, type UncommittedChange } from './uncommitted-work.ts';
-
-/** Files are relative to `folder`, the board's. */
-export type Resolution = {
-  operation: StoppedMerge['operation'];
-  folder: string;
-  settled: string[];
-  /** For a synced board: the files of an old `.agboard/` whose changes went to it. */
-  takenIn?: string[];
-  renumbered: Array<{ from: number; to: number; title: string }>;
-  /** Removed on one side and changed on the other. */
-  kept: string[];
-  unsettled: Array<{ file: string; reason: string }>;
-  /** Where copies were kept of edited files that had to be replaced. */
-  copies: string[];
-  next: string;
-};
 
 const REASONS: Partial<Record<Conflict['cause'], string>> = {
   'same-lines': 'Both sides edited the same lines of the body. Keep the right ones.',
@@ -124,7 +109,7 @@ async function resolveUnderLocks(repository: Repository, roots: string[]): Promi
  * of the board, so if `cwd` has a copy of `root`, that comes first.
  */
 export async function resolveMerge(root: string, cwd: string): Promise<Resolution> {
-  if (isSynced(root)) return (await import('../sync/findings.ts')).resolveOldCopy(root, cwd);
+  if (isSynced(root)) return (await import('./synced-board.ts')).resolveOldCopy(root, cwd);
   const copy = await unusedCopyAt(cwd, root);
   for (const roots of copy ? [[copy, root], [root]] : [[root]]) {
     const repository = await openRepository(roots[0] ?? root);

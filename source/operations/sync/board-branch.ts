@@ -14,6 +14,7 @@ import {
 } from '../../git/sync/commits.ts';
 import type { RemoteBranch } from '../../git/sync/remote.ts';
 import { trackingRef } from '../../git/tracking-ref.ts';
+import { changeLines, commitMessage } from '../../merge/board/commit-message.ts';
 import type { Renumbering } from '../../merge/board/merge-boards.ts';
 import { type Blob, differingFiles, itemOf, mainFileOf, taskIdIn } from '../../merge/board/snapshots.ts';
 import { BOARD_BRANCH } from '../../model/board.ts';
@@ -23,7 +24,6 @@ import { scanFolder } from '../../store/sync/scan.ts';
 import { readCachedTree, saveCachedTree } from '../../store/sync/tree-cache.ts';
 import { readWorkingFile } from '../../store/working-files.ts';
 import { inertForCommit } from '../../text/commit-text.ts';
-import { changeLines, commitMessage } from '../versioning/commit-message.ts';
 import { bringsForeignHistory, SYNC_TRAILER } from './foreign-history.ts';
 
 export const BRANCH_REF = `refs/heads/${BOARD_BRANCH}`;

@@ -2,8 +2,8 @@
 import { readTexts } from '../../git/objects.ts';
 import { lookUp } from '../../git/repository.ts';
 import { git } from '../../git/run.ts';
+import { settingsOf } from '../../merge/board/settings.ts';
 import { BOARD_FILE, type BoardSettings } from '../../model/board.ts';
-import { settingsOf } from '../resolve/plan-merge.ts';
 
 /** Every commit that a sync makes has this trailer. */
 export const SYNC_TRAILER = 'Agboard-Sync';

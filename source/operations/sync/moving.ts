@@ -26,7 +26,7 @@ import { forgetSyncState } from '../../store/sync/state.ts';
 import { rememberBoard } from '../../store/user/known-boards.ts';
 import { hasWorkingFile } from '../../store/working-files.ts';
 import { transact } from '../../store/writing/transaction.ts';
-import { registerMergeDriver } from '../versioning/driver-config.ts';
+import { registerMergeDriver } from '../merge-driver.ts';
 import { BRANCH_REF, FILES_REF, MERGE_REF } from './board-branch.ts';
 import { withBranch } from './exchange.ts';
 import { bringsForeignHistory, settingsAt } from './foreign-history.ts';

@@ -6,8 +6,6 @@ import { formatTime } from '../../model/time.ts';
 import { acquireSideLock } from '../../store/local/side-lock.ts';
 import { isSynced } from '../../store/sync/home.ts';
 import { updateSyncState } from '../../store/sync/state.ts';
-import type { BoardCommit } from '../versioning/commit.ts';
-import { commitMessage } from '../versioning/commit-message.ts';
 import { syncSoon, syncsByItself } from './background.ts';
 import type { BoardBranch } from './board-branch.ts';
 import { commitFiles, Exchange, noteFailure, withBranch } from './exchange.ts';
@@ -84,14 +82,12 @@ export async function syncInBackground(root: string): Promise<void> {
   }
 }
 
-/** `agboard commit` on a synced board, which scripts from before the move may still run. */
-export async function commitNow(root: string): Promise<BoardCommit> {
-  const { changes, tip } = await withBranch(root, async (branch) => ({
-    changes: await commitFiles(branch),
-    tip: branch.tip,
-  }));
+/** Commits the live files, and leaves the push to the background. `commit` is null if nothing had changed. */
+export async function commitNow(root: string): Promise<{ commit: string | null; changes: string[] }> {
+  const committed = await withBranch(root, async (branch) => {
+    const changes = await commitFiles(branch);
+    return { commit: (changes.length > 0 && branch.tip) || null, changes };
+  });
   await syncSoon(root);
-  return tip && changes.length > 0
-    ? { commit: tip, message: commitMessage(changes), changes }
-    : { commit: null, message: null, changes };
+  return committed;
 }

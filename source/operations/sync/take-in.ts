@@ -3,16 +3,17 @@ import { readTexts, readTree, type Tree } from '../../git/objects.ts';
 import { type Changes, changesBetween, type Edits, mergeBase, moveRefs, sizesOf } from '../../git/sync/commits.ts';
 import { RemoteError } from '../../git/sync/remote.ts';
 import { changedItems } from '../../merge/board/merge-boards.ts';
+import { highestId, settingsOf } from '../../merge/board/settings.ts';
 import { mainFileOf, type Three } from '../../merge/board/snapshots.ts';
 import { mergeForSync } from '../../merge/board/sync-merge.ts';
 import { refusedChanges } from '../../merge/board/syncable.ts';
 import { BOARD_BRANCH, BOARD_FILE, refuseLaterFormat } from '../../model/board.ts';
 import { hasBoardFile } from '../../store/create-board.ts';
 import { readSyncState, updateSyncState } from '../../store/sync/state.ts';
+import { highestIdIn } from '../../store/working-files.ts';
 import type { Writer } from '../../store/writing/atomic.ts';
 import { acquireLock } from '../../store/writing/lock.ts';
 import { noteRenumbering } from '../claims/renumbered.ts';
-import { highestId, settingsOf } from '../resolve/plan-merge.ts';
 import { type BoardBranch, syncMessage, withChanges } from './board-branch.ts';
 import { bringsForeignHistory } from './foreign-history.ts';
 import { writeFiles } from './write-files.ts';
@@ -73,7 +74,7 @@ export async function mergeTrees(
   );
   let highest: number | undefined;
   const freeIdFor = (): number => {
-    highest = (highest ?? highestId([branch.root], sides, settingsOf(sides, textOf))) + 1;
+    highest = (highest ?? highestId([highestIdIn(branch.root)], sides, settingsOf(sides, textOf))) + 1;
     return highest;
   };
   const merged = mergeForSync(trees, { textOf, freeIdFor, unannounced, shared: [trees[idsKeptBy]] });

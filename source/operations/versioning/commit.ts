@@ -5,11 +5,11 @@ import { readIndex, readTexts, readTree, settledTree, unmergedFiles } from '../.
 import { lookUp, openRepository, type Repository, requireWritableIndex } from '../../git/repository.ts';
 import { git, gitError, gitRecords, runGit } from '../../git/run.ts';
 import { operationUnderWay } from '../../git/stopped-merge.ts';
+import { commitMessage, describeChanges } from '../../merge/board/commit-message.ts';
 import { differingFiles, isMainFile, itemOf, mainFileOf } from '../../merge/board/snapshots.ts';
 import { acquireSideLock } from '../../store/local/side-lock.ts';
 import { isSynced } from '../../store/sync/home.ts';
-import { commitMessage, describeChanges } from './commit-message.ts';
-import { registerMergeDriver } from './driver-config.ts';
+import { registerMergeDriver } from '../merge-driver.ts';
 import { ruleHidingBoard, untrackedFiles } from './ignored-files.ts';
 
 /** `commit` and `message` are null when nothing had changed. */
@@ -69,7 +69,10 @@ const COMMIT_PATIENCE_MS = 120_000;
 
 /** Commits take turns, but writers don't wait for one, since a commit hook may be slow, or run agboard itself. */
 export async function commitBoard(root: string, subject?: string): Promise<BoardCommit> {
-  if (isSynced(root)) return (await import('../sync/sync.ts')).commitNow(root);
+  if (isSynced(root)) {
+    const { commit, changes } = await (await import('../sync/sync.ts')).commitNow(root);
+    return { commit, message: commit && commitMessage(changes), changes };
+  }
   const repository = await openRepository(root);
   const rule = await ruleHidingBoard(root);
   if (rule) throw gitError(`The whole board is ignored by the rule ${rule}.`, 'Remove that rule to commit the board.');

@@ -8,9 +8,9 @@ import { BOARD_BRANCH, BOARD_FILE, type Problem, warning } from '../../model/boa
 import { isBoardError } from '../../model/errors.ts';
 import { unusedCopyAt } from '../../store/find-board.ts';
 import { syncedBoardOf } from '../../store/sync/home.ts';
+import { hasMergeDriver } from '../merge-driver.ts';
 import { FILES_REF } from '../sync/board-branch.ts';
 import { settingsAt } from '../sync/foreign-history.ts';
-import { hasMergeDriver } from './driver-config.ts';
 import { ruleHidingBoard, rulesHidingFiles } from './ignored-files.ts';
 import { staleIds } from './stale-ids.ts';
 

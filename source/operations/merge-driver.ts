@@ -1,5 +1,8 @@
-import { checkoutOf } from '../../git/checkout.ts';
-import { askGit } from '../../git/run.ts';
+// The merge driver: registering it with git, and what it does when git runs it.
+import { checkoutOf } from '../git/checkout.ts';
+import { type DriverFiles, mergeDriverFiles } from '../git/driver-files.ts';
+import { askGit } from '../git/run.ts';
+import type { MergedFile } from '../merge/file/merge-file.ts';
 
 const DRIVER_KEY = 'merge.agboard.driver';
 
@@ -26,4 +29,10 @@ export async function registerMergeDriver(root: string): Promise<boolean> {
   if (!checkoutOf(root)) return false;
   if (await askGit(root, ['config', '--local', '--get', DRIVER_KEY])) return true;
   return (await askGit(root, ['config', '--local', DRIVER_KEY, DRIVER])) !== undefined;
+}
+
+/** What git runs when both sides of a merge have changed the board's `file`. */
+export async function driveMerge(paths: DriverFiles, file: string): Promise<MergedFile> {
+  const { mergeBoardFile } = await import('../merge/file/merge-file.ts');
+  return mergeDriverFiles(paths, file, (texts) => mergeBoardFile({ file, ...texts }));
 }

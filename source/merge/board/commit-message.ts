@@ -3,12 +3,12 @@
 import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { ifReadable } from '../../format/frontmatter/fault.ts';
 import { readTask } from '../../format/task-format.ts';
-import { itemOf, mainFileOf, type TextOf, type Tree, taskIdIn } from '../../merge/board/snapshots.ts';
 import { BOARD_FILE } from '../../model/board.ts';
 import { LANE_NAMES, type Task } from '../../model/task.ts';
 import { inertForCommit } from '../../text/commit-text.ts';
 import { shorten } from '../../text/length.ts';
 import { plural } from '../../text/numbers.ts';
+import { itemOf, mainFileOf, type TextOf, type Tree, taskIdIn } from './snapshots.ts';
 
 const SUBJECT_LENGTH = 72;
 
