@@ -11,7 +11,7 @@ export const syncsByItself = (root: string): boolean => isSynced(root) && proces
 export async function syncSoon(root: string): Promise<void> {
   if (!syncsByItself(root)) return;
   const { acquireSideLock } = await import('../../store/local/side-lock.ts');
-  const leaveQueue = await acquireSideLock(root, 'queue', 0).catch(() => undefined);
+  const leaveQueue = await acquireSideLock(root, 'queue').catch(() => undefined);
   // Otherwise a sync is waiting for its turn, and will see this change.
   if (!leaveQueue) return;
   leaveQueue();

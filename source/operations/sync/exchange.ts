@@ -7,6 +7,7 @@ import { BoardError, toBoardError } from '../../model/errors.ts';
 import { formatTime } from '../../model/time.ts';
 import { hasBoardFile } from '../../store/create-board.ts';
 import { acquireSideLock } from '../../store/local/side-lock.ts';
+import { forAtMost } from '../../store/lock-loop.ts';
 import { noteSyncStart } from '../../store/sync/background.ts';
 import { readSyncState, updateSyncState } from '../../store/sync/state.ts';
 import { BoardBranch } from './board-branch.ts';
@@ -25,15 +26,9 @@ export async function withBranch<T>(
   work: (branch: BoardBranch) => Promise<T>,
   givesUp?: () => BoardError | undefined,
 ): Promise<T> {
-  const deadline = performance.now() + LOCK_PATIENCE_MS;
-  let release = await acquireSideLock(root, 'sync', 0);
-  while (!release) {
-    const error = givesUp?.();
-    if (error) throw error;
-    if (performance.now() > deadline)
-      throw new BoardError('database_busy', 'Another sync is still running.', 'Try again.');
-    release = await acquireSideLock(root, 'sync', 100);
-  }
+  const hasTime = forAtMost(LOCK_PATIENCE_MS);
+  const release = await acquireSideLock(root, 'sync', () => hasTime() && !givesUp?.());
+  if (!release) throw givesUp?.() ?? new BoardError('database_busy', 'Another sync is still running.', 'Try again.');
   try {
     noteSyncStart(root);
     const branch = await BoardBranch.open(root);

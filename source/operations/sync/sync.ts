@@ -69,7 +69,7 @@ export async function syncIfSynced(root: string): Promise<boolean> {
 
 /** What the background process does. If another is already waiting for its turn, that one will see every change. */
 export async function syncInBackground(root: string): Promise<void> {
-  let leaveQueue = isSynced(root) ? await acquireSideLock(root, 'queue', 0) : undefined;
+  let leaveQueue = isSynced(root) ? await acquireSideLock(root, 'queue') : undefined;
   if (!leaveQueue) return;
   try {
     await sleep(BATCHING_MS);

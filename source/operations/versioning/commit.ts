@@ -8,6 +8,7 @@ import { operationUnderWay } from '../../git/stopped-merge.ts';
 import { commitMessage, describeChanges } from '../../merge/board/commit-message.ts';
 import { differingFiles, isMainFile, itemOf, mainFileOf } from '../../merge/board/snapshots.ts';
 import { acquireSideLock } from '../../store/local/side-lock.ts';
+import { forAtMost } from '../../store/lock-loop.ts';
 import { isSynced } from '../../store/sync/home.ts';
 import { registerMergeDriver } from '../merge-driver.ts';
 import { ruleHidingBoard, untrackedFiles } from './ignored-files.ts';
@@ -76,7 +77,7 @@ export async function commitBoard(root: string, subject?: string): Promise<Board
   const repository = await openRepository(root);
   const rule = await ruleHidingBoard(root);
   if (rule) throw gitError(`The whole board is ignored by the rule ${rule}.`, 'Remove that rule to commit the board.');
-  const release = await acquireSideLock(root, 'commit', COMMIT_PATIENCE_MS);
+  const release = await acquireSideLock(root, 'commit', forAtMost(COMMIT_PATIENCE_MS));
   if (!release) throw gitError('Another `agboard commit` is still running.', 'Let it end, then try again.');
   try {
     await refuseUnfinishedMerge(repository);

@@ -3,13 +3,14 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
+import { forAtMost, waitForLock } from '../lock-loop.ts';
 import { ensureLocalFolder, LOCAL, readLocal, saveLocal } from './local-state.ts';
 
 const FOLDER = 'conversations';
 const LOCK = '.lock';
 const MARK_BYTES = 64;
 const KEPT = { count: 200, milliseconds: 7 * 24 * 3600 * 1000 };
-const LOCK_TRIES = 200;
+const LOCK_PATIENCE_MS = 500;
 
 /** IDs come from outside, so only letters and digits of them reach the file's name. */
 function fileName(conversation: string): string {
@@ -107,10 +108,10 @@ export class ConversationFile {
       const { tryLock } = await import('fs-native-extensions');
       const folder = ensureLocalFolder(home, FOLDER);
       const { O_RDWR, O_CREAT, O_NOFOLLOW = 0 } = fs.constants;
-      descriptor = fs.openSync(path.join(folder, LOCK), O_RDWR | O_CREAT | O_NOFOLLOW);
+      const opened = fs.openSync(path.join(folder, LOCK), O_RDWR | O_CREAT | O_NOFOLLOW);
+      descriptor = opened;
       // If the holder is stuck, news told twice is better than none.
-      for (let tries = 0; tries < LOCK_TRIES && !tryLock(descriptor); tries++)
-        await new Promise((resolve) => setTimeout(resolve, 2));
+      await waitForLock(() => tryLock(opened), forAtMost(LOCK_PATIENCE_MS));
       if (this.read() !== expected) return 'raced';
       if (expected === undefined) forgetOld(folder);
       return saveLocal(home, this.name, content) ? 'saved' : 'failed';

@@ -1,9 +1,9 @@
 // Kernel locks, which end with their holder. So a free lock also proves that whoever held it is gone.
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { tryLock, unlock } from 'fs-native-extensions';
 import { ifPossible } from '../files.ts';
+import { waitForLock } from '../lock-loop.ts';
 import { ensurePrivateFolder, workPath } from './place.ts';
 
 /** A child process that is given `descriptor` keeps the lock held if this process is killed. */
@@ -28,15 +28,11 @@ export function tryLockFile(file: string): WorkLock | undefined {
 export const tryWorkLock = (root: string, name: string): WorkLock | undefined =>
   tryLockFile(workPath(root, 'locks', name));
 
-const POLL_MS = 15;
-
 export async function awaitWorkLock(root: string, name: string, signal?: AbortSignal): Promise<WorkLock> {
-  for (let tries = 1; ; tries++) {
+  return waitForLock(() => {
     signal?.throwIfAborted();
-    const lock = tryWorkLock(root, name);
-    if (lock) return lock;
-    await sleep(tries < 200 ? POLL_MS : POLL_MS * 10);
-  }
+    return tryWorkLock(root, name);
+  });
 }
 
 export async function withWorkLock<T>(

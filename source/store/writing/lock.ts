@@ -1,12 +1,12 @@
 // One writer at a time. The lock is the kernel's, so it ends with its holder and needs no process IDs.
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { tryLock } from 'fs-native-extensions';
 import { BoardError } from '../../model/errors.ts';
 import { boardGone } from '../board-errors.ts';
 import { ifPossible, isMissing } from '../files.ts';
 import { ensureLocalFolder, SAVING_PREFIX } from '../local/local-state.ts';
+import { waitForLock } from '../lock-loop.ts';
 
 export type Lock = {
   /** A fresh path for something that will be renamed into the board. */
@@ -79,15 +79,15 @@ function attempt(root: string): Lock | number {
 /** `keepWaiting` is for a caller with a deadline of its own. */
 export async function acquireLock(root: string, keepWaiting: () => boolean = () => true): Promise<Lock> {
   let progress = { mark: -1, seenAt: 0 };
-  for (let tries = 1; ; tries++) {
+  const tryOnce = (): Lock | undefined => {
     const result = attempt(root);
     if (typeof result !== 'number') return result;
-    if (!keepWaiting()) throw new BoardError('database_busy', 'Another writer holds the board.', 'Try again.');
     if (result !== progress.mark) progress = { mark: result, seenAt: performance.now() };
-    if (performance.now() - progress.seenAt > PATIENCE_MS) {
-      const reason = 'Try again. If it lasts, end the agboard process that is stopped or stuck.';
-      throw new BoardError('database_busy', 'Another writer has held the board for 10 s without progress.', reason);
-    }
-    await sleep(Math.min(tries, 20) * (1 + Math.random()));
-  }
+    if (performance.now() - progress.seenAt <= PATIENCE_MS) return undefined;
+    const reason = 'Try again. If it lasts, end the agboard process that is stopped or stuck.';
+    throw new BoardError('database_busy', 'Another writer has held the board for 10 s without progress.', reason);
+  };
+  const lock = await waitForLock(tryOnce, keepWaiting);
+  if (!lock) throw new BoardError('database_busy', 'Another writer holds the board.', 'Try again.');
+  return lock;
 }
