@@ -28,7 +28,9 @@ function hunksOf(side: Side, base: string[], text: string): Hunk[] {
   }));
 }
 
-/** Drops an insertion whose lines the other side's adjoining change also has, as after a cherry-pick, so they stand once. */
+/**
+ * Drops an insertion that the other side's adjoining change contains, as after a cherry-pick, so its lines appear once.
+ */
 function withoutEchoes(hunks: Hunk[], others: Hunk[]): Hunk[] {
   const changes = others.filter(({ start, end }) => start < end);
   const touching = new Map(changes.flatMap((hunk) => [hunk.start, hunk.end].map((edge) => [edge, hunk.lines])));
@@ -37,7 +39,7 @@ function withoutEchoes(hunks: Hunk[], others: Hunk[]): Hunk[] {
   );
 }
 
-/** What both insertions begin with stands once, but a code block is never split. */
+/** Joins two insertions. Opening lines that they share appear once, unless that would split a code block. */
 function oneAfterTheOther(first: string[], second: string[]): string[] {
   let shared = 0;
   let isCode = false;
@@ -85,7 +87,7 @@ function mergeRegion(region: Region, ours: string[], theirs: string[], first: Si
   return first === 'ours' ? oneAfterTheOther(ours, theirs) : oneAfterTheOther(theirs, ours);
 }
 
-/** The new lines of both sides, `first`'s first. A line that both wrote stands once. */
+/** Both sides' lines for a clash, beginning with the side `first`. A line that both wrote appears once. */
 function bothVersions({ hunks }: Region, first: Side): string[] {
   const leading = hunks.flatMap(({ side, lines }) => (side === first ? lines : []));
   const following = hunks.flatMap(({ side, lines }) => (side === first ? [] : lines));
@@ -97,7 +99,7 @@ function bothVersions({ hunks }: Region, first: Side): string[] {
 }
 
 /**
- * With `first`, what both sides insert at one place is kept, that side's first. Without, it is a clash.
+ * If both sides insert at one place, `first` names the side whose lines go first. Without `first`, that is a clash.
  * A clash makes the result unclean, and stands between conflict markers or, with `keep-both`, as plain lines.
  */
 export function mergeLines(texts: Texts, first?: Side, clashes: Clashes = 'mark'): MergedText {

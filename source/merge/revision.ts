@@ -10,7 +10,7 @@ import { mergeText } from './lines.ts';
 /** `opened` is the task as the form showed it. `changes` has only the fields that were changed, each in full. */
 export type Revision = { opened: Task; changes: Partial<NewTask> };
 
-/** The share of its letters in which a condition may differ from its new wording. */
+/** A line counts as a rewording of a condition if at most this share of the letters differs. */
 const MOST_REWORDED = 0.5;
 
 const without = <T>(list: T[], others: T[]): T[] => list.filter((item) => !others.includes(item));
@@ -27,13 +27,16 @@ export function fieldEdits(task: Task, { opened, changes }: Revision): TaskEdit 
   };
 }
 
-/** A title can't be merged, so one that was written meanwhile goes into the history. */
+/** Saving the form overwrites a title that someone set meanwhile, so that title is kept in the history. */
 export function keepOverwrittenTitle(task: Task, context: Context, { opened, changes }: Revision): Task {
   const isOverwritten = changes.title !== undefined && ![opened.title, changes.title].includes(task.title);
   return isOverwritten ? record(task, context, 'edit', `The title was: ${task.title}`) : task;
 }
 
-/** Pairs each vanished condition with the new line most like it. A tick never passes to a line that is unlike it. */
+/**
+ * Pairs each removed condition with the new line most like it. A ticked one needs a close match, so that no other work
+ * inherits its tick.
+ */
 function rewordings(before: Condition[], lines: string[], gone: Condition[], fresh: string[]): Map<Condition, string> {
   const pairs = gone.flatMap((condition) =>
     fresh.map((text) => ({
@@ -61,7 +64,7 @@ export function reviseConditions(task: Task, context: Context, { opened, changes
   const known = [...opened.acceptance, ...task.acceptance].map(({ text }) => onOneLine(text));
   const fresh = without(lines, known);
   const reworded = rewordings(opened.acceptance, lines, gone, fresh);
-  // Additions come first, so that they never take the ID of a condition that goes.
+  // Conditions are added before any is removed, so that a new one never reuses a removed one's ID.
   let revised = addConditions(task, context, without(fresh, [...reworded.values()]));
   for (const [{ id }, text] of reworded) revised = rewordCondition(revised, context, id, text);
   const removed = without(gone, [...reworded.keys()]).map(({ id }) => id);

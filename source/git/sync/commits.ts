@@ -1,4 +1,4 @@
-// Commits on a branch that no checkout has, made without an index. `root` is any folder at the repository's top.
+// Commits made without an index or a checkout. `root` is any folder at the repository's top.
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -20,12 +20,12 @@ type NewCommit = {
   committer: string;
 };
 
-/** The project's hooks are written for its code. */
+/** The project's git hooks are meant for its code, so they don't run for the board's branch. */
 export const WITHOUT_HOOKS = ['core.hooksPath=/dev/null'];
 
 const ABANDONED_LOCK_MS = 2000;
 
-/** With the time. Where git has no name for the user, a sync must work all the same. */
+/** The committer line, with the current time. A sync must also work where git has no name for the user. */
 export async function committerIn(root: string): Promise<string> {
   return (
     (await askGit(root, ['var', 'GIT_COMMITTER_IDENT'])) ??
@@ -35,7 +35,7 @@ export async function committerIn(root: string): Promise<string> {
 
 const data = (bytes: Buffer): Array<Buffer | string> => [`data ${bytes.length}\n`, bytes, '\n'];
 
-/** One process, and no filter or attribute alters a byte. */
+/** Uses `git fast-import`, which takes one process and applies no filter or attribute to the files. */
 export async function writeCommit(
   root: string,
   { refs: [ref, ...otherRefs], parents, edits, message, committer }: NewCommit,
@@ -78,7 +78,7 @@ export async function readBranch(
   return { commit: commit || undefined, isCheckedOut };
 }
 
-/** Without a commit, they are deleted. */
+/** Moves the refs together, or deletes them if `commit` is undefined. */
 export async function moveRefs(root: string, refs: string[], commit: string | undefined): Promise<void> {
   const input = refs.map((ref) => (commit ? `update ${ref} ${commit}\n` : `delete ${ref}\n`)).join('');
   await git(root, ['update-ref', '--stdin'], { input, config: WITHOUT_HOOKS });
@@ -105,7 +105,7 @@ export async function changesBetween(root: string, from: string, to: string): Pr
   return changes;
 }
 
-/** Undefined if they share no history. With several `others`, it is the base against all of them together. */
+/** Undefined if the commits share no history. Several `others` count as if they were merged into one. */
 export function mergeBase(root: string, commit: string, ...others: string[]): Promise<string | undefined> {
   return askGit(root, ['merge-base', commit, ...others]);
 }

@@ -63,7 +63,7 @@ function endProcessGroup(pid: number): void {
   try {
     process.kill(process.platform === 'win32' ? pid : -pid);
   } catch {
-    // It has just ended by itself.
+    // Git has just ended by itself.
   }
 }
 
@@ -82,7 +82,7 @@ async function contactRemote(
     env: { ...process.env, ...INHERITED, LC_ALL: 'C', ...(!isInteractive && NO_PROMPTS) },
     stdio: ['ignore', 'pipe', 'pipe'],
     windowsHide: true,
-    // In a session of its own, ssh finds no terminal to ask on, and ends together with git.
+    // Detached, git and its ssh have no terminal to prompt on, and can be ended together.
     detached: !isInteractive && process.platform !== 'win32',
   });
   const timers: NodeJS.Timeout[] = [];
@@ -118,7 +118,7 @@ async function contactRemote(
 /** Brings the tracking ref up to date, and deletes it if the remote has no such branch. */
 export async function fetchBranch(target: RemoteBranch, contact: Contact): Promise<void> {
   const { remote, branch } = target;
-  // A pattern may match nothing, where a plain name would be an error.
+  // The refspec is a pattern, since fetching a missing branch by its plain name is an error.
   const refspec = `+refs/heads/${branch}*:${trackingRef(remote, branch)}*`;
   const options = [
     '--progress',
@@ -138,10 +138,10 @@ export async function fetchBranch(target: RemoteBranch, contact: Contact): Promi
   if (!isOk) throw new RemoteError(`${remote} can't be reached. ${complaint}`);
 }
 
-/** Never forces. Gives the remote's reason if it said no, which it also does when someone else has pushed first. */
+/** Never forces. Gives the remote's reason for a refusal, which is also the result when another clone pushed first. */
 export async function pushCommit(target: RemoteBranch, commit: string, contact: Contact): Promise<string | undefined> {
   const { remote, branch } = target;
-  // A single-branch clone has no rule that would move the tracking ref.
+  // A single-branch clone has no fetch rule for this branch, and without one a push leaves the tracking ref behind.
   const config = [
     `remote.${remote}.fetch=+refs/heads/${branch}:${trackingRef(remote, branch)}`,
     `remote.${remote}.mirror=false`,

@@ -20,7 +20,7 @@ export type Numbering = {
 const SIDES = ['base', 'ours', 'theirs'] as const;
 const oidOf = (folder: Folder | undefined): string => folder?.files.get('/TASK.md')?.oid ?? '';
 
-/** A uid that a board has twice, as after copying a folder, identifies nothing by itself. */
+/** The uids that occur twice on one board, as after copying a folder. Such tasks are matched by ID as well. */
 function repeatedUids(folders: Three<Folder[]>): Set<string | undefined> {
   const repeated = new Set<string | undefined>();
   for (const side of SIDES) {
@@ -54,7 +54,7 @@ export function matchTasks(items: Three<Map<string, Tree>>, textOf: TextOf): Mat
   return [...tasks.values()];
 }
 
-/** A removal holds only if the other side has left the thing as it was. */
+/** Whether a task or epic is gone after the merge. If one side removed it and the other changed it, it stays. */
 export function isRemoved({ base, ours, theirs }: Three<Tree | undefined>): boolean {
   const survivor = ours ?? theirs;
   return !survivor || Boolean(base && !(ours && theirs) && differingFiles(base, survivor).length === 0);
@@ -65,7 +65,7 @@ export function placeTasks(tasks: MatchedTask[], { shared, textOf, freeIdFor }: 
     const blob = tree.get(taskFile(folder.id));
     return Boolean(blob && (folder.uid ? uidOf(textOf(blob) ?? '') === folder.uid : blob.oid === oidOf(folder)));
   };
-  // The lower the rank, the stronger the right to the ID: by the first shared board that has the task, then ours.
+  // The task of lowest rank keeps a contested ID: first those on a shared board, in order, then ours, then theirs.
   const rankOf = (folder: Folder | undefined, isOurs: boolean): number =>
     [...shared.map((tree) => Boolean(folder && hasTask(tree, folder))), isOurs, true].indexOf(true);
   const candidates = tasks.flatMap((task) => {
@@ -74,7 +74,7 @@ export function placeTasks(tasks: MatchedTask[], { shared, textOf, freeIdFor }: 
     const folder = (hasTheirId && theirs) || ours || theirs;
     if (!folder || isRemoved(mapThree(task, (side) => side?.files))) return [];
     const rank = rankOf(folder, ours?.id === folder.id);
-    // A task without a uid gets one if it is renumbered. It is made from the content, so every run gives the same.
+    // A renumbered task needs a uid. A missing one is derived from the content, so that every run gives the same.
     return [{ rank, task: { ...task, id: folder.id, uid: folder.uid ?? oidOf(folder).slice(0, 16) } }];
   });
   const taken = new Set<number>();

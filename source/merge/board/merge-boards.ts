@@ -40,7 +40,7 @@ export type Renumbering = {
 };
 
 export type MergedBoard = {
-  /** Every file of the tasks and epics that changed. A file of those that is not listed here is to be removed. */
+  /** All the files of each changed task and epic. Any other file in their folders is to be removed. */
   files: Map<string, ResultFile>;
   renumbered: Renumbering[];
   /** Tasks' and epics' files that one side removed and the other changed. */
@@ -89,7 +89,7 @@ function mergeMainFile(
   return { text, ...(conflict && { conflict: { cause: conflict, stages } }) };
 }
 
-/** Says whether the item was kept against a removal. */
+/** Merges one task's or epic's files. True means that one side had removed it, and it stays for the other's changes. */
 function mergeItem(merging: MergeInProgress, item: string, versions: Three<Tree | undefined>): boolean {
   const isKept = Boolean(versions.base) && !(versions.ours && versions.theirs);
   if (isKept) merging.board.kept.push(mainFileOf(item));

@@ -35,7 +35,7 @@ function referencesIn(name: string, text: string): References {
   return { ids: epic.priority, replace: (follow) => renderEpic({ ...epic, priority: follow(epic.priority) }, file) };
 }
 
-/** With `since`, an earlier version of the file, only the references made after it follow. */
+/** Rewrites the task IDs that a file names. With `since`, an earlier version, IDs that it already named stay. */
 export function followIds(name: string, text: string, newIds: NewIds, since = ''): string {
   if (newIds.size === 0) return text;
   const followed = ifReadable(() => {

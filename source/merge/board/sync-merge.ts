@@ -27,7 +27,7 @@ export type SyncMerge = {
   renumbered: Renumbering[];
 };
 
-/** Where the version that lost a clash is kept. A task's own file goes among its attachments, where it is listed. */
+/** The path for the version that lost a clash. For TASK.md it is an attachment, so that the task's page lists it. */
 export function otherVersionOf(file: string, oid: string): string {
   const place = isMainFile(file) && taskIdIn(file) ? file.replace(/[^/]+$/, 'assets/$&') : file;
   return place.replace(/(^|\/)\.?([^/]+?)(\.[^./]+)?$/, `$1$2.other-${oid.slice(0, 7)}$3`);

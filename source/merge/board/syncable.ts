@@ -15,7 +15,7 @@ export function isSyncable(file: string): boolean {
   );
 }
 
-/** Why a file with a syncable name is not synced all the same. */
+/** Why a file's type or size keeps it from being synced, if it does. */
 export function refusalOf(file: string, isRegular: boolean, size: number): string | undefined {
   if (!isRegular) return 'it is a link or a special file';
   if (size <= LIMITS.fileBytes) return undefined;

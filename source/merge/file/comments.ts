@@ -1,4 +1,4 @@
-// Brings the comments that the loser added or removed into the merged file, beside the keys that they were at.
+// Carries the YAML comments that the losing side added or removed into the merged file, each beside its key.
 import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import type { Layout, Span } from '../../format/frontmatter/layout.ts';
 import { type Edit, insertion, lineEnd, lineStart, splice } from '../../format/frontmatter/splice.ts';
@@ -6,7 +6,7 @@ import { joinFile, withFrontmatter } from '../../format/frontmatter/split.ts';
 import type { KnownKeys } from './kinds.ts';
 import { childAt, itemFinder, itemsAt, keysAt, type Place, rootOf } from './places.ts';
 
-/** A key or an item, where the loser has it and where the merged file does. */
+/** The position of one key or item in the losing side's file, and in the merged file. */
 type Pair = { from: Span; to: Span };
 type Comment = Span & { text: string; isOwnLine: boolean };
 
@@ -35,7 +35,7 @@ function commentSpans({ source, root, comments }: Layout): Span[] {
   return [...between(0, start), ...inside, ...between(end, source.length)];
 }
 
-/** Keyed by text and by which repeat of that text it is. */
+/** A comment's key is its text and a count, so that equal comments stay apart. */
 function commentsOf(layout: Layout): Map<string, Comment> {
   const { source } = layout;
   const counts = new Map<string, number>();

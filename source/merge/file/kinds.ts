@@ -28,7 +28,7 @@ export type Kind<T> = {
   read: (file: MarkdownFile) => T;
   /** When that version was last written. The later of two versions is the merge's winner. */
   lastChange: (value: T) => string;
-  /** In a sync, whether the remote's version wins for having got there first, whatever the clocks say. */
+  /** Whether the remote's version wins a sync whatever the clocks say, as when both sides claimed the task. */
   isRemoteFirst: (base: T, ours: T, theirs: T) => boolean;
   merge: (sides: Sides<T>) => Merged<T>;
   render: (value: T, file: MarkdownFile) => string;

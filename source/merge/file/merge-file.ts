@@ -21,14 +21,14 @@ type FileVersions = {
   clashes?: Clashes;
 };
 
-/** Unless `isClean`, `text` has conflict markers or, where asked, both versions of the body's lines, and `conflict` says why. */
+/** If not `isClean`, `conflict` says why, and `text` has conflict markers or, with `keep-both`, both sides' lines. */
 export type MergedFile = MergedText & { conflict?: 'same-lines' | 'different-tasks' | 'unreadable' };
 
 export function hasMarkers(text: string): boolean {
   return ifReadable(() => checkConflictMarkers(text).length > 0) ?? true;
 }
 
-/** Works on a broken file too, so that a typing error doesn't make it another task. */
+/** Reads the `uid` even from a broken file, so that a typing error doesn't make the file another task. */
 export function uidOf(text: string): string | undefined {
   const values = ifReadable(() => new MarkdownFile(text).values);
   const uid = values ? values.uid : /^uid: *["']?([^\s"']+)/m.exec(text)?.[1];
@@ -68,7 +68,8 @@ function mergeByKeys<T>(kind: Kind<T>, texts: Texts, { isSync, clashes }: FileVe
   );
   const body = isSync && !lines.isClean ? withTwoVersionsNote(lines.text) : lines;
 
-  // The winner's file takes the changes. A file with markers can't be read back, so a body with markers goes in last.
+  // The merged keys are spliced into the winner's file. A body with conflict markers is added last, since such a file
+  // can't be parsed.
   const host = body.isClean ? new MarkdownFile(replaceBody(winner.file, body.text)) : winner.file;
   const { value, notes } = kind.merge({ base: base ?? kind.blank, winner: winner.value, loser: loser.value });
   const rendered = new MarkdownFile(kind.render(value, host));
@@ -94,7 +95,7 @@ export function mergeVersions(versions: FileVersions): MergedFile {
   return byLines.isClean ? byLines : { ...byLines, conflict: 'unreadable' };
 }
 
-/** A three-way merge of one file of a board. It gives the same text whichever side is ours, markers apart. */
+/** A three-way merge of one board file. Swapping the sides changes nothing but the order within conflict markers. */
 export function mergeBoardFile(versions: FileVersions): MergedFile {
   const { file, base, ours, theirs } = versions;
   if (!isTaskFile(file) || ours === theirs || ours === base || theirs === base) return mergeVersions(versions);

@@ -6,7 +6,7 @@ import type { HistoryEntry } from '../../model/task.ts';
 import { isTaskFile } from './kinds.ts';
 import { mergeVersions } from './merge-file.ts';
 
-/** A version's text, with the history that shows what it descends from. Only a readable task has one. */
+/** A version of a file. A task's `history` shows which versions it descends from; for other files it is empty. */
 export type Dated = { text: string; history: HistoryEntry[] };
 
 export function dated(file: string, text: string): Dated {
@@ -32,8 +32,8 @@ export const hasEventsOf = (later: Dated, earlier: Dated): boolean =>
   includesAll(later, earlier, ({ at, kind }) => `${at} ${kind}`);
 
 /**
- * `current` with the changes of `lost`. Their base is the latest of `candidates` that both descend from, and of equals
- * the first. Where both changed the same lines, both versions stay. Undefined if one of the two can't be read.
+ * Merges `lost` into `current`. The base is the candidate with the longest history that both descend from. Where both
+ * changed the same lines, both versions stay. Undefined if one of the two can't be read.
  */
 export function withLostChanges(file: string, current: Dated, lost: Dated, candidates: Dated[]): string | undefined {
   const [base] = candidates

@@ -1,4 +1,4 @@
-// Brings the loser's changes to keys that agboard doesn't know into the merged file, as they were typed.
+// Copies the losing side's changes to keys that agboard doesn't know into the merged file, as they were typed.
 
 import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { formatInline } from '../../format/frontmatter/format.ts';
@@ -20,7 +20,7 @@ import { childAt, itemFinder, itemsAt, keysAt, type Place, rootOf } from './plac
 type Places = { merged: Place; loser: Place; base: Place | undefined };
 type Work = { edits: Edit[]; notes: string[]; eol: string };
 
-/** The loser's `key: value`, fit for its place in `map`. */
+/** The losing side's `key: value`, indented or inlined to fit into `map`. */
 function entryText({ eol }: Work, map: Place, key: string, { layout, entry, value }: Place): string {
   const typed = layout.source.slice(entry?.start, entry?.end);
   if (map.node?.isFlow) return /[\n,#]/.test(typed) ? formatInline({ [key]: value }).slice(1, -1) : typed;
@@ -88,7 +88,7 @@ function visit(work: Work, places: Places, known: KnownKeys, prefix: string): vo
   }
 }
 
-/** Where both sides set one differently, the winner's stays and the loser's is added to `notes`. */
+/** Where both sides set a key differently, the winner's value stays and the loser's is added to `notes`. */
 export function withUnknownKeys(
   files: { merged: MarkdownFile; loser: MarkdownFile; base: MarkdownFile },
   known: KnownKeys,

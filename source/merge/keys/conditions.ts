@@ -6,7 +6,7 @@ import { changedValue, isSame, mapSides, mergeValue, type Sides } from './values
 
 type Match = (left: Condition, right: Condition) => boolean;
 
-// The text counts before the ID, because an earlier merge, as in a rebase, may have renumbered a condition.
+// Conditions are matched by text before ID, because an earlier merge, as in a rebase, may have renumbered one.
 const SAME_TEXT: Match[] = [
   (left, right) => left.id === right.id && left.text === right.text,
   (left, right) => left.text === right.text,

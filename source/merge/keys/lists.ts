@@ -7,7 +7,7 @@ function sharedOrders<T>(sides: Sides<T[]>): Sides<T[]> {
   return mapSides(sides, (items) => items.filter((item) => sets.every((set) => set.has(item))));
 }
 
-/** Both sides' additions and removals, in the order of the side that changed it. */
+/** Applies both sides' additions and removals. If one side reordered the list, its order is kept. */
 export function mergeList<T>(sides: Sides<T[]>): T[] {
   const orders = sharedOrders(sides);
   const isLosersOrder = isSame(orders.base, orders.winner) && !isSame(orders.base, orders.loser);
@@ -31,7 +31,7 @@ export function mergeOrder<T>(name: string, sides: Sides<T[]>, notes: string[]):
   return mergeList(sides);
 }
 
-/** Unites two logs in time order. An entry that both sides have counts once, and one that a side repeats, twice. */
+/** Unites two logs in time order. An entry that both sides have appears once; one that a side has twice stays twice. */
 export function mergeLog<T extends { at: string | null }>(sides: Sides<T[]>): T[] {
   const entries = new Map<string, T>();
   const keys = mapSides(sides, (log) => {

@@ -20,7 +20,7 @@ function newEntries(base: Task, side: Task, kinds: string[]): HistoryEntry[] {
 function wasReopened(base: Task, open: Task, finished: Task): boolean {
   const moves = newEntries(base, open, ['finish', 'submit', 'move', 'send-back', 'undo']);
   const finishedAt = finished.submittedAt ?? finished.taskStatusChangedAt;
-  // An undo, or an older release's move, has no mark. It can have reopened a task that was finished or moved before.
+  // An undo, or a move by an older release, lacks `reopens`. It counts if the task was finished or moved before it.
   const isReopening = ({ actor, kind, at, reopens }: HistoryEntry, index: number): boolean =>
     actor === 'human' &&
     compareText(at, finishedAt) >= 0 &&
@@ -47,10 +47,10 @@ function describeState({ taskStatus, agentStatus, submittedAt, claimedBy, pendin
   return `The other side had it ${parts.filter(Boolean).join(', ')}.`;
 }
 
-/** `task` has the other keys merged already. Whatever those rule out is dropped. */
+/** Adds the merged state to `task`, whose other keys are merged already, and drops what those keys make invalid. */
 export function withMergedState(task: Task, sides: Sides<Task>, notes: string[]): Task {
   const { base, winner, loser } = sides;
-  // A task that was finished and reopened, in either order, can be back in the very state that it had at the base.
+  // A side that both finished and reopened the task can equal the base, and must still count as changed.
   const isBackAtBase = (side: Task, other: Task): boolean => {
     if (completion(side) > completion(other)) return side.taskStatusChangedAt !== base.taskStatusChangedAt;
     const moves = newEntries(base, side, ['finish', 'submit', 'send-back', 'move']);
@@ -76,7 +76,7 @@ export function withMergedState(task: Task, sides: Sides<Task>, notes: string[])
     notes.push(`Claimed twice: ${merged.claimedBy} keeps it.`);
   }
   notes.push(...new Set(overruled.map(describeState)));
-  // The ticks of the side that finished it must not finish a task that was reopened later.
+  // The finishing side's ticks are merged in too, and would finish the reopened task again at once.
   const isReopened = overruled.some((side) => completion(side) > completion(source));
   return isReopened && isAboutToFinish(summarize(merged)) && unmet(source) > 0 ? reopened(merged) : merged;
 }

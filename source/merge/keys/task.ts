@@ -10,7 +10,7 @@ import { earlierTime, type Merged, mapSides, mergeValue, type Sides } from './va
 
 type Rule = (typeof TASK_FIELDS)[keyof TaskFields]['merge'];
 
-/** A method, since its parameters may then be narrower: the table's type allows a rule only on a key that it fits. */
+/** Declared as a method so that each merger may take its own key's type. The table of fields ensures that they fit. */
 type KeyMerger = { merge(sides: Sides<unknown>, notes: string[], key: string, tasks: Sides<Task>): unknown }['merge'];
 
 const winnersValue: KeyMerger = ({ winner }) => winner;
@@ -52,7 +52,7 @@ export function mergeTask(sides: Sides<Task>): Merged<Task> {
   return { value: withMergedState({ ...sides.winner, ...fields }, sides, notes), notes };
 }
 
-/** The entry takes the task's latest time, so that two clones that make one merge get the same file. */
+/** The entry is dated by the task and not by the clock, so that two clones making the same merge get the same file. */
 export function recordMerge(task: Task, notes: string[], now: string): Task {
   return record(task, { now: updatedAt(task) ?? now }, 'merge', `Merged. ${notes.join(' ')}`);
 }

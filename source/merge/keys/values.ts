@@ -48,7 +48,7 @@ export function mergeKeys<T, Key extends keyof T & string>(
   );
 }
 
-/** For a time at which something first happened: both sides are right, and the earlier one was first. */
+/** Merges the time at which something first happened: the earlier of the two. */
 export function earlierTime(times: Sides<string | null>): string | null {
   const { winner, loser } = times;
   return isContested(times) && winner && loser && loser < winner ? loser : changedValue(times);

@@ -27,7 +27,10 @@ const stagesOf = ({ stages }: Conflict): Array<Blob | undefined> => [
   stages.theirs,
 ];
 
-/** Gives the copy's path if someone had edited the file, before the first run or since one that was killed. */
+/**
+ * Keeps a copy of content that is in no commit and about to be overwritten. Gives the copy's path if a person wrote
+ * that content.
+ */
 function copyIfOverwritten(
   root: string,
   { file, before, target, unstaged, overwrites }: FileUpdate,

@@ -45,7 +45,8 @@ function isAsGitLeftIt(
   const blob = leftByGit.get(file);
   // A filter, such as autocrlf or LFS, makes a file differ from its blob.
   if (blob) return isContentOf(blob, content) || (!modified.has(file) && blob.oid === staged.get(file)?.oid);
-  // Git has kept no record of the markers that it wrote, so look for a line that someone has typed among them.
+  // Without git's own version to compare with, the file counts as unedited if each line is a marker or comes from a
+  // side.
   const known = new Set(sides.flatMap((tree) => textOf(tree.get(file))?.split('\n') ?? []));
   const text = `${content}`;
   return hasMarkers(text) && text.split('\n').every((line) => known.has(line) || /^([<|=>])\1{6}/.test(line));
@@ -70,7 +71,7 @@ function keepEdits(checkout: CheckoutState, update: FileUpdate, edited: string):
   return merged.isClean ? { ...update, unstaged: merged.text } : undefined;
 }
 
-/** Undefined if the file is right as it is. */
+/** The update that brings one file to `target`, or undefined if it needs none. */
 export function updateFor(
   read: (file: string) => Buffer | undefined,
   checkout: CheckoutState,
@@ -79,7 +80,7 @@ export function updateFor(
 ): FileUpdate | undefined {
   const { leftByGit, staged, unmerged, sides } = checkout;
   const isSettled = !unmerged.has(file);
-  // Git got it right, or an earlier run did, or someone has since chosen what to stage.
+  // The file is already as it should be, after git's merge or an earlier `resolve`.
   if (isSettled && !target?.conflict && [leftByGit, staged].some((tree) => isAlready(target, tree.get(file))))
     return undefined;
   if (isSettled && target?.conflict && checkout.stagedByHand.has(file)) return undefined;

@@ -8,7 +8,7 @@ const STATE_REFS = ['HEAD', 'MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'RE
 
 export type Journal<T> = { unfinished: T | undefined; save: (work: T) => void; clear: () => void };
 
-/** Work that was saved for another merge, such as one that has been aborted since, is passed over. */
+/** A journal is valid only while these refs are unchanged, so one from an aborted merge is ignored. */
 export async function openJournal<T>(repository: Repository): Promise<Journal<T>> {
   const { root } = repository;
   const header = `${(await lookUp(repository, STATE_REFS)).join(' ')}\n`;

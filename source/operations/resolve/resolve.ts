@@ -26,7 +26,7 @@ const REASONS: Partial<Record<Conflict['cause'], string>> = {
 };
 const NO_BOARD_FILE = 'This is no task or epic, so it is yours to merge.';
 
-/** All that a run will do, and will say of it. */
+/** Everything that a run will write and report. It is saved in the journal before the first write. */
 type Decisions = Pick<Resolution, 'operation' | 'kept' | 'next'> & {
   renumbered: Renumbering[];
   uncommitted: UncommittedChange[];

@@ -10,7 +10,9 @@ import { isTaskFile } from '../../merge/file/kinds.ts';
 import { uidOf } from '../../merge/file/merge-file.ts';
 import { hasWorkingFile } from '../../store/working-files.ts';
 
-/** In each conflict, the other side must be a file that these commits wrote, or one that they removed. */
+/**
+ * Whether merging `commits` can have caused the conflicts: each one's other side is a file that they wrote or removed.
+ */
 async function explainsConflicts(
   repository: Repository,
   commits: MergeCommits,
@@ -20,7 +22,7 @@ async function explainsConflicts(
   const changed = differingFiles(base, theirs);
   const written = new Set(changed.map((file) => theirs.get(file)?.oid));
   const removed = new Set(changed.filter((file) => !theirs.has(file)).map((file) => base.get(file)?.oid));
-  // Stage 3 follows stage 1 in the index, and so takes its place here.
+  // Each file's entry is theirs (stage 3), or the base's (stage 1) if they removed the file.
   const latest = new Map(conflicts.filter(({ stage }) => stage !== 2).map((entry) => [entry.file, entry]));
   return latest.size > 0 && [...latest.values()].every(({ oid, stage }) => (stage === 3 ? written : removed).has(oid));
 }
@@ -44,7 +46,10 @@ async function readStash(repository: Repository, name: string): Promise<{ stoppe
   };
 }
 
-/** When a stashed new task's ID has been taken, git applies the rest of the stash and records no conflict. */
+/**
+ * Finds a stash whose new task could not be restored because its ID was taken. Git applies the rest, and records no
+ * conflict.
+ */
 async function halfAppliedStash(repository: Repository, name: string): Promise<StoppedMerge | undefined> {
   const { root, prefix } = repository;
   const { stopped, blocked } = await readStash(repository, name);

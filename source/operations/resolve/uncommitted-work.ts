@@ -43,7 +43,7 @@ export async function changesToUncommittedWork(
   });
 }
 
-/** Passes over a change that an earlier run has made. */
+/** Safe to run again: a file that no longer matches `before` is skipped. */
 export function applyToUncommittedWork(writer: Writer, changes: UncommittedChange[]): void {
   for (const { file, before, text, movesTo } of changes) {
     const bytes = readWorkingFile(writer.root, file);

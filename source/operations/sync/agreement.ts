@@ -16,13 +16,13 @@ export type WrittenClaim = { file: string; before: Buffer; after: Buffer };
 
 export type Agreed<T> = { result: T | undefined; isProvisional: boolean };
 
-/** Thrown in place of a provisional claim. Trying again later is the remedy. */
+/** For a caller that can't use a provisional claim, such as a runner. */
 function noAgreementError(cause: unknown): BoardError {
   const message = `No task is claimed until the remote can agree. ${toBoardError(cause).message}`;
   return new BoardError('remote_unavailable', message, '`agboard sync` tries the remote now.');
 }
 
-/** Gives the reason why the remote could not be asked, if it couldn't. */
+/** Runs `work` in a turn at the remote. Gives the error if that failed, and undefined if it worked. */
 async function withRemote(
   root: string,
   work: (exchange: Exchange, branch: BoardBranch) => Promise<void>,
@@ -39,13 +39,13 @@ async function withRemote(
       throw error;
     }
   };
-  // A sandbox may allow writing the board and nothing else in `.git`. That is as good as being offline.
+  // Any failure counts as being offline, since a sandbox may allow writing the board and nothing else in `.git`.
   const failure = silence() ?? (await withBranch(root, talk, silence).catch((error: unknown) => error));
   if (failure) await syncSoon(root);
   return failure;
 }
 
-/** Keeps whatever else was written to the task since. */
+/** Takes a claim back out of the task's file, and keeps whatever else was written there since. */
 function withdraw(root: string, { file, before, after }: WrittenClaim): Promise<void> {
   return withBoardLock(root, async (writer) => {
     const current = readWorkingFile(root, file);
@@ -84,11 +84,11 @@ export async function agreeOnClaim<T extends { written: WrittenClaim }>(
     for (let round = 0; round < ROUNDS; round++) {
       const { written } = (await attempt()) ?? {};
       if (!written) {
-        // The remote may have a task, or a release, that this clone has not heard of.
+        // Nothing could be claimed, but a fetch may bring a new task or a released one.
         if (isFresh || !(await exchange.pull())) return;
       } else {
         const { tip, tree } = branch;
-        // Looking at every file would be a quarter of a claim's time, so other changes follow in the background.
+        // Only the claimed file is committed, since scanning all would add a quarter to a claim's time.
         const mayGoAlone = syncsByItself(root) && isContentOf(tree.get(written.file), written.before);
         await (mayGoAlone ? branch.commitFile(written.file, written.after) : commitFiles(branch));
         const rejection = await exchange.push();

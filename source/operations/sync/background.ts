@@ -7,12 +7,12 @@ const TICK_MS = 1000;
 
 export const syncsByItself = (root: string): boolean => isSynced(root) && process.env.AGBOARD_SYNC !== 'manual';
 
-/** After a change. Does nothing for a board in the working tree, waits for no sync, and never fails. */
+/** Starts a background sync after a change, if the board syncs by itself. It never waits or fails. */
 export async function syncSoon(root: string): Promise<void> {
   if (!syncsByItself(root)) return;
   const { acquireSideLock } = await import('../../store/local/side-lock.ts');
   const leaveQueue = await acquireSideLock(root, 'queue').catch(() => undefined);
-  // Otherwise a sync is waiting for its turn, and will see this change.
+  // The queue's lock is held by a sync that has not begun yet, and that one will send this change.
   if (!leaveQueue) return;
   leaveQueue();
   await spawnSyncProcess(root);
@@ -22,7 +22,7 @@ export async function syncIfDue(root: string): Promise<void> {
   if (syncsByItself(root) && millisecondsSinceSyncStarted(root) >= FETCH_EVERY_MS - 2 * TICK_MS) await syncSoon(root);
 }
 
-/** For whatever stays open on a board. Gives the function that stops it. */
+/** Fetches regularly for a long-lived process, such as the board or a runner. Gives the function that stops it. */
 export function keepFetching(root: string): () => void {
   const timer = isSynced(root) ? setInterval(() => void syncIfDue(root), TICK_MS).unref() : undefined;
   return () => clearInterval(timer);

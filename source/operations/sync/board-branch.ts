@@ -29,12 +29,12 @@ import { bringsForeignHistory, SYNC_TRAILER } from './foreign-history.ts';
 export const BRANCH_REF = `refs/heads/${BOARD_BRANCH}`;
 /** The commit that the live files build on. */
 export const FILES_REF = 'refs/agboard/board-files';
-/** The same, except that it is ahead while a merge is being written to the files. */
+/** Like `FILES_REF`, but it moves before a merge is written to the files, so a killed merge can be finished. */
 export const MERGE_REF = 'refs/agboard/board-merge';
 /** In a commit that took files from the code's `.agboard/`, this trailer names the code's commit. */
 export const CODE_TRAILER = 'Agboard-Code';
 
-/** Titles are looked up for a commit of up to this many files. */
+/** A commit of more files than this names its tasks without their titles, which take time to read. */
 const DESCRIBED_FILES = 200;
 
 export function withChanges(tree: Tree, changes: Changes): Tree {
@@ -46,7 +46,10 @@ export function withChanges(tree: Tree, changes: Changes): Tree {
   return changed;
 }
 
-/** The random trailer makes two clones' commits differ, since a remote would accept identical ones from both. */
+/**
+ * The trailer is random because two clones could otherwise make the very same commit, and both would think that their
+ * push had won.
+ */
 export function syncMessage(message: string, codeCommit?: string): string {
   const trailers = [
     `${SYNC_TRAILER}: ${randomBytes(8).toString('hex')}`,
@@ -70,7 +73,7 @@ export class BoardBranch {
   readonly accountedFor: Set<string> = new Set();
   /** The branch has the code's history, so it is neither taken in nor moved. */
   isHeadForeign = false;
-  /** The files that other commits have changed since it was opened, each as it was before. */
+  /** The earlier version of each file that a merge has changed since the branch was opened. */
   readonly replaced: Changes = new Map();
   readonly renumbered: Renumbering[] = [];
   /** The remote's branch, as last fetched or pushed. */
@@ -111,13 +114,13 @@ export class BoardBranch {
     });
   }
 
-  /** Moving a branch under a checkout would make the next commit there undo all that the move brought. */
+  /** If a checked-out branch moved, the person's next commit there would undo all that the move brought. */
   async mayMoveHead(): Promise<boolean> {
     const { commit, isCheckedOut } = await readBranch(this.repository.root, path.dirname(this.root), BOARD_BRANCH);
     return !isCheckedOut && (!commit || this.accountedFor.has(commit));
   }
 
-  /** The refs that move before the files do. */
+  /** The refs to move to a new commit before the live files are changed to match it. */
   async leadingRefs(): Promise<string[]> {
     return (await this.mayMoveHead()) ? [MERGE_REF, BRANCH_REF] : [MERGE_REF];
   }
@@ -163,7 +166,7 @@ export class BoardBranch {
     return lines;
   }
 
-  /** On top of `tip`, and of `other` for a merge. */
+  /** Writes a commit whose parent is `tip`, with `other` as the second parent of a merge. */
   async commit(refs: string[], edits: Edits, message: string, other?: string): Promise<string> {
     const parents = [this.tip, other].flatMap((parent) => parent ?? []);
     const commit = await writeCommit(this.repository.root, {
@@ -182,7 +185,7 @@ export class BoardBranch {
     return new Map([...edits].map(([file, edit]) => [file, Buffer.isBuffer(edit) ? blobOf(edit) : edit]));
   }
 
-  /** Declares that the live files build on that commit. */
+  /** Records that the live files now build on `commit`. It changes no file. */
   async moveTo(commit: string | undefined, tree: Tree): Promise<void> {
     if (commit) this.accountedFor.add(commit);
     await moveRefs(this.repository.root, [FILES_REF, ...(await this.leadingRefs())], commit);
@@ -194,11 +197,11 @@ export class BoardBranch {
     if (this.tip && this.tip !== this.cachedTip) saveCachedTree(this.root, this.tip, this.tree);
   }
 
-  /** A line for each task, epic or other file that has been taken in since it was opened. */
+  /** A line for each task, epic or other file that has been taken in since the branch was opened. */
   async describeArrivals(): Promise<string[]> {
     const before = withChanges(this.tree, this.replaced);
     const [oldIds, newIds] = [this.renumbered.map(({ from }) => from), this.renumbered.map(({ to }) => to)];
-    // What has a renumbered task's old ID is a new task, and not a change to that one.
+    // The task that now has a renumbered task's old ID is listed as added, not as changed.
     for (const file of before.keys()) if (oldIds.includes(taskIdIn(file) ?? 0)) before.delete(file);
     const files = [...differingFiles(before, this.tree)].filter((file) => !newIds.includes(taskIdIn(file) ?? 0));
     const moves = this.renumbered.map(({ from, to, title }) => `Task ${from} is now task ${to}: ${title}`);

@@ -15,12 +15,18 @@ import { countChanges } from './status.ts';
 import { finishInterruptedMerge, type TakeInOptions, takeIn, withBoardLock } from './take-in.ts';
 
 const LOCK_PATIENCE_MS = 120_000;
-/** Each round that is lost, another clone has won. */
+/**
+ * How often a push is tried while other clones keep pushing first. It is high, since each loss means that another clone
+ * got through.
+ */
 export const ROUNDS = 60;
-/** A push can be refused while another one holds the ref, before that one shows in a fetch. */
+/**
+ * How many refusals are borne while a fetch shows no news. Another clone's push locks the ref before a fetch can see
+ * it.
+ */
 const REFUSALS = 3;
 
-/** One sync at a time in a clone. `givesUp` is asked while another is running. */
+/** Runs `work` under the clone's sync lock. While it waits for the lock, `givesUp` may end the wait with an error. */
 export async function withBranch<T>(
   root: string,
   work: (branch: BoardBranch) => Promise<T>,
@@ -47,7 +53,7 @@ export function commitFiles(branch: BoardBranch): Promise<string[]> {
   return withBoardLock(branch.root, () => branch.commitFiles());
 }
 
-/** A conversation with the remote about one board. It keeps the sync's state current. */
+/** Fetches and pushes one board's branch, and records each result in the sync's state. */
 export class Exchange {
   private readonly contact: Contact;
   private refusals = 0;
@@ -60,7 +66,7 @@ export class Exchange {
     this.contact = { ...contact, onSilence: () => updateSyncState(branch.root, { isSilent: true }) };
   }
 
-  /** Says whether the remote's branch had moved. */
+  /** Fetches and merges. Says whether the remote's branch had moved. */
   async pull(options?: TakeInOptions): Promise<boolean> {
     const { branch, remote } = this;
     const known = readSyncState(branch.root).remoteTip;
@@ -72,7 +78,7 @@ export class Exchange {
     return fetched !== known;
   }
 
-  /** Gives the remote's reason if it said no. */
+  /** Gives the remote's reason if it refused the push. */
   async push(): Promise<string | undefined> {
     const { branch } = this;
     const refusal = branch.tip && (await pushCommit(this.remote, branch.tip, this.contact));
@@ -82,14 +88,14 @@ export class Exchange {
     return undefined;
   }
 
-  /** After a refused push. Throws unless the cause may be that someone else pushed first. */
+  /** Takes in the remote's news after a refused push. Throws if refusals go on without any news to explain them. */
   async catchUp(refusal: string, options?: TakeInOptions): Promise<void> {
     if (await this.pull({ isCommitted: true, ...options })) return;
     if (++this.refusals >= REFUSALS) throw new RemoteError(`${this.remote.remote} refused the push. ${refusal}`);
     await sleep(100 * this.refusals);
   }
 
-  /** With something to send it pushes first, since that is all it takes when the remote has no news. */
+  /** With something to send, the push comes before any fetch: it succeeds whenever the remote has no news. */
   async sync(options?: TakeInOptions): Promise<void> {
     const { branch } = this;
     if (hasBoardFile(branch.root)) await commitFiles(branch);

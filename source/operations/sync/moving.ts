@@ -93,7 +93,7 @@ async function join(found: Found, options: MoveOptions, copy?: string): Promise<
   ensureFolder(root);
   saveSyncSettings(root, settings);
   if (!hasBoardFile(root)) {
-    // The files that this ref describes are gone. Believing it would push the removal of every task.
+    // The live files are gone. If these refs stayed, the next sync would push that as the removal of every task.
     await moveRefs(repository.root, [FILES_REF, MERGE_REF], undefined);
     forgetSyncState(root);
   }
@@ -149,7 +149,7 @@ async function moveOut(copy: string, options: MoveOptions): Promise<Moved> {
   return { root, status: await syncNow(root, options) };
 }
 
-/** Takes the project's `.agboard/` away, once all that is new in it is on the synced board. */
+/** Removes the project's old `.agboard/`, after merging its changes into the synced board. */
 async function clearOldCopy(root: string): Promise<void> {
   const copy = path.join(projectFolderOf(root), BOARD_FOLDER);
   if (!isOldCopy(copy, root)) return;
@@ -160,7 +160,7 @@ async function clearOldCopy(root: string): Promise<void> {
   });
 }
 
-/** `board` is the one in use. If it is synced already, this only finishes the move, or changes the remote. */
+/** Moves `board` to its branch. For a board that is synced already, it finishes a killed move or changes the remote. */
 export async function startSyncing(board: string, options: MoveOptions = {}): Promise<Moved> {
   if (!isSynced(board)) {
     const moved = await moveOut(board, options);

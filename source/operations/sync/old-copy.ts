@@ -16,7 +16,7 @@ import { readWorkingFile } from '../../store/working-files.ts';
 import { type BoardBranch, CODE_TRAILER, syncMessage, withChanges } from './board-branch.ts';
 import { mergeTrees, withBoardLock } from './take-in.ts';
 
-/** What a copy has that the board's branch has never seen. `base` is the copy as the branch last knew it. */
+/** The changes in an old copy that the board's branch has never had. `base` is the copy as last taken in. */
 export type LateChanges = { folder: string; codeCommit: string | undefined; base: Tree; edits: Edits };
 
 const SCRATCH_REF = 'refs/agboard/old-copy';
@@ -45,14 +45,14 @@ async function knownCodeCommit(branch: BoardBranch, top: string, commit: string)
       named.map((each) => `${each}^{commit}`),
     )
   ).flatMap((each) => each ?? []);
-  // The clone that moved the board may not have pushed its code yet.
+  // The named commits are missing if the clone that moved the board has not pushed its code yet.
   const known = present.length > 0 ? present : await sharedCommits(repository);
   return known.length > 0 ? mergeBase(top, commit, ...known) : undefined;
 }
 
 /**
- * Of the copy in `folder`: its files, or with `commit` that commit's. A removal never counts, since a merge with the
- * commit that removed the folder leaves only the files that are new.
+ * Finds the late changes in the copy at `folder`, as it is on disk or in `commit`. A missing file is not taken for a
+ * removal, since merging the commit that moved the board deletes every file that was not changed.
  */
 export async function lateChanges(branch: BoardBranch, folder: string, commit?: string): Promise<LateChanges> {
   const { top = folder } = checkoutOf(folder) ?? {};
@@ -67,7 +67,7 @@ export async function lateChanges(branch: BoardBranch, folder: string, commit?: 
   const codeCommit = commit ?? (await askGit(top, ['rev-parse', '--verify', '--quiet', 'HEAD']));
   const base = await copyIn(codeCommit && (await knownCodeCommit(branch, top, codeCommit)));
   const files = commit ? await copyIn(commit) : scanFolder(folder, branch.settings.hashLength, false).files;
-  // A BOARD.md without a base may be that of a second `init`, whose ID must not replace the project's.
+  // A BOARD.md that the base lacks may come from a second `init`, and its ID must not replace the project's.
   const changed = differingFiles(base, files).filter(
     (file) => files.has(file) && (file !== BOARD_FILE || base.has(file)),
   );
@@ -87,7 +87,7 @@ export async function lateChanges(branch: BoardBranch, folder: string, commit?: 
 export async function takeInLateChanges(branch: BoardBranch, { base, edits, codeCommit }: LateChanges): Promise<void> {
   if (edits.size === 0) return;
   const { repository, committer } = branch;
-  // As a parent of the merge, this commit marks those files as seen, for every clone.
+  // This commit becomes a parent of the merge, which tells every clone that these versions are taken in.
   const message = syncMessage("Board: take in changes from the code's copy", codeCommit);
   const other = await writeCommit(repository.root, { refs: [SCRATCH_REF], parents: [], edits, message, committer });
   await withBoardLock(branch.root, async (writer) => {

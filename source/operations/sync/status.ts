@@ -36,7 +36,7 @@ export async function countChanges(branch: BoardBranch): Promise<Pick<SyncStatus
   return { ahead, behind: countItems(incoming.keys()) };
 }
 
-/** Names what the branch's last look at the live files had to leave out. */
+/** `error` also names the files that were refused from the remote, or left out of the last commit. */
 export function statusOf(branch: BoardBranch, counts: Pick<SyncStatus, 'ahead' | 'behind'>): SyncStatus {
   const { lastSyncAt, error, refused } = readSyncState(branch.root);
   const list = (heading: string, names: string[]): string[] =>

@@ -16,10 +16,10 @@ import { countChanges, type SyncStatus, statusOf } from './status.ts';
 export type SyncOptions = { cwd?: string | undefined; isInteractive?: boolean | undefined };
 
 export const PATIENCE_MS = 15_000;
-/** Commands come in bursts, and one commit can take them all. */
+/** A background sync waits this long, so that a burst of commands becomes one commit. */
 const BATCHING_MS = 400;
 
-/** Trouble with the remote is part of the status. Trouble on this machine is thrown as well. */
+/** A remote's failure is returned in the status. A local failure is recorded there too, and then thrown. */
 export async function syncBranch(
   branch: BoardBranch,
   { cwd, isInteractive = false }: SyncOptions,
@@ -44,14 +44,14 @@ export async function syncBranch(
   }
 }
 
-/** For a sync that someone asked for, and whose result they will read. */
+/** Syncs, and lists what was taken in. */
 export async function syncAndReport(branch: BoardBranch, options: SyncOptions): Promise<SyncStatus> {
   const status = await syncBranch(branch, options);
   const takenIn = await branch.describeArrivals();
   return { ...status, ...(takenIn.length > 0 && { takenIn }) };
 }
 
-/** Files that were refused are named until this has reported them once. */
+/** `agboard sync`. Once it has reported the files that were refused from the remote, the status stops naming them. */
 export function syncNow(root: string, options: SyncOptions = {}): Promise<SyncStatus> {
   return withBranch(root, async (branch) => {
     const status = await syncAndReport(branch, options);
@@ -60,14 +60,14 @@ export function syncNow(root: string, options: SyncOptions = {}): Promise<SyncSt
   });
 }
 
-/** False for a board that doesn't sync by itself. Trouble is left to the next sync, and to the status. */
+/** Waits for a sync, or gives false if the board doesn't sync by itself. A failure shows only in the status. */
 export async function syncIfSynced(root: string): Promise<boolean> {
   if (!syncsByItself(root)) return false;
   await withBranch(root, (branch) => syncBranch(branch, {})).catch(() => {});
   return true;
 }
 
-/** What the background process does. If another is already waiting for its turn, that one will see every change. */
+/** The background process. It ends at once if another is waiting to sync, since that one will send every change. */
 export async function syncInBackground(root: string): Promise<void> {
   let leaveQueue = isSynced(root) ? await acquireSideLock(root, 'queue') : undefined;
   if (!leaveQueue) return;

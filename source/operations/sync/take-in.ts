@@ -21,7 +21,7 @@ import { writeFiles } from './write-files.ts';
 export type TakeInOptions = {
   /** The `uid`s of new tasks whose IDs nobody has been told yet, so that renumbering them leaves no note. */
   unannounced?: ReadonlySet<string> | undefined;
-  /** The live files were committed a moment ago. An edit since then is kept all the same. */
+  /** Skips committing the live files first. An edit that is in no commit is still kept, by `writeFiles`. */
   isCommitted?: boolean;
   /** Whose task keeps an ID that both sides have given out. The other commit's, by default. */
   idsKeptBy?: 'ours' | 'theirs';
@@ -58,7 +58,7 @@ async function advance(branch: BoardBranch, writer: Writer, commit: string, chan
   await branch.moveTo(commit, withChanges(branch.tree, changes));
 }
 
-/** Makes a commit with `other` as its second parent. */
+/** Merges the trees, commits the result with `other` as its second parent, and writes it to the live files. */
 export async function mergeTrees(
   branch: BoardBranch,
   writer: Writer,
@@ -125,7 +125,7 @@ export function takeIn(branch: BoardBranch, theirs: string, options: TakeInOptio
       : await readTree(repository, theirs);
     let isAltered = await dropRefused(branch, changes);
     if (remote && base && (await isRewritten(branch, theirs, base))) {
-      // What a rewritten branch lacks was not removed by anyone on purpose.
+      // After a forced push, a missing file is no sign that someone removed it, so it stays.
       for (const [file, blob] of changes) if (!blob) isAltered = changes.delete(file);
     }
     if (base === tip && !isAltered) {
@@ -133,7 +133,7 @@ export function takeIn(branch: BoardBranch, theirs: string, options: TakeInOptio
       return advance(branch, writer, theirs, changes);
     }
     if (!tip) {
-      // A join, with files left out. `edits` apply to the first parent, so that is an empty commit.
+      // A joining clone has no commit yet, and a merge needs a first parent, so it gets an empty one.
       await branch.moveTo(await branch.commit(await branch.leadingRefs(), new Map(), syncMessage('Board: join')), tree);
     }
     const baseTree = tip && base ? withChanges(tree, await changesBetween(repository.root, tip, base)) : new Map();
@@ -147,14 +147,14 @@ export function takeIn(branch: BoardBranch, theirs: string, options: TakeInOptio
   });
 }
 
-/** A ref is not where the files are: a sync was killed while it wrote them, or someone has committed on the branch. */
+/** Takes in what the live files lack: a merge that was killed halfway, or commits made on the branch by hand. */
 export async function finishInterruptedMerge(branch: BoardBranch): Promise<void> {
   const { merging, head, repository } = branch;
   for (const commit of new Set([merging, branch.isHeadForeign ? undefined : head])) {
     const { tip } = branch;
     if (!commit || commit === tip) continue;
     const base = tip && (await mergeBase(repository.root, tip, commit));
-    // Half-written files must not be committed as someone's edits.
+    // A killed merge leaves some files written, and committing those would pass them off as someone's edits.
     const isCommitted = Boolean(tip) && base === tip;
     if (base !== commit)
       await takeIn(branch, commit, { isCommitted, idsKeptBy: commit === merging ? 'theirs' : 'ours' });

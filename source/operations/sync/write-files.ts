@@ -17,7 +17,10 @@ function overwrite(writer: Writer, file: string, content: Buffer | string): void
   putWorkingFile(writer, file, content, readWorkingFile(writer.root, file));
 }
 
-/** `newFileOf` gives the file that a task has after the change. */
+/**
+ * Merges a late edit with the incoming version, or keeps it as an attachment. `newFileOf` finds a renumbered task's
+ * file.
+ */
 function keepLateEdit(
   writer: Writer,
   { file, old, edited, wanted }: LateEdit,
@@ -43,14 +46,15 @@ export async function writeFiles(branch: BoardBranch, writer: Writer, changes: C
     repository,
     files.flatMap((file) => [tree.get(file), changes.get(file)]),
   );
-  // No command may give out an ID that is about to arrive, even if this run is killed.
+  // The incoming IDs are reserved first, so that `add` can't reuse one if this run is killed halfway.
   rememberId(
     root,
     files.reduce((highest, file) => Math.max(highest, taskIdIn(file) ?? 0), 0),
   );
   const newFileOf = (uid: string | undefined): string | undefined =>
     uid && files.find((file) => isMainFile(file) && uidOf(`${contentOf(changes.get(file)) ?? ''}`) === uid);
-  // Removals free names, a renumbered task appears before its old place is overwritten, and BOARD.md completes a join.
+  // The order makes a kill harmless: removals, which free names; new files, so that a renumbered task exists before its
+  // old file is overwritten; changed files; and last BOARD.md, which marks a join as complete.
   const turnOf = (file: string): number =>
     [!changes.get(file), file !== BOARD_FILE && !tree.has(file), file !== BOARD_FILE, true].indexOf(true);
 
@@ -59,7 +63,7 @@ export async function writeFiles(branch: BoardBranch, writer: Writer, changes: C
     const wanted = contentOf(changes.get(file));
     if (isContentOf(changes.get(file), current)) continue;
     if (current && !isContentOf(tree.get(file), current)) {
-      // A file that was edited after its removal stays.
+      // The file has an edit that is in no commit. If the other side removed the file, it simply stays.
       if (wanted) keepLateEdit(writer, { file, old: contentOf(tree.get(file)), edited: current, wanted }, newFileOf);
     } else if (wanted) putWorkingFile(writer, file, wanted, current);
     else removeWorkingFile(writer, file);

@@ -68,7 +68,7 @@ async function commitWith(repository: Repository, indexFile: string, subject?: s
 
 const COMMIT_PATIENCE_MS = 120_000;
 
-/** Commits take turns, but writers don't wait for one, since a commit hook may be slow, or run agboard itself. */
+/** Holds a lock of its own and not the board's, since a git commit hook may be slow, or run agboard itself. */
 export async function commitBoard(root: string, subject?: string): Promise<BoardCommit> {
   if (isSynced(root)) {
     const { commit, changes } = await (await import('../sync/sync.ts')).commitNow(root);

@@ -56,7 +56,10 @@ async function ignoreFindings(root: string): Promise<Problem[]> {
   );
 }
 
-/** A synced board that this clone has fetched and never joined. After `sync off`, it has been left on purpose. */
+/**
+ * Warns of a synced board that this clone has fetched and never joined. After `sync off`, `FILES_REF` remains, and
+ * nothing is said.
+ */
 async function unjoinedBoard(repository: Repository): Promise<Problem[]> {
   const { root, top } = repository;
   const refs = await askGit(root, ['for-each-ref', '--format=%(objectname)', `refs/remotes/*/${BOARD_BRANCH}`]);
@@ -82,7 +85,7 @@ export async function gitFindings(root: string): Promise<Problem[]> {
   try {
     repository = await openRepository(root);
   } catch (error) {
-    // Git's refusal of another user's repository is worth saying. Having no git at all is not.
+    // A repository that git refuses as another user's gets a warning. A machine without git gets none.
     const isRefused = isBoardError(error) && error.reason.includes('safe.directory');
     return isRefused ? [warning(BOARD_FILE, `${error.message} ${error.reason}`)] : [];
   }

@@ -9,7 +9,10 @@ export { ignoreRules };
 
 const OTHER_BOARD_FILES = /^(\.gitignore|\.gitattributes|prompt\.md|tasks\/\d+\/assets\/[^./][^/]*)$/;
 
-/** The files that git doesn't track yet: the board's own whatever is ignored, and others unless they are ignored. */
+/**
+ * Untracked files. `visible` are those that git lists, and `hidden` are the board's own files that an ignore rule
+ * covers.
+ */
 export async function untrackedFiles(
   root: string,
   indexFile?: string,
@@ -28,7 +31,7 @@ async function rulesHiding(root: string, files: string[]): Promise<Map<string, s
   return new Map([...rules].map(([rule, [first = '']]) => [rule, first]));
 }
 
-/** Such a rule may be meant to keep the board private, so nothing goes past it. */
+/** The rule that ignores the board's whole folder. It may be meant to keep the board private, so it is respected. */
 export async function ruleHidingBoard(root: string): Promise<string | undefined> {
   const [rule] = (await rulesHiding(root, [`../${path.basename(root)}`])).keys();
   return rule;
