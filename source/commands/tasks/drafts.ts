@@ -2,7 +2,8 @@
 import type { Reply } from '../../cli/command.ts';
 import type { SchemaKit } from '../../cli/schema-kit.ts';
 import type { TaskChange } from '../../operations/change.ts';
-import { changeLine, taskLine } from '../display/status.ts';
+import { safeLine } from '../../text/escape.ts';
+import { changeLine } from '../display/status.ts';
 
 export const optionalIds = ({ z, taskId }: SchemaKit) => z.optional(z.array(taskId));
 
@@ -13,7 +14,7 @@ const idsIfAny = (changes: TaskChange[]): number[] | undefined =>
   changes.length > 0 ? changes.map(({ task }) => task.id) : undefined;
 
 const listed = (heading: string, changes: TaskChange[]): string[] =>
-  changes.length > 0 ? [heading, ...changes.map(({ task }) => `  ${taskLine(task)}`)] : [];
+  changes.length > 0 ? [heading, ...changes.map(({ task }) => `  #${task.id} ${safeLine(task.title)}`)] : [];
 
 export function withDrafts(changes: TaskChange[], json: object, firstLines: () => string): Reply {
   const [drafted, released] = [turned(changes, true), turned(changes, false)];

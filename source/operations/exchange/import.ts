@@ -6,7 +6,6 @@ import type { Warning } from '../../import/warnings.ts';
 import { boardFor } from '../../store/find-board.ts';
 import { isSynced, projectFolderOf } from '../../store/sync/home.ts';
 import { initBoard, rememberBoard } from '../boards/boards.ts';
-import { registerMergeDriver } from '../merge-driver.ts';
 import { type PreviewedTask, previewImport } from './preview-import.ts';
 import { type OnProgress, writeImport } from './write-import.ts';
 
@@ -36,9 +35,7 @@ export async function isBoardAbove(cwd: string, root: string): Promise<boolean> 
 }
 
 async function createBoard({ folder, isExact }: ImportRequest['newBoard'], name?: string): Promise<string> {
-  const { root } = await initBoard(folder, name, isExact);
-  await registerMergeDriver(root);
-  return root;
+  return (await initBoard(folder, name, isExact)).root;
 }
 
 const UNSENT: Warning = {

@@ -17,7 +17,7 @@ import { trackingRef } from '../../git/tracking-ref.ts';
 import { changeLines, commitMessage } from '../../merge/board/commit-message.ts';
 import type { Renumbering } from '../../merge/board/merge-boards.ts';
 import { type Blob, differingFiles, itemOf, mainFileOf, taskIdIn } from '../../merge/board/snapshots.ts';
-import { BOARD_BRANCH } from '../../model/board.ts';
+import { BOARD_BRANCH, BOARD_FILE } from '../../model/board.ts';
 import { loadSettings } from '../../store/reading/read-items.ts';
 import { readSyncSettings, repositoryFolderOf, type SyncSettings } from '../../store/sync/home.ts';
 import { scanFolder } from '../../store/sync/scan.ts';
@@ -203,7 +203,10 @@ export class BoardBranch {
     const [oldIds, newIds] = [this.renumbered.map(({ from }) => from), this.renumbered.map(({ to }) => to)];
     // The task that now has a renumbered task's old ID is listed as added, not as changed.
     for (const file of before.keys()) if (oldIds.includes(taskIdIn(file) ?? 0)) before.delete(file);
-    const files = [...differingFiles(before, this.tree)].filter((file) => !newIds.includes(taskIdIn(file) ?? 0));
+    // A join brings the board's settings too, and those are no news.
+    const isNews = (file: string): boolean =>
+      !newIds.includes(taskIdIn(file) ?? 0) && (before.has(BOARD_FILE) || file.includes('/'));
+    const files = differingFiles(before, this.tree).filter(isNews);
     const moves = this.renumbered.map(({ from, to, title }) => `Task ${from} is now task ${to}: ${title}`);
     return [...moves, ...(await this.describe(files, before, this.tree))];
   }

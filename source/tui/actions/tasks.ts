@@ -65,13 +65,15 @@ export async function toggleCondition(ui: Ui): Promise<void> {
   });
 }
 
-/** Sentences for the tasks that became drafts, or stopped being drafts, along with a change. */
+/** Clauses for the tasks that became drafts, or were released. They are in the past tense, since undo quotes them. */
 export function draftNews(steps: TaskChange[]): string {
-  const say = (isDraft: boolean, label: string): string => {
-    const turned = steps.filter(({ before, after }) => before?.isDraft !== isDraft && after.isDraft === isDraft);
-    return turned.length > 0 ? ` ${label}: ${turned.map(({ task }) => `#${task.id}`).join(', ')}.` : '';
-  };
-  return say(true, 'Now a draft') + say(false, 'No longer a draft');
+  const turned = (isDraft: boolean): string =>
+    steps
+      .filter(({ before, after }) => before?.isDraft !== isDraft && after.isDraft === isDraft)
+      .map(({ task }) => `#${task.id}`)
+      .join(', ');
+  const [drafted, released] = [turned(true), turned(false)];
+  return `${drafted && ` and made a draft of ${drafted}`}${released && ` and released ${released}`}`;
 }
 
 const DEPENDENTS_SHOWN = 5;
@@ -82,7 +84,7 @@ export async function archive(ui: Ui): Promise<void> {
     await change(ui, async ({ operations, session, record }) => {
       const steps = await operations.archiveTasks(session, idsOf(tasks));
       record(...steps);
-      return `Archived ${nameTasks(tasks)}.${draftNews(steps)}`;
+      return `Archived ${nameTasks(tasks)}${draftNews(steps)}.`;
     });
     ui.update({ marked: new Set(), opened: [] });
   };

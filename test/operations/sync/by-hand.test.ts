@@ -109,6 +109,8 @@ test('sync says what it took in, and not what it sent', async () => {
   ]);
   expect((await ann.json('sync')).takenIn).toEqual(['Change task 2 (note): Two', 'Add task 5: Bo']);
   expect(await ann.sync()).not.toHaveProperty('takenIn');
+  const { status } = await joinBoard(freshClone(ann).top, undefined);
+  expect(status.takenIn.map((line) => line.split(':')[0])).toEqual([1, 2, 3, 4, 5].map((id) => `Add task ${id}`));
 });
 
 /** Bo's clone is from before the project had a board, and has not fetched since Ann began to sync hers. */

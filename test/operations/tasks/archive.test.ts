@@ -31,7 +31,7 @@ test('archive makes drafts of the open dependents and names them, and restore re
   await editTask(project.session, 2, { title: 'Renamed', isDraft: true });
   expect(await project.json('restore', 1, ...PERSON)).toMatchObject({ tasks: [{ id: 1 }], released: [2] });
   expect(await project.drafts()).toEqual([3]);
-  expect(await project.text('archive', 1)).toMatch(/`agboard edit 2 --no-draft`.*\n {2}#2 Renamed {2}\[Todo · draft/);
+  expect(await project.text('archive', 1)).toMatch(/`agboard edit 2 --no-draft`.*\n {2}#2 Renamed$/m);
 });
 
 test('a finished task takes no dependent with it', async () => {
@@ -84,6 +84,11 @@ test('rm makes drafts too, also where the file was unreadable', async () => {
   expect([asked, await project.drafts()]).toEqual([[4], [2, 4]]);
 });
 
+test('rm names the new drafts, and does not say that they still wait', async () => {
+  const { stdout } = await boardOf({ 1: {}, 2: { dependsOn: [1] } }).run(['rm', 1, '--yes', ...PERSON]);
+  expect(stdout.trim().split('\n').at(-1)).toBe('  #2 Task 2');
+});
+
 test("an agent can't end another's claim by archiving its dependency, and nothing changes", async () => {
   const project = boardOf({ 1: {}, 2: { dependsOn: [1], taskStatus: 'doing', claimedBy: 'other' } });
   const before = boardFiles(project.root);
@@ -102,8 +107,8 @@ test('the board asks first, and both undo and restore bring the dependents back'
   expect(await board.press('x')).toMatch(/Archive unfinished work[\s\S]*drafts[\s\S]*#2 Task 2/);
   await board.press('n');
   expect((await board.task(1)).archivedAt).toBeNull();
-  expect(await board.press('x', 'y')).toContain('Archived task 1. Now a draft: #2.');
-  await board.press('u');
+  expect(await board.press('x', 'y')).toContain('Archived task 1 and made a draft of #2.');
+  expect(await board.press('u')).toContain('Undone: Archived task 1 and made a draft of #2.');
   expect(await board.task(2)).toMatchObject({ isDraft: false, draftFor: [], blockedBy: [1] });
-  expect(await board.press('x', 'y', 'Ar')).toContain('Restored task 1. No longer a draft: #2.');
+  expect(await board.press('x', 'y', 'Ar')).toContain('Restored task 1 and released #2.');
 });

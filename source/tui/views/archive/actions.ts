@@ -9,7 +9,7 @@ export async function restore(ui: Ui): Promise<void> {
   await change(ui, async ({ operations, session, record }) => {
     const steps = await operations.restoreTasks(session, idsOf(tasks));
     record(...steps);
-    return `Restored ${nameTasks(tasks)}.${draftNews(steps)}`;
+    return `Restored ${nameTasks(tasks)}${draftNews(steps)}.`;
   });
   ui.update({ marked: new Set() });
 }
