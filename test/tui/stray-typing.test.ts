@@ -144,7 +144,7 @@ test('a digit for a question that has just been withdrawn does not turn its note
   project.writeTask(1, {});
   await board.ui.run(refreshBoard);
   const before = tasksOf(project);
-  expect(await board.press(`1 and now x${enter}`)).toContain('Typing is ignored');
+  expect(await board.press(`1 x marks it${enter}`)).toContain('Typing is ignored');
   expect(tasksOf(project)).toEqual(before);
   vi.advanceTimersByTime(1000);
   expect(await board.press(esc, '1')).toContain('Todo 1');
