@@ -53,11 +53,12 @@ export function featureSource(
   ownWarnings: Warning[] = [],
 ): Source {
   const aroundTasks = sectionsAround(items);
+  const named = gistOf(shorten(epic.name, INTRODUCTION_LENGTH));
   const isLeft = (each: Section): boolean => {
     if (!aroundTasks.has(each)) return true;
     const isIntroduced = (each.heading?.level ?? 1) > 1;
     if (isIntroduced) return introductionOf(each).length > INTRODUCTION_LENGTH;
-    return !each.prose.every(isBlank) || !gistOf(epic.name).includes(gistOf(each.heading?.text ?? ''));
+    return !each.prose.every(isBlank) || !named.includes(gistOf(each.heading?.text ?? ''));
   };
   const rest = textOfSections(sections.filter(isLeft));
   const warnings = [...(file.folder?.warnings ?? []), ...ownWarnings];
