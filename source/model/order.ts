@@ -15,8 +15,11 @@ export function priorityOf(board: Board, epicId: string | null): number[] {
 }
 
 /** Groups tasks (given by ID) by epic, all in the order of work. The key `null`, for those with none, comes last. */
-export function groupByEpic(board: Board, tasks: Iterable<TaskSummary>): Map<string | null, TaskSummary[]> {
-  const groups = new Map([...board.epics.keys(), null].map((id): [string | null, TaskSummary[]] => [id, []]));
+export function groupByEpic<T extends Pick<TaskSummary, 'id' | 'epicId'>>(
+  board: Board,
+  tasks: Iterable<T>,
+): Map<string | null, T[]> {
+  const groups = new Map([...board.epics.keys(), null].map((id): [string | null, T[]] => [id, []]));
   for (const task of tasks) groups.get(task.epicId)?.push(task);
   for (const [id, members] of groups) groups.set(id, listedFirst(members, priorityOf(board, id)));
   return groups;

@@ -85,6 +85,55 @@ test.each([
   expect(await read(project)).toEqual({ titles: ['Alpha'], version, filesRead: 2 });
 });
 
+const baseOf = (project) => `${indexOf(project)}-base`;
+const largeProject = () => indexed(projectWith(...Array.from({ length: 210 }, (_, at) => `Task ${at + 1}`)));
+
+test('a few changes to a large board leave most of its index unwritten, and many replace it', async () => {
+  const project = await largeProject();
+  const saved = fs.readFileSync(baseOf(project));
+  project.writeTask(3, { title: 'Changed' });
+  project.writeTask(211, { title: 'Added' });
+  project.writeEpic('API');
+  fs.rmSync(`${project.root}/tasks/1`, { recursive: true });
+  const { titles, version } = await read(await indexed(project));
+  expect([titles.length, ...titles.slice(0, 3), titles.at(-1)]).toEqual([210, 'Task 2', 'Changed', 'Task 4', 'Added']);
+  expect(fs.readFileSync(baseOf(project)).equals(saved)).toBe(true);
+  expect(fs.readFileSync(indexOf(project), 'latin1')).not.toContain('Task 4');
+  fs.rmSync(`${project.root}/.local`, { recursive: true });
+  expect(await read(project)).toMatchObject({ titles, version });
+
+  for (let id = 2; id <= 211; id++) project.writeTask(id, { title: 'Again' });
+  expect(new Set((await read(await indexed(project))).titles)).toEqual(new Set(['Again']));
+  expect(fs.readFileSync(indexOf(project), 'latin1')).not.toContain('Again');
+});
+
+test('an index whose base is not the one it was saved with costs time only', async () => {
+  const project = await largeProject();
+  const first = fs.readFileSync(baseOf(project));
+  project.writeTask(3, { title: 'Changed' });
+  fs.rmSync(`${project.root}/.local`, { recursive: true });
+  const expected = await read(await indexed(project));
+  const spoilers = [
+    (file) => fs.writeFileSync(file, first),
+    (file) => fs.writeFileSync(file, fs.readFileSync(file, 'latin1').replace('Task 9', 'Fake 9'), 'latin1'),
+    (file) => fs.rmSync(file),
+  ];
+  for (const spoil of spoilers) {
+    spoil(baseOf(project));
+    expect(await read(project)).toEqual({ ...expected, filesRead: expect.any(Number) });
+    expect(await read(project)).toEqual(expected);
+  }
+});
+
+test('the base spares the reading of every file when the rest of the index is lost', async () => {
+  const project = await largeProject();
+  fs.rmSync(`${project.root}/.local`, { recursive: true });
+  await read(project);
+  fs.rmSync(indexOf(project));
+  project.writeTask(3, { title: 'Changed' });
+  expect((await read(project)).filesRead).toBe(1);
+});
+
 test('a board can be read when .local is not a folder', async () => {
   const project = projectWith('A');
   project.write('.local', '');

@@ -8,10 +8,10 @@ import type { TaskSummary } from '../../model/summary.ts';
 import type { Lane } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';
 import type { ReadOptions } from '../../store/index/refresh.ts';
-import { readBoard, type StoredBoard } from '../../store/reading/read-board.ts';
+import { readBoard, readBoardSince, type StoredBoard } from '../../store/reading/read-board.ts';
 import { existingEpicId } from '../references.ts';
 
-export { readBoard, type StoredBoard };
+export { readBoard, readBoardSince, type StoredBoard };
 
 export type ListRequest = Pick<TaskFilter, 'lane' | 'state' | 'labels' | 'assignee' | 'owner'> & {
   /** As it was typed. */

@@ -49,6 +49,37 @@ export function positionIn(other: Inventory, inventory: Inventory, position: num
   return position === 0 ? 0 : other.epicIds.indexOf(inventory.epicIds[position - 1] ?? '') + 1 || -1;
 }
 
+/** How many files, from the first on, have the same position in both. Mostly that is all but the newest tasks. */
+export function sharedCount(left: Inventory | undefined, right: Inventory): number {
+  if (left?.epicIds.join() !== right.epicIds.join()) return 0;
+  const [one, other] = [left.taskFolders.ids, right.taskFolders.ids];
+  let count = one === other ? one.length : 0;
+  while (count < one.length && one[count] === other[count]) count++;
+  return firstTaskPosition(right) + count;
+}
+
+/** A list with an item for each file of `from`, in the positions of `to`. A file that is new there gets `blank`. */
+export function rearranged<T>(items: T[], from: Inventory | undefined, to: Inventory, blank: T): T[] {
+  const shared = sharedCount(from, to);
+  const moved = items.slice(0, shared);
+  for (let position = shared; position < countOf(to); position++)
+    moved[position] = (from && items[positionIn(from, to, position)]) ?? blank;
+  return moved;
+}
+
+/** The stamps of `from` in the positions of `to`, with zeros for a file that is new there. */
+export function rearrangedStamps(from: Inventory | undefined, to: Inventory): Float64Array {
+  const stamps = new Float64Array(to.stamps.length);
+  if (!from) return stamps;
+  const shared = sharedCount(from, to);
+  stamps.set(from.stamps.subarray(0, shared * STAMP_LENGTH));
+  for (let position = shared; position < countOf(to); position++) {
+    const at = positionIn(from, to, position) * STAMP_LENGTH;
+    if (at >= 0) stamps.set(from.stamps.subarray(at, at + STAMP_LENGTH), position * STAMP_LENGTH);
+  }
+  return stamps;
+}
+
 export function bytesOf(stamps: Float64Array): Buffer {
   return Buffer.from(stamps.buffer, stamps.byteOffset, stamps.byteLength);
 }

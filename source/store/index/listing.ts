@@ -14,10 +14,11 @@ import {
   hasCoarseClock,
   type Inventory,
   isTooFresh,
-  positionIn,
+  rearrangedStamps,
   SIZE,
   STAMP_LENGTH,
   type TaskFolders,
+  taskPosition,
 } from './inventory.ts';
 
 export type Listing = Inventory & { listedAt: number; strays: Problem[] };
@@ -62,16 +63,14 @@ function stampFile(file: string, stamps: Float64Array, at: number): boolean {
   return true;
 }
 
-/** Gives a function that fills in a task's stamp from the earlier listing, or says that it can't. */
-function stampCopier({ since, folders }: Changes, listing: Listing): (id: number, position: number) => boolean {
-  const changedIds = new Set([...folders].map((folder) => Number(folder.replace('tasks/', ''))));
-  return (id, position) => {
-    const from = positionIn(since, listing, position) * STAMP_LENGTH;
-    if (from < 0 || since.stamps[from + SIZE] === -1 || changedIds.has(id)) return false;
-    for (let field = 0; field < STAMP_LENGTH; field++)
-      listing.stamps[position * STAMP_LENGTH + field] = since.stamps[from + field] ?? 0;
-    return true;
-  };
+/** Fills in the stamps of the earlier listing, but for the folders that have changed since. */
+function copyStamps({ since, folders }: Changes, listing: Listing): void {
+  listing.stamps = rearrangedStamps(since, listing);
+  for (const folder of folders) {
+    const at = taskPosition(listing, Number(folder.replace('tasks/', ''))) * STAMP_LENGTH;
+    if (at >= 0) listing.stamps.fill(0, at, at + STAMP_LENGTH);
+  }
+  listing.stamps.fill(0, 0, firstTaskPosition(listing) * STAMP_LENGTH);
 }
 
 export function listFiles(root: string, known?: TaskFolders, changes?: Changes): Listing {
@@ -80,20 +79,22 @@ export function listFiles(root: string, known?: TaskFolders, changes?: Changes):
   const strays = [...taskFolders.strays];
   const epicIds = subfolders(root, 'epics', (name) => parseEpicId(name) === name, strays).sort();
   const { ids } = taskFolders;
-  const stamps = new Float64Array((1 + epicIds.length + ids.length) * STAMP_LENGTH);
-  const listing = { epicIds, taskFolders, stamps, listedAt, strays };
+  const blank = new Float64Array((1 + epicIds.length + ids.length) * STAMP_LENGTH);
+  const listing: Listing = { epicIds, taskFolders, stamps: blank, listedAt, strays };
+  if (changes) copyStamps(changes, listing);
+  const { stamps } = listing;
 
   const first = firstTaskPosition(listing);
-  const copyUnchanged = changes && stampCopier(changes, listing);
   const noteMissing = (position: number): void => void strays.push(...misnamedFiles(root, fileAt(listing, position)));
   for (let position = 0; position < first; position++) {
     const isThere = stampFile(`${root}/${fileAt(listing, position)}`, stamps, position * STAMP_LENGTH);
     if (!isThere && position > 0) noteMissing(position);
   }
   for (let position = first; position < first + ids.length; position++) {
-    const id = ids[position - first] ?? 0;
-    if (copyUnchanged?.(id, position)) continue;
-    if (!stampFile(`${root}/${taskFile(id)}`, stamps, position * STAMP_LENGTH)) noteMissing(position);
+    const at = position * STAMP_LENGTH;
+    // Only a file that is there has a change time, so a missing one is looked for again.
+    if (stamps[at + CHANGE_TIME] !== 0) continue;
+    if (!stampFile(`${root}/${taskFile(ids[position - first] ?? 0)}`, stamps, at)) noteMissing(position);
   }
   return listing;
 }

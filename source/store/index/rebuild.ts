@@ -2,7 +2,21 @@
 import { hash as digestOf } from 'node:crypto';
 import { FileFault, faultOf } from '../../format/frontmatter/fault.ts';
 import { readRegularFile } from '../files.ts';
-import { CHANGE_TIME, countOf, fileAt, isTooFresh, positionIn, SIZE, STAMP_LENGTH } from './inventory.ts';
+import {
+  bytesOf,
+  CHANGE_TIME,
+  countOf,
+  fileAt,
+  type Inventory,
+  isTooFresh,
+  positionIn,
+  rearranged,
+  rearrangedStamps,
+  SIZE,
+  STAMP_LENGTH,
+  sharedCount,
+  taskIdAt,
+} from './inventory.ts';
 import type { Listing } from './listing.ts';
 import { findReferenceProblems, keepsReferenceProblems } from './references.ts';
 import { formatRow, HASH_LENGTH, hashOfRow, type Index, once } from './rows.ts';
@@ -15,13 +29,34 @@ export function hashOf(content: Buffer | string): string {
 const FEW_CHANGES = 50;
 const UNREADABLE = '?'.repeat(HASH_LENGTH);
 
-function isSameStamp(left: Float64Array, leftAt: number, right: Float64Array, rightAt: number): boolean {
-  for (let field = 0; field < STAMP_LENGTH; field++) if (left[leftAt + field] !== right[rightAt + field]) return false;
-  return true;
+const TRAIL_LENGTH = 200;
+
+/** So many stamps are compared natively at once, since nearly all are equal. */
+const BLOCK = 64 * STAMP_LENGTH;
+
+const noBase = (): undefined => undefined;
+
+function differingPositions(left: Float64Array, right: Float64Array): number[] {
+  const positions: number[] = [];
+  for (let start = 0; start < left.length; start += BLOCK) {
+    const [one, other] = [left.subarray(start, start + BLOCK), right.subarray(start, start + BLOCK)];
+    if (bytesOf(one).equals(bytesOf(other))) continue;
+    for (let at = 0; at < one.length; at++) {
+      const position = Math.floor((start + at) / STAMP_LENGTH);
+      if (one[at] !== other[at] && positions.at(-1) !== position) positions.push(position);
+    }
+  }
+  return positions;
 }
 
 function versionOf(listing: Listing, rows: string[]): string {
   return hashOf(rows.map((row, position) => row && `${fileAt(listing, position)} ${hashOfRow(row)}\n`).join(''));
+}
+
+function hasLostFiles(old: Inventory, listing: Inventory): boolean {
+  for (let position = sharedCount(old, listing); position < countOf(old); position++)
+    if (positionIn(listing, old, position) < 0) return true;
+  return false;
 }
 
 type Rebuilt = { index: Index; filesRead: number; isComplete: boolean };
@@ -33,26 +68,20 @@ export async function rebuildIndex(
   old: Index | undefined,
   keepGoing: () => boolean,
 ): Promise<Rebuilt> {
-  const oldRows = old?.rows() ?? [];
-  const count = countOf(listing);
-  const rows = new Array<string>(count).fill('');
-  const digests: Index['digests'] = new Array(count);
+  const rows = rearranged(old?.rows() ?? [], old, listing, '');
+  const digests = rearranged(old?.digests ?? [], old, listing, undefined);
   const stamps = listing.stamps.slice();
   let parser: typeof import('./digest.ts') | undefined;
   let filesRead = 0;
   let isComplete = true;
   const changed: number[] = [];
-  let oldFilesSeen = 0;
-  let isSameContent = old !== undefined && countOf(old) === count;
 
-  for (let position = 0; position < count; position++) {
+  for (const position of differingPositions(listing.stamps, rearrangedStamps(old, listing))) {
     const at = position * STAMP_LENGTH;
-    const place = old ? positionIn(old, listing, position) : -1;
-    const oldRow = place < 0 ? '' : (oldRows[place] ?? '');
+    const oldRow = rows[position] ?? '';
     let row = '';
     let isTrusted = true;
-    if (old && oldRow && isSameStamp(stamps, at, old.stamps, place * STAMP_LENGTH)) row = oldRow;
-    else if (stamps[at + SIZE] !== -1) {
+    if (stamps[at + SIZE] !== -1) {
       isComplete &&= keepGoing();
       isTrusted = isComplete && !isTooFresh(stamps[at + CHANGE_TIME] ?? 0, listing.listedAt);
       const file = fileAt(listing, position);
@@ -73,31 +102,29 @@ export async function rebuildIndex(
       }
     }
     if (!isTrusted) stamps.fill(0, at, at + STAMP_LENGTH);
-    if (row && row === oldRow) digests[position] = old?.digests[place];
-    isSameContent &&= row === oldRow && place === position;
-    if (row !== oldRow) changed.push(position);
-    if (place >= 0) oldFilesSeen++;
+    if (row === oldRow) continue;
+    changed.push(position);
     rows[position] = row;
+    digests[position] = undefined;
   }
 
-  const known = isSameContent ? old : undefined;
   const { epicIds, taskFolders } = listing;
   const index: Index = {
     epicIds,
     taskFolders,
     stamps,
     rows: () => rows,
+    base: old?.base ?? noBase,
     digests,
+    trail: [],
     version: once(() => versionOf(listing, rows)),
     referenceProblems: once(() => findReferenceProblems(index)),
   };
-  const hasFewChanges = old && !known && oldFilesSeen === countOf(old) && changed.length <= FEW_CHANGES;
-  if (hasFewChanges && keepsReferenceProblems(index, old, changed)) {
-    index.referenceProblems = old.referenceProblems;
+  if (old && changed.length <= FEW_CHANGES && !hasLostFiles(old, listing)) {
+    const ids = changed.flatMap((position) => taskIdAt(listing, position) ?? []);
+    if (ids.length === changed.length) index.trail = [...old.trail, ...ids].slice(-TRAIL_LENGTH);
+    if (keepsReferenceProblems(index, old, changed)) index.referenceProblems = old.referenceProblems;
+    if (changed.length === 0 && countOf(old) === countOf(listing)) index.version = old.version;
   }
-  return {
-    index: known ? { ...index, version: known.version, referenceProblems: known.referenceProblems } : index,
-    filesRead,
-    isComplete,
-  };
+  return { index, filesRead, isComplete };
 }

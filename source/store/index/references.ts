@@ -2,13 +2,16 @@
 import { type Problem, taskFile } from '../../model/board.ts';
 import { cycleClosingEdges, dependencyPath, describeCycle } from '../../model/dependencies.ts';
 import type { TaskSummary } from '../../model/summary.ts';
-import { countOf, firstTaskPosition, taskPosition } from './inventory.ts';
+import { countOf, firstTaskPosition, positionIn, taskPosition } from './inventory.ts';
 import { digestAt, type Index } from './rows.ts';
 
 const CYCLES_SPELLED_OUT = 10;
 
-/** Whether the task at `position`, which is changed or new, leaves the problems as they were in `old`. */
+/** Whether the file at `position`, which is changed or new, leaves the problems as they were in `old`. */
 function keepsProblems(index: Index, old: Index, position: number): boolean {
+  // Tasks refer only to an epic's ID, and not at all to BOARD.md.
+  if (position < firstTaskPosition(index))
+    return Boolean(index.rows()?.[position] && old.rows()?.[positionIn(old, index, position)]);
   const { task, lines } = digestAt(index, position) ?? {};
   if (!task) return false;
   const problems = old.referenceProblems();

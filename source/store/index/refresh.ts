@@ -1,7 +1,7 @@
 import { countedId } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { rememberId } from '../local/local-state.ts';
-import { readIndex, saveIndex } from './index-file.ts';
+import { readBaseIndex, readIndex, saveIndex } from './index-file.ts';
 import { isSameInventory } from './inventory.ts';
 import { type Listing, listFiles } from './listing.ts';
 import { digestAt, type Index } from './rows.ts';
@@ -24,13 +24,17 @@ const WORTH_SAVING = 12;
 /** Only the latest board, so that a process that visits many doesn't keep them all. */
 let latest: { root: string; listing: Listing; index: Index | undefined } | undefined;
 
-async function update(root: string, listing: Listing, old: Index | undefined, options: ReadOptions): Promise<Index> {
+async function update(root: string, listing: Listing, known: Index | undefined, options: ReadOptions): Promise<Index> {
+  const old = known ?? readBaseIndex(root);
   const { rebuildIndex } = await import('./rebuild.ts');
   const { index, filesRead, isComplete } = await rebuildIndex(root, listing, old, options.keepGoing ?? (() => true));
   // Without a readable BOARD.md this may be no board at all, or one being deleted.
   if (!options.savesNothing && digestAt(index, 0)?.settings?.id) {
     const isDue = !options.savesRarely || filesRead >= WORTH_SAVING;
-    if (isDue && !(old && isSameInventory(old, index) && old.version() === index.version())) saveIndex(root, index);
+    if (isDue && !(known && isSameInventory(known, index) && known.version() === index.version())) {
+      if (index.trail.at(-1) !== index.version()) index.trail.push(index.version());
+      saveIndex(root, index);
+    }
     rememberId(root, listing.taskFolders.ids.findLast(countedId) ?? 0);
   }
   if (isComplete) return index;

@@ -18,9 +18,15 @@ export type Digest = {
   lines?: [number, number];
 };
 
+/** The rows that are saved in bulk. */
+export type Base = { inventory: Inventory; rows: string[]; checksum: number };
+
 /** The costly parts are functions, worked out on their first call. */
 export type Index = Inventory & {
   version: () => string;
+  /** The latest saved versions, each followed by the IDs of the tasks that changed next. Other changes empty it. */
+  trail: Array<string | number>;
+  base: () => Base | undefined;
   /** By position. A missing file's row is empty. Undefined if the saved ones are damaged. */
   rows: () => string[] | undefined;
   /** The rows that are parsed so far. */
@@ -31,6 +37,7 @@ export type Index = Inventory & {
 export const HASH_LENGTH = 32;
 /** The character after the hash tells, without parsing, whether a command needs the row. */
 const IN_USE = '+';
+const FAULTY = '!';
 const AT_REST = '-';
 const AT_REST_WITH_MESSAGES = '=';
 
@@ -40,7 +47,8 @@ export function asciiJson(value: unknown): string {
 }
 
 function kindOf({ task, faults }: Digest): string {
-  if (!task || faults || isOpen(task) || task.branch) return IN_USE;
+  if (faults) return FAULTY;
+  if (!task || isOpen(task) || task.branch) return IN_USE;
   return hasMessages(task) ? AT_REST_WITH_MESSAGES : AT_REST;
 }
 
@@ -75,7 +83,10 @@ export function formatRow(hash: string, digest: Digest): string {
 export const hashOfRow = (row: string): string => row.slice(0, HASH_LENGTH);
 
 /** A sound task that is Done or archived, with no branch. Most of a board is, and most commands never look at those. */
-export const isAtRest = (row: string): boolean => row !== '' && row[HASH_LENGTH] !== IN_USE;
+export const isAtRest = (row: string): boolean =>
+  row[HASH_LENGTH] === AT_REST || row[HASH_LENGTH] === AT_REST_WITH_MESSAGES;
+
+export const isFaulty = (row: string): boolean => row[HASH_LENGTH] === FAULTY;
 
 export const mayHaveMessages = (row: string): boolean => row[HASH_LENGTH] !== AT_REST;
 

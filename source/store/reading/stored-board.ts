@@ -7,7 +7,7 @@ import { hasMessages, isOpen, type TaskSummary } from '../../model/summary.ts';
 import { BoardFileError, boardGone } from '../board-errors.ts';
 import { countOf, fileAt, firstTaskPosition, taskIdAt, taskPosition } from '../index/inventory.ts';
 import type { Refreshed } from '../index/refresh.ts';
-import { digestAt, hashOfRow, type Index, isAtRest, mayHaveMessages, once } from '../index/rows.ts';
+import { digestAt, hashOfRow, type Index, isAtRest, isFaulty, mayHaveMessages, once } from '../index/rows.ts';
 import { keptPlaceOf } from '../kept/folder.ts';
 
 /** A board as its index has it. Done and archived tasks, the version and the problems are worked out on first use. */
@@ -32,8 +32,11 @@ export class StoredBoard implements Board {
 
   constructor(
     readonly root: string,
-    { index, listing }: Refreshed,
+    private readonly refreshed: Refreshed,
+    /** Leaves out every sound task but these and what they depend on, so that thousands need not be parsed. */
+    readonly only?: ReadonlySet<number>,
   ) {
+    const { index, listing } = refreshed;
     const { settings, faults: [fault] = [] } = digestAt(index, 0) ?? {};
     if (!settings) throw fault ? new BoardFileError(root, fault) : boardGone(root);
     refuseLaterFormat(settings);
@@ -54,8 +57,14 @@ export class StoredBoard implements Board {
     });
     this.epics = new Map(listedFirst(epics, settings.epicOrder).map((epic) => [epic.id, epic]));
     const rows = index.rows() ?? [];
-    for (let position = 0; position < countOf(index); position++) {
-      if (!isAtRest(rows[position] ?? '')) this.readRow(position);
+    const wanted =
+      only &&
+      new Set(
+        [...only].flatMap((id) => [id, ...(this.taskOf(id)?.dependsOn ?? [])]).map((id) => taskPosition(index, id)),
+      );
+    for (let position = 0; position < rows.length; position++) {
+      const row = rows[position] ?? '';
+      if (wanted ? isFaulty(row) || wanted.has(position) : !isAtRest(row)) this.readRow(position);
     }
   }
 
@@ -97,6 +106,11 @@ export class StoredBoard implements Board {
     );
   }
 
+  /** The same moment, with no task left out. */
+  whole(): StoredBoard {
+    return this.only ? new StoredBoard(this.root, this.refreshed) : this;
+  }
+
   /** One task as it was read, without the cost of `tasks`. */
   taskOf(id: number): TaskSummary | undefined {
     const task = digestAt(this.index, taskPosition(this.index, id))?.task;
@@ -106,6 +120,11 @@ export class StoredBoard implements Board {
   /** By ID and as they were read, without the cost of `tasks`. */
   tasksWithMessages(): TaskSummary[] {
     const rows = this.index.rows() ?? [];
+    if (this.only)
+      return [...this.only]
+        .sort((a, b) => a - b)
+        .flatMap((id) => this.taskOf(id) ?? [])
+        .filter(hasMessages);
     const tasks: TaskSummary[] = [];
     for (let position = firstTaskPosition(this.index); position < countOf(this.index); position++) {
       const task = mayHaveMessages(rows[position] ?? '') && digestAt(this.index, position)?.task;

@@ -13,6 +13,11 @@ const UNREAD_SHOWN = 40;
 /** For the keys, the cursor, `next`, and the account of what was left out. */
 const FRAME_BYTES = 1400;
 
+/** By ID, for the tasks that `board` holds. */
+function checksumsOf({ rows }: Knowledge, { only }: StoredBoard): Map<number, number> {
+  return new Map((only ? rows.filter((row) => only.has(row[0])) : rows).map((row) => [row[0], row[1]]));
+}
+
 function whyLeft(board: StoredBoard, id: number): Departure['why'] {
   const task = board.taskOf(id);
   if (!task || task.isSample) return board.unreadable.has(id) ? 'unreadable' : 'removed';
@@ -21,17 +26,17 @@ function whyLeft(board: StoredBoard, id: number): Departure['why'] {
 }
 
 /** A Pending task is not in the table, but the agent that waits on it must hear if it is called off. */
-function departures(board: StoredBoard, before: Knowledge, listed: Set<number>): Departure[] {
-  const wasListed = new Set(before.rows.map(([id]) => id));
-  return [...new Set([...before.doing, ...wasListed])]
-    .filter((id) => !listed.has(id))
+function departures(board: StoredBoard, doing: number[], known: Map<number, number>, listed: Set<number>): Departure[] {
+  return [...new Set([...doing, ...known.keys()])]
+    .filter((id) => !listed.has(id) && (board.only?.has(id) ?? true))
     .map((id) => ({ id, why: whyLeft(board, id) }))
-    .filter(({ id, why }) => wasListed.has(id) || why !== 'pending');
+    .filter(({ id, why }) => known.has(id) || why !== 'pending');
 }
 
-function isReordered(before: Map<number, number>, listed: Set<number>): boolean {
-  const earlier = [...before.keys()].filter((id) => listed.has(id));
-  return [...listed].filter((id) => before.has(id)).some((id, place) => id !== earlier[place]);
+/** Whether the rows that both have are in another order. `hasCome` and `hasLeft` tell the others. */
+function isReordered(before: Knowledge, now: Knowledge, hasCome: Set<number>, hasLeft: Set<number>): boolean {
+  const earlier = before.rows.filter((row) => !hasLeft.has(row[0]));
+  return now.rows.filter((row) => !hasCome.has(row[0])).some((row, place) => row[0] !== earlier[place]?.[0]);
 }
 
 /** Undefined if the board changed only in ways that the table doesn't show, such as an agent's note. */
@@ -42,12 +47,13 @@ export async function changesSince(
   table: ProgressTable,
   agent: string,
 ): Promise<string | undefined> {
-  const rows = rowsOf(table);
+  const rows = rowsOf(table, board);
   const listed = new Set(rows.map(({ id }) => id));
-  const knownRows = new Map(before.rows);
-  const knownOthers = new Set(before.others);
-  const isNew = (other: unknown): boolean => !knownOthers.has(checksum(other));
-  const isNewId = (id: number): boolean => !knownRows.has(id) && !before.doing.includes(id);
+  const knownRows = checksumsOf(before, board);
+  const sums = checksumsOf(now, board);
+  const knownProblems = new Set(before.problems);
+  const left = departures(board, before.doing, knownRows, listed);
+  const isNewId = (id: number): boolean => !before.rows.some((row) => row[0] === id) && !before.doing.includes(id);
   const isLost = (row: Row): boolean =>
     Boolean(row.claimedBy) &&
     row.claimedBy !== agent &&
@@ -55,10 +61,10 @@ export async function changesSince(
     knownRows.get(row.id) !== checksum(row) &&
     believesItHolds(board.root, agent, row.id);
   const urgency = (row: Row): number => Number(row.claimedBy === agent) + Number(row.taskStatus === 'doing');
-  const { answers, comments, unread } = await newMessages(board, before, agent);
+  const { answers, comments, unread } = await newMessages(board, before, knownRows, agent);
   // When not all fits, what comes first here is kept.
   const news: Record<string, object[]> = {
-    renumbered: rows.some(({ id }) => isNewId(id))
+    renumbered: rows.some(({ id }) => !knownRows.has(id) && isNewId(id))
       ? renumberedTasks(board.root, agent).filter(({ to }) => isNewId(to))
       : [],
     lost: rows.filter(isLost).map(({ id, claimedBy }) => ({
@@ -68,12 +74,10 @@ export async function changesSince(
     })),
     answers,
     comments,
-    left: departures(board, before, listed),
-    changed: rows
-      .filter(({ id }, at) => knownRows.get(id) !== now.rows[at]?.[1])
-      .sort((a, b) => urgency(b) - urgency(a)),
-    problems: board.problems.filter(isNew),
-    epics: headingsOf(table).filter(isNew),
+    left,
+    changed: rows.filter(({ id }) => knownRows.get(id) !== sums.get(id)).sort((a, b) => urgency(b) - urgency(a)),
+    problems: board.problems.filter((problem) => !knownProblems.has(checksum(problem))),
+    epics: headingsOf(table).filter(({ id }) => before.epics[id] !== now.epics[id]),
   };
 
   const budget = new Budget(CONTEXT_BYTES - FRAME_BYTES);
@@ -86,8 +90,9 @@ export async function changesSince(
     if (taken.length > 0) told[key] = taken;
     if (taken.length < items.length) omitted[key] = items.length - taken.length;
   }
-  if (isReordered(knownRows, listed))
-    told.next = readyTasks(board, agent)
+  const hasCome = new Set([...listed].filter((id) => !knownRows.has(id)));
+  if (isReordered(before, now, hasCome, new Set(left.map(({ id }) => id))))
+    told.next = readyTasks(board.whole(), agent)
       .slice(0, NEXT_SHOWN)
       .map(({ id }) => id);
   const unsent = [...answers, ...comments].filter((message) => !sent.has(message)).map(({ id }) => id);

@@ -29,9 +29,13 @@ function said(id: number, text: string | null): Said {
 }
 
 /** The agent's own tasks come first. */
-export async function newMessages(board: StoredBoard, before: Knowledge, agent: string): Promise<Messages> {
+export async function newMessages(
+  board: StoredBoard,
+  before: Knowledge,
+  wasListed: Map<number, unknown>,
+  agent: string,
+): Promise<Messages> {
   const wasDoing = new Set(before.doing);
-  const wasListed = new Set(before.rows.map(([id]) => id));
   const spokenOn = board
     .tasksWithMessages()
     .flatMap((task) => {

@@ -2,13 +2,13 @@ import { tickedTasks } from '../../../model/readiness.ts';
 import { progressTable } from '../../../model/reports/progress.ts';
 import { formatTime } from '../../../model/time.ts';
 import type { ConversationFile } from '../../../operations/briefing/conversations.ts';
-import { readBoard, type StoredBoard } from '../../../operations/reading/lists.ts';
+import { readBoard, readBoardSince, type StoredBoard } from '../../../operations/reading/lists.ts';
 import { millisecondsLeft, withinDeadline } from '../deadline.ts';
 import type { HookEvent } from '../event.ts';
 import { agentName, namingNotice } from './agent-name.ts';
 import { isWorthSaying } from './budget.ts';
 import { changesSince } from './changes.ts';
-import { formatKnowledge, knowledgeOf, parseKnowledge } from './knowledge.ts';
+import { checksum, dependentsOf, formatKnowledge, type Knowledge, knowledgeOf, parseKnowledge } from './knowledge.ts';
 import { overview } from './overview.ts';
 import type { LiveRequest } from './request.ts';
 
@@ -17,9 +17,17 @@ const FINISHING_MS = 1500;
 
 const hasTicked = (board: StoredBoard): boolean => tickedTasks(board).length > 0;
 
-async function settledBoard(root: string, isListed: boolean): Promise<StoredBoard> {
+type Since = [version: string, known: Knowledge];
+
+/** With `since`, it may hold only the tasks whose rows could have changed after that version. */
+async function settledBoard(root: string, isListed: boolean, since?: Since): Promise<StoredBoard> {
   const read = (changedFolders?: Set<string>): Promise<StoredBoard> =>
-    withinDeadline((reading) => readBoard(root, { ...reading, changedFolders }));
+    withinDeadline((reading) => {
+      const options = { ...reading, changedFolders };
+      return since
+        ? readBoardSince(root, since[0], (ids) => dependentsOf(since[1], ids), options)
+        : readBoard(root, options);
+    });
   const board = await read(isListed ? new Set() : undefined);
   if (!hasTicked(board)) return board;
   const { finishTicked } = await import('../../../operations/change.ts');
@@ -42,15 +50,19 @@ export async function tellNews(
   { startsOver, listedAfter }: Occasion,
 ): Promise<string | undefined> {
   const agent = agentName(event, request);
+  const { includePending } = request.options;
+  const shape = checksum([request.root, Boolean(includePending)]);
   do {
     // Read the memory before the board. If another hook saves meanwhile, `replace` notices, and this one looks again.
     const saved = memory.read();
-    // Looking at every file is most of a call, so the listing is reused unless the memory is newer than it.
-    const board = await settledBoard(request.root, Boolean(listedAfter && saved?.startsWith(`${listedAfter}\n`)));
-    const table = progressTable(board, formatTime(), request.options);
     const parsed = parseKnowledge(saved);
+    const version = saved?.slice(0, saved.indexOf('\n')) ?? '';
+    const since: Since | undefined = parsed?.shape === shape && !startsOver ? [version, parsed] : undefined;
+    // Looking at every file is most of a call, so the listing is reused unless the memory is newer than it.
+    const board = await settledBoard(request.root, Boolean(listedAfter) && version === listedAfter, since);
+    const table = progressTable(board, formatTime(), board.only ? { includePending } : request.options);
     const before = parsed?.projectId === board.settings.id ? parsed : undefined;
-    const now = knowledgeOf(board, table, before);
+    const now = knowledgeOf(board, table, before, shape);
     const context =
       before && !startsOver
         ? await changesSince(before, now, board, table, agent)
