@@ -8,7 +8,9 @@ const QUOTED = String.raw`"(?:[^"\\\x00-\x1f]|\\["\\nt])*"`;
 const LITERAL = String.raw`\|-\n {6}[^\s][^\n\r]*(?:\n+ {6}[^\n\r]*)*`;
 
 /** A key at the top or in an item of a list, with its value, in the forms that agboard itself writes. */
-const ENTRY = new RegExp(String.raw`( {2}- | {4})?(\w+):(?: (${PLAIN}|${QUOTED}|${LITERAL}|\[[\w, -]*\]))?\n`, 'y');
+const ENTRY = new RegExp(String.raw`(?: {2}- | {4})?\w+:(?: (?:${PLAIN}|${QUOTED}|${LITERAL}|\[[\w, -]*\]))?\n`, 'y');
+
+const ITEM_INDENT = 4;
 
 function decode(value: string): string {
   if (value.startsWith('"')) return JSON.parse(value);
@@ -20,14 +22,18 @@ export function listTexts(yaml: string, keys: TextKeys): string[] | undefined {
   const texts: string[] = [];
   let wanted: readonly string[] | undefined;
   for (ENTRY.lastIndex = 0; ENTRY.lastIndex < yaml.length; ) {
-    const entry = ENTRY.exec(yaml);
-    if (!entry) return undefined;
-    const [, indent, key = '', value] = entry;
-    if (!indent) wanted = Object.hasOwn(keys, key) ? keys[key] : undefined;
-    if (!wanted) continue;
-    if (!indent && value) return undefined;
-    if (!wanted.includes(key)) continue;
-    if (!value || value.startsWith('[')) return undefined;
+    const start = ENTRY.lastIndex;
+    // Not `exec`, whose results for every line of thousands of files would be a fifth of a search.
+    if (!ENTRY.test(yaml)) return undefined;
+    const isInItem = yaml[start] === ' ';
+    if (isInItem && !wanted) continue;
+    const colon = yaml.indexOf(':', start);
+    const key = yaml.slice(isInItem ? start + ITEM_INDENT : start, colon);
+    if (!isInItem) wanted = Object.hasOwn(keys, key) ? keys[key] : undefined;
+    if (!wanted || (isInItem && !wanted.includes(key))) continue;
+    const value = yaml.slice(colon + ': '.length, ENTRY.lastIndex - 1);
+    if (!isInItem && !value) continue;
+    if (!isInItem || !value || value.startsWith('[')) return undefined;
     texts.push(decode(value));
   }
   return texts;

@@ -2,9 +2,7 @@ import type { Board } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
 import { parseEpicId } from '../model/requests/spelling.ts';
-import type { Actor } from '../model/rules/context.ts';
 import { epicNotFound, taskNotFound } from '../store/board-errors.ts';
-import { refuseOldId } from './claims/renumbered.ts';
 
 export function epicIdOf(typed: string): string {
   const id = parseEpicId(typed);
@@ -17,12 +15,6 @@ export function existingEpicId(board: Board, typed: string): string {
   const id = epicIdOf(typed);
   if (!board.epics.has(id)) throw epicNotFound(id);
   return id;
-}
-
-/** An agent that splits its task makes the parts depend on it, by the number that it knows. */
-export function requireDependencies(board: Board, actor: Actor | undefined, ids: readonly number[]): void {
-  for (const id of ids) refuseOldId(board.root, actor, id);
-  requireTasks(board, ids);
 }
 
 export function requireTasks(board: Board, ids: readonly number[]): void {

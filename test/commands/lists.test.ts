@@ -1,3 +1,6 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import {
   asking,
@@ -9,7 +12,7 @@ import {
   ids,
   writeTasks,
 } from '../helpers/commands.ts';
-import { boardProject } from '../helpers/project.ts';
+import { boardProject, COMMAND, scratchFolder } from '../helpers/project.ts';
 
 function shop() {
   const project = boardProject({ priority: [5] });
@@ -175,4 +178,20 @@ test('no reading command writes a board file, even with a task about to finish',
   const lines = ['ls', 'show 7', 'search task', 'progress', 'snapshot', 'doctor', 'epic show API', 'attachment ls 7'];
   await Promise.all(lines.map((line) => project.json(...line.split(' '))));
   expect(boardFiles(project.root)).toEqual(before);
+});
+
+test('a list of an unchanged board loads no YAML parser', async () => {
+  const project = writeTasks(boardProject(), { 1: {} });
+  const dist = path.dirname(COMMAND);
+  const isParser = (file) => file.endsWith('.cjs') && fs.readFileSync(file, 'utf8').includes('tag:yaml.org,2002');
+  const copy = path.join(scratchFolder(), 'dist');
+  fs.cpSync(dist, copy, { recursive: true, filter: (file) => !isParser(file) });
+  const run = (...args) =>
+    execa(process.execPath, [path.join(copy, path.basename(COMMAND)), ...args], {
+      cwd: project.folder,
+      env: project.env,
+    });
+  await expect(run('ls')).rejects.toThrow();
+  await project.json('ls');
+  for (const args of [['ls'], ['progress', '--json']]) expect((await run(...args)).stdout).toContain('1');
 });

@@ -4,18 +4,24 @@ import { unpainted } from './style.ts';
 /** By default, a wider cell overflows on its own row rather than push every row apart. */
 export const WIDEST = 56;
 
+export const GAP = 2;
+
 /** Aligns cells, which must be safe already, by their width on a terminal. Empty columns are left out. */
 export async function columns(rows: string[][], indent = '', widest = WIDEST): Promise<string> {
-  const { widthOf } = await measureFor(rows.flat().map(unpainted));
-  const measured = rows.map((row) => row.map((text) => ({ text, width: widthOf(unpainted(text)) })));
+  const texts = rows.flat().map(unpainted);
+  const { widthOf } = await measureFor(texts);
+  const measured = texts.map((text) => widthOf(text));
   const widths: number[] = [];
-  for (const row of measured) {
-    for (const [index, { width }] of row.entries())
-      widths[index] = Math.max(widths[index] ?? 0, Math.min(width, widest));
+  let cell = 0;
+  for (const row of rows) {
+    for (let column = 0; column < row.length; column++)
+      widths[column] = Math.max(widths[column] ?? 0, Math.min(measured[cell++] ?? 0, widest));
   }
-  const line = (row: (typeof measured)[number]): string =>
-    row
-      .flatMap(({ text, width }, index) => (widths[index] ? text + ' '.repeat(Math.max(0, widths[index] - width)) : []))
-      .join('  ');
-  return measured.map((row) => (indent + line(row)).trimEnd()).join('\n');
+  cell = 0;
+  const padded = (line: string, text: string, column: number): string => {
+    const width = widths[column] ?? 0;
+    const own = measured[cell++] ?? 0;
+    return width ? line + text + ' '.repeat(Math.max(0, width - own) + GAP) : line;
+  };
+  return rows.map((row) => row.reduce(padded, indent).trimEnd()).join('\n');
 }

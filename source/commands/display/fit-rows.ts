@@ -1,9 +1,8 @@
 import { type Measure, measureFor } from '../../text/measure.ts';
-import { WIDEST } from './columns.ts';
+import { GAP, WIDEST } from './columns.ts';
 import { PAINT_CODE, unpainted } from './style.ts';
 
 const NARROWEST_TITLE = 16;
-const GAP = 2;
 
 /** Keeps every colour code, also those after the cut, so that no colour runs on into the next cell. */
 function cut(text: string, limit: number, { takeWidth }: Measure): string {

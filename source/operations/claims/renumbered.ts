@@ -1,12 +1,14 @@
 // An agent knows its task by number, and a merge can give that number to another task. The `uid` tells them apart.
 
 import type { Renumbering } from '../../merge/board/merge-boards.ts';
+import type { Board } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import type { Actor } from '../../model/rules/context.ts';
 import type { Task } from '../../model/task.ts';
 import { type HeldTask, heldTasks, rememberHeldTask } from '../../store/local/held-tasks.ts';
 import { findTaskByUid } from '../../store/reading/read-items.ts';
 import { readBrokenTaskText } from '../../store/reading/task-text.ts';
+import { requireTasks } from '../references.ts';
 
 export function renumberedError(from: number, to: number): BoardError {
   return new BoardError(
@@ -33,6 +35,12 @@ export function refuseOldId(root: string, actor: Actor | undefined, id: number, 
   const held = heldTasks(root).find((each) => each.agent === actor.name && each.id === id);
   const moved = held && movedTask(root, held, isClaim);
   if (moved) throw renumberedError(id, moved.id);
+}
+
+/** An agent that splits its task makes the parts depend on it, by the number that it knows. */
+export function requireDependencies(board: Board, actor: Actor | undefined, ids: readonly number[]): void {
+  for (const id of ids) refuseOldId(board.root, actor, id);
+  requireTasks(board, ids);
 }
 
 /** After each write: notes the ID under which an agent holds the task, and that it has learnt of a new one. */

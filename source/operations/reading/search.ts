@@ -35,9 +35,14 @@ function matchingLine(text: string, query: Query): string | undefined {
   const at = placeOfMatch(folded, query);
   if (at === undefined) return undefined;
   // Folding can change a text's length, but never its number of lines.
-  const linesBefore = folded.slice(0, at).split('\n');
-  const line = text.split('\n', linesBefore.length).at(-1) ?? '';
-  const column = linesBefore.at(-1)?.length ?? 0;
+  let [start, foldedStart] = [0, 0];
+  for (let end = folded.indexOf('\n'); end !== -1 && end < at; end = folded.indexOf('\n', foldedStart)) {
+    start = text.indexOf('\n', start) + 1;
+    foldedStart = end + 1;
+  }
+  const end = text.indexOf('\n', start);
+  const line = text.slice(start, end === -1 ? undefined : end);
+  const column = at - foldedStart;
   const isFarIn = line.length > MATCH_LENGTH && column > LEAD_IN;
   return shorten(
     (isFarIn ? `…${line.slice(column - LEAD_IN).replace(/^[\udc00-\udfff]/, '')}` : line).trim(),
@@ -87,7 +92,8 @@ export async function searchTasks(board: StoredBoard, typed: string): Promise<Se
       (task.question === null ? listTexts(yaml, TEXT_KEYS) : undefined) ??
       (foldForSearch(own).includes(query.phrase) ? [] : await parsedTexts(board.root, id));
     const match = matchingLine([own, ...listed].join('\n'), query);
-    if (match !== undefined) hits.push({ task, match });
+    // A copy, since V8 would keep the whole text of each task alive for the sake of one line.
+    if (match !== undefined) hits.push({ task, match: ` ${match}`.slice(1) });
   }
   return hits;
 }

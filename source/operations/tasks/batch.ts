@@ -8,8 +8,9 @@ import { taskView } from '../../model/views.ts';
 import { firstFreeId, type StoredBoard } from '../../store/reading/read-board.ts';
 import { taskIfReadable } from '../../store/reading/read-items.ts';
 import { type TaskChange, writeWithoutSync } from '../change.ts';
+import { requireDependencies } from '../claims/renumbered.ts';
 import { withNamedOwner } from '../people.ts';
-import { existingEpicId, requireDependencies } from '../references.ts';
+import { existingEpicId } from '../references.ts';
 import type { Session } from '../session.ts';
 import { withAgreedIds } from './new-ids.ts';
 

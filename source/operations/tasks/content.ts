@@ -13,8 +13,9 @@ import type { Rule } from '../../model/rules/context.ts';
 import { taskView } from '../../model/views.ts';
 import { firstFreeId } from '../../store/reading/read-board.ts';
 import { applyRule, changeTask, type TaskChange, write, writeWithoutSync } from '../change.ts';
+import { requireDependencies } from '../claims/renumbered.ts';
 import { withNamedOwner } from '../people.ts';
-import { existingEpicId, requireDependencies } from '../references.ts';
+import { existingEpicId } from '../references.ts';
 import type { Session } from '../session.ts';
 import { withAgreedIds } from './new-ids.ts';
 
