@@ -59,7 +59,7 @@ const CASES = [
   { name: '`history add`', targets: [4.5, 7], args: (run) => ['history', 'add', 10, '--reason', `Note ${run}`] },
   {
     name: '`hook --live`, after a change',
-    targets: [2.8, 6],
+    targets: [2.8, 5.5],
     args: () => LIVE_HOOK,
     input: EVENT,
     before: (cwd, run) => agboard(cwd, 'edit', 15, '--title', `Title ${run}`),
@@ -90,7 +90,7 @@ async function measureCase({ script = COMMAND, args, input = '', before, isSilen
   return { ...speed, memory: timeWithMemory(prepare(), { cwd, input }).memory };
 }
 
-export async function benchCommands({ sizes, rounds, backlog }) {
+export async function benchCommands({ cases, sizes, rounds, backlog }) {
   for (const size of sizes) {
     const cwd = generateBoard(newFolder(), size);
     const peerFolder = backlog && generateBacklog(newFolder(), size);
@@ -105,7 +105,7 @@ export async function benchCommands({ sizes, rounds, backlog }) {
       'Peak MiB',
       ...(backlog ? ['Backlog.md, × bare Node'] : []),
     );
-    for (const each of CASES) {
+    for (const each of CASES.filter(({ name }) => cases.some((word) => name.includes(word)))) {
       const { ratio, milliseconds, memory } = await measureCase(each, cwd, rounds);
       const peer =
         backlog &&

@@ -86,7 +86,7 @@ async function benchFirstFrame(cwd, size, rounds) {
     await close(terminal);
     return milliseconds;
   });
-  printRow(`First frame at ${size.toLocaleString('en-US')} tasks, × bare Node`, judged(ratio, size === 1000 ? 6 : 8));
+  printRow(`First frame at ${size.toLocaleString('en-US')} tasks, × bare Node`, judged(ratio, size === 1000 ? 5 : 8));
 }
 
 async function benchOpenBoard(cwd) {
@@ -122,11 +122,14 @@ async function benchWaiter(cwd) {
   printRow("A waiter returns after a command's write, ms", judged(median(wakes), 100, 0));
 }
 
-export async function benchLive({ rounds }) {
-  printHead('The open board and a waiter, at 10,000 tasks unless stated', 'Measure', 'Result');
-  await benchFirstFrame(await indexedBoard(1000), 1000, rounds);
+export async function benchFirstFrames({ rounds }) {
+  printHead('Opening the board', 'Measure', 'Result');
+  for (const size of [1000, 10_000]) await benchFirstFrame(await indexedBoard(size), size, rounds);
+}
+
+export async function benchLive() {
+  printHead('The open board and a waiter, at 10,000 tasks', 'Measure', 'Result');
   const cwd = await indexedBoard(10_000);
-  await benchFirstFrame(cwd, 10_000, rounds);
   await benchOpenBoard(cwd);
   await benchWaiter(cwd);
 }

@@ -1,11 +1,12 @@
-// npm run bench -- [--only commands,scaling,live,memory,review,team,agents,sync] [--sizes 100,1000] [--rounds 21] [--backlog PATH]
+// npm run bench -- [--only commands,scaling,frame,live,memory,review,team,agents,sync]
+//   [--cases hook,search] [--sizes 100,1000] [--rounds 21] [--backlog PATH]
 
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchAgents } from './agents.mjs';
 import { benchCommands } from './commands.mjs';
-import { benchLive, benchMemory } from './live.mjs';
+import { benchFirstFrames, benchLive, benchMemory } from './live.mjs';
 import { bareNode, median } from './measure.mjs';
 import { benchReview } from './review.mjs';
 import { benchScaling } from './scaling.mjs';
@@ -15,6 +16,7 @@ import { benchTeam } from './team.mjs';
 const PARTS = {
   commands: benchCommands,
   scaling: benchScaling,
+  frame: benchFirstFrames,
   live: benchLive,
   memory: benchMemory,
   review: benchReview,
@@ -26,6 +28,7 @@ const PARTS = {
 const { values } = parseArgs({
   options: {
     only: { type: 'string', default: Object.keys(PARTS).join() },
+    cases: { type: 'string', default: '' },
     sizes: { type: 'string', default: '100,1000,10000' },
     rounds: { type: 'string', default: '21' },
     updates: { type: 'string', default: '5000' },
@@ -33,6 +36,7 @@ const { values } = parseArgs({
   },
 });
 const options = {
+  cases: values.cases.split(','),
   sizes: values.sizes.split(',').map(Number),
   rounds: Number(values.rounds),
   updates: Number(values.updates),

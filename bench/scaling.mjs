@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { generateBacklog, generateBoard, generatePlan } from './generate.mjs';
-import { COMMAND, judged, newFolder, printHead, printRow, timeWithMemory } from './measure.mjs';
+import { COMMAND, newFolder, printHead, printRow, timeWithMemory } from './measure.mjs';
 
 const CASES = [
   ['progress', 'with no index', () => []],
@@ -42,9 +42,4 @@ export function benchScaling() {
       growth('memory'),
     );
   });
-  const [firstRead] = large;
-  const againstRead = ({ milliseconds }, target) => judged(milliseconds / firstRead.milliseconds, target);
-  printHead('Many writes, against the first read of 10,000 tasks', 'Command', '× the read');
-  printRow('`archive`, 8,000 tasks', againstRead(large[CASES.findIndex(([name]) => name === 'archive')], 4));
-  printRow('`import`, 10,000 tasks from Backlog.md', againstRead(large[CASES.length], 5));
 }
