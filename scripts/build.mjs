@@ -19,43 +19,70 @@ function readerHash() {
   return hash.digest('hex').slice(0, 16);
 }
 
-/** The lock's own loader takes longer than the rest of a write, so its addon is loaded directly. */
-const lockAddon = {
-  name: 'lock-addon',
-  load: (id) =>
-    /fs-native-extensions[\\/]binding\.js$/.test(id)
-      ? "module.exports = require('./fs-native-extensions-' + process.platform + '-' + process.arch + '.node');"
-      : undefined,
-};
+/**
+ * A plugin that makes each of `edits`, which are `[file, text, replacement]`, in a library. If one of them finds
+ * nothing, the build fails. docs/performance.md has what each rewrite gains.
+ */
+function rewrite(name, edits) {
+  const missed = new Set(edits);
+  return {
+    name,
+    transform(original, id) {
+      let code = original;
+      for (const edit of edits.filter(([file]) => id.replaceAll('\\', '/').endsWith(`/node_modules/${file}`))) {
+        const before = code;
+        code = code.replaceAll(edit[1], edit[2]);
+        if (code !== before) missed.delete(edit);
+      }
+      return code === original ? undefined : code;
+    },
+    buildEnd(error) {
+      for (const [file, text] of error ? [] : missed)
+        this.error(`${file} no longer has ${text}. Mend the rewrite "${name}", or drop it if it gains under 5%.`);
+    },
+  };
+}
+
+/** The package has the lock's addons beside its chunks, where the library's own loader would not look. */
+const lockAddon = () =>
+  rewrite('lock addon', [
+    [
+      'fs-native-extensions/binding.js',
+      /^.*require\.addon\(.*$/gs,
+      "module.exports = require('./fs-native-extensions-' + process.platform + '-' + process.arch + '.node');",
+    ],
+  ]);
 
 /**
  * On Node 20, an object that opens with a spread and then adds keys gets a hidden class of its own each time. js-yaml
  * makes its state so, which halves its speed. Opening with one of the keys that the spread sets anyway avoids that.
  */
-const steadyYamlState = {
-  name: 'steady-yaml-state',
-  transform(code, id) {
-    if (!/js-yaml\.mjs$/.test(id)) return undefined;
-    const opening = /const state = \{(?=\s*\.\.\.DEFAULT_(PARSER|CONSTRUCTOR)_OPTIONS)/g;
-    if (code.match(opening)?.length !== 2) this.error('js-yaml has changed. See whether it still needs this plugin.');
-    return code.replace(opening, '$& filename: "",');
-  },
-};
+const steadyYamlState = () =>
+  rewrite(
+    'steady YAML state',
+    ['PARSER', 'CONSTRUCTOR'].map((part) => [
+      'js-yaml/dist/js-yaml.mjs',
+      new RegExp(`const state = \\{(?=\\s*\\.\\.\\.DEFAULT_${part}_OPTIONS)`, 'g'),
+      '$& filename: "",',
+    ]),
+  );
 
-/**
- * The first segmenter, and the pattern of all emoji, each take half as long to make as Node takes to start. Libraries
- * make them on loading, though plain text needs neither.
- */
-const lazyUnicode = {
-  name: 'lazy-unicode',
-  transform(code) {
-    const onFirstCall = (method) => `((made) => ({ ${method}: (text) => (made ??= $&).${method}(text) }))()`;
-    const lazy = code
-      .replace(/new Intl\.Segmenter\([^()]*\)/g, onFirstCall('segment'))
-      .replace('/^\\p{RGI_Emoji}$/v', onFirstCall('test'));
-    return lazy === code ? undefined : lazy;
-  },
-};
+const onFirstCall = (method) => `((made) => ({ ${method}: (text) => (made ??= $&).${method}(text) }))()`;
+
+/** Libraries make a segmenter on loading, though plain text needs none, and the first is slow to make. */
+const lazySegmenters = () =>
+  rewrite(
+    'lazy segmenters',
+    ['string-width/index.js', 'slice-ansi/tokenize-ansi.js', '@alcalzone/ansi-tokenize/build/tokenize.js'].map(
+      (file) => [file, /new Intl\.Segmenter\([^()]*\)/g, onFirstCall('segment')],
+    ),
+  );
+
+/** The same goes for the pattern of all emoji. */
+const lazyEmoji = () => rewrite('lazy emoji', [['string-width/index.js', '/^\\p{RGI_Emoji}$/v', onFirstCall('test')]]);
+
+/** On loading, meow sorts tables of licences for checking a package.json. Nothing here asks it for that check. */
+const leanMeow = () => rewrite('lean meow', [['meow/build/dependencies.js', '= requireNormalize();', '= () => {};']]);
 
 /** With these in dist/ the package needs no dependencies, which npm 11 can lose in a global install from git. */
 function copyBinaries() {
@@ -87,29 +114,41 @@ const shared = {
 /** CommonJS starts sooner than an ES module, and the launcher can load it with saved bytecode. */
 const COMMONJS = { dir: dist, format: 'cjs', strict: true, minify: true, dynamicImportInCjs: false };
 
+const YOGA = 'yoga-layout/dist/src/index.js';
+
 /**
  * CommonJS has no top-level await. Ink uses it for React's dev tools, which are left out, and Yoga for its WebAssembly,
  * which the board's entry awaits instead. Ink first touches Yoga when it renders.
  */
-const withoutTopLevelAwait = {
-  name: 'without-top-level-await',
+const withoutTopLevelAwait = () =>
+  rewrite('no top-level await', [
+    [YOGA, 'const Yoga = wrapAssembly(await loadYoga());', 'let Yoga;'],
+    [
+      YOGA,
+      'export default Yoga;',
+      'export const ready = loadYoga().then((made) => { Yoga = wrapAssembly(made); }); export { Yoga as default };',
+    ],
+    ['ink/build/reconciler.js', 'isDev()', 'false'],
+    ['ink/build/reconciler.js', "await import('./devtools.js')", 'undefined'],
+    ['ink/build/reconciler.js', 'await loadPackageJson()', 'undefined'],
+  ]);
+
+/** Yoga would fetch its own inlined WebAssembly, and load Node's HTTP client for that. */
+const yogaWithoutFetch = () =>
+  rewrite('Yoga without fetch', [
+    ['yoga-layout/dist/binaries/yoga-wasm-base64-esm.js', /"function"([!=]=)typeof fetch/g, '"function"$1"none"'],
+  ]);
+
+const BOARD = path.join(root, 'source/tui/open-board.tsx');
+
+const boardEntry = {
+  name: 'board-entry',
   resolveId: (id) => (id === 'board-entry' ? id : undefined),
-  load(id) {
-    if (id === 'board-entry')
-      return `import { ready } from 'yoga-layout';
-        import { openBoard as open } from ${JSON.stringify(path.join(root, 'source/tui/open-board.tsx'))};
-        export const openBoard = async (options) => { await ready; return open(options); };`;
-    if (!/yoga-layout[\\/]dist[\\/]src[\\/]index\.js$/.test(id)) return undefined;
-    return `import { loadYoga } from './load.js';
-      let Yoga;
-      export const ready = loadYoga().then((loaded) => { Yoga = loaded; });
-      export { Yoga as default };`;
-  },
-  transform: (code, id) =>
-    /[\\/]ink[\\/]build[\\/]reconciler\.js$/.test(id)
-      ? code
-          .replaceAll('isDev()', 'false')
-          .replace(/await (import\('\.\/devtools\.js'\)|loadPackageJson\(\))/g, 'undefined')
+  load: (id) =>
+    id === 'board-entry'
+      ? `import { ready } from 'yoga-layout';
+        import { openBoard as open } from ${JSON.stringify(BOARD)};
+        export const openBoard = async (options) => { await ready; return open(options); };`
       : undefined,
 };
 
@@ -123,10 +162,22 @@ function buildBoard() {
     input: { board: 'board-entry' },
     // Operations import lazily for the commands' sake. Here many of those modules are loaded anyway.
     checks: { ineffectiveDynamicImport: false },
-    plugins: [withoutTopLevelAwait, lockAddon, steadyYamlState, lazyUnicode],
-    // Yoga would fetch its own inlined WebAssembly, and loading Node's HTTP client for that costs a tenth of the start.
-    transform: { ...shared.transform, define: { ...shared.transform.define, fetch: 'undefined' } },
-    output: { ...COMMONJS, entryFileNames: 'open-board.cjs', chunkFileNames: 'tui.[name].cjs' },
+    plugins: [
+      boardEntry,
+      withoutTopLevelAwait(),
+      yogaWithoutFetch(),
+      lockAddon(),
+      steadyYamlState(),
+      lazySegmenters(),
+      lazyEmoji(),
+    ],
+    output: {
+      ...COMMONJS,
+      entryFileNames: 'open-board.cjs',
+      chunkFileNames: 'tui.[name].cjs',
+      // All that the first frame needs is one file.
+      codeSplitting: { groups: [{ name: 'first-frame', test: (id) => id === BOARD }] },
+    },
   });
 }
 
@@ -157,7 +208,7 @@ function buildCommands() {
   return build({
     ...shared,
     input: { cli: 'source/cli.ts' },
-    plugins: [boardBridge, lockAddon, steadyYamlState, lazyUnicode],
+    plugins: [boardBridge, lockAddon(), steadyYamlState(), leanMeow()],
     output: {
       ...COMMONJS,
       entryFileNames: '[name].cjs',

@@ -8,7 +8,13 @@ const WIDE = /^[\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a
 const CHUNK = 256;
 const MAX_CACHED = 5000;
 
-const segmenter = new Intl.Segmenter();
+let madeSegmenter: Intl.Segmenter | undefined;
+
+/** Made on first use, since that takes half as long as starting Node, and plain text needs none. */
+function segmenter(): Intl.Segmenter {
+  madeSegmenter ??= new Intl.Segmenter();
+  return madeSegmenter;
+}
 const widths = new Map<string, number>();
 
 /** Works in chunks, because the segmenter takes quadratic time on a long text. */
@@ -19,7 +25,7 @@ export function graphemes(text: string): string[] {
   for (let start = 0; start < text.length; ) {
     const isInsidePair = (text.codePointAt(start + CHUNK - 1) ?? 0) > 0xffff;
     const end = start + CHUNK + Number(isInsidePair);
-    for (const { segment } of segmenter.segment(rest + text.slice(start, end))) found.push(segment);
+    for (const { segment } of segmenter().segment(rest + text.slice(start, end))) found.push(segment);
     rest = found.pop() ?? '';
     start = end;
   }

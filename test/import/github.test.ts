@@ -165,7 +165,7 @@ test('other commands load no GitHub library', async () => {
   const copy = path.join(scratchFolder(), 'dist');
   fs.cpSync(dist, copy, { recursive: true, filter: (file) => !holders.includes(path.basename(file)) });
   expect(holders).not.toEqual([]);
-  expect(holders).not.toContain('open-board.cjs');
+  expect(holders).not.toContain('tui.first-frame.cjs');
   for (const args of [['init'], ['import', '.'], ['import', '--help'], ['ls'], ['doctor'], ['mv', '1', 'done']]) {
     execaSync(process.execPath, [path.join(copy, path.basename(COMMAND)), ...args], {
       cwd: project.folder,

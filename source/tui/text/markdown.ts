@@ -1,5 +1,5 @@
 // Markdown as lines. An agent reads the source, so nothing that a browser would hide is left out.
-import { Lexer, type MarkedToken, type Token, Tokenizer, type Tokens } from 'marked';
+import type { MarkedToken, Token, Tokens } from 'marked';
 import { safeText } from '../../text/escape.ts';
 import { gap, join, type Line, lineWidth, muted, pad, restyle, type Style, span } from './line.ts';
 import { hang, paragraph, wrap } from './wrap.ts';
@@ -16,11 +16,12 @@ const target = ({ href, title }: Tokens.Link | Tokens.Image): Line => [
   muted(` (${href}${title ? ` "${title}"` : ''})`),
 ];
 
-/** The lexer drops a link definition that it has seen before. Left unrecognised, each one stays as text. */
-class KeepingTokenizer extends Tokenizer {
-  override def(): undefined {
-    return undefined;
-  }
+function lex(text: string): Token[] {
+  // Required here, because marked takes 10 ms to compile its patterns, and the first frame has no Markdown.
+  const { Lexer, Tokenizer }: typeof import('marked') = require('marked');
+  // The lexer drops a link definition that it has seen before. Left unrecognised, each one stays as text.
+  const tokenizer = Object.assign(new Tokenizer(), { def: () => undefined });
+  return Lexer.lex(text, { gfm: true, tokenizer });
 }
 
 /** The lexer drops the cells that a row has beyond the header's. */
@@ -159,7 +160,7 @@ export function markdownLines(source: string, width: number): Line[] {
   const text = safeText(source.slice(0, MAX_CHARACTERS));
   const more = source.length > MAX_CHARACTERS ? [[], ...paragraph('The rest is in the file: press e.', width)] : [];
   try {
-    return [...blocks(Lexer.lex(text, { gfm: true, tokenizer: new KeepingTokenizer() }), width), ...more];
+    return [...blocks(lex(text), width), ...more];
   } catch {
     // Nesting deep enough to exhaust the stack.
     return [...paragraph(text, width), ...more];
