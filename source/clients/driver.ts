@@ -1,6 +1,7 @@
 // How the runner and a client's driver talk. The runner owns the process, and the driver owns the protocol.
 import type { Readable, Writable } from 'node:stream';
 import type { Question } from '../model/task.ts';
+import type { Role } from '../model/team/roles.ts';
 import type { Usage } from '../model/team/work.ts';
 
 export type AgentEvent =
@@ -15,9 +16,11 @@ export type AgentEvent =
 /** What one try is about. */
 export type Assignment = {
   /** What the agent is there for, which decides its first message. */
-  role: 'work';
-  /** What it may do to the worktree unasked. */
-  access: 'write';
+  role: Role;
+  /** What it may do to the worktree unasked. One that may only read is put in its client's read-only mode. */
+  access: 'write' | 'read';
+  /** A JSON Schema for the last message. Codex's service takes only closed objects in which every key is required. */
+  resultSchema?: object | undefined;
   taskId: number;
   /** Where the agent starts, which may be a subfolder of `worktree`. */
   folder: string;

@@ -1,5 +1,6 @@
 import type { Client } from '../../clients/client.ts';
 import { toBoardError } from '../../model/errors.ts';
+import { isReadOnlyRole } from '../../model/team/roles.ts';
 import { handOutObstacle } from '../../operations/claims/paused-checkout.ts';
 import { safeJson } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
@@ -7,6 +8,8 @@ import { HookError, type HookEvent } from './event.ts';
 
 /** When an agent is stopping, one client takes a reply as an order to go on, and another reports a failed hook. */
 export function mustStaySilent({ name }: HookEvent): boolean {
+  // The hook's text is about taking and moving tasks, which a reviewer or a planner can't do.
+  if (isReadOnlyRole(process.env.AGBOARD_ROLE)) return true;
   return name === 'Stop' || name === 'SubagentStop';
 }
 

@@ -16,6 +16,7 @@ export type AcpClient = Habits &
   Pick<Driver, 'reportsCost' | 'takeoverCommand'> & {
     /** The program and its arguments, before the user's words. */
     command: (assignment: Assignment) => string[];
+    variables?: (assignment: Assignment, host: DriverHost) => Record<string, string>;
   };
 
 /** The SDK's own reader passes over broken lines in silence, so the channel does the reading. */
@@ -71,10 +72,10 @@ function refusalResult({ code, message, data }: acp.RequestError, host: DriverHo
   return failed(code === AUTH_REQUIRED ? 'is not logged in, or was refused by its service' : 'ended with an error');
 }
 
-export function acpDriver({ command, reportsCost, takeoverCommand, ...habits }: AcpClient): Driver {
+export function acpDriver({ command, variables, reportsCost, takeoverCommand, ...habits }: AcpClient): Driver {
   async function drive(assignment: Assignment, host: DriverHost): Promise<DriverResult> {
     const [file = '', ...args] = [...command(assignment), ...assignment.words];
-    const channel = new Channel(await host.start(file, args), host);
+    const channel = new Channel(await host.start(file, args, variables?.(assignment, host)), host);
     const conversation = new Conversation(assignment, host, habits);
     const connection = acp
       .client({ name })

@@ -135,6 +135,7 @@ export class Conversation {
 
   private resultOf(result: Extract<StreamMessage, { type: 'result' }>): DriverResult {
     for (const text of result.errors) this.host.report({ kind: 'output', text });
+    if (result.structured_output) this.host.report({ kind: 'message', text: JSON.stringify(result.structured_output) });
     this.countUsage(totalUsage(result.total_cost_usd, result.modelUsage));
     if (this.hasAsked) return ASKED;
     if (!result.is_error) return FINISHED;

@@ -12,7 +12,9 @@ const PROTOCOL = [
   ['--replay-user-messages'],
 ].flat();
 
-function argsOf({ promptFile, resume, budgetUsd, model, words }: Assignment): string[] {
+const READ_ONLY = ['--tools=Read,Grep,Glob', '--strict-mcp-config'];
+
+function argsOf({ promptFile, resume, budgetUsd, model, words, access, resultSchema }: Assignment): string[] {
   return [
     ...PROTOCOL,
     // A resumed conversation keeps the prompt that it began with, which keeps its cache. The news is in the message.
@@ -21,6 +23,8 @@ function argsOf({ promptFile, resume, budgetUsd, model, words }: Assignment): st
     ...(budgetUsd ? ['--max-budget-usd', String(budgetUsd)] : []),
     ...modelFlag(model),
     ...words,
+    ...(access === 'read' ? READ_ONLY : []),
+    ...(resultSchema ? ['--json-schema', JSON.stringify(resultSchema)] : []),
   ];
 }
 

@@ -48,6 +48,7 @@ export const streamMessage = z.discriminatedUnion('type', [
     is_error: z.catch(z.boolean(), false),
     api_error_status: count,
     errors: listOf(text),
+    structured_output: z.optional(z.unknown()),
     total_cost_usd: maybe(z.number()),
     modelUsage: maybe(modelUsage),
   }),

@@ -64,7 +64,8 @@ export class Conversation {
       const ended = new Promise<Turn>((resolve) => {
         this.endTurn = resolve;
       });
-      const started = await server.call('turn/start', { threadId, input: messages.map(inputOf) });
+      const outputSchema = this.assignment.resultSchema;
+      const started = await server.call('turn/start', { threadId, input: messages.map(inputOf), outputSchema });
       for (const { onHeard } of messages) onHeard();
       this.turnId = z.parse(z.object({ turn }), started).turn.id;
       if (isFirst) host.onComment((comment) => this.steer({ ...comment, text: commentMessage(comment) }));

@@ -48,13 +48,27 @@ async function threadSettings(server: AppServer, assignment: Assignment): Promis
   };
 }
 
+/** The sandbox doesn't hold MCP servers, so they are turned off. */
+async function readOnlySettings(server: AppServer, { folder, prompt, model, words }: Assignment): Promise<object> {
+  const { config } = Object(await server.call('config/read', { cwd: folder }));
+  const servers = Object.keys(config?.mcp_servers ?? {}).map((each) => [each, { enabled: false }]);
+  return {
+    cwd: folder,
+    model: readWords(words).model ?? model,
+    sandbox: 'read-only',
+    approvalPolicy: 'never',
+    developerInstructions: [config?.developer_instructions, prompt].filter(Boolean).join('\n\n'),
+    config: { mcp_servers: Object.fromEntries(servers) },
+  };
+}
+
 async function converse(channel: Channel, assignment: Assignment, host: DriverHost): Promise<DriverResult> {
   const conversation = new Conversation(channel, assignment, host);
   const { server } = conversation;
   const capabilities = { optOutNotificationMethods: UNWANTED };
   await server.call('initialize', { clientInfo: { name, version }, capabilities });
   channel.send({ method: 'initialized' });
-  const settings = await threadSettings(server, assignment);
+  const settings = await (assignment.access === 'read' ? readOnlySettings : threadSettings)(server, assignment);
   if (assignment.resume) {
     const { conversationId: threadId, news } = assignment.resume;
     const resumed = await server

@@ -10,6 +10,8 @@ const MOST_CHOICES = 10;
 const FIRST_MESSAGES: Record<Assignment['role'], (assignment: Assignment) => string> = {
   work: ({ taskId }) =>
     `Work on task ${taskId} of the agboard board, as your instructions describe. Give each agboard command a shell call of its own, with no cd, pipe or substitution: anything more may have to wait for the person's permission.`,
+  review: ({ taskId }) => `Review the work on task ${taskId}, as your instructions describe.`,
+  plan: () => 'Make the plan, as your instructions describe.',
 };
 
 export const firstMessage = (assignment: Assignment): string => FIRST_MESSAGES[assignment.role](assignment);

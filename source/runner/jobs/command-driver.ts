@@ -1,8 +1,9 @@
 import type { RunnableClient } from '../../clients/client.ts';
 import type { Driver } from '../../clients/driver.ts';
 import { launchOf } from '../../clients/launch.ts';
+import { LIMITS } from '../../model/limits.ts';
 
-/** For an agent with no protocol: it gets its input, and its exit code is all that is known. */
+/** For an agent with no protocol: it gets its input, and gives an exit code. If it may only read, its stdout is its result. */
 export function commandDriver(client: RunnableClient | null): Driver {
   return {
     reportsCost: false,
@@ -10,12 +11,16 @@ export function commandDriver(client: RunnableClient | null): Driver {
     async drive(assignment, host) {
       const { file, args, input } = await launchOf(client, assignment.words, assignment);
       const agent = await host.start(file, args);
-      agent.stdout
-        .setEncoding('utf8')
-        .on('data', (text: string) => host.report({ kind: 'output', text, isPartial: true }));
+      let result = '';
+      agent.stdout.setEncoding('utf8').on('data', (text: string) => {
+        if (assignment.access === 'write') host.report({ kind: 'output', text, isPartial: true });
+        else if (result.length <= LIMITS.fileBytes) result += text;
+      });
       agent.stdin.end(input);
       host.signal.addEventListener('abort', agent.end);
-      return agent.exited;
+      const exit = await agent.exited;
+      if (result) host.report({ kind: 'message', text: result });
+      return exit;
     },
   };
 }

@@ -5,10 +5,12 @@ import os from 'node:os';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AgentEvent, Assignment, DriverHost, DriverResult } from '../../clients/driver.ts';
+import type { AgentEvent, Assignment, DriverHost, DriverResult, PermissionAnswer } from '../../clients/driver.ts';
+import { NO_USAGE } from '../../clients/driving/usage.ts';
 import { GUARDED_PATHS } from '../../clients/index.ts';
 import { isModelName } from '../../model/team/agent-choice.ts';
-import type { LogEntry } from '../../model/team/work.ts';
+import { addUsage } from '../../model/team/usage.ts';
+import type { LogEntry, Usage } from '../../model/team/work.ts';
 import { formatTime } from '../../model/time.ts';
 import { type GuardedProcess, startGuarded } from '../../processes/guarded.ts';
 import { safeLine } from '../../text/escape.ts';
@@ -22,12 +24,14 @@ import { permissionAsker } from './permissions.ts';
 
 export type AgentOrder = Pick<
   Assignment,
-  'role' | 'access' | 'folder' | 'prompt' | 'hasAgentsMd' | 'resume' | 'budgetUsd'
+  'role' | 'access' | 'folder' | 'prompt' | 'hasAgentsMd' | 'resume' | 'budgetUsd' | 'resultSchema'
 > & {
   run: RunState;
   agent: LiveAgent;
   /** With one, the agent is steered through its client's driver. Without, it is a plain command that prints for itself. */
   worktree?: string | undefined;
+  /** In place of the run's own words after `--`. */
+  words?: string[] | undefined;
   /** Added to those that every agent gets. */
   variables?: Record<string, string>;
   /** The descriptor of a lock that the agent's processes keep held, even if the runner is killed. */
@@ -37,17 +41,27 @@ export type AgentOrder = Pick<
   askQuestion: DriverHost['askQuestion'];
 };
 
-/** `lastMessage` is the last thing that the agent said. A plain command says nothing: it only prints. */
-export type AgentResult = DriverResult & { lastMessage: string | undefined };
+export type AgentResult = DriverResult & {
+  /** The last thing that the agent said. A plain command that works a task says nothing: it only prints. */
+  lastMessage: string | undefined;
+  /** Of this start alone. The agent's row adds up all the starts of its job. */
+  usage: Usage;
+  /** The runner ended it: for a signal, its time limit or its budget. */
+  isStopped: boolean;
+};
+
+const ONLY_READS: PermissionAnswer = {
+  isAllowed: false,
+  reason: 'You may only read. Your last message is your result.',
+};
 
 const LAST_OUTPUT_LENGTH = 2000;
 const ACTIVITY_LENGTH = 200;
 const LAST_RESULT_MS = 1000;
 const CLOCK_MS = 100;
 
-function noteEvent({ agent, log, onConversation }: AgentOrder, event: AgentEvent): void {
-  if (event.kind === 'usage') agent.row.usage = event.usage;
-  else if (event.kind === 'conversation') {
+function noteEvent({ agent, log, onConversation }: AgentOrder, event: Exclude<AgentEvent, { kind: 'usage' }>): void {
+  if (event.kind === 'conversation') {
     if (event.model && isModelName(event.model)) agent.row.model ??= event.model;
     onConversation?.(event.id);
   } else {
@@ -78,12 +92,16 @@ function startClock(agent: LiveAgent, seconds: number | undefined, onLate: () =>
   return () => clearInterval(timer);
 }
 
-function variablesFor({ run, agent, worktree, variables }: AgentOrder, promptFile: string): Record<string, string> {
+function variablesFor(
+  { run, agent, role, worktree, variables }: AgentOrder,
+  promptFile: string,
+): Record<string, string> {
   return {
     AGBOARD_PROMPT_FILE: promptFile,
     AGBOARD_TASK: String(agent.row.taskId),
     AGBOARD_AGENT: agent.row.name,
     AGBOARD_ACTOR: 'ai',
+    AGBOARD_ROLE: role,
     AGBOARD_BOARD: run.session.root,
     ...(worktree && { AGBOARD_WORKTREE: worktree }),
     ...variables,
@@ -97,14 +115,17 @@ async function drive(order: AgentOrder, assignment: Assignment): Promise<AgentRe
   const driver = ownDriver ?? commandDriver(agent.client);
   const own = new AbortController();
   const signal = AbortSignal.any([agent.signal, own.signal]);
+  const usedEarlier = agent.row.usage;
+  let usage = NO_USAGE;
   const processes: GuardedProcess[] = [];
   let lastMessage: string | undefined;
   const report = (event: AgentEvent): void => {
-    noteEvent(order, event);
     if (event.kind === 'message') lastMessage = event.text;
-    if (event.kind !== 'usage') return;
-    run.budget.note(agent.row, event.usage);
-    if ((event.usage.costUsd ?? 0) >= budgetUsd) own.abort();
+    if (event.kind !== 'usage') return void noteEvent(order, event);
+    usage = event.usage;
+    agent.row.usage = addUsage([usedEarlier, usage]);
+    run.budget.note(agent.row, agent.row.usage);
+    if ((usage.costUsd ?? 0) >= budgetUsd) own.abort();
   };
   const host: DriverHost = {
     async start(file, args, more) {
@@ -119,7 +140,10 @@ async function drive(order: AgentOrder, assignment: Assignment): Promise<AgentRe
       return { ...child, stdout: child.stdout ?? Readable.from([]) };
     },
     report,
-    askPermission: permissionAsker(run, agent, signal, (text) => log?.('runner', 'message', text)),
+    askPermission:
+      order.access === 'read'
+        ? async () => ONLY_READS
+        : permissionAsker(run, agent, signal, (text) => log?.('runner', 'message', text)),
     askQuestion: order.askQuestion,
     onComment(deliver) {
       agent.onComment = deliver;
@@ -138,9 +162,9 @@ async function drive(order: AgentOrder, assignment: Assignment): Promise<AgentRe
   try {
     const result = signal.aborted ? stopped : await Promise.race([driver.drive(assignment, host), givenUp]);
     const late = { ending: `was stopped at its limit of ${taskTimeoutSeconds} s`, isCleanExit: false };
-    return { ...(isLate ? late : result), lastMessage };
+    return { ...(isLate ? late : result), lastMessage, usage, isStopped: signal.aborted };
   } catch (error) {
-    if (signal.aborted) return { ...stopped, lastMessage };
+    if (signal.aborted) return { ...stopped, lastMessage, usage, isStopped: true };
     throw error;
   } finally {
     stopClock();
@@ -165,7 +189,8 @@ export async function runAgent(order: AgentOrder): Promise<AgentResult> {
       writableFolders: [run.session.root],
       guardedPaths: GUARDED_PATHS,
       model: agent.client?.model,
-      words: run.options.words,
+      words: order.words ?? run.options.words,
+      resultSchema: order.resultSchema,
     });
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { tryLock } from 'fs-native-extensions';
 import { BoardError } from '../../model/errors.ts';
+import { isReadOnlyRole } from '../../model/team/roles.ts';
 import { boardGone } from '../board-errors.ts';
 import { ifPossible, isMissing } from '../files.ts';
 import { ensureLocalFolder, SAVING_PREFIX } from '../local/local-state.ts';
@@ -78,6 +79,8 @@ function attempt(root: string): Lock | number {
 
 /** `keepWaiting` is for a caller with a deadline of its own. */
 export async function acquireLock(root: string, keepWaiting: () => boolean = () => true): Promise<Lock> {
+  if (isReadOnlyRole(process.env.AGBOARD_ROLE))
+    throw new BoardError('human_only', 'A reviewer or a planner may not change the board.', 'Say it in your result.');
   let progress = { mark: -1, seenAt: 0 };
   const tryOnce = (): Lock | undefined => {
     const result = attempt(root);
