@@ -1,9 +1,17 @@
 import { BoardError } from '../model/errors.ts';
 import { runDirectly } from '../processes/run-directly.ts';
+import type { runToTheEnd } from '../processes/shells.ts';
 import { shorten } from '../text/length.ts';
 
-/** `indexFile` stands in for the repository's index. `config` has settings like `core.name=value` for this call. */
-type GitOptions = { input?: string | Buffer; config?: string[]; indexFile?: string | undefined };
+type GitOptions = {
+  input?: string | Buffer;
+  /** Settings like `core.name=value`, for this call. */
+  config?: string[];
+  /** Stands in for the repository's index. */
+  indexFile?: string | undefined;
+  /** The descriptor of a lock that must stay held until git has ended. */
+  holds?: number | undefined;
+};
 type GitResult = { isOk: boolean; isInstalled: boolean; stdout: Buffer; complaint: string };
 
 // Git sets these for its hooks and aliases. They would point a call in the board's folder at the wrong place.
@@ -14,41 +22,51 @@ export const INHERITED = {
   GIT_PREFIX: undefined,
 };
 
-let start: typeof runDirectly = runDirectly;
-
-/** For a process that calls git often, and never with a need for the terminal. */
-export function startGitWith(starter: typeof runDirectly): void {
-  start = starter;
-}
-
-export async function runGit(cwd: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
-  const settings = (options.config ?? []).flatMap((setting) => ['-c', setting]);
-  const env = { ...INHERITED, GIT_INDEX_FILE: options.indexFile };
-  const { isOk, isInstalled, stdout, stderr } = await start(['git', ...settings, ...args], {
-    folder: cwd,
-    env,
-    input: options.input,
-  });
-  return { isOk, isInstalled, stdout, complaint: isOk ? '' : shorten(stderr.trim() || `${stdout}`.trim(), 4000) };
-}
-
 export function gitError(message: string, reason: string): BoardError {
   return new BoardError('git_failed', message, reason);
 }
 
-export async function git(cwd: string, args: string[], options?: GitOptions): Promise<Buffer> {
-  const { isOk, stdout, complaint } = await runGit(cwd, args, options);
-  if (isOk) return stdout;
-  throw gitError(`git ${args[0]} failed: ${complaint}`, 'Mend what git names, then try again.');
+type Call<Result> = (folder: string, args: string[], options?: GitOptions) => Promise<Result>;
+
+type GitCalls = {
+  runGit: Call<GitResult>;
+  /** Throws `git_failed` unless git succeeds. */
+  git: Call<Buffer>;
+  /** The records of a command that was given `-z`. */
+  gitRecords: Call<string[]>;
+  /** For questions that git answers with a failure when there is no such thing. */
+  askGit: Call<string | undefined>;
+};
+
+/** The one place that starts git. `settingsFor` gives the settings that every call in a folder gets. */
+export function gitCalls(
+  start: typeof runToTheEnd,
+  settingsFor: (folder: string) => Promise<string[]> | string[],
+): GitCalls {
+  const runGit: GitCalls['runGit'] = async (folder, args, { config = [], indexFile, ...rest } = {}) => {
+    const settings = configured([...(await settingsFor(folder)), ...config]);
+    const env = { ...INHERITED, GIT_INDEX_FILE: indexFile };
+    const { isOk, isInstalled, stdout, stderr } = await start(['git', ...settings, ...args], { folder, env, ...rest });
+    return { isOk, isInstalled, stdout, complaint: isOk ? '' : shorten(stderr.trim() || `${stdout}`.trim(), 4000) };
+  };
+  const git: GitCalls['git'] = async (folder, args, options) => {
+    const { isOk, stdout, complaint } = await runGit(folder, args, options);
+    if (isOk) return stdout;
+    const name = args.find((word) => !word.startsWith('-'));
+    throw gitError(`git ${name} failed: ${complaint}`, 'Mend what git names, then try again.');
+  };
+  return {
+    runGit,
+    git,
+    gitRecords: async (...call) => `${await git(...call)}`.split('\0').filter(Boolean),
+    async askGit(...call) {
+      const { isOk, stdout } = await runGit(...call);
+      return isOk ? `${stdout}`.trim() : undefined;
+    },
+  };
 }
 
-/** The records of a command that was given `-z`. */
-export async function gitRecords(cwd: string, args: string[], options?: GitOptions): Promise<string[]> {
-  return `${await git(cwd, args, options)}`.split('\0').filter(Boolean);
-}
+export const configured = (settings: string[]): string[] => settings.flatMap((setting) => ['-c', setting]);
 
-/** For questions that git answers with a failure when there is no such thing. */
-export async function askGit(cwd: string, args: string[]): Promise<string | undefined> {
-  const { isOk, stdout } = await runGit(cwd, args);
-  return isOk ? `${stdout}`.trim() : undefined;
-}
+/** With the user's own settings and terminal. */
+export const { runGit, git, gitRecords, askGit } = gitCalls(runDirectly, () => []);

@@ -47,6 +47,10 @@ export async function writeWithoutSync<T>(
   // Git is asked while the board is being read.
   const name = session.actor.kind === 'human' ? personName(session.root) : undefined;
   const workAndSettle = async (transaction: Transaction): Promise<T> => {
+    if (session.runsSince !== undefined || session.actor.teamTaskId !== undefined) {
+      const rewind = await (await import('./recovery/rewound-board.ts')).rewindOf(transaction.board, session.runsSince);
+      if (rewind) throw rewind;
+    }
     const result = await work(transaction, { actor: session.actor, personName: await name, now: formatTime() });
     await settleTickedTasks(transaction);
     return result;

@@ -10,6 +10,8 @@ export type Session = {
   onBusy?: () => void;
   /** A command or a tool call, which its caller can repeat after a refusal. A runner's record of a try can't be. */
   isRepeatable?: boolean;
+  /** When a runner began. Its writes wait while git has rewound the board, since they would keep a stash from being popped. */
+  runsSince?: number;
   /** A person is typing, and not from an agent's shell, so the commands that they type or approve may run. */
   mayApprove?: boolean;
 };

@@ -4,11 +4,16 @@ import type { TaskFilter } from '../model/filter.ts';
 import type { TryOutcome } from '../model/rules/tries.ts';
 import type { LandMode, Pause, PermissionRequest, RunnerStatus, Usage, WorkSettings } from '../model/team/work.ts';
 import type { Template } from '../operations/briefing/prompts.ts';
-import type { TaskKey } from '../operations/work/by-uid.ts';
+import type { TaskKey } from '../operations/workspace/by-uid.ts';
 import type { Budgets } from './budget.ts';
 
 /** With these, each task gets a worktree, and is checked and landed. */
-export type TeamOptions = Omit<WorkSettings, 'tries'> & { jobs: number; land: LandMode; into?: string | undefined };
+export type TeamOptions = Omit<WorkSettings, 'tries'> & {
+  jobs: number;
+  land: LandMode;
+  into?: string | undefined;
+  isAhead?: boolean | undefined;
+};
 
 export type RunOptions = {
   /** Null stands for the command in `words`. */
@@ -63,7 +68,16 @@ export type RunEvent =
   | { kind: 'warning'; message: string }
   | { kind: 'status'; status: RunnerStatus };
 
-export const STOP_CAUSES = ['once', 'idle_timeout', 'signal', 'failures', 'stop', 'task', 'budget'] as const;
+export const STOP_CAUSES = [
+  'once',
+  'idle_timeout',
+  'signal',
+  'failures',
+  'stop',
+  'task',
+  'budget',
+  'target_red',
+] as const;
 
 export type RunReport = {
   agent: string;

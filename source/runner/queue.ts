@@ -4,21 +4,26 @@ import type { Board } from '../model/board.ts';
 import { toBoardError } from '../model/errors.ts';
 import { matchingTasks } from '../model/filter.ts';
 import { openTasks } from '../model/order.ts';
-import { isReady } from '../model/readiness.ts';
+import { isReady, type TaskLookup } from '../model/readiness.ts';
 import { isOpen, type TaskSummary } from '../model/summary.ts';
 import { agentsFor } from '../model/team/agent-choice.ts';
-import { isOffered, type WorkRecord } from '../model/team/work.ts';
-import { Arrivals } from '../operations/landing/upstream.ts';
+import { type Local, NOTHING_LOCAL, soundWork, stageOf } from '../model/work/stage.ts';
+import { mayLand, submittedNow, type WorkRecord } from '../model/work/state.ts';
+import { stackUnder } from '../operations/landing/ahead.ts';
+import { Arrivals } from '../operations/landing/arrivals.ts';
+import { finishIfForgotten } from '../operations/landing/finish.ts';
 import type { Session } from '../operations/session.ts';
 import { requireTrustedTask } from '../operations/trust/commands.ts';
-import { findTask, ownUid, readByUid, recordOf } from '../operations/work/by-uid.ts';
-import { tryTaskLock, type WorkLock } from '../operations/work/held-work.ts';
+import { findTask, ownUid, readByUid, recordOf, unlandedRecords } from '../operations/workspace/by-uid.ts';
+import { tryTaskLock, type WorkLock } from '../operations/workspace/held-work.ts';
 import { Job } from './jobs/job.ts';
-import { mayLand } from './jobs/team-job.ts';
 import { isPassing, type RunState } from './run-state.ts';
 
 /** In a team, the job comes with the task's lock. */
 export type Taken = { job: Job; lock: WorkLock | undefined };
+
+/** What the runner has room for just now. */
+export type Room = { forCheck: () => boolean; forAgent: () => boolean; forNewWork: boolean };
 
 const LOOK_AGAIN_MS = 500;
 const BLOCKED_RETRY_MS = 2000;
@@ -52,16 +57,22 @@ export class Queue {
   }
 
   /** Work that waits for its check comes first, then this runner's own claims, then the order of the board. */
-  async *available(board: Board): AsyncGenerator<Taken> {
+  async *available(board: Board, room: Room): AsyncGenerator<Taken> {
     const { plan, options } = this.run;
     const tasks = matchingTasks(this.ownTasks(board), options.filter ?? {}, board);
-    const submitted = plan ? tasks.filter((task) => task.submittedAt && task.branch && !task.isDraft) : [];
-    const ready = tasks.filter((task) => isReady(task, board, this.knownName(task)) && (plan || !task.branch));
+    const local = plan ? { ...NOTHING_LOCAL, records: unlandedRecords(board) } : NOTHING_LOCAL;
+    const submitted = tasks.filter((task) => this.needsRunner(task, board, local));
+    const ahead = this.withoutSoundWork(board, local);
+    const ready = tasks.filter((task) => {
+      const isAhead = task.branch ? local.records.get(task.id)?.isAhead : plan?.isAhead;
+      return isReady(task, isAhead ? ahead : board, this.knownName(task)) && (task.branch ? plan : room.forNewWork);
+    });
     const isExcused = ({ id }: TaskSummary): boolean => this.run.allBreakers.some((breaker) => breaker.hasExcused(id));
     const rank = (task: TaskSummary): number => (isExcused(task) ? 2 : task.claimedBy ? 0 : 1);
     this.isWaiting = false;
     for (const task of [...submitted, ...ready.sort((left, right) => rank(left) - rank(right))]) {
-      const taken = await this.take(task).catch((thrown: unknown) => {
+      if (!(task.submittedAt ? room.forCheck() : room.forAgent())) continue;
+      const taken = await this.take(task, board).catch((thrown: unknown) => {
         if (isPassing(thrown)) throw thrown;
         const error = toBoardError(thrown);
         this.run.tell('waiting', `Task ${task.id} waits. ${error.message} ${error.reason}`);
@@ -71,6 +82,37 @@ export class Queue {
       });
       if (taken) yield taken;
     }
+  }
+
+  /** The tasks that `--ahead` would start, or go on to. */
+  behindReview(board: Board): TaskSummary[] {
+    const ahead = this.withoutSoundWork(board, { ...NOTHING_LOCAL, records: unlandedRecords(board) });
+    return matchingTasks(this.ownTasks(board), this.run.options.filter ?? {}, board).filter(
+      (task) => isReady(task, ahead) && !isReady(task, board),
+    );
+  }
+
+  /** The board as it would be if all the work that may be built on had landed. */
+  private withoutSoundWork(board: Board, local: Local): TaskLookup {
+    const soundOf = soundWork(board, local);
+    const isBusy = (id: number): boolean => [...this.run.jobs].some(({ key }) => key.taskId === id);
+    const sound = [...local.records].filter(
+      ([id, { into }]) => into === this.run.plan?.target.into && soundOf(id) && !isBusy(id),
+    );
+    if (sound.length === 0) return board;
+    const open = new Map(board.open);
+    const unlanded = new Set(board.unlanded);
+    for (const [id] of sound) if (open.delete(id)) unlanded.delete(id);
+    return { open, unlanded, unreadable: board.unreadable };
+  }
+
+  /** Submitted work that has yet to be checked, or that this runner may land. */
+  private needsRunner(task: TaskSummary, board: Board, local: Local): boolean {
+    const state = local.records.get(task.id)?.state;
+    if (!state || !task.submittedAt || task.isDraft) return false;
+    const stage = stageOf(task, board, local);
+    if (stage === 'unchecked' || (stage === 'blocked' && !submittedNow(state, task)?.candidate)) return true;
+    return (stage === 'queued' || stage === 'blocked') && mayLand(state, task, this.run.landing);
   }
 
   /** The one task that this runner was started for is Done, or taken from agents. */
@@ -108,7 +150,7 @@ export class Queue {
   private clientFor({ labels }: TaskSummary, record: WorkRecord | undefined): RunnableClient | null | undefined {
     const jobsOf = (client: RunnableClient | null): number =>
       [...this.run.jobs].filter(
-        (job) => job.needsAgent && job.client?.name === client?.name && job.client?.model === client?.model,
+        (job) => job.hasAgent && job.client?.name === client?.name && job.client?.model === client?.model,
       ).length;
     const suited = agentsFor(this.run.options.clients, labels);
     const free = suited.filter((client) => {
@@ -124,7 +166,7 @@ export class Queue {
     );
   }
 
-  private async take(task: TaskSummary): Promise<Taken | undefined> {
+  private async take(task: TaskSummary, board: Board): Promise<Taken | undefined> {
     const { run } = this;
     const { root } = run.session;
     if ([...run.jobs].some(({ key }) => key.taskId === task.id)) return undefined;
@@ -135,15 +177,17 @@ export class Queue {
     const record = run.plan && recordOf(root, task);
     if (record ? record.startedBy !== 'runner' : task.branch) return undefined;
     const needsAgent = task.submittedAt === null;
-    if (!needsAgent && record?.checked?.submittedAt === task.submittedAt && !mayLand(run, task)) return undefined;
-    if (record && isOffered(record, task)) return undefined;
     const client = needsAgent ? this.clientFor(task, record) : null;
     if (client === undefined) return undefined;
 
     const whole = await readByUid(root, { uid: task.uid, taskId: task.id });
     if (!whole) return undefined;
     await requireTrustedTask(root, whole);
-    if (!record) await this.arrivals?.require(whole, run.signal);
+    if (!record && run.plan) {
+      await this.arrivals?.require(whole, run.signal);
+      if (await finishIfForgotten(run.session, run.plan.target, whole)) return undefined;
+      if (run.plan.isAhead) await stackUnder(board, whole, run.plan.target);
+    }
     const uid = run.plan ? await ownUid(run.session, task) : task.uid;
     const lock = run.plan && uid ? tryTaskLock(root, uid) : undefined;
     if (run.plan && !lock) {

@@ -3,8 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunnableClient } from '../clients/client.ts';
 import { type BoardError, type ErrorCode, isBoardError, toBoardError } from '../model/errors.ts';
 import { agentText } from '../model/team/agent-choice.ts';
+import type { LandMode } from '../model/team/work.ts';
+import { rewindOf, type StoredBoard } from '../operations/recovery/rewound-board.ts';
 import type { Session } from '../operations/session.ts';
-import type { WorkPlan } from '../operations/work/start.ts';
+import type { WorkPlan } from '../operations/team/start.ts';
+import { readBoard } from '../operations/waits/follow.ts';
 import { Breaker } from './breaker.ts';
 import { Budget } from './budget.ts';
 import type { Job } from './jobs/job.ts';
@@ -23,6 +26,8 @@ export class RunState {
   readonly budget: Budget;
   /** Requests that the person has allowed for as long as this runner lives. */
   readonly alwaysAllowed = new Set<string>();
+  /** When the board was last seen rewound by git. */
+  rewoundAt = 0;
   private readonly controller = new AbortController();
   /** One for each model of a client, since a model may have a limit of its own, or not exist. */
   private readonly breakers = new Map<string | null, Breaker>();
@@ -37,6 +42,26 @@ export class RunState {
   ) {
     this.signal = AbortSignal.any([options.signal, this.controller.signal]);
     this.budget = new Budget(options.budgets ?? {});
+  }
+
+  get landing(): LandMode {
+    return this.options.team?.land ?? 'review';
+  }
+
+  /** Throws while git has rewound the board, whose files then say nothing about what a task needs. */
+  async requireBoard(board?: StoredBoard): Promise<void> {
+    const rewind = await rewindOf(board ?? (await readBoard(this.session.root)), this.session.runsSince);
+    if (!rewind) return;
+    this.rewoundAt = Date.now();
+    throw rewind;
+  }
+
+  waitForBoard(thrown: unknown): void {
+    const { message, reason } = toBoardError(thrown);
+    this.tell(
+      'waiting',
+      `Waiting for the board. ${message}${Date.now() - this.rewoundAt < RETRY_MS ? ` ${reason}` : ''}`,
+    );
   }
 
   get allBreakers(): Breaker[] {
@@ -76,7 +101,7 @@ export class RunState {
         return await step();
       } catch (thrown) {
         if (!isPassing(thrown) || this.signal.aborted) throw thrown;
-        this.tell('waiting', `Waiting for the board. ${toBoardError(thrown).message}`);
+        this.waitForBoard(thrown);
         await sleep(RETRY_MS);
       }
     }

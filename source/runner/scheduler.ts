@@ -1,19 +1,21 @@
 // The runner's loop: keep as many jobs going as are allowed, until there is a reason to stop.
 
 import { randomBytes } from 'node:crypto';
-import type { Board } from '../model/board.ts';
 import { toBoardError } from '../model/errors.ts';
 import { agentText } from '../model/team/agent-choice.ts';
 import type { RunnerRequest, RunnerStatus } from '../model/team/work.ts';
 import { formatTime } from '../model/time.ts';
 import { handOutObstacle } from '../operations/claims/paused-checkout.ts';
 import { releaseOwn } from '../operations/claims/tries.ts';
+import type { StoredBoard } from '../operations/recovery/rewound-board.ts';
 import { syncIfSynced } from '../operations/sync/sync.ts';
 import { Housekeeper } from '../operations/team/housekeeper.ts';
 import { joinRunners, type Presence } from '../operations/team/presence.ts';
 import { followBoard, readBoard } from '../operations/waits/follow.ts';
 import { refuseHiddenWork } from '../operations/waits/waits.ts';
-import { readByUid } from '../operations/work/by-uid.ts';
+import { readByUid } from '../operations/workspace/by-uid.ts';
+import { CheckoutError } from '../operations/workspace/worktree.ts';
+import { plural } from '../text/numbers.ts';
 import { beginJob, doJob } from './jobs/do-job.ts';
 import type { Job } from './jobs/job.ts';
 import { takeAnswer } from './jobs/permissions.ts';
@@ -21,6 +23,7 @@ import { JobWatcher } from './jobs/watch-jobs.ts';
 import type { Outcome, RunReport, TryReport } from './options.ts';
 import { Queue, type Taken } from './queue.ts';
 import { isPassing, type RunState } from './run-state.ts';
+import { TargetWatch } from './target-watch.ts';
 
 const TICK_MS = 200;
 /** Long enough for the agent to end, and for whoever asked for that to take the task's lock. */
@@ -33,13 +36,14 @@ export class Scheduler {
   private readonly presence: Presence;
   private readonly queue: Queue;
   private readonly housekeeper: Housekeeper;
-  private readonly watcher = new JobWatcher();
+  private readonly watcher: JobWatcher;
+  private readonly target: TargetWatch;
   private readonly running = new Set<Promise<void>>();
   /** The jobs whose claims this runner may still hold, by name and task. */
   private readonly claims = new Map<string, Job>();
   private readonly tries: TryReport[] = [];
   /** Undefined when it must be read afresh. */
-  private board: Board | undefined;
+  private board: StoredBoard | undefined;
   private hasNews = true;
   private hasStartedAgent = false;
   private published = '';
@@ -57,12 +61,14 @@ export class Scheduler {
     this.status = { ...facts, ...scope, clients, isPaused: false, notices: [], pauses: [], agents: [] };
     this.presence = joinRunners(session.root, id);
     this.queue = new Queue(run);
+    this.watcher = new JobWatcher(run);
+    this.target = new TargetWatch(run);
     this.housekeeper = new Housekeeper(session, run.plan?.target.checkout);
   }
 
   async work(): Promise<RunReport> {
     const { run } = this;
-    const onBoard = (board: Board | undefined): void => {
+    const onBoard = (board: StoredBoard | undefined): void => {
       this.board = board;
       this.hasNews = true;
       this.wake();
@@ -76,15 +82,22 @@ export class Scheduler {
     await Promise.all(this.running);
     clearInterval(ticker);
     stopFollowing();
-    await this.releaseClaims(stoppedBy);
+    await this.target.close();
+    const isReleased = await this.releaseClaims(stoppedBy);
     await syncIfSynced(run.session.root);
-    this.presence.leave();
+    this.presence.leave(!isReleased);
     if (this.failure || !stoppedBy) throw this.failure?.error;
     return { agent: run.session.actor.name, stoppedBy, tries: this.tries, waiting: await this.waitingTasks() };
   }
 
   private async waitingTasks(): Promise<number[]> {
     const board = await readBoard(this.run.session.root).catch(() => undefined);
+    const behind = board && this.run.plan && !this.run.plan.isAhead ? this.queue.behindReview(board).length : 0;
+    if (behind > 0)
+      this.run.tell(
+        'warning',
+        `${plural(behind, 'more task')} can start once you have reviewed. With --ahead, the team goes on without waiting for that.`,
+      );
     return [...new Set(this.tries.map(({ taskId }) => taskId))].filter((id) => {
       const task = board?.open.get(id);
       return task && (task.submittedAt !== null || task.agentStatus === 'pending');
@@ -101,13 +114,15 @@ export class Scheduler {
       if (this.run.budget.isSpent && jobs.size === 0) return 'budget';
       await this.startJobs().catch((error: unknown) => {
         if (!isPassing(error)) throw error;
-        this.run.tell('waiting', `Waiting for the board. ${toBoardError(error).message}`);
+        this.run.waitForBoard(error);
         this.board = undefined;
       });
       if (jobs.size === 0 && this.board && this.queue.isThrough(this.board)) return 'task';
-      const isIdle = jobs.size === 0 && !this.status.isPaused && !this.housekeeper.isAwaitingKilled;
+      const isIdle =
+        jobs.size === 0 && !this.status.isPaused && !this.housekeeper.isAwaitingKilled && !this.target.checking;
       if (isIdle && Date.now() - this.busyAt >= (options.idleTimeoutSeconds ?? Number.POSITIVE_INFINITY) * 1000) {
         if (this.run.allBreakers.some(({ pause }) => pause && pause.cause !== 'limit')) return 'failures';
+        if (this.target.red) return 'target_red';
         // Another machine may have added work, or finished a dependency, since the last fetch.
         if (this.syncedFor !== this.busyAt && (await syncIfSynced(this.run.session.root))) {
           this.syncedFor = this.busyAt;
@@ -122,29 +137,44 @@ export class Scheduler {
     return options.signal.aborted ? 'signal' : 'stop';
   }
 
-  private hasRoom(): boolean {
-    const { options, jobs, signal, budget } = this.run;
+  private hasRoom(isForAgent: boolean): boolean {
+    const { options, jobs, signal, budget, plan } = this.run;
     if (budget.isSpent) return false;
+    const busy = [...jobs].filter((job) => job.hasAgent === isForAgent).length;
+    // One more than can be checked keeps the line fed.
+    const most = isForAgent ? (this.status.jobs ?? 1) : (plan?.settings.checks ?? -1) + 1;
     const isOnceTaken = options.isOnce && (this.hasStartedAgent || jobs.size > 0);
-    return jobs.size < (this.status.jobs ?? 1) && !this.status.isPaused && !isOnceTaken && !signal.aborted;
+    return busy < most && !this.status.isPaused && !isOnceTaken && !signal.aborted;
   }
 
   private async startJobs(): Promise<void> {
     const { root } = this.run.session;
+    this.target.requireSameProject(this.board);
     const obstacle = await handOutObstacle(root);
     if (obstacle) return this.run.tell('waiting', obstacle);
+    const wasRed = this.target.red !== undefined;
+    await this.target.look();
+    if (wasRed && !this.target.red) [this.hasNews, this.busyAt] = [true, Date.now()];
     // The tasks that this frees must be seen before the runner can find itself idle.
     if (this.housekeeper.isAwaitingKilled) this.board = undefined;
     for (const report of await this.housekeeper.tidy()) this.report({ ...report, outcome: 'done' });
-    if (!this.hasRoom() || (this.board && !this.hasNews && !this.queue.isWaiting)) return;
+    if (this.board && !this.hasNews && !this.queue.isWaiting) return;
     this.hasNews = false;
-    this.board ??= await readBoard(root);
-    for await (const taken of this.queue.available(this.board)) {
+    const board = this.board ?? (await readBoard(root));
+    this.board ??= board;
+    this.target.requireSameProject(board);
+    await this.run.requireBoard(board);
+    const forNewWork = !this.target.red || this.run.options.onlyTask !== undefined;
+    const room = { forAgent: () => this.hasRoom(true), forCheck: () => this.hasRoom(false), forNewWork };
+    for await (const taken of this.queue.available(board, room)) {
+      taken.job.onHandIn = () => {
+        this.hasNews = true;
+        this.wake();
+      };
       this.run.jobs.add(taken.job);
       this.publish();
       const running = this.runJob(taken).finally(() => this.running.delete(running));
       this.running.add(running);
-      if (!this.hasRoom()) break;
     }
   }
 
@@ -190,7 +220,8 @@ export class Scheduler {
   private async giveUp(job: Job, thrown: unknown): Promise<void> {
     const error = toBoardError(thrown);
     if (this.run.signal.aborted) return;
-    if (job.row.phase === 'working' && error.code !== 'task_not_found') return this.fail(thrown);
+    if (thrown instanceof CheckoutError || (job.row.phase === 'working' && error.code !== 'task_not_found'))
+      return this.fail(thrown);
     this.run.tell('warning', `Task ${job.key.taskId} is passed over for now. ${error.message} ${error.reason}`);
     this.queue.passOver(job.key.taskId, AFTER_TROUBLE_MS);
     await releaseOwn(job.session, job.key, 'The runner could not go on with the task.').catch(() => {});
@@ -245,17 +276,21 @@ export class Scheduler {
     this.run.options.onEvent({ kind: 'status', status: JSON.parse(text) });
   }
 
-  private async releaseClaims(stoppedBy: RunReport['stoppedBy'] | undefined): Promise<void> {
+  /** False if the board took no write. */
+  private async releaseClaims(stoppedBy: RunReport['stoppedBy'] | undefined): Promise<boolean> {
     const { options, plan } = this.run;
     const isOrderly = !this.failure && stoppedBy !== 'signal' && stoppedBy !== 'stop';
-    if (isOrderly && options.isNameLasting && !plan) return;
+    if (isOrderly && options.isNameLasting && !plan) return true;
+    let isReleased = true;
     const cause = this.failure && !plan ? ` ${toBoardError(this.failure.error).message}` : '';
     const reason = stoppedBy === 'signal' ? 'The runner was interrupted.' : `The runner stopped.${cause}`;
     for (const { session, key } of this.claims.values()) {
       await releaseOwn(session, key, reason).catch((thrown: unknown) => {
         const { code, message } = toBoardError(thrown);
+        if (isPassing(thrown)) isReleased = false;
         if (code !== 'task_not_found') this.run.tell('warning', `Task ${key.taskId} may still be claimed. ${message}`);
       });
     }
+    return isReleased;
   }
 }

@@ -2,13 +2,12 @@
 
 import { chooseTemplate } from '../agents/prompt/compose.ts';
 import { checkSyntax } from '../agents/prompt/render.ts';
-import { requireUpstream } from '../operations/landing/upstream.ts';
-import { targetForPullRequests } from '../operations/pull-requests/remote-target.ts';
+import { requireUpstream, targetForPullRequests } from '../operations/landing/upstream.ts';
 import type { Session } from '../operations/session.ts';
+import type { WorkPlan } from '../operations/team/start.ts';
 import { projectCheckFor, setupFor } from '../operations/trust/commands.ts';
 import { readBoard } from '../operations/waits/follow.ts';
-import type { WorkPlan } from '../operations/work/start.ts';
-import { findTarget, keepShellsForGit } from '../operations/work/target.ts';
+import { findTarget } from '../operations/workspace/target.ts';
 import { requireReports } from './budget.ts';
 import { Notifier } from './notifier.ts';
 import type { RunEvent, RunOptions, RunReport, TeamOptions } from './options.ts';
@@ -22,18 +21,17 @@ async function planTeam(
   team: TeamOptions,
 ): Promise<WorkPlan> {
   const { check, setup, checkTimeoutSeconds, isPushed } = team;
-  const settings = { check, setup, checkTimeoutSeconds, tries, isPushed };
+  const settings = { check, setup, checkTimeoutSeconds, tries, isPushed, checks: team.checks ?? team.jobs };
   for (const client of clients) {
     (await client?.loadDriver())?.checkWords?.(words);
     await requireReports(budgets, client);
   }
-  keepShellsForGit();
   projectCheckFor(root, settings);
   setupFor(root, settings);
   const local = await findTarget(root, folder, team.into);
   if (isPushed) await requireUpstream(local);
   const target = team.land === 'pr' ? await targetForPullRequests(root, local) : local;
-  return { target, settings, startedBy: 'runner' };
+  return { target, settings, startedBy: 'runner', isAhead: team.isAhead };
 }
 
 export async function workBoard(session: Session, options: RunOptions): Promise<RunReport> {
@@ -51,7 +49,9 @@ export async function workBoard(session: Session, options: RunOptions): Promise<
   };
   let report: RunReport | undefined;
   try {
-    report = await new Scheduler(new RunState(session, { ...options, onEvent }, plan)).work();
+    report = await new Scheduler(
+      new RunState({ ...session, runsSince: Date.now() }, { ...options, onEvent }, plan),
+    ).work();
     return report;
   } finally {
     await notifier?.close(report);

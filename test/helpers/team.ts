@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, vi } from 'vitest';
 import { addTask } from '../../source/operations/tasks/content.ts';
-import { startTask } from '../../source/operations/work/start.ts';
+import { startTask } from '../../source/operations/team/start.ts';
 import { allRecords } from '../../source/store/work/records.ts';
 import { COMMAND, PERSON, scratchFolder, sessionOf, writeFile } from './project.ts';
 import { newRepository } from './repositories.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { landTask } from '../../source/operations/landing/land-or-discard.ts';
+import { landTask } from '../../source/operations/landing/decide.ts';
 import { scratchFolder, writeFile } from '../helpers/project.ts';
 import { checkoutAt } from '../helpers/repositories.ts';
 import { teamProject } from '../helpers/team.ts';

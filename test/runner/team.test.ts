@@ -149,7 +149,7 @@ test('a blocked landing waits without a failed try, and lands once the way is cl
   const team = await teamProject(['One']);
   writeFile(path.join(team.top, 'file-1'), 'mine\n');
   const runner = team.runner(AUTO);
-  await until(() => expect(team.records()[0].blocked).toContain('file-1'));
+  await until(() => expect(team.records()[0].state.obstacle).toContain('file-1'));
   expect(team.file('file-1')).toBe('mine\n');
   fs.rmSync(path.join(team.top, 'file-1'));
   await until(() => team.expectNothingLeft());

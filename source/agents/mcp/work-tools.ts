@@ -61,9 +61,9 @@ const update = defineTool({
     if (stranger) refuse(`takes no ${stranger}`);
     const folder = process.cwd();
     if (action === 'verify')
-      return (await import('../../operations/landing/checks.ts')).checkTask(session, id, { folder, signal });
+      return (await import('../../operations/workspace/commands.ts')).checkTask(session, id, { folder, signal });
     if (action === 'start') {
-      const started = await (await import('../../operations/work/start.ts')).startTask(session, id, { folder, signal });
+      const started = await (await import('../../operations/team/start.ts')).startTask(session, id, { folder, signal });
       return { ...briefly(started), worktree: started.worktree };
     }
     const conditions = (): string[] => given.conditions ?? refuse('needs conditions');

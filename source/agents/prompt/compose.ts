@@ -1,6 +1,6 @@
 import type { Actor } from '../../model/rules/context.ts';
 import { readBoardFacts, readBoardTemplate, type Template } from '../../operations/briefing/prompts.ts';
-import { recordOf } from '../../operations/work/by-uid.ts';
+import { recordOf } from '../../operations/workspace/by-uid.ts';
 import { BUILT_IN_TEMPLATE } from './built-in.ts';
 import { renderTemplate } from './render.ts';
 import { workSection } from './work.ts';

@@ -2,20 +2,26 @@
 import { commentMarks } from '../../model/message-marks.ts';
 import { describeAnswer } from '../../model/rules/decisions.ts';
 import { commentsOf, isLandingCondition, type Task } from '../../model/task.ts';
-import type { WorkRecord } from '../../model/team/work.ts';
+import { setbackOf, type WorkRecord } from '../../model/work/state.ts';
 
 const quoted = (text: string): string => text.replace(/^/gm, '    ');
 
-function setbackText(task: Task, { setback, into }: WorkRecord): string | undefined {
+function setbackText(task: Task, record: WorkRecord): string | undefined {
+  const [setback, into] = [setbackOf(record), record.into];
   const condition = task.acceptance.find((each) => isLandingCondition(each) && !each.done);
   if (!setback || !condition) return undefined;
   const remedy = {
     check_failed: 'This is the end of its output:',
-    conflict: `${into} has been merged into your worktree. Edit these files so that they keep what both sides meant, and remove the conflict markers. You need no git command for it:`,
+    conflict: `${into} has been merged into your worktree. Edit these files so that they keep what both sides meant, and remove the conflict markers. Your side comes first. You need no git command for it:`,
     submodule: 'Undo or publish the changes in:',
   }[setback.kind];
   const ending = `Mend it, then tick ${condition.id}: \`agboard ac check ${task.id} ${condition.id}\`. If you can only edit files, just finish.`;
-  return ['## Why the work came back', `${setback.summary} ${remedy}`, quoted(setback.detail), ending].join('\n\n');
+  const refusal =
+    setback.refusedSubject &&
+    `The commit had the subject below. Give another with \`agboard note ${task.id} "Commit subject: TEXT"\`.\n${quoted(setback.refusedSubject)}`;
+  const detail = setback.detail && `${remedy}\n\n${quoted(setback.detail)}`;
+  const parts = [[setback.summary, setback.advice, detail].filter(Boolean).join(' '), refusal, ending];
+  return ['## Why the work came back', ...parts.filter(Boolean)].join('\n\n');
 }
 
 export function workSection(task: Task, record: WorkRecord): string {
@@ -25,7 +31,7 @@ export function workSection(task: Task, record: WorkRecord): string {
   );
   return [
     '# Your worktree',
-    `Work only in ${worktree}, on the branch ${branch}. It holds what earlier tries left. You need not commit. Do not push or switch branches, and leave the copy of ${boardPath}/ in it alone.`,
+    `Work only in ${worktree}, on the branch ${branch}. It holds what earlier tries left. You need not commit. Do not push or switch branches, and leave the copy of ${boardPath}/ in it alone. Avoid \`git stash\`: all worktrees share one stash, and work left in it counts as unfinished.`,
     `Finishing submits the task. Its work is then checked on top of ${into}, and lands as one commit. \`agboard check ${task.id}\` runs the same checks now. A server of yours may use the ten ports from $AGBOARD_PORT.`,
     ...verified,
     setbackText(task, record),

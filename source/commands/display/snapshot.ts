@@ -9,7 +9,7 @@ export function snapshotText({ project, cursor, epics, tasks, problems }: Snapsh
   return sections(
     `${paint('bold', safeLine(project.name))}\nCursor: ${cursor}`,
     epics.map(epicLine).join('\n'),
-    tasks.map(taskLine).join('\n'),
+    tasks.map((task) => taskLine(task)).join('\n'),
     problemFooter(problems),
   );
 }

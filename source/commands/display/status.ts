@@ -4,20 +4,37 @@ import type { Reply } from '../../cli/command.ts';
 import { summarize, type TaskSummary } from '../../model/summary.ts';
 import { LANE_NAMES } from '../../model/task.ts';
 import type { TaskView } from '../../model/views.ts';
+import { type Stage, stageInFile } from '../../model/work/stage.ts';
 import type { TaskChange } from '../../operations/change.ts';
 import { safeLine } from '../../text/escape.ts';
 import { paint } from './style.ts';
 
-export function statusWords(task: TaskSummary, blockedBy: number[]): string[] {
-  const { acceptance, agentStatus, claimedBy } = task;
+const STAGE_WORDS: Partial<Record<Stage, [Parameters<typeof paint>[0], string]>> = {
+  preparing: ['green', 'running'],
+  working: ['green', 'running'],
+  interrupted: ['red', 'interrupted'],
+  permission: ['yellow', 'needs a permission'],
+  question: ['yellow', 'needs an answer'],
+  submitted: ['yellow', 'submitted'],
+  unchecked: ['yellow', 'needs review, not checked yet'],
+  checking: ['green', 'being checked'],
+  review: ['yellow', 'needs review'],
+  queued: ['yellow', 'ready to land'],
+  held: ['dim', 'submitted'],
+  blocked: ['red', 'blocked'],
+  offered: ['yellow', 'in a pull request'],
+  landing: ['green', 'landing'],
+};
+
+export function statusWords(task: TaskSummary, stage: Stage, blockedBy: number[]): string[] {
+  const { acceptance, claimedBy } = task;
+  const stageWord = STAGE_WORDS[stage];
   const words = [
     task.archivedAt && 'archived',
     task.isDraft && 'draft',
     task.assignee === 'human' && 'for a person',
     task.owner && `owned by ${safeLine(task.owner)}`,
-    agentStatus === 'pending' && paint('yellow', 'needs an answer'),
-    task.submittedAt && paint('yellow', 'needs review'),
-    agentStatus === 'running' && paint('green', 'running'),
+    stageWord && paint(...stageWord),
     claimedBy && `claimed by ${safeLine(claimedBy)}`,
     task.taskStatus !== 'done' && blockedBy.length > 0 && `waits for ${blockedBy.join(', ')}`,
     task.acceptanceError && paint('red', 'conditions unreadable'),
@@ -26,8 +43,8 @@ export function statusWords(task: TaskSummary, blockedBy: number[]): string[] {
   return words.filter((word) => typeof word === 'string');
 }
 
-export function taskLine(task: TaskView): string {
-  const status = [LANE_NAMES[task.taskStatus], ...statusWords(summarize(task), task.blockedBy)].join(' · ');
+export function taskLine(task: TaskView, stage = stageInFile(task)): string {
+  const status = [LANE_NAMES[task.taskStatus], ...statusWords(summarize(task), stage, task.blockedBy)].join(' · ');
   return `${paint('bold', `#${task.id}`)} ${safeLine(task.title)}  [${status}]`;
 }
 

@@ -4,6 +4,7 @@ import { blockedBy } from '../../model/readiness.ts';
 import { type ProgressRow, type ProgressTable, pendingTasks } from '../../model/reports/progress.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { LANE_NAMES, LANES } from '../../model/task.ts';
+import { hasLocalFacts, type Local, NOTHING_LOCAL, stageOf } from '../../model/work/stage.ts';
 import type { SearchHit } from '../../operations/reading/search.ts';
 import { safeLine } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
@@ -13,9 +14,20 @@ import { problemFooter } from './problems.ts';
 import { statusWords } from './status.ts';
 import { paint, sections } from './style.ts';
 
-function cells(task: TaskSummary, board: Board, second: string): string[] {
+type Known = { board: Board; local: Local };
+
+/** A board that has met no agent loads none of the code for their work. */
+async function withLocal(board: Board): Promise<Known> {
+  const hasWork = [...board.open.values()].some(hasLocalFacts);
+  return {
+    board,
+    local: hasWork ? (await import('../../operations/team/local.ts')).readLocalWork(board) : NOTHING_LOCAL,
+  };
+}
+
+function cells(task: TaskSummary, { board, local }: Known, second: string): string[] {
   const labels = task.labels.map((label) => paint('dim', `+${safeLine(label)}`));
-  const status = statusWords(task, blockedBy(task, board)).join(' · ');
+  const status = statusWords(task, stageOf(task, board, local), blockedBy(task, board)).join(' · ');
   return [
     String(task.id).padStart(3),
     paint('cyan', second),
@@ -53,19 +65,21 @@ async function grouped(groups: Array<[title: string, rows: Row[]]>): Promise<str
 }
 
 /** With the task's lane, for lists that are grouped by something else. */
-const laneCells = (task: TaskSummary, board: Board): string[] => cells(task, board, LANE_NAMES[task.taskStatus]);
+const laneCells = (task: TaskSummary, known: Known): string[] => cells(task, known, LANE_NAMES[task.taskStatus]);
 
 export async function taskTable(tasks: TaskSummary[], board: Board): Promise<string> {
-  return (await fitted(tasks.map((task) => laneCells(task, board)))).join('\n');
+  const known = await withLocal(board);
+  return (await fitted(tasks.map((task) => laneCells(task, known)))).join('\n');
 }
 
 export async function laneLists(tasks: TaskSummary[], board: Board): Promise<string> {
+  const known = await withLocal(board);
   const lanes = await grouped(
     LANES.map((lane) => [
       LANE_NAMES[lane],
       tasks
         .filter((task) => task.taskStatus === lane)
-        .map((task) => ({ cells: cells(task, board, task.epicId ?? '') })),
+        .map((task) => ({ cells: cells(task, known, task.epicId ?? '') })),
     ]),
   );
   const whyEmpty = (): string =>
@@ -74,19 +88,21 @@ export async function laneLists(tasks: TaskSummary[], board: Board): Promise<str
 }
 
 export async function searchList(hits: SearchHit[], board: Board): Promise<string> {
+  const known = await withLocal(board);
   const rows = hits.map(({ task, match }) => ({
-    cells: laneCells(task, board),
+    cells: laneCells(task, known),
     note: match === task.title ? null : match,
   }));
   return sections((await aligned(rows)).join('\n') || 'No task matches.', problemFooter(board.problems));
 }
 
 export async function progressText(table: ProgressTable, board: Board): Promise<string> {
+  const known = await withLocal(board);
   const group = (title: string, rows: ProgressRow[] = []): [string, Row[]] => [
     title,
     rows
       .flatMap(({ id }) => board.open.get(id) ?? board.tasks.get(id) ?? [])
-      .map((task) => ({ cells: laneCells(task, board), note: task.question })),
+      .map((task) => ({ cells: laneCells(task, known), note: task.question })),
   ];
   const groups = await grouped([
     ...table.epics.map(({ id, name, tasks }) => group(name === id ? id : `${id} ${name}`, tasks)),

@@ -3,6 +3,7 @@ import type { HistoryEntry } from '../../model/task.ts';
 import { costOf } from '../../model/team/costs.ts';
 import { localTime } from '../../model/time.ts';
 import type { AnswerView, TaskView } from '../../model/views.ts';
+import type { Stage } from '../../model/work/stage.ts';
 import type { TaskOffer } from '../../operations/claims/offer.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
 import { costText } from './costs.ts';
@@ -71,11 +72,17 @@ function historyLines({ history }: TaskView): string[] {
 }
 
 export function taskPage(
-  { task, taskPath, documentPath, worktree }: Pick<TaskOffer, 'task' | 'taskPath' | 'documentPath' | 'worktree'>,
+  {
+    task,
+    taskPath,
+    documentPath,
+    worktree,
+    stage,
+  }: Pick<TaskOffer, 'task' | 'taskPath' | 'documentPath' | 'worktree'> & { stage?: Stage },
   attachments: Array<{ name: string }> = [],
 ): string {
   return sections(
-    `${taskLine(task)}\n${facts(task, [
+    `${taskLine(task, stage)}\n${facts(task, [
       ['File', taskPath],
       ['Plan', documentPath],
       ['Worktree', worktree],

@@ -63,6 +63,7 @@ const STOP_TEXTS: Record<RunReport['stoppedBy'], string> = {
   failures: 'Tries keep failing at once. Stopped',
   task: 'Agents have no more to do on the task. Stopped',
   stop: 'Stopped on request',
+  target_red: "The target fails its check without any task's work. Stopped",
   budget: 'The budget is spent. Stopped',
 };
 

@@ -22,6 +22,10 @@ const TEAM_FLAGS = {
   ...grouped('Checking, with --jobs', {
     check: { value: 'COMMAND', help: 'A shell command that must pass before work lands' },
     'check-timeout': { value: 'SECONDS', help: 'When a check or a setup counts as failed; 1,800 by default' },
+    checks: {
+      value: 'N',
+      help: 'How many checks run at once; as many as --jobs by default, and 1 if they share a database',
+    },
     setup: SETUP,
   }),
   ...grouped('Landing, with --jobs', {
@@ -30,6 +34,7 @@ const TEAM_FLAGS = {
       choices: LAND_MODES,
       help: 'After your review (the default), as soon as the check passes, or by a pull request',
     },
+    ahead: { help: 'Start a task on top of its dependencies while they wait for your review' },
     into: INTO,
     push: { help: "Push each landing to the target's upstream first, and follow what others push there" },
   }),
@@ -113,6 +118,8 @@ function teamOf(call: Call<typeof FLAGS>): TeamOptions | undefined {
     jobs,
     land: readValue(call.flags.land ?? 'review', modeOf, 'way to land', `one of ${LAND_MODES.join(', ')}`),
     into: call.flags.into,
+    isAhead: call.flags.ahead,
+    checks: call.wholeNumber('checks', 1, LIMITS.jobs),
     isPushed: call.flags.push || undefined,
     check: commandOf(call, 'check'),
     setup: commandOf(call, 'setup'),
@@ -178,6 +185,6 @@ async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   }
   const { workBoard } = await import('../../runner/work-board.ts');
   const report = await workBoard(session, options).finally(live?.close);
-  const exitCode = options.signal.reason ?? (report.stoppedBy === 'failures' ? 1 : 0);
+  const exitCode = options.signal.reason ?? (['failures', 'target_red'].includes(report.stoppedBy) ? 1 : 0);
   return { json: report, text: () => (team ? teamReportText(report) : reportText(report)), exitCode };
 }

@@ -21,7 +21,7 @@ export const command: Command = {
       ),
     }),
   async run(call) {
-    const { checkTask } = await import('../../operations/landing/checks.ts');
+    const { checkTask } = await import('../../operations/workspace/commands.ts');
     const result = await checkTask(await call.session(), call.taskId, { ...shownProgress(call), folder: call.cwd });
     const none = 'There is no check. A person can set one with `agboard project set check COMMAND`.';
     return { json: result, text: () => result.checks.map(resultLine).join('\n') || none, exitCode: result.ok ? 0 : 1 };

@@ -1,6 +1,6 @@
 import type { Command } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
-import type { ChangedFile, TaskDiff } from '../../operations/work/diff.ts';
+import type { ChangedFile, TaskDiff } from '../../operations/workspace/diff.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
 import { columns } from '../display/columns.ts';
 import { paint, sections } from '../display/style.ts';
@@ -53,7 +53,7 @@ export const command: Command<typeof FLAGS> = {
       overlaps: z.array(z.object({ taskId, paths: texts })),
     }),
   async run(call) {
-    const { diffTask } = await import('../../operations/work/diff.ts');
+    const { diffTask } = await import('../../operations/workspace/diff.ts');
     const { root, actor } = await call.session();
     const diff = await diffTask(root, call.taskId, { folder: call.cwd, actor, withPatch: !call.flags.stat });
     const { files, patch, overlaps } = diff;

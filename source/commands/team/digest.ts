@@ -1,8 +1,9 @@
 import { readValue } from '../../cli/call.ts';
 import type { Command } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
-import { type Digest, digestSections, WAITING_KINDS } from '../../model/team/digest.ts';
+import { type Digest, digestSections } from '../../model/team/digest.ts';
 import { localTime, parseSince } from '../../model/time.ts';
+import { WAITING_KINDS } from '../../model/work/stage.ts';
 import { safeLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
 import { columns } from '../display/columns.ts';

@@ -9,7 +9,7 @@ export const command: Command = {
   output: '{task, keptRef}. task is null if only its worktree was left, and keptRef if the work is not on this machine',
   schema: ({ z, task, text }) => z.object({ task: z.nullable(task), keptRef: z.nullable(text) }),
   async run(call) {
-    const { discardTask } = await import('../../operations/landing/land-or-discard.ts');
+    const { discardTask } = await import('../../operations/landing/decide.ts');
     const { task, keptRef } = await discardTask(await call.session(), call.taskId);
     const kept = keptRef
       ? `The work is kept. To get it back: git branch NAME ${keptRef}`

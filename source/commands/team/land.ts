@@ -1,7 +1,7 @@
 import { usageError } from '../../cli/call.ts';
 import type { Command } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
-import { BoardError, isBoardError } from '../../model/errors.ts';
+import { LIMITS } from '../../model/limits.ts';
 import type { TaskView } from '../../model/views.ts';
 import { safeLine } from '../../text/escape.ts';
 import { taskLine } from '../display/status.ts';
@@ -17,13 +17,14 @@ function landedLine(task: TaskView): string {
 const FLAGS = {
   message: { value: 'TEXT', help: "The commit's subject" },
   pr: { help: 'Push the checked work, and open or update a pull request on GitHub' },
+  checks: { value: 'N', help: 'How many checks run at once; by default as many as for the team that did the work' },
 } satisfies Flags;
 
 export const command: Command<typeof FLAGS> = {
   args: 'ID…',
   summary: "Check a task's work and put it on its target (people only)",
   details:
-    'The target gains one commit, the task is Done, and its worktree and branch go. After a failed check or a conflict, the task goes back to the agents. Several tasks land in turn, up to the first that fails. For a task that has a pull request, it asks GitHub what has become of that.',
+    'The target gains one commit, the task is Done, and its worktree and branch go. After a failed check or a conflict, the task goes back to the agents. Several tasks are checked side by side and land in order, dependencies first. One that fails holds up no other. For a task that has a pull request, it asks GitHub what has become of that.',
   flags: FLAGS,
   examples: ['agboard land 1'],
   output: '{tasks}',
@@ -34,19 +35,14 @@ export const command: Command<typeof FLAGS> = {
     if (message !== undefined && ids.length > 1)
       throw usageError('--message is for one task.', 'Land them one by one.');
     const session = await call.session();
-    const { landTask } = await import('../../operations/landing/land-or-discard.ts');
-    const tasks: TaskView[] = [];
-    try {
-      for (const id of ids)
-        tasks.push(await landTask(session, id, { ...shownProgress(call), message, isPullRequest: call.flags.pr }));
-    } catch (error) {
-      if (tasks.length === 0 || !isBoardError(error)) throw error;
-      throw new BoardError(
-        error.code,
-        error.message,
-        `${error.reason} Landed before it: ${tasks.map(({ id }) => id).join(', ')}.`,
-      );
-    }
+    const { landTasks } = await import('../../operations/landing/decide.ts');
+    const tasks = await landTasks(session, ids, {
+      ...shownProgress(call),
+      message,
+      isPullRequest: call.flags.pr,
+      checks: call.wholeNumber('checks', 1, LIMITS.jobs),
+      mayPrompt: process.stdin.isTTY,
+    });
     return { json: { tasks }, text: () => tasks.map(landedLine).join('\n') };
   },
 };

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import { type Call, usageError } from '../../cli/call.ts';
-import type { Progress } from '../../operations/work/held-work.ts';
+import type { Progress } from '../../operations/workspace/held-work.ts';
 import { printedText } from '../../text/printed.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;

@@ -26,7 +26,7 @@ export const command: Command<typeof FLAGS> = {
       into: call.flags.into,
       setup: commandOf(call, 'setup'),
     };
-    const { startTask } = await import('../../operations/work/start.ts');
+    const { startTask } = await import('../../operations/team/start.ts');
     const started = await startTask(await call.session(), call.taskId, request);
     return { json: started, text: () => started.worktree };
   },

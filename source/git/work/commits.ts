@@ -1,22 +1,56 @@
-// The commits made in a task's worktree: what the agent left, the target brought in, and the one that lands.
-import { type CommandOptions, type CommandResult, runCommand } from '../../processes/run-command.ts';
-import { askGit, gitError, gitRecords, runGit } from '../run.ts';
-import { gitLine, isAncestor, makeCommit } from './ask.ts';
-import type { Snapshot } from './snapshot.ts';
-import { configured, GIT_ENV, NO_HOUSEKEEPING, step, tryStep, type Workplace } from './steps.ts';
+// What git's logs say that an agent did, and the commits that agboard makes itself.
 
-const LEFTOVER_SUBJECT = 'Save uncommitted work (agboard)';
+import { runCommand } from '../../processes/run-command.ts';
+import { gitError, INHERITED, runGit as runOnTerminal } from '../run.ts';
+import { askGit, gitLine, gitRecords, makeCommit, parentFlags, runGit, step, type Workplace } from './ask.ts';
+import type { Change } from './trees.ts';
 
-/** Commits the index. */
-export async function commitLeftovers(place: Workplace): Promise<void> {
-  await step(place, ['commit', '--quiet', '--allow-empty', '--no-verify', '--message', LEFTOVER_SUBJECT]);
+/** `action` is git's own words, such as `commit: Fix it`. `at` is in milliseconds. */
+export type LogEntry = { commit: string; at: number; action: string };
+
+const MOST_ENTRIES = 500;
+
+/** Newest first. */
+export async function refLog(folder: string, ref: string): Promise<LogEntry[]> {
+  const log = ['log', '--walk-reflogs', `-${MOST_ENTRIES}`, '--date=unix', '--format=%H %gd %gs', ref, '--'];
+  const rows = ((await askGit(folder, log)) ?? '').matchAll(/^(\w+) \S+@\{(\d+)\} ?(.*)$/gm);
+  return [...rows].map(([, commit = '', seconds, action = '']) => ({ commit, at: Number(seconds) * 1000, action }));
 }
 
-/** The subjects of the commits that whoever works there made themselves. */
-export async function ownSubjects(folder: string, base: string, into: string): Promise<string[]> {
-  const range = ['--ignore-missing', '--first-parent', 'HEAD', `^${base}`, `^refs/heads/${into}`, '--'];
-  const log = ['log', '-z', '--no-merges', '--no-show-signature', '--format=%s', ...range];
-  return (await gitRecords(folder, log)).filter((subject) => subject !== LEFTOVER_SUBJECT);
+export type Place = { worktree: string; checkout: string; branch: string };
+
+/** What was done in the worktree or, if that is gone, on its branch. */
+export async function headLog({ worktree, checkout, branch }: Place): Promise<LogEntry[]> {
+  const log = await refLog(worktree, 'HEAD');
+  return log.length > 0 ? log : refLog(checkout, `refs/heads/${branch}`);
+}
+
+export const isOwnCommit = ({ action }: LogEntry): boolean =>
+  /^(commit(?! \(merge)|cherry-pick|revert|am|(rebase|pull).*\((pick|reword|squash|fixup|continue)\))/.test(action);
+
+/** The subjects of the commits that were made in the worktree and still lead to `head`, newest first. */
+export async function ownSubjects(place: Place, head: string, base: string): Promise<string[]> {
+  if (head === base) return [];
+  const own = new Set((await headLog(place)).filter(isOwnCommit).map(({ commit }) => commit));
+  const rows = await gitRecords(place.checkout, ['log', '-z', '--no-merges', '--format=%H %s', head, `^${base}`, '--']);
+  return rows.filter((row) => own.has(row.split(' ', 1)[0] ?? '')).map((row) => row.slice(row.indexOf(' ') + 1));
+}
+
+/** The entries that were put in the stash from `branch` since that time, each as the change that it holds. */
+export async function stashedChanges(folder: string, branch: string, since: number): Promise<Change[]> {
+  const entries = (await refLog(folder, 'refs/stash')).filter(
+    ({ at, action }) =>
+      at >= since - 1000 && [`WIP on ${branch}:`, `On ${branch}:`].some((start) => action.startsWith(start)),
+  );
+  const changes: Change[] = [];
+  for (const { commit } of entries) {
+    changes.push({ base: `${commit}^1`, tree: `${commit}^{tree}` });
+    // With `--include-untracked`, a third parent holds the new files, and nothing else.
+    if (!(await askGit(folder, ['rev-parse', '--verify', '--quiet', `${commit}^3`]))) continue;
+    const empty = await makeCommit(folder, await gitLine(folder, ['mktree']), [], 'Nothing');
+    changes.push({ base: empty, tree: `${commit}^3^{tree}` });
+  }
+  return changes;
 }
 
 const MARKER = '^(<{7}|>{7})( |$)';
@@ -28,54 +62,40 @@ async function markerCounts(folder: string, tree: string, files: string[]): Prom
 }
 
 /** The files to which the work adds conflict markers. Those that the target has already don't count. */
-export async function filesWithMarkers(folder: string, { base, tree }: Snapshot): Promise<string[]> {
+export async function filesWithMarkers(folder: string, { base, tree }: Change): Promise<string[]> {
   const files = await gitRecords(folder, ['diff-tree', '-r', '-z', '-M', '--name-only', `-G${MARKER}`, base, tree]);
   if (files.length === 0) return [];
   const [before, after] = await Promise.all([markerCounts(folder, base, files), markerCounts(folder, tree, files)]);
   return files.filter((file) => (after.get(file) ?? 0) > (before.get(file) ?? 0));
 }
 
-/** Merges `tip` into the worktree's branch, and gives the files that are left in conflict. */
-export async function mergeTarget(place: Workplace, base: string, tip: string, name: string): Promise<string[]> {
-  const { folder } = place;
-  // If the target was rewritten, a plain merge would bring back what it has dropped.
-  const other = (await isAncestor(folder, base, tip))
-    ? tip
-    : await makeCommit(folder, `${tip}^{tree}`, [tip, base], `Follow the rewritten ${name}`);
-  const { isOk, output } = await tryStep(place, [
-    ...['merge', '--quiet', '--ff', '--commit', '--no-squash', '--no-edit', '--no-autostash'],
-    ...['--no-verify-signatures', '--message', `Bring in ${name}`, other],
-  ]);
-  if (isOk) return [];
-  const conflicts = await gitRecords(folder, ['diff-files', '-z', '--name-only', '--diff-filter=U']);
-  if (conflicts.length > 0) return [...new Set(conflicts)];
-  throw gitError(`git could not merge ${name}: ${output}`, `Mend what git names in ${folder}.`);
+export async function messageOf(folder: string, commit: string): Promise<string> {
+  return `${await gitLine(folder, ['log', '-1', '--format=%B', commit, '--'])}\n`;
 }
 
-/** Moves HEAD alone. The index and the files stay, so the next commit holds all the work on top of `commit`. */
-export function detachAt(place: Workplace, commit: string): Promise<void> {
-  return step(place, ['update-ref', '--no-deref', 'HEAD', commit]);
+export async function signsCommits(folder: string): Promise<boolean> {
+  return (await askGit(folder, ['config', '--type=bool', '--get', 'commit.gpgSign'])) === 'true';
 }
 
-export function attachTo(place: Workplace, branch: string): Promise<void> {
-  return step(place, ['symbolic-ref', 'HEAD', `refs/heads/${branch}`]);
-}
+const SIGNING_SECONDS = 60;
 
-/** Settings that run the user's hooks from a worktree. They may lie in a folder that only `checkout` has. */
-export async function withHooksOf(checkout: string): Promise<string[]> {
-  const hooks = await gitLine(checkout, ['rev-parse', '--path-format=absolute', '--git-path', 'hooks']);
-  return configured({ 'core.hooksPath': hooks });
-}
-
-/** Commits the index with the user's signature and hooks. */
-export async function commitAsUser(checkout: string, message: string, options: CommandOptions): Promise<CommandResult> {
-  const settings = [...NO_HOUSEKEEPING, ...(await withHooksOf(checkout))];
-  const commit = ['commit', '--quiet', '--cleanup=whitespace', '--file', '-'];
-  return runCommand('git', [...settings, ...commit], {
-    ...options,
-    input: message,
-    env: { ...options.env, ...GIT_ENV },
-  });
+/** With the user's signature, if they sign. Only with `mayPrompt` can a passphrase be asked for. */
+export async function commitAsUser(
+  folder: string,
+  { tree, parents, message }: { tree: string; parents: string[]; message: string },
+  mayPrompt = false,
+): Promise<string> {
+  if (!(await signsCommits(folder))) return makeCommit(folder, tree, parents, message);
+  const args = ['commit-tree', '--gpg-sign', ...parentFlags(parents), tree];
+  const output = mayPrompt
+    ? await runOnTerminal(folder, args, { input: message }).then(({ stdout, complaint }) => complaint || `${stdout}`)
+    : (await runCommand('git', args, { folder, env: INHERITED, input: message, timeoutSeconds: SIGNING_SECONDS })).tail;
+  const commit = /^[0-9a-f]{40,64}$/m.exec(output)?.[0];
+  if (commit) return commit;
+  throw gitError(
+    `Git could not sign the commit: ${output.trim()}`,
+    'Unlock your key, or run `agboard land` in a terminal.',
+  );
 }
 
 /** Keeps a tree and the commits that led to it under `ref`, together with what that ref kept before. */
@@ -91,7 +111,14 @@ export async function keepUnder(
   await step(place, ['update-ref', ref, commit, earlier ?? '']);
 }
 
-export async function requireIdentity(folder: string): Promise<void> {
-  if ((await runGit(folder, ['var', 'GIT_COMMITTER_IDENT'])).isOk) return;
-  throw gitError("Git doesn't know who commits here.", 'Set user.name and user.email with `git config`.');
+/** Said before any work starts, since both would stop every landing. */
+export async function requireCommitting(folder: string): Promise<void> {
+  const [identity, version] = await Promise.all([
+    runGit(folder, ['var', 'GIT_COMMITTER_IDENT']),
+    gitLine(folder, ['version']),
+  ]);
+  if (/version (1|2\.([12]?\d|3[0-7]))\./.test(version))
+    throw gitError(`Work on a branch needs git 2.38 or later, and this is ${version}.`, 'Install a newer git.');
+  if (!identity.isOk)
+    throw gitError("Git doesn't know who commits here.", 'Set user.name and user.email with `git config`.');
 }

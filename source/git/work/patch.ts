@@ -1,4 +1,4 @@
-import { git, gitRecords } from '../run.ts';
+import { git, gitRecords } from './ask.ts';
 
 /** `added` and `removed` are null for a binary file. `from` is a renamed file's old path. */
 export type ChangedFile = {
@@ -12,7 +12,7 @@ export type ChangedFile = {
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 
 // Plumbing, so that the user's settings for `git diff` change nothing and run nothing.
-const DIFF = ['-c', 'core.quotePath=false', 'diff-tree', '-r', '-M'];
+const DIFF = ['-c', 'core.quotePath=false', 'diff-tree', '-r', '-M', '--ignore-submodules=none'];
 
 export async function changedFiles(folder: string, from: string, to: string): Promise<ChangedFile[]> {
   const records = await gitRecords(folder, [...DIFF, '-z', '--raw', '--numstat', from, to]);

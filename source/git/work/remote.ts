@@ -1,10 +1,10 @@
 // A task's branch and its target on a remote. Nothing here forces, or waits for a password.
 import { type CommandOptions, runCommand } from '../../processes/run-command.ts';
-import { askGit, gitError } from '../run.ts';
+import { hooksOf } from '../hooks.ts';
+import { configured, gitError, INHERITED } from '../run.ts';
 import { trackingRef } from '../tracking-ref.ts';
-import { gitLine, isAncestor, makeCommit, treeOf } from './ask.ts';
-import { withHooksOf } from './commits.ts';
-import { GIT_ENV, NO_HOUSEKEEPING, step, type Workplace } from './steps.ts';
+import { askGit, gitLine, isAncestor, NO_HOUSEKEEPING, treeOf } from './ask.ts';
+import { commitAsUser } from './commits.ts';
 
 export type RemoteBranch = { remote: string; branch: string };
 
@@ -14,8 +14,11 @@ export function trackedTip(folder: string, { remote, branch }: RemoteBranch): Pr
 }
 
 async function contactRemote(what: string, args: string[], options: CommandOptions): Promise<void> {
-  const env = { ...options.env, ...GIT_ENV };
-  const { isCleanExit, ending, tail } = await runCommand('git', [...NO_HOUSEKEEPING, ...args], { ...options, env });
+  const env = { ...options.env, ...INHERITED, GIT_INDEX_FILE: undefined, GIT_TERMINAL_PROMPT: '0' };
+  const { isCleanExit, ending, tail } = await runCommand('git', [...configured(NO_HOUSEKEEPING), ...args], {
+    ...options,
+    env,
+  });
   if (isCleanExit) return;
   // An address may hold a password.
   const said = tail.replace(/(?<=:\/\/)[^/@\s]+@/g, '') || `It ${ending}.`;
@@ -52,13 +55,7 @@ export async function pushCommit(
   const url = await gitLine(checkout, ['remote', 'get-url', '--push', '--', remote]);
   const address = url.startsWith('.') ? `${checkout}/${url}` : remote;
   const push = ['push', '--quiet', '--no-follow-tags', '--', address, `${commit}:refs/heads/${branch}`];
-  await contactRemote(`push ${branch} to ${remote}`, [...(await withHooksOf(checkout)), ...push], options);
-}
-
-async function signedCommit(folder: string, tree: string, parents: string[], message: string): Promise<string> {
-  const isSigned = (await askGit(folder, ['config', '--type=bool', '--get', 'commit.gpgSign'])) === 'true';
-  const flags = [...(isSigned ? ['--gpg-sign'] : []), ...parents.flatMap((parent) => ['-p', parent])];
-  return gitLine(folder, ['commit-tree', ...flags, tree], { input: message });
+  await contactRemote(`push ${branch} to ${remote}`, ['-c', (await hooksOf(checkout)).setting, ...push], options);
 }
 
 /**
@@ -70,21 +67,19 @@ export async function continueFrom(
   pushed: string,
   { commit, parent, message }: { commit: string; parent: string; message: string },
   into: string,
+  mayPrompt?: boolean,
 ): Promise<string> {
   const tree = await treeOf(folder, commit);
   let tip = pushed;
   if (!(await isAncestor(folder, parent, pushed))) {
     const merged = await askGit(folder, ['merge-tree', '--write-tree', pushed, parent]);
-    tip = await signedCommit(folder, merged ?? tree, [pushed, parent], merged ? `Bring in ${into}\n` : message);
+    tip = await commitAsUser(
+      folder,
+      { tree: merged ?? tree, parents: [pushed, parent], message: merged ? `Bring in ${into}\n` : message },
+      mayPrompt,
+    );
   }
-  return (await treeOf(folder, tip)) === tree ? tip : signedCommit(folder, tree, [tip], message);
-}
-
-/** Makes `pushed` an ancestor of the branch, with no change to its files, so that commits on top of it can be merged. */
-export async function adoptPushed(place: Workplace, branch: string, pushed: string): Promise<void> {
-  const ref = `refs/heads/${branch}`;
-  const head = await gitLine(place.folder, ['rev-parse', ref]);
-  if (await isAncestor(place.folder, pushed, head)) return;
-  const joined = await makeCommit(place.folder, `${head}^{tree}`, [head, pushed], 'Note what was pushed (agboard)');
-  await step(place, ['update-ref', ref, joined, head]);
+  return (await treeOf(folder, tip)) === tree
+    ? tip
+    : commitAsUser(folder, { tree, parents: [tip], message }, mayPrompt);
 }

@@ -1,9 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { askGit, gitRecords } from '../run.ts';
-import { gitLine } from './ask.ts';
-import { configured, step, tryStep, type Workplace } from './steps.ts';
-import { isWorktree } from './worktrees.ts';
+import { askGit, gitLine, gitRecords, step, type Workplace } from './ask.ts';
+import { ignoredEntries, isWorktree } from './worktrees.ts';
 
 async function submodulesOf(folder: string): Promise<Array<{ name: string; file: string }>> {
   if (!fs.existsSync(path.join(folder, '.gitmodules'))) return [];
@@ -21,15 +19,13 @@ export async function updateSubmodules(place: Workplace, checkout: string): Prom
     const own = path.join(checkout, file);
     const inner = { ...place, folder: path.join(place.folder, file) };
     const update = ['--literal-pathspecs', 'submodule', '--quiet', 'update', '--init', '--checkout', '--', file];
-    const local = isWorktree(own)
-      ? configured({ 'protocol.file.allow': 'always', [`submodule.${name}.url`]: own })
-      : [];
+    const local = isWorktree(own) ? ['protocol.file.allow=always', `submodule.${name}.url=${own}`] : [];
     if (local.length > 0 && !isWorktree(inner.folder)) {
-      await tryStep(place, [...local, ...update]);
+      await step(place, update, local).catch(() => {});
       const origin = await askGit(own, ['remote', 'get-url', 'origin']);
       if (origin && isWorktree(inner.folder)) await step(inner, ['remote', 'set-url', 'origin', origin]);
     }
-    await step(place, [...local, ...update]);
+    await step(place, update, local);
     if (isWorktree(inner.folder)) await updateSubmodules(inner, own);
   }
 }
@@ -38,7 +34,8 @@ export async function updateSubmodules(place: Workplace, checkout: string): Prom
 async function hasOwnWork(folder: string, file: string, base: string): Promise<boolean> {
   const inner = path.join(folder, file);
   if (!isWorktree(inner)) return false;
-  if ((await gitRecords(inner, ['--no-optional-locks', 'status', '--porcelain', '-z'])).length > 0) return true;
+  const status = ['--no-optional-locks', 'status', '--porcelain', '-z', '--ignore-submodules=none'];
+  if ((await gitRecords(inner, status)).length > 0) return true;
   const recorded = await askGit(folder, ['rev-parse', `${base}:${file}`]);
   const known = ['--not', '--remotes', ...(recorded ? [recorded] : [])];
   if (await gitLine(inner, ['rev-list', '-1', '--ignore-missing', 'HEAD', '--branches', ...known])) return true;
@@ -50,4 +47,14 @@ export async function submodulesWithWork(folder: string, base: string, nested: s
   const files = [...new Set([...(await submodulesOf(folder)).map(({ file }) => file), ...nested])];
   const verdicts = await Promise.all(files.map((file) => hasOwnWork(folder, file, base)));
   return files.filter((_, index) => verdicts[index]);
+}
+
+/** Like `ignoredEntries`, with those inside submodules. */
+export async function allIgnoredEntries(folder: string): Promise<string[]> {
+  const entries = await ignoredEntries(folder);
+  for (const { file } of await submodulesOf(folder)) {
+    const inner = path.join(folder, file);
+    if (isWorktree(inner)) entries.push(...(await allIgnoredEntries(inner)).map((entry) => `${file}/${entry}`));
+  }
+  return entries;
 }

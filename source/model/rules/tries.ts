@@ -26,6 +26,7 @@ export type TryOutcome = 'done' | 'submitted' | 'pending' | 'answered' | 'withdr
 
 export const FAILED_TRY = 'failed-try';
 export const CONFLICT = 'conflict';
+export const FLAKY = 'flaky';
 
 const TOPIC = 'failed-tries';
 const CHOICES: Choice[] = [

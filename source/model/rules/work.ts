@@ -10,8 +10,9 @@ import {
   withLandingMet,
   withRemainingConditions,
 } from '../task.ts';
-import type { Setback } from '../team/work.ts';
+import type { Setback } from '../work/state.ts';
 import { type Context, record } from './context.ts';
+import { ask } from './decisions.ts';
 import { guardChange, refuseArchived, refuseDone, requirePerson } from './guards.ts';
 import { atRest, inLane, submit } from './lanes.ts';
 import { askWhatNow, CONFLICT, conflictsInARow, countFailure } from './tries.ts';
@@ -36,7 +37,7 @@ export function workElsewhereError({ id, branch, history }: Task): BoardError {
   return new BoardError(
     'task_claimed',
     `Task ${id} has the branch ${branch}, which ${starter ? `${starter} started elsewhere` : 'was not started here'}.`,
-    `Land it where it was started, or move this project's folder back if it was renamed since. To begin afresh here, a person can run \`agboard discard ${id}\`.`,
+    `Land it where it was started. To begin afresh here, a person can run \`agboard discard ${id}\`.`,
   );
 }
 
@@ -92,6 +93,23 @@ export function goBack(
   if (isFree)
     return { task: record(reopened, context, kind === 'conflict' ? CONFLICT : 'check', summary), outcome: kind };
   return { task: countFailure(reopened, context, { note: summary, cause: summary, tries }), outcome: kind };
+}
+
+const STRAY_TOPIC = 'stray-commits';
+
+export const asksAboutStrays = ({ pendingRequest }: Task): boolean => pendingRequest?.topic === STRAY_TOPIC;
+
+/** Any answer lets landings go on. What becomes of the commits is left to the person and their git. */
+export function askAboutStrays(task: Task, context: Context, news: string): Task {
+  const choices = [
+    { id: 'removed', label: 'I have removed or reverted them' },
+    { id: 'keep', label: 'Keep them there' },
+  ];
+  const reopened = withLandingCondition(
+    inLane(task, 'doing', context.now),
+    'The work is on its own branch, and nowhere else.',
+  );
+  return ask(reopened, context, { question: `${news} What should become of them?`, choices, topic: STRAY_TOPIC });
 }
 
 /** `submittedAt` is the submission that was offered. Work that a person offers unasked becomes submitted by that. */

@@ -1,12 +1,13 @@
 // What has happened on a board since some time, and what waits for the person now.
+
+import type { TaskLookup } from '../readiness.ts';
 import { FAILED_TRY } from '../rules/tries.ts';
 import type { TaskSummary } from '../summary.ts';
 import { type Run, runEnd, type Task } from '../task.ts';
 import { compareText } from '../time.ts';
+import { agentOn, type Local, obstacleOf, WAITING_KINDS, waitsFor } from '../work/stage.ts';
 import { addUsage } from './usage.ts';
 import type { AgentRow } from './work.ts';
-
-export const WAITING_KINDS = ['permission', 'question', 'review', 'blocked'] as const;
 
 type Entry = { id: number; title: string; at: string | null };
 
@@ -59,24 +60,17 @@ export function failedSince(tasks: Task[], since: string): Digest['failed'] {
   return failed.sort(byTime);
 }
 
-/** `blockedOf` says why a task's landing has to wait, if it does. */
-export function waitingNow(
-  open: TaskSummary[],
-  agents: AgentRow[],
-  blockedOf: (task: TaskSummary) => string | undefined,
-): Digest['waiting'] {
+export function waitingNow(board: TaskLookup, local: Local): Digest['waiting'] {
   const waiting: Digest['waiting'] = [];
-  for (const { taskId: id, title, permission, lastOutputAt: at } of agents) {
-    if (permission) waiting.push({ id, title, at, kind: 'permission', text: `${permission.tool}: ${permission.text}` });
-  }
-  for (const task of open) {
+  for (const task of board.open.values()) {
     const { id, title } = task;
-    if (task.agentStatus === 'pending')
-      waiting.push({ id, title, at: task.askedAt, kind: 'question', text: task.question });
-    // While a runner has the task, its check is still to come.
-    if (!task.submittedAt || agents.some(({ taskId }) => taskId === id)) continue;
-    const text = blockedOf(task) ?? null;
-    waiting.push({ id, title, at: task.submittedAt, kind: text ? 'blocked' : 'review', text });
+    const kind = waitsFor(task, board, local);
+    const { permission, lastOutputAt = null } = agentOn(local, id) ?? {};
+    if (permission)
+      waiting.push({ id, title, at: lastOutputAt, kind: 'permission', text: `${permission.tool}: ${permission.text}` });
+    if (kind === 'question') waiting.push({ id, title, at: task.askedAt, kind, text: task.question });
+    if (kind === 'review' || kind === 'blocked')
+      waiting.push({ id, title, at: task.submittedAt, kind, text: obstacleOf(task, local) ?? null });
   }
   const rank = ({ kind }: Digest['waiting'][number]): number => WAITING_KINDS.indexOf(kind);
   return waiting.sort((left, right) => rank(left) - rank(right) || byTime(left, right));

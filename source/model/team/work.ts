@@ -8,13 +8,10 @@ export type Phase = (typeof PHASES)[number];
 
 export const NO_CHECK = 'No check is set, so nothing is tested. `agboard project set check COMMAND` sets one.';
 
-export const WORK_DEFAULTS = { tries: 2, checkTimeoutSeconds: 1800 } as const;
+export const WORK_DEFAULTS = { tries: 2, checks: 1, checkTimeoutSeconds: 1800 } as const;
 
 /** `log` is the end of what the command printed. */
 export type CheckResult = { command: string; ok: boolean; exitCode: number | null; seconds: number; log: string };
-
-/** Why work can't land. `summary` goes on the board, so only `detail` may hold output or a path of this machine. */
-export type Setback = { kind: 'check_failed' | 'conflict' | 'submodule'; summary: string; detail: string };
 
 /** Null stands for what the client doesn't report. */
 export type Usage = { inputTokens: number | null; outputTokens: number | null; costUsd: number | null };
@@ -25,77 +22,10 @@ export type WorkSettings = {
   setup?: string | undefined;
   checkTimeoutSeconds?: number | undefined;
   tries?: number | undefined;
+  /** How many checks may run at once. */
+  checks?: number | undefined;
   /** A landing counts once the target's upstream has accepted it. */
   isPushed?: true | undefined;
-};
-
-/** A task's pull request, from before it is pushed. */
-export type Offer = {
-  repository: { owner: string; repo: string; host?: string };
-  /** On the remote, and the commit that was last pushed to it. */
-  branch: string;
-  pushed?: string;
-  /** The last of other people's commits on that branch that was merged into the work. */
-  merged?: string;
-  number?: number;
-  title?: string;
-  /** The submission that the pull request holds. */
-  submittedAt?: string | null | undefined;
-  /** It was closed without merging, and the person has been asked. */
-  isClosed?: boolean;
-  /** Why GitHub could not be asked about it. */
-  trouble?: string | undefined;
-};
-
-/** One task's branch and worktree. Each step is noted before it is taken, so that a later process can finish it. */
-export type WorkRecord = WorkSettings & {
-  uid: string;
-  /** As it was last seen. A merge may have renumbered the task since. */
-  taskId: number;
-  startedBy: 'runner' | 'hand';
-  branch: string;
-  worktree: string;
-  /** The top of the user's checkout, and the folder in it from which the work was started. */
-  checkout: string;
-  subfolder: string;
-  /** Where the repository keeps the board. */
-  boardPath: string;
-  into: string;
-  /** The work follows this remote's `into`, and not the local one. */
-  remote?: string | undefined;
-  /** Landing it means a pull request. */
-  isForPullRequest?: boolean;
-  offer?: Offer | undefined;
-  /** The commit of `into` that the work was last brought up to. */
-  base: string;
-  /** When the setup ended, in milliseconds. */
-  preparedAt?: number | undefined;
-  /** Stays the same from try to try where it can, since the setup may have written it into a file. */
-  port?: number;
-  copiedFiles: string[];
-  /** The hash of each file that the setup made and git doesn't ignore. */
-  setupFiles: Record<string, string>;
-  /** HEAD is off the branch, for the commit that lands. The worktree must hold this tree when it goes back. */
-  detachedTree?: string | undefined;
-  /** The last commit that passed, with the submission that it was checked for and what the worktree held then. */
-  checked?:
-    | {
-        commit: string;
-        tree?: string;
-        parent: string;
-        message: string;
-        submittedAt: string | null;
-        checks: CheckResult[];
-      }
-    | undefined;
-  setback?: Setback | undefined;
-  /** Why the last landing had to wait. */
-  blocked?: string | undefined;
-  /** The commit that the target is about to be moved to. */
-  landing?: string | undefined;
-  /** All the work is landed or saved. */
-  isRemoving?: boolean;
-  conversation?: Conversation | undefined;
 };
 
 export type Conversation = {
@@ -206,9 +136,4 @@ export function overlapsOf(taskId: number, paths: string[], all: Overlap[]): Ove
     const shared = other.paths.filter((path) => own.has(path));
     return other.taskId !== taskId && shared.length > 0 ? { taskId: other.taskId, paths: shared } : [];
   });
-}
-
-/** Its pull request has the work as it was submitted, so only GitHub's outcome is awaited. */
-export function isOffered({ offer }: WorkRecord, { submittedAt }: { submittedAt: string | null }): boolean {
-  return submittedAt !== null && offer?.submittedAt === submittedAt;
 }

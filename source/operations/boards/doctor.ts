@@ -7,8 +7,8 @@ import { isSynced } from '../../store/sync/home.ts';
 import { handOutProblems } from '../claims/paused-checkout.ts';
 import { lossProblems } from '../recovery/recover.ts';
 import { sandboxFindings } from '../sandbox/findings.ts';
+import { workFindings } from '../team/findings.ts';
 import { gitFindings } from '../versioning/findings.ts';
-import { workFindings } from '../work/findings.ts';
 
 /** As after one plan was imported in two clones that could not see each other. */
 function importedTwice({ tasks }: Board): Problem[] {

@@ -30,6 +30,8 @@ type ClaimRequest = {
   /** Called for each task that would have been taken, but whose file can't be written. */
   onPassedOver?: (problem: Problem) => void;
   filter?: TaskFilter | undefined;
+  /** Submitted dependencies don't block it, since the runner starts it on top of their work. */
+  isAhead?: boolean | undefined;
 };
 
 type Claimed = { task: Task; written: WrittenClaim };
@@ -38,7 +40,7 @@ function claimFirst(
   transaction: Transaction,
   context: Context,
   name: string,
-  { id, staleAfterSeconds, onPassedOver, filter = {} }: ClaimRequest,
+  { id, staleAfterSeconds, onPassedOver, filter = {}, isAhead }: ClaimRequest,
 ): Claimed | undefined {
   const { board } = transaction;
   const take = (taskId: number): Claimed => {
@@ -48,7 +50,8 @@ function claimFirst(
     const { after } = applyRuleToFound(transaction, context, taskId, (task) => {
       const hidden = hiddenClaim(board, task, staleAfterSeconds);
       if (hidden) throw hiddenClaimError(task, hidden);
-      return claim(task, context, { name, staleAfterSeconds, blockedBy: blockedBy(task, board) });
+      const blockers = blockedBy(task, board).filter((id) => !(isAhead && board.open.get(id)?.submittedAt));
+      return claim(task, context, { name, staleAfterSeconds, blockedBy: blockers });
     });
     return { task: after, written: { file, before, after: read() } };
   };

@@ -18,7 +18,7 @@ export type TaskOffer = {
 };
 
 export async function taskOffer(board: Board, stored: Task): Promise<TaskOffer> {
-  const record = stored.branch && (await import('../work/by-uid.ts')).recordOf(board.root, stored);
+  const record = stored.branch && (await import('../workspace/by-uid.ts')).recordOf(board.root, stored);
   const task = taskView(stored, board);
   return {
     kind: 'task',

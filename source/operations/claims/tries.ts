@@ -7,7 +7,7 @@ import type { Run, Task } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';
 import { taskNotFound } from '../../store/board-errors.ts';
 import type { Session } from '../session.ts';
-import { changeByUid, readByUid, type TaskKey } from '../work/by-uid.ts';
+import { changeByUid, readByUid, type TaskKey } from '../workspace/by-uid.ts';
 
 type Attempt = tries.Try & { hasChangedFiles?: boolean };
 

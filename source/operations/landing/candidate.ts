@@ -1,110 +1,91 @@
-// Turning a worktree into the one commit that could land: all of the work, on top of the target.
-import { gitLine } from '../../git/work/ask.ts';
-import {
-  attachTo,
-  commitAsUser,
-  commitLeftovers,
-  detachAt,
-  filesWithMarkers,
-  mergeTarget,
-} from '../../git/work/commits.ts';
-import { cleanHead, restoreTree, type Snapshot } from '../../git/work/snapshot.ts';
-import { submodulesWithWork, updateSubmodules } from '../../git/work/submodules.ts';
-import { record as note } from '../../model/rules/context.ts';
-import type { Setback, WorkRecord } from '../../model/team/work.ts';
-import { shorten } from '../../text/length.ts';
-import { type HeldWork, snapshotOf } from '../work/held-work.ts';
-import { keepSnapshot } from '../work/keep-under-ref.ts';
-import { commandOptions } from './checks.ts';
+// Making a submission one commit on a parent, and checking that.
+import { makeCommit, treeOf } from '../../git/work/ask.ts';
+import { messageOf } from '../../git/work/commits.ts';
+import { codeIdOf, replay } from '../../git/work/trees.ts';
+import { record as addToHistory } from '../../model/rules/context.ts';
+import { FLAKY } from '../../model/rules/tries.ts';
+import type { Task } from '../../model/task.ts';
+import { NO_CHECK } from '../../model/team/work.ts';
+import type { Footing } from '../../model/work/line.ts';
+import type { Candidate, Setback, Target } from '../../model/work/state.ts';
+import { conditionChecks, projectCheckFor } from '../trust/commands.ts';
+import { type Failed, isSetback, runTrial } from '../workspace/check-folder.ts';
+import { distinct } from '../workspace/commands.ts';
+import type { HeldWork } from '../workspace/held-work.ts';
+import { conflictIn } from '../workspace/submit.ts';
+import { landingMessage } from './commit-message.ts';
 
-const FILE_LIST_LENGTH = 500;
-const listed = (files: string[]): string => shorten(files.join(', '), FILE_LIST_LENGTH);
-
-export function conflictIn(files: string[], into: string): Setback {
-  return {
-    kind: 'conflict',
-    summary: `The work conflicts with ${into} in ${listed(files)}.`,
-    detail: files.join('\n'),
-  };
+export async function footingOf({ checkout, boardPath }: Target, commit: string): Promise<Footing> {
+  return { commit, code: await codeIdOf(checkout, commit, boardPath) };
 }
 
-export async function submoduleSetback(
-  { worktree }: WorkRecord,
-  { base, changes }: Snapshot,
-): Promise<Setback | undefined> {
-  const nested = changes.filter(({ isRepository }) => isRepository).map(({ file }) => file);
-  const files = await submodulesWithWork(worktree, base, nested);
-  if (files.length === 0) return undefined;
-  const summary = `There are edits or unpublished commits in the submodule ${listed(files)}, which a landing would lose.`;
-  return { kind: 'submodule', summary, detail: files.join('\n') };
+/** What the hooks made of the last candidate holds while its message, and the code under it, stay the same. */
+async function reusable(work: HeldWork, parent: Footing, message: string): Promise<Candidate | undefined> {
+  const { candidate } = work.submitted;
+  if (candidate?.message !== message || candidate.commit === candidate.parent) return undefined;
+  // No ref keeps a candidate, so git may have cleared it away.
+  const [under] = await Promise.all(
+    [candidate.parent, candidate.commit].map((commit) => footingOf(work.record, commit)),
+  ).catch(() => []);
+  return under?.code === parent.code ? candidate : undefined;
 }
 
-async function keepAndUndo(work: HeldWork, snapshot: Snapshot, wanted: string, what: string): Promise<void> {
-  const message = `${what} were undone. They are kept as ${await keepSnapshot(work, snapshot, what)}.`;
-  work.log('runner', 'message', message);
-  await restoreTree(work.worktree, snapshot.fullTree, wanted);
-  await work.changeTask((task, context) => note(task, context, 'kept', message));
-}
-
-/** Commits what was left uncommitted, and merges `tip` into that. */
-export async function bringUpToDate(work: HeldWork, tip: string): Promise<Setback | undefined> {
-  const { worktree, branch, into, boardPath, checkout } = work.record;
-  const snapshot = await snapshotOf(work.record);
-  if (!snapshot.isOnBranch) {
-    const summary = `The worktree is not on the branch ${branch}.`;
-    return { kind: 'check_failed', summary, detail: 'End any rebase there, and bring the work back to that branch.' };
-  }
-  const inSubmodule = await submoduleSetback(work.record, snapshot);
-  if (inSubmodule) return inSubmodule;
-  const marked = await filesWithMarkers(worktree, snapshot);
-  if (marked.length > 0) return conflictIn(marked, into);
-
-  if (snapshot.fullTree === snapshot.tree) await restoreTree(work.worktree, snapshot.tree, snapshot.tree);
-  else await keepAndUndo(work, snapshot, snapshot.tree, `Edits to the worktree's own copy of ${boardPath}/`);
-  if (snapshot.isMerging || snapshot.tree !== snapshot.headTree) await commitLeftovers(work.worktree);
-
-  const conflicts = snapshot.base === tip ? [] : await mergeTarget(work.worktree, snapshot.base, tip, into);
-  if (snapshot.base !== tip) await updateSubmodules(work.worktree, checkout);
-  if (work.record.base !== tip) work.save({ base: tip });
-  return conflicts.length > 0 ? conflictIn(conflicts, into) : undefined;
-}
-
-/**
- * Commits the branch's tree on top of `tip`, as the user would. HEAD stays on that commit, for the checks, until
- * `returnToBranch`. A hook that changes files without staging them gives 'changed', and those count as work.
- */
-export async function commitCandidate(
+async function commitOn(
   work: HeldWork,
-  tip: string,
-  tree: string,
+  parent: string,
   message: string,
-): Promise<{ commit: string } | Setback | 'changed'> {
-  const { worktree, checkout } = work.record;
-  work.save({ detachedTree: tree });
-  await detachAt(work.worktree, tip);
-  const onOutput = (text: string): void => work.log('check', 'output', text);
-  const { isCleanExit, ending, tail } = await commitAsUser(checkout, message, { ...commandOptions(work), onOutput });
-  const clean = isCleanExit ? await cleanHead(worktree) : undefined;
-  const [headTree, ...parents] = (await gitLine(worktree, ['rev-parse', 'HEAD^{tree}', 'HEAD^@'])).split('\n');
-  // Only a hook makes it differ from what was staged.
-  const after =
-    clean && headTree === tree ? { head: clean.commit, tree, fullTree: tree } : await snapshotOf(work.record);
-  if (after.fullTree !== tree) work.save({ detachedTree: after.fullTree });
-  if (!isCleanExit) {
-    return { kind: 'check_failed', summary: `The commit, with its hooks and signing, ${ending}.`, detail: tail };
-  }
-  return after.tree === headTree && parents.join() === tip ? { commit: after.head } : 'changed';
+  earlier: Candidate | undefined,
+): Promise<string | Setback> {
+  const { checkout, into } = work.record;
+  if (earlier?.parent === parent) return earlier.commit;
+  const change = earlier
+    ? { base: earlier.parent, tree: await treeOf(checkout, earlier.commit) }
+    : work.submitted.submission;
+  const [{ tree, conflicts }, parentTree] = await Promise.all([
+    replay(checkout, change, parent),
+    treeOf(checkout, parent),
+  ]);
+  if (conflicts.length > 0) return conflictIn(conflicts, into);
+  return tree === parentTree
+    ? parent
+    : makeCommit(checkout, tree, [parent], earlier ? await messageOf(checkout, earlier.commit) : message);
 }
 
-/** Also finishes what a killed process left. Files that a check wrote are no part of the work, which is `candidate`. */
-export async function returnToBranch(work: HeldWork, candidate?: string): Promise<void> {
-  const { detachedTree, branch, worktree } = work.record;
-  if (!detachedTree) return;
-  const isUntouched = candidate !== undefined && (await cleanHead(worktree))?.commit === candidate;
-  await attachTo(work.worktree, branch);
-  const snapshot = isUntouched ? undefined : await snapshotOf(work.record);
-  if (snapshot && snapshot.fullTree !== detachedTree) {
-    await keepAndUndo(work, snapshot, detachedTree, 'Changes made to files during the check');
-  }
-  work.save({ detachedTree: undefined });
+export type Build = {
+  parent: Footing;
+  below?: string[];
+  signal?: AbortSignal | undefined;
+  /** Called before the checks, and again if a hook changes the commit. */
+  onBuilt?: (result: Footing) => void;
+};
+
+/** Notes the candidate if it passes. */
+export async function checkOn(
+  work: HeldWork,
+  task: Task,
+  { parent, below, signal = work.progress.signal, onBuilt }: Build,
+): Promise<Candidate | Failed> {
+  const { root, record, submitted } = work;
+  const [projectCheck, ownChecks] = [projectCheckFor(root, record), conditionChecks(root, task, record)];
+  const message = landingMessage(task, record.uid, submitted);
+  const earlier = await reusable(work, parent, message);
+  const commit = await commitOn(work, parent.commit, message, earlier);
+  if (typeof commit !== 'string') return commit;
+  const announce = async (built: string): Promise<void> => onBuilt?.(await footingOf(record, built));
+  await announce(commit);
+
+  const isEmpty = commit === parent.commit;
+  const runnables = distinct(isEmpty ? ownChecks : [projectCheck, ...ownChecks]);
+  if (runnables.length === 0 && !isEmpty && !submitted.candidate) work.log('runner', 'message', NO_CHECK);
+  const unhooked = isEmpty || earlier ? undefined : { parent: parent.commit, message, onHooked: announce };
+  const result = await runTrial(work, { commit, runnables, unhooked, signal });
+  if (isSetback(result)) return result;
+  const isFlaky = result.isFlaky ?? submitted.candidate?.isFlaky;
+  const candidate = { ...result, parent: parent.commit, message, below, isFlaky };
+  work.apply({ kind: 'checked', submissionId: submitted.submission.id, candidate });
+  if (result.isFlaky)
+    await work.changeTask((latest, context) =>
+      addToHistory(latest, context, FLAKY, 'The check is flaky: it failed, and passed when it was run again.'),
+    );
+  return candidate;
 }

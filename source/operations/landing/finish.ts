@@ -1,12 +1,14 @@
 // Marking a task Done once its work is on the target, whoever put it there.
-import { isAncestor } from '../../git/work/ask.ts';
+import { branchTip, gitLine, isAncestor } from '../../git/work/ask.ts';
 import { commitHolding, commitWithLine } from '../../git/work/merged.ts';
-import { branchTip } from '../../git/work/target.ts';
 import { finishLanded } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
-import type { WorkRecord } from '../../model/team/work.ts';
-import { type HeldWork, snapshotOf } from '../work/held-work.ts';
-import { removeWork } from '../work/remove.ts';
+import { submittedNow, type Target, type WorkRecord } from '../../model/work/state.ts';
+import type { Session } from '../session.ts';
+import { changeByUid } from '../workspace/by-uid.ts';
+import type { HeldWork } from '../workspace/held-work.ts';
+import { undecidedStrays } from '../workspace/stray-commits.ts';
+import { awaitTargetMove, targetTip } from '../workspace/target.ts';
 import { trailerPattern } from './commit-message.ts';
 
 /** `commit` is null for work that changed no file. */
@@ -18,34 +20,60 @@ export async function finishTask(work: HeldWork, commit: string | null, isByHand
   });
 }
 
-/** A landing that was cut off. The trailer finds it even if the target has been rebased since. */
-async function ownLanding({ checkout, landing, checked, uid }: WorkRecord, tip: string): Promise<string | undefined> {
-  if (!landing) return undefined;
-  if (await isAncestor(checkout, landing, tip)) return landing;
-  return checked && commitWithLine(checkout, [tip, `^${checked.parent}`], trailerPattern(uid));
+/** The newest commit in `range` that has the task's trailer, with the time at which it was first made. A rebase keeps both. */
+async function commitOfTask(
+  checkout: string,
+  uid: string,
+  range: string[],
+): Promise<{ commit: string; at: number } | undefined> {
+  const commit = await commitWithLine(checkout, range, trailerPattern(uid));
+  return commit
+    ? { commit, at: Number(await gitLine(checkout, ['log', '-1', '--format=%at', commit, '--'])) * 1000 }
+    : undefined;
 }
 
-async function mergedByHand(record: WorkRecord, tip: string): Promise<string | undefined> {
-  const { checkout, branch, base } = record;
-  const commit = await commitHolding(checkout, { branch, base, tip });
-  if (!commit) return undefined;
-  const { tree, headTree, isOnBranch, isMerging } = await snapshotOf(record);
-  return tree === headTree && isOnBranch && !isMerging ? commit : undefined;
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** For a task that is about to start: its file may have forgotten its landing, as after a reset of the board. */
+export async function finishIfForgotten(session: Session, target: Target, task: Task): Promise<boolean> {
+  const { id: taskId, uid, createdAt, history, landed } = task;
+  const since = createdAt ? [`--since=${new Date(Date.parse(createdAt) - DAY_MS).toISOString()}`] : [];
+  const found = uid && (await commitOfTask(target.checkout, uid, [await targetTip(target), ...since]));
+  if (!found || landed?.commit === found.commit) return false;
+  const isReopened = history.some(
+    ({ kind, at }) => (kind === 'finish' || kind === 'discard') && Date.parse(at) >= found.at,
+  );
+  if (isReopened) return false;
+  await changeByUid(session, { uid, taskId }, (latest, context) =>
+    finishLanded(latest, context, { commit: found.commit, into: target.into, at: context.now }, true),
+  );
+  return true;
 }
 
-/** The commit that holds the work already, if there is one. */
-export async function findLanded(record: WorkRecord): Promise<{ commit: string; isByHand: boolean } | undefined> {
-  const tip = await branchTip(record.checkout, record.into);
-  const own = tip && (await ownLanding(record, tip));
-  const commit = own || (tip && (await mergedByHand(record, tip)));
-  return commit ? { commit, isByHand: !own } : undefined;
+export type Found = { commit: string; isByHand: boolean };
+
+/** The commit that holds the work already. Part of a running agent's work on the target finishes nothing. */
+export async function findLanded(root: string, record: WorkRecord, task: Task | undefined): Promise<Found | undefined> {
+  const { checkout, into, state, uid, startedAt } = record;
+  const tip = 'submission' in state && (await branchTip(checkout, into));
+  if (!tip) return undefined;
+  if (state.kind === 'landing' && (await isAncestor(checkout, state.commit, tip)))
+    return { commit: state.commit, isByHand: false };
+  if (tip === state.submission.base) return undefined;
+  const own = state.candidate && (await commitOfTask(checkout, uid, [tip, `^${state.submission.base}`]));
+  if (own && own.at >= startedAt - 1000 && own.commit !== task?.landed?.commit)
+    return { commit: own.commit, isByHand: false };
+  if (task && !submittedNow(state, task)) return undefined;
+  const commit = await commitHolding(checkout, state.submission, tip);
+  return commit && !(await undecidedStrays(root, record)) ? { commit, isByHand: true } : undefined;
 }
 
-/** Gives the commit. */
+/** Gives the commit. The worktree is left for the caller to remove. */
 export async function finishIfLanded(work: HeldWork, task: Task | undefined): Promise<string | undefined> {
-  const landed = await findLanded(work.record);
-  if (!landed) return undefined;
-  if (task) await finishTask(work, landed.commit, landed.isByHand);
-  await removeWork(work, landed.isByHand ? `refs/heads/${work.record.branch}` : work.record.landing);
-  return landed.commit;
+  const isCutOff = work.record.state.kind === 'landing';
+  if (isCutOff) await awaitTargetMove(work.root, work.record);
+  const landed = await findLanded(work.root, work.record, task);
+  if (landed && task) await finishTask(work, landed.commit, landed.isByHand);
+  if (!landed && isCutOff) work.apply({ kind: 'not-moved' });
+  return landed?.commit;
 }

@@ -1,89 +1,85 @@
-// Landing: one task at a time, across all processes, and each exactly once.
-
-import { advanceBranch } from '../../git/work/target.ts';
-import { BoardError } from '../../model/errors.ts';
+// What becomes of submitted work: it is checked, and then lands, goes into a pull request, waits, or goes back.
+import { BoardError, isBoardError } from '../../model/errors.ts';
 import { type BackOutcome, goBack } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
-import { type Setback, WORK_DEFAULTS } from '../../model/team/work.ts';
-import { checkAndOffer } from '../pull-requests/offer.ts';
-import { returnToLocalTarget } from '../pull-requests/remote-target.ts';
-import type { HeldWork } from '../work/held-work.ts';
-import { removeWork } from '../work/remove.ts';
-import { targetTip } from '../work/target.ts';
-import { findLanded, finishIfLanded, finishTask } from './finish.ts';
-import { Turn } from './take-turn.ts';
-import { followUpstream, pushLanding } from './upstream.ts';
-import { type Checked, isSetback, type Landing, type LandingRequest, verifyWork } from './verify.ts';
+import { WORK_DEFAULTS } from '../../model/team/work.ts';
+import { mayLand, type Setback } from '../../model/work/state.ts';
+import { isSetback } from '../workspace/check-folder.ts';
+import type { HeldWork } from '../workspace/held-work.ts';
+import { removeLanded } from '../workspace/remove.ts';
+import { conflictIn } from '../workspace/submit.ts';
+import { bringIn } from '../workspace/worktree.ts';
+import { groundOf, OutOfOrder, unlandedBelow } from './ahead.ts';
+import { checkOn } from './candidate.ts';
+import { finishIfLanded } from './finish.ts';
+import { type Landing, type LandingRequest, landInLine } from './line.ts';
+import { checkAndOffer } from './pull-request.ts';
+import { blame, refuseWhileRed } from './red-target.ts';
+import { fetchTarget, followUpstream, returnToLocalTarget } from './upstream.ts';
 
-/** Gives the task back to the agents, with what they need to know. */
-export async function sendBackWith(work: HeldWork, setback: Setback): Promise<BackOutcome> {
-  work.save({ setback, blocked: undefined });
-  if (setback.kind !== 'check_failed') work.log('runner', 'message', setback.summary);
+/** Gives the task back to the agents, with what they need to know. Its worktree is first brought up to `onto`. */
+export async function sendBackWith(
+  work: HeldWork,
+  { setback, onto }: { setback: Setback; onto?: string },
+): Promise<BackOutcome> {
+  const conflicts = onto ? await bringIn(work, onto, work.record.into) : [];
+  const told = conflicts.length > 0 ? conflictIn(conflicts, work.record.into) : setback;
+  work.apply({ kind: 'set-back', setback: told });
+  if (told.kind !== 'check_failed') work.log('runner', 'message', told.summary);
   let outcome: BackOutcome = 'check_failed';
   await work.changeTask((task, context) => {
-    const result = goBack(task, context, setback, work.record.tries ?? WORK_DEFAULTS.tries);
+    const result = goBack(task, context, told, work.record.tries ?? WORK_DEFAULTS.tries);
     outcome = result.outcome;
     return result.task;
   });
   return outcome;
 }
 
-/** False if the target has moved on since the check. */
-async function advanceTarget(work: HeldWork, { commit, parent }: Checked): Promise<boolean> {
-  const { into, taskId } = work.record;
-  work.save({ landing: commit });
-  if (work.record.isPushed && !(await pushLanding(work, { commit, parent }))) return false;
-  const advance = await work.withWorktreeList(() => advanceBranch(work.checkout, into, parent, commit));
-  // The remote has it, so it has landed. If the local branch can't follow just now, it does with the next fetch.
-  if (work.record.isPushed) return true;
-  if (advance.kind !== 'blocked') return advance.kind === 'advanced';
-  work.save({ blocked: advance.cause });
-  const reason = `Nothing has changed. Commit or move what is in the way, or finish what is under way, then run \`agboard land ${taskId}\`.`;
-  throw new BoardError('land_blocked', `Task ${taskId} can't land on ${into} yet. ${advance.cause}`, reason);
+async function checkOnly(work: HeldWork, task: Task, { mayMend }: LandingRequest): Promise<Landing> {
+  const ground = await groundOf(work, task);
+  const result = await checkOn(work, task, ground);
+  if (!isSetback(result)) return { outcome: 'submitted' };
+  return { outcome: 'back', setback: await blame(work, result, mayMend), onto: ground.parent.commit };
 }
 
-/** The target can't move under it here, except by the person's own commits. */
-async function landInTurn(work: HeldWork, first: Checked, { mayLand, subject }: LandingRequest): Promise<Landing> {
-  for (let checked = first; ; ) {
-    work.progress.signal?.throwIfAborted();
-    const task = await work.readTask();
-    if (!task || !mayLand(task)) return { outcome: task?.submittedAt ? 'submitted' : 'withdrawn' };
-    const isEmpty = checked.commit === checked.parent;
-    if (isEmpty || ((await targetTip(work.record)) === checked.parent && (await advanceTarget(work, checked)))) {
-      await finishTask(work, isEmpty ? null : checked.commit);
-      return { outcome: 'done' };
-    }
-    // A push may have got through although its answer didn't.
-    const landed = await findLanded(work.record);
-    if (landed) {
-      await finishTask(work, landed.commit, landed.isByHand);
-      return { outcome: 'done' };
-    }
-    const again = await verifyWork(work, task, subject);
-    if (isSetback(again)) return { outcome: 'back', setback: again };
-    checked = again;
+async function decide(work: HeldWork, task: Task, request: LandingRequest): Promise<Landing> {
+  const { remote, isForPullRequest, isPushed, state } = work.record;
+  // A person's `land` may have put the work below in the line ahead, which the line itself looks into.
+  const isCleared =
+    mayLand(state, task, request.mode) &&
+    ((request.onQueued && !isForPullRequest) || (await unlandedBelow(work, task)).length === 0);
+  if (isPushed && isCleared) await followUpstream(work);
+  if (await finishIfLanded(work, task)) return { outcome: 'done' };
+  await refuseWhileRed(work);
+  work.progress.onPhase?.('checking');
+  if (remote && isForPullRequest) {
+    if (isCleared) return checkAndOffer(work, task, { ...work.record, remote }, request);
+    await fetchTarget(work.root, { ...work.record, remote }, work.progress.signal);
+  }
+  if (!isCleared) return checkOnly(work, task, request);
+  await returnToLocalTarget(work);
+  return landInLine(work, task, request);
+}
+
+/** Throws `land_blocked`, `task_blocked` and `not_trusted`, which are worth waiting out. */
+export async function checkAndLand(work: HeldWork, task: Task, request: LandingRequest): Promise<Landing> {
+  try {
+    const landing = await decide(work, task, request);
+    if (landing.outcome === 'done') await removeLanded(work);
+    return landing;
+  } catch (error) {
+    if (!isBoardError(error) || error.code !== 'land_blocked' || error instanceof OutOfOrder) throw error;
+    noteObstacle(work, error.message);
+    throw new BoardError(
+      'land_blocked',
+      `Task ${task.id} can't land on ${work.record.into} yet. ${error.message}`,
+      error.reason,
+    );
   }
 }
 
-async function verifyAndLand(work: HeldWork, task: Task, request: LandingRequest, turn: Turn): Promise<Landing> {
-  if (request.mayLand(task)) await turn.takeBriefly();
-  const checked = await verifyWork(work, task, request.subject);
-  if (isSetback(checked)) return { outcome: 'back', setback: checked };
-  if (!request.mayLand(task)) return { outcome: 'submitted' };
-  await returnToLocalTarget(work);
-  work.progress.onPhase?.('landing');
-  await turn.take();
-  return landInTurn(work, checked, request);
-}
-
-/** Checks the work, and lands it if it may. Throws `land_blocked` and `not_trusted`, which are worth waiting out. */
-export async function checkAndLand(work: HeldWork, task: Task, request: LandingRequest): Promise<Landing> {
-  if (work.record.isPushed && request.mayLand(task)) await followUpstream(work);
-  if (await finishIfLanded(work, task)) return { outcome: 'done' };
-  const { remote, isForPullRequest } = work.record;
-  if (remote && isForPullRequest) return checkAndOffer(work, task, { ...work.record, remote }, request);
-  const turn = new Turn(work);
-  const landing = await verifyAndLand(work, task, request, turn).finally(() => turn.end());
-  if (landing.outcome === 'done') await removeWork(work, work.record.checked?.commit);
-  return landing;
+/** For the Inbox and `doctor`. */
+export function noteObstacle(work: HeldWork, obstacle: string): void {
+  if (work.record.state.kind === 'landing') work.apply({ kind: 'not-moved' });
+  if (work.record.state.kind === 'submitted') work.apply({ kind: 'obstructed', obstacle });
 }

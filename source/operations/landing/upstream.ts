@@ -1,18 +1,66 @@
-// A target that has an upstream: following it, pushing landings to it, and waiting for work that landed elsewhere.
-import { askGit } from '../../git/run.ts';
-import { isAncestor, isCommitHash } from '../../git/work/ask.ts';
-import { commitWithLine } from '../../git/work/merged.ts';
-import { pushCommit, type RemoteBranch, trackedTip } from '../../git/work/remote.ts';
-import { advanceBranch } from '../../git/work/target.ts';
+// A target on a remote: fetching it, following it, and pushing landings to it.
+import { gitError } from '../../git/run.ts';
+import { askGit, branchTip, isAncestor } from '../../git/work/ask.ts';
+import { fetchBranch, pushCommit, type RemoteBranch } from '../../git/work/remote.ts';
+import { remoteFor, repositoryOf } from '../../github/repository.ts';
 import { BoardError, isBoardError } from '../../model/errors.ts';
-import type { Task } from '../../model/task.ts';
-import { taskIfReadable } from '../../store/reading/read-items.ts';
+import type { Target } from '../../model/work/state.ts';
 import { withWorkLock } from '../../store/work/locks.ts';
-import { fetchInTurn } from '../pull-requests/remote-target.ts';
-import type { HeldWork } from '../work/held-work.ts';
-import { type Target, targetTip } from '../work/target.ts';
-import { commandOptions } from './checks.ts';
-import { trailerPattern } from './commit-message.ts';
+import { commandOptions } from '../workspace/commands.ts';
+import type { HeldWork } from '../workspace/held-work.ts';
+import { moveTarget, targetTip } from '../workspace/target.ts';
+
+/** Work for a pull request follows the remote's branch, so that it has what was merged there and nothing unpushed. */
+export type RemoteTarget = Target & { remote: string };
+
+const FETCH_SECONDS = 120;
+
+/** Two fetches of one branch at once would fail on its ref's lock. */
+export function fetchInTurn(
+  root: string,
+  { checkout, remote }: RemoteTarget,
+  branch: string,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  const options = { folder: checkout, env: {}, timeoutSeconds: FETCH_SECONDS, signal };
+  return withWorkLock(root, 'fetch', () => fetchBranch({ remote, branch }, options), signal);
+}
+
+export async function fetchTarget(root: string, target: RemoteTarget, signal?: AbortSignal): Promise<string> {
+  const { remote, into } = target;
+  const tip = await fetchInTurn(root, target, into, signal);
+  if (tip) return tip;
+  throw gitError(
+    `${remote} has no branch ${into} for a pull request to go into.`,
+    `Push it: \`git push ${remote} ${into}\`.`,
+  );
+}
+
+/** Says at once whatever would keep a pull request from being opened. */
+export async function targetForPullRequests<T extends Target>(
+  root: string,
+  target: T,
+  signal?: AbortSignal,
+): Promise<T & RemoteTarget> {
+  const remote = target.remote ?? (await remoteFor(target.checkout, target.into));
+  if (!remote)
+    throw gitError('There is no remote to push a pull request to.', 'Add one with `git remote add origin URL`.');
+  const { requireAccess } = await import('../../github/pull-requests.ts');
+  await requireAccess(await repositoryOf(target.checkout, remote), { signal });
+  await fetchTarget(root, { ...target, remote }, signal);
+  return { ...target, remote, isForPullRequest: true };
+}
+
+/** Before work that started from the remote's branch lands on the local one, which must have caught up. */
+export async function returnToLocalTarget(work: HeldWork): Promise<void> {
+  const { remote, checkout, into, base, taskId, isAhead } = work.record;
+  if (!remote) return;
+  const local = await branchTip(checkout, into);
+  const needed = isAhead ? await targetTip(work.record) : base;
+  if (local && (await isAncestor(checkout, needed, local))) return work.note({ remote: undefined });
+  const reason = `Pull ${into} and land again, or open a pull request with \`agboard land ${taskId} --pr\`.`;
+  throw new BoardError('land_blocked', `It builds on work that ${remote} has and your ${into} lacks.`, reason);
+}
 
 export async function upstreamOf({ checkout, into }: Target): Promise<RemoteBranch | undefined> {
   const format = '--format=%(upstream:remotename) %(upstream:remoteref)';
@@ -36,115 +84,50 @@ function blocked(cause: string): BoardError {
   return new BoardError('land_blocked', cause, 'The work is kept, and goes on once that is settled.');
 }
 
-/** A remote that can't be reached is no fault of the task's. */
-function asBlocked(error: unknown): never {
-  throw isBoardError(error) && error.code === 'git_failed' ? blocked(error.message) : error;
+/** A remote that can't be reached, or a key that won't sign, is no fault of the task's. */
+export function asBlocked(error: unknown): never {
+  throw isBoardError(error) && error.code === 'git_failed'
+    ? new BoardError('land_blocked', error.message, error.reason)
+    : error;
 }
 
 /** Fetches, and fast-forwards the target if it is behind. */
-async function catchUp(root: string, target: Target, upstream: RemoteBranch, signal?: AbortSignal): Promise<void> {
+export async function catchUp(
+  root: string,
+  target: Target,
+  { remote, branch }: RemoteBranch,
+  signal?: AbortSignal,
+): Promise<void> {
   const { checkout, into } = target;
-  const { remote, branch } = upstream;
   const fetched = await fetchInTurn(root, { ...target, remote }, branch, signal).catch(asBlocked);
   const local = await targetTip({ ...target, remote: undefined });
-  if (!fetched || fetched === local || (await isAncestor(checkout, fetched, local))) return;
-  if (!(await isAncestor(checkout, local, fetched))) {
+  if (!fetched || (await isAncestor(checkout, fetched, local))) return;
+  if (!(await isAncestor(checkout, local, fetched)))
     throw blocked(
       `${into} and ${remote}/${branch} each have commits that the other lacks. Pull, to bring them together.`,
     );
-  }
-  const advance = await withWorkLock(root, 'worktrees', () =>
-    advanceBranch({ folder: checkout }, into, local, fetched),
-  );
-  if (advance.kind === 'blocked') throw blocked(`${into} can't follow ${remote}/${branch}. ${advance.cause}`);
-}
-
-/** Notes why the landing waits, for the Inbox and `doctor`. */
-async function notingTrouble<T>(work: HeldWork, step: (upstream: RemoteBranch) => Promise<T>): Promise<T> {
-  try {
-    return await step(await requireUpstream(work.record));
-  } catch (error) {
-    if (isBoardError(error) && error.code === 'land_blocked') work.save({ blocked: error.message });
-    throw error;
-  }
-}
-
-export function followUpstream(work: HeldWork): Promise<void> {
-  return notingTrouble(work, (upstream) => catchUp(work.root, work.record, upstream, work.progress.signal));
-}
-
-/** False if somebody else pushed first. The target then has their commits. */
-export function pushLanding(work: HeldWork, { commit, parent }: { commit: string; parent: string }): Promise<boolean> {
-  const onOutput = (text: string): void => work.log('check', 'output', text);
-  return notingTrouble(work, async (upstream) => {
-    try {
-      await pushCommit(work.record.checkout, upstream, commit, { ...commandOptions(work), onOutput });
-      return true;
-    } catch (error) {
-      work.progress.signal?.throwIfAborted();
-      await followUpstream(work);
-      return (await targetTip(work.record)) === parent ? asBlocked(error) : false;
-    }
+  await moveTarget(root, target, local, fetched).catch((error: unknown) => {
+    throw isBoardError(error) ? blocked(`${into} can't follow ${remote}/${branch}. ${error.message}`) : error;
   });
 }
 
-const FETCH_EVERY_MS = 3000;
+export async function followUpstream({ root, record, progress }: HeldWork): Promise<void> {
+  await catchUp(root, record, await requireUpstream(record), progress.signal);
+}
 
-/** Keeps a runner from starting a task whose dependency landed on another machine, until that work is here. */
-export class Arrivals {
-  private readonly arrived = new Set<string>();
-  private fetchedAt = 0;
-  private trouble = '';
-
-  constructor(
-    private readonly root: string,
-    private readonly target: Target,
-    private readonly isPushing: boolean,
-  ) {}
-
-  /** Throws `task_blocked` while it must wait. */
-  async require(task: Task, signal: AbortSignal): Promise<void> {
-    const dependencies = task.dependsOn.flatMap((id) => taskIfReadable(this.root, id) ?? []);
-    let missing = await this.firstMissing(dependencies);
-    const upstream = missing || this.isPushing ? await upstreamOf(this.target) : undefined;
-    if (!upstream) return;
-    if (Date.now() - this.fetchedAt > FETCH_EVERY_MS) {
-      this.trouble = await catchUp(this.root, this.target, upstream, signal).then(
-        () => '',
-        (error: unknown) => (isBoardError(error) ? ` ${error.message}` : Promise.reject(error)),
-      );
-      this.fetchedAt = Date.now();
-      missing = await this.firstMissing(dependencies);
-    }
-    if (!missing) return;
-    throw new BoardError(
-      'task_blocked',
-      `The work of task ${missing.id}, which it depends on, is not on ${this.target.into} here.${this.trouble}`,
-      'It starts once that work is pushed, or the dependency is removed.',
-    );
-  }
-
-  private async firstMissing(dependencies: Task[]): Promise<Task | undefined> {
-    for (const dependency of dependencies) {
-      const commit = dependency.landed?.commit;
-      if (commit === undefined || this.arrived.has(commit)) continue;
-      if (!(await this.isHere(dependency, commit))) return dependency;
-      this.arrived.add(commit);
-    }
-    return undefined;
-  }
-
-  private async isHere({ uid, pullRequest }: Task, commit: string): Promise<boolean> {
-    const { checkout, into } = this.target;
-    // What follows a pull request starts from the fetched branch, so that will do.
-    const upstream = pullRequest ? await upstreamOf(this.target) : undefined;
-    const fetched = upstream && (await trackedTip(checkout, { ...upstream, branch: into }));
-    for (const tip of [await targetTip(this.target), fetched ?? []].flat()) {
-      // The hash comes from a board file, and must not reach git as a flag.
-      if (isCommitHash(commit) && (await isAncestor(checkout, commit, tip))) return true;
-      // A rebase or a squash gives the commit another hash, and keeps its trailer.
-      if (uid && (await commitWithLine(checkout, [tip], ` *${trailerPattern(uid)}`))) return true;
-    }
-    return false;
+/** False if somebody else pushed first. The target then has their commits. */
+export async function pushLanding(
+  work: HeldWork,
+  { commit, parent }: { commit: string; parent: string },
+): Promise<boolean> {
+  const upstream = await requireUpstream(work.record);
+  const onOutput = (text: string): void => work.log('check', 'output', text);
+  try {
+    await pushCommit(work.record.checkout, upstream, commit, { ...commandOptions(work), onOutput });
+    return true;
+  } catch (error) {
+    work.progress.signal?.throwIfAborted();
+    await followUpstream(work);
+    return (await targetTip(work.record)) === parent ? asBlocked(error) : false;
   }
 }

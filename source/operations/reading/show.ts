@@ -6,6 +6,7 @@ import { groupByEpic, membersOf } from '../../model/order.ts';
 import type { Actor } from '../../model/rules/context.ts';
 import { isOpen, summarize, type TaskSummary } from '../../model/summary.ts';
 import { type EpicView, epicView, type TaskView, taskView } from '../../model/views.ts';
+import { hasLocalFacts, type Stage, stageInFile, stageOf } from '../../model/work/stage.ts';
 import { hasEpic, loadEpic, loadSettings, loadTask, tryLoadTask } from '../../store/reading/read-items.ts';
 import { refuseOldId } from '../claims/renumbered.ts';
 import { existingEpicId } from '../references.ts';
@@ -27,6 +28,17 @@ export async function showTask(root: string, id: number, actor?: Actor): Promise
     else if (loaded !== 'missing' && loaded.value.branch) unlanded.add(dependency);
   }
   return taskView(task, { open, unreadable, unlanded, epics: { has: (epicId) => hasEpic(root, epicId) } });
+}
+
+/** Only a task that has work or an agent costs a look at the whole board, and at this machine's runners. */
+export async function showStage(root: string, task: TaskView): Promise<Stage> {
+  if (!hasLocalFacts(task)) return stageInFile(task);
+  const [{ readBoard }, { readLocalWork }] = await Promise.all([
+    import('../../store/reading/read-board.ts'),
+    import('../team/local.ts'),
+  ]);
+  const board = await readBoard(root);
+  return stageOf(task, board, readLocalWork(board));
 }
 
 export function showEpic(board: Board, typedId: string): EpicView {

@@ -16,7 +16,7 @@ import { hasWorkingFile, readWorkingFile } from '../../store/working-files.ts';
 import { createFile, replaceFile } from '../../store/writing/atomic.ts';
 import { type Transaction, transact } from '../../store/writing/transaction.ts';
 import { plural } from '../../text/numbers.ts';
-import type { Place } from './breaks.ts';
+import { findBreaks, type Place } from './breaks.ts';
 import { findLosses, type Loss, mergedText } from './losses.ts';
 
 /** `entries` are the words of the history entries that the file lacks. `movedTo` is set if its ID was taken meanwhile. */
@@ -125,11 +125,9 @@ export async function forgetChanges(root: string): Promise<LostChange[]> {
   const place = await placeAt(root);
   if (!place) return [];
   const losses = await findLosses(place);
-  if (losses.length > 0)
-    markSettled(
-      place.folder,
-      losses.map(({ version }) => version),
-    );
+  // A runner also waits for changes that another branch has, so those are given up too.
+  const versions = findBreaks(place).map(({ version }) => version);
+  if (versions.length > 0) markSettled(place.folder, versions);
   for (const id of claimedIds(place.folder)) {
     const task = taskIfReadable(root, id);
     if (!task || rewoundClaim(place.folder, task)) dropClaim(place.folder, id);

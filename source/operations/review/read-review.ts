@@ -1,14 +1,17 @@
 // A task's work as a reviewer reads it: whole, or only what has changed since it was sent back.
 import path from 'node:path';
-import { generatedPaths, replayedTree } from '../../git/review.ts';
+import { generatedPaths } from '../../git/review.ts';
+import { treeOf } from '../../git/work/ask.ts';
 import { patchBetween } from '../../git/work/patch.ts';
+import { replay } from '../../git/work/trees.ts';
 import type { Task } from '../../model/task.ts';
 import type { DraftComment, ReviewNotes } from '../../model/team/review.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
 import { changeNotes, readNotes } from '../../store/work/reviews.ts';
-import { recordOf } from '../work/by-uid.ts';
-import { diffTask, type TaskDiff, versionOf } from '../work/diff.ts';
-import { snapshotOf } from '../work/held-work.ts';
+import { recordOf } from '../workspace/by-uid.ts';
+import { diffTask, type TaskDiff } from '../workspace/diff.ts';
+import { snapshotOf } from '../workspace/held-work.ts';
+import { versionOf } from '../workspace/submit.ts';
 
 /** One state of a task's work. `hashes` has one for each changed file, which differs once that file does. */
 export type WorkShown = Pick<TaskDiff, 'range' | 'version'> & { hashes: Map<string, string> };
@@ -50,7 +53,11 @@ export async function readReview(
   const record = recordOf(root, task);
   const last = record && stored.last?.preparedAt === record.preparedAt ? stored.last : undefined;
   // What was reviewed is first brought up to the target too, or other tasks' landings would show as changes.
-  const reviewed = last && (await replayedTree(folder, last, from));
+  const reviewed =
+    last &&
+    (await replay(folder, last, from)
+      .then(({ tree }) => treeOf(folder, tree))
+      .catch(() => undefined));
   const sinceLast = reviewed === undefined ? undefined : reviewed === to ? 'unchanged' : 'changed';
   const start = sinceLast === 'changed' && !wanted.isWhole ? reviewed : undefined;
   const [patch, generated] = await Promise.all([

@@ -23,7 +23,7 @@ import { isLongerThan } from '../../text/length.ts';
 import { plural, withCommas } from '../../text/numbers.ts';
 import { changeTask, type TaskChange } from '../change.ts';
 import type { Session } from '../session.ts';
-import { recordOf } from '../work/by-uid.ts';
+import { recordOf } from '../workspace/by-uid.ts';
 import { readWork, type WorkShown } from './read-review.ts';
 
 export type SendBackRequest = {

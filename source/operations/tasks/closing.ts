@@ -16,7 +16,7 @@ export async function writeClosing<T>(
     return await write(session, work);
   } catch (error) {
     if (!isBoardError(error) || error.code !== 'not_landed') throw error;
-    const { settleLeftovers, tasksWithEmptyWork } = await import('../work/leftovers.ts');
+    const { settleLeftovers, tasksWithEmptyWork } = await import('../landing/leftovers.ts');
     const emptyBranches = await tasksWithEmptyWork(session.root);
     const result = await write(session, (transaction, context) => work(transaction, { ...context, emptyBranches }));
     await settleLeftovers(session, ({ taskId }) => emptyBranches.has(taskId));

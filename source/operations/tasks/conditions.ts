@@ -36,7 +36,7 @@ async function verifyTicks(session: Session, id: number, ids: string[], rule: Ru
   const unmet = task.acceptance.filter((each) => ids.includes(each.id) && !each.done).map((each) => each.id);
   const { conditionChecks } = await import('../trust/commands.ts');
   if (conditionChecks(session.root, task, {}, unmet).length === 0) return;
-  const { requirePassing } = await import('../landing/checks.ts');
+  const { requirePassing } = await import('../workspace/commands.ts');
   await requirePassing(session.root, task, unmet, { folder: process.cwd() });
 }
 

@@ -6,8 +6,7 @@ import { costOf, type Digest, doneSince, failedSince, runsSince, waitingNow } fr
 import { formatTime, parseTime } from '../../model/time.ts';
 import { readLocal, saveLocal } from '../../store/local/local-state.ts';
 import { taskIfReadable } from '../../store/reading/read-items.ts';
-import { recordOf } from '../work/by-uid.ts';
-import { listAgents } from './agents.ts';
+import { readLocalWork } from './local.ts';
 
 const LAST_SEEN = 'last-seen';
 
@@ -27,7 +26,8 @@ export function readRunsSince(board: Board, since: string): Run[] {
 
 export function readDigest(board: Board, since: string): Digest {
   const { root } = board;
-  const agents = listAgents(root);
+  const local = readLocalWork(board);
+  const agents = local.runners.flatMap((runner) => runner.agents);
   const open = [...board.open.values()];
   const tried = open
     .filter(({ startedAt, lastRunAt, updatedAt }) => (startedAt || lastRunAt) && (updatedAt ?? '') >= since)
@@ -36,7 +36,7 @@ export function readDigest(board: Board, since: string): Digest {
     since,
     ...doneSince([...board.tasks.values()], since),
     failed: failedSince(tried, since),
-    waiting: waitingNow(open, agents, (task) => (task.branch ? recordOf(root, task)?.blocked : undefined)),
+    waiting: waitingNow(board, local),
     costUsd: costOf(readRunsSince(board, since), agents),
   };
 }

@@ -2,9 +2,9 @@
 
 import { askGit } from '../../git/run.ts';
 import { allRecords } from '../../store/work/records.ts';
-import { dueForLook } from '../pull-requests/outcome.ts';
+import { type Finished, settleLeftovers } from '../landing/leftovers.ts';
+import { dueForLook } from '../landing/pull-request-outcome.ts';
 import type { Session } from '../session.ts';
-import { type Finished, settleLeftovers } from '../work/leftovers.ts';
 import { clearUpAfterKilled } from './presence.ts';
 
 const EVERY_MS = 2000;

@@ -2,6 +2,7 @@
 import { releaseOwn } from '../../model/rules/tries.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import type { RunnerRequest, RunnerStatus } from '../../model/team/work.ts';
+import { isClaimOf } from '../../model/work/stage.ts';
 import { ifPossible } from '../../store/files.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import type { WorkLock } from '../../store/work/locks.ts';
@@ -15,7 +16,7 @@ import {
 } from '../../store/work/runners.ts';
 import { changeTask } from '../change.ts';
 import type { Session } from '../session.ts';
-import { tryTaskLock } from '../work/held-work.ts';
+import { tryTaskLock } from '../workspace/held-work.ts';
 import { taskIdsOf } from './agents.ts';
 
 export type Presence = {
@@ -23,7 +24,8 @@ export type Presence = {
   holds: number | undefined;
   publish: (status: RunnerStatus) => void;
   takeRequests: () => RunnerRequest[];
-  leave: () => void;
+  /** With `hasClaims`, it is left to look killed, so that the next runner frees them. */
+  leave: (hasClaims: boolean) => void;
 };
 
 /** Where the user's data folder can't be written, a runner without worktrees still works, unseen. */
@@ -36,8 +38,8 @@ export function joinRunners(root: string, id: string): Presence {
     holds: lock?.descriptor,
     publish: (status) => saveRunnerStatus(root, status),
     takeRequests: () => (lock ? takeRequests(root, id) : []),
-    leave() {
-      ifPossible(() => forgetRunner(root, id));
+    leave(hasClaims) {
+      if (!hasClaims) ifPossible(() => forgetRunner(root, id));
       lock?.release();
     },
   };
@@ -48,16 +50,13 @@ export function agentName({ name, jobs }: Pick<RunnerStatus, 'name' | 'jobs'>, t
   return jobs === null ? name : `${name}-${taskId}`;
 }
 
-function isClaimOf({ name, jobs }: RunnerStatus, { claimedBy }: TaskSummary): boolean {
-  return jobs === null ? claimedBy === name : claimedBy?.replace(/-\d+$/, '') === name;
-}
-
 /** False while the killed runner's agent or check is still ending. */
-async function freeTask({ root, actor }: Session, runner: RunnerStatus, task: TaskSummary): Promise<boolean> {
+async function freeTask(session: Session, runner: RunnerStatus, task: TaskSummary): Promise<boolean> {
+  const { root, actor } = session;
   const lock = task.uid === null ? undefined : tryTaskLock(root, task.uid);
   if (task.uid !== null && !lock) return false;
   try {
-    const holder = { root, actor: { ...actor, name: task.claimedBy ?? '' } };
+    const holder = { ...session, actor: { ...actor, name: task.claimedBy ?? '' } };
     if (isClaimOf(runner, task))
       await changeTask(holder, task.id, (whole, context) => releaseOwn(whole, context, 'Its runner was killed.'));
     return true;

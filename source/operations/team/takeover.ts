@@ -6,12 +6,11 @@ import type { TaskView } from '../../model/views.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
 import { claimTask } from '../claims/claims.ts';
 import { releaseOwn } from '../claims/tries.ts';
-import { withHeldWork } from '../landing/land-or-discard.ts';
 import { showTask } from '../reading/show.ts';
 import type { Session } from '../session.ts';
-import { recordOf } from '../work/by-uid.ts';
-import type { HeldWork } from '../work/held-work.ts';
-import { agentFolder } from '../work/start.ts';
+import { recordOf } from '../workspace/by-uid.ts';
+import { type HeldWork, withHeldWork } from '../workspace/held-work.ts';
+import { agentFolder } from '../workspace/worktree.ts';
 import { askRunnerOf } from './agents.ts';
 
 /** Runs the client's interface in a folder, until the person leaves it. */
@@ -55,7 +54,7 @@ export async function takeOver(
   const { client } = record.conversation;
   const open = await openerFor(record.conversation);
   askRunnerOf(root, id, { kind: 'stop-task', taskId: id });
-  const taskId = await withHeldWork(session, record, {}, (work) => hold(work, client, open));
+  const taskId = await withHeldWork(session, record.uid, {}, (work) => hold(work, client, open));
   if (taskId === undefined) throw noConversation(id);
   return showTask(root, taskId);
 }

@@ -8,7 +8,8 @@ import {
   taskCommands,
   withApproved,
 } from '../../model/team/trust.ts';
-import type { WorkRecord, WorkSettings } from '../../model/team/work.ts';
+import type { WorkSettings } from '../../model/team/work.ts';
+import type { WorkRecord } from '../../model/work/state.ts';
 import { loadSettings } from '../../store/reading/read-items.ts';
 import { changeApprovals, readApprovals } from '../../store/work/approvals.ts';
 

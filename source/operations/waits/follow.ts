@@ -1,4 +1,3 @@
-import type { Board } from '../../model/board.ts';
 import { type BoardError, toBoardError } from '../../model/errors.ts';
 import { readBoard, type StoredBoard } from '../../store/reading/read-board.ts';
 import { watchBoard } from '../../store/reading/watch.ts';
@@ -9,7 +8,7 @@ export { readBoard };
 
 type Follower = {
   /** Called at the start and after each change. */
-  onBoard: (board: Board) => void;
+  onBoard: (board: StoredBoard) => void;
   /** The board can't be read just now. Following goes on, and `onBoard` is called when it is back. */
   onError: (error: BoardError) => void;
 };

@@ -4,7 +4,7 @@ import type { Assignment } from '../../clients/driver.ts';
 import { commentMarks } from '../../model/message-marks.ts';
 import type { Task } from '../../model/task.ts';
 import { addUsage } from '../../model/team/usage.ts';
-import type { HeldWork } from '../../operations/work/held-work.ts';
+import type { HeldWork } from '../../operations/workspace/held-work.ts';
 import type { Job } from './job.ts';
 
 export type Memory = {
@@ -26,7 +26,7 @@ export async function memoryOf(job: Job, work: HeldWork, claimed: Task): Promise
     if (!id || !client) return;
     const used = addUsage(id === earlier?.id ? [earlier.used, job.row.usage] : [job.row.usage]);
     const { heardComments } = job;
-    work.save({
+    work.note({
       conversation: { client, model: job.client?.model, id, used, historyLength: task.history.length, heardComments },
     });
   };

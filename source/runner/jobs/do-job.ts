@@ -2,7 +2,7 @@
 import { type ErrorCode, isBoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
 import { claimTask } from '../../operations/claims/claims.ts';
-import { readByUid } from '../../operations/work/by-uid.ts';
+import { readByUid } from '../../operations/workspace/by-uid.ts';
 import type { Taken } from '../queue.ts';
 import type { RunState } from '../run-state.ts';
 import { workOrder } from './briefing.ts';
@@ -26,7 +26,8 @@ const LOST_RACES: ErrorCode[] = [
 /** Undefined if the task is not to be had after all. */
 export async function beginJob(run: RunState, { session, key, needsAgent }: Job): Promise<Task | undefined> {
   try {
-    if (needsAgent) return (await claimTask(session, { id: key.taskId, mustBeAgreed: true }))?.task;
+    if (needsAgent)
+      return (await claimTask(session, { id: key.taskId, mustBeAgreed: true, isAhead: run.plan !== undefined }))?.task;
     const task = await readByUid(session.root, key);
     return task?.submittedAt && task.branch ? task : undefined;
   } catch (error) {

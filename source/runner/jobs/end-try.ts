@@ -26,10 +26,16 @@ async function record(run: RunState, job: Job, ended: Ended): Promise<Outcome> {
   const breaker = run.breakerOf(job.client);
   const output = printedText(job.lastOutput).trim();
   const attempt = { ...ended, tries: run.options.tries ?? WORK_DEFAULTS.tries };
+  await run.patiently(() => run.requireBoard());
   const { outcome, hasWritten } = await run.patiently(() => outcomeOfTry(session, key, attempt));
   if (job.isTakenAway) {
     await run.patiently(() => releaseOwn(session, key, 'The agent was stopped.'));
     return outcome === 'answered' ? outcome : 'withdrawn';
+  }
+  if (outcome === 'failed' && run.rewoundAt >= ended.startedAt) {
+    const reason = 'Git had rewound the board meanwhile. That does not count against the task.';
+    await run.patiently(() => releaseOwn(session, key, reason));
+    return outcome;
   }
   if (ended.isOverBudget && outcome === 'failed') {
     const trouble = `This task has used up its budget of $${run.options.budgets?.taskUsd}.`;

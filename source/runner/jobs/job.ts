@@ -4,7 +4,7 @@ import type { Comment, PermissionAnswer } from '../../clients/driver.ts';
 import type { AgentRow } from '../../model/team/work.ts';
 import { formatTime } from '../../model/time.ts';
 import type { Session } from '../../operations/session.ts';
-import type { TaskKey } from '../../operations/work/by-uid.ts';
+import type { TaskKey } from '../../operations/workspace/by-uid.ts';
 
 export class Job {
   readonly row: AgentRow;
@@ -22,6 +22,8 @@ export class Job {
   readonly heardComments: number[] = [];
   /** How long the agent ran, once it has. */
   agentSeconds: number | undefined;
+  onHandIn: (() => void) | undefined;
+  private isHandedIn = false;
   private readonly controller = new AbortController();
 
   constructor(
@@ -49,6 +51,17 @@ export class Job {
       permission: null,
       usage: { inputTokens: null, outputTokens: null, costUsd: null },
     };
+  }
+
+  /** It takes up one of the places that `--jobs` gives. A check or a landing does not. */
+  get hasAgent(): boolean {
+    return this.needsAgent && !this.isHandedIn;
+  }
+
+  handIn(): void {
+    this.row.phase = 'checking';
+    this.isHandedIn = true;
+    this.onHandIn?.();
   }
 
   takeAway(): void {

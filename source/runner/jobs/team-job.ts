@@ -1,11 +1,17 @@
 // A task's way through a team: its worktree, its agent, its check and its landing.
 import { isBoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
-import { isOffered } from '../../model/team/work.ts';
+import { isOffered, setbackOf, submittedNow } from '../../model/work/state.ts';
 import { addRun } from '../../operations/claims/tries.ts';
-import { checkAndLand, sendBackWith } from '../../operations/landing/land.ts';
-import { contentsOf, type HeldWork, type WorkLock } from '../../operations/work/held-work.ts';
-import { agentFolder, openWork, prepareWorktree, type WorkPlan } from '../../operations/work/start.ts';
+import { finishIfLanded } from '../../operations/landing/finish.ts';
+import { checkAndLand, noteObstacle, sendBackWith } from '../../operations/landing/land.ts';
+import type { Landing } from '../../operations/landing/line.ts';
+import { openWork, type WorkPlan } from '../../operations/team/start.ts';
+import { contentsOf, type HeldWork, type WorkLock } from '../../operations/workspace/held-work.ts';
+import { removeLanded } from '../../operations/workspace/remove.ts';
+import { reportStrays } from '../../operations/workspace/stray-commits.ts';
+import { submitWork } from '../../operations/workspace/submit.ts';
+import { agentFolder, CheckoutError, ensureWorktree, prepareWorktree } from '../../operations/workspace/worktree.ts';
 import type { TryReport } from '../options.ts';
 import type { RunState } from '../run-state.ts';
 import { workOrder } from './briefing.ts';
@@ -15,19 +21,6 @@ import type { Job } from './job.ts';
 import { runAgent } from './run-agent.ts';
 
 export type Result = Pick<TryReport, 'outcome' | 'cause' | 'landed' | 'pullRequest' | 'isHeldUp'>;
-
-export function mayLand(
-  { options }: RunState,
-  task: Pick<Task, 'review' | 'submittedAt' | 'isDraft' | 'archivedAt'>,
-): boolean {
-  return (
-    (options.team?.land ?? 'review') !== 'review' &&
-    !task.review &&
-    !task.isDraft &&
-    !task.archivedAt &&
-    task.submittedAt !== null
-  );
-}
 
 const OVER_BUDGET = { ending: "has used up the task's budget", isOverBudget: true };
 
@@ -39,9 +32,8 @@ async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task
     job.agentSeconds = 0;
     return { ...facts, ...OVER_BUDGET, isCleanExit: false };
   }
-  const { checked, offer } = work.record;
-  if (offer) work.save({ offer: { ...offer, submittedAt: undefined } });
-  if (checked) work.save({ checked: { ...checked, submittedAt: null }, blocked: undefined });
+  await ensureWorktree(work);
+  work.apply({ kind: 'resumed', landing: run.landing });
   const failedSetup = await prepareWorktree(work);
   if (failedSetup) {
     job.lastOutput = failedSetup.detail;
@@ -74,43 +66,76 @@ async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task
 }
 
 async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<Result> {
+  await run.requireBoard();
   const task = await work.readTask();
   if (!task?.submittedAt) return { outcome: 'withdrawn' };
-  const isSameSubmission = (latest: Task): boolean => latest.submittedAt === task.submittedAt;
   job.isWatched = true;
   try {
-    const landing = await checkAndLand(work, task, {
-      mayLand: (latest) => isSameSubmission(latest) && mayLand(run, latest),
-    });
+    const setback = submittedNow(work.record.state, task) ? undefined : await submitWork(work, task.submittedAt);
+    const request = { mode: run.landing, mayMend: run.options.onlyTask !== undefined };
+    const landing: Landing = setback ? { outcome: 'back', setback } : await checkAndLand(work, task, request);
     job.isWatched = false;
     if (landing.outcome === 'back')
-      return { outcome: await sendBackWith(work, landing.setback), cause: landing.setback.summary };
+      return {
+        outcome: await sendBackWith(work, landing),
+        cause: setbackOf(work.record)?.summary ?? landing.setback.summary,
+      };
     const { landed, pullRequest } = (await work.readTask()) ?? {};
     if (landing.outcome === 'submitted' && pullRequest && isOffered(work.record, task))
       return { outcome: 'submitted', pullRequest };
     const isNew = landing.outcome === 'done' && landed && landed.commit !== task.landed?.commit;
     return { outcome: landing.outcome, ...(isNew && { landed: landed.commit }) };
   } catch (error) {
-    if (isBoardError(error) && work.record.isForPullRequest && ['github_failed', 'git_failed'].includes(error.code)) {
-      work.save({ blocked: error.message });
+    if (!isBoardError(error) || error instanceof CheckoutError || job.signal.aborted) throw error;
+    const isRemote = work.record.isForPullRequest && ['github_failed', 'git_failed'].includes(error.code);
+    if (isRemote) {
+      noteObstacle(work, error.message);
       run.tell('waiting', `The pull request of task ${task.id} waits. ${error.message} ${error.reason}`);
-      return { outcome: 'submitted', isHeldUp: true };
-    }
-    if (!isBoardError(error) || (error.code !== 'land_blocked' && error.code !== 'not_trusted')) throw error;
-    run.tell('waiting', error.code === 'not_trusted' ? error : error.message);
+    } else if (error.code === 'git_failed') {
+      // What git refuses in a worktree is mostly the agent's doing, and if it can't mend that, the person is asked.
+      const setback = {
+        kind: 'check_failed',
+        summary: 'Git could not commit or merge the work.',
+        detail: error.message,
+      } as const;
+      job.isWatched = false;
+      return { outcome: await sendBackWith(work, { setback }), cause: setback.summary };
+    } else if (error.code === 'task_blocked') run.tell('waiting', `Task ${task.id} waits. ${error.message}`);
+    else if (error.code === 'not_trusted') run.tell('waiting', error);
+    else if (error.code === 'land_blocked') run.tell('waiting', error.message);
+    else throw error;
     return { outcome: 'submitted', isHeldUp: true };
   }
 }
 
-async function work(run: RunState, job: Job, held: HeldWork): Promise<Result> {
-  const task = job.needsAgent && (await held.readTask());
-  if (task) {
-    const ended = await tryInWorktree(run, job, held, task);
+/** Undefined unless the agent has put commits on the target. */
+async function askAboutStrays(run: RunState, job: Job, work: HeldWork): Promise<Result | undefined> {
+  const cause = await run.patiently(() => reportStrays(work));
+  if (!cause) return undefined;
+  job.isWatched = false;
+  run.tell('warning', cause);
+  return { outcome: 'asked', cause };
+}
+
+async function doWork(run: RunState, job: Job, work: HeldWork): Promise<Result> {
+  const task = await work.readTask();
+  // A landing may have got through just as its process was killed.
+  const landed = work.record.state.kind === 'landing' && (await run.patiently(() => finishIfLanded(work, task)));
+  if (landed) {
+    await removeLanded(work);
+    return { outcome: 'done', landed };
+  }
+  const asked = await askAboutStrays(run, job, work);
+  if (asked) return asked;
+  if (task && job.needsAgent) {
+    const ended = await tryInWorktree(run, job, work, task);
+    const strayed = await askAboutStrays(run, job, work);
+    if (strayed) return strayed;
     const outcome = await recordTry(run, job, ended);
     if (outcome !== 'submitted') return { outcome, cause: causeOf(ended, outcome) };
   }
-  job.row.phase = 'checking';
-  return run.patiently(() => checkSubmitted(run, job, held));
+  job.handIn();
+  return run.patiently(() => checkSubmitted(run, job, work));
 }
 
 export async function workInTeam(
@@ -127,7 +152,7 @@ export async function workInTeam(
   const held = await run.patiently(() => openWork(session, task, lock, plan, { signal: job.signal, onPhase }));
   row.worktree = held.record.worktree;
   try {
-    const result = await work(run, job, held).catch((error: unknown): Result => {
+    const result = await doWork(run, job, held).catch((error: unknown): Result => {
       if (!job.signal.aborted) throw error;
       return { outcome: run.signal.aborted ? 'interrupted' : 'withdrawn' };
     });

@@ -5,7 +5,8 @@ import type { Board } from '../../model/board.ts';
 import { commentMarks } from '../../model/message-marks.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { commentsOf, type Task } from '../../model/task.ts';
-import { findTask, readByUid } from '../../operations/work/by-uid.ts';
+import { findTask, readByUid } from '../../operations/workspace/by-uid.ts';
+import type { RunState } from '../run-state.ts';
 import type { Job } from './job.ts';
 
 /** A checkout or an editor's save can take a file away, or turn it back, for a moment. */
@@ -26,6 +27,8 @@ function isOwnRelease({ row }: Job, task: Task | undefined): boolean {
 export class JobWatcher {
   private readonly doubted = new Set<Job>();
 
+  constructor(private readonly run: RunState) {}
+
   look(job: Job, board: Board): void {
     if (!job.isWatched || board.unreadable.has(job.key.taskId)) return;
     const task = findTask(board, job.key);
@@ -40,8 +43,13 @@ export class JobWatcher {
     this.doubted.add(job);
     await sleep(GRACE_MS, undefined, { ref: false });
     this.doubted.delete(job);
-    // A board or a file that can't be read takes nothing away.
-    const task = await readByUid(job.session.root, job.key).catch(() => 'unknown' as const);
+    // A board that can't be read, or that git has rewound, takes nothing away. It may come back between two readings.
+    const read = (): Promise<Task | undefined> => readByUid(job.session.root, job.key);
+    const task = await this.run
+      .requireBoard()
+      .then(read)
+      .then((found) => this.run.requireBoard().then(() => found))
+      .catch(() => 'unknown' as const);
     if (task !== 'unknown' && job.isWatched && isLost(job, task) && !isOwnRelease(job, task)) job.takeAway();
   }
 

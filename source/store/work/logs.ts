@@ -5,8 +5,7 @@ import type { LogEntry } from '../../model/team/work.ts';
 import { formatTime } from '../../model/time.ts';
 import { printedText } from '../../text/printed.ts';
 import { ifPossible } from '../files.ts';
-import { ensurePrivateFolder, workPath } from './place.ts';
-import { fileNameOf } from './records.ts';
+import { ensurePrivateFolder, fileNameOf, workPath } from './place.ts';
 
 const FILE_BYTES = 2 * 2 ** 20;
 const ENTRY_LENGTH = 64 * 1024;

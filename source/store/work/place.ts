@@ -5,10 +5,10 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import envPaths from 'env-paths';
-import { checkoutOf, sharedGitFolder } from '../../git/checkout.ts';
+import { type Checkout, checkoutOf, linkedWorktrees, sharedGitFolder } from '../../git/checkout.ts';
 import { systemCode } from '../../model/errors.ts';
 import { slugOf } from '../../text/slug.ts';
-import { isMissing } from '../files.ts';
+import { ifPossible, isMissing } from '../files.ts';
 import { loadSettings } from '../reading/read-items.ts';
 
 export function dataFolder(): string {
@@ -18,14 +18,38 @@ export function dataFolder(): string {
 const places = new Map<string, string>();
 
 /** Clones share a board's ID but not their branches, so the folder is named after both. */
+function placeFor(clone: string, boardId: string): string {
+  const hash = createHash('sha256').update(`${clone}\0${boardId}`);
+  const name = [slugOf(path.basename(path.dirname(clone))), hash.digest('hex').slice(0, 8)].filter(Boolean).join('-');
+  return path.join(dataFolder(), 'work', name);
+}
+
+/** After a project has moved, its worktrees still name the git folder that it had, and so the place of its work. */
+function bringWorkAlong(checkout: Checkout, clone: string, boardId: string): void {
+  const former = linkedWorktrees(checkout)
+    .map((worktree) => path.resolve(checkoutOf(worktree)?.gitFolder ?? '/', '..', '..'))
+    .find((each) => !fs.existsSync(each) && fs.existsSync(placeFor(each, boardId)));
+  if (!former) return;
+  const [from, to] = [placeFor(former, boardId), placeFor(clone, boardId)];
+  for (const name of namesIn(path.join(from, 'tasks'))) {
+    const file = path.join(from, 'tasks', name);
+    const record = readState<{ checkout: string }>(file);
+    if (record && !fs.existsSync(record.checkout)) saveState(file, { ...record, checkout: checkout.top });
+  }
+  ensurePrivateFolder(to);
+  // Worktrees stay where they are, since git and what was installed in them know their paths.
+  for (const name of namesIn(from).filter((each) => each !== 'worktrees'))
+    fs.renameSync(path.join(from, name), path.join(to, name));
+}
+
 function placeOf(root: string): string {
   const known = places.get(root);
   if (known) return known;
   const checkout = checkoutOf(root);
   const clone = fs.realpathSync(checkout ? sharedGitFolder(checkout) : root);
-  const hash = createHash('sha256').update(`${clone}\0${loadSettings(root).value.id}`);
-  const name = [slugOf(path.basename(path.dirname(clone))), hash.digest('hex').slice(0, 8)].filter(Boolean).join('-');
-  const place = path.join(dataFolder(), 'work', name);
+  const { id } = loadSettings(root).value;
+  const place = placeFor(clone, id);
+  if (checkout && !fs.existsSync(path.join(place, 'tasks'))) ifPossible(() => bringWorkAlong(checkout, clone, id));
   places.set(root, place);
   return place;
 }
@@ -50,8 +74,20 @@ function unlessMissing<T>(read: () => T): T | undefined {
 
 export const namesIn = (folder: string): string[] => unlessMissing(() => fs.readdirSync(folder)) ?? [];
 
+/** Undefined for a file that is missing or can't be read, so that one such file stops nothing. `doctor` names it. */
 export function readState<T>(file: string): T | undefined {
-  return unlessMissing(() => JSON.parse(fs.readFileSync(file, 'utf8')));
+  try {
+    return JSON.parse(fs.readFileSync(file, 'utf8')) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The paths of a board's `.json` files, in its place and in the folders that hold state. */
+export function stateFiles(root: string): string[] {
+  return ['', 'tasks', 'runners', 'reviews'].flatMap((folder) =>
+    namesIn(workPath(root, folder)).flatMap((name) => (name.endsWith('.json') ? workPath(root, folder, name) : [])),
+  );
 }
 
 export function statesIn<T>(folder: string): T[] {
@@ -75,3 +111,7 @@ export function removeOldEntries(folder: string): void {
     if (Date.now() - changedAt > KEPT_MS) fs.rmSync(entry, { recursive: true, force: true });
   }
 }
+
+/** A uid comes from a board file, so it may hold any character. */
+export const fileNameOf = (uid: string): string =>
+  /^[0-9a-f]{1,64}$/.test(uid) ? uid : `x${Buffer.from(uid).toString('hex').slice(0, 200)}`;

@@ -1,26 +1,66 @@
 // Which branch and worktree belong to which task. Only this record, never a board file, lets agboard touch them.
 import fs from 'node:fs';
-import type { WorkRecord } from '../../model/team/work.ts';
-import { readState, saveState, statesIn, workPath } from './place.ts';
+import * as z from 'zod/mini';
+import type { WorkRecord } from '../../model/work/state.ts';
+import { fileNameOf, readState, saveState, stateFiles, statesIn, workPath } from './place.ts';
+import { fromVersion1 } from './version-1.ts';
 
-/** A uid comes from a board file, so it may hold any character. */
-export const fileNameOf = (uid: string): string =>
-  /^[0-9a-f]{1,64}$/.test(uid) ? uid : `x${Buffer.from(uid).toString('hex').slice(0, 200)}`;
+const VERSION = 2;
+
+const text = z.string();
+const submitted = {
+  submission: z.object({ id: text, base: text, tree: text, submittedAt: z.nullable(text) }),
+  landing: text,
+  candidate: z.optional(z.object({ parent: text, commit: text, message: text, checks: z.array(z.object({})) })),
+};
+
+/** What every reader relies on. Keys that it leaves out are optional, and are kept. */
+const SHAPE = z.object({
+  ...{ uid: text, taskId: z.number(), startedAt: z.number(), branch: text, worktree: text, base: text },
+  ...{ checkout: text, subfolder: text, boardPath: text, into: text },
+  copiedFiles: z.array(text),
+  setupEdits: z.record(text, z.object({ after: text })),
+  state: z.discriminatedUnion('kind', [
+    z.object({ kind: z.enum(['preparing', 'removing']) }),
+    z.object({ kind: z.literal('working'), landing: text }),
+    z.object({ kind: z.enum(['submitted', 'offered']), ...submitted }),
+    z.object({ kind: z.literal('landing'), commit: text, ...submitted }),
+  ]),
+});
+
+type Stored = { version?: number };
+
+/** Undefined if it is no record, or one that a later agboard has written. */
+function asRecord({ version = 1, ...stored }: Stored): WorkRecord | undefined {
+  const record = version === 1 ? fromVersion1(stored) : stored;
+  return version <= VERSION && SHAPE.safeParse(record).success ? (record as WorkRecord) : undefined;
+}
 
 const recordFile = (root: string, uid: string): string => workPath(root, 'tasks', `${fileNameOf(uid)}.json`);
 
 export function readRecord(root: string, uid: string | null): WorkRecord | undefined {
-  return uid === null ? undefined : readState(recordFile(root, uid));
+  const stored = uid === null ? undefined : readState<Stored>(recordFile(root, uid));
+  return stored && asRecord(stored);
 }
 
 export function allRecords(root: string): WorkRecord[] {
-  return statesIn<WorkRecord>(workPath(root, 'tasks')).sort((left, right) => left.taskId - right.taskId);
+  const records = statesIn<Stored>(workPath(root, 'tasks')).flatMap((stored) => asRecord(stored) ?? []);
+  return records.sort((left, right) => left.taskId - right.taskId);
 }
 
 export function saveRecord(root: string, record: WorkRecord): void {
-  saveState(recordFile(root, record.uid), record);
+  SHAPE.parse(record);
+  saveState(recordFile(root, record.uid), { version: VERSION, ...record });
 }
 
 export function deleteRecord(root: string, uid: string): void {
   fs.rmSync(recordFile(root, uid), { force: true });
+}
+
+/** The board's files in the data folder that are damaged, or that a later agboard has written. */
+export function unreadableStates(root: string): string[] {
+  return stateFiles(root).filter((file) => {
+    const stored = readState<Stored>(file);
+    return fs.existsSync(file) && (!stored || (file.startsWith(workPath(root, 'tasks')) && !asRecord(stored)));
+  });
 }

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import type { ReviewNotes } from '../../model/team/review.ts';
-import { readState, saveState, workPath } from './place.ts';
-import { fileNameOf } from './records.ts';
+import { fileNameOf, readState, saveState, workPath } from './place.ts';
 
 const notesFile = (root: string, uid: string): string => workPath(root, 'reviews', `${fileNameOf(uid)}.json`);
 

@@ -16,7 +16,9 @@ export const tryRunnerLock = (root: string, id: string): WorkLock | undefined =>
 export const isRunnerAlive = (root: string, id: string): boolean => isLocked(workPath(root, 'locks', lockName(id)));
 
 /** Those that were killed are among them, until another runner has cleared up after them. */
-export const recordedRunners = (root: string): RunnerStatus[] => statesIn(workPath(root, 'runners'));
+export function recordedRunners(root: string): RunnerStatus[] {
+  return statesIn<RunnerStatus>(workPath(root, 'runners')).filter(({ agents }) => Array.isArray(agents));
+}
 
 export function saveRunnerStatus(root: string, status: RunnerStatus): void {
   ifPossible(() => saveState(statusFile(root, status.id), status, false));

@@ -1,15 +1,27 @@
 // The files of a worktree that git can't save: its note of the live board, and what is ignored in it.
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { checkoutOf } from '../../git/checkout.ts';
 import { LIVE_BOARD_NOTE } from '../find-board.ts';
 import { ensurePrivateFolder, removeOldEntries, workPath } from './place.ts';
 
+/** The usual data folders have a space or a dot folder in their path, which breaks Makefiles and file servers. */
+function worktreesFolder(root: string): string {
+  if (process.env.AGBOARD_HOME) return workPath(root, 'worktrees');
+  return path.join(os.homedir(), 'agboard-worktrees', path.basename(workPath(root)));
+}
+
 export function newWorktreePath(root: string, name: string): string {
-  const parent = workPath(root, 'worktrees');
+  const parent = worktreesFolder(root);
   ensurePrivateFolder(parent);
   return path.join(fs.realpathSync(parent), name);
 }
+
+export const isOwnFolder = (root: string, worktree: string): boolean =>
+  [worktreesFolder(root), workPath(root, 'worktrees')].some(
+    (parent) => folderExists(parent) && fs.realpathSync(parent) === path.dirname(worktree),
+  );
 
 export const folderExists = (folder: string): boolean => fs.existsSync(folder);
 
@@ -26,36 +38,65 @@ export function ensureSubfolder(worktree: string, subfolder: string): string {
   return folder;
 }
 
-/** Larger entries are taken for installed or built ones, which can be made again. */
-const KEPT = { bytes: 10 * 2 ** 20, files: 500 };
+const PACKAGES =
+  /(^|\/)(node_modules|bower_components|\.?venv|vendor|Pods|deps|\.bundle|\.yarn\/[^/]+|\.pnp\.[^/]+)\/?$/;
+const BUILT = /(^|\/)(dist|build|_build|target|obj|coverage|__pycache__|\.(next|nuxt|turbo|gradle|tox|\w*_?cache))\/$/;
 
-function isSmallAndNew(entry: string, since: number): boolean {
-  let bytes = 0;
-  let isNew = false;
-  const found = [entry];
-  for (const file of found) {
-    const stats = fs.lstatSync(file, { throwIfNoEntry: false });
-    if (stats?.isDirectory()) found.push(...fs.readdirSync(file).map((name) => path.join(file, name)));
-    else isNew ||= (stats?.mtimeMs ?? 0) > since;
-    bytes += stats?.size ?? 0;
-    if (bytes > KEPT.bytes || found.length > KEPT.files) return false;
-  }
-  return isNew;
+/** Of an ignored entry: a package manager has installed it. */
+export const isPackages = (entry: string): boolean => PACKAGES.test(entry);
+
+/** Whether it is, or holds, a file that was written after `since`. */
+function isNew(entry: string, since: number): boolean {
+  const stats = fs.lstatSync(entry, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return (stats?.mtimeMs ?? 0) > since;
+  return fs.readdirSync(entry).some((name) => isNew(path.join(entry, name), since));
 }
 
-/** Moves out the ignored entries that were written after `since`, and gives the folder that has them, if any. */
-export function keepIgnored(root: string, worktree: string, entries: string[], since: number): string | undefined {
-  const wanted = entries.filter((entry) => isSmallAndNew(path.join(worktree, entry), since));
-  if (wanted.length === 0) return undefined;
+const canBeMadeAgain = (entry: string): boolean => isPackages(entry) || BUILT.test(entry);
+
+/** Those of the ignored entries that were written after `since`. */
+export function newIgnored(worktree: string, entries: string[], since: number, isLeftOut = canBeMadeAgain): string[] {
+  return entries.filter((entry) => !isLeftOut(entry) && isNew(path.resolve(worktree, entry), since));
+}
+
+/** Copies the entries out of the worktree, and gives the folder that has them. */
+export function keepIgnored(root: string, worktree: string, entries: string[]): string {
   const kept = workPath(root, 'kept', `${path.basename(worktree)}-${Date.now()}`);
-  for (const entry of wanted.filter((each) => fs.existsSync(path.join(worktree, each)))) {
-    ensurePrivateFolder(path.dirname(path.join(kept, entry)));
-    fs.renameSync(path.resolve(worktree, entry), path.resolve(kept, entry));
-  }
+  ensurePrivateFolder(kept);
+  // A copy, since the data folder may be on another disk.
+  const options = {
+    recursive: true,
+    verbatimSymlinks: true,
+    preserveTimestamps: true,
+    mode: fs.constants.COPYFILE_FICLONE,
+  };
+  const isPlain = (file: string): boolean => !fs.lstatSync(file).isSocket() && !fs.lstatSync(file).isFIFO();
+  for (const entry of entries)
+    fs.cpSync(path.resolve(worktree, entry), path.resolve(kept, entry), { ...options, filter: isPlain });
   return kept;
 }
 
-export async function deleteWorktreeFolder(root: string, worktree: string): Promise<void> {
-  await fs.promises.rm(worktree, { recursive: true, force: true, maxRetries: 3 });
-  for (const folder of ['kept', 'logs']) removeOldEntries(workPath(root, folder));
+export const deleteFolder = (folder: string): Promise<void> =>
+  fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 3 });
+
+export function dropOldState(root: string): void {
+  for (const folder of ['kept', 'logs', 'passes']) removeOldEntries(workPath(root, folder));
+}
+
+/** Where git's message hooks expect the commit's message. */
+export function messageFileIn(worktree: string, message: string): { file: string; read: () => string } {
+  const file = path.join(checkoutOf(worktree)?.gitFolder ?? '', 'COMMIT_EDITMSG');
+  fs.writeFileSync(file, message);
+  return { file, read: () => fs.readFileSync(file, 'utf8') };
+}
+
+/** Tells whether the repository around `folder` is still the one that is there now. An open folder keeps its inode to itself. */
+export function pinRepository(folder: string): { isSame: () => boolean; release: () => void } {
+  const gitFolder = process.platform === 'win32' ? undefined : checkoutOf(folder)?.gitFolder;
+  if (!gitFolder) return { isSame: () => true, release: () => {} };
+  const descriptor = fs.openSync(gitFolder, 'r');
+  return {
+    isSame: () => fs.statSync(gitFolder, { throwIfNoEntry: false })?.ino === fs.fstatSync(descriptor).ino,
+    release: () => fs.closeSync(descriptor),
+  };
 }

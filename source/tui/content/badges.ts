@@ -4,6 +4,7 @@ import { blockedBy, isSilent, silentSince } from '../../model/readiness.ts';
 import { isOpen, type TaskSummary } from '../../model/summary.ts';
 import { formatSpan } from '../../model/time.ts';
 import type { Counts } from '../../model/views.ts';
+import { type Stage, stageOf } from '../../model/work/stage.ts';
 import { nextReadyId } from '../state/lists.ts';
 import type { State } from '../state/state.ts';
 import { agentOn } from '../state/team.ts';
@@ -24,21 +25,34 @@ export function ago(time: string | null, now: number): string {
 
 export const quiet = (text: string): Line => (text ? [muted(text)] : []);
 
+const STAGE_BADGES: Partial<Record<Stage, Span>> = {
+  question: span('▲ question', 'attention'),
+  permission: span('▲ permission', 'attention'),
+  interrupted: bold('! interrupted', 'danger'),
+  checking: span('◌ checking', 'accent'),
+  landing: span('◌ landing', 'accent'),
+  blocked: bold('! can’t land', 'danger'),
+  unchecked: span('◆ to review', 'attention'),
+  review: span('◆ to review', 'attention'),
+  queued: span('◆ to land', 'attention'),
+  offered: span('◆ pull request', 'attention'),
+  draft: span('draft', { color: 'muted', italic: true }),
+};
+
 export function stateBadge(task: TaskSummary, { board, now, team }: Moment): Line {
   if (!isOpen(task)) return [];
-  if (task.agentStatus === 'pending') return [span('▲ question', 'attention')];
-  const agent = agentOn(team, task.id);
-  const phase = team.settling.get(task.id) ?? agent?.phase;
-  if (agent?.permission) return [span('▲ permission', 'attention')];
-  if (phase && (phase !== 'working' || task.submittedAt))
-    return [span(`◌ ${phase === 'working' ? 'finishing' : phase}`, 'accent')];
-  if (task.submittedAt && team.records.get(task.id)?.blocked) return [bold('! can’t land', 'danger')];
-  if (task.submittedAt) return [span(task.pullRequest ? '◆ pull request' : '◆ to review', 'attention')];
-  if (isSilent(task, now)) return [bold(`! silent ${age(silentSince(task, now), now)}`.trim(), 'danger')];
-  if (task.agentStatus === 'running') return [span(`● ${task.claimedBy ?? 'running'}`, 'good')];
-  if (task.isDraft) return [span('draft', { color: 'muted', italic: true })];
-  const blockers = blockedBy(task, board);
-  if (blockers.length > 0) return [muted(`waits for ${blockers.join(', ')}`)];
+  const stage = stageOf(task, board, team);
+  const [agent, settling] = [agentOn(team, task.id), team.settling.get(task.id)];
+  if (settling) return [span(`◌ ${settling}`, 'accent')];
+  if (stage === 'preparing') return [span(`◌ ${agent?.phase}`, 'accent')];
+  if (stage === 'submitted') return [agent ? span('◌ finishing', 'accent') : span('◆ to review', 'attention')];
+  if (stage === 'held') return [muted(`◇ after ${blockedBy(task, board).join(', ')}`)];
+  if (stage !== 'interrupted' && stage !== 'permission' && isSilent(task, now))
+    return [bold(`! silent ${age(silentSince(task, now), now)}`.trim(), 'danger')];
+  const badge = STAGE_BADGES[stage];
+  if (badge) return [badge];
+  if (stage === 'working') return [span(`● ${task.claimedBy ?? 'running'}`, 'good')];
+  if (stage === 'waiting') return [muted(`waits for ${blockedBy(task, board).join(', ')}`)];
   if (task.claimedBy) return [muted(`○ ${task.claimedBy}`)];
   return task.id === nextReadyId(board) ? [span('next', 'accent')] : [];
 }

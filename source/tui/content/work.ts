@@ -2,7 +2,8 @@
 
 import { addUsage, describeUsage } from '../../model/team/usage.ts';
 import type { TaskView } from '../../model/views.ts';
-import type { ChangedFile } from '../../operations/work/diff.ts';
+import { setbackOf, submittedNow } from '../../model/work/state.ts';
+import type { ChangedFile } from '../../operations/workspace/diff.ts';
 import { shorten } from '../../text/length.ts';
 import type { Team } from '../state/team.ts';
 import { agentOn, overlapsWith } from '../state/team.ts';
@@ -54,7 +55,8 @@ export function fileLine(
 }
 
 export function workBadges(id: number, team: Team): Line[] {
-  const setback = team.records.get(id)?.setback;
+  const record = team.records.get(id);
+  const setback = record && setbackOf(record);
   const others = overlapsWith(team, id).map(({ taskId }) => taskId);
   return [
     setback ? [span(setback.kind === 'check_failed' ? '✗ check' : `✗ ${setback.kind}`, 'danger')] : [],
@@ -74,7 +76,8 @@ const marked = (mark: Span, text: Line, width: number): Line[] => hang([mark, ga
 function checkResultLines(task: TaskView, team: Team, width: number): Line[] {
   const record = team.records.get(task.id);
   if (!record) return [];
-  const { setback, checked } = record;
+  const setback = setbackOf(record);
+  const { submission, candidate: checked } = submittedNow(record.state, task) ?? {};
   if (agentOn(team, task.id)?.phase === 'checking')
     return marked(span('◌', 'attention'), [span('The check is running.')], width);
   if (setback)
@@ -82,22 +85,26 @@ function checkResultLines(task: TaskView, team: Team, width: number): Line[] {
       ...marked(span('✗', 'danger'), [span(setback.summary, 'danger')], width),
       ...outputLines(setback.detail, width),
     ];
-  if (!task.submittedAt || checked?.submittedAt !== task.submittedAt)
+  if (!task.submittedAt || !checked)
     return marked(muted('○'), [muted('Not checked yet. Landing runs any check first.')], width);
   if (checked.checks.length === 0) return marked(muted('○'), [muted('No check is set.')], width);
-  if (team.changes.get(task.id)?.changedSince === checked.commit)
+  if (team.changes.get(task.id)?.changedSince === submission?.id)
     return marked(
       span('○', 'attention'),
       [span('Changed since the check passed. Landing runs it again.', 'attention')],
       width,
     );
-  return checked.checks.flatMap(({ command, seconds }) =>
+  const flaky = checked.isFlaky
+    ? marked(bold('!', 'attention'), [span('Flaky: it failed once, and passed when run again.', 'attention')], width)
+    : [];
+  const passes = checked.checks.flatMap(({ command, seconds }) =>
     marked(
       span('✓', 'good'),
       [span(command, 'code'), muted(` passed in ${Math.max(1, Math.round(seconds))} s`)],
       width,
     ),
   );
+  return [...passes, ...flaky];
 }
 
 /** How the check went, and the pull request that the work then went into. */

@@ -29,7 +29,7 @@ function syncTrouble({ sync }: State, isShort: boolean): Line {
 
 /** What needs the person is the last to lose its words. */
 function summary(state: State, isShort: boolean, isCountBare = isShort): Line {
-  const [waiting, running] = [ownInboxOf(state).length, runningCount(state.board)];
+  const [waiting, running] = [ownInboxOf(state).length, runningCount(state.board, state.team)];
   const needs = isCountBare ? '' : ` ${waiting === 1 ? 'needs' : 'need'} you`;
   return join(
     [

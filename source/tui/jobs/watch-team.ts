@@ -5,6 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Board } from '../../model/board.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { needsApproval } from '../../model/team/trust.ts';
+import type { Local } from '../../model/work/stage.ts';
 import type { WorkChanges } from '../../operations/review/work-status.ts';
 import { loadOperations } from '../actions/changes.ts';
 import { showTeam } from '../actions/live.ts';
@@ -28,11 +29,7 @@ async function repeat(ui: Ui, signal: AbortSignal, step: Step): Promise<void> {
   }
 }
 
-/** The runners are read first, so that work which one has just let go is never shown with its old results. */
-async function readWork(board: Board): Promise<Pick<Team, 'runners' | 'records'>> {
-  const { listRunners, unlandedRecords } = await loadOperations();
-  return { runners: listRunners(board.root), records: unlandedRecords(board) };
-}
+const readWork = async (board: Board): Promise<Local> => (await loadOperations()).readLocalWork(board);
 
 async function showWork(ui: Ui, board: Board): Promise<void> {
   showTeam(ui, await readWork(board).catch(() => ({})));
@@ -54,8 +51,8 @@ export async function watchTeam(ui: Ui, signal: AbortSignal): Promise<void> {
 
   let commandsRead = { board: undefined as Board | undefined, at: 0 };
   repeat(ui, signal, async (board) => {
-    const { runners, records } = ui.state.team;
-    if (!isDeepStrictEqual(await readWork(board), { runners, records }))
+    const { runners, killed, records } = ui.state.team;
+    if (!isDeepStrictEqual(await readWork(board), { runners, killed, records }))
       await ui.run(() => (signal.aborted ? undefined : showWork(ui, ui.state.board)));
     if (commandsRead.board === board && Date.now() - commandsRead.at < COMMANDS_MILLISECONDS) return;
     commandsRead = { board, at: Date.now() };
@@ -69,7 +66,7 @@ export async function watchTeam(ui: Ui, signal: AbortSignal): Promise<void> {
     const current = (): Array<[number, WorkChanges]> => [...ui.state.team.changes].filter(([id]) => records.has(id));
     await show('changes', new Map(current()));
     for (const [id, record] of records) {
-      const mark = `${board.hashOf(id)} ${record.base} ${record.preparedAt} ${record.checked?.commit}`;
+      const mark = `${board.hashOf(id)} ${record.base} ${record.preparedAt} ${'submission' in record.state && record.state.submission.id}`;
       const last = changesRead.get(id);
       if (last?.mark === mark && Date.now() - last.at < CHANGES_MILLISECONDS) continue;
       changesRead.set(id, { mark, at: Date.now() });

@@ -5,6 +5,7 @@ import { groupByEpic, openTasks } from '../../model/order.ts';
 import { readyTasks } from '../../model/readiness.ts';
 import { isOpen, type TaskSummary } from '../../model/summary.ts';
 import { type Counts, countTasks } from '../../model/views.ts';
+import { type Local, stageOf } from '../../model/work/stage.ts';
 import { rememberLast } from './remember.ts';
 
 /** `epic` is undefined for the tasks that have none. `members` has the open ones in order, then the Done ones. */
@@ -17,7 +18,9 @@ export const nextReadyId = rememberLast((board: Board): number | undefined => re
 export const samplesOf = rememberLast((board: Board) => [...board.tasks.values()].filter((task) => task.isSample));
 
 export const runningCount = rememberLast(
-  (board: Board): number => openOf(board).filter((task) => task.agentStatus === 'running').length,
+  (board: Board, local: Local): number =>
+    openOf(board).filter((task) => task.agentStatus === 'running' && stageOf(task, board, local) !== 'interrupted')
+      .length,
 );
 
 export const epicsOf = rememberLast((board: Board): EpicItem[] =>

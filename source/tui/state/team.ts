@@ -2,18 +2,17 @@
 
 import type { SandboxQuestion } from '../../model/team/sandbox.ts';
 import type { BoardCommand } from '../../model/team/trust.ts';
-import type { AgentRow, Overlap, RunnerStatus, WorkRecord } from '../../model/team/work.ts';
+import type { AgentRow, Overlap } from '../../model/team/work.ts';
 import { overlapsOf } from '../../model/team/work.ts';
+import { type Local, NOTHING_LOCAL } from '../../model/work/stage.ts';
 import type { WorkChanges } from '../../operations/review/work-status.ts';
 import { rememberLast } from './remember.ts';
 
-export type Team = {
-  runners: RunnerStatus[];
+export type Team = Local & {
   /** Those that wait for a person's approval. */
   commands: BoardCommand[];
   sandboxQuestion: SandboxQuestion | null;
-  /** These two are by task, for work that has not landed. The changes come later, since git has to be asked. */
-  records: ReadonlyMap<number, WorkRecord>;
+  /** By task, for work that has not landed. They come later than the records, since git has to be asked. */
   changes: ReadonlyMap<number, WorkChanges>;
   /** The permissions that this board has answered, until their runner has heard. */
   answered: ReadonlySet<string>;
@@ -22,18 +21,16 @@ export type Team = {
 };
 
 export const NO_TEAM: Team = {
-  runners: [],
+  ...NOTHING_LOCAL,
   commands: [],
   sandboxQuestion: null,
-  records: new Map(),
   changes: new Map(),
   answered: new Set(),
   settling: new Map(),
 };
 
 export const agentsOf = ({ runners }: Team): AgentRow[] => runners.flatMap(({ agents }) => agents);
-export const agentOn = (team: Team, id: number): AgentRow | undefined =>
-  agentsOf(team).find(({ taskId }) => taskId === id);
+export { agentOn } from '../../model/work/stage.ts';
 
 const overlapsIn = rememberLast((changes: Team['changes']): Map<number, Overlap[]> => {
   const work = [...changes].map(([taskId, { files }]) => ({

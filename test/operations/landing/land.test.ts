@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { discardTask, landTask } from '../../../source/operations/landing/land-or-discard.ts';
+import { discardTask, landTask } from '../../../source/operations/landing/decide.ts';
+import { settleLeftovers } from '../../../source/operations/landing/leftovers.ts';
 import { moveTask } from '../../../source/operations/tasks/lanes.ts';
 import { setProjectDefaults } from '../../../source/operations/trust/project-defaults.ts';
-import { diffTask } from '../../../source/operations/work/diff.ts';
-import { settleLeftovers } from '../../../source/operations/work/leftovers.ts';
+import { diffTask } from '../../../source/operations/workspace/diff.ts';
 import { scratchFolder, writeFile } from '../../helpers/project.ts';
 import { teamProject } from '../../helpers/team.ts';
 
@@ -151,15 +151,14 @@ test('a commit that the target has dropped does not come back', async () => {
   expect(team.filesOf('main')).toEqual(['new.txt']);
 });
 
-test("edits to the worktree's board, and files that a check writes, are saved aside and don't land", async () => {
+test("edits to the worktree's board are saved aside, and neither they nor what a check writes land", async () => {
   const team = await started({ 'new.txt': 'new\n', '.agboard/tasks/1/TASK.md': 'Lost words\n' });
   await setProjectDefaults(team.person, { check: 'echo report > coverage.txt' });
   team.save('The board');
   await land(team);
   expect(team.filesOf('main')).toEqual(['new.txt']);
-  expect(team.git('show', `${keptRef(team)}:coverage.txt`)).toBe('report');
   expect(team.git('log', '-p', keptRef(team))).toContain('+Lost words');
-  expect(team.task(1).history.filter(({ reason }) => reason.includes(keptRef(team)))).toHaveLength(2);
+  expect(team.task(1).history.filter(({ reason }) => reason.includes(keptRef(team)))).toHaveLength(1);
 });
 
 test('work that has changed since it was read does not land', async () => {
@@ -221,14 +220,23 @@ describe('work merged by hand', () => {
         ['commit', '-qm', 'Squashed'],
       ],
     ],
-  ])('by a %s finishes its task', async (_, commands) => {
+  ])('by a %s finishes its task, once that is submitted', async (_, commands) => {
     const team = await committed();
     expect(await settleLeftovers(team.session)).toEqual([]);
     for (const command of commands) team.git(...command);
     const commit = team.git('rev-parse', 'main');
     team.commit({ 'new.txt': 'changed again\n' });
+    expect(await settleLeftovers(team.session)).toEqual([]);
+    await team.json('mv', 1, 'done');
     expect(await settleLeftovers(team.session)).toMatchObject([{ taskId: 1 }]);
     expect(team.task(1)).toMatchObject({ taskStatus: 'done', branch: null, landed: { commit } });
+    team.expectNothingLeft();
+  });
+
+  test('is found by `land` too', async () => {
+    const team = await committed();
+    team.git('merge', '--no-edit', 'agboard/1-one');
+    expect((await land(team)).landed.commit).toBe(team.git('rev-parse', 'main'));
     team.expectNothingLeft();
   });
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { landTask } from '../../../source/operations/landing/land-or-discard.ts';
+import { landTask } from '../../../source/operations/landing/decide.ts';
 import { addConditions, removeConditions, tickConditions } from '../../../source/operations/tasks/conditions.ts';
 import { readBoardCommands } from '../../../source/operations/trust/approve.ts';
 import { setProjectDefaults } from '../../../source/operations/trust/project-defaults.ts';

@@ -8,6 +8,7 @@ import type { SandboxQuestion } from '../../../model/team/sandbox.ts';
 import type { BoardCommand } from '../../../model/team/trust.ts';
 import type { AgentRow, PermissionRequest } from '../../../model/team/work.ts';
 import { compareText } from '../../../model/time.ts';
+import { tasksBelow, waitsFor } from '../../../model/work/stage.ts';
 import { openOf } from '../../state/lists.ts';
 import { rememberLast } from '../../state/remember.ts';
 import type { ItemId } from '../../state/state.ts';
@@ -37,6 +38,13 @@ function taskItems(kind: TaskKind, tasks: TaskSummary[], key: 'askedAt' | 'submi
   return tasks
     .map((task) => ({ id: task.id, taskId: task.id, kind, task, since: task[key] }))
     .sort((a, b) => compareText(a.since, b.since) || a.id - b.id);
+}
+
+/** Each after the work that it is built on. */
+function inLandingOrder(items: InboxItem[], board: Board): InboxItem[] {
+  const byTask = new Map(items.map((item) => [item.taskId, item]));
+  const ids = items.flatMap(({ task }) => (task ? [...tasksBelow(task, board), task.id] : []));
+  return [...new Set(ids)].flatMap((id) => byTask.get(id) ?? []);
 }
 
 const isWaitingOrSilent = (task: TaskSummary, now: number): boolean =>
@@ -85,21 +93,14 @@ export const inboxItems = rememberLast(
     const answered = answeredId === undefined ? undefined : board.tasks.get(answeredId);
     const others = candidatesOf(board, now).filter((task) => task !== answered && !team.settling.has(task.id));
     const asking = [...others.filter((task) => task.agentStatus === 'pending'), ...(answered ? [answered] : [])];
-    const submitted = others.filter((task) => task.submittedAt);
-    const isBlocked = ({ id }: TaskSummary): boolean => team.records.get(id)?.blocked !== undefined;
-    // While a runner has the task, its check is still to come.
-    const isLetGo = ({ id }: TaskSummary): boolean => !agentOn(team, id);
+    const waitingFor = (kind: TaskKind): TaskSummary[] => others.filter((task) => waitsFor(task, board, team) === kind);
     const all = [
       ...permissions.sort((a, b) => compareText(a.since, b.since)),
       ...commands,
       ...sandbox,
       ...taskItems('question', asking, 'askedAt'),
-      ...taskItems(
-        'review',
-        submitted.filter((task) => !isBlocked(task) && isLetGo(task)),
-        'submittedAt',
-      ),
-      ...taskItems('blocked', submitted.filter(isBlocked), 'submittedAt'),
+      ...inLandingOrder(taskItems('review', waitingFor('review'), 'submittedAt'), board),
+      ...taskItems('blocked', waitingFor('blocked'), 'submittedAt'),
       ...taskItems(
         'silent',
         others.filter((task) => isSilent(task, now) && !agentOn(team, task.id)?.permission),

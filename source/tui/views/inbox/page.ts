@@ -3,6 +3,7 @@
 import { asksAboutFailure } from '../../../model/rules/tries.ts';
 import { describeOrigin } from '../../../model/team/trust.ts';
 import type { TaskView } from '../../../model/views.ts';
+import { obstacleOf } from '../../../model/work/stage.ts';
 import { plural } from '../../../text/numbers.ts';
 import { ago } from '../../content/badges.ts';
 import { factLines, type Page, type Stop, sectionHeading, taskPage } from '../../content/task-page.ts';
@@ -131,7 +132,7 @@ function requestPage(item: InboxItem, task: TaskView | undefined, state: State, 
     return page(...heading(text, width), ...lastNote(task, width), [], key('r', 'Release it for another agent'));
   }
   if (item.kind === 'blocked') {
-    const cause = paragraph(state.team.records.get(task.id)?.blocked ?? '', width, 'danger');
+    const cause = paragraph(obstacleOf(task, state.team) ?? '', width, 'danger');
     return page(
       ...heading('This can’t land yet. Clear the way, then press y.', width),
       ...cause,

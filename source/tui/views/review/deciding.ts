@@ -48,7 +48,7 @@ async function settle<Result>(
   } finally {
     if (!ui.leaving.signal.aborted && root === ui.state.board.root) {
       await refreshBoard(ui).catch(() => {});
-      showTeam(ui, { records: (await loadOperations()).unlandedRecords(ui.state.board) });
+      showTeam(ui, (await loadOperations()).readLocalWork(ui.state.board));
       setSettling(ui, id, undefined);
     }
   }

@@ -4,11 +4,11 @@ import { newUid } from '../../model/rules/content.ts';
 import type { Rule } from '../../model/rules/context.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
-import type { WorkRecord } from '../../model/team/work.ts';
+import type { WorkRecord } from '../../model/work/state.ts';
 import { taskNotFound } from '../../store/board-errors.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { loadTask, taskIfReadable } from '../../store/reading/read-items.ts';
-import { readRecord } from '../../store/work/records.ts';
+import { allRecords, readRecord } from '../../store/work/records.ts';
 import { applyRuleToFound, changeTask, type TaskChange, write } from '../change.ts';
 import type { Session } from '../session.ts';
 
@@ -61,4 +61,14 @@ export async function ownUid(session: Session, task: Pick<Task, 'id' | 'uid'>): 
     latest.uid === task.uid ? { ...latest, uid } : latest,
   );
   return after.uid ?? uid;
+}
+
+/** By task. This reads a few small files and runs no git. */
+export function unlandedRecords(board: Board): Map<number, WorkRecord> {
+  return new Map(
+    allRecords(board.root).flatMap((record) => {
+      const task = findTask(board, record);
+      return task?.branch ? [[task.id, record]] : [];
+    }),
+  );
 }

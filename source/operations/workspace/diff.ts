@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { askGit, gitError } from '../../git/run.ts';
 import { isCommitHash } from '../../git/work/ask.ts';
 import { type ChangedFile, changedFiles, patchBetween } from '../../git/work/patch.ts';
@@ -7,13 +6,15 @@ import { BoardError } from '../../model/errors.ts';
 import type { Actor } from '../../model/rules/context.ts';
 import { workElsewhereError } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
-import { type Overlap, overlapsOf, type WorkRecord } from '../../model/team/work.ts';
+import { type Overlap, overlapsOf } from '../../model/team/work.ts';
+import type { WorkRecord } from '../../model/work/state.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
 import { allRecords } from '../../store/work/records.ts';
 import { refuseOldId } from '../claims/renumbered.ts';
 import { findTask, recordOf } from './by-uid.ts';
 import { snapshotOf } from './held-work.ts';
+import { versionOf } from './submit.ts';
 
 export type { ChangedFile };
 
@@ -26,10 +27,6 @@ export type TaskDiff = {
   /** Changes whenever the work does. */
   version: string;
 };
-
-export function versionOf({ changes }: Snapshot): string {
-  return createHash('sha256').update(JSON.stringify(changes)).digest('hex').slice(0, 16);
-}
 
 const pathsOf = ({ changes }: Snapshot): string[] => changes.map(({ file }) => file);
 

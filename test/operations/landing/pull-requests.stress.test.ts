@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { discardTask, landTask } from '../../../source/operations/landing/land-or-discard.ts';
+import { discardTask, landTask } from '../../../source/operations/landing/decide.ts';
 import { COMMAND } from '../../helpers/project.ts';
 import { projectOnGitHub } from '../../helpers/pull-requests.ts';
 import { sourceFolder } from '../../helpers/sources.ts';

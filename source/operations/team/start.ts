@@ -1,31 +1,36 @@
 // Giving a task its branch and a prepared worktree.
 
-import { updateSubmodules } from '../../git/work/submodules.ts';
-import { branchTip } from '../../git/work/target.ts';
-import { addWorktree, copyFiles, includedFiles, isWorktree } from '../../git/work/worktrees.ts';
+import { branchTip } from '../../git/work/ask.ts';
 import { BoardError } from '../../model/errors.ts';
 import { claimedError, requirePerson } from '../../model/rules/guards.ts';
 import { guardStart, startWork, workElsewhereError } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
-import type { Setback, WorkRecord, WorkSettings } from '../../model/team/work.ts';
+import type { WorkSettings } from '../../model/team/work.ts';
 import { formatTime } from '../../model/time.ts';
 import type { TaskView } from '../../model/views.ts';
+import type { Target, WorkRecord } from '../../model/work/state.ts';
+import { readBoard } from '../../store/reading/read-board.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
-import { ensureSubfolder, folderExists, newWorktreePath, pointAtBoard } from '../../store/work/worktree-files.ts';
+import { folderExists, newWorktreePath } from '../../store/work/worktree-files.ts';
 import { slugOf } from '../../text/slug.ts';
 import { claimTask } from '../claims/claims.ts';
-import { returnToBranch } from '../landing/candidate.ts';
-import { runLogged } from '../landing/checks.ts';
-import { startingTarget } from '../pull-requests/remote-target.ts';
+import { stackUnder } from '../landing/ahead.ts';
+import { startingTarget } from '../landing/arrivals.ts';
+import { settleWork } from '../landing/leftovers.ts';
 import { showTask } from '../reading/show.ts';
 import type { Session } from '../session.ts';
 import { setupFor } from '../trust/commands.ts';
-import { ownUid, recordOf } from './by-uid.ts';
-import { HeldWork, type Progress, snapshotOf, tryTaskLock, type WorkLock } from './held-work.ts';
-import { settleWork } from './leftovers.ts';
-import { findTarget, type Target, targetTip } from './target.ts';
+import { ownUid, recordOf } from '../workspace/by-uid.ts';
+import { HeldWork, type Progress, tryTaskLock, type WorkLock } from '../workspace/held-work.ts';
+import { findTarget, targetTip } from '../workspace/target.ts';
+import { prepareWorktree } from '../workspace/worktree.ts';
 
-export type WorkPlan = { target: Target; settings: WorkSettings; startedBy: WorkRecord['startedBy'] };
+export type WorkPlan = {
+  target: Target;
+  settings: WorkSettings;
+  startedBy: WorkRecord['startedBy'];
+  isAhead?: boolean | undefined;
+};
 
 /** A branch or folder of that name that is there already is somebody else's. */
 async function freeNames(
@@ -52,14 +57,24 @@ async function newRecord(
 ): Promise<WorkRecord> {
   if (task.branch) throw workElsewhereError(task);
   const target = await startingTarget(root, task, plan.target, signal);
-  const [names, base] = await Promise.all([freeNames(root, target.checkout, task), targetTip(target)]);
-  const { startedBy } = plan;
-  return { uid, taskId: task.id, startedBy, ...names, ...target, base, copiedFiles: [], setupFiles: {} };
+  const stack = plan.isAhead ? await stackUnder(await readBoard(root), task, target) : undefined;
+  const [names, base] = await Promise.all([
+    freeNames(root, target.checkout, task),
+    stack?.parent.commit ?? targetTip(target),
+  ]);
+  const facts = { uid, taskId: task.id, startedBy: plan.startedBy, startedAt: Date.now(), ...names, ...target, base };
+  return {
+    ...facts,
+    isAhead: Boolean(stack?.below.length),
+    state: { kind: 'preparing' },
+    copiedFiles: [],
+    setupEdits: {},
+  };
 }
 
 /** What was typed now replaces what was typed before, and the rest is remembered. */
-export function withSettings(record: WorkRecord, settings: WorkSettings): WorkRecord {
-  return { ...record, ...Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)) };
+function typedSettings(settings: WorkSettings): WorkSettings {
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
 }
 
 /** Takes up the task's work, or begins it. The caller holds `lock`, and closes the result. */
@@ -76,50 +91,9 @@ export async function openWork(
   const record = recordOf(session.root, task) ?? (await newRecord(session.root, task, task.uid, plan, progress.signal));
   const work = new HeldWork(session, record, lock, progress);
   const { remote, isForPullRequest } = plan.target;
-  work.save({ ...withSettings(record, plan.settings), ...(isForPullRequest && { remote, isForPullRequest }) });
+  work.note({ ...typedSettings(plan.settings), ...(isForPullRequest && { remote, isForPullRequest }) });
   await work.changeTask((latest, context) => startWork(latest, context, record.branch));
   return work;
-}
-
-export type SetupFailure = Setback & { ending: string };
-
-export const agentFolder = ({ worktree, subfolder }: WorkRecord): string => ensureSubfolder(worktree, subfolder);
-
-async function runSetup(work: HeldWork): Promise<SetupFailure | undefined> {
-  const setup = setupFor(work.root, work.record);
-  if (!setup) return undefined;
-  work.progress.onPhase?.('setup');
-  const before = new Set((await snapshotOf(work.record)).changes.map(({ file }) => file));
-  const { isCleanExit, ending, tail } = await runLogged(work, 'setup', setup);
-  const made = (await snapshotOf(work.record)).changes.filter(
-    ({ file, status }) => status === 'A' && !before.has(file),
-  );
-  work.save({
-    setupFiles: { ...work.record.setupFiles, ...Object.fromEntries(made.map(({ file, hash }) => [file, hash])) },
-  });
-  return isCleanExit
-    ? undefined
-    : { kind: 'check_failed', summary: `The setup command ${ending}.`, detail: tail, ending };
-}
-
-/** Makes the worktree ready for use, from whatever state it was left in. Gives the failure of the setup command. */
-export async function prepareWorktree(work: HeldWork): Promise<SetupFailure | undefined> {
-  const { worktree, branch, base, checkout } = work.record;
-  if (!isWorktree(worktree)) {
-    if (work.record.preparedAt) work.save({ preparedAt: undefined, detachedTree: undefined });
-    await work.withWorktreeList(() => addWorktree(work.checkout, worktree, branch, base));
-  }
-  pointAtBoard(worktree, work.root);
-  await returnToBranch(work);
-  if (work.record.preparedAt) return undefined;
-
-  const copiedFiles = await includedFiles(checkout);
-  if (copiedFiles.length > 0) work.save({ copiedFiles });
-  await copyFiles(checkout, worktree, copiedFiles);
-  await work.withWorktreeList(() => updateSubmodules(work.worktree, checkout));
-  const failure = await runSetup(work);
-  if (!failure) work.save({ preparedAt: Date.now() });
-  return failure;
 }
 
 export type StartRequest = Progress & { folder: string; into?: string | undefined; setup?: string | undefined };

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { settleLeftovers } from '../../../source/operations/work/leftovers.ts';
+import { settleLeftovers } from '../../../source/operations/landing/leftovers.ts';
 import { projectOnGitHub } from '../../helpers/pull-requests.ts';
 
 async function offered(tasks) {

@@ -1,19 +1,20 @@
-// Running a task's checks.
-
+// The one place that runs a project's commands: its setup, its checks and its git hooks.
 import path from 'node:path';
-import { isWorktree } from '../../git/work/worktrees.ts';
+import { hooksOf } from '../../git/hooks.ts';
+import { configured, INHERITED } from '../../git/run.ts';
+import { NO_HOUSEKEEPING } from '../../git/work/ask.ts';
 import { BoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
 import { type CheckResult, type LogEntry, WORK_DEFAULTS } from '../../model/team/work.ts';
-import { type CommandOptions, type CommandResult, runInShell } from '../../processes/run-command.ts';
+import { type CommandOptions, type CommandResult, runCommand, runInShell } from '../../processes/run-command.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
 import { appendLog } from '../../store/work/logs.ts';
 import { ensureSubfolder } from '../../store/work/worktree-files.ts';
 import { refuseOldId } from '../claims/renumbered.ts';
 import type { Session } from '../session.ts';
 import { conditionChecks, projectCheckFor, type Runnable } from '../trust/commands.ts';
-import { recordOf } from '../work/by-uid.ts';
-import type { HeldWork, Progress } from '../work/held-work.ts';
+import { recordOf } from './by-uid.ts';
+import { type HeldWork, hasWorktree, type Progress } from './held-work.ts';
 
 type Log = (kind: LogEntry['kind'], text: string) => void;
 
@@ -29,9 +30,48 @@ export function commandOptions(work: HeldWork): CommandOptions {
   return { ...work.worktree, env: work.variables, timeoutSeconds, signal: work.progress.signal };
 }
 
-export function runLogged(work: HeldWork, source: 'check' | 'setup', runnable: Runnable): Promise<CommandResult> {
-  const folder = ensureSubfolder(work.record.worktree, runnable.subfolder);
-  return runWithLog(runnable, { ...commandOptions(work), folder }, (kind, text) => work.log(source, kind, text));
+/** `top` is the task's worktree or its check folder. `signal` replaces the work's own. */
+export function runLogged(
+  work: HeldWork,
+  source: 'check' | 'setup',
+  runnable: Runnable,
+  top: string,
+  signal = work.progress.signal,
+): Promise<CommandResult> {
+  const folder = ensureSubfolder(top, runnable.subfolder);
+  return runWithLog(runnable, { ...commandOptions(work), folder, signal }, (kind, text) =>
+    work.log(source, kind, text),
+  );
+}
+
+/** Runs the user's hooks for that event in `folder`. Undefined if there are none. */
+export async function runHook(
+  work: HeldWork,
+  event: string,
+  args: string[],
+  folder: string,
+  signal = work.progress.signal,
+): Promise<CommandResult | undefined> {
+  const hooks = await hooksOf(work.record.checkout);
+  if (!hooks.has(event)) return undefined;
+  const options = commandOptions(work);
+  const env = { ...options.env, ...INHERITED, GIT_INDEX_FILE: undefined, GIT_EDITOR: ':' };
+  const command = [
+    ...configured([...NO_HOUSEKEEPING, hooks.setting]),
+    'hook',
+    'run',
+    '--ignore-missing',
+    event,
+    '--',
+    ...args,
+  ];
+  return runCommand('git', command, {
+    ...options,
+    folder,
+    env,
+    signal,
+    onOutput: (text) => work.log('check', 'output', text),
+  });
 }
 
 export function checkResult(command: string, { isCleanExit, exitCode, seconds, tail }: CommandResult): CheckResult {
@@ -64,7 +104,7 @@ async function runInPlace(
     if (task.uid) appendLog(root, task.uid, { source: 'check', kind, text });
     request.onLog?.({ source: 'check', kind, text });
   };
-  if (record && !isWorktree(record.worktree)) {
+  if (record && !hasWorktree(record)) {
     throw new BoardError(
       'git_failed',
       `The worktree of task ${task.id} is missing.`,

@@ -1,18 +1,17 @@
 // Noticing that a task's pull request was merged, or closed without that.
-import { isAncestor, isCommitHash } from '../../git/work/ask.ts';
+import { branchTip, isAncestor, isCommitHash } from '../../git/work/ask.ts';
 import { commitWithLine } from '../../git/work/merged.ts';
-import { advanceBranch, branchTip } from '../../git/work/target.ts';
 import type { Contact } from '../../github/client.ts';
 import type { PullRequest } from '../../github/pull-requests.ts';
 import { isBoardError } from '../../model/errors.ts';
 import { noteClosedOffer } from '../../model/rules/work.ts';
-import type { WorkRecord } from '../../model/team/work.ts';
-import { withWorkLock } from '../../store/work/locks.ts';
-import { trailerPattern } from '../landing/commit-message.ts';
-import { finishTask } from '../landing/finish.ts';
-import type { HeldWork } from '../work/held-work.ts';
-import { removeWork } from '../work/remove.ts';
-import { fetchTarget, type RemoteTarget } from './remote-target.ts';
+import type { WorkRecord } from '../../model/work/state.ts';
+import type { HeldWork } from '../workspace/held-work.ts';
+import { removeLanded } from '../workspace/remove.ts';
+import { moveTarget } from '../workspace/target.ts';
+import { trailerPattern } from './commit-message.ts';
+import { finishTask } from './finish.ts';
+import { fetchTarget, type RemoteTarget } from './upstream.ts';
 
 /** Each pull request is asked about in turn, which uses at most a quarter of GitHub's 5,000 requests an hour. */
 const EACH_MS = 3000;
@@ -29,16 +28,14 @@ let failedAt = 0;
 /** Only a fast-forward. If the person's branch has commits of its own, or files are in the way, it stays for them to pull. */
 async function catchUp(work: HeldWork, tip: string): Promise<void> {
   const { checkout, into } = work.record;
-  await withWorkLock(work.root, 'land', async () => {
-    const local = await branchTip(checkout, into);
-    if (!local || local === tip || !(await isAncestor(checkout, local, tip))) return;
-    await work.withWorktreeList(() => advanceBranch(work.checkout, into, local, tip));
-  });
+  const local = await branchTip(checkout, into);
+  if (local && local !== tip && (await isAncestor(checkout, local, tip)))
+    await moveTarget(work.root, work.record, local, tip).catch(() => {});
 }
 
 /** The fetch comes first, so that no dependent can start from a target that lacks the work. */
 async function finishMerged(work: HeldWork, target: RemoteTarget, pull: PullRequest): Promise<boolean> {
-  const { checkout, base, uid, offer } = work.record;
+  const { checkout, base, uid } = work.record;
   const tip = await fetchTarget(work.root, target, work.progress.signal);
   const named = pull.commit !== null && isCommitHash(pull.commit) ? pull.commit : undefined;
   const isOnTarget = named !== undefined && (await isAncestor(checkout, named, tip));
@@ -48,7 +45,7 @@ async function finishMerged(work: HeldWork, target: RemoteTarget, pull: PullRequ
   const commit = found ?? named ?? tip;
   await catchUp(work, tip);
   if (await work.readTask()) await finishTask(work, commit, true);
-  await removeWork(work, offer?.pushed);
+  await removeLanded(work);
   return true;
 }
 
@@ -64,7 +61,7 @@ export async function followPullRequest(work: HeldWork, contact: Contact): Promi
   if (isClosed === Boolean(offer.isClosed)) return undefined;
   if (isClosed && (await work.readTask()))
     await work.changeTask((task, context) => noteClosedOffer(task, context, elsewhere));
-  work.save({ offer: { ...offer, isClosed, submittedAt: undefined } });
+  work.note({ offer: { ...offer, isClosed } });
   return isClosed ? 'closed' : undefined;
 }
 
@@ -85,11 +82,11 @@ export async function lookAtPullRequest(work: HeldWork): Promise<void> {
   looks.set(key, { at: Date.now(), count: (looks.get(key)?.count ?? 0) + 1 });
   try {
     const news = await followPullRequest(work, { patienceMs: PATIENCE_MS });
-    if (!news && work.record.offer?.trouble) work.save({ offer: { ...work.record.offer, trouble: undefined } });
+    if (!news && work.record.offer?.trouble) work.note({ offer: { ...work.record.offer, trouble: undefined } });
   } catch (error) {
     const { offer } = work.record;
     if (!isBoardError(error) || !offer || !['github_failed', 'git_failed'].includes(error.code)) throw error;
     failedAt = Date.now();
-    work.save({ offer: { ...offer, trouble: `${error.message} ${error.reason}` } });
+    work.note({ offer: { ...offer, trouble: `${error.message} ${error.reason}` } });
   }
 }

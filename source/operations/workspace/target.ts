@@ -3,17 +3,16 @@
 import path from 'node:path';
 import { checkoutOf } from '../../git/checkout.ts';
 import { openRepository } from '../../git/repository.ts';
-import { askGit, git, gitError, startGitWith } from '../../git/run.ts';
-import { requireIdentity } from '../../git/work/commits.ts';
+import { askGit, git, gitError } from '../../git/run.ts';
+import { branchTip } from '../../git/work/ask.ts';
+import { requireCommitting } from '../../git/work/commits.ts';
 import { trackedTip } from '../../git/work/remote.ts';
-import { branchTip } from '../../git/work/target.ts';
+import { advanceBranch, mendTornLanding } from '../../git/work/target.ts';
 import { BOARD_FOLDER } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
-import type { WorkRecord } from '../../model/team/work.ts';
-import { runToTheEnd } from '../../processes/shells.ts';
+import type { Target } from '../../model/work/state.ts';
+import { awaitWorkLock, withWorkLock } from '../../store/work/locks.ts';
 import { allRecords } from '../../store/work/records.ts';
-
-export type Target = Pick<WorkRecord, 'checkout' | 'subfolder' | 'boardPath' | 'into' | 'remote' | 'isForPullRequest'>;
 
 function boardPathOf(root: string): string {
   const top = path.basename(root) === BOARD_FOLDER && checkoutOf(root)?.top;
@@ -51,13 +50,8 @@ export async function findTarget(root: string, folder: string, into: string | un
     );
   }
   await requireBranch(checkout, branch);
-  await requireIdentity(checkout);
+  await requireCommitting(checkout);
   return { checkout, subfolder: prefix, boardPath: boardPathOf(root), into: branch };
-}
-
-/** For a runner, which starts git thousands of times. */
-export function keepShellsForGit(): void {
-  startGitWith(runToTheEnd);
 }
 
 export async function targetTip({ checkout, into, remote }: Target): Promise<string> {
@@ -69,3 +63,29 @@ export async function targetTip({ checkout, into, remote }: Target): Promise<str
     `Make it again, with \`git ${remote ? `push ${remote}` : 'branch'} ${into}\`.`,
   );
 }
+
+/**
+ * Fast-forwards the local target, and gives the checkout whose files have followed. Undefined if the target is no longer
+ * at `parent`. Throws `land_blocked`.
+ */
+export async function moveTarget(
+  root: string,
+  { checkout, into }: Target,
+  parent: string,
+  commit: string,
+): Promise<{ holder: string | undefined } | undefined> {
+  const lock = await awaitWorkLock(root, 'land');
+  const advance = await advanceBranch({ folder: checkout, holds: lock.descriptor }, into, parent, commit).finally(
+    lock.release,
+  );
+  if (advance.kind !== 'blocked') return advance.kind === 'advanced' ? advance : undefined;
+  const reason = 'Commit or move what is in the way, or finish what is under way. Then land it again.';
+  throw new BoardError('land_blocked', advance.cause, advance.isTorn ? reason : `Nothing has changed. ${reason}`);
+}
+
+/** A move goes on after its process is killed. This waits for its end, and mends one that was itself cut off. */
+export function awaitTargetMove(root: string, { checkout }: Target): Promise<void> {
+  return withWorkLock(root, 'land', () => mendTornLanding({ folder: checkout }));
+}
+
+export { pinRepository } from '../../store/work/worktree-files.ts';

@@ -1,0 +1,47 @@
+// The user's hooks: files in the hooks folder and, since git 2.54, commands in git's config.
+import fs from 'node:fs';
+import path from 'node:path';
+import { checkoutOf, sharedGitFolder } from './checkout.ts';
+import { askGit } from './run.ts';
+
+type HookInConfig = { name: string; event: string };
+
+const KNOWN_MS = 5000;
+const known = new Map<string, Promise<HookInConfig[]>>();
+
+/** Every internal call asks, so the answer is kept for a moment. */
+function hooksInConfig(folder: string): Promise<HookInConfig[]> {
+  const checkout = checkoutOf(folder);
+  const key = checkout ? sharedGitFolder(checkout) : folder;
+  const earlier = known.get(key);
+  if (earlier) return earlier;
+  const hooks = askGit(folder, ['config', '--get-regexp', '^hook\\..*\\.event$']).then((lines = '') =>
+    [...lines.matchAll(/^hook\.(.+)\.event (.+)$/gm)].map(([, name = '', event = '']) => ({ name, event })),
+  );
+  known.set(key, hooks);
+  setTimeout(() => known.delete(key), KNOWN_MS).unref();
+  return hooks;
+}
+
+/** Settings for agboard's own bookkeeping. The user's hooks are for what lands. */
+export async function withoutHooks(folder: string): Promise<string[]> {
+  const inConfig = await hooksInConfig(folder);
+  return ['core.hooksPath=/dev/null', ...inConfig.map(({ name }) => `hook.${name}.enabled=false`)];
+}
+
+export type UserHooks = {
+  /** Runs them from any worktree. They may lie in a folder that only the user's checkout has. */
+  setting: string;
+  has: (event: string) => boolean;
+};
+
+export async function hooksOf(checkout: string): Promise<UserHooks> {
+  const [folder = '', inConfig] = await Promise.all([
+    askGit(checkout, ['rev-parse', '--path-format=absolute', '--git-path', 'hooks']),
+    hooksInConfig(checkout),
+  ]);
+  return {
+    setting: `core.hooksPath=${folder}`,
+    has: (event) => fs.existsSync(path.join(folder, event)) || inConfig.some((hook) => hook.event === event),
+  };
+}

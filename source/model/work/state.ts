@@ -1,0 +1,220 @@
+// The life cycle of a task's work on this machine. docs/architecture.md has the table of its transitions.
+import type { Task } from '../task.ts';
+import type { CheckResult, Conversation, LandMode, WorkSettings } from '../team/work.ts';
+
+/** What was handed in: the change from the commit `base` to `tree`. It never changes, and a ref keeps it. */
+export type Submission = {
+  id: string;
+  base: string;
+  tree: string;
+  /** From the agent's own commit, if one stands for the whole. */
+  subject?: string | undefined;
+  /** The task's own key at the time. Null for work that a person lands unasked. */
+  submittedAt: string | null;
+};
+
+/** A submission as one commit on `parent`, which has passed `checks`. If it changes no file, it is `parent` itself. */
+export type Candidate = {
+  parent: string;
+  commit: string;
+  /** The message before the commit hooks had it. */
+  message: string;
+  checks: CheckResult[];
+  /** A check failed, and passed when it was run again. */
+  isFlaky?: boolean | undefined;
+  /** The IDs of the unlanded submissions that `parent` holds, for work that was begun ahead. */
+  below?: string[] | undefined;
+};
+
+/** A person's word that the submission may land. `subject` is their own for its commit. */
+export type Approval = { subject?: string | undefined };
+
+export const SETBACK_KINDS = ['check_failed', 'conflict', 'submodule'] as const;
+
+/** Why work went back. `summary` goes on the board, so only `detail` may hold output or a path of this machine. */
+export type Setback = {
+  kind: (typeof SETBACK_KINDS)[number];
+  summary: string;
+  detail: string;
+  /** What the agent should do about it, where the kind doesn't say. */
+  advice?: string | undefined;
+  /** Set if a hook refused the commit's message. */
+  refusedSubject?: string | undefined;
+};
+
+export type Submitted = {
+  submission: Submission;
+  /** The mode of the runner whose agent handed it in. */
+  landing: LandMode;
+  candidate?: Candidate | undefined;
+  approval?: Approval | undefined;
+  /** Why its last landing had to wait. */
+  obstacle?: string | undefined;
+};
+
+export type WorkState =
+  | { kind: 'preparing' }
+  | { kind: 'working'; landing: LandMode; setback?: Setback | undefined }
+  | ({ kind: 'submitted' } & Submitted)
+  | ({ kind: 'offered' } & Submitted)
+  /** The target may have been moved to `commit`, which is the candidate with the person's signature. */
+  | ({ kind: 'landing'; commit: string } & Submitted)
+  /** All of the work is landed or saved. */
+  | { kind: 'removing' };
+
+export type WorkEvent =
+  | { kind: 'checked-out' }
+  | { kind: 'resumed'; landing: LandMode }
+  | { kind: 'submitted'; submission: Submission }
+  | { kind: 'approved'; submissionId: string; approval: Approval | undefined }
+  | { kind: 'checked'; submissionId: string; candidate: Candidate }
+  | { kind: 'obstructed'; obstacle: string }
+  | { kind: 'set-back'; setback: Setback }
+  /** Work that a person offers unasked gets its `submittedAt` by that. */
+  | { kind: 'offered'; submittedAt: string | null }
+  | { kind: 'moving'; commit: string }
+  | { kind: 'not-moved' }
+  | { kind: 'saved' };
+
+function nextOfSubmitted(state: WorkState & { kind: 'submitted' }, event: WorkEvent): WorkState | undefined {
+  const { submission, candidate } = state;
+  switch (event.kind) {
+    case 'approved':
+      return event.submissionId === submission.id ? { ...state, approval: event.approval } : undefined;
+    case 'checked':
+      return event.submissionId === submission.id
+        ? { ...state, candidate: event.candidate, obstacle: undefined }
+        : undefined;
+    case 'obstructed':
+      return { ...state, obstacle: event.obstacle };
+    case 'offered':
+      return candidate && isCleared(state)
+        ? {
+            ...state,
+            kind: 'offered',
+            submission: { ...submission, submittedAt: event.submittedAt },
+            obstacle: undefined,
+          }
+        : undefined;
+    case 'moving':
+      return candidate && isCleared(state) ? { ...state, kind: 'landing', commit: event.commit } : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/** Undefined if the event can't happen in that state. */
+export function next(state: WorkState, event: WorkEvent): WorkState | undefined {
+  if (event.kind === 'saved') return { kind: 'removing' };
+  if (state.kind === 'removing') return undefined;
+  if (state.kind === 'preparing')
+    return event.kind === 'checked-out' ? { kind: 'working', landing: 'review' } : undefined;
+  if (state.kind === 'landing') {
+    const { commit: _, ...rest } = state;
+    return event.kind === 'not-moved' ? { ...rest, kind: 'submitted' } : undefined;
+  }
+  // Only the try that a runner starts can hand in work that lands by itself, so any other way back is for review.
+  if (event.kind === 'set-back') return { kind: 'working', landing: 'review', setback: event.setback };
+  if (event.kind === 'resumed')
+    return { kind: 'working', landing: event.landing, setback: state.kind === 'working' ? state.setback : undefined };
+  if (event.kind !== 'submitted') return state.kind === 'submitted' ? nextOfSubmitted(state, event) : undefined;
+  const { submission } = event;
+  if (state.kind === 'working') return { kind: 'submitted', submission, landing: state.landing };
+  const isSame = state.submission.id === submission.id && state.submission.submittedAt === submission.submittedAt;
+  return isSame ? { ...state, kind: 'submitted', submission } : { kind: 'submitted', submission, landing: 'review' };
+}
+
+const isCleared = ({ approval, landing }: Submitted): boolean => approval !== undefined || landing !== 'review';
+
+type Summary = Pick<Task, 'submittedAt' | 'review' | 'isDraft' | 'archivedAt'>;
+
+/** A send-back changes only the board, so a submission counts for as long as the task's file still names it. */
+export function submittedNow<State extends WorkState>(
+  state: State,
+  { submittedAt }: Pick<Task, 'submittedAt'>,
+): (State & Submitted) | undefined {
+  return 'submission' in state && state.submission.submittedAt === submittedAt
+    ? (state as State & Submitted)
+    : undefined;
+}
+
+/** `mode` is that of whoever would land it. Without an approval, it must be the one that the work was submitted under. */
+export function mayLand(state: WorkState, task: Summary, mode?: LandMode): boolean {
+  const submitted = submittedNow(state, task);
+  if (!submitted || task.archivedAt) return false;
+  if (submitted.approval) return true;
+  const { landing } = submitted;
+  return (
+    landing === (mode ?? landing) && landing !== 'review' && !task.review && !task.isDraft && task.submittedAt !== null
+  );
+}
+
+/** A task's pull request, from before it is pushed. It outlasts a send-back, so that the next try updates it. */
+export type Offer = {
+  repository: { owner: string; repo: string; host?: string | undefined };
+  /** On the remote, and the commit that was last sent to it. */
+  branch: string;
+  pushed?: string | undefined;
+  number?: number | undefined;
+  title?: string | undefined;
+  /** It was closed without merging, and the person has been asked. */
+  isClosed?: boolean | undefined;
+  /** Why GitHub could not be asked about it. */
+  trouble?: string | undefined;
+};
+
+/** Where work starts from, and lands. */
+export type Target = {
+  /** The top of the user's checkout, and the folder in it from which the work was started. */
+  checkout: string;
+  subfolder: string;
+  /** Where the repository keeps the board. */
+  boardPath: string;
+  into: string;
+  /** The work follows this remote's `into`, and not the local one. */
+  remote?: string | undefined;
+  /** Landing it means a pull request. */
+  isForPullRequest?: boolean | undefined;
+};
+
+/** A file that the setup changed: the hash that it left, and the index entry (`MODE HASH`) from before, if any. */
+export type SetupEdit = { after: string; before?: string | undefined };
+
+/** One task's branch and worktree. Each step is noted before it is taken, so that a later process can finish it. */
+export type WorkRecord = WorkSettings &
+  Target & {
+    uid: string;
+    /** As it was last seen. A merge may have renumbered the task since. */
+    taskId: number;
+    startedBy: 'runner' | 'hand';
+    /** In milliseconds, as is `preparedAt`. */
+    startedAt: number;
+    branch: string;
+    worktree: string;
+    /** It was begun on top of dependencies that had not landed, and lands only after them. */
+    isAhead?: boolean | undefined;
+    /** The commit that the worktree's files were last brought up to: the target's, with any work below on top. */
+    base: string;
+    state: WorkState;
+    /** When the first setup ended. */
+    preparedAt?: number | undefined;
+    /** Stands for the setup command, and the base and manifests that it last passed with. */
+    setupStamp?: string | undefined;
+    setupEdits: Record<string, SetupEdit>;
+    copiedFiles: string[];
+    /** Set while a command of agboard's may change the worktree: the tree to go back to if that is cut off. */
+    restoreTo?: string | undefined;
+    /** Stays the same from try to try where it can, since the setup may have written it into a file. */
+    port?: number | undefined;
+    /** Commits that the agent put on the target itself, which the person has been asked about. */
+    strayCommits?: string[] | undefined;
+    offer?: Offer | undefined;
+    conversation?: Conversation | undefined;
+  };
+
+export const setbackOf = ({ state }: WorkRecord): Setback | undefined =>
+  state.kind === 'working' ? state.setback : undefined;
+
+/** Its pull request has the work as it was submitted, so only GitHub's outcome is awaited. */
+export const isOffered = ({ state }: WorkRecord, task: Pick<Task, 'submittedAt'>): boolean =>
+  task.submittedAt !== null && submittedNow(state, task)?.kind === 'offered';

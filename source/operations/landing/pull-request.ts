@@ -1,0 +1,114 @@
+// Pushing checked work, and opening or updating its pull request.
+import { askGit, isAncestor } from '../../git/work/ask.ts';
+import { messageOf } from '../../git/work/commits.ts';
+import { continueFrom, pushCommit } from '../../git/work/remote.ts';
+import { restoreTree } from '../../git/work/snapshot.ts';
+import { repositoryOf } from '../../github/repository.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { noteOffer } from '../../model/rules/work.ts';
+import type { Task } from '../../model/task.ts';
+import { type Candidate, mayLand, type Offer, type Setback } from '../../model/work/state.ts';
+import { shorten } from '../../text/length.ts';
+import { isSetback } from '../workspace/check-folder.ts';
+import { commandOptions } from '../workspace/commands.ts';
+import { type HeldWork, snapshotOf } from '../workspace/held-work.ts';
+import { conflictIn, submitWork } from '../workspace/submit.ts';
+import { bringIn, ensureWorktree } from '../workspace/worktree.ts';
+import { checkOn, footingOf } from './candidate.ts';
+import { describeWork, withDescription } from './description.ts';
+import { finishTask } from './finish.ts';
+import { type Landing, type LandingRequest, notLanded } from './line.ts';
+import { followPullRequest } from './pull-request-outcome.ts';
+import { blame } from './red-target.ts';
+import { fetchInTurn, fetchTarget, type RemoteTarget } from './upstream.ts';
+
+/** The task's own branch name, unless the remote has somebody else's of that name. It is noted before it is pushed. */
+async function offerOf(work: HeldWork, target: RemoteTarget): Promise<Offer> {
+  const { offer, branch, checkout } = work.record;
+  if (offer) return offer;
+  for (let copy = 1; ; copy++) {
+    const name = copy === 1 ? branch : `${branch}-${copy}`;
+    if (await fetchInTurn(work.root, target, name, work.progress.signal)) continue;
+    const fresh = { repository: await repositoryOf(checkout, target.remote), branch: name };
+    work.note({ offer: fresh });
+    return fresh;
+  }
+}
+
+/** A reviewer's commits become part of the work, or the next push would undo them. The work stays as cleared as it was. */
+async function takeInCommits(work: HeldWork, offer: Offer, pushed: string, tip: string): Promise<Setback | undefined> {
+  const { checkout, into, base } = work.record;
+  const { submission, approval = {} } = work.submitted;
+  await ensureWorktree(work);
+  const snapshot = await snapshotOf(work.record);
+  if (snapshot.tree !== submission.tree) {
+    await work.keepAndTell(snapshot, 'Edits that were made after the submission');
+    await restoreTree(work.worktree, snapshot.presentTree, submission.tree);
+  }
+  const behind = await bringIn(work, tip, into);
+  if (behind.length > 0) return conflictIn(behind, into);
+  const shared = (await askGit(checkout, ['merge-base', pushed, offer.pushed ?? base])) ?? base;
+  const conflicts = await bringIn(work, pushed, 'the pull request', shared);
+  work.note({ offer: { ...offer, pushed } });
+  if (conflicts.length > 0) return conflictIn(conflicts, 'its pull request');
+  const setback = await submitWork(work, submission.submittedAt, undefined, submission.subject);
+  if (!setback) work.apply({ kind: 'approved', submissionId: work.submitted.submission.id, approval });
+  return setback;
+}
+
+async function openOrUpdate(work: HeldWork, task: Task, offer: Offer, { message, checks }: Candidate): Promise<void> {
+  const title = shorten(message.split('\n')[0] ?? '', LIMITS.title);
+  const body = describeWork(task, checks, offer.repository);
+  const { offerPullRequest } = await import('../../github/pull-requests.ts');
+  const { number, address } = await offerPullRequest(
+    offer.repository,
+    { head: offer.branch, base: work.record.into, number: offer.number, title, body },
+    // A title that a person has changed on GitHub stays, until the work gets another here.
+    (open) => ({ body: withDescription(open.body, body), ...(title !== offer.title && { title }) }),
+    {
+      signal: work.progress.signal,
+      onRateLimit: (seconds) => work.log('runner', 'message', `GitHub's rate limit is used up. Waiting ${seconds} s.`),
+    },
+  );
+  work.note({ offer: { ...offer, number, title, isClosed: false } });
+  const { after } = await work.changeTask((latest, context) => noteOffer(latest, context, address, task.submittedAt));
+  work.apply({ kind: 'offered', submittedAt: task.submittedAt ?? after.submittedAt });
+}
+
+/** For work that may land. It ends up in a pull request, and the task stays submitted. */
+export async function checkAndOffer(
+  work: HeldWork,
+  task: Task,
+  target: RemoteTarget,
+  request: LandingRequest,
+): Promise<Landing> {
+  const { signal } = work.progress;
+  const { checkout, into } = work.record;
+  const news = await followPullRequest(work, { signal });
+  if (news) return { outcome: news === 'merged' ? 'done' : 'asked' };
+  const tip = await fetchTarget(work.root, target, signal);
+  const offer = await offerOf(work, target);
+  const pushed = await fetchInTurn(work.root, target, offer.branch, signal);
+  if (pushed && !(offer.pushed && (await isAncestor(checkout, pushed, offer.pushed)))) {
+    const setback = await takeInCommits(work, offer, pushed, tip);
+    if (setback) return { outcome: 'back', setback };
+  }
+  const checked = await checkOn(work, task, { parent: await footingOf(target, tip) });
+  if (isSetback(checked)) return { outcome: 'back', setback: await blame(work, checked, request.mayMend), onto: tip };
+  const latest = await work.readTask();
+  if (!latest || !mayLand(work.record.state, latest, request.mode)) return notLanded(latest);
+  if (checked.commit === checked.parent && (!offer.number || offer.isClosed)) {
+    await finishTask(work, null);
+    return { outcome: 'done' };
+  }
+
+  work.progress.onPhase?.('landing');
+  const message = await messageOf(checkout, checked.commit);
+  const commit = await continueFrom(checkout, pushed ?? tip, { ...checked, message }, into, request.mayPrompt);
+  // Noted first, so that after a kill the pushed commit is not taken for a reviewer's.
+  work.note({ offer: { ...offer, pushed: commit } });
+  if (commit !== pushed)
+    await pushCommit(checkout, { remote: target.remote, branch: offer.branch }, commit, commandOptions(work));
+  await openOrUpdate(work, latest, { ...offer, pushed: commit }, checked);
+  return { outcome: 'submitted' };
+}

@@ -1,0 +1,56 @@
+// While git has put the board's files back to an earlier state, a team must not believe them, or write to them.
+import path from 'node:path';
+import { checkoutOf } from '../../git/checkout.ts';
+import { blobIdOf } from '../../git/recent-blobs.ts';
+import { lookUp, openRepository } from '../../git/repository.ts';
+import { BoardError } from '../../model/errors.ts';
+import { keptFolder } from '../../store/kept/folder.ts';
+import { idOf } from '../../store/kept/versions.ts';
+import type { StoredBoard } from '../../store/reading/read-board.ts';
+import { allRecords } from '../../store/work/records.ts';
+import { type Break, findBreaks, type Place } from './breaks.ts';
+import { findLosses } from './losses.ts';
+
+export type { StoredBoard };
+
+/** A text that git never had is a hand edit. A file that HEAD still has was deleted by hand. */
+async function byGit(root: string, breaks: Break[]): Promise<Break[]> {
+  const repository = await openRepository(root);
+  const names = breaks.flatMap(({ following, bytes, version }) => [
+    blobIdOf(repository, following ?? bytes),
+    `HEAD:./${version.file}`,
+  ]);
+  const found = await lookUp(repository, names);
+  return breaks.filter(({ following }, index) => found[2 * index] && (following || !found[2 * index + 1]));
+}
+
+/** A runner asks several times a second, and git is asked only when the answer may have changed. */
+let last: { key: string; files: string[] } | undefined;
+
+async function rewoundFiles(place: Place, since: number): Promise<string[]> {
+  const breaks = findBreaks(place).filter(({ task }) => task);
+  if (breaks.length === 0) return [];
+  const from = Math.min(since, ...allRecords(place.root).map(({ startedAt }) => startedAt));
+  const key = [place.root, ...breaks.map(({ version }) => `${idOf(version)} ${version.at >= from}`)].join();
+  if (last?.key === key) return last.files;
+  // An older change that a commit has was left behind on purpose, as on another branch.
+  const uncommitted = new Set((await findLosses(place)).map(({ version }) => idOf(version)));
+  const telling = breaks.filter(({ version }) => version.at >= from || uncommitted.has(idOf(version)));
+  const files = telling.length > 0 ? (await byGit(place.root, telling)).map(({ version }) => version.file) : [];
+  last = { key, files };
+  return files;
+}
+
+/** The reason to wait, if git has undone changes that no commit has, or that were made since `since` or during unlanded work. */
+export async function rewindOf(board: StoredBoard, since = Date.now()): Promise<BoardError | undefined> {
+  const { root } = board;
+  const folder = checkoutOf(root) && keptFolder(root, board.settings.id);
+  const files = folder ? await rewoundFiles({ root, folder, board }, since) : [];
+  if (files.length === 0) return undefined;
+  const ids = [...new Set(files.map((file) => path.posix.basename(path.posix.dirname(file))))];
+  return new BoardError(
+    'board_unavailable',
+    `Git has rewound the board, as a stash, a reset or another branch does: ${ids.length > 1 ? 'tasks' : 'task'} ${ids.slice(0, 10).join(', ')}.`,
+    'Work goes on once it is back: pop the stash, return to the branch, or run `agboard recover`. `agboard recover --forget` accepts the board as it is.',
+  );
+}
