@@ -1,5 +1,4 @@
 // Command line to command, arguments and flags. Values come back exactly as typed.
-import { parseArgs } from 'node:util';
 import { parseParty } from '../model/requests/spelling.ts';
 import { type Flag, type Flags, GLOBAL_FLAGS } from './flags.ts';
 
@@ -31,22 +30,24 @@ export function allFlags(command: Syntax | undefined): Map<string, Flag> {
   return flags;
 }
 
-const FLAG_SHAPE = /^(--|--?[a-z][\w-]*(=.*)?)$/is;
+/** Text such as "- item" or "-5" is no flag, and `-json` is one mistyped flag rather than four short ones. */
+const FLAG_SHAPE = /^(--?[a-z][\w-]*)(?:=(.*))?$/is;
 
+/** Not `util.parseArgs`, which reads both of those otherwise, and whose loading is 3% of the hook's time. */
 function tokenize(argv: string[], flags: Map<string, Flag>): Token[] {
-  const options = Object.fromEntries(
-    [...flags].map(([name, { value }]) => [name, { type: value ? 'string' : 'boolean' } as const]),
-  );
-  // Text such as "- item" or "-5" is no flag, and `-json` is one mistyped flag rather than four short ones.
-  const args = argv.map((arg) => (FLAG_SHAPE.test(arg) ? arg.replace(/^-(?=\w.)/, '---') : 'text'));
-  const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
-  return tokens.flatMap((token): Token[] => {
-    const { index } = token;
-    if (token.kind === 'option-terminator') return [];
-    if (token.kind === 'positional') return [{ index, value: argv[index] ?? '' }];
-    const value = token.inlineValue || token.value === undefined ? token.value : argv[index + 1];
-    return [{ index, flag: token.name === 'h' ? 'help' : token.name, value, isInline: token.inlineValue === true }];
-  });
+  const tokens: Token[] = [];
+  let hasFlagsEnded = false;
+  for (let index = 0; index < argv.length; index++) {
+    const arg = argv[index] ?? '';
+    const [, typed, inline] = (hasFlagsEnded ? null : FLAG_SHAPE.exec(arg)) ?? [];
+    if (typed !== undefined) {
+      const flag = typed === '-h' ? 'help' : typed.replace(/^--/, '');
+      const takesNext = inline === undefined && Boolean(flags.get(flag)?.value);
+      tokens.push({ index, flag, value: takesNext ? argv[++index] : inline, isInline: inline !== undefined });
+    } else if (arg === '--' && !hasFlagsEnded) hasFlagsEnded = true;
+    else tokens.push({ index, value: arg });
+  }
+  return tokens;
 }
 
 /** Global flags may stand anywhere, so the command's words are the first that are no flag or value. */
