@@ -189,9 +189,10 @@ const boardBridge = {
 /** Each file costs start-up time, so what is loaded together is kept together: these modules with all that they import. */
 const CHUNKS = {
   core: ['cli/dispatch', 'commands/catalog', 'commands/protocol/hook'],
-  lists: ['operations/reading/lists', 'model/views'],
-  text: ['commands/display/task-lists', 'store/reading/task-text'],
+  lists: ['operations/reading/lists', 'model/views', 'store/reading/task-text'],
+  text: ['commands/display/task-lists'],
   reindex: ['store/index/rebuild'],
+  news: ['agents/hook/live/news'],
   read: ['store/index/digest', 'operations/reading/show'],
   page: ['commands/display/task-page'],
   write: ['operations/tasks/content', 'operations/tasks/lanes', 'operations/tasks/conditions'],

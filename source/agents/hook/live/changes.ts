@@ -1,6 +1,5 @@
 import { readyTasks } from '../../../model/readiness.ts';
 import type { ProgressTable } from '../../../model/reports/progress.ts';
-import { believesItHolds, renumberedTasks } from '../../../operations/claims/renumbered.ts';
 import type { StoredBoard } from '../../../operations/reading/lists.ts';
 import { Budget, CONTEXT_BYTES, tagged } from './budget.ts';
 import { checksum, headingsOf, type Knowledge, type Row, rowsOf } from './knowledge.ts';
@@ -54,24 +53,28 @@ export async function changesSince(
   const knownProblems = new Set(before.problems);
   const left = departures(board, before.doing, knownRows, listed);
   const isNewId = (id: number): boolean => !before.rows.some((row) => row[0] === id) && !before.doing.includes(id);
-  const isLost = (row: Row): boolean =>
+  const isAnothers = (row: Row): boolean =>
     Boolean(row.claimedBy) &&
     row.claimedBy !== agent &&
     before.doing.includes(row.id) &&
-    knownRows.get(row.id) !== checksum(row) &&
-    believesItHolds(board.root, agent, row.id);
+    knownRows.get(row.id) !== checksum(row);
+  const takenOver = rows.filter(isAnothers);
+  const hasNewIds = rows.some(({ id }) => !knownRows.has(id) && isNewId(id));
+  // This loads the parser, which is not needed if another agent's hook has indexed the change.
+  const claims =
+    hasNewIds || takenOver.length > 0 ? await import('../../../operations/claims/renumbered.ts') : undefined;
   const urgency = (row: Row): number => Number(row.claimedBy === agent) + Number(row.taskStatus === 'doing');
   const { answers, comments, unread } = await newMessages(board, before, knownRows, agent);
   // When not all fits, what comes first here is kept.
   const news: Record<string, object[]> = {
-    renumbered: rows.some(({ id }) => !knownRows.has(id) && isNewId(id))
-      ? renumberedTasks(board.root, agent).filter(({ to }) => isNewId(to))
-      : [],
-    lost: rows.filter(isLost).map(({ id, claimedBy }) => ({
-      id,
-      claimedBy,
-      advice: 'Another agent holds this task now. Stop, and keep what you have done.',
-    })),
+    renumbered: (hasNewIds && claims?.renumberedTasks(board.root, agent).filter(({ to }) => isNewId(to))) || [],
+    lost: takenOver
+      .filter(({ id }) => claims?.believesItHolds(board.root, agent, id))
+      .map(({ id, claimedBy }) => ({
+        id,
+        claimedBy,
+        advice: 'Another agent holds this task now. Stop, and keep what you have done.',
+      })),
     answers,
     comments,
     left,
