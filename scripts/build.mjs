@@ -139,6 +139,24 @@ const yogaWithoutFetch = () =>
     ['yoga-layout/dist/binaries/yoga-wasm-base64-esm.js', /"function"([!=]=)typeof fetch/g, '"function"$1"none"'],
   ]);
 
+/** Both bundles need these now and then. They are large, so the package holds them once. */
+const COMMON_LIBRARIES = ['undici'];
+
+const libraryFile = (name) => `library.${name.replace(/\W+/g, '-')}`;
+
+const libraryBridge = {
+  name: 'library-bridge',
+  resolveId: (id) =>
+    COMMON_LIBRARIES.includes(id) ? { id: `./${libraryFile(id)}.cjs`, external: 'absolute' } : undefined,
+};
+
+const buildLibrary = (name) =>
+  build({
+    ...shared,
+    input: name,
+    output: { ...COMMONJS, exports: 'auto', entryFileNames: `${libraryFile(name)}.cjs`, codeSplitting: false },
+  });
+
 const BOARD = path.join(root, 'source/tui/open-board.tsx');
 
 const boardEntry = {
@@ -164,6 +182,7 @@ function buildBoard() {
     checks: { ineffectiveDynamicImport: false },
     plugins: [
       boardEntry,
+      libraryBridge,
       withoutTopLevelAwait(),
       yogaWithoutFetch(),
       lockAddon(),
@@ -209,7 +228,7 @@ function buildCommands() {
   return build({
     ...shared,
     input: { cli: 'source/cli.ts' },
-    plugins: [boardBridge, lockAddon(), steadyYamlState(), leanMeow()],
+    plugins: [boardBridge, libraryBridge, lockAddon(), steadyYamlState(), leanMeow()],
     output: {
       ...COMMONJS,
       entryFileNames: '[name].cjs',
@@ -236,7 +255,7 @@ function writeLicences(bundles) {
 fs.rmSync(dist, { recursive: true, force: true });
 fs.mkdirSync(dist);
 copyBinaries();
-writeLicences(await Promise.all([buildCommands(), buildBoard()]));
+writeLicences(await Promise.all([buildCommands(), buildBoard(), ...COMMON_LIBRARIES.map(buildLibrary)]));
 const command = path.join(dist, 'agboard.cjs');
 fs.writeFileSync(command, read('scripts/launcher.cjs'), { mode: 0o755 });
 saveBytecode(command);

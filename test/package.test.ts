@@ -27,6 +27,12 @@ test('the shipped files run outside the checkout, without the dev dependencies',
   expect(await agboard('demo')).toMatch(/scripted/i);
 });
 
+test('the package is under 10 MB', () => {
+  const folder = path.dirname(path.dirname(install()));
+  const files = fs.readdirSync(folder, { recursive: true }).map((name) => fs.statSync(path.join(folder, name)));
+  expect(files.reduce((sum, file) => sum + (file.isFile() ? file.size : 0), 0)).toBeLessThan(10_000_000);
+});
+
 test('damaged bytecode is ignored', async () => {
   const dist = path.dirname(install());
   for (const [index, name] of fs
