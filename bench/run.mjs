@@ -1,4 +1,4 @@
-// npm run bench -- [--only commands,scaling,frame,live,memory,review,team,agents,sync]
+// npm run bench -- [--only commands,scaling,frame,live,memory,review,team,agents,sync,prompts]
 //   [--cases hook,search] [--sizes 100,1000] [--rounds 21] [--backlog PATH]
 
 import os from 'node:os';
@@ -8,6 +8,7 @@ import { benchAgents } from './agents.mjs';
 import { benchCommands } from './commands.mjs';
 import { benchFirstFrames, benchLive, benchMemory } from './live.mjs';
 import { bareNode, median } from './measure.mjs';
+import { benchPrompts } from './prompts.mjs';
 import { benchReview } from './review.mjs';
 import { benchScaling } from './scaling.mjs';
 import { benchSync } from './sync.mjs';
@@ -23,6 +24,7 @@ const PARTS = {
   team: benchTeam,
   agents: benchAgents,
   sync: benchSync,
+  prompts: benchPrompts,
 };
 
 const { values } = parseArgs({

@@ -59,8 +59,8 @@ export type PermissionRequest = { tool: string; text: string };
 
 export type PermissionAnswer = { isAllowed: boolean; reason?: string | undefined };
 
-/** Unless the driver calls `onHeard`, the comment is told again when the conversation is resumed. */
-export type Comment = { text: string; onHeard: () => void };
+/** Unless the driver calls `onHeard`, the comment is told again when the conversation is resumed. With `isWorded`, `text` is the whole message. */
+export type Comment = { text: string; isWorded?: boolean; onHeard: () => void };
 
 /** What the runner does for a driver. */
 export type DriverHost = {

@@ -1,3 +1,4 @@
+import type { TextMarks } from './current-text.ts';
 import type { EpicSummary } from './epic.ts';
 import { BoardError } from './errors.ts';
 import { LIMITS } from './limits.ts';
@@ -83,6 +84,12 @@ export const epicFile = (id: string): string => `epics/${id}/EPIC.md`;
 
 export function projectOf({ id, name, createdAt }: BoardSettings): Project {
   return { id, name, createdAt };
+}
+
+/** Undefined while the plan's file is broken. */
+export function textMarksOf({ epics }: Board, { textMark, epicId }: TaskSummary): TextMarks | undefined {
+  const plan = epicId === null ? 0 : epics.get(epicId)?.planMark;
+  return textMark === null || plan === undefined ? undefined : { task: textMark, plan };
 }
 
 export function cursorOf(board: Board): string {

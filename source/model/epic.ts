@@ -1,7 +1,8 @@
 /** The frontmatter of an EPIC.md. */
 export type EpicFields = { name: string; color: string; createdAt: string | null; priority: number[] };
 
-export type EpicSummary = EpicFields & { id: string; priorityError: boolean };
+/** `planMark` changes with its plan. The index has it, unless the file is broken. */
+export type EpicSummary = EpicFields & { id: string; priorityError: boolean; planMark?: number };
 export type Epic = EpicSummary & { body: string };
 
 const PALETTE = ['#3B82F6', '#10A37F', '#D97706', '#A855F7', '#E11D74', '#0891B2', '#65A30D', '#EA580C'] as const;

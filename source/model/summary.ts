@@ -1,4 +1,5 @@
 import { shorten } from '../text/length.ts';
+import { textMark, wordingOf } from './current-text.ts';
 import { keysWith } from './fields.ts';
 import { LIMITS } from './limits.ts';
 import { answerMarks, commentMarks } from './message-marks.ts';
@@ -15,6 +16,8 @@ export type TaskSummary = Pick<Task, (typeof COPIED_KEYS)[number]> & {
   askedAt: string | null;
   answerMarks: number[];
   commentMarks: number[];
+  /** Changes with its wording. Only a task in Doing has one. */
+  textMark: number | null;
   updatedAt: string | null;
   /** Only while an agent holds it: its latest write times, in order. The very latest may be a date in the future. */
   recentWrites: string[] | null;
@@ -38,6 +41,7 @@ export function summarize(task: Task): TaskSummary {
     askedAt: task.pendingRequest?.askedAt ?? null,
     answerMarks: answerMarks(task),
     commentMarks: commentMarks(task),
+    textMark: task.taskStatus === 'doing' ? textMark(wordingOf(task)) : null,
     updatedAt: updatedAt(task),
     recentWrites: isHeld(task) ? [...new Set(writeTimes(task))].sort().slice(-RECENT_WRITES) : null,
     hasTwoVersions: task.body.includes(TWO_VERSIONS_MARK),

@@ -151,6 +151,16 @@ export function commentsOf({ history }: Pick<TaskFields, 'history'>): HistoryEnt
   return history.filter(({ kind, actor }) => actor !== 'ai' && (kind === undefined || kind === 'send-back'));
 }
 
+export const SUMMARY = 'summary';
+
+/** What the agent said on finishing: its last message, or else its last note. */
+export function closingSummary({ history }: Pick<TaskFields, 'history'>): HistoryEntry | undefined {
+  return history.findLast(
+    ({ kind, actor, reason }) =>
+      actor === 'ai' && (kind ?? SUMMARY) === SUMMARY && !/^Commit subject:.*$/i.test(reason),
+  );
+}
+
 function conditionNumber(id: string): number {
   return Number(id.slice('AC-'.length));
 }
@@ -178,6 +188,12 @@ export function withRemainingConditions<T extends Conditions>(task: T, acceptanc
   const [changed, next] = [{ ...task, acceptance }, nextConditionNumber(task)];
   return nextConditionNumber(changed) < next ? { ...changed, nextConditionId: next } : changed;
 }
+
+export const FEEDBACK_TOPIC = 'feedback';
+
+/** A person's reason for wanting more, such as "You changed nothing", is a request and no statement to make true. */
+export const conditionText = ({ text, topic }: Condition): string =>
+  topic === FEEDBACK_TOPIC ? `Act on this feedback: "${text}"` : text;
 
 export const LANDING_TOPIC = 'landing';
 

@@ -1,5 +1,5 @@
 import type { Actor } from '../../model/rules/context.ts';
-import { readBoardFacts, readBoardTemplate, type Template } from '../../operations/briefing/prompts.ts';
+import { readBoardTemplate, readBriefing, type Template } from '../../operations/briefing/prompts.ts';
 import { recordOf } from '../../operations/workspace/by-uid.ts';
 import { BUILT_IN_TEMPLATE } from './built-in.ts';
 import { renderTemplate } from './render.ts';
@@ -7,6 +7,8 @@ import { workSection } from './work.ts';
 
 type PromptRequest = {
   root: string;
+  /** Where the agent starts. */
+  folder: string;
   taskId: number | undefined;
   /** Who named the task, unless it was just found on the board. */
   askedBy?: Actor;
@@ -22,10 +24,12 @@ export function chooseTemplate(root: string, given: Template | undefined): Templ
 
 export async function composePrompt(request: PromptRequest): Promise<string> {
   const { root, taskId, template, agent, agentsMd } = request;
-  const facts = await readBoardFacts(root, taskId, request.askedBy);
+  const facts = await readBriefing(root, request.folder, taskId, request.askedBy);
   // A key set to undefined would reach the template as none, which counts as defined.
   const files = agentsMd === undefined ? {} : { agents_md: agentsMd };
-  const prompt = await renderTemplate(chooseTemplate(root, template), { ...facts, agent, files });
-  const record = facts.task?.branch && recordOf(root, facts.task);
+  const record = facts.task?.branch ? recordOf(root, facts.task) : undefined;
+  const { check, setup } = facts.project;
+  const project = { ...facts.project, check: record?.check ?? check, setup: record?.setup ?? setup };
+  const prompt = await renderTemplate(chooseTemplate(root, template), { ...facts, project, agent, files });
   return facts.task && record ? `${prompt.trimEnd()}\n\n${workSection(facts.task, record)}` : prompt;
 }

@@ -20,7 +20,7 @@ const FAULT = new RegExp(`^(.*) \\(in ${NAME}:(\\d+)\\)`);
 function remedyFor(cause: string): string {
   if (cause.includes('fuel')) return 'Make its loops shorter.';
   if (!cause.includes('undefined')) return 'Correct that line of the template.';
-  return 'The variables are project, task, epic, progress, agent and files. Guard what may be absent with `{% if task %}`, `{% if epic %}` or `{% if files.agents_md is defined %}`.';
+  return 'The variables are project, task, epic, dependencies, dependents, notes, omitted, progress, agent and files. Guard what may be absent with `{% if task %}`, `{% if epic %}` or `{% if files.agents_md is defined %}`.';
 }
 
 function tooBig(file: string): BoardError {

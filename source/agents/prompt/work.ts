@@ -1,7 +1,7 @@
 // What an agent must know about its task's worktree. It follows any template, since no work lands without it.
 import { commentMarks } from '../../model/message-marks.ts';
 import { describeAnswer } from '../../model/rules/decisions.ts';
-import { commentsOf, isLandingCondition, type Task } from '../../model/task.ts';
+import { commentsOf, conditionText, isLandingCondition, type Task } from '../../model/task.ts';
 import { setbackOf, type WorkRecord } from '../../model/work/state.ts';
 
 const quoted = (text: string): string => text.replace(/^/gm, '    ');
@@ -41,7 +41,7 @@ export function workSection(task: Task, record: WorkRecord): string {
 }
 
 /** The next message of a conversation that is resumed. */
-export function newsSince(task: Task, record: WorkRecord): string {
+export function newsSince(task: Task, record: WorkRecord, edits: string): string {
   const history = task.history.slice(record.conversation?.historyLength);
   const answerCount = history.filter(({ kind }) => kind === 'answer').length;
   const answers = task.requestAnswers.slice(task.requestAnswers.length - answerCount);
@@ -49,15 +49,17 @@ export function newsSince(task: Task, record: WorkRecord): string {
   const comments = commentsOf(task).filter(
     (entry, place) => history.includes(entry) && !record.conversation?.heardComments?.includes(marks[place] ?? 0),
   );
-  const unmet = task.acceptance.filter(({ done }) => !done).map(({ id, text }) => `- ${id}: ${text}`);
+  const unmet = task.acceptance.filter(({ done }) => !done).map((each) => `- ${each.id}: ${conditionText(each)}`);
   return [
     `Go on with task ${task.id}. It is claimed for you again.`,
+    edits,
     ...answers.map((answer) => `The person has answered "${answer.question}": ${describeAnswer(answer)}`),
     ...comments.map(({ kind, reason }) => `The person ${kind ? 'has sent the work back' : 'has commented'}: ${reason}`),
     setbackText(task, record),
     unmet.length > 0
       ? `These conditions are unmet:\n${unmet.join('\n')}`
       : `When it is finished, run \`agboard mv ${task.id} done\`.`,
+    'End with your summary again, for the whole task.',
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -16,8 +16,8 @@ const FIRST_MESSAGES: Record<Assignment['role'], (assignment: Assignment) => str
 
 export const firstMessage = (assignment: Assignment): string => FIRST_MESSAGES[assignment.role](assignment);
 
-export const commentMessage = ({ text }: Comment): string =>
-  `The person has commented on your task. Follow this, and go on with the task:\n\n${text}`;
+export const commentMessage = ({ text, isWorded }: Comment): string =>
+  isWorded ? text : `The person has commented on your task. Follow this, and go on with the task:\n\n${text}`;
 
 export const denialMessage = ({ reason }: PermissionAnswer): string =>
   `That request was denied.${reason ? ` The reason: ${reason}\n` : ' '}Don't try it another way. Go on without it, or ask a question on the board.`;

@@ -1,5 +1,6 @@
 import { describeAnswer } from '../../model/rules/decisions.ts';
 import type { HistoryEntry } from '../../model/task.ts';
+import { conditionText } from '../../model/task.ts';
 import { costOf } from '../../model/team/costs.ts';
 import { localTime } from '../../model/time.ts';
 import type { AnswerView, TaskView } from '../../model/views.ts';
@@ -50,16 +51,16 @@ export function answeredText(task: TaskView, answer: AnswerView | undefined): st
 }
 
 export function conditionLines({ acceptance }: TaskView): string[] {
-  return acceptance.map(
-    ({ id, text, done, check }) =>
-      `  [${done ? 'x' : ' '}] ${id} ${hanging(check ? `${text}\n$ ${check}` : text, id.length + 7)}`,
-  );
+  return acceptance.map((condition) => {
+    const [{ id, done, check }, text] = [condition, conditionText(condition)];
+    return `  [${done ? 'x' : ' '}] ${id} ${hanging(check ? `${text}\n$ ${check}` : text, id.length + 7)}`;
+  });
 }
 
 const authorOf = ({ by, actor }: HistoryEntry): string => safeLine(by ?? actor ?? 'board');
 
 /** An entry of these kinds holds only the question or the reason, so a lead says what happened. */
-const LEADS = new Map(Object.entries({ ask: 'Asked: ', 'send-back': 'Sent back: ' }));
+const LEADS = new Map(Object.entries({ ask: 'Asked: ', 'send-back': 'Sent back: ', summary: 'Summary: ' }));
 
 function historyLine(entry: HistoryEntry, width: number): string {
   const text = `${LEADS.get(entry.kind ?? '') ?? ''}${entry.reason}`;

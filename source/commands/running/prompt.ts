@@ -14,7 +14,8 @@ const FLAGS = {
 
 export const command: Command<typeof FLAGS> = {
   summary: "Print an agent's system prompt",
-  details: "The template's variables are project, task, epic, progress, agent and files.",
+  details:
+    "The template's variables are project, task, epic, dependencies, dependents, notes, omitted, progress, agent and files.",
   flags: FLAGS,
   examples: ['agboard prompt --task 1'],
   output: '{prompt}',
@@ -28,7 +29,15 @@ async function render(call: Call<typeof FLAGS>, root: string, taskId: number | u
   const askedBy = await call.actor();
   const agent = { name: askedBy.name, client: null, readsAgentsMd: false };
   const template = await templateOf(call);
-  return composePrompt({ root, taskId, askedBy, template, agent, agentsMd: readAgentsMd(call.cwd, warn) });
+  return composePrompt({
+    root,
+    folder: call.cwd,
+    taskId,
+    askedBy,
+    template,
+    agent,
+    agentsMd: readAgentsMd(call.cwd, warn),
+  });
 }
 
 async function promptFor(call: Call<typeof FLAGS>): Promise<string> {

@@ -1,7 +1,15 @@
 // Moving, finishing, review and archiving.
 import { BoardError } from '../errors.ts';
 import { hasMetAllConditions, isAboutToFinish, summarize } from '../summary.ts';
-import { endsBySubmitting, LANE_NAMES, type Lane, type Task, withConditions, withLandingMet } from '../task.ts';
+import {
+  endsBySubmitting,
+  FEEDBACK_TOPIC,
+  LANE_NAMES,
+  type Lane,
+  type Task,
+  withConditions,
+  withLandingMet,
+} from '../task.ts';
 import { type Context, isAgent, record } from './context.ts';
 import {
   guardChange,
@@ -49,7 +57,12 @@ function refuseUnmet(task: Task): void {
 
 /** The new condition tells the agent what is wanted, and keeps the task from finishing again at once. */
 function withRework(task: Task, reason: string): Task {
-  return task.acceptanceError ? task : { ...task, acceptance: withConditions(task, [reason]) };
+  if (task.acceptanceError) return task;
+  const acceptance = withConditions(task, [reason]);
+  return {
+    ...task,
+    acceptance: acceptance.map((each, at) => (task.acceptance[at] ? each : { ...each, topic: FEEDBACK_TOPIC })),
+  };
 }
 
 /** For a task that is about to be closed or removed, which must not leave work behind. */

@@ -44,7 +44,7 @@ export function describeComment(comment: LineComment): string {
 /** The condition for a send-back that has comments and no reason of its own. */
 export function reasonFor(comments: LinePlace[]): string {
   const places = shorten([...new Set(comments.map(describePlace))].join(', '), 300);
-  return `The review ${comments.length === 1 ? 'comment is' : 'comments are'} dealt with: ${places}`;
+  return `See the review ${comments.length === 1 ? 'comment' : 'comments'} on ${places}`;
 }
 
 /** Reads `PATH:LINE:TEXT`, where LINE may be a range. The path and the text may hold colons too. */

@@ -38,6 +38,8 @@ export type Conversation = {
   historyLength: number;
   /** The marks of the later comments that reached it while it worked. */
   heardComments?: number[];
+  /** The wording of the task and its plan that last reached it. */
+  heardText?: { task: number; plan: number } | undefined;
 };
 
 export const LOG_SOURCES = ['agent', 'check', 'setup', 'runner'] as const;

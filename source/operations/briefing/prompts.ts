@@ -1,7 +1,9 @@
 // What a prompt takes from the board.
-import { type Project, projectOf } from '../../model/board.ts';
+
+import { type Board, type BoardSettings, type Project, projectOf } from '../../model/board.ts';
 import { documentPath, type ProgressTable, progressTable, taskPath } from '../../model/reports/progress.ts';
 import type { Actor } from '../../model/rules/context.ts';
+import { conditionText } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';
 import { type EpicView, type TaskView, taskView } from '../../model/views.ts';
 import { readBoardTemplate, recallRendering, saveRendering, type Template } from '../../store/local/prompts.ts';
@@ -9,6 +11,7 @@ import { readBoard } from '../../store/reading/read-board.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
 import { refuseOldId } from '../claims/renumbered.ts';
 import { findEpicView } from '../reading/show.ts';
+import { type Surroundings, surroundingsOf } from './surroundings.ts';
 
 export { readBoardTemplate, recallRendering, type Template };
 
@@ -19,8 +22,10 @@ type BoardFacts = {
   progress: ProgressTable;
 };
 
-export async function readBoardFacts(root: string, taskId: number | undefined, actor?: Actor): Promise<BoardFacts> {
-  const board = await readBoard(root);
+type Briefing = BoardFacts & Surroundings & { project: Pick<BoardSettings, 'check' | 'setup'> };
+
+function factsOf(board: Board, taskId: number | undefined, actor: Actor | undefined): BoardFacts {
+  const { root } = board;
   if (taskId !== undefined) refuseOldId(root, actor, taskId);
   const task = taskId === undefined ? undefined : taskView(loadTask(root, taskId).value, board);
   const epic = task?.epicId ? findEpicView(board, task.epicId) : undefined;
@@ -29,6 +34,27 @@ export async function readBoardFacts(root: string, taskId: number | undefined, a
     task: task ? { ...task, taskPath: taskPath(root, task.id) } : null,
     epic: epic ? { ...epic, documentPath: documentPath(root, epic.id) } : null,
     progress: progressTable(board, formatTime()),
+  };
+}
+
+export async function readBoardFacts(root: string, taskId: number | undefined, actor?: Actor): Promise<BoardFacts> {
+  return factsOf(await readBoard(root), taskId, actor);
+}
+
+/** `folder` is where the agent starts. */
+export async function readBriefing(
+  root: string,
+  folder: string,
+  taskId: number | undefined,
+  actor?: Actor,
+): Promise<Briefing> {
+  const board = await readBoard(root);
+  const { project, task, ...facts } = factsOf(board, taskId, actor);
+  return {
+    ...facts,
+    ...(await surroundingsOf(board, task ?? undefined, folder)),
+    project: { ...project, check: board.settings.check, setup: board.settings.setup },
+    task: task && { ...task, acceptance: task.acceptance.map((each) => ({ ...each, text: conditionText(each) })) },
   };
 }
 

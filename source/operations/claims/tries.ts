@@ -1,15 +1,20 @@
 // The runner's writes. They go by uid, since a merge may renumber a task while its agent works.
-import type { Context } from '../../model/rules/context.ts';
+
+import { type Context, record } from '../../model/rules/context.ts';
 import { settle } from '../../model/rules/lanes.ts';
 import * as tries from '../../model/rules/tries.ts';
 import { assumeMended, submitInstead } from '../../model/rules/work.ts';
-import type { Run, Task } from '../../model/task.ts';
+import { type Run, SUMMARY, type Task } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';
 import { taskNotFound } from '../../store/board-errors.ts';
+import { shorten } from '../../text/length.ts';
+import { withoutSecrets } from '../concerns/secrets.ts';
 import type { Session } from '../session.ts';
 import { changeByUid, readByUid, type TaskKey } from '../workspace/by-uid.ts';
 
-type Attempt = tries.Try & { hasChangedFiles?: boolean };
+type Attempt = tries.Try & { hasChangedFiles?: boolean; lastMessage?: string | undefined };
+
+const SUMMARY_LENGTH = 8000;
 
 /** The agent may have edited the task's file, or have had no way to tick. */
 function asMeant(task: Task, context: Context, { isCleanExit, hasChangedFiles }: Attempt): Task {
@@ -29,10 +34,17 @@ export async function outcomeOfTry(
   return { outcome, hasWritten: task.history.slice(attempt.historyLength).some(({ by }) => by === actor.name) };
 }
 
+/** A client that fails often prints its error as a message, and an agent that has asked a question has said it there. */
+function withSummary(task: Task, context: Context, attempt: Attempt): Task {
+  const text = attempt.isCleanExit && attempt.lastMessage?.trim();
+  if (!text || !['done', 'submitted', 'failed'].includes(tries.outcomeOf(task, attempt))) return task;
+  return record(task, context, SUMMARY, shorten(withoutSecrets(text), SUMMARY_LENGTH));
+}
+
 export async function endTry(session: Session, key: TaskKey, attempt: Attempt): Promise<tries.TryOutcome> {
   let outcome: tries.TryOutcome = 'failed';
   await changeByUid(session, key, (task, context) => {
-    const ended = tries.endTry(asMeant(task, context, attempt), context, attempt);
+    const ended = tries.endTry(withSummary(asMeant(task, context, attempt), context, attempt), context, attempt);
     outcome = ended.outcome;
     return ended.task;
   });

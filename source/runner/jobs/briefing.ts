@@ -21,7 +21,7 @@ export async function workOrder(run: RunState, job: Job, folder: string): Promis
     client: client?.name ?? null,
     readsAgentsMd: launcher?.readsAgentsMd(folder) ?? false,
   };
-  const request = { root: session.root, taskId: key.taskId, template: run.options.template, agent, agentsMd };
+  const request = { root: session.root, folder, taskId: key.taskId, template: run.options.template, agent, agentsMd };
   const prompt = `${await run.patiently(() => composePrompt(request))}\n`;
   const hasAgentsMd = Boolean(agentsMd?.trim() && prompt.includes(agentsMd.trim()));
   if (client && hasAgentsMd && agent.readsAgentsMd && !launcher?.canSkipAgentsMd)

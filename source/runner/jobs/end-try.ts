@@ -17,6 +17,7 @@ export type Ended = DriverResult & {
   /** Undefined without a worktree, where only the board shows what an agent did. */
   hasChangedFiles?: boolean;
   isOverBudget?: boolean;
+  lastMessage?: string | undefined;
 };
 
 const QUICK_MS = 60_000;

@@ -1,6 +1,8 @@
 // One task that the runner is busy with, as the rest of the runner and other processes see it.
+
 import type { RunnableClient } from '../../clients/client.ts';
 import type { Comment, PermissionAnswer } from '../../clients/driver.ts';
+import type { TextMarks } from '../../model/current-text.ts';
 import type { AgentRow } from '../../model/team/work.ts';
 import { formatTime } from '../../model/time.ts';
 import type { Session } from '../../operations/session.ts';
@@ -20,6 +22,9 @@ export class Job {
   /** The marks of the comments that are in the agent's briefing or were given to its driver, and of those that it then heard. */
   toldComments = new Set<number>();
   readonly heardComments: number[] = [];
+  /** The same for the wording of the task and its plan. */
+  toldText: TextMarks | undefined;
+  heardText: TextMarks | undefined;
   /** How long the agent ran, once it has. */
   agentSeconds: number | undefined;
   onHandIn: (() => void) | undefined;

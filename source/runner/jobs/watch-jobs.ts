@@ -1,10 +1,14 @@
-// What the person does to a task while its agent works: taking it away ends the agent, and a comment reaches it.
+// What the person does to a task while its agent works: taking it away ends the agent, and a comment or an edit reaches it.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Board } from '../../model/board.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { editsSince } from '../../agents/prompt/edits.ts';
+import { type Board, textMarksOf } from '../../model/board.ts';
+import { marksOfText } from '../../model/current-text.ts';
 import { commentMarks } from '../../model/message-marks.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { commentsOf, type Task } from '../../model/task.ts';
+import { readCurrentText } from '../../operations/briefing/current-text.ts';
 import { findTask, readByUid } from '../../operations/workspace/by-uid.ts';
 import type { RunState } from '../run-state.ts';
 import type { Job } from './job.ts';
@@ -24,6 +28,11 @@ function isOwnRelease({ row }: Job, task: Task | undefined): boolean {
   return last?.kind === 'release' && last.by === row.name;
 }
 
+function hasNews(job: Job, board: Board, task: TaskSummary): boolean {
+  const isEdited = !isDeepStrictEqual(textMarksOf(board, task) ?? job.toldText, job.toldText);
+  return isEdited || task.commentMarks.some((mark) => !job.toldComments.has(mark));
+}
+
 export class JobWatcher {
   private readonly doubted = new Set<Job>();
 
@@ -34,8 +43,7 @@ export class JobWatcher {
     const task = findTask(board, job.key);
     if (task) job.key.taskId = job.row.taskId = task.id;
     if (isLost(job, task)) void this.confirmLoss(job);
-    else if (job.onComment && task?.commentMarks.some((mark) => !job.toldComments.has(mark)))
-      void this.passComments(job).catch(() => {});
+    else if (job.onComment && task && hasNews(job, board, task)) void this.passNews(job).catch(() => {});
   }
 
   private async confirmLoss(job: Job): Promise<void> {
@@ -53,9 +61,16 @@ export class JobWatcher {
     if (task !== 'unknown' && job.isWatched && isLost(job, task) && !isOwnRelease(job, task)) job.takeAway();
   }
 
-  private async passComments(job: Job): Promise<void> {
+  private async passNews(job: Job): Promise<void> {
     const task = await readByUid(job.session.root, job.key);
     if (!task || !job.onComment) return;
+    const current = readCurrentText(job.session.root, task);
+    const edits = current && editsSince(job.toldText, current);
+    if (edits) {
+      const told = marksOfText(current);
+      job.toldText = told;
+      job.onComment({ text: edits, isWorded: true, onHeard: () => Object.assign(job, { heardText: told }) });
+    }
     const marks = commentMarks(task);
     for (const [index, { reason }] of commentsOf(task).entries()) {
       const mark = marks[index] ?? 0;

@@ -3,6 +3,7 @@ import { readEpic } from '../../format/epic-format.ts';
 import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { faultOf, lineAt } from '../../format/frontmatter/fault.ts';
 import { readTask } from '../../format/task-format.ts';
+import { textMark } from '../../model/current-text.ts';
 import { summarize } from '../../model/summary.ts';
 import { decodeText } from '../files.ts';
 import type { Digest } from './rows.ts';
@@ -21,8 +22,8 @@ function readContent(name: string, text: string, file: MarkdownFile): Digest {
     return { task, lines: [lineOfKey(text, file, 'epicId'), lineOfKey(text, file, 'dependsOn')] };
   }
   if (folder !== 'epics') return { settings: readSettings(file) };
-  const { body: _body, ...epic } = readEpic(id, file).epic;
-  return { epic };
+  const { body, ...epic } = readEpic(id, file).epic;
+  return { epic: { ...epic, planMark: textMark(body) } };
 }
 
 export function digestFile(name: string, bytes: Buffer): Digest {

@@ -5,7 +5,7 @@ import { concerns, isOwnEntry } from '../../model/people.ts';
 import { describeAnswer } from '../../model/rules/decisions.ts';
 import { isOpen, summarize } from '../../model/summary.ts';
 import type { Condition } from '../../model/task.ts';
-import { type HistoryEntry, LANE_NAMES } from '../../model/task.ts';
+import { conditionText, type HistoryEntry, LANE_NAMES } from '../../model/task.ts';
 import type { TaskView } from '../../model/views.ts';
 import { rememberLast } from '../state/remember.ts';
 import type { LoadedTask } from '../state/state.ts';
@@ -75,9 +75,12 @@ function link(relation: string, id: number, board: Board, width: number): Block 
 }
 
 /** Conditions often name commands, in backticks as Markdown does. */
-export function conditionLines({ text, done: isDone, check }: Condition, width: number): Line[] {
+export function conditionLines(condition: Condition, width: number): Line[] {
+  const { done: isDone, check } = condition;
   const styled = (part: string, index: number): Span => span(part, isDone ? 'muted' : index % 2 ? 'code' : undefined);
-  const lines = text.split('\n').flatMap((line) => wrap(line.split(/`([^`]+)`/).map(styled), width - 4));
+  const lines = conditionText(condition)
+    .split('\n')
+    .flatMap((line) => wrap(line.split(/`([^`]+)`/).map(styled), width - 4));
   const command = check ? paragraph(`$ ${check}`, width - 4, 'muted') : [];
   return hang([isDone ? span('[✓] ', 'good') : muted('[ ] ')], [...lines, ...command]);
 }

@@ -1,5 +1,6 @@
 // What is said about a task's work on its branch: on its card, in Detail, in the Inbox and above its diff.
 
+import { closingSummary } from '../../model/task.ts';
 import { addUsage, describeUsage } from '../../model/team/usage.ts';
 import type { TaskView } from '../../model/views.ts';
 import { setbackOf, submittedNow } from '../../model/work/state.ts';
@@ -130,9 +131,9 @@ export function workFacts({ branch, landed, runs }: TaskView): Line[] {
   ];
 }
 
-/** The agent's latest comment, which helps to judge submitted work or a silent claim. */
-export function lastNote({ history }: TaskView, width: number): Line[] {
-  const note = history.findLast(({ kind, actor }) => kind === undefined && actor !== 'human');
+/** The agent's summary or latest note, which helps to judge submitted work or a silent claim. */
+export function lastNote(task: TaskView, width: number): Line[] {
+  const note = closingSummary(task);
   const lines = note ? limitLines(paragraph(note.reason, width - 2, { italic: true }), NOTE_LINES, width - 2) : [];
   return lines.map((line) => [muted('▎ '), ...line]);
 }

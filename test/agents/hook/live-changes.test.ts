@@ -182,3 +182,21 @@ describe('after a change', () => {
     expect(replies.filter(Boolean)).toEqual([changes({ changed: [expect.objectContaining({ id: 2 })] })]);
   });
 });
+
+test('a rewritten task or plan is told once, to the agent that works to it', async () => {
+  const project = boardProject();
+  const theirs = { ...MINE, claimedBy: 'another' };
+  project.writeEpic('SHOP', {}, 'One page.');
+  project.writeTask(1, { ...MINE, title: 'Cart', epicId: 'SHOP' }, 'In euros.');
+  project.writeTask(2, theirs, 'Old.');
+  const hook = conversation(project);
+  await hook();
+  project.writeTask(1, { ...MINE, title: 'Cart', epicId: 'SHOP' }, 'In cents.');
+  project.writeTask(2, theirs, 'New.');
+  expect((await hook()).edits).toEqual([{ id: 1, part: 'task', text: '# Cart\n\nIn cents.' }]);
+  project.writeEpic('SHOP', {}, 'Two pages.');
+  await hook(SESSION_START);
+  expect(await hook()).toEqual(changes({ edits: [{ id: 1, part: 'plan', text: 'Two pages.' }] }));
+  await project.json('history', 'add', 1, '--reason', 'Going on', '--as', MINE.claimedBy);
+  expect(await hook()).toBeNull();
+});

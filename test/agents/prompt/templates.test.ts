@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { boardProject, REPOSITORY, writeFile } from '../../helpers/project.ts';
+import { boardProject, PERSON, REPOSITORY, writeFile } from '../../helpers/project.ts';
 import { preloading } from '../../store/helpers/processes.ts';
 
 function shop() {
@@ -45,10 +45,39 @@ test('the built-in prompt has the task as data, its epic, its notes and AGENTS.m
 test("a long history keeps the person's comments, and the latest of the rest", async () => {
   const project = boardProject();
   const at = '2026-10-11T00:00:00Z';
-  const notes = Array.from({ length: 21 }, (_, index) => ({ at, actor: 'ai', by: 'old', reason: `Step ${index}.` }));
+  const notes = Array.from({ length: 21 }, (_, index) => ({
+    at,
+    actor: 'ai',
+    by: 'old',
+    reason: `Step ${index}.`.padEnd(200, '.'),
+  }));
   project.writeTask(1, { history: [{ at, reason: 'Mind the rounding.' }, ...notes] });
   const prompt = await project.text('prompt', '--task', 1);
-  expect(prompt).toMatch(/older entries are left out.*Mind the rounding\.\n[^\n]*old: Step 1\..*Step 20\./s);
+  expect(prompt).toMatch(/older entries are left out.*Mind the rounding\.\n[^\n]*old: Step 13\..*Step 20\./s);
+});
+
+test('bookkeeping is left out, and a send-back reads as a request', async () => {
+  const project = boardProject();
+  project.writeTask(1, { taskStatus: 'done' });
+  await project.json('send-back', 1, '--reason', 'You changed nothing', ...PERSON);
+  await project.json('edit', 1, '--label', 'ui', ...PERSON);
+  await project.json('mv', 1, 'doing', ...PERSON);
+  const prompt = await project.text('prompt', '--task', 1);
+  expect(prompt).toContain('- [ ] AC-1: Act on this feedback: "You changed nothing"');
+  expect(prompt).not.toMatch(/Edited|Moved to/);
+  expect(await project.text('show', 1)).toContain('AC-1 Act on this feedback');
+});
+
+test('what other tasks add to a prompt has a limit', async () => {
+  const project = boardProject();
+  const history = [{ at: '2026-10-11T00:00:00Z', kind: 'summary', actor: 'ai', reason: '🛒'.repeat(4000) }];
+  const ids = Array.from({ length: 20 }, (_, at) => at + 2);
+  for (const id of ids) project.writeTask(id, { title: '長'.repeat(200), taskStatus: 'done', history });
+  for (const id of ids) project.writeTask(id + 20, { title: '長'.repeat(200), dependsOn: [1] });
+  project.writeTask(1, { dependsOn: ids });
+  const prompt = await project.text('prompt', '--task', 1);
+  expect(prompt).toMatch(/🛒….*And 14 more.*What comes next.*And 16 more/s);
+  expect(Buffer.byteLength(prompt)).toBeLessThan(4800);
 });
 
 test('without a task, the built-in prompt says to claim one', async () => {

@@ -28,7 +28,7 @@ test('send-back --comment gives the agent each comment with its file, line and c
     'gone.txt:1:Keep it',
   );
   expect(task.acceptance).toMatchObject([
-    { text: 'The review comments are dealt with: a:b.txt:2-3, gone.txt:1 (removed)', done: false },
+    { text: 'See the review comments on a:b.txt:2-3, gone.txt:1 (removed)', done: false },
   ]);
   const { stdout } = await team.run(['prompt', '--task', 1]);
   expect(stdout).toMatch(/a:b.txt:2-3: At 10:30: why\?\n +> two\n +> three\n[\s\S]*Keep it\n +> bye/);

@@ -2,6 +2,7 @@ import { readyTasks } from '../../../model/readiness.ts';
 import type { ProgressTable } from '../../../model/reports/progress.ts';
 import type { StoredBoard } from '../../../operations/reading/lists.ts';
 import { Budget, CONTEXT_BYTES, tagged } from './budget.ts';
+import { newEdits } from './edits.ts';
 import { checksum, headingsOf, type Knowledge, type Row, rowsOf } from './knowledge.ts';
 import { newMessages } from './messages.ts';
 
@@ -65,6 +66,7 @@ export async function changesSince(
     hasNewIds || takenOver.length > 0 ? await import('../../../operations/claims/renumbered.ts') : undefined;
   const urgency = (row: Row): number => Number(row.claimedBy === agent) + Number(row.taskStatus === 'doing');
   const { answers, comments, unread } = await newMessages(board, before, knownRows, agent);
+  const edits = await newEdits(board, before, now, agent);
   // When not all fits, what comes first here is kept.
   const news: Record<string, object[]> = {
     renumbered: (hasNewIds && claims?.renumberedTasks(board.root, agent).filter(({ to }) => isNewId(to))) || [],
@@ -77,6 +79,7 @@ export async function changesSince(
       })),
     answers,
     comments,
+    edits,
     left,
     changed: rows.filter(({ id }) => knownRows.get(id) !== sums.get(id)).sort((a, b) => urgency(b) - urgency(a)),
     problems: board.problems.filter((problem) => !knownProblems.has(checksum(problem))),
@@ -98,7 +101,7 @@ export async function changesSince(
     told.next = readyTasks(board.whole(), agent)
       .slice(0, NEXT_SHOWN)
       .map(({ id }) => id);
-  const unsent = [...answers, ...comments].filter((message) => !sent.has(message)).map(({ id }) => id);
+  const unsent = [...answers, ...comments, ...edits].filter((message) => !sent.has(message)).map(({ id }) => id);
   const toRead = [...new Set([...unsent, ...unread])];
   if (toRead.length > 0) told.unread = toRead.slice(0, UNREAD_SHOWN);
   if (toRead.length > UNREAD_SHOWN) omitted.unread = toRead.length - UNREAD_SHOWN;

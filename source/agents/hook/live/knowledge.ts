@@ -1,6 +1,8 @@
 // What a conversation knows of the board, in the form that is kept between calls.
 
 import { crc32 } from 'node:zlib';
+import { textMarksOf } from '../../../model/board.ts';
+import type { TextMarks } from '../../../model/current-text.ts';
 import { groupByEpic } from '../../../model/order.ts';
 import type { ProgressEpic, ProgressRow, ProgressTable } from '../../../model/reports/progress.ts';
 import type { StoredBoard } from '../../../operations/reading/lists.ts';
@@ -24,6 +26,8 @@ export type Knowledge = {
   problems: number[];
   doing: number[];
   heard: Heard;
+  /** For each task in Doing. */
+  texts: Record<number, TextMarks | undefined>;
 };
 
 export const checksum = (value: unknown): number => crc32(JSON.stringify(value));
@@ -106,7 +110,13 @@ export function knowledgeOf(
     problems: board.problems.map(checksum),
     doing: doing.map(({ id }) => id),
     heard,
+    texts: {},
   };
+  // A plan may change while its task does not, so the tasks that `board` leaves out are looked up too.
+  for (const id of new Set([...now.doing, ...(earlier?.doing ?? [])])) {
+    const task = board.taskOf(id);
+    if (task?.taskStatus === 'doing') now.texts[id] = textMarksOf(board, task) ?? earlier?.texts[id];
+  }
   const { only } = board;
   if (!only || !earlier) return now;
   now.rows = updatedRows(board, only, earlier.rows, now.rows);
@@ -117,7 +127,7 @@ export function knowledgeOf(
 }
 
 /** Goes into the saved checksum. Raise it when `Knowledge` changes, so that what an older release saved is ignored. */
-const LAYOUT = 2;
+const LAYOUT = 3;
 
 /** With an empty `version`, the next call looks at the board even if it has not changed. */
 export function formatKnowledge(version: string, knowledge: Knowledge): string {

@@ -67,10 +67,10 @@ export async function tellNews(
       before && !startsOver
         ? await changesSince(before, now, board, table, agent)
         : overview(board, table, agent, namingNotice(event, request));
-    // A table holds no comments or answers, so those that came meanwhile are kept for the next call.
+    // A table holds no comments, answers or edits, so those that came meanwhile are kept for the next call.
     const owesMessages = before && startsOver;
     const content = owesMessages
-      ? formatKnowledge('', { ...now, heard: before.heard })
+      ? formatKnowledge('', { ...now, heard: before.heard, texts: { ...now.texts, ...before.texts } })
       : formatKnowledge(hasTicked(board) ? '' : board.version, now);
     const saving = await memory.replace(saved, content);
     if (saving !== 'raced') return isWorthSaying(event, saving) ? context : undefined;

@@ -19,6 +19,7 @@ const MARKS = new Map<string | undefined, Span>([
   ['submit', span('◆', 'attention')],
   ['send-back', span('←', 'danger')],
   ['finish', span('✓', 'good')],
+  ['summary', span('»', 'accent')],
   [undefined, span('»', 'accent')],
 ]);
 
