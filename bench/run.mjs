@@ -1,4 +1,4 @@
-// npm run bench -- [--only commands,scaling,frame,live,memory,review,team,agents,sync,prompts]
+// npm run bench -- [--only commands,scaling,frame,live,memory,review,team,sandbox,agents,sync,prompts]
 //   [--cases hook,search] [--sizes 100,1000] [--rounds 21] [--backlog PATH]
 
 import os from 'node:os';
@@ -10,6 +10,7 @@ import { benchFirstFrames, benchLive, benchMemory } from './live.mjs';
 import { bareNode, median } from './measure.mjs';
 import { benchPrompts } from './prompts.mjs';
 import { benchReview } from './review.mjs';
+import { benchSandbox } from './sandbox.mjs';
 import { benchScaling } from './scaling.mjs';
 import { benchSync } from './sync.mjs';
 import { benchTeam } from './team.mjs';
@@ -22,6 +23,7 @@ const PARTS = {
   memory: benchMemory,
   review: benchReview,
   team: benchTeam,
+  sandbox: benchSandbox,
   agents: benchAgents,
   sync: benchSync,
   prompts: benchPrompts,

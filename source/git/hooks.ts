@@ -32,6 +32,7 @@ export async function withoutHooks(folder: string): Promise<string[]> {
 export type UserHooks = {
   /** Runs them from any worktree. They may lie in a folder that only the user's checkout has. */
   setting: string;
+  folder: string;
   has: (event: string) => boolean;
 };
 
@@ -42,6 +43,16 @@ export async function hooksOf(checkout: string): Promise<UserHooks> {
   ]);
   return {
     setting: `core.hooksPath=${folder}`,
+    folder,
     has: (event) => fs.existsSync(path.join(folder, event)) || inConfig.some((hook) => hook.event === event),
   };
 }
+
+const LFS_HOOK =
+  /^#!\/bin\/sh\ncommand -v git-lfs >\/dev\/null 2>&1 \|\| \{ (echo|printf) >&2 ("[^"$`\n]*" ?)+; exit 2; \}\ngit lfs [a-z-]+ "\$@"\n?$/;
+
+/** The hook that `git lfs install` writes, with nothing added. */
+export const isLfsHook = (file: string): boolean => LFS_HOOK.test(fs.readFileSync(file, 'utf8'));
+
+/** Git passes over a hook that is not. */
+export const isProgram = (file: string): boolean => fs.existsSync(file) && (fs.statSync(file).mode & 0o111) !== 0;

@@ -12,7 +12,9 @@ import { mayLand, submittedNow, type WorkRecord } from '../model/work/state.ts';
 import { stackUnder } from '../operations/landing/ahead.ts';
 import { Arrivals } from '../operations/landing/arrivals.ts';
 import { finishIfForgotten } from '../operations/landing/finish.ts';
+import { refuseUnanswered, requireSandbox } from '../operations/sandbox/choice.ts';
 import type { Session } from '../operations/session.ts';
+import { typedSettings } from '../operations/team/start.ts';
 import { requireTrustedTask } from '../operations/trust/commands.ts';
 import { findTask, ownUid, readByUid, recordOf, unlandedRecords } from '../operations/workspace/by-uid.ts';
 import { tryTaskLock, type WorkLock } from '../operations/workspace/held-work.ts';
@@ -183,6 +185,9 @@ export class Queue {
     const whole = await readByUid(root, { uid: task.uid, taskId: task.id });
     if (!whole) return undefined;
     await requireTrustedTask(root, whole);
+    const settings = { ...record, ...typedSettings(run.plan?.settings ?? {}) };
+    refuseUnanswered(root, settings);
+    await requireSandbox(root, settings);
     if (!record && run.plan) {
       await this.arrivals?.require(whole, run.signal);
       if (await finishIfForgotten(run.session, run.plan.target, whole)) return undefined;

@@ -222,8 +222,11 @@ export class Scheduler {
     if (this.run.signal.aborted) return;
     if (thrown instanceof CheckoutError || (job.row.phase === 'working' && error.code !== 'task_not_found'))
       return this.fail(thrown);
-    this.run.tell('warning', `Task ${job.key.taskId} is passed over for now. ${error.message} ${error.reason}`);
-    this.queue.passOver(job.key.taskId, AFTER_TROUBLE_MS);
+    // The queue itself holds work back for as long as the sandbox's question is open.
+    if (error.code !== 'sandbox_unavailable') {
+      this.run.tell('warning', `Task ${job.key.taskId} is passed over for now. ${error.message} ${error.reason}`);
+      this.queue.passOver(job.key.taskId, AFTER_TROUBLE_MS);
+    } else this.run.tell('waiting', error);
     await releaseOwn(job.session, job.key, 'The runner could not go on with the task.').catch(() => {});
   }
 

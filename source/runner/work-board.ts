@@ -3,6 +3,7 @@
 import { chooseTemplate } from '../agents/prompt/compose.ts';
 import { checkSyntax } from '../agents/prompt/render.ts';
 import { requireUpstream, targetForPullRequests } from '../operations/landing/upstream.ts';
+import { requireSandbox } from '../operations/sandbox/choice.ts';
 import type { Session } from '../operations/session.ts';
 import type { WorkPlan } from '../operations/team/start.ts';
 import { projectCheckFor, setupFor } from '../operations/trust/commands.ts';
@@ -21,13 +22,15 @@ async function planTeam(
   team: TeamOptions,
 ): Promise<WorkPlan> {
   const { check, setup, checkTimeoutSeconds, isPushed } = team;
-  const settings = { check, setup, checkTimeoutSeconds, tries, isPushed, checks: team.checks ?? team.jobs };
+  const sandbox = { sandboxFlag: team.sandboxFlag, isByClient: clients.some(Boolean) || undefined };
+  const settings = { ...sandbox, check, setup, checkTimeoutSeconds, tries, isPushed, checks: team.checks ?? team.jobs };
   for (const client of clients) {
     (await client?.loadDriver())?.checkWords?.(words);
     await requireReports(budgets, client);
   }
   projectCheckFor(root, settings);
   setupFor(root, settings);
+  await requireSandbox(root, settings);
   const local = await findTarget(root, folder, team.into);
   if (isPushed) await requireUpstream(local);
   const target = team.land === 'pr' ? await targetForPullRequests(root, local) : local;

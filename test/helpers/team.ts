@@ -1,10 +1,11 @@
 // A repository with a board, and a shell script for an agent.
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, vi } from 'vitest';
+import { expect, inject, vi } from 'vitest';
 import { addTask } from '../../source/operations/tasks/content.ts';
 import { startTask } from '../../source/operations/team/start.ts';
 import { allRecords } from '../../source/store/work/records.ts';
+import { changeSandboxChoice } from '../../source/store/work/sandbox.ts';
 import { COMMAND, PERSON, scratchFolder, sessionOf, writeFile } from './project.ts';
 import { newRepository } from './repositories.ts';
 
@@ -39,6 +40,7 @@ export async function teamProject(tasks = [], { files = {}, subfolder = '' } = {
     NOTES: notes,
     PATH: `${notes}${path.delimiter}${process.env.PATH}`,
   });
+  if (!inject('hasSandbox')) await changeSandboxChoice(project.root, (choice) => ({ ...choice, offAt: 1 }));
   const agent = ['--', 'sh', path.join(notes, 'agent')];
   const note = (name) => fs.readFileSync(path.join(notes, name), 'utf8');
 

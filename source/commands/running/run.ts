@@ -12,6 +12,7 @@ import { LAND_MODES } from '../../model/team/work.ts';
 import { type RunOptions, STOP_CAUSES, type TeamOptions } from '../../runner/options.ts';
 import { TAKING_FLAGS, takingFilter } from '../shared-flags.ts';
 import { commandOf, stopSignal } from '../team/progress.ts';
+import { SANDBOX, sandboxFlagOf } from '../team/sandbox-flag.ts';
 import { INTO, SETUP } from '../team/start.ts';
 import { AGENT, budgetsOf, clientsOf, DRIVER_FLAGS } from './agent-flags.ts';
 import { printEvent, reportText, teamReportText } from './run-display.ts';
@@ -27,6 +28,7 @@ const TEAM_FLAGS = {
       help: 'How many checks run at once; as many as --jobs by default, and 1 if they share a database',
     },
     setup: SETUP,
+    sandbox: SANDBOX,
   }),
   ...grouped('Landing, with --jobs', {
     land: {
@@ -123,6 +125,7 @@ function teamOf(call: Call<typeof FLAGS>): TeamOptions | undefined {
     isPushed: call.flags.push || undefined,
     check: commandOf(call, 'check'),
     setup: commandOf(call, 'setup'),
+    sandboxFlag: sandboxFlagOf(call),
     checkTimeoutSeconds: call.seconds('check-timeout'),
   };
 }
@@ -152,6 +155,10 @@ async function run(call: Call<typeof FLAGS>): Promise<Reply> {
     givenName ?? `${clients.length > 1 ? 'team' : (client?.name ?? 'runner')}-${randomBytes(3).toString('hex')}`;
   const session = { actor: resolveActor({ actor: 'ai', as: name }, () => 'ai'), root: await call.root() };
   const live = team && process.stderr.isTTY ? (await import('./live-rows.ts')).liveRows(process.stderr) : undefined;
+  const runEnded = new AbortController();
+  const mayAsk = live && process.stdin.isTTY && !call.flags['no-ask'];
+  const askAboutSandbox =
+    mayAsk && (await import('../team/sandbox-question.ts')).askingBeside(live, session.root, call.cwd, runEnded.signal);
   const options: RunOptions = {
     clients,
     words: call.args,
@@ -172,6 +179,7 @@ async function run(call: Call<typeof FLAGS>): Promise<Reply> {
     signal: stopSignal(),
     onEvent(event) {
       (live?.onEvent ?? printEvent)(event);
+      if (event.kind === 'waiting' && askAboutSandbox) askAboutSandbox();
       // An unattended client refuses whatever it would have asked about, and so fails at every task.
       if (event.kind === 'ready' && !team && client && call.args.length === 0) {
         tell("The agent has only the permissions in its client's settings. To give it more, see `agboard run --help`.");
@@ -184,7 +192,10 @@ async function run(call: Call<typeof FLAGS>): Promise<Reply> {
     );
   }
   const { workBoard } = await import('../../runner/work-board.ts');
-  const report = await workBoard(session, options).finally(live?.close);
+  const report = await workBoard(session, options).finally(() => {
+    runEnded.abort();
+    live?.close();
+  });
   const exitCode = options.signal.reason ?? (['failures', 'target_red'].includes(report.stoppedBy) ? 1 : 0);
   return { json: report, text: () => (team ? teamReportText(report) : reportText(report)), exitCode };
 }

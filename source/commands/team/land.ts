@@ -6,6 +6,7 @@ import type { TaskView } from '../../model/views.ts';
 import { safeLine } from '../../text/escape.ts';
 import { taskLine } from '../display/status.ts';
 import { shownProgress } from './progress.ts';
+import { SANDBOX, sandboxFlagOf } from './sandbox-flag.ts';
 
 function landedLine(task: TaskView): string {
   const { landed, branch, pullRequest } = task;
@@ -18,6 +19,7 @@ const FLAGS = {
   message: { value: 'TEXT', help: "The commit's subject" },
   pr: { help: 'Push the checked work, and open or update a pull request on GitHub' },
   checks: { value: 'N', help: 'How many checks run at once; by default as many as for the team that did the work' },
+  sandbox: SANDBOX,
 } satisfies Flags;
 
 export const command: Command<typeof FLAGS> = {
@@ -40,6 +42,7 @@ export const command: Command<typeof FLAGS> = {
       ...shownProgress(call),
       message,
       isPullRequest: call.flags.pr,
+      sandboxFlag: sandboxFlagOf(call),
       checks: call.wholeNumber('checks', 1, LIMITS.jobs),
       mayPrompt: process.stdin.isTTY,
     });

@@ -1,10 +1,12 @@
 // Asks on the terminal what the project's commands may reach.
 import readline from 'node:readline';
+import { resolveActor, withApproval } from '../../clients/actor.ts';
 import { isBoardError } from '../../model/errors.ts';
 import { describeQuestion, SANDBOX_ANSWERS, type SandboxQuestion } from '../../model/team/sandbox.ts';
 import { answerSandbox, readSandboxChoice } from '../../operations/sandbox/choice.ts';
 import type { Session } from '../../operations/session.ts';
 import { safeText } from '../../text/escape.ts';
+import type { LiveRows } from '../running/live-rows.ts';
 
 const LAST_LINES = 12;
 const LOOK_MS = 500;
@@ -47,4 +49,13 @@ export async function askAboutSandbox(session: Session, folder: string, signal?:
     clearInterval(looking);
     terminal.close();
   }
+}
+
+/** For a runner on a terminal: a function that asks the question, if there is one, in place of the runner's rows. */
+export function askingBeside(live: LiveRows, root: string, folder: string, signal: AbortSignal): () => void {
+  const session = withApproval({ root, actor: resolveActor({ actor: 'human' }, () => 'human') });
+  return () => {
+    if (!session.mayApprove || !readSandboxChoice(root).question) return;
+    live.hideDuring(() => askAboutSandbox(session, folder, signal)).catch((error) => console.error('%s', error));
+  };
 }

@@ -1,14 +1,9 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import type { Flag, Flags } from '../../cli/flags.ts';
+import type { Flags } from '../../cli/flags.ts';
 import { describeChoice, type SandboxAnswer } from '../../model/team/sandbox.ts';
 import { safeLine } from '../../text/escape.ts';
 import { sections } from '../display/style.ts';
-
-export const SANDBOX = {
-  isNegatable: true,
-  help: 'Confine the check, the setup and hooks. On by default with --agent or --acp',
-} satisfies Flag;
 
 const FLAGS = {
   network: { help: 'Give checks and hooks the network and your registry settings, as the setup has' },

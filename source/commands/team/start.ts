@@ -1,6 +1,7 @@
 import type { Command } from '../../cli/command.ts';
 import type { Flag, Flags } from '../../cli/flags.ts';
 import { commandOf, shownProgress } from './progress.ts';
+import { SANDBOX, sandboxFlagOf } from './sandbox-flag.ts';
 
 export const INTO = {
   value: 'BRANCH',
@@ -8,7 +9,7 @@ export const INTO = {
 } satisfies Flag;
 export const SETUP = { value: 'COMMAND', help: 'Prepares a new worktree, as `npm ci` does' } satisfies Flag;
 
-const FLAGS = { into: INTO, setup: SETUP } satisfies Flags;
+const FLAGS = { into: INTO, setup: SETUP, sandbox: SANDBOX } satisfies Flags;
 
 export const command: Command<typeof FLAGS> = {
   args: 'ID',
@@ -24,6 +25,7 @@ export const command: Command<typeof FLAGS> = {
       ...shownProgress(call),
       folder: call.cwd,
       into: call.flags.into,
+      sandboxFlag: sandboxFlagOf(call),
       setup: commandOf(call, 'setup'),
     };
     const { startTask } = await import('../../operations/team/start.ts');

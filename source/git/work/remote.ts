@@ -1,6 +1,6 @@
 // A task's branch and its target on a remote. Nothing here forces, or waits for a password.
 import { type CommandOptions, runCommand } from '../../processes/run-command.ts';
-import { hooksOf } from '../hooks.ts';
+import { hooksOf, withoutHooks } from '../hooks.ts';
 import { configured, gitError, INHERITED } from '../run.ts';
 import { trackingRef } from '../tracking-ref.ts';
 import { askGit, gitLine, isAncestor, NO_HOUSEKEEPING, treeOf } from './ask.ts';
@@ -13,6 +13,9 @@ export function trackedTip(folder: string, { remote, branch }: RemoteBranch): Pr
   return askGit(folder, ['rev-parse', '--verify', '--quiet', `${trackingRef(remote, branch)}^{commit}`]);
 }
 
+/** An address may hold one. */
+const PASSWORD = /(?<=:\/\/)[^/@\s]+@/g;
+
 async function contactRemote(what: string, args: string[], options: CommandOptions): Promise<void> {
   const env = { ...options.env, ...INHERITED, GIT_INDEX_FILE: undefined, GIT_TERMINAL_PROMPT: '0' };
   const { isCleanExit, ending, tail } = await runCommand('git', [...configured(NO_HOUSEKEEPING), ...args], {
@@ -20,8 +23,7 @@ async function contactRemote(what: string, args: string[], options: CommandOptio
     env,
   });
   if (isCleanExit) return;
-  // An address may hold a password.
-  const said = tail.replace(/(?<=:\/\/)[^/@\s]+@/g, '') || `It ${ending}.`;
+  const said = tail.replace(PASSWORD, '') || `It ${ending}.`;
   throw gitError(
     `git could not ${what}: ${said}`,
     'Mend what git names, then try again. It must need no password prompt.',
@@ -45,17 +47,27 @@ export async function fetchBranch(target: RemoteBranch, options: CommandOptions)
   return trackedTip(options.folder, target);
 }
 
+/** Runs the pre-push hook in git's place, with the arguments and the input that git would give it. */
+export type PrePush = (args: string[], input: string) => Promise<void>;
+
 /** The user's pre-push hook runs in `options.folder`. A relative address counts from `checkout`, so that is asked first. */
 export async function pushCommit(
   checkout: string,
   { remote, branch }: RemoteBranch,
   commit: string,
   options: CommandOptions,
+  prePush: PrePush | undefined,
 ): Promise<void> {
   const url = await gitLine(checkout, ['remote', 'get-url', '--push', '--', remote]);
   const address = url.startsWith('.') ? `${checkout}/${url}` : remote;
   const push = ['push', '--quiet', '--no-follow-tags', '--', address, `${commit}:refs/heads/${branch}`];
-  await contactRemote(`push ${branch} to ${remote}`, ['-c', (await hooksOf(checkout)).setting, ...push], options);
+  if (prePush) {
+    const old = (await trackedTip(checkout, { remote, branch })) ?? '0'.repeat(commit.length);
+    const shown = (address === remote ? url : address).replace(PASSWORD, '');
+    await prePush([address, shown], `${commit} ${commit} refs/heads/${branch} ${old}\n`);
+  }
+  const hooks = prePush ? await withoutHooks(checkout) : [(await hooksOf(checkout)).setting];
+  await contactRemote(`push ${branch} to ${remote}`, [...configured(hooks), ...push], options);
 }
 
 /**

@@ -17,6 +17,7 @@ import {
   type Workplace,
 } from './ask.ts';
 import { headLog, isOwnCommit, type Place } from './commits.ts';
+import { refuseForeignSettings } from './nested.ts';
 import { changesBetween, type Entries, type FileChange, hasChange, replay, withEntries, withFilesOf } from './trees.ts';
 
 type Subject = Place & {
@@ -86,8 +87,9 @@ async function addEmptyRepositories(worktree: string, indexFile: string): Promis
   }
 }
 
-/** `which` is `--all`, or `--update` for tracked files alone. */
-export function treeOfFiles(worktree: string, which: '--all' | '--update'): Promise<string> {
+/** `which` is `--all`, or `--update` for tracked files alone. `isUsers` is for the user's own checkout. */
+export async function treeOfFiles(worktree: string, which: '--all' | '--update', isUsers = false): Promise<string> {
+  if (!isUsers) await refuseForeignSettings(worktree);
   const gitFolder = checkoutOf(worktree)?.gitFolder ?? '';
   // A worktree inherits a sparse checkout's patterns, and files written outside them are work too.
   const add = ['add', which, ...(readOrEmpty(gitFolder, 'info/sparse-checkout') ? ['--sparse'] : [])];

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { askGit, gitLine, gitRecords, step, type Workplace } from './ask.ts';
+import { refuseForeignSettings } from './nested.ts';
 import { ignoredEntries, isWorktree } from './worktrees.ts';
 
 async function submodulesOf(folder: string): Promise<Array<{ name: string; file: string }>> {
@@ -45,6 +46,7 @@ async function hasOwnWork(folder: string, file: string, base: string): Promise<b
 /** Submodules, and the repositories in `nested`, with edits or commits that exist only there. No outer ref can save them. */
 export async function submodulesWithWork(folder: string, base: string, nested: string[] = []): Promise<string[]> {
   const files = [...new Set([...(await submodulesOf(folder)).map(({ file }) => file), ...nested])];
+  await refuseForeignSettings(folder, files);
   const verdicts = await Promise.all(files.map((file) => hasOwnWork(folder, file, base)));
   return files.filter((_, index) => verdicts[index]);
 }

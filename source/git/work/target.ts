@@ -97,7 +97,7 @@ export async function mendTornLanding({ folder, holds }: Workplace): Promise<voi
       await keepUnder(
         { folder: top, holds },
         'refs/agboard/kept/checkout',
-        await treeOfFiles(top, '--all'),
+        await treeOfFiles(top, '--all', true),
         [head],
         'A landing that was cut off',
       );

@@ -20,6 +20,7 @@ export type SandboxChoice = {
   question: SandboxQuestion | null;
   /** Commands whose failures count against tasks, since the person chose to open nothing for them. */
   declined: string[];
+  answeredAt?: number;
 };
 
 export const NO_CHOICE: SandboxChoice = {
@@ -41,13 +42,6 @@ export const SANDBOX_ANSWERS = [
   { kind: 'off', label: "No sandbox: run agents' code with all my rights" },
   { kind: 'keep', label: 'Open nothing, and count its failures against tasks' },
 ] as const;
-
-export function sandboxSettings(typed: boolean | undefined, isByClient = false): SandboxSettings {
-  return {
-    isByClient: isByClient || undefined,
-    sandboxFlag: typed === undefined ? undefined : { isOn: typed, at: Date.now() },
-  };
-}
 
 /** Of a flag and the person's turning the sandbox off, the later one counts. */
 export function isConfined({ isByClient, sandboxFlag }: SandboxSettings, { offAt }: SandboxChoice): boolean {
@@ -93,6 +87,12 @@ export function describeChoice({ offAt, hasNetwork, readable, writable }: Sandbo
   ];
   return opened.length > 0 ? `on for clients' work, with ${opened.join(', ')}` : "on for clients' work";
 }
+
+const REFUSAL =
+  /read-only file system|EROFS|operation not permitted|network is unreachable|ENETUNREACH|ENOTFOUND|EAI_AGAIN|(could not|couldn't|failed to) resolve host|name resolution|name or service not known|UnknownHost|no such host|connection refused|ECONNREFUSED|offline mode|docker\.sock/i;
+
+/** What programs print when a write, the network or a socket is withheld. */
+export const looksRefused = (output: string): boolean => REFUSAL.test(output);
 
 export function describeQuestion({ isProven }: SandboxQuestion): string {
   return isProven

@@ -1,4 +1,5 @@
 // What this machine knows about work on tasks. None of it is in the board's files.
+import type { SandboxSettings } from './sandbox.ts';
 
 export const LAND_MODES = ['review', 'auto', 'pr'] as const;
 export type LandMode = (typeof LAND_MODES)[number];
@@ -17,7 +18,7 @@ export type CheckResult = { command: string; ok: boolean; exitCode: number | nul
 export type Usage = { inputTokens: number | null; outputTokens: number | null; costUsd: number | null };
 
 /** What the person typed for a task's work. A command that is missing here comes from the board. */
-export type WorkSettings = {
+export type WorkSettings = SandboxSettings & {
   check?: string | undefined;
   setup?: string | undefined;
   checkTimeoutSeconds?: number | undefined;

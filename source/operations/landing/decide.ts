@@ -6,6 +6,7 @@ import { optionalReason } from '../../model/requests/inputs.ts';
 import { refuseArchived, requirePerson } from '../../model/rules/guards.ts';
 import { discardWork } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
+import type { SandboxSettings } from '../../model/team/sandbox.ts';
 import { WORK_DEFAULTS } from '../../model/team/work.ts';
 import type { TaskView } from '../../model/views.ts';
 import { tasksBelow } from '../../model/work/stage.ts';
@@ -16,6 +17,7 @@ import { loadTask, tryLoadTask } from '../../store/reading/read-items.ts';
 import { allRecords, readRecord } from '../../store/work/records.ts';
 import { changeTask } from '../change.ts';
 import { showTask } from '../reading/show.ts';
+import { refuseUnanswered, requireSandbox } from '../sandbox/choice.ts';
 import type { Session } from '../session.ts';
 import { moveTask } from '../tasks/lanes.ts';
 import { askRunnerOf, listAgents } from '../team/agents.ts';
@@ -49,6 +51,7 @@ function changedError(id: number): BoardError {
 }
 
 export type LandRequest = Progress & {
+  sandboxFlag?: SandboxSettings['sandboxFlag'];
   /** The commit's subject. */
   message?: string | undefined;
   /** The `version` of the diff that the person has read. Other work is refused with `request_changed`. */
@@ -98,6 +101,9 @@ async function landHeld(work: HeldWork, seen: Seen, request: LandRequest): Promi
   if (isPullRequest && !work.record.isForPullRequest)
     work.note(await targetForPullRequests(work.root, work.record, signal));
   if (checks !== undefined) work.note({ checks });
+  if (request.sandboxFlag) work.note({ sandboxFlag: request.sandboxFlag });
+  refuseUnanswered(work.root, work.record);
+  await requireSandbox(work.root, work.record);
   await approve(work, task, seen, message);
   const landing = await checkAndLand(work, task, { ...request, mode: 'review' }).finally(() => {
     // Whoever interrupts a landing doesn't want a runner to finish it.

@@ -1,7 +1,7 @@
 // Pushing checked work, and opening or updating its pull request.
 import { askGit, isAncestor } from '../../git/work/ask.ts';
 import { messageOf } from '../../git/work/commits.ts';
-import { continueFrom, pushCommit } from '../../git/work/remote.ts';
+import { continueFrom } from '../../git/work/remote.ts';
 import { restoreTree } from '../../git/work/snapshot.ts';
 import { repositoryOf } from '../../github/repository.ts';
 import { LIMITS } from '../../model/limits.ts';
@@ -10,7 +10,7 @@ import type { Task } from '../../model/task.ts';
 import { type Candidate, mayLand, type Offer, type Setback } from '../../model/work/state.ts';
 import { shorten } from '../../text/length.ts';
 import { isSetback } from '../workspace/check-folder.ts';
-import { commandOptions } from '../workspace/commands.ts';
+import { pushWithHook } from '../workspace/commands.ts';
 import { type HeldWork, snapshotOf } from '../workspace/held-work.ts';
 import { conflictIn, submitWork } from '../workspace/submit.ts';
 import { bringIn, ensureWorktree } from '../workspace/worktree.ts';
@@ -107,8 +107,7 @@ export async function checkAndOffer(
   const commit = await continueFrom(checkout, pushed ?? tip, { ...checked, message }, into, request.mayPrompt);
   // Noted first, so that after a kill the pushed commit is not taken for a reviewer's.
   work.note({ offer: { ...offer, pushed: commit } });
-  if (commit !== pushed)
-    await pushCommit(checkout, { remote: target.remote, branch: offer.branch }, commit, commandOptions(work));
+  if (commit !== pushed) await pushWithHook(work, { remote: target.remote, branch: offer.branch }, commit);
   await openOrUpdate(work, latest, { ...offer, pushed: commit }, checked);
   return { outcome: 'submitted' };
 }

@@ -12,6 +12,7 @@ import { type Failed, isSetback, runTrial } from '../workspace/check-folder.ts';
 import { HeldWork } from '../workspace/held-work.ts';
 import { targetTip } from '../workspace/target.ts';
 import { footingOf } from './candidate.ts';
+import { askIfSandboxIsAtFault } from './sandbox-trial.ts';
 
 export { allRedTargets, readRedTarget as redTargetOf } from '../../store/work/line.ts';
 
@@ -106,6 +107,7 @@ export async function refuseWhileRed(work: HeldWork): Promise<void> {
 /** Gives what the agent is told. Throws `land_blocked` for a task that must wait instead. With `mayMend`, none does. */
 export async function blame(work: HeldWork, { command, ...setback }: Failed, mayMend = false): Promise<Setback> {
   const { root, record } = work;
+  await askIfSandboxIsAtFault(work, { ...setback, ...(command && { command }) });
   const isProjects =
     command !== undefined &&
     [projectCheckFor(root, record), setupFor(root, record)].some((each) => each?.command === command);

@@ -1,12 +1,12 @@
 // A target on a remote: fetching it, following it, and pushing landings to it.
 import { gitError } from '../../git/run.ts';
 import { askGit, branchTip, isAncestor } from '../../git/work/ask.ts';
-import { fetchBranch, pushCommit, type RemoteBranch } from '../../git/work/remote.ts';
+import { fetchBranch, type RemoteBranch } from '../../git/work/remote.ts';
 import { remoteFor, repositoryOf } from '../../github/repository.ts';
 import { BoardError, isBoardError } from '../../model/errors.ts';
 import type { Target } from '../../model/work/state.ts';
 import { withWorkLock } from '../../store/work/locks.ts';
-import { commandOptions } from '../workspace/commands.ts';
+import { pushWithHook } from '../workspace/commands.ts';
 import type { HeldWork } from '../workspace/held-work.ts';
 import { moveTarget, targetTip } from '../workspace/target.ts';
 
@@ -121,9 +121,8 @@ export async function pushLanding(
   { commit, parent }: { commit: string; parent: string },
 ): Promise<boolean> {
   const upstream = await requireUpstream(work.record);
-  const onOutput = (text: string): void => work.log('check', 'output', text);
   try {
-    await pushCommit(work.record.checkout, upstream, commit, { ...commandOptions(work), onOutput });
+    await pushWithHook(work, upstream, commit);
     return true;
   } catch (error) {
     work.progress.signal?.throwIfAborted();

@@ -24,11 +24,14 @@ export const isSandboxed = (root: string, settings: SandboxSettings): boolean =>
 
 let isProven = false;
 
+export async function requireProvenSandbox(): Promise<void> {
+  if (!isProven) await proveSandbox();
+  isProven = true;
+}
+
 /** For before anything is claimed. */
 export async function requireSandbox(root: string, settings: SandboxSettings): Promise<void> {
-  if (isProven || !isSandboxed(root, settings)) return;
-  await proveSandbox();
-  isProven = true;
+  if (isSandboxed(root, settings)) await requireProvenSandbox();
 }
 
 export function unansweredError(question: SandboxQuestion): BoardError {
@@ -75,5 +78,8 @@ export async function answerSandbox(session: Session, answers: SandboxAnswer[], 
       'Do it in a terminal of your own.',
     );
   const checked = answers.map((each) => ('path' in each ? { ...each, path: openablePath(each.path, folder) } : each));
-  await changeSandboxChoice(session.root, (choice) => checked.reduce(withAnswer, choice));
+  await changeSandboxChoice(session.root, (choice) => ({
+    ...checked.reduce(withAnswer, choice),
+    answeredAt: Date.now(),
+  }));
 }

@@ -17,7 +17,9 @@ import { claimTask } from '../claims/claims.ts';
 import { stackUnder } from '../landing/ahead.ts';
 import { startingTarget } from '../landing/arrivals.ts';
 import { settleWork } from '../landing/leftovers.ts';
+import { askIfSandboxIsAtFault } from '../landing/sandbox-trial.ts';
 import { showTask } from '../reading/show.ts';
+import { requireSandbox } from '../sandbox/choice.ts';
 import type { Session } from '../session.ts';
 import { setupFor } from '../trust/commands.ts';
 import { ownUid, recordOf } from '../workspace/by-uid.ts';
@@ -73,7 +75,7 @@ async function newRecord(
 }
 
 /** What was typed now replaces what was typed before, and the rest is remembered. */
-function typedSettings(settings: WorkSettings): WorkSettings {
+export function typedSettings(settings: WorkSettings): WorkSettings {
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
 }
 
@@ -96,7 +98,8 @@ export async function openWork(
   return work;
 }
 
-export type StartRequest = Progress & { folder: string; into?: string | undefined; setup?: string | undefined };
+export type StartRequest = Progress &
+  Pick<WorkSettings, 'sandboxFlag'> & { folder: string; into?: string | undefined; setup?: string | undefined };
 
 /** For a person or an interactive agent. No runner takes up or lands what is started this way. */
 export async function startTask(
@@ -106,13 +109,15 @@ export async function startTask(
 ): Promise<{ task: TaskView; worktree: string }> {
   const { root, actor } = session;
   if (request.setup !== undefined) requirePerson(session, 'give a setup command');
+  if (request.sandboxFlag?.isOn === false) requirePerson(session, 'turn the sandbox off');
   const task = loadTask(root, id).value;
   const known = recordOf(root, task);
   guardStart(task, { actor, now: formatTime() });
   if (task.branch && !known) throw workElsewhereError(task);
   if (actor.kind === 'human' && task.agentStatus === 'running' && !known) throw claimedError(task);
   const target = known ?? (await findTarget(root, request.folder, request.into));
-  const settings = { setup: request.setup };
+  const settings = { setup: request.setup, sandboxFlag: request.sandboxFlag };
+  await requireSandbox(root, { ...known, ...typedSettings(settings) });
   // Asked now, so that a command that is not approved leaves no claim.
   if (!known?.preparedAt) setupFor(root, { ...target, setup: request.setup ?? known?.setup });
   if (actor.kind === 'ai' && (task.claimedBy !== actor.name || task.agentStatus !== 'running'))
@@ -126,6 +131,7 @@ export async function startTask(
   try {
     work = await openWork(session, { ...task, uid }, lock, { target, settings, startedBy: 'hand' }, request);
     const failure = await prepareWorktree(work);
+    if (failure) await askIfSandboxIsAtFault(work, failure);
     if (failure)
       throw new BoardError('check_failed', failure.summary, `Mend it, then run \`agboard start ${id}\` again.`);
     return { task: await showTask(root, id), worktree: work.record.worktree };

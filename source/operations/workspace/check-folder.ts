@@ -5,13 +5,14 @@ import { hooksOf } from '../../git/hooks.ts';
 import { gitLine, makeCommit, step } from '../../git/work/ask.ts';
 import { treeOfFiles } from '../../git/work/snapshot.ts';
 import { changesBetween, codeIdOf, withEntries } from '../../git/work/trees.ts';
-import { copyFiles, ignoredEntries } from '../../git/work/worktrees.ts';
+import { copyFiles, ignoredEntries, isWorktree } from '../../git/work/worktrees.ts';
 import { type CheckResult, WORK_DEFAULTS } from '../../model/team/work.ts';
 import type { Setback } from '../../model/work/state.ts';
 import type { CommandResult } from '../../processes/run-command.ts';
 import { readPass, savePass } from '../../store/work/line.ts';
 import { tryWorkLock, type WorkLock } from '../../store/work/locks.ts';
 import { isPackages, messageFileIn, newIgnored } from '../../store/work/worktree-files.ts';
+import { isSandboxed } from '../sandbox/choice.ts';
 import { type Runnable, setupFor } from '../trust/commands.ts';
 import { checkResult, runHook, runLogged } from './commands.ts';
 import { type HeldWork, hasWorktree } from './held-work.ts';
@@ -104,11 +105,17 @@ async function factsOf(
     path.posix.join(subfolder, '.', '/'),
     setupFor(root, record)?.command,
     command.includes('AGBOARD_TASK') && record.uid,
+    isSandboxed(root, record),
   ];
 }
 
 export async function knownPass(work: HeldWork, commit: string, runnable: Runnable): Promise<CheckResult | undefined> {
   return readPass(work.root, await factsOf(work, commit, runnable));
+}
+
+/** With no setup, a new folder gets the installed packages of another. */
+export async function lendPackages(from: string, folder: string): Promise<void> {
+  if (isWorktree(from)) await copyFiles(from, folder, (await ignoredEntries(from)).filter(isPackages));
 }
 
 async function runInFolder(
@@ -127,9 +134,7 @@ async function runInFolder(
   if (setup) {
     const result = await runLogged(work, 'setup', setup, folder, signal);
     if (!result.isCleanExit) return failed({ ...setup, name: 'The setup command' }, result);
-  } else if (hasWorktree(record)) {
-    await copyFiles(record.worktree, folder, (await ignoredEntries(record.worktree)).filter(isPackages));
-  }
+  } else await lendPackages(record.worktree, folder);
   const hooked = unhooked ? await commitWithHooks(work, folder, unhooked, signal) : commit;
   if (typeof hooked !== 'string') return hooked;
   await unhooked?.onHooked(hooked);

@@ -1,16 +1,20 @@
 // The one place that runs a project's commands: its setup, its checks and its git hooks.
 import path from 'node:path';
-import { hooksOf } from '../../git/hooks.ts';
-import { configured, INHERITED } from '../../git/run.ts';
+import { hooksOf, isLfsHook, isProgram } from '../../git/hooks.ts';
+import { configured, gitError, INHERITED } from '../../git/run.ts';
 import { NO_HOUSEKEEPING } from '../../git/work/ask.ts';
+import { type PrePush, pushCommit, type RemoteBranch } from '../../git/work/remote.ts';
 import { BoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
 import { type CheckResult, type LogEntry, WORK_DEFAULTS } from '../../model/team/work.ts';
+import type { WorkRecord } from '../../model/work/state.ts';
 import { type CommandOptions, type CommandResult, runCommand, runInShell } from '../../processes/run-command.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
 import { appendLog } from '../../store/work/logs.ts';
 import { ensureSubfolder } from '../../store/work/worktree-files.ts';
 import { refuseOldId } from '../claims/renumbered.ts';
+import { isSandboxed } from '../sandbox/choice.ts';
+import { runHookInSandbox, runInSandbox, type Site } from '../sandbox/confined.ts';
 import type { Session } from '../session.ts';
 import { conditionChecks, projectCheckFor, type Runnable } from '../trust/commands.ts';
 import { recordOf } from './by-uid.ts';
@@ -18,16 +22,34 @@ import { type HeldWork, hasWorktree, type Progress } from './held-work.ts';
 
 type Log = (kind: LogEntry['kind'], text: string) => void;
 
-async function runWithLog({ command, name }: Runnable, options: CommandOptions, log: Log): Promise<CommandResult> {
+/** With a `site`, it runs in the sandbox. */
+async function runWithLog(
+  { command, name }: Runnable,
+  kind: 'check' | 'setup',
+  site: Site | undefined,
+  options: CommandOptions,
+  log: Log,
+): Promise<CommandResult> {
   log('tool', `$ ${command}`);
-  const result = await runInShell(command, { ...options, onOutput: (text) => log('output', text) });
+  const logged = { ...options, onOutput: (text: string) => log('output', text) };
+  const result = await (site
+    ? runInSandbox(site, () => ['/bin/sh', '-c', command], logged, { kind })
+    : runInShell(command, logged));
   log('message', `${name} ${result.isCleanExit ? 'passed' : result.ending} after ${result.seconds} s.`);
   return result;
 }
 
+const siteOf = (root: string, { checkout }: WorkRecord, top: string): Site => ({ root, checkout, top });
+
 export function commandOptions(work: HeldWork): CommandOptions {
   const timeoutSeconds = work.record.checkTimeoutSeconds ?? WORK_DEFAULTS.checkTimeoutSeconds;
   return { ...work.worktree, env: work.variables, timeoutSeconds, signal: work.progress.signal };
+}
+
+function hookOptions(work: HeldWork): CommandOptions {
+  const options = commandOptions(work);
+  const env = { ...options.env, ...INHERITED, GIT_INDEX_FILE: undefined, GIT_EDITOR: ':' };
+  return { ...options, env, onOutput: (text) => work.log('check', 'output', text) };
 }
 
 /** `top` is the task's worktree or its check folder. `signal` replaces the work's own. */
@@ -37,11 +59,11 @@ export function runLogged(
   runnable: Runnable,
   top: string,
   signal = work.progress.signal,
+  isConfined = isSandboxed(work.root, work.record),
 ): Promise<CommandResult> {
-  const folder = ensureSubfolder(top, runnable.subfolder);
-  return runWithLog(runnable, { ...commandOptions(work), folder, signal }, (kind, text) =>
-    work.log(source, kind, text),
-  );
+  const options = { ...commandOptions(work), folder: ensureSubfolder(top, runnable.subfolder), signal };
+  const site = isConfined ? siteOf(work.root, work.record, top) : undefined;
+  return runWithLog(runnable, source, site, options, (kind, text) => work.log(source, kind, text));
 }
 
 /** Runs the user's hooks for that event in `folder`. Undefined if there are none. */
@@ -51,12 +73,12 @@ export async function runHook(
   args: string[],
   folder: string,
   signal = work.progress.signal,
+  isConfined = isSandboxed(work.root, work.record),
 ): Promise<CommandResult | undefined> {
   const hooks = await hooksOf(work.record.checkout);
   if (!hooks.has(event)) return undefined;
-  const options = commandOptions(work);
-  const env = { ...options.env, ...INHERITED, GIT_INDEX_FILE: undefined, GIT_EDITOR: ':' };
-  const command = [
+  const options = { ...hookOptions(work), folder, signal };
+  const gitArgs = [
     ...configured([...NO_HOUSEKEEPING, hooks.setting]),
     'hook',
     'run',
@@ -65,13 +87,32 @@ export async function runHook(
     '--',
     ...args,
   ];
-  return runCommand('git', command, {
-    ...options,
-    folder,
-    env,
-    signal,
-    onOutput: (text) => work.log('check', 'output', text),
-  });
+  if (!isConfined) return runCommand('git', gitArgs, options);
+  // A hook may be a link into the person's home. Landed code can make such a link too, so only a program counts.
+  const file = path.join(hooks.folder, event);
+  const readable = isProgram(file) ? [hooks.folder, file] : [];
+  const result = await runHookInSandbox(siteOf(work.root, work.record, folder), { event, gitArgs, readable }, options);
+  if (!result.isCleanExit) work.log('check', 'message', `The ${event} hook ${result.ending} in the sandbox.`);
+  return result;
+}
+
+/** A push needs the person's login, so for confined work the pre-push hook runs apart from it, and first. */
+export function pushWithHook(work: HeldWork, target: RemoteBranch, commit: string): Promise<void> {
+  const { root, record } = work;
+  const options = hookOptions(work);
+  const confined: PrePush = async (args, input) => {
+    const { folder } = await hooksOf(record.checkout);
+    const file = path.join(folder, 'pre-push');
+    if (!isProgram(file)) return;
+    const site = siteOf(root, record, options.folder);
+    // Git LFS uploads from its hook, and runs none of the project's code.
+    const { isCleanExit, ending, tail } = await (isLfsHook(file)
+      ? runCommand(file, args, { ...options, input })
+      : runInSandbox(site, () => [file, ...args], { ...options, input }, { kind: 'hook', readable: [folder, file] }));
+    if (!isCleanExit)
+      throw gitError(`The pre-push hook ${ending}: ${tail}`, 'If the sandbox is why, see `agboard sandbox --help`.');
+  };
+  return pushCommit(record.checkout, target, commit, options, isSandboxed(root, record) ? confined : undefined);
 }
 
 export function checkResult(command: string, { isCleanExit, exitCode, seconds, tail }: CommandResult): CheckResult {
@@ -111,6 +152,7 @@ async function runInPlace(
       `\`agboard start ${task.id}\` makes it again.`,
     );
   }
+  const site = record && isSandboxed(root, record) ? siteOf(root, record, record.worktree) : undefined;
   const results: CheckResult[] = [];
   for (const runnable of runnables) {
     const options = {
@@ -119,7 +161,7 @@ async function runInPlace(
       timeoutSeconds: record?.checkTimeoutSeconds ?? WORK_DEFAULTS.checkTimeoutSeconds,
       signal: request.signal,
     };
-    results.push(checkResult(runnable.command, await runWithLog(runnable, options, log)));
+    results.push(checkResult(runnable.command, await runWithLog(runnable, 'check', site, options, log)));
   }
   return results;
 }

@@ -47,6 +47,7 @@ export function contentsOf(record: WorkRecord): Promise<string | undefined> {
 }
 
 export class HeldWork {
+  readonly heldAt = Date.now();
   private ports: ReturnType<typeof reservePorts> | undefined;
 
   constructor(

@@ -83,7 +83,7 @@ function stampOf(command: string, { base, changes }: Snapshot): string {
     .digest('hex');
 }
 
-export type SetupFailure = Setback & { ending: string };
+export type SetupFailure = Setback & { ending: string; command: string };
 
 /** Runs the setup, unless it has passed with these manifests, and notes what it changed, so that this never lands. */
 async function runSetup(work: HeldWork): Promise<SetupFailure | undefined> {
@@ -102,7 +102,7 @@ async function runSetup(work: HeldWork): Promise<SetupFailure | undefined> {
   });
   return isCleanExit
     ? undefined
-    : { kind: 'check_failed', summary: `The setup command ${ending}.`, detail: tail, ending };
+    : { kind: 'check_failed', summary: `The setup command ${ending}.`, detail: tail, ending, command: setup.command };
 }
 
 /** From whatever state it was left in. Gives the failure of the setup command. */

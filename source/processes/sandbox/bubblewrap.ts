@@ -1,6 +1,6 @@
 // The sandbox on Linux: the rules as mounts, in namespaces of the command's own.
 import fs from 'node:fs';
-import { accessAt, type PathRule, realPath } from './policy.ts';
+import { accessAt, type PathRule, type Policy, realPath } from './policy.ts';
 
 /** Each gets an empty folder in memory, which ends with the command. */
 const TEMPORARY = ['/tmp', '/var/tmp'];
@@ -16,7 +16,12 @@ function socketsInSight(rules: PathRule[]): string[] {
 
 const cover = (file: string): string[] => ['--ro-bind', '/dev/null', file];
 
-export function bubblewrapArguments(rules: PathRule[], hasNetwork: boolean, folder: string): string[] {
+export function bubblewrapArguments(
+  rules: PathRule[],
+  hasNetwork: boolean,
+  folder: string,
+  replaced?: Policy['replaced'],
+): string[] {
   const mounts: string[] = [];
   const emptied: string[] = [];
   for (const [index, { place, access }] of rules.entries()) {
@@ -42,6 +47,7 @@ export function bubblewrapArguments(rules: PathRule[], hasNetwork: boolean, fold
     ...['--unshare-all', ...(hasNetwork ? ['--share-net'] : []), '--cap-drop', 'ALL'],
     ...['--die-with-parent', '--new-session', '--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
     ...mounts,
+    ...(replaced ? ['--ro-bind', replaced.by, fs.realpathSync(replaced.file)] : []),
     ...[...links].flatMap(([named, place]) => ['--symlink', place, named]),
     ...socketsInSight(rules).flatMap(cover),
     ...emptied.flatMap((place) => ['--remount-ro', place]),

@@ -42,12 +42,7 @@ function missingLinks(paths: string[], home: string): string[] {
     .flat();
 }
 
-/** `linked` are more paths that tools look for below `$HOME`, if they lie in the person's. */
-export async function runConfined(
-  command: string[],
-  options: CommandOptions,
-  policy: Policy & { linked?: string[] },
-): Promise<CommandResult> {
+export async function runConfined(command: string[], options: CommandOptions, policy: Policy): Promise<CommandResult> {
   const program = sandboxProgram();
   const { home, hasNetwork } = policy;
   fs.mkdirSync(home, { recursive: true, mode: 0o700 });
@@ -58,7 +53,7 @@ export async function runConfined(
     const rules = pathRules({ ...policy, writable: policy.writable.concat(temporary ?? []) }, tools.paths);
     const confinement = temporary
       ? seatbeltArguments(rules, hasNetwork)
-      : bubblewrapArguments(rules, hasNetwork, fs.realpathSync(options.folder));
+      : bubblewrapArguments(rules, hasNetwork, fs.realpathSync(options.folder), policy.replaced);
     const env = {
       ...withheldVariables(hasNetwork ? tools.registrySettings : undefined),
       ...tools.variables,

@@ -13,6 +13,10 @@ export type Policy = {
   home: string;
   /** With the network come the person's registry settings. Without it there is only loopback. */
   hasNetwork: boolean;
+  /** More paths that tools look for below `$HOME`, if they lie in the person's. */
+  linked?: string[];
+  /** A file in whose place the command sees another. macOS can't do that. */
+  replaced?: { file: string; by: string } | undefined;
 };
 
 export type Access = 'read' | 'write' | 'hide';

@@ -6,6 +6,7 @@ import { addRun } from '../../operations/claims/tries.ts';
 import { finishIfLanded } from '../../operations/landing/finish.ts';
 import { checkAndLand, noteObstacle, sendBackWith } from '../../operations/landing/land.ts';
 import type { Landing } from '../../operations/landing/line.ts';
+import { askIfSandboxIsAtFault } from '../../operations/landing/sandbox-trial.ts';
 import { openWork, type WorkPlan } from '../../operations/team/start.ts';
 import { contentsOf, type HeldWork, type WorkLock } from '../../operations/workspace/held-work.ts';
 import { removeLanded } from '../../operations/workspace/remove.ts';
@@ -36,6 +37,7 @@ async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task
   work.apply({ kind: 'resumed', landing: run.landing });
   const failedSetup = await prepareWorktree(work);
   if (failedSetup) {
+    await askIfSandboxIsAtFault(work, failedSetup);
     job.lastOutput = failedSetup.detail;
     return { ...facts, subject: 'setup', ending: failedSetup.ending, isCleanExit: false, hasChangedFiles: false };
   }
@@ -101,7 +103,7 @@ async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<
       job.isWatched = false;
       return { outcome: await sendBackWith(work, { setback }), cause: setback.summary };
     } else if (error.code === 'task_blocked') run.tell('waiting', `Task ${task.id} waits. ${error.message}`);
-    else if (error.code === 'not_trusted') run.tell('waiting', error);
+    else if (error.code === 'not_trusted' || error.code === 'sandbox_unavailable') run.tell('waiting', error);
     else if (error.code === 'land_blocked') run.tell('waiting', error.message);
     else throw error;
     return { outcome: 'submitted', isHeldUp: true };

@@ -31,6 +31,7 @@ export function fromVersion1(stored: Flags & Partial<WorkRecord>): Partial<WorkR
   const { setupFiles, detachedTree, checked, setback, blocked, landing, isRemoving, ...kept } = stored;
   return {
     ...kept,
+    isByClient: kept.conversation && true,
     startedAt: kept.preparedAt ?? Date.now(),
     state: stateOf(stored, kept.preparedAt !== undefined || kept.startedBy === 'hand'),
     setupEdits: Object.fromEntries(Object.entries(setupFiles ?? {}).map(([file, after]) => [file, { after }])),

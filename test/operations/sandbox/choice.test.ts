@@ -70,7 +70,10 @@ test('on a terminal the question is asked until it has a good answer', async () 
   terminal.type('9\r3\rmissing\r3\rcache\r');
   expect(await terminal.exited).toMatchObject({ exitCode: 0 });
   expect(terminal.output).toContain('There is nothing at "missing"');
-  expect(readSandboxChoice(project.root)).toEqual({ ...NO_CHOICE, writable: [path.join(project.folder, 'cache')] });
+  expect(readSandboxChoice(project.root)).toMatchObject({
+    ...NO_CHOICE,
+    writable: [path.join(project.folder, 'cache')],
+  });
 });
 
 test('the Inbox asks, and a digit alone opens nothing', async () => {
