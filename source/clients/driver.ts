@@ -2,7 +2,8 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Question } from '../model/task.ts';
 import type { Role } from '../model/team/roles.ts';
-import type { Usage } from '../model/team/work.ts';
+import type { Pause, Usage } from '../model/team/work.ts';
+import type { AgentSandbox } from '../operations/sandbox/agent.ts';
 
 export type AgentEvent =
   | { kind: 'conversation'; id: string; model?: string | undefined }
@@ -25,6 +26,10 @@ export type Assignment = {
   /** Where the agent starts, which may be a subfolder of `worktree`. */
   folder: string;
   worktree: string;
+  /** The repository's main checkout, whose trust the worktree shares. */
+  checkout: string;
+  /** For a client that can confine its commands. Undefined if the person has turned the sandbox off. */
+  sandbox: AgentSandbox | undefined;
   /** Folders outside the worktree that the agent's `agboard` commands write to. */
   writableFolders: string[];
   /** Paths that an agent may not edit unasked, at any depth of the worktree. */
@@ -54,8 +59,8 @@ export type AgentProcess = {
   end: () => Promise<void>;
 };
 
-/** `text` is the whole request, such as the command. */
-export type PermissionRequest = { tool: string; text: string };
+/** `text` is the whole request, such as the command. `patterns` cover it, from the widest to the narrowest. */
+export type PermissionRequest = { tool: string; text: string; patterns?: string[] };
 
 export type PermissionAnswer = { isAllowed: boolean; reason?: string | undefined };
 
@@ -73,16 +78,24 @@ export type DriverHost = {
   askQuestion: (question: Question) => Promise<void>;
   /** `deliver` gets each comment that a person writes during the try, once. */
   onComment: (deliver: (comment: Comment) => void) => void;
+  /** Whether the try would fail if it ended now. */
+  isUnfinished: () => Promise<boolean>;
+  /** For a turn that has ended: the message that starts one more, if the work is unfinished. A try gets one. */
+  nudge: () => Promise<string | undefined>;
+  /** Tells the person, once in a run. */
+  notice: (message: string) => void;
   /** The try must end. The driver has a second to collect a last result, and then its processes are ended. */
   signal: AbortSignal;
 };
+
+export type Outage = { cause: Exclude<Pause['cause'], 'failures'>; until: string | null };
 
 export type DriverResult = {
   /** Completes "The agent …". */
   ending: string;
   isCleanExit: boolean;
-  /** The client met a usage limit, which lasts until that time if it gave one. */
-  limit?: { until: string | null };
+  /** No task is at fault: the client can't work just now. That lasts until that time, if it gave one. */
+  outage?: Outage;
 };
 
 export type Driver = {

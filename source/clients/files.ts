@@ -24,3 +24,12 @@ export function statFile(file: string): fs.Stats | undefined {
 }
 
 export const hasAgentsMd = (folder: string): boolean => statFile(path.join(folder, AGENTS_MD)) !== undefined;
+
+/** The fewest paths that cover `folder` and leave out `kept`, for a sandbox in which a denial beats any grant inside it. */
+export function allBut(folder: string, kept: string[]): string[] {
+  if (kept.includes(folder)) return [];
+  if (!kept.some((each) => isInside(folder, each))) return [folder];
+  return fs
+    .readdirSync(folder, { withFileTypes: true })
+    .flatMap((entry) => (entry.isSymbolicLink() ? [] : allBut(path.join(folder, entry.name), kept)));
+}

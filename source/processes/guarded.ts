@@ -14,6 +14,10 @@ export type GuardOptions = {
   output?: NodeJS.WriteStream | undefined;
   /** The descriptor of a lock that must stay held until the program has ended. */
   holds?: number | undefined;
+  /** `NAME=VALUE` of a variable that only this program has. It finds a descendant that has lost its parent. */
+  mark?: string | undefined;
+  /** On Windows, the arguments are quoted already. */
+  isVerbatim?: boolean | undefined;
 };
 
 /** `ending` completes a sentence such as "The agent …". */
@@ -32,10 +36,16 @@ export type GuardedProcess = {
 
 // The guard reads the program's ID, and acts when its stdin closes, which the kernel does for a killed parent too.
 // Clients give each shell command a process group of its own, so it ends the groups of all descendants.
+// A server in a session of its own may be no descendant any more, and is known by the mark, which is the guard's $1.
 const GUARD = `read leader || exit; read _
-kill -0 -$leader || exit
-groups="$leader $(ps -A -o pid= -o ppid= -o pgid= | awk -v leader=$leader '{ parent[$1] = $2; group[$1] = $3 } END {
-  for (id in parent) for (up = id; up > 1; up = parent[up]) if (group[up] == leader) { print group[id]; break } }' | sort -u)"
+if [ -z "$1" ]; then marked=
+elif [ -e /proc/self/environ ]; then marked=$(grep -lsF -e "$1" /proc/[0-9]*/environ | cut -d / -f 3)
+else marked=$(ps -AEww -o pid= -o pgid= -o command= | MARK=$1 awk -v own=$$ '$2 != own && index($0, ENVIRON["MARK"]) { print $1 }')
+fi
+kill -0 -$leader || [ -n "$marked" ] || exit
+groups="$leader $(ps -A -o pid= -o ppid= -o pgid= | awk -v leader=$leader -v marked=" $(echo $marked) " '
+  { parent[$1] = $2; group[$1] = $3 } END { for (id in parent) for (up = id; up > 1; up = parent[up])
+  if (group[up] == leader || index(marked, " " up " ")) { print group[id]; break } }' | sort -u)"
 signal() { left=1; for group in $groups; do kill -$1 -$group && left=0; done; return $left; }
 signal TERM
 waits=0; while [ $waits -lt 25 ] && signal 0; do sleep 0.1; waits=$((waits + 1)); done
@@ -49,8 +59,8 @@ const LAST_OUTPUT_MS = 500;
 
 type Started = { child: ChildProcess; endAll: () => Promise<unknown> };
 
-function startOnPosix(file: string, args: string[], { folder, env, output, holds }: GuardOptions): Started {
-  const guard = spawn('/bin/sh', ['-c', GUARD], {
+function startOnPosix(file: string, args: string[], { folder, env, output, holds, mark = '' }: GuardOptions): Started {
+  const guard = spawn('/bin/sh', ['-c', GUARD, 'sh', mark], {
     cwd: '/',
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore', holds ?? 'ignore'],
@@ -70,9 +80,20 @@ function startOnPosix(file: string, args: string[], { folder, env, output, holds
 }
 
 /** Node puts its children in a job that Windows ends with it, so no guard is needed. */
-function startOnWindows(file: string, args: string[], { folder, env, output }: GuardOptions): Started {
+function startOnWindows(
+  file: string,
+  args: string[],
+  { folder, env, output, isVerbatim = false }: GuardOptions,
+): Started {
   const streams = { stdout: output ?? 'pipe', stderr: output ? 'inherit' : 'pipe' } as const;
-  const child = execa(file, args, { cwd: folder, env: { ...env }, buffer: false, reject: false, ...streams });
+  const child = execa(file, args, {
+    cwd: folder,
+    env: { ...env },
+    buffer: false,
+    reject: false,
+    windowsVerbatimArguments: isVerbatim,
+    ...streams,
+  });
   const endAll = async (): Promise<unknown> =>
     child.exitCode === null && execa('taskkill', ['/pid', String(child.pid), '/t', '/f'], { reject: false });
   return { child, endAll };

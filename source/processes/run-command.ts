@@ -53,6 +53,8 @@ export async function runCommand(file: string, args: string[], options: CommandO
 }
 
 export function runInShell(command: string, options: CommandOptions): Promise<CommandResult> {
-  if (process.platform === 'win32') return runCommand('cmd.exe', ['/d', '/s', '/c', command], options);
+  // With /s, cmd drops the outer quotes and takes the rest as it is. It knows no backslash before a quote.
+  if (process.platform === 'win32')
+    return runCommand('cmd.exe', ['/d', '/s', '/c', `"${command}"`], { ...options, isVerbatim: true });
   return runCommand('/bin/sh', ['-c', command], options);
 }

@@ -1,5 +1,6 @@
 // A broken or exhausted client fails at once at every task. Pausing it keeps it from using up the tries of all of them.
 
+import type { Outage } from '../clients/driver.ts';
 import type { Pause } from '../model/team/work.ts';
 import { formatTime } from '../model/time.ts';
 
@@ -43,8 +44,8 @@ export class Breaker {
     return true;
   }
 
-  noteLimit(until: string | null, output: string): void {
-    this.startPause({ cause: 'limit', output }, until && Date.parse(until) > Date.now() ? until : undefined);
+  noteOutage({ cause, until }: Outage, output: string): void {
+    this.startPause({ cause, output }, until && Date.parse(until) > Date.now() ? until : undefined);
   }
 
   /** The client works, so the tasks that it failed at were at fault themselves. */

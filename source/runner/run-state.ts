@@ -94,6 +94,11 @@ export class RunState {
     this.options.onEvent({ kind, message });
   }
 
+  /** For what stays so as long as the runner lives. */
+  tellOnce(message: string): void {
+    if (!this.toldAt.has(message)) this.tell('warning', message);
+  }
+
   /** Waits out a board that is away or busy, until the runner is stopped. */
   async patiently<T>(step: () => Promise<T>): Promise<T> {
     for (;;) {

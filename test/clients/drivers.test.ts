@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -17,10 +17,11 @@ function driving(client, plan, answer = { isAllowed: false }) {
   project.writeTask(1);
   const stage = standIns(plan);
   const stop = new AbortController();
-  const seen = { events: [], requests: [], questions: [], comment: undefined };
+  const seen = { events: [], requests: [], questions: [], notices: [], nudges: [], comment: undefined };
   const host = {
-    async start(file, args) {
-      const env = { ...process.env, ...project.env, ...stage.env };
+    async start(file, args, more) {
+      seen.variables = more;
+      const env = { ...process.env, ...project.env, ...stage.env, ...more };
       const child = spawn(file, args, { cwd: project.folder, env, stdio: ['pipe', 'pipe', 'inherit'] });
       const exited = once(child, 'exit').then(([code]) => ({ ending: `exited with code ${code}`, isCleanExit: !code }));
       const end = async () => {
@@ -35,11 +36,15 @@ function driving(client, plan, answer = { isAllowed: false }) {
     askPermission: async (request) => seen.requests.push(request) && answer,
     askQuestion: async (question) => void seen.questions.push(question),
     onComment: (deliver) => (seen.comment = deliver),
+    isUnfinished: async () => seen.isUnfinished,
+    nudge: async () => seen.nudges.shift(),
+    notice: (message) => seen.notices.push(message),
     signal: stop.signal,
   };
   const places = {
     folder: project.folder,
     worktree: project.folder,
+    checkout: project.folder,
     writableFolders: [project.root],
     guardedPaths: [],
   };
@@ -127,8 +132,26 @@ describe.each([
     expect(run.last('usage').usage.inputTokens).toBe(30_000);
   });
 
+  test('nudges a turn that has left the work unfinished', async () => {
+    const run = driving(client, [[], [{ edit: 'a.txt' }]]);
+    run.seen.nudges.push('THE NUDGE');
+    expect((await run.drive()).isCleanExit).toBe(true);
+    expect([run.timesHeard('THE NUDGE'), run.has('a.txt')]).toEqual([1, true]);
+  });
+
+  test('tells a lost login from a failure', async () => {
+    const { outage } = await driving(client, [[{ refusal: 'login' }]]).drive();
+    expect(outage).toEqual({ cause: 'login', until: null });
+  });
+
+  test('offers patterns for a command that stands alone', async () => {
+    const run = driving(client, [[{ shell: 'npx ava "a b.js"' }, { shell: 'npx ava; touch a.txt' }]]);
+    await run.drive();
+    expect(run.seen.requests.map(({ patterns }) => patterns)).toEqual([['npx *', 'npx ava *'], undefined]);
+  });
+
   test('tells a usage limit from a failure', async () => {
-    const { limit } = await driving(client, [[{ limit: 3600 }]]).drive();
+    const { outage: limit } = await driving(client, [[{ limit: 3600 }]]).drive();
     const minutesLeft = limit.until && Math.round((Date.parse(limit.until) - Date.now()) / 600_000) * 10;
     expect(minutesLeft).toBe(client === 'copilot' ? null : 60);
   });
@@ -214,6 +237,157 @@ test('Claude Code stays connected while a subagent works in the background', asy
   expect(run.has('a.txt')).toBe(true);
 });
 
+test.each([true, false])(
+  'Claude Code waits for a command in the background if unfinished: %s',
+  async (isUnfinished) => {
+    const run = driving('claude', [[{ background: true }], [{ edit: 'a.txt' }]]);
+    run.seen.isUnfinished = isUnfinished;
+    expect((await run.drive()).isCleanExit).toBe(true);
+    expect(run.has('a.txt')).toBe(isUnfinished);
+    expect(run.heard()[0].args).toContain('--disallowedTools=EnterWorktree,ExitWorktree');
+  },
+);
+
+test("Copilot CLI's errors are told from a model's prose", async () => {
+  const error = 'Error: Failed to get response from the AI model. Last error: 429';
+  for (const say of ['It threw a TypeError: now a 429 is retried.', error])
+    expect(await driving('copilot', [[{ say }]]).drive()).toEqual({ ending: 'finished its turn', isCleanExit: true });
+  expect((await driving('copilot', [[{ error }]]).drive()).outage.cause).toBe('limit');
+});
+
+test.each([
+  [{}, false],
+  [{ checkout: 'TRUST_FOLDER' }, true],
+  [{ sibling: 'TRUST_FOLDER' }, false],
+  [{ sibling: 'TRUST_PARENT' }, true],
+  [{ '.': 'TRUST_FOLDER', checkout: 'DO_NOT_TRUST' }, false],
+])('with the rules %j, Gemini CLI trusts the worktree: %s', async (rules, isTrusted) => {
+  const home = scratchFolder();
+  for (const name of ['.gemini', 'checkout', 'sibling']) fs.mkdirSync(path.join(home, name));
+  const list = Object.entries(rules).map(([name, level]) => [path.join(home, name), level]);
+  fs.writeFileSync(
+    path.join(home, '.gemini/trustedFolders.json'),
+    `// Mine\n${JSON.stringify(Object.fromEntries(list))}`,
+  );
+  vi.stubEnv('GEMINI_CLI_HOME', home);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const run = driving('gemini', [[]]);
+  await run.drive({ checkout: path.join(home, 'checkout') });
+  expect(run.seen.variables).toEqual({ GEMINI_CLI_TRUST_WORKSPACE: String(isTrusted) });
+  expect(run.seen.notices).toHaveLength(isTrusted ? 0 : 1);
+});
+
+test.each([true, false])("the person is told if Claude Code drops the project's rules: %s", async (isDropped) => {
+  const run = driving('claude', [[]]);
+  const own = path.join(run.project.folder, '.claude');
+  fs.mkdirSync(own);
+  fs.writeFileSync(`${own}/settings.json`, '{"permissions":{"allow":["Bash(make)"]}}');
+  fs.writeFileSync(`${own}/.claude.json`, '{"projects":{"/trusted":{"hasTrustDialogAccepted":true}}}');
+  vi.stubEnv('CLAUDE_CONFIG_DIR', own);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await run.drive({ checkout: isDropped ? '/other' : '/trusted' });
+  expect(run.seen.notices.some((notice) => notice.includes('allow rules'))).toBe(isDropped);
+});
+
+test('Codex keeps the trust that the person gave to the checkout', async () => {
+  const run = driving('codex', [[]]);
+  await run.drive({ checkout: '/trusted' });
+  expect(run.timesHeard('untrusted')).toBe(0);
+});
+
+describe("a client's own sandbox", () => {
+  /** A home with a key, a toolchain and a project whose board is synced. */
+  function confined(client, plan, programs = ['socat']) {
+    const run = driving(client, plan);
+    const home = fs.realpathSync(scratchFolder());
+    const at = (name) => path.join(home, name);
+    for (const name of ['.ssh', '.nvm', 'bin', 'work', 'app/.git/refs', 'app/.git/agboard'])
+      fs.mkdirSync(at(name), { recursive: true });
+    for (const name of programs) fs.writeFileSync(at(`bin/${name}`), '', { mode: 0o755 });
+    vi.stubEnv('PATH', at('bin'));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const rules = Object.entries({
+      '.': 'hide',
+      '.nvm': 'read',
+      app: 'read',
+      work: 'write',
+      'app/.git/agboard': 'write',
+    });
+    const sandbox = {
+      rules: rules.map(([name, access]) => ({ place: at(name), access })),
+      gitFolder: at('app/.git'),
+      hiddenVariables: ['MY_TOKEN'],
+      variables: { CARGO_HOME: "/it's" },
+    };
+    const given = { sandbox, writableFolders: [at('app/.git/agboard')], promptFile: at('prompt.md') };
+    return { ...run, at, drive: (more) => run.drive({ ...given, ...more }) };
+  }
+
+  test('Claude Code gets no credentials, and writes to no branch', async () => {
+    const { at, drive, heard, seen } = confined('claude', [[]]);
+    await drive();
+    expect(JSON.parse(heard()[0].args[1]).sandbox).toMatchObject({
+      enabled: true,
+      failIfUnavailable: true,
+      filesystem: {
+        denyRead: [at('.')],
+        allowWrite: [at('work'), at('app/.git/agboard')],
+        denyWrite: [at('app/.git/refs')],
+      },
+      credentials: { envVars: [{ name: 'MY_TOKEN', mode: 'deny' }] },
+    });
+    const script = `. "${seen.variables.CLAUDE_ENV_FILE}"; echo "$CARGO_HOME"`;
+    expect(execFileSync('/bin/sh', ['-c', script], { encoding: 'utf8' })).toBe("/it's\n");
+    expect(seen.notices).toEqual([]);
+  });
+
+  test("Claude Code runs what it can't parse, unless that may leave the sandbox or meet a rule of the person's", async () => {
+    const asked = ['for each in a; do git  "push" $each; done', 'x=$(docker ps)'];
+    const outside = { shell: 'agboard show 1', input: { dangerouslyDisableSandbox: true } };
+    const run = confined('claude', [
+      [{ shell: 'for each in a; do echo > $each.txt; done' }, ...asked.map((shell) => ({ shell })), outside],
+    ]);
+    await run.drive({ words: ['--as-confined'] });
+    expect(run.has('a.txt')).toBe(true);
+    expect(run.seen.requests).toMatchObject([...asked.map((text) => ({ text })), { tool: 'Bash outside the sandbox' }]);
+  });
+
+  test.each([
+    ['sandbox is off', ['socat'], { sandbox: undefined }],
+    ['--settings', ['socat'], { words: ['--settings', '{}'] }],
+    ...(process.platform === 'linux' ? [['socat', [], {}]] : []),
+  ])('Claude Code asks, and the person is told why: %s', async (why, programs, more) => {
+    const run = confined('claude', [[{ shell: 'echo > a.txt' }]], programs);
+    await run.drive({ words: ['--as-confined'], ...more });
+    expect([run.has('a.txt'), run.seen.notices]).toEqual([false, [expect.stringContaining(why)]]);
+  });
+
+  test('Claude Code asks if other settings have turned its sandbox off', async () => {
+    const run = confined('claude', [[{ shell: 'echo > a.txt' }]]);
+    await run.drive();
+    expect(run.seen.requests).toHaveLength(1);
+  });
+
+  test.each([true, false])('Codex gets no credentials, and the network only behind its proxy: %s', async (hasProxy) => {
+    const { at, drive, heard } = confined('codex', [[]]);
+    await drive({ words: hasProxy ? [] : ['--config', 'old=1'] });
+    const { sandbox, config } = heard().find(({ method }) => method === 'thread/start').params;
+    const { filesystem, network } = config['permissions.agboard'];
+    expect(['.ssh', '.nvm', 'app', 'work'].map((name) => filesystem[at(name)])).toEqual([
+      'deny',
+      undefined,
+      undefined,
+      'write',
+    ]);
+    expect([sandbox, network.enabled, config['features.network_proxy'] ?? false]).toEqual([
+      undefined,
+      hasProxy,
+      hasProxy,
+    ]);
+    expect(config['shell_environment_policy.exclude']).toEqual(['MY_TOKEN']);
+  });
+});
+
 test("Codex keeps the user's instructions and writable folders, and takes three flags", async () => {
   const run = driving('codex', [[]]);
   await run.drive({ words: ['-m', 'small', '--config=a=1'] });
@@ -223,7 +397,11 @@ test("Codex keeps the user's instructions and writable folders, and takes three 
     model: 'small',
     sandbox: 'workspace-write',
     developerInstructions: 'Be brief.\n\nTHE PROMPT',
-    config: { 'sandbox_workspace_write.writable_roots': ['/cache', run.project.folder, run.project.root] },
+    approvalPolicy: 'on-request',
+    config: {
+      'sandbox_workspace_write.writable_roots': ['/cache', run.project.folder, run.project.root],
+      projects: { [run.project.folder]: { trust_level: 'untrusted' } },
+    },
   });
   const { checkWords } = await findClient('codex').loadDriver();
   for (const word of ['--full-auto', 'hello', '--model']) expect(() => checkWords([word])).toThrow(word);

@@ -12,11 +12,15 @@ import { REPOSITORY, scratchFolder } from '../helpers/project.ts';
 
 test.each([
   'agboard ac check 1 AC-1',
+  'agboard --help',
+  'agboard epic add --help',
+  'agboard doctor',
+  'agboard diff 2',
   'agboard ac check "$AGBOARD_TASK" AC-1 --json 2>&1',
   'agboard history add 1 --reason "Done! It costs \\$5; see \\"a | b\\" (注文)\nand more"',
   `agboard state 1 pending --no-wait \\\n  --request-json '{"question":"Run \`x\` && $(y)?"}'`,
 ])('an agent may run %j unasked', (command) => {
-  expect(isBoardCommand(command)).toBe(true);
+  expect(isBoardCommand(command, 1)).toBe(true);
 });
 
 test.each([
@@ -45,10 +49,14 @@ test.each([
   'agboard ac add 1 Works --ch"eck"=x',
   'agboard add Title --board /elsewhere',
   'agboard --json run show',
+  'agboard check 2',
+  'agboard ac check 2 AC-1',
+  'agboard run -- --help',
+  'agboard land --version',
   './agboard show 1',
   'PATH=. agboard show 1',
 ])('%j needs the person', (command) => {
-  expect(isBoardCommand(command)).toBe(false);
+  expect(isBoardCommand(command, 1)).toBe(false);
 });
 
 test('every command that is granted exists', () => {

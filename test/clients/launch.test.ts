@@ -37,9 +37,16 @@ async function startOf(client, files) {
 test.each([
   [{ 'AGENTS.md': RULES }, false],
   [{ 'AGENTS.md': RULES, 'CLAUDE.md': 'Other rules' }, true],
-])('Claude Code gets the prompt as a file, and no other flag: %j', async (files, hasRules) => {
+])('Claude Code gets the prompt as a file, and no more rights: %j', async (files, hasRules) => {
   const { args, prompt, promptFile } = await startOf('claude', files);
-  expect(args).toEqual(['--print', '--append-system-prompt-file', promptFile, '--model', 'small']);
+  expect(args).toEqual([
+    '--print',
+    '--disallowedTools=EnterWorktree,ExitWorktree',
+    '--append-system-prompt-file',
+    promptFile,
+    '--model',
+    'small',
+  ]);
   expect(prompt.includes(RULES)).toBe(hasRules);
 });
 

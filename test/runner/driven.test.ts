@@ -1,6 +1,8 @@
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import net from 'node:net';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { standIns } from '../clients/stand-ins/install.ts';
 import { drivenTeam, FINISH } from '../helpers/driven-team.ts';
 import { boardProject, PERSON } from '../helpers/project.ts';
@@ -35,8 +37,58 @@ test('a person allows one request for good and denies another, and no agent can 
   expect(team.readTask(1)).not.toMatch(/\.txt|Not today/);
 });
 
+test('a pattern that the person picks covers any arguments, but no other command', async () => {
+  const steps = ['touch -c a.txt', 'touch -c "b c.txt"', 'touch -c a.txt && touch d.txt'];
+  const team = await drivenTeam(['One'], [[...steps.map((shell) => ({ shell })), FINISH]]);
+  const runner = team.start('--once', '--agent', 'copilot');
+  await team.request();
+  expect((await team.error('allow', 1, '--pattern', '*', ...PERSON)).reason).toContain('"touch -c *"');
+  await team.settle('allow', 1, '--pattern', 'touch -c *');
+  expect((await team.request()).text).toBe(steps[2]);
+  await team.settle('deny', 1);
+  expect((await team.reportOf(runner)).outcomes).toEqual(['1 done']);
+});
+
+test('a question in prose gets one nudge, then goes to the person, whose answer resumes the conversation', async () => {
+  const team = await drivenTeam(['One'], [[{ say: 'Red or blue?' }], [{ say: 'I asked: red or blue?' }], [FINISH]]);
+  expect((await team.work('--idle-timeout', 1, '--agent', 'claude')).outcomes).toEqual(['1 asked']);
+  expect((await team.task(1)).pendingRequest.question).toContain('I asked: red or blue?');
+  await team.asPerson('answer', 1, 'retry', '--text', 'Make it blue');
+  expect((await team.work('--once', '--agent', 'claude')).outcomes).toEqual(['1 done']);
+  expect(['is not submitted', 'Make it blue', '--resume'].map(team.stage.timesHeard)).toEqual([1, 1, 1]);
+});
+
+test('a billing error pauses the client, and costs no try', async () => {
+  const team = await drivenTeam(['One', 'Two'], [[{ refusal: 'billing' }]]);
+  const { stdout, stderr } = await team.start('--idle-timeout', 1, '--agent', 'claude');
+  expect(JSON.parse(stdout)).toMatchObject({ stoppedBy: 'failures', tries: [{ taskId: 1, outcome: 'limited' }] });
+  expect(stderr).toMatch(/claude has a billing problem.*Credit balance is too low/s);
+  expect(team.readTask(1)).not.toContain('failed-try');
+});
+
+test('a server in a session of its own ends with its task, and a port in use is given to no task', async () => {
+  const server = `require('child_process').spawn('sleep', ['60'], { detached: true, stdio: 'ignore' })`;
+  const shell = `node -e "const child = ${server}; child.unref(); console.log(child.pid, process.env.AGBOARD_PORT)" > facts.txt`;
+  const team = await drivenTeam(['One'], [[{ shell }, FINISH]]);
+  const taken = net
+    .createServer()
+    .on('error', () => {})
+    .listen(21_003, '127.0.0.1');
+  onTestFinished(() => void taken.close());
+  const runner = team.start('--once', '--agent', 'claude');
+  await team.request();
+  await team.settle('allow', 1);
+  await team.reportOf(runner);
+  const [pid, port] = team.file('facts.txt').trim().split(' ');
+  expect(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout).toMatch(/^(Z.*\n)?$/);
+  expect(Number(port)).toBeGreaterThan(21_003);
+});
+
 test('a failed check resumes the conversation, with no comment told twice and each try counted alone', async () => {
-  const plan = [[{ edit: 'a.txt' }, { awaitMessage: true }, FINISH], [{ edit: 'b.txt' }]];
+  const plan = [
+    [{ edit: 'a.txt' }, { awaitMessage: true }, FINISH],
+    [{ edit: 'b.txt' }, { shell: 'agboard ac check 1 AC-1' }],
+  ];
   const team = await drivenTeam(['One'], plan);
   const runner = team.start('--idle-timeout', 1, '--agent', 'codex', '--check', 'echo B IS MISSING; test -e b.txt');
   await until(() => expect(team.stage.timesHeard('"decision"')).toBe(1));
@@ -51,7 +103,7 @@ test('a failed check resumes the conversation, with no comment told twice and ea
   expect(said[2]).not.toContain('Use v2');
   expect((await team.task(1)).runs).toMatchObject([
     { client: 'codex', outcome: 'check_failed', inputTokens: 30_000, outputTokens: 1500, costUsd: null },
-    { client: 'codex', outcome: 'done', inputTokens: 20_000, outputTokens: 1000, costUsd: null },
+    { client: 'codex', outcome: 'done', inputTokens: 30_000, outputTokens: 1500, costUsd: null },
   ]);
 });
 

@@ -10,7 +10,7 @@ import type {
 import * as z from 'zod/mini';
 import type { Usage } from '../../model/team/work.ts';
 import type { Assignment, DriverHost, DriverResult } from '../driver.ts';
-import { FINISHED, failed, limited } from '../driving/channel.ts';
+import { FINISHED, failed, outOfService } from '../driving/channel.ts';
 import { count, maybe } from '../driving/loose.ts';
 import { commentMessage, denialMessage, resultEvent } from '../driving/messages.ts';
 import { NO_USAGE, usageSince } from '../driving/usage.ts';
@@ -28,11 +28,18 @@ export type Habits = {
   addsUpTokens?: boolean;
   /** Cancelled at any other moment, it forgets the whole turn. It also gives no usage for a cancelled turn. */
   cancelsOnlyAtRequests?: boolean;
-  /** The client tells of a failure as its last message, and ends the turn as usual. */
-  errorMessage?: RegExp;
+  /** The client tells of a failure in a last piece of a message that starts so, and ends the turn as usual. */
+  errorPrefix?: string;
 };
 
-export const LIMIT = /\b429\b|rate.?limit|usage.?limit|quota|too many requests|resource.?exhausted/i;
+const LIMIT = /\b429\b|rate.?limit|usage.?limit|quota|too many requests|resource.?exhausted/i;
+const LOGIN = /\b401\b|authentication (failed|required)|API key not valid/i;
+
+/** `error` is the client's own text, and never the model's. */
+export function errorResult(error: string): DriverResult {
+  if (LIMIT.test(error)) return outOfService('limit');
+  return LOGIN.test(error) ? outOfService('login') : failed('ended with an error');
+}
 
 /** Some clients end their turn at a denial. They are told to go on, but not for ever. */
 const MOST_REMINDERS = 5;
@@ -48,6 +55,7 @@ export class Conversation {
   private readonly used: Usage = { ...NO_USAGE };
   private requestSizes = 0;
   private said = '';
+  private lastPiece = '';
   private isPrompting = false;
   /** For the next prompt. */
   private readonly unsent: string[] = [];
@@ -79,16 +87,22 @@ export class Conversation {
       const prompt = [{ type: 'text' as const, text: unsent.splice(0).join('\n\n') }];
       for (const onHeard of this.onceSent.splice(0)) onHeard();
       this.isPrompting = true;
+      this.lastPiece = '';
+      const written = this.used.outputTokens;
       const reply: PromptResponse = await agent.request('session/prompt', { sessionId, prompt });
       this.isPrompting = false;
       this.openCalls.clear();
       this.countTokens(reply);
-      const lastWords = this.endMessage();
-      const error = this.habits.errorMessage?.exec(lastWords)?.[0];
-      if (error) return LIMIT.test(error) ? limited(null) : failed('ended with an error');
+      this.endMessage();
+      // A model may write the same words, so they count only if it wrote nothing. After any other turn, the nudge tells.
+      const { errorPrefix } = this.habits;
+      if (errorPrefix && this.lastPiece.startsWith(errorPrefix) && this.used.outputTokens === written)
+        return errorResult(this.lastPiece);
       if (this.hasStoppedAtDenial && unsent.length === 0 && this.reminders++ < MOST_REMINDERS)
         unsent.push(denialMessage({ isAllowed: false }));
       this.hasStoppedAtDenial = false;
+      const nudge = unsent.length === 0 && reply.stopReason === 'end_turn' && (await host.nudge());
+      if (nudge) unsent.push(nudge);
       if (unsent.length > 0) continue;
       return reply.stopReason === 'end_turn' ? FINISHED : failed(`stopped early (${reply.stopReason})`);
     }
@@ -120,11 +134,10 @@ export class Conversation {
   }
 
   /** A message comes in pieces, and is whole when something else comes. */
-  endMessage(): string {
+  endMessage(): void {
     const text = this.said.trim();
     this.said = '';
     if (text) this.host.report({ kind: 'message', text });
-    return text;
   }
 
   private followCall(update: ToolCallUpdate): void {
@@ -150,6 +163,7 @@ export class Conversation {
     if (update.sessionUpdate === 'agent_message_chunk' && update.content.type === 'text') {
       this.hasStoppedAtDenial = false;
       this.said += update.content.text;
+      this.lastPiece = update.content.text;
     } else if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update') {
       if (update.sessionUpdate === 'tool_call') this.hasStoppedAtDenial = false;
       this.followCall(update);

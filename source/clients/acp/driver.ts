@@ -3,10 +3,10 @@ import { setImmediate } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
 import { name, version } from '../../../package.json';
 import type { Assignment, Driver, DriverHost, DriverResult } from '../driver.ts';
-import { Channel, failed, limited } from '../driving/channel.ts';
+import { Channel, failed, outOfService } from '../driving/channel.ts';
 import { firstMessage, notResumed } from '../driving/messages.ts';
 import { NO_USAGE } from '../driving/usage.ts';
-import { Conversation, type Habits, LIMIT } from './conversation.ts';
+import { Conversation, errorResult, type Habits } from './conversation.ts';
 
 const AUTH_REQUIRED = -32000;
 /** The SDK would print a complaint about any other update, such as one from a newer protocol. */
@@ -61,15 +61,20 @@ async function converse(
     host.report(notResumed);
   }
   const { sessionId } = await agent.request('session/new', place);
-  // The protocol has no system prompt.
-  return conversation.run(agent, sessionId, `${firstMessage(assignment)}\n\n${assignment.prompt}`, NO_USAGE);
+  // The protocol has no system prompt, and no sandbox.
+  return conversation.run(
+    agent,
+    sessionId,
+    `${firstMessage({ ...assignment, sandbox: undefined })}\n\n${assignment.prompt}`,
+    NO_USAGE,
+  );
 }
 
 function refusalResult({ code, message, data }: acp.RequestError, host: DriverHost): DriverResult {
   const text = `${message}${data ? ` ${JSON.stringify(data)}` : ''}`;
   host.report({ kind: 'output', text });
-  if (LIMIT.test(`${code} ${text}`)) return limited(null);
-  return failed(code === AUTH_REQUIRED ? 'is not logged in, or was refused by its service' : 'ended with an error');
+  const result = errorResult(`${code} ${text}`);
+  return code === AUTH_REQUIRED && !result.outage ? outOfService('login') : result;
 }
 
 export function acpDriver({ command, variables, reportsCost, takeoverCommand, ...habits }: AcpClient): Driver {

@@ -3,6 +3,7 @@ import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { Assignment, PermissionRequest } from '../driver.ts';
 import { isBoardCommand } from '../grants/board-commands.ts';
 import { mayEdit, mayRead } from '../grants/paths.ts';
+import { commandRequest } from '../grants/patterns.ts';
 
 const EDITING = ['edit', 'delete', 'move'];
 const READING = ['read', 'search'];
@@ -35,19 +36,18 @@ export function textOf({ content }: ToolCallUpdate): string {
 }
 
 export function isGranted(call: ToolCallUpdate, command: string | undefined, assignment: Assignment): boolean {
-  if (command !== undefined) return isBoardCommand(command);
+  if (command !== undefined) return isBoardCommand(command, assignment.taskId);
   if (EDITING.includes(call.kind ?? '')) return mayEdit(assignment, filesOf(call));
   return READING.includes(call.kind ?? '') && mayRead(assignment, filesOf(call));
 }
 
 export function wholeRequest(call: ToolCallUpdate, command: string | undefined, folder: string): PermissionRequest {
   const { cwd, workdir = cwd } = Object(call.rawInput);
+  if (command !== undefined)
+    return commandRequest(toolName(call), command, [workdir && workdir !== folder && `(in ${workdir})`]);
   const details = call.rawInput
     ? [JSON.stringify(call.rawInput, undefined, 2)]
     : [textOf(call), ...diffsOf(call).map(({ newText }) => newText)];
-  const lines =
-    command === undefined
-      ? [call.title, ...filesOf(call), ...details]
-      : [command, workdir && workdir !== folder && `(in ${workdir})`];
+  const lines = [call.title, ...filesOf(call), ...details];
   return { tool: toolName(call), text: lines.filter(Boolean).join('\n') };
 }

@@ -19,6 +19,14 @@ const modelUsage = z.record(
   z.object({ inputTokens: count, outputTokens: count, cacheReadInputTokens: count, cacheCreationInputTokens: count }),
 );
 const toolRequest = z.object({ subtype: text, tool_name: text, input: toolInput, decision_reason_type: text });
+const settings = z.object({
+  sandbox: z.object({
+    enabled: z.boolean(),
+    autoAllowBashIfSandboxed: z.boolean(),
+    excludedCommands: listOf(z.string()),
+  }),
+  permissions: z.optional(z.object({ ask: listOf(z.string()), deny: listOf(z.string()) })),
+});
 
 export const streamMessage = z.discriminatedUnion('type', [
   z.object({
@@ -28,14 +36,20 @@ export const streamMessage = z.discriminatedUnion('type', [
     model: text,
     tasks: listOf(z.object({ task_type: text })),
   }),
-  z.object({ type: z.literal('assistant'), message: content }),
+  z.object({ type: z.literal('assistant'), message: content, error: text }),
   z.object({ type: z.literal('user'), message: content, uuid: text }),
   z.object({ type: z.literal('control_request'), request_id: z.string(), request: toolRequest }),
   z.object({ type: z.literal('control_cancel_request'), request_id: text }),
   z.object({
     type: z.literal('control_response'),
     response: z.object({
-      response: maybe(z.object({ session: z.object({ total_cost_usd: count, model_usage: modelUsage }) })),
+      request_id: text,
+      response: maybe(
+        z.object({
+          session: maybe(z.object({ total_cost_usd: count, model_usage: modelUsage })),
+          effective: maybe(settings),
+        }),
+      ),
     }),
   }),
   z.object({
@@ -55,6 +69,7 @@ export const streamMessage = z.discriminatedUnion('type', [
 ]);
 
 export type StreamMessage = z.infer<typeof streamMessage>;
+export type Settings = z.infer<typeof settings>;
 export type ToolRequest = z.infer<typeof toolRequest>;
 
 /** Tokens read from the cache or written to it count as input. */

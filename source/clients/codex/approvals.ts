@@ -4,6 +4,7 @@ import type { Assignment, PermissionRequest } from '../driver.ts';
 import { maybe, text } from '../driving/loose.ts';
 import { isBoardCommand } from '../grants/board-commands.ts';
 import { mayEdit } from '../grants/paths.ts';
+import { commandRequest } from '../grants/patterns.ts';
 import { type Item, unwrapped } from './items.ts';
 
 export type Approval = PermissionRequest & { isGranted: boolean; reply: (isAllowed: boolean) => object };
@@ -24,13 +25,15 @@ type Request = z.infer<typeof request>;
 
 const decision = (isAllowed: boolean): object => ({ decision: isAllowed ? 'accept' : 'decline' });
 
-function commandApproval({ kind, command, cwd, networkApprovalContext: network }: Request, folder: string): Approval {
+function commandApproval(
+  { kind, command, cwd, networkApprovalContext: network }: Request,
+  { folder, taskId }: Assignment,
+): Approval {
   const script = unwrapped(command);
   const details = [cwd && cwd !== folder && `(in ${cwd})`, network && `(with network access to ${network.host})`];
   return {
-    tool: kind === 'writeStdin' ? 'Shell input' : 'Shell',
-    text: [script, ...details].filter(Boolean).join('\n'),
-    isGranted: kind === 'command' && !network && isBoardCommand(script),
+    ...commandRequest(kind === 'writeStdin' ? 'Shell input' : 'Shell', script, details),
+    isGranted: kind === 'command' && !network && isBoardCommand(script, taskId),
     reply: decision,
   };
 }
@@ -57,7 +60,7 @@ export function approvalOf(
   const asked = z.parse(request, params);
   switch (method) {
     case 'item/commandExecution/requestApproval':
-      return commandApproval(asked, assignment.folder);
+      return commandApproval(asked, assignment);
     case 'item/fileChange/requestApproval':
       return editApproval(asked, items.get(asked.itemId)?.changes ?? [], assignment);
     case 'item/permissions/requestApproval':

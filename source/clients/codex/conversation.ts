@@ -1,13 +1,13 @@
 // One thread of Codex's app server, from the first message until no turn is left to run.
 import * as z from 'zod/mini';
 import type { Assignment, Comment, DriverHost, DriverResult } from '../driver.ts';
-import { ASKED, type Channel, FINISHED, failed, limited } from '../driving/channel.ts';
+import { ASKED, type Channel, FINISHED, failed, outOfService } from '../driving/channel.ts';
 import { count, maybe, questions, text } from '../driving/loose.ts';
 import { boardQuestion, commentMessage, denialMessage } from '../driving/messages.ts';
 import { AppServer } from './app-server.ts';
 import { approvalOf } from './approvals.ts';
 import { endEvent, type Item, item, startEvent } from './items.ts';
-import { isLimit, limitEnd, type RateLimits, rateLimits, turnError } from './limits.ts';
+import { limitEnd, outageOf, type RateLimits, rateLimits, turnError } from './limits.ts';
 
 const tokens = z.object({ inputTokens: count, outputTokens: count });
 const turn = z.object({ id: text, status: text, error: maybe(turnError) });
@@ -72,6 +72,8 @@ export class Conversation {
       const result = this.resultOf(await Promise.race([ended, server.gone]));
       if (result !== FINISHED) return result;
       messages = (await Promise.all(this.steering.splice(0))).flat();
+      const nudge = messages.length === 0 && (await host.nudge());
+      if (nudge) messages.push({ text: nudge, onHeard: () => {} });
       if (messages.length === 0) return result;
     }
     return failed('was interrupted');
@@ -97,7 +99,8 @@ export class Conversation {
   private resultOf({ status, error }: Turn): DriverResult {
     if (this.hasAsked) return ASKED;
     if (status === 'completed') return FINISHED;
-    if (error && isLimit(error)) return limited(limitEnd(error.message, this.limits));
+    const outage = error && outageOf(error);
+    if (outage) return outOfService(outage, outage === 'limit' ? limitEnd(error.message, this.limits) : null);
     return failed(status === 'interrupted' ? 'was interrupted' : 'ended with an error');
   }
 
@@ -134,11 +137,11 @@ export class Conversation {
       this.interrupt();
       return { answers: {} };
     }
-    const { tool, text, isGranted, reply } = approvalOf(method, params, this.openItems, this.assignment);
+    const { isGranted, reply, ...request } = approvalOf(method, params, this.openItems, this.assignment);
     if (isGranted) return reply(true);
     const withdrawal = new AbortController();
     this.openRequests.set(id, withdrawal);
-    const answer = await this.host.askPermission({ tool, text }, withdrawal.signal);
+    const answer = await this.host.askPermission(request, withdrawal.signal);
     this.openRequests.delete(id);
     // A reply has no place for the reason.
     if (!answer.isAllowed && answer.reason) this.steer({ text: denialMessage(answer), onHeard: () => {} });

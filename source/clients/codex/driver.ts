@@ -1,48 +1,45 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { name, version } from '../../../package.json';
 import { isSynced } from '../../operations/boards/locate.ts';
 import type { Assignment, Driver, DriverHost, DriverResult } from '../driver.ts';
 import { Channel, failed } from '../driving/channel.ts';
-import { listOf, maybe, text } from '../driving/loose.ts';
-import { firstMessage, notResumed } from '../driving/messages.ts';
-import { isInside } from '../files.ts';
+import { listOf, text } from '../driving/loose.ts';
+import { firstMessage, notResumed, untrustedNotice } from '../driving/messages.ts';
 import { type AppServer, Refusal } from './app-server.ts';
 import { Conversation } from './conversation.ts';
 import { codexReading } from './instruction-files.ts';
+import { sandboxOf, trustOf, userConfig } from './permissions.ts';
 import { onlyRootSetting, readWords } from './words.ts';
 
 /** These repeat what items tell, and the diff grows with every edit of a turn. */
 const UNWANTED = ['turn/diff/updated', 'item/agentMessage/delta', 'item/commandExecution/outputDelta'];
 
-const userSettings = z.object({
-  config: z.object({
-    sandbox_mode: text,
-    developer_instructions: text,
-    sandbox_workspace_write: maybe(z.object({ writable_roots: listOf(z.string()) })),
-  }),
-});
 const opened = z.object({ model: text, thread: z.object({ id: z.string() }) });
+const features = z.object({ data: listOf(z.object({ name: text, stage: text })) });
 
-/** A thread's settings replace the user's, so these are read first and added to. */
-async function threadSettings(server: AppServer, assignment: Assignment): Promise<object> {
-  const { folder, worktree, writableFolders, prompt, hasAgentsMd, words } = assignment;
-  const { model = assignment.model, sandbox } = readWords(words);
-  const { config } = z.parse(userSettings, await server.call('config/read', { cwd: folder }));
-  // A worktree's `.git` is a file. A root below it, as setup's line for a synced board gives there, crashes the sandbox.
-  const isUsable = (root: string): boolean => !isInside(path.join(worktree, '.git'), root);
-  const roots = [
-    ...(config.sandbox_workspace_write?.writable_roots.filter(isUsable) ?? []),
-    worktree,
-    ...writableFolders,
-  ];
+async function hasProxy(server: AppServer): Promise<boolean> {
+  const listed = await server.call('experimentalFeature/list', { limit: 1000 }).catch(() => ({}));
+  return z.parse(features, listed).data.some(({ name, stage }) => name === 'network_proxy' && stage !== 'removed');
+}
+
+async function threadSettings(server: AppServer, assignment: Assignment, host: DriverHost): Promise<object> {
+  const { folder, checkout, prompt, hasAgentsMd, words } = assignment;
+  const user = z.parse(z.object({ config: userConfig }), await server.call('config/read', { cwd: folder })).config;
+  const sandbox = sandboxOf(user, assignment, assignment.sandbox !== undefined && (await hasProxy(server)));
+  const distrust = trustOf(user, assignment);
+  if (distrust && fs.existsSync(path.join(folder, '.codex')))
+    host.notice(untrustedNotice('Codex', checkout, 'the settings in .codex/'));
   return {
     cwd: folder,
-    model,
-    sandbox: sandbox ?? (config.sandbox_mode === 'danger-full-access' ? config.sandbox_mode : 'workspace-write'),
-    developerInstructions: [config.developer_instructions, prompt].filter(Boolean).join('\n\n'),
+    model: readWords(words).model ?? assignment.model,
+    developerInstructions: [user.developer_instructions, prompt].filter(Boolean).join('\n\n'),
+    ...sandbox,
+    ...distrust,
     config: {
-      'sandbox_workspace_write.writable_roots': roots,
+      ...sandbox.config,
+      ...distrust?.config,
       project_doc_max_bytes: hasAgentsMd ? codexReading(folder).budgetWithout : undefined,
     },
   };
@@ -68,7 +65,9 @@ async function converse(channel: Channel, assignment: Assignment, host: DriverHo
   const capabilities = { optOutNotificationMethods: UNWANTED };
   await server.call('initialize', { clientInfo: { name, version }, capabilities });
   channel.send({ method: 'initialized' });
-  const settings = await (assignment.access === 'read' ? readOnlySettings : threadSettings)(server, assignment);
+  const settings = await (assignment.access === 'read'
+    ? readOnlySettings(server, assignment)
+    : threadSettings(server, assignment, host));
   if (assignment.resume) {
     const { conversationId: threadId, news } = assignment.resume;
     const resumed = await server

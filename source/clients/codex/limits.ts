@@ -1,6 +1,7 @@
-// Telling a usage limit from other failures, and when it ends.
+// Telling a usage limit or a lost login from other failures, and when a limit ends.
 import * as z from 'zod/mini';
 import { formatTime } from '../../model/time.ts';
+import type { Outage } from '../driver.ts';
 import { count, maybe, text } from '../driving/loose.ts';
 
 const window = maybe(z.object({ usedPercent: count, resetsAt: count }));
@@ -14,8 +15,11 @@ const LIMIT = /usageLimitExceeded|rateLimitExceeded|SpendLimitExceeded|"httpStat
 /** As in "try again at Dec 27th, 2026 12:27 AM", in local time. The day is left out if it is today. */
 const NAMED_TIME = /try again at (?:(\w+ \d+)\w\w(, \d+) )?(\d+:\d\d) ?([AP]M)/i;
 
-export function isLimit({ codexErrorInfo }: z.infer<typeof turnError>): boolean {
-  return LIMIT.test(JSON.stringify(codexErrorInfo ?? null));
+export function outageOf({ codexErrorInfo }: z.infer<typeof turnError>): Outage['cause'] | undefined {
+  const info = JSON.stringify(codexErrorInfo ?? null);
+  if (/unauthorized|"httpStatusCode":401/.test(info)) return 'login';
+  if (info.includes('"httpStatusCode":402')) return 'billing';
+  return LIMIT.test(info) ? 'limit' : undefined;
 }
 
 export function limitEnd(message: string, limits: RateLimits | undefined): string | null {

@@ -7,7 +7,7 @@ const READ_ONLY = ['--available-tools=view,grep,rg,glob', '--deny-tool=write,she
 export const driver: Driver = acpDriver({
   command: ({ model, access }) => ['copilot', '--acp', ...modelFlag(model), ...(access === 'read' ? READ_ONLY : [])],
   addsUpTokens: true,
-  errorMessage: /Error: .*$/s,
+  errorPrefix: 'Error: ',
   reportsCost: false,
   takeoverCommand: (conversationId) => ['copilot', `--resume=${conversationId}`],
 });

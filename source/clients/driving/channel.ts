@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inMebibytes } from '../../model/limits.ts';
 import { shorten } from '../../text/length.ts';
-import type { AgentProcess, DriverHost, DriverResult } from '../driver.ts';
+import type { AgentProcess, DriverHost, DriverResult, Outage } from '../driver.ts';
 
 const LINE_BYTES = 32 * 2 ** 20;
 const SILENT_START_SECONDS = 120;
@@ -107,4 +107,8 @@ export const ASKED: DriverResult = { ending: 'asked a question', isCleanExit: tr
 /** An ending goes into the task's history, so it must hold nothing that the client printed. That is for the log. */
 export const failed = (ending: string): DriverResult => ({ ending, isCleanExit: false });
 
-export const limited = (until: string | null): DriverResult => ({ ...failed('met a usage limit'), limit: { until } });
+const OUTAGE_ENDINGS = { limit: 'met a usage limit', login: 'is not logged in', billing: 'has a billing problem' };
+
+export function outOfService(cause: Outage['cause'], until: string | null = null): DriverResult {
+  return { ...failed(OUTAGE_ENDINGS[cause]), outage: { cause, until } };
+}

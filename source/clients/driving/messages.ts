@@ -7,14 +7,26 @@ import type { AgentEvent, Assignment, Comment, PermissionAnswer } from '../drive
 const RESULT_LENGTH = 2000;
 const MOST_CHOICES = 10;
 
+const IN_SANDBOX =
+  "Your commands run unasked in a sandbox. It has no network, hides the home folder, and lets git only read, so don't commit or stash. Empty dotfiles that you did not make are the sandbox's own.";
+
+const asking = (taskId: number): string =>
+  `Commands may have to wait for the person's permission. Those of agboard don't, if each has a shell call of its own, with no cd, pipe or substitution. So run the project's tests as \`agboard check ${taskId}\`.`;
+
 const FIRST_MESSAGES: Record<Assignment['role'], (assignment: Assignment) => string> = {
-  work: ({ taskId }) =>
-    `Work on task ${taskId} of the agboard board, as your instructions describe. Give each agboard command a shell call of its own, with no cd, pipe or substitution: anything more may have to wait for the person's permission.`,
+  work: ({ taskId, sandbox }) =>
+    `Work on task ${taskId} of the agboard board, as your instructions describe. ${sandbox ? IN_SANDBOX : asking(taskId)}`,
   review: ({ taskId }) => `Review the work on task ${taskId}, as your instructions describe.`,
   plan: () => 'Make the plan, as your instructions describe.',
 };
 
 export const firstMessage = (assignment: Assignment): string => FIRST_MESSAGES[assignment.role](assignment);
+
+export const nudgeMessage = (taskId: number): string =>
+  `Your turn has ended, but task ${taskId} is not submitted, and nobody is reading this conversation. If the work is finished, tick its conditions and run \`agboard mv ${taskId} done\`. If it is not, go on with it. If only the person can decide something, ask on the board, as your instructions describe.`;
+
+export const untrustedNotice = (title: string, checkout: string, dropped: string): string =>
+  `${title} has not been told to trust ${checkout}, so its agents go without ${dropped}. To change that, start it there once.`;
 
 export const commentMessage = ({ text, isWorded }: Comment): string =>
   isWorded ? text : `The person has commented on your task. Follow this, and go on with the task:\n\n${text}`;

@@ -20,6 +20,8 @@ export type Try = {
   tries: number;
   /** The fault lies with the client and not with the task, so a failure doesn't count. */
   isExcused?: boolean;
+  /** What a client's agent said last. */
+  lastMessage?: string | undefined;
 };
 
 export type TryOutcome = 'done' | 'submitted' | 'pending' | 'answered' | 'withdrawn' | 'failed' | 'asked';
@@ -28,6 +30,7 @@ export const FAILED_TRY = 'failed-try';
 export const CONFLICT = 'conflict';
 export const FLAKY = 'flaky';
 
+const LAST_WORDS_LENGTH = LIMITS.question / 4;
 const TOPIC = 'failed-tries';
 const CHOICES: Choice[] = [
   { id: 'retry', label: 'Try again, with my note if I add one' },
@@ -54,22 +57,35 @@ export function askWhatNow(task: Task, context: Context, trouble: string, cause 
   return ask(task, context, { question, choices: CHOICES, topic: TOPIC });
 }
 
+/** A question usually ends its message. */
+function endOf(message: string): string {
+  const letters = [...message];
+  return letters.length > LAST_WORDS_LENGTH ? `…${letters.slice(-LAST_WORDS_LENGTH).join('')}` : message;
+}
+
 /** Frees the task for another try, or after the last one asks the person. */
 export function countFailure(
   task: Task,
   context: Context,
-  failure: { note: string; cause: string; tries: number },
+  failure: { note: string; cause: string; tries: number; lastWords?: string },
 ): Task {
   const noted = record(task, context, FAILED_TRY, failure.note);
   if (task.claimedBy !== null && task.claimedBy !== context.actor?.name) return noted;
   const freed: Task = { ...noted, agentStatus: 'idle', claimedBy: null };
   const count = failedTries(freed);
   if (count < failure.tries || freed.isDraft) return freed;
+  if (failure.lastWords) {
+    const question = `The agent stopped with the task unfinished. To answer it, try again with a note. It said:\n\n${endOf(failure.lastWords)}`;
+    return ask(freed, context, { question, choices: CHOICES, topic: TOPIC });
+  }
   const times = ['once', 'twice'][count - 1] ?? `${count} times`;
   return askWhatNow(freed, context, `Agents have failed at this task ${times}.`, failure.cause);
 }
 
-export function outcomeOf(task: Task, { historyLength, isCleanExit }: Try): TryOutcome {
+export function outcomeOf(
+  task: Task,
+  { historyLength, isCleanExit }: Pick<Try, 'historyLength' | 'isCleanExit'>,
+): TryOutcome {
   if (task.taskStatus === 'done') return 'done';
   if (task.submittedAt) return 'submitted';
   if (task.agentStatus === 'pending') return 'pending';
@@ -90,7 +106,10 @@ export function endTry(task: Task, context: Context, attempt: Try): { task: Task
     };
   }
   const note = `The ${subject} ${ending}, and left the task unfinished.`;
-  const counted = countFailure(task, context, { note, cause: `The last ${subject} ${ending}.`, tries });
+  // An agent that stops of its own accord, though it was nudged, would do so again. Often it has asked something.
+  const lastWords = attempt.isCleanExit && attempt.lastMessage?.trim();
+  const failure = lastWords ? { cause: '', tries: 1, lastWords } : { cause: `The last ${subject} ${ending}.`, tries };
+  const counted = countFailure(task, context, { note, ...failure });
   return { task: counted, outcome: counted.agentStatus === 'pending' ? 'asked' : outcome };
 }
 

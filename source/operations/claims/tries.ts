@@ -12,12 +12,13 @@ import { withoutSecrets } from '../concerns/secrets.ts';
 import type { Session } from '../session.ts';
 import { changeByUid, readByUid, type TaskKey } from '../workspace/by-uid.ts';
 
-type Attempt = tries.Try & { hasChangedFiles?: boolean; lastMessage?: string | undefined };
+type Ending = Pick<tries.Try, 'historyLength' | 'isCleanExit'> & { hasChangedFiles?: boolean };
+type Attempt = tries.Try & Ending;
 
 const SUMMARY_LENGTH = 8000;
 
 /** The agent may have edited the task's file, or have had no way to tick. */
-function asMeant(task: Task, context: Context, { isCleanExit, hasChangedFiles }: Attempt): Task {
+function asMeant(task: Task, context: Context, { isCleanExit, hasChangedFiles }: Ending): Task {
   const mended = isCleanExit && hasChangedFiles ? assumeMended(task, context) : task;
   return settle(submitInstead(mended, context), context);
 }
@@ -26,7 +27,7 @@ function asMeant(task: Task, context: Context, { isCleanExit, hasChangedFiles }:
 export async function outcomeOfTry(
   { root, actor }: Session,
   key: TaskKey,
-  attempt: Attempt,
+  attempt: Ending,
 ): Promise<{ outcome: tries.TryOutcome; hasWritten: boolean }> {
   const task = await readByUid(root, key);
   if (!task) throw taskNotFound(key.taskId);
@@ -34,14 +35,20 @@ export async function outcomeOfTry(
   return { outcome, hasWritten: task.history.slice(attempt.historyLength).some(({ by }) => by === actor.name) };
 }
 
+const storable = (attempt: Attempt): Attempt => ({
+  ...attempt,
+  lastMessage: attempt.lastMessage && withoutSecrets(attempt.lastMessage),
+});
+
 /** A client that fails often prints its error as a message, and an agent that has asked a question has said it there. */
 function withSummary(task: Task, context: Context, attempt: Attempt): Task {
   const text = attempt.isCleanExit && attempt.lastMessage?.trim();
   if (!text || !['done', 'submitted', 'failed'].includes(tries.outcomeOf(task, attempt))) return task;
-  return record(task, context, SUMMARY, shorten(withoutSecrets(text), SUMMARY_LENGTH));
+  return record(task, context, SUMMARY, shorten(text, SUMMARY_LENGTH));
 }
 
-export async function endTry(session: Session, key: TaskKey, attempt: Attempt): Promise<tries.TryOutcome> {
+export async function endTry(session: Session, key: TaskKey, given: Attempt): Promise<tries.TryOutcome> {
+  const attempt = storable(given);
   let outcome: tries.TryOutcome = 'failed';
   await changeByUid(session, key, (task, context) => {
     const ended = tries.endTry(withSummary(asMeant(task, context, attempt), context, attempt), context, attempt);
@@ -54,7 +61,7 @@ export async function endTry(session: Session, key: TaskKey, attempt: Attempt): 
 /** For a failure that was put down to the client, which has since got somewhere with another task. */
 export async function countExcusedTry(session: Session, key: TaskKey, attempt: tries.Try): Promise<void> {
   await changeByUid(session, key, (task, context) =>
-    task.agentStatus === 'idle' ? tries.endTry(task, context, attempt).task : task,
+    task.agentStatus === 'idle' ? tries.endTry(task, context, storable(attempt)).task : task,
   );
 }
 

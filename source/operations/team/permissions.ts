@@ -13,6 +13,8 @@ import { askRunnerOf, listAgents, untilTrue } from './agents.ts';
 export type PermissionAnswer = {
   isAllowed: boolean;
   isAlways?: boolean | undefined;
+  /** One of the request's patterns, to allow in place of the exact request until the runner stops. */
+  pattern?: string | undefined;
   reason?: string | undefined;
   /** The request that the person has read. Another one is refused with `request_changed`. */
   requestId?: string | undefined;
@@ -34,6 +36,11 @@ export async function settlePermission(
       ? `The agent on task ${id} is not waiting for that permission.`
       : `No agent on task ${id} is waiting for a permission.`;
     throw new BoardError('request_changed', message, 'Nothing was changed. `agboard agents` shows what waits.');
+  }
+  if (answer.pattern !== undefined && !request.patterns?.includes(answer.pattern)) {
+    const offered = request.patterns?.map((pattern) => `"${pattern}"`).join(', ');
+    const reason = offered ? `Its patterns are ${offered}.` : 'Only a command that stands alone has patterns.';
+    throw new BoardError('invalid_argument', `"${answer.pattern}" is no pattern of this request.`, reason);
   }
   askRunnerOf(session.root, id, { kind: 'permission', id: request.id, ...answer });
   await untilTrue(() => waiting()?.id !== request.id);

@@ -73,7 +73,7 @@ async function askOnce<T>({ source, read, ...order }: Inquiry<T>): Promise<Answe
 export async function askAgent<T>(inquiry: Inquiry<T>): Promise<Answer<T>> {
   const first = await askOnce(inquiry);
   const budgetUsd = inquiry.budgetUsd && inquiry.budgetUsd - (first.usage.costUsd ?? 0);
-  if (!first.fault || first.isStopped || first.limit || (budgetUsd !== undefined && budgetUsd <= 0)) return first;
+  if (!first.fault || first.isStopped || first.outage || (budgetUsd !== undefined && budgetUsd <= 0)) return first;
   const news = `Your last result can't be used. ${first.fault} Give the whole result again, as one JSON object and nothing else.`;
   inquiry.log?.('runner', 'message', `${first.fault} The result is asked for once more.`);
   const { conversation } = first;

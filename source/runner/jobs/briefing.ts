@@ -2,7 +2,9 @@
 import { readAgentsMd } from '../../agents/prompt/agents-md.ts';
 import { composePrompt } from '../../agents/prompt/compose.ts';
 import type { RunnableClient } from '../../clients/client.ts';
+import { outcomeOfTry } from '../../operations/claims/tries.ts';
 import { askQuestion } from '../../operations/tasks/decisions.ts';
+import { readByUid } from '../../operations/workspace/by-uid.ts';
 import type { RunState } from '../run-state.ts';
 import type { Job } from './job.ts';
 import type { AgentOrder } from './run-agent.ts';
@@ -26,7 +28,12 @@ export async function workOrder(run: RunState, job: Job, folder: string): Promis
   const hasAgentsMd = Boolean(agentsMd?.trim() && prompt.includes(agentsMd.trim()));
   if (client && hasAgentsMd && agent.readsAgentsMd && !launcher?.canSkipAgentsMd)
     run.tell('warning', twoCopies(client));
+  const attempt = {
+    historyLength: (await run.patiently(() => readByUid(session.root, key)))?.history.length ?? 0,
+    isCleanExit: true,
+  };
   return {
+    isUnfinished: async () => (await outcomeOfTry(session, key, attempt)).outcome === 'failed',
     ...{ run, agent: job, role: 'work', access: 'write', folder, prompt, hasAgentsMd },
     askQuestion: async (question) => void (await run.patiently(() => askQuestion(session, key.taskId, question))),
   };

@@ -43,9 +43,9 @@ async function record(run: RunState, job: Job, ended: Ended): Promise<Outcome> {
     await run.patiently(() => askWhatNow(session, key, trouble));
     return 'asked';
   }
-  if (ended.limit) breaker.noteLimit(ended.limit.until, output);
-  if (ended.limit && outcome === 'failed') {
-    await run.patiently(() => releaseOwn(session, key, "The agent's client has met a usage limit."));
+  if (ended.outage) breaker.noteOutage(ended.outage, output);
+  if (ended.outage && outcome === 'failed') {
+    await run.patiently(() => releaseOwn(session, key, `The agent's client ${ended.ending}.`));
     return 'limited';
   }
 

@@ -8,7 +8,13 @@ import type { LiveAgent } from './job.ts';
 const WITHDRAWN: PermissionAnswer = { isAllowed: false, reason: 'The request was withdrawn.' };
 const UNATTENDED: PermissionAnswer = { isAllowed: false, reason: 'Nobody is there to allow requests.' };
 
-const keyOf = ({ tool, text }: PermissionRequest): string => `${tool}\0${text}`;
+const exactKey = ({ tool, text }: PermissionRequest): string => JSON.stringify({ tool, text });
+const patternKey = ({ tool }: PermissionRequest, pattern: string): string => JSON.stringify({ tool, pattern });
+
+function isAlwaysAllowed({ alwaysAllowed }: RunState, request: PermissionRequest): boolean {
+  const keys = [exactKey(request), ...(request.patterns ?? []).map((pattern) => patternKey(request, pattern))];
+  return keys.some((key) => alwaysAllowed.has(key));
+}
 
 async function waitForPerson(
   run: RunState,
@@ -17,7 +23,7 @@ async function waitForPerson(
   over: AbortSignal,
 ): Promise<PermissionAnswer> {
   if (over.aborted) return WITHDRAWN;
-  if (run.alwaysAllowed.has(keyOf(asked))) return { isAllowed: true };
+  if (isAlwaysAllowed(run, asked)) return { isAllowed: true };
   if (run.options.deniesRequests) return UNATTENDED;
   const request = { id: randomBytes(4).toString('hex'), ...asked };
   const answer = await new Promise<PermissionAnswer>((resolve) => {
@@ -52,11 +58,11 @@ export function permissionAsker(
 export function takeAnswer(run: RunState, answer: Extract<RunnerRequest, { kind: 'permission' }>): void {
   const job = [...run.jobs].find(({ row }) => row.permission?.id === answer.id);
   if (!job?.row.permission) return;
-  const key = keyOf(job.row.permission);
+  const key = answer.pattern ? patternKey(job.row.permission, answer.pattern) : exactKey(job.row.permission);
   job.answerPermission?.(answer);
-  if (!answer.isAllowed || !answer.isAlways) return;
+  if (!answer.isAllowed || !(answer.isAlways || answer.pattern)) return;
   run.alwaysAllowed.add(key);
   for (const { row, answerPermission } of run.jobs) {
-    if (row.permission && keyOf(row.permission) === key) answerPermission?.({ isAllowed: true });
+    if (row.permission && isAlwaysAllowed(run, row.permission)) answerPermission?.({ isAllowed: true });
   }
 }

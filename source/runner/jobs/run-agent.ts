@@ -6,12 +6,15 @@ import path from 'node:path';
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentEvent, Assignment, DriverHost, DriverResult, PermissionAnswer } from '../../clients/driver.ts';
+import { nudgeMessage } from '../../clients/driving/messages.ts';
 import { NO_USAGE } from '../../clients/driving/usage.ts';
 import { GUARDED_PATHS } from '../../clients/index.ts';
 import { isModelName } from '../../model/team/agent-choice.ts';
 import { addUsage } from '../../model/team/usage.ts';
 import type { LogEntry, Usage } from '../../model/team/work.ts';
 import { formatTime } from '../../model/time.ts';
+import { agentSandbox, mainCheckoutOf } from '../../operations/sandbox/agent.ts';
+import { isSandboxed } from '../../operations/sandbox/choice.ts';
 import { type GuardedProcess, startGuarded } from '../../processes/guarded.ts';
 import { safeLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
@@ -39,6 +42,8 @@ export type AgentOrder = Pick<
   log?: (source: LogEntry['source'], kind: LogEntry['kind'], text: string) => void;
   onConversation?: (id: string) => void;
   askQuestion: DriverHost['askQuestion'];
+  /** Without this, the end of the agent's turn is the end of its work. */
+  isUnfinished?: DriverHost['isUnfinished'];
 };
 
 export type AgentResult = DriverResult & {
@@ -119,6 +124,7 @@ async function drive(order: AgentOrder, assignment: Assignment): Promise<AgentRe
   let usage = NO_USAGE;
   const processes: GuardedProcess[] = [];
   let lastMessage: string | undefined;
+  let isNudged = false;
   const report = (event: AgentEvent): void => {
     if (event.kind === 'message') lastMessage = event.text;
     if (event.kind !== 'usage') return void noteEvent(order, event);
@@ -132,7 +138,13 @@ async function drive(order: AgentOrder, assignment: Assignment): Promise<AgentRe
       signal.throwIfAborted();
       // A driver passes on the person's comments, so the hook must not tell them a second time.
       const env = { ...variablesFor(order, assignment.promptFile), AGBOARD_STEERED: ownDriver && '1', ...more };
-      const options = { folder, env, holds, output: worktree ? undefined : output };
+      const options = {
+        folder,
+        env,
+        holds,
+        mark: `AGBOARD_PROMPT_FILE=${assignment.promptFile}`,
+        output: worktree ? undefined : output,
+      };
       const child = await startGuarded(requireProgram(file, run.options.folder), args, options);
       processes.push(child);
       agent.row.pid = child.pid;
@@ -145,6 +157,14 @@ async function drive(order: AgentOrder, assignment: Assignment): Promise<AgentRe
         ? async () => ONLY_READS
         : permissionAsker(run, agent, signal, (text) => log?.('runner', 'message', text)),
     askQuestion: order.askQuestion,
+    isUnfinished: async () => (await order.isUnfinished?.().catch(() => false)) ?? false,
+    async nudge() {
+      if (isNudged || !(await host.isUnfinished())) return undefined;
+      isNudged = true;
+      log?.('runner', 'message', 'The turn has ended with the task unfinished. The agent is told so.');
+      return nudgeMessage(assignment.taskId);
+    },
+    notice: (message) => run.tellOnce(message),
     onComment(deliver) {
       agent.onComment = deliver;
     },
@@ -183,7 +203,15 @@ export async function runAgent(order: AgentOrder): Promise<AgentResult> {
   try {
     const promptFile = path.join(scratch, 'prompt.md');
     fs.writeFileSync(promptFile, prompt);
+    const { root } = run.session;
+    const isConfined =
+      access === 'write' &&
+      order.worktree &&
+      agent.client &&
+      isSandboxed(root, { isByClient: true, ...run.options.team });
     return await drive(order, {
+      checkout: mainCheckoutOf(worktree),
+      sandbox: isConfined ? agentSandbox(root, worktree) : undefined,
       ...{ role, access, folder, worktree, prompt, promptFile, hasAgentsMd, resume, budgetUsd },
       taskId: agent.row.taskId,
       writableFolders: [run.session.root],

@@ -20,7 +20,9 @@ export async function spawnSyncProcess(root: string): Promise<void> {
   const command = path.join(import.meta.dirname, 'agboard.cjs');
   if (!fs.existsSync(command) || !noteSyncStart(root)) return;
   const { spawn } = await import('node:child_process');
-  const options = { cwd: path.dirname(root), detached: true, stdio: 'ignore', windowsHide: true } as const;
+  // A runner ends all that has its agent's prompt file, and the sync must outlive the agent.
+  const env = { ...process.env, AGBOARD_PROMPT_FILE: undefined };
+  const options = { cwd: path.dirname(root), env, detached: true, stdio: 'ignore', windowsHide: true } as const;
   spawn(process.execPath, [command, 'sync', '--background', '--board', root], options)
     .on('error', () => {})
     .unref();

@@ -52,7 +52,12 @@ export function play(world) {
     for (let step = steps.shift(); !step.isLast; step = steps.shift()) {
       await world.stall(step);
       if (step.limit) return { error: { code: 429, message: 'Rate limit exceeded. Try again later.' } };
-      if (!step.awaitMessage) world.count(sessionId);
+      if (step.refusal) return { error: { code: -32000, message: 'Authentication required' } };
+      if (!step.awaitMessage && !step.error) world.count(sessionId);
+      if (step.say || step.error) {
+        say(step.say ?? step.error);
+        return step.error ? { result: { stopReason: 'end_turn' } } : end('end_turn');
+      }
       // OpenCode ends its turn at a denial.
       if (!step.awaitMessage && !(await callTool(step))) return end('end_turn');
       if (isCancelled) return end('cancelled');

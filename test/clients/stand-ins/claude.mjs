@@ -29,7 +29,7 @@ export function play(world) {
 
   async function callTool(step) {
     const [name, input] = step.shell
-      ? ['Bash', { command: step.shell }]
+      ? ['Bash', { command: step.shell, ...step.input }]
       : step.edit
         ? ['Write', { file_path: path.resolve(step.edit), content: 'edited\n' }]
         : ['AskUserQuestion', { questions: [step.question] }];
@@ -57,9 +57,15 @@ export function play(world) {
         send({ type: 'rate_limit_event', rate_limit_info: { status: 'rejected', resetsAt } });
         return result({ is_error: true, api_error_status: 429 });
       }
-      if (step.subagent)
-        send({ type: 'system', subtype: 'background_tasks_changed', tasks: [{ task_type: 'local_agent' }] });
-      if (step.subagent) setTimeout(finishSubagent, 200);
+      if (step.refusal) {
+        const error = { login: 'authentication_failed', billing: 'billing_error' }[step.refusal];
+        send({ type: 'assistant', error, message: { content: [{ type: 'text', text: 'Credit balance is too low' }] } });
+        return result({ is_error: true, api_error_status: 400 });
+      }
+      if (step.say) return [say({ type: 'text', text: step.say }), result()];
+      const task_type = step.subagent ? 'local_agent' : step.background && 'local_bash';
+      if (task_type) send({ type: 'system', subtype: 'background_tasks_changed', tasks: [{ task_type }] });
+      if (task_type) setTimeout(finishInBackground, 200);
       else if (!step.awaitMessage && (await callTool(step)).interrupt)
         return result({ subtype: 'error_during_execution', is_error: true });
     }
@@ -68,7 +74,7 @@ export function play(world) {
     result();
   }
 
-  function finishSubagent() {
+  function finishInBackground() {
     send({ type: 'system', subtype: 'background_tasks_changed', tasks: [] });
     turn();
   }
@@ -85,7 +91,12 @@ export function play(world) {
     if (message.type === 'control_response') return replies.get(message.response.request_id)(message.response);
     if (message.type === 'control_request') {
       const session = { total_cost_usd: totals().total_cost_usd, model_usage: totals().modelUsage };
-      const response = { subtype: 'success', request_id: message.request_id, response: { session } };
+      // It has no sandbox, and says so unless a test wants otherwise.
+      const enabled = args.includes('--as-confined');
+      const sandbox = { enabled, autoAllowBashIfSandboxed: true, excludedCommands: ['docker *'] };
+      const effective = { sandbox, permissions: { ask: ['Bash(git push:*)'], deny: ['WebFetch'] } };
+      const answer = message.request.subtype === 'get_settings' ? { effective } : { session };
+      const response = { subtype: 'success', request_id: message.request_id, response: answer };
       return send({ type: 'control_response', response });
     }
     queued.push(message);

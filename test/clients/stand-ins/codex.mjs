@@ -51,6 +51,7 @@ export function play(world) {
         tell('account/rateLimits/updated', { rateLimits: { primary, secondary: null } });
         return endTurn('failed', { message: 'You’ve hit your usage limit.', codexErrorInfo: 'usageLimitExceeded' });
       }
+      if (step.refusal) return endTurn('failed', { message: 'Log in again.', codexErrorInfo: 'unauthorized' });
       if (step.awaitMessage) continue;
       await (step.question ? ask('item/tool/requestUserInput', { questions: [step.question] }) : callTool(step));
       tellUsage(world.count(threadId));
@@ -63,9 +64,12 @@ export function play(world) {
 
   const METHODS = {
     initialize: () => ({}),
+    'experimentalFeature/list': () =>
+      !world.args.includes('old=1') && { data: [{ name: 'network_proxy', stage: 'beta' }] },
     // The second root is what setup's line for a synced board comes to in a worktree.
     'config/read': ({ cwd }) => ({
       config: {
+        projects: { '/trusted': { trust_level: 'trusted' } },
         developer_instructions: 'Be brief.',
         sandbox_workspace_write: { writable_roots: ['/cache', `${cwd}/.git/agboard`] },
       },

@@ -5,7 +5,7 @@ import { describeOrigin, needsApproval } from '../../../model/team/trust.ts';
 import { showTask } from '../../../operations/reading/show.ts';
 import { change, loadOperations, nameTasks } from '../../actions/changes.ts';
 import { showTeam } from '../../actions/live.ts';
-import { openForm } from '../../dialogs/actions.ts';
+import { openForm, openMenu } from '../../dialogs/actions.ts';
 import type { FormValues } from '../../dialogs/state.ts';
 import { textInput } from '../../dialogs/state.ts';
 import { inBackground, startJob } from '../../jobs/background.ts';
@@ -37,7 +37,7 @@ type Permission = Extract<InboxItem, { kind: 'permission' }>;
 async function answerPermission(
   ui: Ui,
   { agent, request }: Permission,
-  answer: { isAllowed: boolean; isAlways?: boolean; reason?: string | undefined },
+  answer: { isAllowed: boolean; isAlways?: boolean; pattern?: string; reason?: string | undefined },
 ): Promise<void> {
   const { settlePermission, listRunners } = await loadOperations();
   // The runner takes a moment to hear of it, and meanwhile the next item follows.
@@ -55,6 +55,17 @@ async function answerPermission(
   }
 }
 
+function askHowWide(ui: Ui, item: Permission, patterns: string[]): void {
+  const items = [
+    { label: 'Exactly this command', run: () => answerPermission(ui, item, { isAllowed: true, isAlways: true }) },
+    ...patterns
+      .toReversed()
+      .map((pattern) => ({ label: pattern, run: () => answerPermission(ui, item, { isAllowed: true, pattern }) })),
+  ];
+  const text = 'For any task, until the run ends. A * stands for any arguments, but no second command.';
+  openMenu(ui, { title: `Always allow ${item.request.tool}`, text, items });
+}
+
 export async function decidePermission(ui: Ui, key: string): Promise<void> {
   const item = selectedInboxItem(ui.state);
   if (item?.kind !== 'permission') return;
@@ -64,7 +75,8 @@ export async function decidePermission(ui: Ui, key: string): Promise<void> {
       answerPermission(ui, item, { isAllowed: false, reason: value('text').trim() || undefined });
     openForm(ui, { title: `Deny task ${item.agent.taskId}’s request`, verb: 'send', inputs, submit });
   } else if (key === 'n' || !hasUnreadPart(ui)) {
-    await answerPermission(ui, item, { isAllowed: key !== 'n', isAlways: key === 'Y' });
+    if (key === 'Y' && item.request.patterns) askHowWide(ui, item, item.request.patterns);
+    else await answerPermission(ui, item, { isAllowed: key !== 'n', isAlways: key === 'Y' });
   }
 }
 

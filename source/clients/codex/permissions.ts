@@ -1,0 +1,98 @@
+// What a thread of Codex may reach and trust. A thread's settings replace the user's, so these are read and added to.
+import os from 'node:os';
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { type AgentSandbox, gitSettings } from '../../operations/sandbox/agent.ts';
+import { findProgram } from '../../processes/find-program.ts';
+import { type Access, realPath } from '../../processes/sandbox/policy.ts';
+import type { Assignment } from '../driver.ts';
+import { listOf, maybe, text } from '../driving/loose.ts';
+import { allBut, isInside } from '../files.ts';
+import { readWords } from './words.ts';
+
+const flag = z.catch(z.boolean(), false);
+
+export const userConfig = z.object({
+  approval_policy: z.optional(z.unknown()),
+  sandbox_mode: text,
+  default_permissions: text,
+  developer_instructions: text,
+  sandbox_workspace_write: maybe(
+    z.object({ writable_roots: listOf(z.string()), network_access: flag, exclude_slash_tmp: flag }),
+  ),
+  shell_environment_policy: maybe(z.object({ exclude: listOf(z.string()) })),
+  projects: maybe(z.record(z.string(), z.object({ trust_level: text }))),
+});
+
+type UserConfig = z.infer<typeof userConfig>;
+export type ThreadPart = { sandbox?: string; approvalPolicy?: unknown; config: object };
+
+/** Codex marks a project as trusted, for good, when a thread that may write starts in one that has no mark. */
+export function trustOf(user: UserConfig, { folder, worktree, checkout }: Assignment): ThreadPart | undefined {
+  if ([folder, worktree, checkout].some((each) => user.projects?.[each]?.trust_level)) return undefined;
+  return {
+    // The mark alone would make Codex ask before every command.
+    approvalPolicy: user.approval_policy ?? 'on-request',
+    config: { projects: { [folder]: { trust_level: 'untrusted' } } },
+  };
+}
+
+/** What its commands read of Codex itself. */
+function ownFiles(): string[] {
+  const folder = realPath(process.env.CODEX_HOME || path.join(os.homedir(), '.codex')) ?? '/';
+  const program = realPath(findProgram('codex', '/') ?? '');
+  // From npm, the command is a script, and the program that starts each sandbox is in a package beside it.
+  const installed = program?.replace(/(?<=\/node_modules\/@openai)\/.*/, '');
+  return [
+    ...['tmp', 'shell_snapshots', 'skills', 'packages'].map((name) => path.join(folder, name)),
+    ...(installed ? [installed] : []),
+  ];
+}
+
+function profileOf(sandbox: AgentSandbox, user: UserConfig, roots: string[], canProxy: boolean): object {
+  const { network_access: hasNetwork, exclude_slash_tmp } = user.sandbox_workspace_write ?? {};
+  const places = (...wanted: Access[]): string[] =>
+    sandbox.rules.filter(({ access }) => wanted.includes(access)).map(({ place }) => place);
+  // Git warns of settings in a denied folder, even if there are none.
+  const kept = [...places('read', 'write'), ...roots, ...ownFiles(), ...gitSettings()];
+  const denied = places('hide').flatMap((folder) => allBut(folder, kept));
+  const filesystem = Object.fromEntries([
+    ...denied.map((place) => [place, 'deny']),
+    ...[...places('write'), ...roots].map((place) => [place, 'write']),
+  ]);
+  return {
+    default_permissions: 'agboard',
+    // Without the network, Codex refuses even a loopback server. Behind its proxy, a command has one and nothing more.
+    ...(!hasNetwork && canProxy && { 'features.network_proxy': true }),
+    'permissions.agboard': {
+      // A profile of the user's own keeps its denials.
+      ...(/^[^:]/.test(user.default_permissions) && { extends: user.default_permissions }),
+      filesystem: {
+        ':root': 'read',
+        ':tmpdir': 'write',
+        ...(!exclude_slash_tmp && { ':slash_tmp': 'write' }),
+        ...filesystem,
+      },
+      network: { enabled: hasNetwork || canProxy, allow_local_binding: process.platform === 'darwin' },
+    },
+    'shell_environment_policy.exclude': [...(user.shell_environment_policy?.exclude ?? []), ...sandbox.hiddenVariables],
+    ...Object.fromEntries(
+      Object.entries(sandbox.variables).map(([name, value]) => [`shell_environment_policy.set.${name}`, value]),
+    ),
+  };
+}
+
+/** `canProxy` says that this version of Codex has a network proxy. */
+export function sandboxOf(user: UserConfig, assignment: Assignment, canProxy: boolean): ThreadPart {
+  const { worktree, writableFolders, words, sandbox } = assignment;
+  // A worktree's `.git` is a file. A root below it, as setup's line for a synced board gives there, crashes the sandbox.
+  const roots = (user.sandbox_workspace_write?.writable_roots ?? []).filter(
+    (root) => !isInside(path.join(worktree, '.git'), root),
+  );
+  const chosen = readWords(words).sandbox ?? (user.sandbox_mode === 'danger-full-access' && user.sandbox_mode);
+  if (sandbox && !chosen) return { config: profileOf(sandbox, user, roots, canProxy) };
+  return {
+    sandbox: chosen || 'workspace-write',
+    config: { 'sandbox_workspace_write.writable_roots': [...roots, worktree, ...writableFolders] },
+  };
+}

@@ -1,0 +1,73 @@
+// What a client's own sandbox should let an agent's commands reach: what a check reaches, and the board.
+import os from 'node:os';
+import path from 'node:path';
+import { checkoutOf, mainCheckoutFor, sharedGitFolder } from '../../git/checkout.ts';
+import { accessAt, isWithin, type PathRule, pathRules } from '../../processes/sandbox/policy.ts';
+import { toolsFor } from '../../processes/sandbox/toolchains.ts';
+import { withheldVariables } from '../../processes/sandbox/variables.ts';
+import { packagePath } from '../../store/package-files.ts';
+import { dataFolder, ensurePrivateFolder, workPath } from '../../store/work/place.ts';
+import { readSandboxChoice } from './choice.ts';
+
+export type AgentSandbox = {
+  /** Outer paths come first. What no rule covers can be read. */
+  rules: PathRule[];
+  /** The repository, which no command may change: only the runner moves a branch. */
+  gitFolder: string | undefined;
+  hiddenVariables: string[];
+  /** These lead tools to the project's caches, which the setup has filled. */
+  variables: Record<string, string>;
+};
+
+/** Clients keep their own sockets and files in these. */
+const leftToClient = (): string[] => [os.tmpdir(), '/tmp', '/var/tmp', '/run', '/var/run'];
+
+export const gitSettings = (): string[] => [
+  path.join(os.homedir(), '.gitconfig'),
+  ...['config', 'ignore', 'attributes'].map((name) =>
+    path.join(process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config'), 'git', name),
+  ),
+];
+
+/** A worktree shares the trust that a client gives to this folder. */
+export function mainCheckoutOf(worktree: string): string {
+  const repository = checkoutOf(worktree);
+  return (repository && mainCheckoutFor(repository)) ?? worktree;
+}
+
+export function agentSandbox(root: string, worktree: string): AgentSandbox {
+  const choice = readSandboxChoice(root);
+  const home = workPath(root, 'home');
+  ensurePrivateFolder(home);
+  const repository = checkoutOf(worktree);
+  const gitFolder = repository && sharedGitFolder(repository);
+  const project = [gitFolder, mainCheckoutOf(worktree), checkoutOf(path.dirname(root))?.top];
+  const policy = {
+    writable: [worktree, root, ...choice.writable],
+    readable: [...project.filter((each) => each !== undefined), ...choice.readable],
+    hidden: [],
+    home,
+    hasNetwork: false,
+  };
+  const tools = toolsFor(policy);
+  const forBoardCommands = [packagePath('.'), process.execPath, dataFolder(), ...gitSettings()];
+  const all = pathRules(policy, [...tools.paths, ...forBoardCommands]).filter(
+    ({ named, access }) => access !== 'hide' || !leftToClient().includes(named),
+  );
+  // A rule that repeats an outer one would only override the person's own rules for the client.
+  const rules = all.filter(({ place, access }) => {
+    const outer = all.filter((each) => each.place !== place && isWithin(place, each.place));
+    return access !== accessAt(place, outer) && access === accessAt(place, all);
+  });
+  return {
+    rules,
+    gitFolder,
+    hiddenVariables: Object.keys(withheldVariables(undefined)),
+    variables: {
+      ...tools.variables,
+      AGBOARD_HOME: dataFolder(),
+      XDG_CACHE_HOME: path.join(home, '.cache'),
+      npm_config_cache: path.join(home, '.npm'),
+    },
+  };
+}
