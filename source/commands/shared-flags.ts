@@ -36,3 +36,5 @@ export async function takingFilter(call: Call<typeof TAKING_FLAGS>): Promise<Tas
   const { filterFor } = await import('../operations/reading/lists.ts');
   return filterFor(await call.root(), epic, call.flags.label);
 }
+
+export const YES_IF_BUILT_ON = { help: "Don't ask, even if other work is built on it" } satisfies Flag;

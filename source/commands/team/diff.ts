@@ -22,11 +22,15 @@ function patchText(patch: string): string {
   return lines.map(paintLine).join('\n');
 }
 
-async function diffText({ files, patch, overlaps }: TaskDiff): Promise<string> {
+async function diffText({ files, patch, overlaps }: TaskDiff, above: string): Promise<string> {
   const warnings = overlaps.map(({ taskId, paths }) =>
     paint('yellow', `Task ${taskId} also changes ${safeLine(paths.join(', '))}.`),
   );
-  return sections((await columns(files.map(fileRow))) || 'No file is changed.', warnings.join('\n'), patchText(patch));
+  return sections(
+    (await columns(files.map(fileRow))) || 'No file is changed.',
+    [above, ...warnings].filter(Boolean).join('\n'),
+    patchText(patch),
+  );
 }
 
 const FLAGS = { stat: { help: 'Only the files and their counts' } } satisfies Flags;
@@ -57,6 +61,8 @@ export const command: Command<typeof FLAGS> = {
     const { root, actor } = await call.session();
     const diff = await diffTask(root, call.taskId, { folder: call.cwd, actor, withPatch: !call.flags.stat });
     const { files, patch, overlaps } = diff;
-    return { json: { files, patch, overlaps }, text: () => diffText(diff) };
+    const text = async (): Promise<string> =>
+      diffText(diff, await (await import('./built-on.ts')).describeBuiltOn(root, call.taskId));
+    return { json: { files, patch, overlaps }, text };
   },
 };

@@ -3,7 +3,7 @@ import type { Command, Reply } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
 import { parseComment } from '../../model/team/review.ts';
 import { taskReply } from '../display/status.ts';
-import { REASON } from '../shared-flags.ts';
+import { REASON, YES_IF_BUILT_ON } from '../shared-flags.ts';
 
 const FLAGS = {
   reason: { ...REASON, help: 'What is still wanted' },
@@ -12,6 +12,7 @@ const FLAGS = {
     isRepeatable: true,
     help: 'A comment on a line of the work, or on a range such as 12-15',
   },
+  yes: YES_IF_BUILT_ON,
 } satisfies Flags;
 
 export const command: Command<typeof FLAGS> = {
@@ -32,7 +33,10 @@ export const command: Command<typeof FLAGS> = {
 async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   const { sendBackTask } = await import('../../operations/review/send-back.ts');
   const typed = call.flags.comment.map(parseComment);
-  return taskReply(
-    await sendBackTask(await call.session(), call.taskId, { reason: await call.longText('reason'), typed }),
-  );
+  const { askAboutBuiltOn } = await import('../team/built-on.ts');
+  const [session, reason] = [await call.session(), await call.longText('reason')];
+  const above = await askAboutBuiltOn(session.root, call.taskId, 'send-back', call.flags.yes);
+  const change = await sendBackTask(session, call.taskId, { reason, typed });
+  if (above) call.hint(above);
+  return taskReply(change);
 }

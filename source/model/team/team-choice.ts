@@ -6,7 +6,7 @@ import { LIMITS } from '../limits.ts';
  * All of it is text, as it was typed. `agent` is the names of clients with spaces between, or empty for an agent
  * whose whole command is in `words`.
  */
-export type TeamChoice = Record<'agent' | 'words' | 'jobs' | 'check' | 'setup' | 'land' | 'budget', string>;
+export type TeamChoice = Record<'agent' | 'words' | 'jobs' | 'check' | 'setup' | 'land' | 'ahead' | 'budget', string>;
 
 const refusal = (message: string, reason: string): BoardError => new BoardError('invalid_value', message, reason);
 
@@ -48,6 +48,7 @@ export function runArguments(choice: TeamChoice, taskId?: number): string[] {
     '--json',
     `--jobs=${jobs}`,
     `--land=${choice.land}`,
+    ...(choice.ahead && taskId === undefined ? ['--ahead'] : []),
     ...clients.map((name) => `--agent=${name}`),
     ...(['check', 'setup'] as const).flatMap((flag) => (choice[flag].trim() ? `--${flag}=${choice[flag].trim()}` : [])),
     ...budgetFlags(choice.budget),

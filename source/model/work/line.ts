@@ -58,6 +58,9 @@ export function nextStep({ built }: Ticket, ahead: Ticket[], target: Footing | u
 export type RedTarget = Footing & {
   into: string;
   checkout: string;
+  /** As in `Target`. */
+  boardPath: string;
+  remote?: string | undefined;
   /** With no setup, the check borrows the packages that are installed there. */
   worktree: string;
   at: number;

@@ -117,6 +117,35 @@ export function tasksBelow(task: Pick<Staged, 'id' | 'dependsOn'>, board: TaskLo
   return order;
 }
 
+/** The tasks whose work was begun on top of this one's, directly or not. The nearest come first. */
+export function tasksAbove(id: number, board: TaskLookup, { records }: Pick<Local, 'records'>): number[] {
+  const begunAhead = [...records].flatMap(([each, { isAhead }]) => (isAhead && board.open.get(each)) || []);
+  const found = new Set([id]);
+  // A Set's iterator visits entries added meanwhile.
+  for (const below of found) for (const task of begunAhead) if (task.dependsOn.includes(below)) found.add(task.id);
+  return [...found].slice(1);
+}
+
+const LISTED_TASKS = 8;
+
+export function listTasks(ids: number[]): string {
+  const more = ids.length > LISTED_TASKS ? ` and ${ids.length - LISTED_TASKS} more` : '';
+  return `${ids.slice(0, LISTED_TASKS).join(', ')}${more}`;
+}
+
+const FATES_ABOVE = {
+  'send-back': 'That work waits, and is checked again on the new version.',
+  discard: 'That work is kept, and waits until this task is done again.',
+};
+
+/** What stands on a task's work, and what a decision about it would mean for that. Empty if nothing does. */
+export function describeAbove(ids: number[], decision?: keyof typeof FATES_ABOVE): string {
+  if (ids.length === 0) return '';
+  const subject =
+    ids.length === 1 ? `Task ${ids[0]} is built on it.` : `${ids.length} tasks are built on it: ${listTasks(ids)}.`;
+  return decision ? `${subject} ${FATES_ABOVE[decision]}` : subject;
+}
+
 function stageOfSubmitted(task: Staged, board: TaskLookup, local: Local, agent: AgentRow | undefined): Stage {
   // A runner tries a blocked landing again every few seconds, which is no change of stage.
   if (obstacleOf(task, local)) return 'blocked';

@@ -3,7 +3,7 @@ import { BoardError } from '../../model/errors.ts';
 import type { WorkSettings } from '../../model/team/work.ts';
 import type { RedTarget } from '../../model/work/line.ts';
 import type { Setback, Target, WorkRecord } from '../../model/work/state.ts';
-import { forgetRedTarget, readRedTarget, saveRedTarget } from '../../store/work/line.ts';
+import { allRedTargets, forgetRedTarget, readRedTarget, saveRedTarget } from '../../store/work/line.ts';
 import { awaitWorkLock } from '../../store/work/locks.ts';
 import { newWorktreePath } from '../../store/work/worktree-files.ts';
 import type { Session } from '../session.ts';
@@ -35,6 +35,15 @@ export async function isCurrent(red: RedTarget, target: Target, since = 0): Prom
   return red.code === code && red.at >= Math.max(since, Date.now() - RED_MS);
 }
 
+/** Those that nobody has changed since they failed. With no runner, nothing else would notice that one was mended. */
+export async function unchangedRedTargets(root: string): Promise<RedTarget[]> {
+  const found: RedTarget[] = [];
+  for (const red of allRedTargets(root)) {
+    if (await isCurrent({ ...red, at: Infinity }, { ...red, subfolder: '' }).catch(() => false)) found.push(red);
+  }
+  return found;
+}
+
 /** Runs the project's check on the target, unless the result is known. Undefined if it passes. */
 export async function checkTarget(
   session: Session,
@@ -43,7 +52,7 @@ export async function checkTarget(
   since?: number,
 ): Promise<RedTarget | undefined> {
   const { root } = session;
-  const { into, checkout } = subject;
+  const { into, checkout, boardPath, remote } = subject;
   const lock = await awaitWorkLock(root, 'target', signal);
   const earlier = readRedTarget(root, into);
   const worktree = subject.worktree ?? earlier?.worktree ?? newWorktreePath(root, 'target');
@@ -76,6 +85,8 @@ export async function checkTarget(
       ...tip,
       into,
       checkout,
+      boardPath,
+      remote,
       worktree,
       at: Date.now(),
       summary,

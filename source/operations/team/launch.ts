@@ -29,7 +29,7 @@ export const installedAmong = (root: string, programs: string[]): string[] =>
 export function proposeTeam({ root, settings }: Board, agent: string): TeamChoice {
   const { check, setup } = suggestCommands(projectFolderOf(root));
   return {
-    ...{ agent, words: '', jobs: '2', land: 'review', budget: '' },
+    ...{ agent, words: '', jobs: '2', land: 'review', ahead: 'yes', budget: '' },
     check: settings.check ? '' : check,
     setup: settings.setup ? '' : setup,
     ...readTeamChoice(root),
@@ -53,10 +53,11 @@ export async function takeEnding(root: string, pid: number): Promise<Ending | un
 }
 
 /** Returns once the runner is at work, and throws its own error if it refuses to start. */
-export async function launchTeam(session: Session, choice: TeamChoice, taskId?: number): Promise<void> {
+export async function launchTeam(session: Session, choice: TeamChoice, taskId?: number, into?: string): Promise<void> {
   const { root } = session;
   requirePerson(session, 'start a team');
-  const { pid, hasExited } = await launchDetached(root, projectFolderOf(root), runArguments(choice, taskId));
+  const args = runArguments(choice, taskId).toSpliced(1, 0, ...(into ? [`--into=${into}`] : []));
+  const { pid, hasExited } = await launchDetached(root, projectFolderOf(root), args);
   while (!listRunners(root).some((runner) => runner.pid === pid)) {
     await sleep(POLL_MS);
     if (!hasExited()) continue;

@@ -13,6 +13,7 @@ export { addEpic, removeEpic } from '../../operations/epics/epics.ts';
 export { shiftEpic, shiftTask } from '../../operations/epics/reorder.ts';
 export { discardTask, landTask } from '../../operations/landing/decide.ts';
 export { settleLeftovers } from '../../operations/landing/leftovers.ts';
+export { unchangedRedTargets } from '../../operations/landing/red-target.ts';
 export * from '../../operations/recovery/recover.ts';
 export * from '../../operations/review/read-review.ts';
 export { sendBackTask } from '../../operations/review/send-back.ts';

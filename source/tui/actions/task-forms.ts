@@ -4,6 +4,7 @@ import type { TaskEdit } from '../../model/requests/inputs.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { TASK_DEFAULTS } from '../../model/task.ts';
 import type { DraftComment } from '../../model/team/review.ts';
+import { describeAbove, tasksAbove } from '../../model/work/stage.ts';
 import { ownerNamed } from '../../operations/people.ts';
 import { showTask } from '../../operations/reading/show.ts';
 import type { SendBackRequest } from '../../operations/review/send-back.ts';
@@ -134,8 +135,10 @@ export async function sendBack(ui: Ui, key: string, reviewed?: Reviewed): Promis
     count > 0
       ? `Enter sends ${plural(count, 'comment')}. A reason is optional.`
       : 'What is missing? It becomes a condition.';
+  const above = new Set(tasks.flatMap(({ id }) => tasksAbove(id, ui.state.board, ui.state.team)));
   openForm(ui, {
     title: `Send ${nameTasks(tasks)} back`,
+    remark: () => describeAbove([...above], 'send-back'),
     verb: 'send',
     inputs: [textInput('note', 'text', 'Reason', '', placeholder)],
     submit,

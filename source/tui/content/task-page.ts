@@ -14,7 +14,7 @@ import { bold, join, type Line, lineWidth, muted, type Span, span, spread } from
 import { markdownLines } from '../text/markdown.ts';
 import { hang, paragraph, wrap } from '../text/wrap.ts';
 import { age, ago, laneMark, type Moment, quiet, stateBadge } from './badges.ts';
-import { checkLines, countsLine, overlapLines, workFacts } from './work.ts';
+import { checkLines, countsLine, neighbourLines, workFacts } from './work.ts';
 
 /** Lines that can be selected: a condition to tick, or a task to open. */
 export type Stop = { from: number; to: number; conditionId?: string; taskId?: number };
@@ -147,7 +147,7 @@ function buildPage(
   const work = [
     ...factLines(facts, width),
     ...checkLines(task, team, width),
-    ...overlapLines(task.id, { board, team }, width),
+    ...neighbourLines(task.id, { board, team }, width),
   ];
   // The Inbox puts submitted work at its own top.
   if (hasQuestion || !task.submittedAt)

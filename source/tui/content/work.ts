@@ -3,6 +3,7 @@
 import { closingSummary } from '../../model/task.ts';
 import { addUsage, describeUsage } from '../../model/team/usage.ts';
 import type { TaskView } from '../../model/views.ts';
+import { describeAbove, listTasks, tasksAbove, tasksBelow } from '../../model/work/stage.ts';
 import { setbackOf, submittedNow } from '../../model/work/state.ts';
 import type { ChangedFile } from '../../operations/workspace/diff.ts';
 import { shorten } from '../../text/length.ts';
@@ -55,10 +56,10 @@ export function fileLine(
   return spread([mark, gap(1), ...pathLine(file.path, width - lineWidth(counts) - 3)], counts, width);
 }
 
-export function workBadges(id: number, team: Team): Line[] {
+export function workBadges(id: number, { team, board }: Moment): Line[] {
   const record = team.records.get(id);
   const setback = record && setbackOf(record);
-  const others = overlapsWith(team, id).map(({ taskId }) => taskId);
+  const others = overlapsWith(id, { team, board }).map(({ taskId }) => taskId);
   return [
     setback ? [span(setback.kind === 'check_failed' ? '✗ check' : `✗ ${setback.kind}`, 'danger')] : [],
     countsLine(team.changes.get(id)?.files ?? []),
@@ -114,12 +115,22 @@ export function checkLines(task: TaskView, team: Team, width: number): Line[] {
   return [...checkResultLines(task, team, width), ...address];
 }
 
-export function overlapLines(id: number, { team, board }: Pick<Moment, 'team' | 'board'>, width: number): Line[] {
-  return overlapsWith(team, id).flatMap(({ taskId, paths }) => {
+function overlapLines(id: number, { team, board }: Pick<Moment, 'team' | 'board'>, width: number): Line[] {
+  return overlapsWith(id, { team, board }).flatMap(({ taskId, paths }) => {
     const title = shorten(board.tasks.get(taskId)?.title ?? '', 30);
     const text = `Task ${taskId}, ${title}, also changes ${paths.slice(0, 5).join(', ')}${paths.length > 5 ? ` and ${paths.length - 5} more` : ''}`;
     return limitLines(marked(bold('!', 'attention'), [span(text, 'attention')], width), 2, width);
   });
+}
+
+/** The other unlanded work that this is built on, that is built on it, or that changes the same files. */
+export function neighbourLines(id: number, moment: Pick<Moment, 'team' | 'board'>, width: number): Line[] {
+  const { team, board } = moment;
+  const task = team.records.get(id)?.isAhead && board.open.get(id);
+  const below = task ? tasksBelow(task, board).filter((each) => team.settling.get(each) !== 'landing') : [];
+  const built = [below.length > 0 && `It lands after ${listTasks(below)}.`, describeAbove(tasksAbove(id, board, team))];
+  const text = built.filter(Boolean).join(' ');
+  return [...(text ? marked(span('◇', 'accent'), [span(text)], width) : []), ...overlapLines(id, moment, width)];
 }
 
 /** The branch or the landed commit, the tries and the cost. */

@@ -15,7 +15,9 @@ export function focusedInput({ dialog }: State): FormInput | undefined {
   return dialog?.kind === 'form' ? dialog.inputs[dialog.focus] : undefined;
 }
 
-type NewForm = Pick<Form, 'title' | 'inputs' | 'submit' | 'isEdit' | 'note' | 'verb' | 'error'> & { focus?: number };
+type NewForm = Pick<Form, 'title' | 'inputs' | 'submit' | 'isEdit' | 'note' | 'remark' | 'verb' | 'error'> & {
+  focus?: number;
+};
 
 /** The field may have changed in the files since the text was typed, and that change is not overwritten. */
 function withText(input: TextInput, text: string, initial: string): TextInput {

@@ -10,7 +10,7 @@ import { bold, cut, firstFitting, gap, join, type Line, muted, span } from '../t
 import { hang, limitLines, paragraph } from '../text/wrap.ts';
 import { pointAtForm } from './actions.ts';
 import { DialogPanel } from './dialog-panel.tsx';
-import type { ChoiceInput, Form, FormInput } from './state.ts';
+import { type ChoiceInput, type Form, type FormInput, valuesOf } from './state.ts';
 
 type Drawn = { lines: Line[]; caret?: Point };
 
@@ -46,8 +46,14 @@ export function FormDialog({ state, form }: { state: State; form: Form }): React
   const most = dialogArea(state);
   const { width, height } = inside(most);
   const margin: Line[] = height >= 16 ? [[]] : [];
-  const error = form.error ? [...margin, ...limitLines(paragraph(`✗ ${form.error}`, width, 'danger'), 4, width)] : [];
-  const room = height - error.length - 2 * margin.length;
+  const remark = form.remark?.(valuesOf(form.inputs));
+  const said = form.error
+    ? paragraph(`✗ ${form.error}`, width, 'danger')
+    : remark
+      ? paragraph(`▲ ${remark}`, width, 'attention')
+      : [];
+  const below = said.length > 0 ? [...margin, ...limitLines(said, 4, width)] : [];
+  const room = height - below.length - 2 * margin.length;
   const indent = form.inputs.length > 1 ? Math.max(...form.inputs.map(({ label }) => label.length)) + 2 : 0;
 
   const lines: Line[] = [];
@@ -70,7 +76,7 @@ export function FormDialog({ state, form }: { state: State; form: Form }): React
     line,
     ...(owners[top + index] === form.focus && indent > 0 && { mark: [span('▌', 'accent')] }),
   }));
-  const rows = [...rowsOf(margin), ...shown, ...rowsOf([...error, ...margin])];
+  const rows = [...rowsOf(margin), ...shown, ...rowsOf([...below, ...margin])];
   const area = { width: most.width, height: rows.length + 2 };
   // The top edge stays put while the form grows, for as long as there is room below.
   const y = clamp(Math.floor(state.size.rows / 6), 0, state.size.rows - 1 - area.height);

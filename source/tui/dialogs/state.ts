@@ -24,6 +24,8 @@ export type Form = {
   title: string;
   /** At the right end of the top border. */
   note?: string;
+  /** What the person should know before Enter. It stays in sight below the fields, and may be empty. */
+  remark?: (value: FormValues) => string;
   /** What Enter does, if that is not to save. A form that starts something holds no text that is worth keeping. */
   verb?: 'start' | 'send';
   inputs: FormInput[];

@@ -58,6 +58,7 @@ export async function watchTeam(ui: Ui, signal: AbortSignal): Promise<void> {
     commandsRead = { board, at: Date.now() };
     await show('commands', operations.boardCommands(board).filter(needsApproval));
     await show('sandboxQuestion', operations.readSandboxChoice(board.root).question);
+    await show('redTargets', await operations.unchangedRedTargets(board.root));
   });
 
   const changesRead = new Map<number, { mark: string; at: number }>();

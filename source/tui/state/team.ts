@@ -1,10 +1,12 @@
 // What this machine knows beside the board's files. jobs/watch-team.ts keeps it up to date.
 
+import type { Board } from '../../model/board.ts';
 import type { SandboxQuestion } from '../../model/team/sandbox.ts';
 import type { BoardCommand } from '../../model/team/trust.ts';
 import type { AgentRow, Overlap } from '../../model/team/work.ts';
 import { overlapsOf } from '../../model/team/work.ts';
-import { type Local, NOTHING_LOCAL } from '../../model/work/stage.ts';
+import type { RedTarget } from '../../model/work/line.ts';
+import { type Local, NOTHING_LOCAL, tasksAbove, tasksBelow } from '../../model/work/stage.ts';
 import type { WorkChanges } from '../../operations/review/work-status.ts';
 import { rememberLast } from './remember.ts';
 
@@ -12,6 +14,7 @@ export type Team = Local & {
   /** Those that wait for a person's approval. */
   commands: BoardCommand[];
   sandboxQuestion: SandboxQuestion | null;
+  redTargets: RedTarget[];
   /** By task, for work that has not landed. They come later than the records, since git has to be asked. */
   changes: ReadonlyMap<number, WorkChanges>;
   /** The permissions that this board has answered, until their runner has heard. */
@@ -24,6 +27,7 @@ export const NO_TEAM: Team = {
   ...NOTHING_LOCAL,
   commands: [],
   sandboxQuestion: null,
+  redTargets: [],
   changes: new Map(),
   answered: new Set(),
   settling: new Map(),
@@ -40,5 +44,12 @@ const overlapsIn = rememberLast((changes: Team['changes']): Map<number, Overlap[
   return new Map(work.map(({ taskId, paths }) => [taskId, overlapsOf(taskId, paths, work)]));
 });
 
-/** The other unlanded tasks that change the same files. */
-export const overlapsWith = (team: Team, id: number): Overlap[] => overlapsIn(team.changes).get(id) ?? [];
+/** The other unlanded tasks that change the same files. Work that is built on the other has nothing to fear from that. */
+export function overlapsWith(id: number, { team, board }: { team: Team; board: Board }): Overlap[] {
+  const all = overlapsIn(team.changes).get(id) ?? [];
+  const task = all.length > 0 ? board.open.get(id) : undefined;
+  const related = task
+    ? [...tasksAbove(id, board, team), ...(team.records.get(id)?.isAhead ? tasksBelow(task, board) : [])]
+    : [];
+  return all.filter(({ taskId }) => !related.includes(taskId));
+}

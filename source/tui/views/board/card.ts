@@ -57,7 +57,7 @@ export function cardLines(task: TaskSummary, moment: Moment, width: number, isSe
   );
   return hang(number, [
     ...title,
-    ...[...factLines(task, moment, room), factLine(workBadges(task.id, moment.team), room)].filter(
+    ...[...factLines(task, moment, room), factLine(workBadges(task.id, moment), room)].filter(
       (line) => line.length > 0,
     ),
   ]);

@@ -46,6 +46,16 @@ function chainLine(chain: number[], width: number): Line {
   return firstFitting([line('Longest chain: ', chain), ...shorter, shortest], width);
 }
 
+/** A task stays in its wave until it has landed, so the heading says how far the team has got with it. */
+function progressOf(tasks: TaskSummary[]): Line {
+  const handedIn = tasks.filter(({ submittedAt }) => submittedAt).length;
+  const atWork = tasks.filter(({ agentStatus }) => agentStatus === 'running').length;
+  return [
+    span(handedIn > 0 ? `  ◆ ${handedIn}/${tasks.length} submitted` : '', 'attention'),
+    span(atWork > 0 ? `  ● ${atWork} at work` : '', 'good'),
+  ];
+}
+
 /** What stands above a task: the longest chain at the very top, and its group's heading where that begins. */
 export function headingsAbove(
   order: MemberOrder,
@@ -56,5 +66,6 @@ export function headingsAbove(
   const group = order.groups.get(task.id);
   if (!group || (previous && group === order.groups.get(previous.id))) return [];
   const hasChain = task === order.tasks[0] && order.longestChain.length > 1;
-  return [...(hasChain ? [chainLine(order.longestChain, width)] : []), group.heading];
+  const headings = [group.heading, group.heading.slice(0, 1)].map((name) => [...name, ...progressOf(group.tasks)]);
+  return [...(hasChain ? [chainLine(order.longestChain, width)] : []), firstFitting(headings, width)];
 }

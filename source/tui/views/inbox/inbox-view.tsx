@@ -22,6 +22,7 @@ const KINDS = {
   permission: { mark: bold('?', 'attention'), name: 'Permission' },
   command: { mark: bold('$', 'attention'), name: 'Command' },
   sandbox: { mark: bold('$', 'attention'), name: 'Sandbox' },
+  target: { mark: bold('✗', 'danger'), name: 'Check fails' },
   question: { mark: span('▲', 'attention'), name: 'Question' },
   review: { mark: span('◆', 'attention'), name: 'Review' },
   blocked: { mark: bold('!', 'danger'), name: 'Can’t land' },
@@ -33,7 +34,10 @@ const NOTE_LABEL = 'Note › ';
 function itemLines(item: InboxItem, isSelected: boolean, { now, me }: State, width: number, isRoomy: boolean): Line[] {
   const { mark, name } = KINDS[item.kind];
   const asked = item.kind === 'command' ? item.command : item.kind === 'sandbox' ? item.question : undefined;
-  const subject = item.task?.title ?? asked?.command.slice(0, 200) ?? '';
+  const subject =
+    item.kind === 'target'
+      ? `${item.red.into} fails by itself`
+      : (item.task?.title ?? asked?.command.slice(0, 200) ?? '');
   const owner = isOwnItem(item, me) ? '' : `@${item.task?.owner} `;
   const title = [mark, muted(item.taskId ? ` ${item.taskId} ${owner}` : ' '), span(subject, { bold: isSelected })];
   if (!isRoomy) return [spread(title, [muted(`${name.toLowerCase()} · ${age(item.since, now).padStart(3)}`)], width)];

@@ -1,5 +1,6 @@
 import type { Board } from '../../../model/board.ts';
 import { loadSelectedTask } from '../../actions/loading.ts';
+import { resetSelection } from '../../state/selection.ts';
 import type { State } from '../../state/state.ts';
 import { agentsOf } from '../../state/team.ts';
 import type { Ui } from '../../state/ui.ts';
@@ -10,7 +11,7 @@ import { InboxView } from './inbox-view.tsx';
 import { INBOX_KEYS } from './keys.ts';
 import { ANSWER, INBOX } from './panes.ts';
 import { loadFailureLog } from './settling.ts';
-import { inboxState, leaveItem, ownInboxOf, selectedInboxItem } from './state.ts';
+import { INBOX_LIST, inboxState, leaveItem, ownInboxOf, selectedInboxItem } from './state.ts';
 
 function announce(ui: Ui, text: string): void {
   ui.host.notify(text);
@@ -36,6 +37,17 @@ function announcePermissions(ui: Ui, before: State): void {
   if (agent) announce(ui, `${agent.name} asks to use ${agent.permission?.tool} for task ${agent.taskId}.`);
 }
 
+function announceRedTargets(ui: Ui, before: State): void {
+  const red = ui.state.team.redTargets.find(({ into }) => !before.team.redTargets.some((each) => each.into === into));
+  if (red && before.team.runners.length > 0) announce(ui, `${red.into} fails its check, so no new task starts.`);
+}
+
+/** The Inbox opens on its most urgent item. A diff is opened from an item, and Esc returns to that one. */
+function forgetPlace(ui: Ui): void {
+  leaveItem(ui);
+  if (ui.state.view !== 'inbox' && ui.state.view !== 'review') resetSelection(ui, INBOX_LIST);
+}
+
 export const inboxView: View = {
   name: 'inbox',
   tab: 'Inbox',
@@ -50,8 +62,11 @@ export const inboxView: View = {
     loadFailureLog(ui);
   },
   unsent: { list: unsentNotes, putBack: putNoteBack },
-  onSwitchView: leaveItem,
-  onTeamChange: announcePermissions,
+  onSwitchView: forgetPlace,
+  onTeamChange(ui, before) {
+    announcePermissions(ui, before);
+    announceRedTargets(ui, before);
+  },
   onBoardChange(ui, before) {
     const id = selectedInboxItem(before)?.id;
     rescueNote(ui);

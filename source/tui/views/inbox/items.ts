@@ -7,8 +7,9 @@ import type { TaskSummary } from '../../../model/summary.ts';
 import type { SandboxQuestion } from '../../../model/team/sandbox.ts';
 import type { BoardCommand } from '../../../model/team/trust.ts';
 import type { AgentRow, PermissionRequest } from '../../../model/team/work.ts';
-import { compareText } from '../../../model/time.ts';
-import { tasksBelow, waitsFor } from '../../../model/work/stage.ts';
+import { compareText, formatTime } from '../../../model/time.ts';
+import type { RedTarget } from '../../../model/work/line.ts';
+import { stageOf, tasksBelow, waitsFor } from '../../../model/work/stage.ts';
 import { openOf } from '../../state/lists.ts';
 import { rememberLast } from '../../state/remember.ts';
 import type { ItemId } from '../../state/state.ts';
@@ -26,6 +27,7 @@ export type InboxItem = {
   | { kind: 'permission'; agent: AgentRow; request: PermissionRequest }
   | { kind: 'command'; command: BoardCommand }
   | { kind: 'sandbox'; question: SandboxQuestion }
+  | { kind: 'target'; red: RedTarget; waiting: number[] }
   | { kind: TaskKind; id: number; task: TaskSummary }
 );
 
@@ -45,6 +47,27 @@ function inLandingOrder(items: InboxItem[], board: Board): InboxItem[] {
   const byTask = new Map(items.map((item) => [item.taskId, item]));
   const ids = items.flatMap(({ task }) => (task ? [...tasksBelow(task, board), task.id] : []));
   return [...new Set(ids)].flatMap((id) => byTask.get(id) ?? []);
+}
+
+function targetItem(red: RedTarget, { records }: Team): InboxItem & { kind: 'target' } {
+  const waiting = [...records].flatMap(([id, { state }]) =>
+    'submission' in state && red.waiting.includes(state.submission.id) ? id : [],
+  );
+  const since = formatTime(new Date(red.at));
+  return { kind: 'target', id: `target ${red.into}`, taskId: undefined, task: undefined, since, red, waiting };
+}
+
+/** While the work below lands, its files and its record change one after the other. The next review stays put. */
+function followsLanding(task: TaskSummary, board: Board, team: Team): boolean {
+  const state = team.records.get(task.id)?.state;
+  return (
+    team.settling.size > 0 &&
+    state?.kind === 'submitted' &&
+    state.landing === 'review' &&
+    !state.approval &&
+    stageOf(task, board, team) === 'held' &&
+    tasksBelow(task, board).some((id) => team.settling.get(id) === 'landing')
+  );
 }
 
 const isWaitingOrSilent = (task: TaskSummary, now: number): boolean =>
@@ -93,11 +116,18 @@ export const inboxItems = rememberLast(
     const answered = answeredId === undefined ? undefined : board.tasks.get(answeredId);
     const others = candidatesOf(board, now).filter((task) => task !== answered && !team.settling.has(task.id));
     const asking = [...others.filter((task) => task.agentStatus === 'pending'), ...(answered ? [answered] : [])];
-    const waitingFor = (kind: TaskKind): TaskSummary[] => others.filter((task) => waitsFor(task, board, team) === kind);
+    const targets = team.redTargets.map((red) => targetItem(red, team));
+    // The target's one item stands for all the work that only waits for it.
+    const covered = new Set(targets.flatMap(({ waiting }) => waiting));
+    const kindOf = (task: TaskSummary): string | undefined =>
+      followsLanding(task, board, team) ? 'review' : waitsFor(task, board, team);
+    const waitingFor = (kind: TaskKind): TaskSummary[] =>
+      others.filter((task) => kindOf(task) === kind && !(kind === 'blocked' && covered.has(task.id)));
     const all = [
       ...permissions.sort((a, b) => compareText(a.since, b.since)),
       ...commands,
       ...sandbox,
+      ...targets,
       ...taskItems('question', asking, 'askedAt'),
       ...inLandingOrder(taskItems('review', waitingFor('review'), 'submittedAt'), board),
       ...taskItems('blocked', waitingFor('blocked'), 'submittedAt'),

@@ -23,6 +23,7 @@ import {
 } from './answering.ts';
 import { hasJustLostQuestion, settling } from './guard.ts';
 import { ANSWER, INBOX } from './panes.ts';
+import { mendTarget } from './red-target.ts';
 import { pickSandboxAnswer } from './sandbox.ts';
 import { approveCommand, decidePermission, landSubmitted, retryFailed } from './settling.ts';
 import { inboxOf, selectedInboxItem } from './state.ts';
@@ -36,6 +37,7 @@ const isLandable = (state: State): boolean =>
 const isPermission = (state: State): boolean => selectedInboxItem(state)?.kind === 'permission';
 const isCommand = (state: State): boolean => selectedInboxItem(state)?.kind === 'command';
 const isSandbox = (state: State): boolean => selectedInboxItem(state)?.kind === 'sandbox';
+const isTarget = (state: State): boolean => selectedInboxItem(state)?.kind === 'target';
 const isWork = (state: State): boolean =>
   ['review', 'blocked'].includes(selectedInboxItem(state)?.kind ?? '') && Boolean(selectedTask(state)?.branch);
 const isFailure = (state: State): boolean => asksAboutFailure(loadedTask(state)?.task ?? { pendingRequest: null });
@@ -70,6 +72,7 @@ export const INBOX_KEYS: KeyGroup = { title: 'Answering', bindings: [
   bind('N', [INBOX], 'Deny it with a reason', settling(decidePermission), { opensField: true, when: isPermission }),
   bind('y', [INBOX], 'Let a command from the board run on this machine', settling(approveCommand), { when: isCommand, hint: [1, 'y', 'approve'] }),
   bind('1 2 3 4 5', [INBOX], 'Say what the project’s commands may reach', settling(pickSandboxAnswer), { shown: '1 to 5', when: isSandbox, hint: [1, '1-5', 'pick'] }),
+  bind('m', [INBOX], 'Add and start a task to mend a target that fails its check', mendTarget, { opensField: true, when: isTarget, hint: [1, 'm', 'mend'] }),
   bind('enter', [INBOX], 'Read the diff of work to review', (ui) => openReview(ui, selectedTask(ui.state)?.id ?? 0), { when: isWork, hint: [0.9, '⏎', 'diff'] }),
   bind('y', ['task'], 'Land submitted work. On a card, its diff opens first', settling(landSubmitted), { when: isLandable, hint: [1, 'y', 'land'] }),
   bind('y', ['task'], 'Approve a submitted task that has no branch', settling(approve), { when: isSubmitted, hint: [1, 'y', 'approve'] }),

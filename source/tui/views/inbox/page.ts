@@ -12,8 +12,8 @@ import {
   countsLine,
   fileLine,
   lastNote,
+  neighbourLines,
   outputLines,
-  overlapLines,
   workFacts,
 } from '../../content/work.ts';
 import { codeLines } from '../../diff/code-lines.ts';
@@ -25,6 +25,7 @@ import { bold, type Line, muted, span } from '../../text/line.ts';
 import { hang, paragraph, wrap } from '../../text/wrap.ts';
 import type { InboxItem } from './items.ts';
 import { inboxPanes } from './layout.ts';
+import { redTargetLines } from './red-target.ts';
 import { sandboxLines } from './sandbox.ts';
 import type { AnswerDraft } from './state.ts';
 import { inboxState, selectedInboxItem } from './state.ts';
@@ -81,7 +82,7 @@ function workLines(task: TaskView, state: State, width: number): Line[] {
   return [
     ...factLines([...size, ...workFacts(task)], width),
     ...checkLines(task, state.team, width),
-    ...overlapLines(task.id, state, width),
+    ...neighbourLines(task.id, state, width),
     ...lastNote(task, width),
     [],
     ...factLines([key('⏎', 'Read the diff'), key('y', 'Land'), key('b', 'Send back'), key('D', 'Discard')], width),
@@ -115,6 +116,7 @@ function requestPage(item: InboxItem, task: TaskView | undefined, state: State, 
     return askingToRun(question, item.command.command, [key('y', 'Approve it')], width);
   }
   if (item.kind === 'sandbox') return { lines: sandboxLines(item.question, width), stops: [] };
+  if (item.kind === 'target') return { lines: redTargetLines(item, state, width), stops: [] };
   if (!task) return EMPTY;
   const page = (...lines: Line[]): Page => ({ lines, stops: [] });
   if (item.kind === 'question') {

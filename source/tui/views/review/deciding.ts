@@ -3,6 +3,8 @@
 import { toBoardError } from '../../../model/errors.ts';
 import type { TaskSummary } from '../../../model/summary.ts';
 import { compareText } from '../../../model/time.ts';
+import type { TaskView } from '../../../model/views.ts';
+import { describeAbove, listTasks, tasksAbove, tasksBelow } from '../../../model/work/stage.ts';
 import { plural } from '../../../text/numbers.ts';
 import { loadOperations } from '../../actions/changes.ts';
 import { refreshBoard, showTeam } from '../../actions/live.ts';
@@ -12,6 +14,7 @@ import { inBackground } from '../../jobs/background.ts';
 import { sessionOf } from '../../jobs/write.ts';
 import { focusOf } from '../../state/focus.ts';
 import { selectedTask } from '../../state/selection.ts';
+import type { State } from '../../state/state.ts';
 import type { Ui } from '../../state/ui.ts';
 import { distrustNextKey } from '../inbox/guard.ts';
 import { leaveReview, openReview } from './opening.ts';
@@ -54,15 +57,34 @@ async function settle<Result>(
   }
 }
 
+/** Resolves once the task that was landed last has its place in the line, or has failed to get one. */
+let lastQueued: Promise<unknown> = Promise.resolve();
+
+/** Tasks join the line in the order of the keys, so that work can follow the work that it is built on at once. */
+function joinLine(ui: Ui, id: number, version: string): Promise<TaskView> {
+  const [session, { signal }, earlier] = [sessionOf(ui), ui.leaving, lastQueued];
+  let onQueued = (): void => {};
+  lastQueued = new Promise<void>((resolve) => {
+    onQueued = resolve;
+  });
+  return earlier
+    .then(loadOperations)
+    .then(({ landTask }) => landTask(session, id, { version, signal, onQueued }))
+    .finally(onQueued);
+}
+
+/** The work that it is built on, and that nobody has told to land yet. */
+function undecidedBelow({ board, team }: State, task: TaskSummary): number[] {
+  const isApproved = (id: number): boolean => {
+    const state = team.records.get(id)?.state;
+    return team.settling.get(id) === 'landing' || Boolean(state && 'approval' in state && state.approval);
+  };
+  return team.records.get(task.id)?.isAhead ? tasksBelow(task, board).filter((id) => !isApproved(id)) : [];
+}
+
 async function landNow(ui: Ui, id: number, version: string): Promise<void> {
-  const { landTask } = await loadOperations();
   try {
-    const { landed, branch, submittedAt } = await settle(
-      ui,
-      id,
-      'landing',
-      landTask(sessionOf(ui), id, { version, signal: ui.leaving.signal }),
-    );
+    const { landed, branch, submittedAt } = await settle(ui, id, 'landing', joinLine(ui, id, version));
     if (branch)
       return ui.say(`Task ${id}'s pull request ${submittedAt ? 'waits to be merged on GitHub' : 'was closed'}.`);
     const text = landed
@@ -89,6 +111,9 @@ async function landNow(ui: Ui, id: number, version: string): Promise<void> {
 export async function land(ui: Ui, task: TaskSummary, version: string | undefined): Promise<void> {
   const { id, uid } = task;
   if (ui.state.team.settling.has(id)) return;
+  const below = undecidedBelow(ui.state, task);
+  if (below.length > 0)
+    return ui.say(`Task ${id} is built on other work. Land ${listTasks(below)} first.`, 'attention');
   if (!version) return openReview(ui, id, { waitsBeforeLanding: NOTICE_CHANGE_MILLISECONDS / 2 });
   const count = (await loadOperations()).unsentComments(ui.state.board.root, uid).length;
   const doubts = [
@@ -115,7 +140,8 @@ export function discard(ui: Ui): void {
   const task = selectedTask(ui.state);
   if (!task || ui.state.team.settling.has(task.id)) return;
   const { id } = task;
-  const text = `${task.title}\n\nThe task goes back to Todo with its ticks cleared, and its worktree is removed. All the work is first kept in git, under refs/agboard/.`;
+  const above = describeAbove(tasksAbove(id, ui.state.board, ui.state.team), 'discard');
+  const text = `${task.title}\n\n${above && `${above}\n\n`}The task goes back to Todo with its ticks cleared, and its worktree is removed. All the work is first kept in git, under refs/agboard/.`;
   confirm(ui, `Discard the work on task ${id}?`, text, 'Discard it', async () => {
     const { discardTask } = await loadOperations();
     const { keptRef } = await settle(

@@ -6,7 +6,7 @@ import type { TaskView } from '../../../model/views.ts';
 import type { Review } from '../../../operations/review/read-review.ts';
 import { quiet } from '../../content/badges.ts';
 import { conditionLines, factLines } from '../../content/task-page.ts';
-import { checkLines, lastNote, overlapLines, workFacts } from '../../content/work.ts';
+import { checkLines, lastNote, neighbourLines, workFacts } from '../../content/work.ts';
 import { rememberLast } from '../../state/remember.ts';
 import type { Team } from '../../state/team.ts';
 import type { Line } from '../../text/line.ts';
@@ -35,7 +35,7 @@ export const headLines = rememberLast(
     return [
       ...task.acceptance.flatMap((condition) => conditionLines(condition, width)),
       ...checkLines(task, team, width),
-      ...overlapLines(task.id, { board, team }, width),
+      ...neighbourLines(task.id, { board, team }, width),
       ...lastNote(task, width),
       ...factLines([quiet(task.runs.at(-1)?.by ?? ''), ...workFacts(task)], width).filter((line) => line.length > 0),
       ...(review ? roundLines(review, width) : []),

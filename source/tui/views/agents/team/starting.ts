@@ -22,6 +22,11 @@ const LANDINGS: Option[] = [
   { value: 'auto', label: 'As soon as the check passes' },
 ];
 
+const AHEAD: Option[] = [
+  { value: 'yes', label: 'Build on unreviewed work' },
+  { value: '', label: 'Wait for it to land' },
+];
+
 function agentOptions(installed: string[]): Option[] {
   return [
     ...installed.map((name) => ({ value: name, label: name })),
@@ -54,20 +59,26 @@ function inputsFor({ board }: State, choice: TeamChoice, installed: string[], is
     ),
     explained('setup', 'Setup', orBoards(board.settings.setup), 'Prepares each new worktree'),
     choiceInput('land', 'Land', LANDINGS, choice.land),
+    ...(isTeam ? [choiceInput('ahead', 'Work ahead', AHEAD, choice.ahead)] : []),
     explained('budget', 'Budget', 'No limit', 'Such as $5, or 500k for tokens. Past it, nothing more starts'),
   ];
 }
 
+/** One task in place of a team. `find` may add it, and so is called only once the person has said to start. */
+type Single = { title: string; note: string; find: () => Promise<TaskSummary | undefined>; into?: string };
+
 /** A refusal brings the form back, unless the person has gone on to something else. */
-async function launch(ui: Ui, choice: TeamChoice, task: TaskSummary | undefined): Promise<void> {
+async function launch(ui: Ui, choice: TeamChoice, single: Single | undefined): Promise<void> {
+  const task = await single?.find();
+  if (single && !task) return;
   const { launchTeam, listRunners } = await loadOperations();
   const [session, { inputTurn }] = [sessionOf(ui), ui];
   try {
     if (task) await handToAgents(ui, task);
-    await inBackground(ui, 'Starting', launchTeam(session, choice, task?.id));
+    await inBackground(ui, 'Starting', launchTeam(session, choice, task?.id, single?.into));
   } catch (error) {
     if (ui.inputTurn !== inputTurn) return ui.say(`Not started. ${describeError(error)}`, 'danger');
-    return offer(ui, task, choice, describeError(error));
+    return offer(ui, single, choice, describeError(error));
   }
   if (ui.state.board.root !== session.root) return;
   showTeam(ui, { runners: listRunners(session.root) });
@@ -76,21 +87,39 @@ async function launch(ui: Ui, choice: TeamChoice, task: TaskSummary | undefined)
   ui.say('The team has started.');
 }
 
-async function offer(ui: Ui, task: TaskSummary | undefined, typed?: TeamChoice, error?: string): Promise<void> {
+/** The last team's choice is the preset, so this is said where it can't be scrolled out of sight. */
+function landingRemark({ board }: State, value: FormValues): string {
+  if (value('land') !== 'auto') return '';
+  return `Work lands without your review${value('check').trim() || board.settings.check ? '' : ', and with no check'}.`;
+}
+
+async function offer(ui: Ui, single: Single | undefined, typed?: Partial<TeamChoice>, error?: string): Promise<void> {
   const { installedAmong, proposeTeam } = await loadOperations();
   const { board } = ui.state;
   const installed = installedAmong(sessionOf(ui).root, CLIENT_NAMES);
-  const choice = typed ?? proposeTeam(board, installed[0] ?? '');
-  const inputs = inputsFor(ui.state, choice, installed, !task);
+  const choice = { ...proposeTeam(board, installed[0] ?? ''), ...typed };
+  const inputs = inputsFor(ui.state, choice, installed, !single);
   const submit = (value: FormValues): Promise<void> => {
     const entered = Object.fromEntries(inputs.map(({ name }) => [name, value(name)]));
     const wanted = { ...choice, agent: '', ...entered };
     // Refused here, a typing error leaves the caret in its field.
-    runArguments(wanted, task?.id);
-    return launch(ui, wanted, task);
+    runArguments(wanted, single && 0);
+    return launch(ui, wanted, single);
   };
-  const note = task ? task.title : `${plural(readyTasks(board).length, 'task')} ready`;
-  openForm(ui, { title: task ? `Start task ${task.id}` : 'Start a team', note, verb: 'start', inputs, submit, error });
+  const { title, note } = single ?? {
+    title: 'Start a team',
+    note: `${plural(readyTasks(board).length, 'task')} ready`,
+  };
+  const remark = (value: FormValues): string => landingRemark(ui.state, value);
+  openForm(ui, { title, note, remark, verb: 'start', inputs, submit, error });
+}
+
+/** The commands that fail may have been typed for a runner in a terminal, and the mending is judged by the same. */
+export function offerForTarget(ui: Ui, into: string, find: Single['find']): Promise<void> {
+  const records = [...ui.state.team.records.values()].filter((record) => record.into === into);
+  const { check, setup } = records.findLast((record) => record.check ?? record.setup) ?? {};
+  const single = { title: `Mend ${into}`, note: 'as a task of its own', find, into };
+  return offer(ui, single, { ...(check && { check }), ...(setup && { setup }) });
 }
 
 export async function offerTeam(ui: Ui): Promise<void> {
@@ -109,7 +138,7 @@ async function handToAgents(ui: Ui, { id, isDraft, assignee }: TaskSummary): Pro
   });
 }
 
-function obstacleTo(task: TaskSummary, { board, team }: State): string | undefined {
+export function obstacleTo(task: TaskSummary, { board, team }: State): string | undefined {
   const blockers = blockedBy(task, board);
   if (!isOpen(task) || task.submittedAt) return 'is finished. Press b to send it back';
   if (task.agentStatus === 'pending') return 'waits for your answer. Press a';
@@ -127,7 +156,7 @@ export async function startTask(ui: Ui): Promise<void> {
   const hasRoom = teamsOf(ui.state).some(({ agents, jobs, isPaused }) => !isPaused && agents.length < (jobs ?? 0));
   // A team with room takes it as soon as it may.
   if (hasRoom && (task.isDraft || task.assignee !== 'ai')) return handToAgents(ui, task);
-  if (!ui.state.demo) return offer(ui, task);
+  if (!ui.state.demo) return offer(ui, { title: `Start task ${task.id}`, note: task.title, find: async () => task });
   await handToAgents(ui, task);
   ui.say('Here the scripted agents choose. On your own board, R starts a real one on this task.', 'muted');
 }
