@@ -100,6 +100,7 @@ const HISTORY_KEYS: KeysFor<HistoryEntry> = {
 const RUN_KEYS: KeysFor<Run> = {
   at: { shape: 'time' },
   by: TEXT,
+  role: { shape: 'text', default: 'work', isAddition: true },
   client: TEXT_OR_NULL,
   model: TEXT_OR_NULL,
   outcome: TEXT,

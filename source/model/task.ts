@@ -27,6 +27,8 @@ export type Landed = { commit: string; into: string; at: string };
 export type Run = {
   at: string;
   by: string;
+  /** `work`, `review` or `plan`. */
+  role: string;
   client: string | null;
   model: string | null;
   outcome: string;

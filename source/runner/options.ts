@@ -13,6 +13,8 @@ export type TeamOptions = Omit<WorkSettings, 'tries'> & {
   land: LandMode;
   into?: string | undefined;
   isAhead?: boolean | undefined;
+  /** `same` stands for each task's own agent or command. */
+  reviewer?: RunnableClient | 'same' | undefined;
 };
 
 export type RunOptions = {
@@ -43,7 +45,8 @@ export type RunOptions = {
   onEvent: (event: RunEvent) => void;
 };
 
-export type Outcome = TryOutcome | 'check_failed' | 'conflict' | 'limited' | 'unreadable' | 'interrupted';
+export type Outcome =
+  TryOutcome | 'check_failed' | 'conflict' | 'review_failed' | 'limited' | 'unreadable' | 'interrupted';
 
 /** `cause` is a sentence on how the agent or the check ended. `landed` is the commit. `isHeldUp` work can't land just now. */
 export type TryReport = {

@@ -8,7 +8,7 @@ import { isReady, type TaskLookup } from '../model/readiness.ts';
 import { isOpen, type TaskSummary } from '../model/summary.ts';
 import { agentsFor } from '../model/team/agent-choice.ts';
 import { type Local, NOTHING_LOCAL, soundWork, stageOf } from '../model/work/stage.ts';
-import { mayLand, submittedNow, type WorkRecord } from '../model/work/state.ts';
+import { isUnjudged, mayLand, submittedNow, type WorkRecord } from '../model/work/state.ts';
 import { stackUnder } from '../operations/landing/ahead.ts';
 import { Arrivals } from '../operations/landing/arrivals.ts';
 import { finishIfForgotten } from '../operations/landing/finish.ts';
@@ -19,6 +19,7 @@ import { requireTrustedTask } from '../operations/trust/commands.ts';
 import { findTask, ownUid, readByUid, recordOf, unlandedRecords } from '../operations/workspace/by-uid.ts';
 import { tryTaskLock, type WorkLock } from '../operations/workspace/held-work.ts';
 import { Job } from './jobs/job.ts';
+import { reviewerFor } from './jobs/review-job.ts';
 import { isPassing, type RunState } from './run-state.ts';
 
 /** In a team, the job comes with the task's lock. */
@@ -61,6 +62,7 @@ export class Queue {
   /** Work that waits for its check comes first, then this runner's own claims, then the order of the board. */
   async *available(board: Board, room: Room): AsyncGenerator<Taken> {
     const { plan, options } = this.run;
+    this.isWaiting = false;
     const tasks = matchingTasks(this.ownTasks(board), options.filter ?? {}, board);
     const local = plan ? { ...NOTHING_LOCAL, records: unlandedRecords(board) } : NOTHING_LOCAL;
     const submitted = tasks.filter((task) => this.needsRunner(task, board, local));
@@ -71,7 +73,6 @@ export class Queue {
     });
     const isExcused = ({ id }: TaskSummary): boolean => this.run.allBreakers.some((breaker) => breaker.hasExcused(id));
     const rank = (task: TaskSummary): number => (isExcused(task) ? 2 : task.claimedBy ? 0 : 1);
-    this.isWaiting = false;
     for (const task of [...submitted, ...ready.sort((left, right) => rank(left) - rank(right))]) {
       if (!(task.submittedAt ? room.forCheck() : room.forAgent())) continue;
       const taken = await this.take(task, board).catch((thrown: unknown) => {
@@ -108,12 +109,19 @@ export class Queue {
     return { open, unlanded, unreadable: board.unreadable };
   }
 
-  /** Submitted work that has yet to be checked, or that this runner may land. */
+  /** Submitted work that has yet to be checked or reviewed, or that this runner may land. */
   private needsRunner(task: TaskSummary, board: Board, local: Local): boolean {
-    const state = local.records.get(task.id)?.state;
-    if (!state || !task.submittedAt || task.isDraft) return false;
+    const record = local.records.get(task.id);
+    if (!record || !task.submittedAt || task.isDraft) return false;
+    const { state } = record;
     const stage = stageOf(task, board, local);
     if (stage === 'unchecked' || (stage === 'blocked' && !submittedNow(state, task)?.candidate)) return true;
+    const reviewer = reviewerFor(this.run, record);
+    if (reviewer !== undefined && ['review', 'queued', 'blocked'].includes(stage) && isUnjudged(state, task)) {
+      if (!this.run.breakerOf(reviewer).pause) return true;
+      this.isWaiting = true;
+      return false;
+    }
     return (stage === 'queued' || stage === 'blocked') && mayLand(state, task, this.run.landing);
   }
 

@@ -196,14 +196,14 @@ export class Scheduler {
       if (!STILL_HELD.includes(result.outcome) && !job.isTakenAway) this.claims.delete(claim);
       if (result.isHeldUp) this.queue.holdUp(key.taskId);
       // Trying a blocked landing again is no news, and no reason to go on waiting for ever.
-      if (!job.needsAgent && result.isHeldUp) return;
+      if (!job.needsAgent && !job.reviewRun && result.isHeldUp) return;
       this.busyAt = Date.now();
       const latest = await readByUid(run.session.root, key).catch(() => undefined);
       this.report({
         taskId: latest?.id ?? key.taskId,
         title: task.title,
         ...result,
-        ...(run.plan && job.needsAgent && { usage: row.usage }),
+        ...(run.plan && (job.needsAgent || job.reviewRun) && { usage: row.usage }),
       });
     } catch (error) {
       await this.giveUp(job, error);

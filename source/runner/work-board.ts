@@ -28,6 +28,10 @@ async function planTeam(
     (await client?.loadDriver())?.checkWords?.(words);
     await requireReports(budgets, client);
   }
+  if (team.reviewer && team.reviewer !== 'same') {
+    requireProgram(team.reviewer.name, folder);
+    await requireReports(budgets, team.reviewer);
+  }
   projectCheckFor(root, settings);
   setupFor(root, settings);
   await requireSandbox(root, settings);

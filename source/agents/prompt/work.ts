@@ -13,6 +13,7 @@ function setbackText(task: Task, record: WorkRecord): string | undefined {
   const remedy = {
     check_failed: 'This is the end of its output:',
     conflict: `${into} has been merged into your worktree. Edit these files so that they keep what both sides meant, and remove the conflict markers. Your side comes first. You need no git command for it:`,
+    review: 'A model can be wrong: mend what is a fault, and say in your summary why anything else is none.',
     submodule: 'Undo or publish the changes in:',
   }[setback.kind];
   const ending = `Mend it, then tick ${condition.id}: \`agboard ac check ${task.id} ${condition.id}\`. If you can only edit files, just finish.`;

@@ -29,21 +29,34 @@ export const DRIVER_FLAGS = {
 
 const FORMS = `Use --agent with ${listed(CLIENT_NAMES, 'or')}, or \`agboard run -- COMMAND …\` for any other agent.`;
 
+function clientNamed(typed: string, forms: string): RunnableClient {
+  const { name, model } = parseAgent(typed);
+  const client = findClient(name);
+  if (!client) throw usageError(`"${shorten(name, 40)}" is no known client.`, forms);
+  if (typed.includes(':') && !isModelName(model ?? ''))
+    throw usageError(
+      `"${shorten(typed, 60)}" names no model.`,
+      `Give the client's own name for one, as in ${name}:MODEL.`,
+    );
+  return { ...client, model };
+}
+
+export const REVIEWER = {
+  value: 'CLIENT',
+  choices: [...CLIENT_NAMES, 'same'],
+  help: "Have checked work reviewed by this client, by CLIENT:MODEL, or by the task's own agent in a new conversation",
+} satisfies Flag;
+
+export function reviewerOf(typed: string): RunnableClient | 'same' {
+  if (typed.trim().toLowerCase() === 'same') return 'same';
+  return clientNamed(typed, `Use --reviewer with ${listed(REVIEWER.choices, 'or')}.`);
+}
+
 /** Null stands for the command after `--`. */
 export function clientsOf(call: Call<{ agent: typeof AGENT } & typeof DRIVER_FLAGS>): Array<RunnableClient | null> {
   call.refuseTogether('agent', 'acp');
   const [program] = call.args;
-  const clients = call.flags.agent.map((typed) => {
-    const { name, model } = parseAgent(typed);
-    const client = findClient(name);
-    if (!client) throw usageError(`"${shorten(name, 40)}" is no known client.`, FORMS);
-    if (typed.includes(':') && !isModelName(model ?? ''))
-      throw usageError(
-        `"${shorten(typed, 60)}" names no model.`,
-        `Give the client's own name for one, as in ${name}:MODEL.`,
-      );
-    return { ...client, model };
-  });
+  const clients = call.flags.agent.map((typed) => clientNamed(typed, FORMS));
   const distinct = [...new Map(clients.map((client) => [agentText(client), client])).values()];
   if (new Set(clients.map(({ name }) => name)).size > 1 && program !== undefined) {
     const reason = "Put them in each client's own settings, or start a runner for each client.";

@@ -20,6 +20,7 @@ const OUTCOME_TEXTS: Record<Outcome, string> = {
   asked: 'waits for your decision',
   check_failed: 'failed its check',
   conflict: 'has a conflict',
+  review_failed: 'goes back to its agent',
   limited: 'waits for its client',
   unreadable: "can't be read",
   interrupted: 'was interrupted',

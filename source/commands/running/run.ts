@@ -4,6 +4,7 @@ import type { Command, Reply } from '../../cli/command.ts';
 import { grouped, namesOf } from '../../cli/flags.ts';
 import { tell } from '../../cli/notices.ts';
 import { stdoutStream } from '../../cli/output.ts';
+import { ifGiven } from '../../cli/values.ts';
 import { resolveActor } from '../../clients/actor.ts';
 import { CLIENT_NAMES, CLIENTS } from '../../clients/index.ts';
 import { BoardError } from '../../model/errors.ts';
@@ -14,7 +15,7 @@ import { TAKING_FLAGS, takingFilter } from '../shared-flags.ts';
 import { commandOf, stopSignal } from '../team/progress.ts';
 import { SANDBOX, sandboxFlagOf } from '../team/sandbox-flag.ts';
 import { INTO, SETUP } from '../team/start.ts';
-import { AGENT, budgetsOf, clientsOf, DRIVER_FLAGS } from './agent-flags.ts';
+import { AGENT, budgetsOf, clientsOf, DRIVER_FLAGS, REVIEWER, reviewerOf } from './agent-flags.ts';
 import { printEvent, reportText, teamReportText } from './run-display.ts';
 import { TEMPLATE, templateOf } from './template-flag.ts';
 
@@ -29,6 +30,7 @@ const TEAM_FLAGS = {
     },
     setup: SETUP,
     sandbox: SANDBOX,
+    reviewer: REVIEWER,
   }),
   ...grouped('Landing, with --jobs', {
     land: {
@@ -121,6 +123,7 @@ function teamOf(call: Call<typeof FLAGS>): TeamOptions | undefined {
     land: readValue(call.flags.land ?? 'review', modeOf, 'way to land', `one of ${LAND_MODES.join(', ')}`),
     into: call.flags.into,
     isAhead: call.flags.ahead,
+    reviewer: ifGiven(call.flags.reviewer, reviewerOf),
     checks: call.wholeNumber('checks', 1, LIMITS.jobs),
     isPushed: call.flags.push || undefined,
     check: commandOf(call, 'check'),

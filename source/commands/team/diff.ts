@@ -1,5 +1,6 @@
 import type { Command } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
+import { describeVerdict, SEVERITIES, VERDICT_RESULTS } from '../../model/work/verdict.ts';
 import type { ChangedFile, TaskDiff } from '../../operations/workspace/diff.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
 import { columns } from '../display/columns.ts';
@@ -22,13 +23,14 @@ function patchText(patch: string): string {
   return lines.map(paintLine).join('\n');
 }
 
-async function diffText({ files, patch, overlaps }: TaskDiff, above: string): Promise<string> {
+async function diffText({ files, patch, overlaps, verdict }: TaskDiff, above: string): Promise<string> {
   const warnings = overlaps.map(({ taskId, paths }) =>
     paint('yellow', `Task ${taskId} also changes ${safeLine(paths.join(', '))}.`),
   );
   return sections(
     (await columns(files.map(fileRow))) || 'No file is changed.',
     [above, ...warnings].filter(Boolean).join('\n'),
+    verdict ? safeText(describeVerdict(verdict)) : '',
     patchText(patch),
   );
 }
@@ -41,7 +43,7 @@ export const command: Command<typeof FLAGS> = {
   details: 'It includes what is not committed yet, and names the other unlanded tasks that change the same files.',
   flags: FLAGS,
   examples: ['agboard diff 1 --stat'],
-  output: '{files: [{path, status, added, removed}], patch, overlaps: [{taskId, paths}]}',
+  output: '{files: [{path, status, added, removed}], patch, overlaps: [{taskId, paths}], verdict}',
   schema: ({ z, text, texts, count, taskId }) =>
     z.object({
       files: z.array(
@@ -55,14 +57,25 @@ export const command: Command<typeof FLAGS> = {
       ),
       patch: text,
       overlaps: z.array(z.object({ taskId, paths: texts })),
+      verdict: z.nullable(
+        z.object({
+          by: text,
+          result: z.enum(VERDICT_RESULTS),
+          summary: text,
+          conditions: z.array(z.object({ id: text, met: z.boolean(), why: text })),
+          findings: z.array(
+            z.object({ severity: z.enum(SEVERITIES), path: z.nullable(text), line: z.nullable(count), text }),
+          ),
+        }),
+      ),
     }),
   async run(call) {
     const { diffTask } = await import('../../operations/workspace/diff.ts');
     const { root, actor } = await call.session();
     const diff = await diffTask(root, call.taskId, { folder: call.cwd, actor, withPatch: !call.flags.stat });
-    const { files, patch, overlaps } = diff;
+    const { files, patch, overlaps, verdict } = diff;
     const text = async (): Promise<string> =>
       diffText(diff, await (await import('./built-on.ts')).describeBuiltOn(root, call.taskId));
-    return { json: { files, patch, overlaps }, text };
+    return { json: { files, patch, overlaps, verdict }, text };
   },
 };

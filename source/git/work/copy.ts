@@ -23,6 +23,12 @@ export async function makeCopy(checkout: string, commit: string, folder: string)
   await git(folder, ['checkout', '--quiet', '--detach', commit], { config: QUIET });
 }
 
+/** The commit may have a link of that name, which must not be followed. */
+export function addToCopy(folder: string, name: string, text: string): void {
+  fs.rmSync(path.join(folder, name), { recursive: true, force: true });
+  fs.writeFileSync(path.join(folder, name), text);
+}
+
 /** Gives the files and folders with these names, at any depth and in any case, the content that they have in `commit`. */
 export async function restoreInCopy(folder: string, commit: string, names: string[]): Promise<void> {
   const patterns = names.flatMap((name) => [`:(icase,glob)**/${name}`, `:(icase,glob)**/${name}/**`]);

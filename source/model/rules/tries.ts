@@ -3,6 +3,7 @@ import { shorten } from '../../text/length.ts';
 import { LIMITS } from '../limits.ts';
 import { isOpen } from '../summary.ts';
 import type { Choice, Task } from '../task.ts';
+import { FINDINGS } from '../work/verdict.ts';
 import { release } from './claims.ts';
 import { type Context, record } from './context.ts';
 import { ask } from './decisions.ts';
@@ -50,6 +51,10 @@ const failedTries = (task: Task): number =>
   countSince(task, FAILED_TRY, task.branch ? FRESH_STARTS : [...FRESH_STARTS, 'submit']);
 
 export const conflictsInARow = (task: Task): number => countSince(task, CONFLICT, FRESH_STARTS);
+
+/** A reviewer sends work back twice. After that the person decides, and only their own send-back gives it more rounds. */
+export const hasReviewRounds = (task: Task): boolean =>
+  countSince(task, FINDINGS, ['finish', 'send-back', 'discard']) < 2;
 
 /** `followChoice` carries out the answer. */
 export function askWhatNow(task: Task, context: Context, trouble: string, cause = ''): Task {

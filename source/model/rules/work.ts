@@ -11,6 +11,7 @@ import {
   withRemainingConditions,
 } from '../task.ts';
 import type { Setback } from '../work/state.ts';
+import { FINDINGS } from '../work/verdict.ts';
 import { type Context, record } from './context.ts';
 import { ask } from './decisions.ts';
 import { guardChange, refuseArchived, refuseDone, requirePerson } from './guards.ts';
@@ -22,6 +23,7 @@ const FREE_CONFLICTS = 5;
 const LANDING_CONDITIONS: Record<Setback['kind'], string> = {
   check_failed: 'The checks pass on top of the target branch. `agboard logs` shows what failed.',
   conflict: 'The conflicts with the target branch are resolved in the worktree.',
+  review: "The reviewer's findings are dealt with.",
   submodule: 'No submodule has edits, or commits that are not published.',
 };
 
@@ -71,7 +73,7 @@ export function submitInstead(task: Task, context: Context): Task {
   return task.branch && task.taskStatus === 'done' && !task.archivedAt ? submit(task, context) : task;
 }
 
-export type BackOutcome = 'asked' | 'check_failed' | 'conflict';
+export type BackOutcome = 'asked' | 'check_failed' | 'conflict' | 'review_failed';
 
 export function goBack(
   task: Task,
@@ -82,6 +84,11 @@ export function goBack(
   const { kind, summary } = setback;
   const reopened = withLandingCondition(inLane(task, 'doing', context.now), LANDING_CONDITIONS[kind]);
   const isForAgents = task.assignee === 'ai';
+  if (kind === 'review')
+    return {
+      task: record(reopened, context, FINDINGS, 'The work goes back with the findings.'),
+      outcome: 'review_failed',
+    };
   if (kind === 'submodule') {
     return {
       task: isForAgents ? askWhatNow(reopened, context, `This task can't land. ${summary}`) : reopened,

@@ -4,7 +4,7 @@ import type { SandboxSettings } from './sandbox.ts';
 export const LAND_MODES = ['review', 'auto', 'pr'] as const;
 export type LandMode = (typeof LAND_MODES)[number];
 
-export const PHASES = ['starting', 'setup', 'working', 'checking', 'landing'] as const;
+export const PHASES = ['starting', 'setup', 'working', 'checking', 'reviewing', 'landing'] as const;
 export type Phase = (typeof PHASES)[number];
 
 export const NO_CHECK = 'No check is set, so nothing is tested. `agboard project set check COMMAND` sets one.';

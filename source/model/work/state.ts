@@ -1,6 +1,7 @@
 // The life cycle of a task's work on this machine. docs/architecture.md has the table of its transitions.
 import type { Task } from '../task.ts';
 import type { CheckResult, Conversation, LandMode, WorkSettings } from '../team/work.ts';
+import type { Verdict } from './verdict.ts';
 
 /** What was handed in: the change from the commit `base` to `tree`. It never changes, and a ref keeps it. */
 export type Submission = {
@@ -29,7 +30,7 @@ export type Candidate = {
 /** A person's word that the submission may land. `subject` is their own for its commit. */
 export type Approval = { subject?: string | undefined };
 
-export const SETBACK_KINDS = ['check_failed', 'conflict', 'submodule'] as const;
+export const SETBACK_KINDS = ['check_failed', 'conflict', 'submodule', 'review'] as const;
 
 /** Why work went back. `summary` goes on the board, so only `detail` may hold output or a path of this machine. */
 export type Setback = {
@@ -48,6 +49,9 @@ export type Submitted = {
   landing: LandMode;
   candidate?: Candidate | undefined;
   approval?: Approval | undefined;
+  /** A team with a reviewer has taken it up, so from then on only a `verdict` that passes lets it land by itself. */
+  needsVerdict?: boolean | undefined;
+  verdict?: Verdict | undefined;
   /** Why its last landing had to wait. */
   obstacle?: string | undefined;
 };
@@ -68,6 +72,8 @@ export type WorkEvent =
   | { kind: 'submitted'; submission: Submission }
   | { kind: 'approved'; submissionId: string; approval: Approval | undefined }
   | { kind: 'checked'; submissionId: string; candidate: Candidate }
+  | { kind: 'verdict-due' }
+  | { kind: 'judged'; submissionId: string; verdict: Verdict }
   | { kind: 'obstructed'; obstacle: string }
   | { kind: 'set-back'; setback: Setback }
   /** Work that a person offers unasked gets its `submittedAt` by that. */
@@ -85,6 +91,10 @@ function nextOfSubmitted(state: WorkState & { kind: 'submitted' }, event: WorkEv
       return event.submissionId === submission.id
         ? { ...state, candidate: event.candidate, obstacle: undefined }
         : undefined;
+    case 'verdict-due':
+      return { ...state, needsVerdict: true };
+    case 'judged':
+      return event.submissionId === submission.id ? { ...state, verdict: event.verdict } : undefined;
     case 'obstructed':
       return { ...state, obstacle: event.obstacle };
     case 'offered':
@@ -124,7 +134,11 @@ export function next(state: WorkState, event: WorkEvent): WorkState | undefined 
   return isSame ? { ...state, kind: 'submitted', submission } : { kind: 'submitted', submission, landing: 'review' };
 }
 
-const isCleared = ({ approval, landing }: Submitted): boolean => approval !== undefined || landing !== 'review';
+export const lacksPass = ({ needsVerdict, verdict }: Submitted): boolean =>
+  Boolean(needsVerdict) && verdict?.result !== 'pass';
+
+const isCleared = (state: Submitted): boolean =>
+  state.approval !== undefined || (state.landing !== 'review' && !lacksPass(state));
 
 type Summary = Pick<Task, 'submittedAt' | 'review' | 'isDraft' | 'archivedAt'>;
 
@@ -143,10 +157,23 @@ export function mayLand(state: WorkState, task: Summary, mode?: LandMode): boole
   const submitted = submittedNow(state, task);
   if (!submitted || task.archivedAt) return false;
   if (submitted.approval) return true;
+  if (lacksPass(submitted)) return false;
   const { landing } = submitted;
   return (
     landing === (mode ?? landing) && landing !== 'review' && !task.review && !task.isDraft && task.submittedAt !== null
   );
+}
+
+/** What a person has approved, or is in a pull request, is past a model's review. */
+export function isUnjudged(state: WorkState, task: Pick<Task, 'submittedAt' | 'assignee'>): boolean {
+  const submitted = submittedNow(state, task);
+  return submitted?.kind === 'submitted' && !submitted.verdict && !submitted.approval && task.assignee === 'ai';
+}
+
+/** `version` is that of the work as it is now, which may have been edited since. */
+export function verdictOn({ state }: WorkRecord, task: Pick<Task, 'submittedAt'>, version: string): Verdict | null {
+  const submitted = submittedNow(state, task);
+  return (submitted?.submission.id === version && submitted.verdict) || null;
 }
 
 /** A task's pull request, from before it is pushed. It outlasts a send-back, so that the next try updates it. */
@@ -208,6 +235,8 @@ export type WorkRecord = WorkSettings &
     port?: number | undefined;
     /** Commits that the agent put on the target itself, which the person has been asked about. */
     strayCommits?: string[] | undefined;
+    /** The work as a reviewer last failed it, so that the next review can look at the fix. */
+    failedReview?: (Pick<Submission, 'base' | 'tree'> & { verdict: Verdict }) | undefined;
     offer?: Offer | undefined;
     conversation?: Conversation | undefined;
   };

@@ -26,7 +26,7 @@ const LISTED = { dependencies: 6, dependents: 4 };
 const BYTES = { summaries: 900, files: 300, title: 70, notes: 2000 };
 
 const BOOKKEEPING =
-  /^(create|claim|ask|answer|edit|ac|start|submit|finish|permission|renumber|archive|restore|undo|merge)$/;
+  /^(create|claim|ask|answer|edit|ac|start|submit|finish|permission|renumber|archive|restore|undo|merge|verdict|findings)$/;
 /** These kinds of entry say something only if their author gave a reason. */
 const STOCK_REASON = /^(Moved to \w+|Now \w+|Released( the claim of .*)?)\.$/;
 

@@ -129,7 +129,7 @@ async function look(root: string, id: number, { isPullRequest, version }: LandRe
   }
   if (
     !task.submittedAt &&
-    listAgents(root).some(({ taskId, phase }) => taskId === id && phase !== 'checking' && phase !== 'landing')
+    listAgents(root).some(({ taskId, phase }) => taskId === id && ['starting', 'setup', 'working'].includes(phase))
   )
     throw new BoardError(
       'task_claimed',

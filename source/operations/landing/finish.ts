@@ -4,6 +4,7 @@ import { commitHolding, commitWithLine } from '../../git/work/merged.ts';
 import { finishLanded } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
 import { submittedNow, type Target, type WorkRecord } from '../../model/work/state.ts';
+import { saveLandedVerdict } from '../../store/work/verdicts.ts';
 import type { Session } from '../session.ts';
 import { changeByUid } from '../workspace/by-uid.ts';
 import type { HeldWork } from '../workspace/held-work.ts';
@@ -13,7 +14,8 @@ import { trailerPattern } from './commit-message.ts';
 
 /** `commit` is null for work that changed no file. */
 export async function finishTask(work: HeldWork, commit: string | null, isByHand = false): Promise<void> {
-  const { into } = work.record;
+  const { into, state } = work.record;
+  if (commit && 'submission' in state && state.verdict) saveLandedVerdict(work.root, commit, state.verdict);
   await work.changeTask((task, context) => {
     if (commit && task.landed?.commit === commit) return task;
     return finishLanded(task, context, commit ? { commit, into, at: context.now } : null, isByHand);

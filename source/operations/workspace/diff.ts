@@ -7,10 +7,12 @@ import type { Actor } from '../../model/rules/context.ts';
 import { workElsewhereError } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
 import { type Overlap, overlapsOf } from '../../model/team/work.ts';
-import type { WorkRecord } from '../../model/work/state.ts';
+import { verdictOn, type WorkRecord } from '../../model/work/state.ts';
+import type { Verdict } from '../../model/work/verdict.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
 import { allRecords } from '../../store/work/records.ts';
+import { readLandedVerdict } from '../../store/work/verdicts.ts';
 import { refuseOldId } from '../claims/renumbered.ts';
 import { findTask, recordOf } from './by-uid.ts';
 import { snapshotOf } from './held-work.ts';
@@ -26,6 +28,7 @@ export type TaskDiff = {
   range: { folder: string; from: string; to: string };
   /** Changes whenever the work does. */
   version: string;
+  verdict: Verdict | null;
 };
 
 const pathsOf = ({ changes }: Snapshot): string[] => changes.map(({ file }) => file);
@@ -64,11 +67,17 @@ async function between(
   return { files, patch, range };
 }
 
-async function landedDiff(commit: string, folders: string[], withPatch: boolean): Promise<TaskDiff> {
+async function landedDiff(root: string, commit: string, folders: string[], withPatch: boolean): Promise<TaskDiff> {
   // The hash comes from a board file, and must not reach git as a flag.
   for (const folder of isCommitHash(commit) ? folders : []) {
     const from = await askGit(folder, ['rev-parse', '--verify', '--quiet', `${commit}^`]);
-    if (from) return { ...(await between({ folder, from, to: commit }, withPatch)), overlaps: [], version: commit };
+    if (from)
+      return {
+        ...(await between({ folder, from, to: commit }, withPatch)),
+        overlaps: [],
+        version: commit,
+        verdict: readLandedVerdict(root, commit) ?? null,
+      };
   }
   throw gitError(`This repository has no commit ${commit}.`, 'Fetch the branch that it landed on.');
 }
@@ -84,7 +93,7 @@ export async function diffTask(
   refuseOldId(root, actor, id);
   const task = loadTask(root, id).value;
   const record = recordOf(root, task);
-  if (!record && task.landed && !task.branch) return landedDiff(task.landed.commit, [folder, root], withPatch);
+  if (!record && task.landed && !task.branch) return landedDiff(root, task.landed.commit, [folder, root], withPatch);
   if (!record) throw noWorkError(task);
   const snapshot = await snapshotOf(record);
   const [diff, others] = await Promise.all([
@@ -99,5 +108,6 @@ export async function diffTask(
       others.map((other) => ({ taskId: other.taskId, paths: pathsOf(other.snapshot) })),
     ),
     version: versionOf(snapshot),
+    verdict: verdictOn(record, task, versionOf(snapshot)),
   };
 }

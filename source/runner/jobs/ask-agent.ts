@@ -15,8 +15,8 @@ export type Inquiry<T> = Pick<
 > & {
   role: Exclude<Assignment['role'], 'work'>;
   source: CopySource;
-  /** Throws a `BoardError` for an invalid result. The agent is told its message. */
-  read: (result: unknown) => T | Promise<T>;
+  /** Throws a `BoardError` for an invalid result. The agent is told its message. `top` is where the copy was. */
+  read: (result: unknown, top: string) => T | Promise<T>;
 };
 
 /** `fault` says why there is no `value`. `usage` is that of both starts, and `conversation.used` that since it began. */
@@ -39,7 +39,10 @@ function parseResult(text: string): unknown {
   return undefined;
 }
 
-async function judge<T>(ended: AgentResult, read: Inquiry<T>['read']): Promise<{ value: T } | { fault: string }> {
+async function judge<T>(
+  ended: AgentResult,
+  read: (result: unknown) => T | Promise<T>,
+): Promise<{ value: T } | { fault: string }> {
   const text = ended.lastMessage?.trim();
   if (!ended.isCleanExit) return { fault: `The agent ${ended.ending}.` };
   if (!text) return { fault: 'There was no result.' };
@@ -62,11 +65,24 @@ async function askOnce<T>({ source, read, ...order }: Inquiry<T>): Promise<Answe
     order.onConversation?.(given);
   };
   const askQuestion = (): Promise<void> => Promise.reject(new Error('Nobody is there to answer. Give your result.'));
-  const ended = await withCopy(run.session.root, source, GUARDED_PATHS, (worktree, folder) =>
-    runAgent({ ...order, access: 'read', worktree, folder, hasAgentsMd: false, onConversation, askQuestion }),
-  );
+  const { top, ...ended } = await withCopy(run.session.root, source, GUARDED_PATHS, async (worktree, folder) => ({
+    ...(await runAgent({
+      ...order,
+      access: 'read',
+      worktree,
+      folder,
+      hasAgentsMd: false,
+      onConversation,
+      askQuestion,
+    })),
+    top: worktree,
+  }));
   const used = addUsage(resume && resume.conversationId === id ? [resume.usedBefore, ended.usage] : [ended.usage]);
-  return { ...ended, ...(await judge(ended, read)), conversation: id ? { id, used } : undefined };
+  return {
+    ...ended,
+    ...(await judge(ended, (result) => read(result, top))),
+    conversation: id ? { id, used } : undefined,
+  };
 }
 
 /** Runs the agent on a copy of a commit. An invalid result is asked for once more, in the same conversation if there is one. */

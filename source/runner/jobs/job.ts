@@ -3,6 +3,7 @@
 import type { RunnableClient } from '../../clients/client.ts';
 import type { Comment, PermissionAnswer } from '../../clients/driver.ts';
 import type { TextMarks } from '../../model/current-text.ts';
+import type { Run } from '../../model/task.ts';
 import type { AgentRow } from '../../model/team/work.ts';
 import { formatTime } from '../../model/time.ts';
 import type { Session } from '../../operations/session.ts';
@@ -27,6 +28,10 @@ export class Job {
   heardText: TextMarks | undefined;
   /** How long the agent ran, once it has. */
   agentSeconds: number | undefined;
+  /** Set once a reviewer has run. */
+  reviewRun: Run | undefined;
+  /** The row as the author left it, since a reviewer then takes it over. */
+  authorRow: AgentRow | undefined;
   onHandIn: (() => void) | undefined;
   private isHandedIn = false;
   private readonly controller = new AbortController();
@@ -65,6 +70,7 @@ export class Job {
 
   handIn(): void {
     this.row.phase = 'checking';
+    this.authorRow = { ...this.row };
     this.isHandedIn = true;
     this.onHandIn?.();
   }

@@ -4,7 +4,7 @@ import type { Task } from '../../model/task.ts';
 import { isOffered, setbackOf, submittedNow } from '../../model/work/state.ts';
 import { addRun } from '../../operations/claims/tries.ts';
 import { finishIfLanded } from '../../operations/landing/finish.ts';
-import { checkAndLand, noteObstacle, sendBackWith } from '../../operations/landing/land.ts';
+import { noteObstacle, sendBackWith } from '../../operations/landing/land.ts';
 import type { Landing } from '../../operations/landing/line.ts';
 import { askIfSandboxIsAtFault } from '../../operations/landing/sandbox-trial.ts';
 import { openWork, type WorkPlan } from '../../operations/team/start.ts';
@@ -19,6 +19,7 @@ import { workOrder } from './briefing.ts';
 import { memoryOf } from './conversation-memory.ts';
 import { causeOf, type Ended, recordTry } from './end-try.ts';
 import type { Job } from './job.ts';
+import { checkReviewAndLand } from './review-job.ts';
 import { runAgent } from './run-agent.ts';
 
 export type Result = Pick<TryReport, 'outcome' | 'cause' | 'landed' | 'pullRequest' | 'isHeldUp'>;
@@ -75,7 +76,9 @@ async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<
   try {
     const setback = submittedNow(work.record.state, task) ? undefined : await submitWork(work, task.submittedAt);
     const request = { mode: run.landing, mayMend: run.options.onlyTask !== undefined };
-    const landing: Landing = setback ? { outcome: 'back', setback } : await checkAndLand(work, task, request);
+    const landing: Landing = setback
+      ? { outcome: 'back', setback }
+      : await checkReviewAndLand(run, job, work, task, request);
     job.isWatched = false;
     if (landing.outcome === 'back')
       return {
@@ -158,17 +161,20 @@ export async function workInTeam(
       if (!job.signal.aborted) throw error;
       return { outcome: run.signal.aborted ? 'interrupted' : 'withdrawn' };
     });
-    if (job.agentSeconds !== undefined) {
-      const facts = {
-        at: row.startedAt,
-        by: row.name,
-        client: row.client,
-        model: row.model,
-        outcome: result.outcome,
-        seconds: job.agentSeconds,
-      };
-      await run.patiently(() => addRun(session, key, { ...facts, ...row.usage })).catch(() => {});
-    }
+    const { startedAt: at, name: by, client, model, usage } = job.authorRow ?? row;
+    const { agentSeconds: seconds, reviewRun } = job;
+    const own = seconds !== undefined && {
+      at,
+      by,
+      role: 'work',
+      client,
+      model,
+      outcome: result.outcome,
+      seconds,
+      ...usage,
+    };
+    for (const each of [own, reviewRun])
+      if (each) await run.patiently(() => addRun(session, key, each)).catch(() => {});
     return result;
   } finally {
     held.close();

@@ -52,6 +52,10 @@ export function play(world) {
     for (const step of world.nextTurn()) {
       echo();
       await world.stall(step);
+      if (step.result) {
+        say({ type: 'tool_use', id: 'toolu_0', name: 'StructuredOutput', input: step.result });
+        return result({ structured_output: step.result });
+      }
       if (step.limit) {
         const resetsAt = Math.ceil(Date.now() / 1000) + step.limit;
         send({ type: 'rate_limit_event', rate_limit_info: { status: 'rejected', resetsAt } });

@@ -1,7 +1,7 @@
 // Plays an agent client: `main.mjs PROTOCOL …`. The messages are cut-down copies of what the real clients sent.
 // STAND_IN names a folder whose plan.json lists turns, each a list of steps. A step is one request to the model:
 //   {shell}  {edit}  {question}  {limit: seconds}  {awaitMessage: true}  {fault: 'die' | 'hang' | 'broken' | 'huge'}
-//   {refusal: 'login' | 'billing'}  {say}  {error}  {subagent: true}  {background: true}
+//   {refusal: 'login' | 'billing'}  {say}  {result}  {error}  {subagent: true}  {background: true}
 // A step's `request` holds more fields for its request for permission. All that it is sent goes to heard.jsonl there.
 import { execSync } from 'node:child_process';
 import fs from 'node:fs';

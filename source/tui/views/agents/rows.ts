@@ -31,6 +31,7 @@ const PHASE_WORDS: Record<Phase, string> = {
   setup: 'setting up',
   working: 'working',
   checking: 'checking',
+  reviewing: 'reviewing',
   landing: 'landing',
 };
 
