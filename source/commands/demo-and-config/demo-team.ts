@@ -9,7 +9,11 @@ import { isAlive } from '../../processes/is-alive.ts';
 
 export const SCRIPTED_TASKS = [15, 27, 29];
 
-const FLAGS = ['--jobs=3', '--label=scripted', '--as=scripted', '--check=node --test --test-reporter=spec', '--acp'];
+// The agents only play a script that comes with agboard, so the demo needs no sandbox installed.
+const FLAGS = [
+  ...['--jobs=3', '--label=scripted', '--as=scripted', '--acp', '--no-sandbox'],
+  '--check=node --test --test-reporter=spec',
+];
 const POLL_MS = 50;
 
 export class ScriptedTeam {
