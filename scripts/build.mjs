@@ -111,8 +111,11 @@ const shared = {
   },
 };
 
+/** One character outside ASCII would make Node decode a whole chunk, and keep it at two bytes a character. */
+const MINIFY = { codegen: { removeWhitespace: true, asciiOnly: true } };
+
 /** CommonJS starts sooner than an ES module, and the launcher can load it with saved bytecode. */
-const COMMONJS = { dir: dist, format: 'cjs', strict: true, minify: true, dynamicImportInCjs: false };
+const COMMONJS = { dir: dist, format: 'cjs', strict: true, minify: MINIFY, dynamicImportInCjs: false };
 
 const YOGA = 'yoga-layout/dist/src/index.js';
 
