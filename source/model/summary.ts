@@ -28,6 +28,8 @@ export type TaskSummary = Pick<Task, (typeof COPIED_KEYS)[number]> & {
   lastRunAt: string | null;
   /** A sync kept two versions of some lines of its body, for a person to choose from. */
   hasTwoVersions: boolean;
+  /** An agent has written in its history. */
+  hasMetAgent: boolean;
 };
 
 const RECENT_WRITES = 8;
@@ -45,6 +47,7 @@ export function summarize(task: Task): TaskSummary {
     updatedAt: updatedAt(task),
     recentWrites: isHeld(task) ? [...new Set(writeTimes(task))].sort().slice(-RECENT_WRITES) : null,
     hasTwoVersions: task.body.includes(TWO_VERSIONS_MARK),
+    hasMetAgent: task.history.some(({ actor }) => actor === 'ai'),
     isSample: task.onboardingSample !== null,
     lastRunAt: task.runs.map(runEnd).sort().at(-1) ?? null,
     hasChecks: task.acceptance.some(({ check }) => check !== undefined),

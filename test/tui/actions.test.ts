@@ -20,7 +20,7 @@ test('a person plans an epic with conditions and dependencies, reorders it and u
   const board = await mount(project);
   await board.press(`3nGift cards${enter}`);
   await board.press(`nDesign${tab}A sketch exists${enter}Legal agrees${enter}${enter}`);
-  await board.press(`nBuild${tab}${tab}#1${tab}${tab}${right}${enter}nShip${enter}`);
+  await board.press(`nBuild\x0f${tab}${tab}#1${tab}${tab}${right}${enter}nShip${enter}`);
   expect(await board.task(1)).toMatchObject({
     epicId: 'GIFT-CARDS',
     acceptance: [{ text: 'A sketch exists' }, { text: 'Legal agrees' }],
@@ -67,7 +67,7 @@ test('a description that an agent changed while the form was open keeps both cha
 
 test('a cancelled new task comes back with its choices, and a pasted list loses its bullets', async () => {
   const board = await mount(boardProject());
-  const keys = `nHalf a thought${tab}\x1b[200~- One\n* [ ] Two\x1b[201~${tab.repeat(4)}y`;
+  const keys = `nHalf a thought\x0f${tab}\x1b[200~- One\n* [ ] Two\x1b[201~${tab.repeat(4)}y`;
   expect(await board.press(keys, esc)).not.toContain('Half a thought');
   await board.press(`n${enter}`);
   const acceptance = [{ text: 'One' }, { text: 'Two' }];

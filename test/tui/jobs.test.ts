@@ -24,7 +24,7 @@ test('keys work while a change waits for the lock, and waiting changes are made 
   expect(await board.press('Lj')).toMatch(/▌ 2 Task 2[\s\S]*Waiting for another writer…/);
   expect(await board.press('xuj')).toMatch(/▌ 3 Task 3[\s\S]*Waiting for another writer… \+2/);
   expect(await board.press('?')).toContain('Keys');
-  await board.press('?');
+  await board.press('q');
   release();
   await board.until('Undone: Archived task 2.');
   expect(board.screen()).toMatch(/Todo 2.*Doing 1[\s\S]*▌ 3 Task 3/);

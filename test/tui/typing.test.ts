@@ -27,7 +27,7 @@ test('saving a form leaves the dashes of conditions and the commas of labels as 
     done: true,
   }));
   const board = await mount(oneTask({ acceptance, labels: ['a,b', 'c'] }));
-  await board.press(`i${tab}${enter}- New${tab.repeat(6)}, d${ctrl('s')}`);
+  await board.press(`i${ctrl('o')}${tab}${enter}- New${tab.repeat(6)}, d${ctrl('s')}`);
   expect(await board.task(1)).toMatchObject({
     acceptance: [...acceptance, { text: 'New' }],
     labels: ['a,b', 'c', 'd'],

@@ -168,7 +168,10 @@ test('the footer and the help follow the focus', async () => {
   expect(footer()).toMatch(/a answer.*H\/L move.*\? keys/);
   await board.press('2j');
   expect(footer()).toContain('y approve  b send back');
-  expect(await board.press('?')).toMatch(/Keys.*\n.*Answering/);
+  const page = await board.press('?');
+  expect(page).toMatch(/Keys here.*\n.*Answer this card/);
+  expect(page).not.toMatch(/more|Deny|Land/);
+  expect(await board.press('?')).toMatch(/All keys.*\n.*Answering/);
 });
 
 test('control characters in a task never reach the screen', async () => {

@@ -30,7 +30,7 @@ export const set: Command = {
   args: 'check|setup|review VALUE',
   summary: "Set the project's check, setup or review (people only)",
   details:
-    'check and setup are shell commands, for `run --jobs`, `start`, `check` and `land`. review, true or false, is the default for new tasks. They are kept in BOARD.md.',
+    'check and setup are shell commands, for `run --jobs`, `start`, `check` and `land`. review, true or false, is whether new tasks require a sign-off. They are kept in BOARD.md.',
   examples: ['agboard project set check "npm test"'],
   ...shared,
   run(call) {

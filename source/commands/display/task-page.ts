@@ -20,7 +20,7 @@ function facts(task: TaskView, paths: Array<[string, string | undefined]>): stri
     ['Epic', task.epicId],
     ['Labels', task.labels.join(', ')],
     ['Depends on', task.dependsOn.join(', ')],
-    ['Review', task.review && 'a person signs it off'],
+    ['Sign-off', task.review && 'required'],
     ['Branch', task.branch],
     ['Pull request', task.pullRequest],
     ['Landed', task.landed && `${task.landed.commit.slice(0, 7)} on ${task.landed.into}`],

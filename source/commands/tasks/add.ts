@@ -16,7 +16,7 @@ const FLAGS = {
   assignee: ASSIGNEE,
   owner: OWNER,
   draft: { help: 'Keep it from agents for now' },
-  review: { help: 'A person signs it off' },
+  review: { help: 'Require a sign-off: it never finishes or lands without your review' },
   batch: { value: 'FILE', help: 'Add several tasks from a JSON file, or from stdin for -' },
 } satisfies Flags;
 

@@ -18,7 +18,7 @@ const FLAGS = {
   owner: OWNER,
   'clear-owner': { help: "Make it nobody's" },
   draft: { isNegatable: true, help: 'Keep it from agents, or release it' },
-  review: { isNegatable: true, help: 'Whether a person signs it off' },
+  review: { isNegatable: true, help: 'Whether it requires a sign-off' },
 } satisfies Flags;
 
 export const command: Command<typeof FLAGS> = {

@@ -54,7 +54,7 @@ function editLabels(task: Task, add: string[] = [], remove: string[] = []): stri
 
 export function editTask(task: Task, context: Context, edit: TaskEdit): Task {
   guardChange(task, context);
-  if (task.review && edit.review === false) requirePerson(context, 'take a task out of review');
+  if (task.review && edit.review === false) requirePerson(context, "drop a task's sign-off");
   const { addLabels, removeLabels, addDependsOn, removeDependsOn, ...values } = edit;
   const edited: Task = {
     ...task,

@@ -11,6 +11,12 @@ export const NO_CHECK = 'No check is set, so nothing is tested. `agboard project
 
 export const WORK_DEFAULTS = { tries: 2, checks: 1, checkTimeoutSeconds: 1800 } as const;
 
+/** What tells a program which task it works for, and the first of that task's ports. */
+export const taskVariables = (taskId: number, port: number | undefined): Record<string, string> => ({
+  AGBOARD_TASK: String(taskId),
+  ...(port && { AGBOARD_PORT: String(port) }),
+});
+
 /** `log` is the end of what the command printed. */
 export type CheckResult = { command: string; ok: boolean; exitCode: number | null; seconds: number; log: string };
 

@@ -1,4 +1,5 @@
 // The one place that runs a project's commands: its setup, its checks and its git hooks.
+
 import path from 'node:path';
 import { hooksOf, isLfsHook, isProgram } from '../../git/hooks.ts';
 import { configured, gitError, INHERITED } from '../../git/run.ts';
@@ -6,7 +7,7 @@ import { NO_HOUSEKEEPING } from '../../git/work/ask.ts';
 import { type PrePush, pushCommit, type RemoteBranch } from '../../git/work/remote.ts';
 import { BoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
-import { type CheckResult, type LogEntry, WORK_DEFAULTS } from '../../model/team/work.ts';
+import { type CheckResult, type LogEntry, taskVariables, WORK_DEFAULTS } from '../../model/team/work.ts';
 import type { WorkRecord } from '../../model/work/state.ts';
 import { type CommandOptions, type CommandResult, runCommand, runInShell } from '../../processes/run-command.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
@@ -157,7 +158,7 @@ async function runInPlace(
   for (const runnable of runnables) {
     const options = {
       folder: record ? ensureSubfolder(record.worktree, runnable.subfolder) : request.folder,
-      env: { AGBOARD_TASK: String(task.id), ...(record?.port && { AGBOARD_PORT: String(record.port) }) },
+      env: taskVariables(task.id, record?.port),
       timeoutSeconds: record?.checkTimeoutSeconds ?? WORK_DEFAULTS.checkTimeoutSeconds,
       signal: request.signal,
     };

@@ -1,4 +1,5 @@
 // A task's work, while this process alone may change it.
+
 import { branchTip, type Workplace } from '../../git/work/ask.ts';
 import { keepUnder } from '../../git/work/commits.ts';
 import { type Snapshot, takeSnapshot } from '../../git/work/snapshot.ts';
@@ -7,6 +8,7 @@ import { BoardError } from '../../model/errors.ts';
 import { record as addToHistory, type Rule } from '../../model/rules/context.ts';
 import type { Task } from '../../model/task.ts';
 import type { LogEntry, Phase } from '../../model/team/work.ts';
+import { taskVariables } from '../../model/team/work.ts';
 import { next, type Submitted, type WorkEvent, type WorkRecord } from '../../model/work/state.ts';
 import { awaitWorkLock, tryWorkLock, type WorkLock, withWorkLock } from '../../store/work/locks.ts';
 import { appendLog } from '../../store/work/logs.ts';
@@ -81,7 +83,7 @@ export class HeldWork {
       allRecords(this.root).map(({ port }) => port),
     );
     if (this.ports.port !== this.record.port) this.note({ port: this.ports.port });
-    return { AGBOARD_TASK: String(this.record.taskId), AGBOARD_PORT: String(this.ports.port) };
+    return taskVariables(this.record.taskId, this.ports.port);
   }
 
   /** The only way that the state changes. */

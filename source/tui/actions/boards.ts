@@ -120,7 +120,7 @@ export async function welcome(ui: Ui): Promise<void> {
     change(ui, async ({ operations, session }) => void (await operations.endGuide(session)));
   openMenu(ui, {
     title: 'Welcome to agboard',
-    text: 'You and your coding agents share this board. A short guide with two sample cards shows how it works.',
+    text: 'A short guide with two sample cards shows how the board works.',
     items: [
       { key: 'y', label: 'Take the guide', detail: 'half a minute', run: start },
       { key: 'n', label: 'Skip it', run: skip },

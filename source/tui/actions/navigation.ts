@@ -1,7 +1,9 @@
 import { openSelectedTask, scrollDetail, stepDetail } from '../detail/actions.ts';
 import { DETAIL, paneFocus, viewOf, viewPane } from '../state/focus.ts';
 import { bodyArea } from '../state/layout.ts';
+import { isPersonal } from '../state/lists.ts';
 import { selectedIndex, selectedTask, selectIndex } from '../state/selection.ts';
+import type { State } from '../state/state.ts';
 import type { Ui } from '../state/ui.ts';
 import type { List, View } from '../state/view.ts';
 import type { Mouse } from '../terminal/parse-input.ts';
@@ -10,6 +12,9 @@ import type { Field } from '../text/field.ts';
 import { fieldOf } from '../text/field.ts';
 
 export const tabsOf = (views: readonly View[]): View[] => views.filter(({ tab }) => tab);
+
+export const shownTabsOf = (state: State): View[] =>
+  tabsOf(state.views).filter(({ name, isForAgents }) => !isForAgents || name === state.view || !isPersonal(state));
 
 export function showView(ui: Ui, name: string): void {
   ui.update({ view: name, opened: [], isFiltering: false, marked: new Set() });
@@ -21,7 +26,7 @@ export function showNumberedView(ui: Ui, digit: string): void {
 }
 
 export function cycleViews(ui: Ui, key: string): void {
-  const names = tabsOf(ui.state.views).map(({ name }) => name);
+  const names = shownTabsOf(ui.state).map(({ name }) => name);
   showView(ui, names.at((names.indexOf(ui.state.view) + (key === 'tab' ? 1 : -1)) % names.length) ?? 'board');
 }
 

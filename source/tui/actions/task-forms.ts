@@ -17,7 +17,15 @@ import { selectedTask, targetTasks } from '../state/selection.ts';
 import type { Ui } from '../state/ui.ts';
 import { change, idsOf, loadOperations, nameTasks } from './changes.ts';
 import { revealTask } from './navigation.ts';
-import { ASSIGNEES, epicOptions, readTaskInputs, splitLabels, taskInputs } from './task-inputs.ts';
+import {
+  ASSIGNEES,
+  epicOptions,
+  readTaskInputs,
+  shortened,
+  splitLabels,
+  takingRemark,
+  taskInputs,
+} from './task-inputs.ts';
 
 const KEEP = { value: '=', label: 'As it is' };
 
@@ -39,7 +47,8 @@ export function addTask(ui: Ui): void {
     ui.update({ opened: [] });
     revealTask(ui, id);
   };
-  openForm(ui, { title: 'New task', inputs, submit });
+  const remark = (value: FormValues): string => takingRemark(ui.state, value);
+  openForm(ui, { title: 'New task', inputs: shortened(inputs, ui.state), remark, submit });
 }
 
 async function editOne(ui: Ui, id: number): Promise<void> {
@@ -52,7 +61,8 @@ async function editOne(ui: Ui, id: number): Promise<void> {
       record(await operations.reviseTask(session, { opened, changes }));
       return `Edited task ${id}.`;
     });
-  openForm(ui, { title: `Edit task ${id}`, inputs: taskInputs(ui.state.board, opened), submit, isEdit: true });
+  const inputs = shortened(taskInputs(ui.state.board, opened), ui.state, opened);
+  openForm(ui, { title: `Edit task ${id}`, inputs, submit, isEdit: true });
 }
 
 function editMany(ui: Ui, tasks: TaskSummary[]): void {

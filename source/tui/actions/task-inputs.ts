@@ -1,4 +1,5 @@
 // A task as the fields of a form, and back.
+
 import type { Board } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import type { NewTask } from '../../model/requests/inputs.ts';
@@ -7,6 +8,8 @@ import { isOpen } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
 import { onOneLine } from '../../text/escape.ts';
 import { choiceInput, type FormInput, type FormValues, type Option, textInput } from '../dialogs/state.ts';
+import { isPersonal } from '../state/lists.ts';
+import type { State } from '../state/state.ts';
 
 const SUGGESTIONS = 4;
 const YES_OR_NO = (no: string, yes: string): Option[] => [
@@ -56,10 +59,32 @@ export function taskInputs(board: Board, task: Task): FormInput[] {
     choiceInput('epicId', 'Epic', epicOptions(board), task.epicId ?? ''),
     choiceInput('assignee', 'For', ASSIGNEES, task.assignee),
     choiceInput('isDraft', 'Draft', YES_OR_NO('No', 'Yes, keep agents off'), task.isDraft ? 'yes' : ''),
-    choiceInput('review', 'Review', YES_OR_NO('No', 'Yes, I sign it off'), task.review ? 'yes' : ''),
+    choiceInput('review', 'Sign-off', YES_OR_NO('Not required', 'Required'), task.review ? 'yes' : ''),
     textInput('line', 'labels', 'Labels', task.labels.join(', '), 'With commas between'),
     textInput('text', 'body', 'Description', task.body, 'Markdown'),
   ];
+}
+
+const FOR_AGENTS = ['assignee', 'isDraft', 'review'];
+
+/** On a person's own board, a new task asks for the least, and an edit for all but what only matters to agents. */
+export function shortened(inputs: FormInput[], state: State, task?: Task): FormInput[] {
+  if (!isPersonal(state) || task?.isDraft || task?.review) return inputs;
+  const hidden = [
+    ...FOR_AGENTS,
+    ...(task ? [] : ['dependsOn', 'labels']),
+    ...(state.board.epics.size > 0 ? [] : ['epicId']),
+  ];
+  return inputs.map((input) => ({ ...input, isHidden: hidden.includes(input.name) }));
+}
+
+/** A task that is saved half-written may be in an agent's hands a moment later. */
+export function takingRemark({ board, team }: State, value: FormValues): string {
+  const teams = team.runners.filter(({ isPaused, onlyTaskId }) => !isPaused && !onlyTaskId);
+  if (teams.length === 0 || value('assignee') !== 'ai' || value('isDraft')) return '';
+  const hasRoom = teams.some(({ agents, jobs }) => agents.length < (jobs ?? 1)) && team.redTargets.length === 0;
+  const isWaiting = splitIds(value('dependsOn')).some((id) => board.open.has(Number(id)));
+  return `An agent will take this task ${hasRoom && !isWaiting ? 'at once' : 'as soon as it can'}, unless it is a draft.`;
 }
 
 function parseDependency(text: string): number {

@@ -7,6 +7,7 @@ import { isOpen, summarize } from '../../model/summary.ts';
 import type { Condition } from '../../model/task.ts';
 import { conditionText, type HistoryEntry, LANE_NAMES } from '../../model/task.ts';
 import type { TaskView } from '../../model/views.ts';
+import { isPersonal } from '../state/lists.ts';
 import { rememberLast } from '../state/remember.ts';
 import type { LoadedTask } from '../state/state.ts';
 import type { Team } from '../state/team.ts';
@@ -52,7 +53,7 @@ function summaryLines(task: TaskView, moment: Moment, width: number): Line[] {
   const epic = task.epicId === null ? undefined : moment.board.epics.get(task.epicId);
   const badge = stateBadge(summarize(task), moment);
   const isHolderShown = badge.some(({ text }) => task.claimedBy && text.endsWith(task.claimedBy));
-  const holder = task.claimedBy ?? (isOpen(task) && !task.submittedAt ? 'for an agent' : '');
+  const holder = task.claimedBy ?? (isOpen(task) && !task.submittedAt && !isPersonal(moment) ? 'for an agent' : '');
   const isMine = concerns(task, moment.me);
   const facts = [
     [span(task.archivedAt ? `Archived from ${LANE_NAMES[task.taskStatus]}` : LANE_NAMES[task.taskStatus])],
@@ -60,7 +61,7 @@ function summaryLines(task: TaskView, moment: Moment, width: number): Line[] {
     quiet(task.assignee === 'human' ? (isMine ? 'yours' : 'for a person') : isHolderShown ? '' : holder),
     quiet(task.owner ? `owned by ${isMine ? 'you' : task.owner}` : ''),
     epic ? [span(epic.name, { color: epic.color })] : [],
-    quiet(task.review && !task.submittedAt ? (isMine ? 'you sign it off' : 'they sign it off') : ''),
+    quiet(task.review && !task.submittedAt ? `needs ${isMine ? 'your' : 'their'} sign-off` : ''),
     quiet(task.labels.join(', ')),
     quiet(task.updatedAt ? ago(task.updatedAt, moment.now) : ''),
   ];

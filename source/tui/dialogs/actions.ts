@@ -22,7 +22,7 @@ type NewForm = Pick<Form, 'title' | 'inputs' | 'submit' | 'isEdit' | 'note' | 'r
 /** The field may have changed in the files since the text was typed, and that change is not overwritten. */
 function withText(input: TextInput, text: string, initial: string): TextInput {
   const isMerged = input.kind !== 'line' && input.field.text !== initial;
-  return { ...input, field: fieldOf(isMerged ? mergeText(initial, input.field.text, text) : text) };
+  return { ...input, isHidden: false, field: fieldOf(isMerged ? mergeText(initial, input.field.text, text) : text) };
 }
 
 export function openForm(ui: Ui, form: NewForm): void {
@@ -99,7 +99,19 @@ export function stepForm(ui: Ui, key: string): void {
   const direction = key === 'tab' || key === 'down' ? 1 : -1;
   const field = input.kind === 'choice' || key.endsWith('tab') ? undefined : moveByLine(input.field, direction);
   if (field && input.kind !== 'choice') replaceInput(ui, { ...input, field });
-  else focusInput(ui, (dialog.focus + direction + dialog.inputs.length) % dialog.inputs.length);
+  else {
+    const shown = dialog.inputs.flatMap(({ isHidden }, index) => (isHidden ? [] : index));
+    focusInput(ui, shown.at((shown.indexOf(dialog.focus) + direction) % shown.length) ?? 0);
+  }
+}
+
+export const hasHiddenInputs = ({ dialog }: State): boolean =>
+  dialog?.kind === 'form' && dialog.inputs.some(({ isHidden }) => isHidden);
+
+export function showAllInputs(ui: Ui): void {
+  const { dialog } = ui.state;
+  if (dialog?.kind === 'form')
+    updateForm(ui, { inputs: dialog.inputs.map((input) => ({ ...input, isHidden: false })) });
 }
 
 export function stepChoice(ui: Ui, key: string): void {
@@ -182,6 +194,13 @@ export async function chooseMenuItem(ui: Ui, index?: number): Promise<void> {
     if (ui.turn === turn) ui.update({ dialog: menu });
     throw error;
   }
+}
+
+export const hasMoreKeys = ({ dialog }: State): boolean => dialog?.kind === 'help' && dialog.now !== undefined;
+
+export function showAllKeys(ui: Ui): void {
+  const { dialog } = ui.state;
+  if (dialog?.kind === 'help') ui.update({ dialog: { ...dialog, now: undefined, top: 0 } });
 }
 
 export function scrollHelp(ui: Ui, key: string): void {

@@ -61,6 +61,7 @@ export function FormDialog({ state, form }: { state: State; form: Form }): React
   let caret: Point | undefined;
   let [focusTop, focusEnd] = [0, 0];
   for (const [index, input] of form.inputs.entries()) {
+    if (input.isHidden) continue;
     const isFocused = index === form.focus;
     const drawn = drawInput(input, isFocused, width - indent, clamp(room - 2, 1, height > 30 ? 16 : 8));
     const label = indent > 0 ? input.label.padEnd(indent) : '';

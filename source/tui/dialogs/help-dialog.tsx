@@ -17,7 +17,7 @@ export function HelpDialog({ state, help }: { state: State; help: Help }): React
       size={state.size}
       y={Math.ceil((state.size.rows - 1 - area.height) / 2)}
       area={area}
-      name="Keys"
+      name={help.now ? 'Keys here' : 'All keys'}
       foot={scrollNote(top, lines.length - top - height)}
       rows={rowsOf(lines.slice(top, top + height))}
       onMouse={(mouse) => dispatch((ui) => pointAtHelp(ui, mouse))}

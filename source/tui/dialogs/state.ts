@@ -8,7 +8,8 @@ export type Option = { value: string; label: string };
  */
 type TextKind = 'line' | 'note' | 'list' | 'text';
 
-type Labelled = { name: string; label: string };
+/** A hidden input keeps its value, and is shown when the person asks for more. */
+type Labelled = { name: string; label: string; isHidden?: boolean };
 export type TextInput = Labelled & {
   kind: TextKind;
   field: Field;
@@ -50,7 +51,9 @@ export type Menu = {
   cancel?: () => void;
 };
 export type KeySection = { title: string; rows: Array<{ keys: string; help: string }> };
-export type Help = { kind: 'help'; sections: KeySection[]; top: number };
+export type KeyNow = { keys: string; help: string; brief: string | undefined };
+/** It opens on `now`, the keys that apply at the moment. Without those it lists all `sections`. */
+export type Help = { kind: 'help'; now: KeyNow[] | undefined; sections: KeySection[]; top: number };
 export type Dialog = Form | Menu | Help;
 
 export function textInput(kind: TextKind, name: string, label: string, text = '', placeholder = ''): TextInput {

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { showNumberedView, showView, tabsOf } from '../actions/navigation.ts';
+import { showNumberedView, shownTabsOf, showView } from '../actions/navigation.ts';
 import { Lines } from '../components/lines.tsx';
 import { useDispatch } from '../components/use-dispatch.ts';
 import { quiet } from '../content/badges.ts';
@@ -12,7 +12,7 @@ import { ownInboxOf } from '../views/inbox/state.ts';
 
 function tabs(state: State, isShort: boolean): Line[] {
   const uncovered = { ...state, dialog: undefined, isFiltering: false };
-  return tabsOf(state.views).map(({ name: view, tab, tabNote }, index) => {
+  return shownTabsOf(state).map(({ name: view, tab, tabNote }, index) => {
     // A digit is left out while it does something else, such as picking a choice.
     const digit = bindingFor(uncovered, String(index + 1))?.run === showNumberedView ? String(index + 1) : ' ';
     const name = [tab, isShort ? '' : tabNote?.(state)].filter(Boolean).join(' ');
@@ -62,7 +62,7 @@ export function Header({ state }: { state: State }): ReactElement {
   const left = wordings.find((line) => lineWidth(line) <= room);
   const pick = (x: number): void => {
     const index = shownTabs.findLastIndex((_, each) => x >= width - lineWidth(shownTabs.slice(each).flat()));
-    const view = tabsOf(state.views)[index]?.name;
+    const view = shownTabsOf(state)[index]?.name;
     if (view) dispatch((ui) => showView(ui, view));
   };
   return (

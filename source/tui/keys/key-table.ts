@@ -17,15 +17,17 @@ import {
 import { quit } from '../actions/quit.ts';
 import { offerRecovery } from '../actions/recovery.ts';
 import { DIALOG_KEYS } from '../dialogs/keys.ts';
+import type { KeyNow } from '../dialogs/state.ts';
 import { DETAIL, focusOf, isInside, viewOf } from '../state/focus.ts';
 import { guideStep } from '../state/guide.ts';
+import { isPersonal } from '../state/lists.ts';
 import type { State } from '../state/state.ts';
 import type { Ui } from '../state/ui.ts';
 import { INBOX } from '../views/inbox/panes.ts';
-import { inboxOf } from '../views/inbox/state.ts';
+import { inboxOf, ownInboxOf } from '../views/inbox/state.ts';
 import { VIEWS } from '../views/index.ts';
 import type { KeyGroup } from './binding.ts';
-import { bind, keySections } from './binding.ts';
+import { bind, firstFor, hintOf, keySections, keysShown } from './binding.ts';
 import { hasTask, isBroken, TASK_KEYS } from './task-keys.ts';
 
 const TABS = tabsOf(VIEWS);
@@ -34,29 +36,49 @@ const isInLongInbox = (state: State): boolean => focusOf(state) === INBOX && inb
 const hasPages = (state: State): boolean =>
   focusOf(state).keySets.includes('navigation') || focusOf(state).turnPage !== undefined;
 
-/** The help leads with the keys of the view that it was opened from. */
-function openHelp(ui: Ui): void {
-  const forTasks = focusOf(ui.state).keySets.includes('task') ? TASK_KEYS : undefined;
-  const groups = new Set([viewOf(ui.state).keys, forTasks, NAVIGATION_KEYS, ...KEY_TABLE]);
-  ui.update({
-    dialog: { kind: 'help', sections: keySections([...groups].filter((group) => group !== undefined)), top: 0 },
+/** The keys of one group that would do something now. */
+function keysNow({ bindings, isForAgents }: KeyGroup, state: State): KeyNow[] {
+  const all = KEY_TABLE.flatMap((group) => group.bindings);
+  return bindings.flatMap((binding) => {
+    const [, keys, label, isOffered] = hintOf(binding, state) ?? [];
+    const isHidden = isForAgents && isPersonal(state) && !(label && (isOffered?.(state) ?? true));
+    if (isHidden || binding.run === openHelp || !binding.keys.some((key) => firstFor(all, state, key) === binding))
+      return [];
+    return {
+      keys: binding.brief?.[0] ?? keys ?? keysShown(binding),
+      help: binding.help,
+      brief: binding.brief?.[1] ?? label,
+    };
   });
 }
 
+/** The help leads with the keys of the view that it was opened from. */
+function openHelp(ui: Ui): void {
+  const forTasks = focusOf(ui.state).keySets.includes('task') ? TASK_KEYS : undefined;
+  const groups = [...new Set([viewOf(ui.state).keys, forTasks, NAVIGATION_KEYS, ...KEY_TABLE])].flatMap(
+    (group) => group ?? [],
+  );
+  const now = groups.flatMap((group) => keysNow(group, ui.state));
+  ui.update({ dialog: { kind: 'help', now, sections: keySections(groups), top: 0 } });
+}
+
+const isInboxWaiting = (state: State): boolean =>
+  state.view !== 'inbox' && state.view !== 'review' && ownInboxOf(state).length > 0;
+
 // biome-ignore format: a table reads best with one row to a line
 const NAVIGATION_KEYS: KeyGroup = { title: 'Getting around', bindings: [
-  bind(TABS.map((_, index) => index + 1).join(' '), ['navigation'], TABS.map(({ tab }) => tab).join(', '), showNumberedView),
+  bind(TABS.map((_, index) => index + 1).join(' '), ['navigation'], TABS.map(({ tab }) => tab).join(', '), showNumberedView, { brief: [`1-${TABS.length}`, 'Go to a view'], hint: [1.1, '2', 'inbox', isInboxWaiting] }),
   bind('tab shift+tab', ['navigation'], 'The next view, or the one before', cycleViews, { shown: 'Tab' }),
-  bind('j k down up', ['navigation'], 'Select, or scroll', step, { hint: [6, 'j/k', 'next', isInLongInbox] }),
-  bind('g G home end', ['navigation'], 'Jump to the top or the bottom', jump),
-  bind('pageup pagedown', ['anywhere'], 'Jump a page', turnPage, { when: hasPages }),
+  bind('j k down up', ['navigation'], 'Select, or scroll', step, { brief: ['j/k', 'Select'], hint: [6, 'j/k', 'next', isInLongInbox] }),
+  bind('g G home end', ['navigation'], 'Jump to the top or the bottom', jump, { brief: ['g/G', 'Top, bottom'] }),
+  bind('pageup pagedown', ['anywhere'], 'Jump a page', turnPage, { brief: ['PgDn', 'Jump a page'], when: hasPages }),
   bind('enter', ['task'], 'Open', (ui) => (isBroken(ui.state) ? openInEditor(ui) : openSelected(ui)), { when: (state) => focusOf(state) !== DETAIL, hint: [2, '⏎', 'open', hasTask] }),
   bind('escape', ['navigation'], 'Go back, or clear the marks or the filter', goBack, { hint: [3.5, 'esc', 'back', isInside] }),
   bind('/', ['navigation'], 'Filter', startFilter, { opensField: true, hint: [4.5, '/', 'filter', (state) => focusOf(state) !== DETAIL && viewOf(state).isFiltered === true] }),
   bind('p', ['navigation'], 'Switch to another board', openSwitcher, { hint: [12, 'p', 'boards', (state) => !isInside(state)] }),
   bind('U', ['navigation'], 'Recover changes that git took away', offerRecovery, { when: (state) => state.lostFiles.length > 0 }),
   bind('S', ['navigation'], 'End the first-run guide', finishGuide, { when: (state) => guideStep(state.board) !== undefined }),
-  bind('?', ['navigation'], 'List the keys', openHelp, { hint: [0, '?', 'keys'] }),
+  bind('?', ['navigation'], 'List the keys that apply now', openHelp, { hint: [0, '?', 'keys'] }),
   bind('ctrl+l', ['anywhere'], 'Redraw the screen', (ui) => ui.host.redraw()),
   bind('q', ['navigation'], 'Quit. Ctrl-C quits from anywhere, and Ctrl-Z suspends', quit, { hint: [0, 'q', 'quit'] }),
 ] };

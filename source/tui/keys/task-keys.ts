@@ -23,10 +23,10 @@ const isOnLink = (state: State): boolean => visibleStop(state)?.taskId !== undef
 // biome-ignore format: a table reads best with one row to a line
 export const TASK_KEYS: KeyGroup = { title: 'Tasks', bindings: [
   bind('n', ['task'], 'Add a task', addTask, { opensField: true, hint: [3, 'n', 'new', isAmongCards] }),
-  bind('i', ['task'], 'Edit its fields, conditions and description', editTasks, { opensField: true, when: isLive, hint: [5, 'i', 'edit', isCard] }),
-  bind('e', ['navigation'], 'Open its file in your editor', openInEditor, { hint: [1, 'e', 'mend in your editor', isBroken] }),
-  bind('H L', ['task'], 'Move it to the lane on the left or right', moveSideways, { when: isLive, hint: [4, 'H/L', 'move', isMovable] }),
-  bind('J K', ['cards'], 'Move it down or up in the order of work', reorder, { when: isLive, hint: [5, 'J/K', 'order'] }),
+  bind('i', ['task'], 'Edit its fields, conditions and description', editTasks, { brief: ['i', 'Edit it'], opensField: true, when: isLive, hint: [5, 'i', 'edit', isCard] }),
+  bind('e', ['navigation'], 'Open its file in your editor', openInEditor, { brief: ['e', 'Open it in your editor'], hint: [1, 'e', 'mend in your editor', isBroken] }),
+  bind('H L', ['task'], 'Move it to the lane on the left or right', moveSideways, { brief: ['H/L', 'Move it to another lane'], when: isLive, hint: [4, 'H/L', 'move', isMovable] }),
+  bind('J K', ['cards'], 'Move it down or up in the order of work', reorder, { brief: ['J/K', 'Move it down or up'], when: isLive, hint: [5, 'J/K', 'order'] }),
   bind('c', ['task'], 'Comment', (ui) => comment(ui), { opensField: true, when: isLive, hint: [8, 'c', 'comment'] }),
   bind('space', [DETAIL], 'In an opened task: tick the condition, or untick it', toggleCondition, { when: isOnCondition, hint: [2, 'space', 'tick'] }),
   bind('enter', [DETAIL], 'In an opened task: follow the dependency', (ui) => openTask(ui, visibleStop(ui.state)?.taskId ?? 0), { when: isOnLink, hint: [2, '⏎', 'follow'] }),

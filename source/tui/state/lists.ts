@@ -3,10 +3,11 @@ import type { Board } from '../../model/board.ts';
 import type { EpicSummary } from '../../model/epic.ts';
 import { groupByEpic, openTasks } from '../../model/order.ts';
 import { readyTasks } from '../../model/readiness.ts';
-import { isOpen, type TaskSummary } from '../../model/summary.ts';
+import { isHeld, isOpen, type TaskSummary } from '../../model/summary.ts';
 import { type Counts, countTasks } from '../../model/views.ts';
 import { type Local, stageOf } from '../../model/work/stage.ts';
 import { rememberLast } from './remember.ts';
+import type { State } from './state.ts';
 
 /** `epic` is undefined for the tasks that have none. `members` has the open ones in order, then the Done ones. */
 export type EpicItem = { id: string; epic: EpicSummary | undefined; members: TaskSummary[]; counts: Counts };
@@ -33,3 +34,11 @@ export const epicsOf = rememberLast((board: Board): EpicItem[] =>
     }))
     .filter(({ epic, members }) => epic || members.length > 0),
 );
+
+const hasTracesOfAgents = rememberLast((board: Board): boolean =>
+  [...board.tasks.values()].some((task) => !task.isSample && (task.hasMetAgent || isHeld(task) || task.branch)),
+);
+
+/** Until a board has met an agent, it doesn't talk of them. Their keys work all the same. */
+export const isPersonal = ({ board, team }: Pick<State, 'board' | 'team'>): boolean =>
+  team.runners.length === 0 && !hasTracesOfAgents(board);

@@ -59,6 +59,8 @@ export type View = {
   name: string;
   /** Its name in the header, which also gives it the next digit. */
   tab?: string;
+  /** A person's own board leaves it out of the header. */
+  isForAgents?: boolean;
   /** A few characters after that name. */
   tabNote?: (state: State) => string;
   Component: (props: ViewProps) => ReactElement;

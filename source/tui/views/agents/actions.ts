@@ -1,4 +1,5 @@
 // What the person can do to one agent.
+import { taskVariables } from '../../../model/team/work.ts';
 import { loadOperations } from '../../actions/changes.ts';
 import { refreshBoard } from '../../actions/live.ts';
 import { openMenu } from '../../dialogs/actions.ts';
@@ -8,6 +9,7 @@ import { selectedTaskId } from '../../state/selection.ts';
 import type { State } from '../../state/state.ts';
 import { agentOn } from '../../state/team.ts';
 import type { Ui } from '../../state/ui.ts';
+import { keepSelection } from './state.ts';
 
 const taskIdOf = (state: State): number => selectedTaskId(state) ?? 0;
 
@@ -23,6 +25,8 @@ export function canTakeOver(state: State): boolean {
 export function stopAgent(ui: Ui): void {
   const id = taskIdOf(ui.state);
   const stop = async (): Promise<void> => {
+    // R is to start this one again.
+    keepSelection(ui);
     const operations = await loadOperations();
     const stopped = await inBackground(ui, `Stopping task ${id}`, operations.stopAgent(sessionOf(ui), id));
     await refreshBoard(ui, [id]);
@@ -39,10 +43,18 @@ export function stopAgent(ui: Ui): void {
 }
 
 export async function openShell(ui: Ui): Promise<void> {
-  const folder = worktreeOf(ui.state);
+  const id = taskIdOf(ui.state);
+  const record = ui.state.team.records.get(id);
+  if (!record) return;
   const shell = process.env.SHELL || process.env.ComSpec || 'sh';
-  const greeting = `This is the worktree of task ${taskIdOf(ui.state)}. \`exit\` goes back to the board.`;
-  if (folder) await ui.host.runProgram({ command: [shell], folder, greeting });
+  const port = record.port ? `, whose ports start at $AGBOARD_PORT, ${record.port}` : '';
+  const greeting = `This is the worktree of task ${id}${port}. \`exit\` goes back to the board.`;
+  await ui.host.runProgram({
+    command: [shell],
+    folder: record.worktree,
+    greeting,
+    variables: taskVariables(id, record.port),
+  });
 }
 
 export async function editWorktree(ui: Ui): Promise<void> {

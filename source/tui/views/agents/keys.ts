@@ -1,7 +1,9 @@
 import { isHeld, isOpen } from '../../../model/summary.ts';
 import { openSelectedTask } from '../../detail/actions.ts';
-import { bind, type KeyGroup } from '../../keys/binding.ts';
+import { bind, type Hint, type KeyGroup } from '../../keys/binding.ts';
 import { hasTask } from '../../keys/task-keys.ts';
+import { isInside } from '../../state/focus.ts';
+import { isPersonal, nextReadyId } from '../../state/lists.ts';
 import { selectedTask } from '../../state/selection.ts';
 import type { State } from '../../state/state.ts';
 import type { Ui } from '../../state/ui.ts';
@@ -11,16 +13,7 @@ import { AGENT_LIST, selectedAgentItem } from './state.ts';
 import { startTask } from './team/starting.ts';
 import { hasRunner, isPaused, teamsOf } from './team/state.ts';
 import { changeJobs, confirmStop, openTeam, togglePause } from './team/steering.ts';
-import {
-  clearSearch,
-  finishSearch,
-  readAndScroll,
-  scrollTranscript,
-  startReading,
-  startSearch,
-  stepMatch,
-  typeInSearch,
-} from './transcript/reading.ts';
+import { readAndScroll, scrollTranscript, startReading, transcriptSearch } from './transcript/reading.ts';
 import { transcriptState } from './transcript/state.ts';
 
 const read = (ui: Ui): void => void ui.run(startReading);
@@ -40,23 +33,21 @@ export const TRANSCRIPT: Pane = {
   showsItem: true,
   scroll: scrollTranscript,
 };
-export const SEARCH: Pane = {
-  name: 'transcript search',
-  keySets: [],
-  list: AGENT_LIST,
-  showsItem: true,
-  isField: true,
-  type: typeInSearch,
-};
 
 const BOTH = [AGENTS, TRANSCRIPT];
 
 const hasRow = (state: State): boolean => selectedAgentItem(state) !== undefined;
 const hasWorktree = (state: State): boolean => worktreeOf(state) !== undefined;
 const hasTeam = (state: State): boolean => teamsOf(state).length > 0;
-const hasSearch = (state: State): boolean => transcriptState.of(state).search.text !== '';
 const isScrolled = (state: State): boolean => transcriptState.of(state).top !== undefined;
-const lacksTeamHere = (state: State): boolean => state.view === 'agents' && !hasTeam(state);
+const isTeamWanted = (state: State): boolean =>
+  !hasTeam(state) && (state.view === 'agents' || (!isInside(state) && nextReadyId(state.board) !== undefined));
+
+/** On a person's own board this is the one word about agents, and the keys for tasks come before it. */
+const teamHint = (state: State): Hint =>
+  isPersonal(state) && state.view !== 'agents'
+    ? [4.1, 'T', 'start agents', isTeamWanted]
+    : [1.15, 'T', 'start a team', isTeamWanted];
 
 function isStartableHere(state: State): boolean {
   const task = state.view === 'agents' ? selectedTask(state) : undefined;
@@ -64,14 +55,12 @@ function isStartableHere(state: State): boolean {
 }
 
 // biome-ignore format: a table reads best with one row to a line
-export const AGENTS_KEYS: KeyGroup = { title: 'Agents', bindings: [
-  bind('T', ['navigation'], 'Start a team of agents, or steer the one at work', openTeam, { opensField: true, hint: [0.8, 'T', 'start a team', lacksTeamHere] }),
-  bind('R', ['task'], 'Start an agent on this task alone', startTask, { opensField: true, when: hasTask, hint: [1.2, 'R', 'start', isStartableHere] }),
+export const AGENTS_KEYS: KeyGroup = { title: 'Agents', isForAgents: true, bindings: [
+  bind('T', ['navigation'], 'Start a team of agents, or steer the one at work', openTeam, { opensField: true, hint: teamHint }),
+  bind('R', ['task'], 'Start an agent on this task alone', startTask, { brief: ['R', 'Start an agent on it'], opensField: true, when: hasTask, hint: [1.2, 'R', 'start', isStartableHere] }),
   bind('enter', [AGENTS], 'Go into the transcript, to scroll it', startReading, { when: hasRow, hint: [1.5, '⏎', 'read'] }),
-  bind('/', BOTH, 'Search the transcript', startSearch, { opensField: true, when: hasRow, hint: [4.1, '/', 'search'] }),
-  bind('enter', [SEARCH], 'Keep the search', finishSearch, { hint: [1, '⏎', 'keep'] }),
-  bind('escape', [SEARCH], 'Stop searching', clearSearch, { hint: [0, 'esc', 'cancel'] }),
-  bind('n N', [TRANSCRIPT], 'An earlier match, or a later one', stepMatch, { when: hasSearch, hint: [0.6, 'n/N', 'earlier/later'] }),
+  bind('/', BOTH, 'Search the transcript', transcriptSearch.start, { opensField: true, when: hasRow, hint: [4.1, '/', 'search'] }),
+  ...transcriptSearch.keys(TRANSCRIPT, 'An earlier match, or a later one'),
   bind('G', [TRANSCRIPT], 'Follow the end again', (ui) => scrollTranscript(ui, Infinity), { when: isScrolled, hint: [0.7, 'G', 'follow'] }),
   bind('o enter', BOTH, 'Open the task', openSelectedTask, { when: hasTask, shown: 'o' }),
   bind('s', BOTH, 'Stop this agent', stopAgent, { when: hasAgent, hint: [3, 's', 'stop'] }),

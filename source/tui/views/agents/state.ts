@@ -5,9 +5,10 @@ import { compareText } from '../../../model/time.ts';
 import { clamp } from '../../state/clamp.ts';
 import { type Area, bodyArea } from '../../state/layout.ts';
 import { rememberLast } from '../../state/remember.ts';
-import { selectedIn } from '../../state/selection.ts';
+import { selectedIn, selectId } from '../../state/selection.ts';
 import { createSlice } from '../../state/slice.ts';
 import type { ItemId, State } from '../../state/state.ts';
+import type { Ui } from '../../state/ui.ts';
 import type { List } from '../../state/view.ts';
 
 export type AgentItem = { id: ItemId; taskId?: number } & (
@@ -19,7 +20,9 @@ export type AgentItem = { id: ItemId; taskId?: number } & (
 );
 
 /** `now` goes by the second, for the ages of agents. `isReading` gives the transcript the keys. */
-export const agentsState = createSlice({ now: 0, isReading: false });
+export const agentsState = createSlice({ now: 0, isReading: false, hasPicked: false });
+
+export const keepSelection = (ui: Ui): void => agentsState.update(ui, { hasPicked: true });
 
 const MOST_FINISHED = 20;
 const LEAST_TRANSCRIPT_HEIGHT = 5;
@@ -52,10 +55,21 @@ const itemsFor = rememberLast((board: Board, runners: RunnerStatus[]): AgentItem
 export const AGENT_LIST: List<AgentItem> = {
   name: 'agents',
   items: ({ board, team }) => itemsFor(board, team.runners),
-  onPoint: (ui) => agentsState.update(ui, { isReading: false }),
+  onSelect: keepSelection,
+  onPoint: (ui) => agentsState.update(ui, { isReading: false, hasPicked: true }),
 };
 
 export const selectedAgentItem = (state: State): AgentItem | undefined => selectedIn(state, AGENT_LIST);
+
+/** Until the person picks a row or goes into one, the selection leaves finished work for an agent that is at work. */
+export function followLiveWork(ui: Ui): void {
+  const { state } = ui;
+  const { isReading, hasPicked } = agentsState.of(state);
+  if (isReading || hasPicked || state.dialog || state.opened.length > 0 || selectedAgentItem(state)?.kind === 'agent')
+    return;
+  const live = AGENT_LIST.items(state).find(({ kind }) => kind === 'agent');
+  if (live) ui.update(selectId(state, AGENT_LIST, live.id));
+}
 
 export function agentsLayout(state: State): { list: Area | undefined; transcript: Area } {
   const body = bodyArea(state);

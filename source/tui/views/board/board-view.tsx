@@ -5,7 +5,7 @@ import { LANE_NAMES, LANES, type Lane } from '../../../model/task.ts';
 import { ListPanel } from '../../components/list-panel.tsx';
 import { useDispatch } from '../../components/use-dispatch.ts';
 import { inside, isNarrow } from '../../state/layout.ts';
-import { epicsOf } from '../../state/lists.ts';
+import { epicsOf, isPersonal } from '../../state/lists.ts';
 import type { State } from '../../state/state.ts';
 import type { ViewProps } from '../../state/view.ts';
 import { bold, gap, join, type Line, lineWidth, muted } from '../../text/line.ts';
@@ -17,12 +17,13 @@ const ROOMY_FROM = 18;
 const EMPTY: Record<Lane, string> = {
   todo: 'Nothing to do yet.\n\nPress n to add a task.',
   doing: 'Nothing is moving.\n\nAgents take tasks from Todo, or press L on one.',
-  done: 'Finished tasks land here.',
+  done: 'Finished tasks go here.',
 };
+const NOTHING_BEGUN = 'Nothing is moving.\n\nL moves a task here.';
 
 function emptyText(state: State, lane: Lane): string {
   const query = state.filter.text;
-  if (!query) return EMPTY[lane];
+  if (!query) return lane === 'doing' && isPersonal(state) ? NOTHING_BEGUN : EMPTY[lane];
   if (needsBodies(query) && !state.bodies) return 'Reading descriptions…';
   const suggestsBody = lane === laneOf(state) && !/[:#]/.test(query);
   return `No task here matches.${suggestsBody ? '\n\nbody:word looks in descriptions.' : ''}`;

@@ -20,7 +20,12 @@ export const boardView: View = {
   Component: BoardView,
   panes,
   focus: (state) => panes.find(({ name }) => name === laneOf(state)),
-  keys: { title: 'Board', bindings: [bind('h l left right', panes, 'The lane on the left or right', stepLane)] },
+  keys: {
+    title: 'Board',
+    bindings: [
+      bind('h l left right', panes, 'The lane on the left or right', stepLane, { brief: ['h/l', 'Another lane'] }),
+    ],
+  },
   detailBeside: 'always',
   isFiltered: true,
   onOpenBoard: leaveEmptyLane,

@@ -10,7 +10,8 @@ export const digestView: View = {
   panes: [{ name: 'digest', keySets: ['navigation', 'task'], list: DIGEST_LIST, open: openDigestItem }],
   keys: {
     title: 'While you were away',
-    bindings: [bind('W', ['navigation'], 'What landed, failed and waits, and what it cost', showDigest)],
+    isForAgents: true,
+    bindings: [bind('W', ['navigation'], 'The digest: what can land, what is stuck, and what it cost', showDigest)],
   },
   load: loadDigest,
   onOpenBoard: (ui) => void setImmediate(() => ui.run(welcomeBack)),

@@ -6,6 +6,7 @@ import { useDispatch } from '../../components/use-dispatch.ts';
 import { age, ago, quiet } from '../../content/badges.ts';
 import { clamp } from '../../state/clamp.ts';
 import { type Area, inside } from '../../state/layout.ts';
+import { isPersonal } from '../../state/lists.ts';
 import { selectedIndex } from '../../state/selection.ts';
 import type { State } from '../../state/state.ts';
 import type { ViewProps } from '../../state/view.ts';
@@ -96,8 +97,8 @@ function ItemPanel({ state, area, item }: { state: State; area: Area; item: Inbo
 export function InboxView({ state, area }: ViewProps): ReactElement {
   const item = selectedInboxItem(state);
   if (!item) {
-    const text =
-      '✓ Nothing needs you.\n\nQuestions, permissions and work to review show up here.\nPress 1 for the board.';
+    const kinds = isPersonal(state) ? '' : 'Questions, permissions and work to review show up here.\n';
+    const text = `✓ Nothing needs you.\n\n${kinds}Press 1 for the board.`;
     return <Panel area={area} title={panelTitle('Inbox', true)} rows={emptyRows(text, area)} isFocused />;
   }
   const { list, item: itemArea, isBeside } = inboxPanes(state);

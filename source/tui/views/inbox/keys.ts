@@ -58,7 +58,7 @@ function canAnswer(state: State): boolean {
 }
 
 // biome-ignore format: a table reads best with one row to a line
-export const INBOX_KEYS: KeyGroup = { title: 'Answering', bindings: [
+export const INBOX_KEYS: KeyGroup = { title: 'Answering', isForAgents: true, bindings: [
   bind('a', ['navigation'], 'Answer this card’s question, or else the oldest one', goToQuestion, { opensField: isAsking, hint: [1, 'a', 'answer', canAnswer] }),
   bind(DIGITS, [INBOX, ANSWER], 'Pick a choice. Whatever you type next is a note', settling(pickDigit), { opensField: true, shown: '1 to 9, 0', when: isMeantAsChoice, hint: [1, '1-9', 'pick', isQuestion] }),
   bind('enter', [INBOX], 'Pick the recommended choice', settling(pickRecommended), { opensField: true, when: isQuestion, hint: [2, '⏎', 'recommended', hasRecommendation] }),
@@ -72,7 +72,7 @@ export const INBOX_KEYS: KeyGroup = { title: 'Answering', bindings: [
   bind('N', [INBOX], 'Deny it with a reason', settling(decidePermission), { opensField: true, when: isPermission }),
   bind('y', [INBOX], 'Let a command from the board run on this machine', settling(approveCommand), { when: isCommand, hint: [1, 'y', 'approve'] }),
   bind('1 2 3 4 5', [INBOX], 'Say what the project’s commands may reach', settling(pickSandboxAnswer), { shown: '1 to 5', when: isSandbox, hint: [1, '1-5', 'pick'] }),
-  bind('m', [INBOX], 'Add and start a task to mend a target that fails its check', mendTarget, { opensField: true, when: isTarget, hint: [1, 'm', 'mend'] }),
+  bind('m', [INBOX], 'Add and start a task to mend a target that fails its check', mendTarget, { when: isTarget, hint: [1, 'm', 'mend'] }),
   bind('enter', [INBOX], 'Read the diff of work to review', (ui) => openReview(ui, selectedTask(ui.state)?.id ?? 0), { when: isWork, hint: [0.9, '⏎', 'diff'] }),
   bind('y', ['task'], 'Land submitted work. On a card, its diff opens first', settling(landSubmitted), { when: isLandable, hint: [1, 'y', 'land'] }),
   bind('y', ['task'], 'Approve a submitted task that has no branch', settling(approve), { when: isSubmitted, hint: [1, 'y', 'approve'] }),

@@ -6,6 +6,7 @@ import { quiet } from '../../content/badges.ts';
 import { countsLine, fileLine, pathLine } from '../../content/work.ts';
 import { codeLines } from '../../diff/code-lines.ts';
 import type { DiffFile, DiffLine, Hunk, Mark } from '../../diff/types.ts';
+import { patternFor } from '../../state/search.ts';
 import type { Point } from '../../terminal/screen.ts';
 import { layOutField } from '../../text/field.ts';
 import type { Line, Span } from '../../text/line.ts';
@@ -38,11 +39,6 @@ function matchMarks(text: string, query: string): Mark[] {
       break;
   }
   return marks;
-}
-
-/** Case matters only if the query has a capital. */
-export function patternFor(query: string): RegExp {
-  return new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), query === query.toLowerCase() ? 'gi' : 'g');
 }
 
 function textLines(

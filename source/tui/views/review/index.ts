@@ -1,19 +1,19 @@
 import { loadSelectedTask } from '../../actions/loading.ts';
 import type { View } from '../../state/view.ts';
-import { COMMENT, DIFF, REVIEW_KEYS, SEARCH } from './keys.ts';
+import { COMMENT, DIFF, REVIEW_KEYS } from './keys.ts';
 import { keepCursorInSight } from './moving.ts';
 import { leaveReview, loadColours } from './opening.ts';
 import { ReviewView } from './review-view.tsx';
-import { clearSearch } from './search.ts';
+import { diffSearch } from './search.ts';
 import { reviewState } from './state.ts';
 
 export const reviewView: View = {
   name: 'review',
   Component: ReviewView,
-  panes: [DIFF, COMMENT, SEARCH],
+  panes: [DIFF, COMMENT, diffSearch.field],
   focus(state) {
     const { editing, isSearching } = reviewState.of(state);
-    return editing ? COMMENT : isSearching ? SEARCH : DIFF;
+    return editing ? COMMENT : isSearching ? diffSearch.field : DIFF;
   },
   keys: REVIEW_KEYS,
   detailBeside: 'never',
@@ -23,10 +23,9 @@ export const reviewView: View = {
     loadColours(ui);
   },
   goBack(ui) {
-    const { anchor, search } = reviewState.of(ui.state);
+    const { anchor } = reviewState.of(ui.state);
     if (anchor) reviewState.update(ui, { anchor: undefined });
-    else if (search.text) clearSearch(ui);
-    else leaveReview(ui);
+    else if (!diffSearch.clear(ui)) leaveReview(ui);
     return true;
   },
   // A large diff is let go. Its comments are on disk.

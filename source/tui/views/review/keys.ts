@@ -11,12 +11,11 @@ import { LONG_LINE } from './draw.ts';
 import { expandLine, goToFile, moveCursor, pickFile, stepChange, stepFile, toggleFold } from './moving.ts';
 import { editAtCursor, loadReview, openReview, stepContext, toggleWhole } from './opening.ts';
 import { cursorRow } from './rows.ts';
-import { clearSearch, finishSearch, startSearch, stepMatch, typeInSearch } from './search.ts';
+import { diffSearch } from './search.ts';
 import { REVIEWED_TASK, reviewState, SIDE_BY_SIDE_FROM } from './state.ts';
 
 export const DIFF: Pane = { name: 'diff', keySets: ['navigation'], list: REVIEWED_TASK, scroll: moveCursor };
 export const COMMENT: Pane = { name: 'comment', keySets: [], list: REVIEWED_TASK, isField: true, type: typeInComment };
-export const SEARCH: Pane = { name: 'search', keySets: [], list: REVIEWED_TASK, isField: true, type: typeInSearch };
 
 const hasBranch = (state: State): boolean => Boolean(selectedTask(state)?.branch);
 const hasWork = (state: State): boolean =>
@@ -28,7 +27,6 @@ const isOnComment = (state: State): boolean => cursorRow(state)?.kind === 'comme
 const isOnFile = (state: State): boolean => cursorRow(state)?.kind === 'file';
 const isLoaded = (state: State): boolean => reviewState.of(state).review !== undefined;
 const hasFiles = (state: State): boolean => reviewState.of(state).files.length > 1;
-const hasSearch = (state: State): boolean => reviewState.of(state).search.text !== '';
 const hasRounds = (state: State): boolean => reviewState.of(state).review?.sinceLast === 'changed';
 const isWide = ({ size }: State): boolean => size.columns >= SIDE_BY_SIDE_FROM;
 
@@ -63,10 +61,8 @@ export const REVIEW_KEYS: KeyGroup = { title: 'Reviewing', bindings: [
   bind('enter', [DIFF], 'Unfold a file, skipped lines or a long line; else comment', enterRow, { hint: [5, '⏎', 'fold', isOnFile] }),
   bind('+ = -', [DIFF], 'More or fewer lines around each change', stepContext, { shown: '+ -', hint: [9, '+/-', 'context'] }),
   bind('s', [DIFF], 'Side by side, or one column', toggleColumns, { when: isWide, hint: [10, 's', 'columns'] }),
-  bind('/', [DIFF], 'Search the diff', startSearch, { opensField: true, when: isLoaded, hint: [6, '/', 'search'] }),
-  bind('enter', [SEARCH], 'Go to the first match', finishSearch, { hint: [1, '⏎', 'find'] }),
-  bind('escape', [SEARCH], 'Stop searching', clearSearch, { hint: [0, 'esc', 'cancel'] }),
-  bind('n N', [DIFF], 'The next match, or the one before', stepMatch, { when: hasSearch, hint: [0.5, 'n/N', 'match'] }),
+  bind('/', [DIFF], 'Search the diff', diffSearch.start, { opensField: true, when: isLoaded, hint: [6, '/', 'search'] }),
+  ...diffSearch.keys(DIFF, 'The next match, or the one before'),
   bind('v', [DIFF], 'Start a range of lines', toggleRange, { hint: [5, 'v', 'range', isOnCode] }),
   bind('c', [DIFF], 'Comment on the line or range, or edit a comment', startComment, { opensField: true, hint: [1.5, 'c', 'comment'] }),
   bind('enter escape', [COMMENT], 'Keep the comment. Ctrl-J starts a new line', finishComment, { hint: [0, '⏎', 'keep'] }),

@@ -14,13 +14,12 @@ import type { ViewProps } from '../../state/view.ts';
 import type { Mouse } from '../../terminal/parse-input.ts';
 import { wheelTurn } from '../../terminal/parse-input.ts';
 import type { Point } from '../../terminal/screen.ts';
-import { layOutField } from '../../text/field.ts';
 import type { Line } from '../../text/line.ts';
 import { bold, join, lineWidth, muted, span } from '../../text/line.ts';
 import { drawRow, fileEntry } from './draw.ts';
 import { goToFile, pointAtDiff, stepFile } from './moving.ts';
 import { cursorIndex, cursorRow, reviewRows, selectedRange } from './rows.ts';
-import { matchesOf, matchUnderCursor } from './search.ts';
+import { diffSearch } from './search.ts';
 import { reviewLayout, reviewState } from './state.ts';
 
 function Files({ state, area }: ViewProps): ReactElement {
@@ -51,15 +50,6 @@ function Files({ state, area }: ViewProps): ReactElement {
       onMouse={point}
     />
   );
-}
-
-function searchLine(state: State, width: number): { line: Line; caret: number } {
-  const { search, isSearching } = reviewState.of(state);
-  const count = matchesOf(state).length;
-  const at = isSearching ? -1 : matchUnderCursor(state);
-  const found = !search.text ? '' : count === 0 ? 'no match' : at >= 0 ? `${at + 1}/${count}` : plural(count, 'line');
-  const { rows, caret } = layOutField(search, Math.floor(width / 2), 1);
-  return { line: [bold('/', 'accent'), span(rows[0]?.text ?? ''), muted(`  ${found}`)], caret: caret.x + 1 };
 }
 
 /** The bottom border says where the cursor is. */
@@ -103,7 +93,7 @@ function Diff({ state, area }: ViewProps): ReactElement {
   if (review.review && review.files.length === 0) shown.push({ line: [muted('No file has changed.')] });
 
   const task = selectedTask(state);
-  const search = review.isSearching || review.search.text ? searchLine(state, width) : undefined;
+  const search = diffSearch.line(state, width);
   const topRow = rows[review.top];
   // Once a file's own heading has scrolled away, the border takes its name over.
   const file = topRow?.kind === 'entry' || topRow?.kind === 'file' ? undefined : topRow?.file;

@@ -1,14 +1,13 @@
 import type { DiffFile, DiffLine } from '../../diff/types.ts';
 import { inside } from '../../state/layout.ts';
 import { rememberLast } from '../../state/remember.ts';
+import { paneSearch, patternFor } from '../../state/search.ts';
 import type { State } from '../../state/state.ts';
 import type { Ui } from '../../state/ui.ts';
-import type { KeyPress, Paste } from '../../terminal/parse-input.ts';
-import { editField, fieldOf } from '../../text/field.ts';
-import { drawRow, LONG_LINE, patternFor } from './draw.ts';
+import { drawRow, LONG_LINE } from './draw.ts';
 import { expandLine, moveToId, setFolded } from './moving.ts';
 import { cursorIndex, cursorRow, hasId, lineId, reviewRows } from './rows.ts';
-import { isFolded, reviewLayout, reviewState } from './state.ts';
+import { isFolded, REVIEWED_TASK, reviewLayout, reviewState } from './state.ts';
 
 type Match = { file: DiffFile; line: DiffLine };
 
@@ -20,11 +19,10 @@ const allMatches = rememberLast((files: DiffFile[], query: string): Match[] => {
 });
 
 /** In folded files too. */
-export const matchesOf = (state: State): Match[] =>
-  allMatches(reviewState.of(state).files, reviewState.of(state).search.text);
+const matchesOf = (state: State): Match[] => allMatches(reviewState.of(state).files, reviewState.of(state).search.text);
 
 /** Counting from 0, or -1 if the cursor is on none. */
-export function matchUnderCursor(state: State): number {
+function matchUnderCursor(state: State): number {
   const row = cursorRow(state);
   return row?.kind === 'code'
     ? matchesOf(state).findLastIndex(({ line }) => line === row.line || row.sides?.includes(line))
@@ -57,7 +55,7 @@ function showMatch(ui: Ui, index: number): void {
   reviewState.update(ui, { skipped: lines.findIndex((line) => line.some(({ underline }) => underline)) - 1 });
 }
 
-export function stepMatch(ui: Ui, key: string): void {
+function stepMatch(ui: Ui, key: string): void {
   const current = matchUnderCursor(ui.state);
   const row = cursorRow(ui.state);
   const first = matchesOf(ui.state).findIndex(({ file, line }) => hasId(row, lineId(file, line)));
@@ -65,15 +63,14 @@ export function stepMatch(ui: Ui, key: string): void {
   else showMatch(ui, (first >= 0 ? first : nextMatch(ui.state)) - 1);
 }
 
-export const startSearch = (ui: Ui): void => reviewState.update(ui, { search: fieldOf(), isSearching: true });
-export const clearSearch = (ui: Ui): void => reviewState.update(ui, { search: fieldOf(), isSearching: false });
-
-export function typeInSearch(ui: Ui, typed: KeyPress | Paste): void {
-  reviewState.update(ui, { search: editField(reviewState.of(ui.state).search, typed, false) });
-}
-
-/** The cursor moves only now, or each letter would unfold whichever file it first matched in. */
-export function finishSearch(ui: Ui): void {
-  reviewState.update(ui, { isSearching: false });
-  if (matchUnderCursor(ui.state) < 0) stepMatch(ui, 'n');
-}
+export const diffSearch = paneSearch({
+  slice: reviewState,
+  list: REVIEWED_TASK,
+  tally: (state) => ({
+    count: matchesOf(state).length,
+    at: reviewState.of(state).isSearching ? -1 : matchUnderCursor(state),
+  }),
+  step: stepMatch,
+  // The cursor moves only now, or each letter would unfold whichever file it first matched in.
+  onFinish: (ui) => (matchUnderCursor(ui.state) < 0 ? stepMatch(ui, 'n') : undefined),
+});

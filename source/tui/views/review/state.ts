@@ -6,11 +6,11 @@ import type * as Tools from '../../diff/tools.ts';
 import type { DiffFile, DiffLine, Hunk } from '../../diff/types.ts';
 import type { Area } from '../../state/layout.ts';
 import { bodyArea } from '../../state/layout.ts';
+import { NO_SEARCH, type Searching } from '../../state/search.ts';
 import { createSlice } from '../../state/slice.ts';
 import type { State } from '../../state/state.ts';
 import type { List } from '../../state/view.ts';
 import type { Field } from '../../text/field.ts';
-import { fieldOf } from '../../text/field.ts';
 import type { Line } from '../../text/line.ts';
 
 export type Row = { id: string; file?: DiffFile } & (
@@ -22,7 +22,7 @@ export type Row = { id: string; file?: DiffFile } & (
   | { kind: 'comment'; comment: DraftComment; isPlaced: boolean }
 );
 
-export type ReviewState = {
+export type ReviewState = Searching & {
   taskId: number;
   /** The view that Esc goes back to. */
   origin: string;
@@ -51,8 +51,6 @@ export type ReviewState = {
   /** The ID of the row where a range starts. */
   anchor: string | undefined;
   editing: { id: string; field: Field } | undefined;
-  search: Field;
-  isSearching: boolean;
 };
 
 export const FRESH_REVIEW: ReviewState = {
@@ -75,8 +73,7 @@ export const FRESH_REVIEW: ReviewState = {
   skipped: 0,
   anchor: undefined,
   editing: undefined,
-  search: fieldOf(),
-  isSearching: false,
+  ...NO_SEARCH,
 };
 
 export const reviewState = createSlice(FRESH_REVIEW);

@@ -1,12 +1,10 @@
 // Scrolling and searching the transcript.
 import { inside } from '../../../state/layout.ts';
 import { rememberLast } from '../../../state/remember.ts';
+import { paneSearch, patternFor } from '../../../state/search.ts';
 import type { State } from '../../../state/state.ts';
 import type { Ui } from '../../../state/ui.ts';
-import type { KeyPress, Paste } from '../../../terminal/parse-input.ts';
-import { editField, fieldOf } from '../../../text/field.ts';
-import { patternFor } from '../../review/draw.ts';
-import { agentsLayout, agentsState } from '../state.ts';
+import { AGENT_LIST, agentsLayout, agentsState } from '../state.ts';
 import { type Piece, rowsOfPiece } from './entries.ts';
 import { loadTranscript } from './following.ts';
 import { compare, lastPage, type Place, shifted, topOf, transcriptState } from './state.ts';
@@ -38,7 +36,7 @@ const matchingPieces = rememberLast((pieces: readonly Piece[], query: string): n
   return found;
 });
 
-export function matchesOf(state: State): number[] {
+function matchesOf(state: State): number[] {
   const { pieces, search } = transcriptState.of(state);
   return matchingPieces(pieces, search.text);
 }
@@ -58,23 +56,17 @@ function showMatch(ui: Ui, match: number | undefined): void {
   transcriptState.update(ui, { match, top });
 }
 
-export async function startSearch(ui: Ui): Promise<void> {
-  await startReading(ui);
-  transcriptState.update(ui, { search: fieldOf(), isSearching: true, match: undefined });
-}
+const placeAmongMatches = (state: State): number => matchesOf(state).indexOf(transcriptState.of(state).match ?? -1);
 
-/** The latest match comes first, since a log is read from its end. */
-export function typeInSearch(ui: Ui, typed: KeyPress | Paste): void {
-  transcriptState.update(ui, { search: editField(transcriptState.of(ui.state).search, typed, false) });
-  showMatch(ui, matchesOf(ui.state).at(-1));
-}
-
-export function stepMatch(ui: Ui, key: string): void {
-  const matches = matchesOf(ui.state);
-  const at = matches.indexOf(transcriptState.of(ui.state).match ?? -1);
-  showMatch(ui, matches.at(at < 0 ? -1 : (at + (key === 'n' ? -1 : 1)) % matches.length));
-}
-
-export const finishSearch = (ui: Ui): void => transcriptState.update(ui, { isSearching: false });
-export const clearSearch = (ui: Ui): void =>
-  transcriptState.update(ui, { search: fieldOf(), isSearching: false, match: undefined });
+export const transcriptSearch = paneSearch({
+  slice: transcriptState,
+  list: AGENT_LIST,
+  tally: (state) => ({ count: matchesOf(state).length, at: placeAmongMatches(state) }),
+  step(ui, key) {
+    const [matches, at] = [matchesOf(ui.state), placeAmongMatches(ui.state)];
+    showMatch(ui, matches.at(at < 0 ? -1 : (at + (key === 'n' ? -1 : 1)) % matches.length));
+  },
+  beforeStart: startReading,
+  // The latest match comes first, since a log is read from its end.
+  onChange: (ui) => showMatch(ui, matchesOf(ui.state).at(-1)),
+});

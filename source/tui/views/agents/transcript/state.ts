@@ -1,15 +1,15 @@
 import type { LogEntry } from '../../../../model/team/work.ts';
 import { inside } from '../../../state/layout.ts';
+import { NO_SEARCH, type Searching } from '../../../state/search.ts';
 import { createSlice } from '../../../state/slice.ts';
 import type { State } from '../../../state/state.ts';
-import { type Field, fieldOf } from '../../../text/field.ts';
 import { agentsLayout } from '../state.ts';
 import { type Piece, rowsOfPiece } from './entries.ts';
 
 /** A row of the transcript: which piece, and which of its rows. */
 export type Place = { piece: number; row: number };
 
-type Transcript = {
+type Transcript = Searching & {
   /** The item of the list that it belongs to. */
   owner: number | string | undefined;
   /** Gives what is new in the log. */
@@ -19,8 +19,6 @@ type Transcript = {
   pieces: readonly Piece[];
   /** The first row in sight. Without it, the transcript follows the end. */
   top: Place | undefined;
-  search: Field;
-  isSearching: boolean;
   /** The piece that the search last went to. */
   match: number | undefined;
 };
@@ -31,8 +29,7 @@ export const NO_TRANSCRIPT: Transcript = {
   isWhole: false,
   pieces: [],
   top: undefined,
-  search: fieldOf(),
-  isSearching: false,
+  ...NO_SEARCH,
   match: undefined,
 };
 

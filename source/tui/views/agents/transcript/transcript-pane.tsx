@@ -1,18 +1,17 @@
 import type { ReactElement } from 'react';
-import { plural, withCommas } from '../../../../text/numbers.ts';
+import { withCommas } from '../../../../text/numbers.ts';
 import { emptyRows, Panel, panelTitle, type Row } from '../../../components/panel.tsx';
 import { useDispatch } from '../../../components/use-dispatch.ts';
 import { countsLine } from '../../../content/work.ts';
 import { type Area, inside } from '../../../state/layout.ts';
+import { patternFor } from '../../../state/search.ts';
 import type { State } from '../../../state/state.ts';
 import type { ViewProps } from '../../../state/view.ts';
 import { type Mouse, wheelTurn } from '../../../terminal/parse-input.ts';
-import { layOutField } from '../../../text/field.ts';
-import { bold, type Line, muted, span } from '../../../text/line.ts';
-import { patternFor } from '../../review/draw.ts';
+import { type Line, muted, span } from '../../../text/line.ts';
 import { type AgentItem, agentsState, selectedAgentItem } from '../state.ts';
 import { rowsOfPiece, withMatchesMarked } from './entries.ts';
-import { matchesOf, readAndScroll } from './reading.ts';
+import { readAndScroll, transcriptSearch } from './reading.ts';
 import { topOf, transcriptState } from './state.ts';
 
 const WHEEL_LINES = 3;
@@ -31,20 +30,6 @@ function visibleRows(state: State, { width, height }: Area): { rows: Row[]; belo
     }
   }
   return { rows, below: pieces.length - index };
-}
-
-function searchLine(state: State, width: number): { line: Line; caret: number } | undefined {
-  const { search, isSearching, match } = transcriptState.of(state);
-  if (!isSearching && !search.text) return undefined;
-  const matches = matchesOf(state);
-  const at = matches.indexOf(match ?? -1);
-  const count =
-    at >= 0 ? `${at + 1}/${matches.length}` : matches.length > 0 ? plural(matches.length, 'line') : 'no match';
-  const { rows, caret } = layOutField(search, Math.floor(width / 2), 1);
-  return {
-    line: [bold('/', 'accent'), span(rows[0]?.text ?? ''), muted(search.text ? `  ${count}` : '')],
-    caret: caret.x + 1,
-  };
 }
 
 function emptyText(item: AgentItem | undefined): string {
@@ -73,7 +58,7 @@ export function TranscriptPane({ state, area }: ViewProps): ReactElement {
   const isFocused = agentsState.of(state).isReading;
   const { width, height } = inside(area);
   const { rows, below } = visibleRows(state, { width, height });
-  const search = searchLine(state, width);
+  const search = transcriptSearch.line(state, width);
   const point = (mouse: Mouse): void =>
     dispatch((ui) => void ui.run(() => readAndScroll(ui, wheelTurn(mouse) * WHEEL_LINES)));
   const hasRoom = !state.notice && !(search && width < 60);
