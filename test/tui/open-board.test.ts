@@ -88,7 +88,7 @@ test('the screen is what Ink itself draws, and a key rewrites only the rows that
     terminal.type(keys);
     await terminal.waitFor((screen) => screen === expected);
   }
-  terminal.type('?g');
+  terminal.type('qg');
   await terminal.waitFor('▌ 1 Task 1');
   const seen = terminal.output.length;
   terminal.type('j');
