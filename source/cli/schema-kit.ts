@@ -1,8 +1,10 @@
 // What a command's `schema` is built from.
+
 import * as z from 'zod/mini';
 import * as files from '../model/schemas/files.ts';
 import * as reports from '../model/schemas/reports.ts';
 import * as views from '../model/schemas/views.ts';
+import { CONCERN_KINDS } from '../model/work/concerns.ts';
 import type { Snapshot } from '../operations/reading/snapshot.ts';
 
 const { count, projectId, taskId, text } = files;
@@ -38,6 +40,7 @@ export const SCHEMA_KIT = {
     worktree: z.optional(text),
     provisional: z.optional(z.literal(true)),
   }),
+  concerns: z.array(z.object({ kind: z.enum(CONCERN_KINDS), path: z.nullable(text), line: z.nullable(count), text })),
   usage: z.object({ inputTokens: z.nullable(count), outputTokens: z.nullable(count), costUsd: z.nullable(z.number()) }),
   snapshot: z.extend(header, {
     epics: z.array(epic),

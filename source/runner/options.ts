@@ -1,8 +1,10 @@
 // What a runner is told, and what it tells. It prints nothing itself, so that a command and the board can both use it.
+
 import type { RunnableClient } from '../clients/client.ts';
 import type { TaskFilter } from '../model/filter.ts';
 import type { TryOutcome } from '../model/rules/tries.ts';
 import type { LandMode, Pause, PermissionRequest, RunnerStatus, Usage, WorkSettings } from '../model/team/work.ts';
+import type { Concern, ConcernKind } from '../model/work/concerns.ts';
 import type { Template } from '../operations/briefing/prompts.ts';
 import type { TaskKey } from '../operations/workspace/by-uid.ts';
 import type { Budgets } from './budget.ts';
@@ -15,6 +17,7 @@ export type TeamOptions = Omit<WorkSettings, 'tries'> & {
   isAhead?: boolean | undefined;
   /** `same` stands for each task's own agent or command. */
   reviewer?: RunnableClient | 'same' | undefined;
+  accepted?: ConcernKind[] | undefined;
 };
 
 export type RunOptions = {
@@ -46,7 +49,7 @@ export type RunOptions = {
 };
 
 export type Outcome =
-  TryOutcome | 'check_failed' | 'conflict' | 'review_failed' | 'limited' | 'unreadable' | 'interrupted';
+  TryOutcome | 'check_failed' | 'conflict' | 'concern' | 'review_failed' | 'limited' | 'unreadable' | 'interrupted';
 
 /** `cause` is a sentence on how the agent or the check ended. `landed` is the commit. `isHeldUp` work can't land just now. */
 export type TryReport = {
@@ -57,6 +60,8 @@ export type TryReport = {
   landed?: string;
   pullRequest?: string;
   isHeldUp?: boolean;
+  /** Those that submitted work waits for the person with. */
+  concerns?: Concern[];
   usage?: Usage;
 };
 

@@ -122,7 +122,10 @@ export class Queue {
       this.isWaiting = true;
       return false;
     }
-    return (stage === 'queued' || stage === 'blocked') && mayLand(state, task, this.run.landing);
+    const asItWouldBe = { ...state, accepted: this.run.options.team?.accepted };
+    if (!mayLand(asItWouldBe, task, this.run.landing)) return false;
+    // In review, it has waited for a concern that this runner accepts.
+    return stage === 'queued' || stage === 'blocked' || stage === 'review';
   }
 
   /** The one task that this runner was started for is Done, or taken from agents. */

@@ -54,7 +54,7 @@ test('a question in prose gets one nudge, then goes to the person, whose answer 
   expect((await team.work('--idle-timeout', 1, '--agent', 'claude')).outcomes).toEqual(['1 asked']);
   expect((await team.task(1)).pendingRequest.question).toContain('I asked: red or blue?');
   await team.asPerson('answer', 1, 'retry', '--text', 'Make it blue');
-  expect((await team.work('--once', '--agent', 'claude')).outcomes).toEqual(['1 done']);
+  expect((await team.work('--once', '--accept', 'empty', '--agent', 'claude')).outcomes).toEqual(['1 done']);
   expect(['is not submitted', 'Make it blue', '--resume'].map(team.stage.timesHeard)).toEqual([1, 1, 1]);
 });
 
@@ -111,7 +111,16 @@ test("a model comes from the task's label or else from --agent, and is kept with
   const team = await drivenTeam(['One', 'Two', 'Three', 'Four'], [[FINISH]]);
   const labels = ['agent:claude', 'agent:Claude:us.Opus:0', 'agent:codex', 'agent:claude:--yolo'];
   for (const [index, label] of labels.entries()) await team.json('edit', index + 1, '--label', label);
-  const { outcomes } = await team.work('--idle-timeout', 1, '--agent', 'claude:sonnet', '--agent', 'codex');
+  const { outcomes } = await team.work(
+    '--idle-timeout',
+    1,
+    '--accept',
+    'empty',
+    '--agent',
+    'claude:sonnet',
+    '--agent',
+    'codex',
+  );
   expect(outcomes).toEqual(['1 done', '2 done', '3 done']);
   const runs = await Promise.all([1, 2, 3].map(async (id) => (await team.task(id)).runs[0]));
   expect(runs.map(({ client, model }) => `${client} ${model}`)).toEqual([

@@ -132,14 +132,14 @@ test('starts in the subfolder, with included files and the setup, and lands neit
   expect(team.file('app/made')).toBe('KEY=1\nready\n');
 });
 
-test('a tick or a Done in the file submits, and a task that changed no file just finishes', async () => {
+test('a tick or a Done in the file submits, and accepted work that changed no file just finishes', async () => {
   const team = await teamProject([{ title: 'Ticked', acceptance: ['Works'] }, 'Edited', 'Nothing']);
   const edit = (from, to) =>
     `f="$AGBOARD_BOARD/tasks/$AGBOARD_TASK/TASK.md"; sed 's/${from}/${to}/' "$f" > "$NOTES/new"; cp "$NOTES/new" "$f"`;
   team.steps(1, `touch one; ${edit('done: false', 'done: true')}`);
   team.steps(2, `touch two; ${edit('taskStatus: doing', 'taskStatus: done')}`);
   team.steps(3, 'finish');
-  expect((await team.work(AUTO)).outcomes).toEqual(['1 done', '2 done', '3 done']);
+  expect((await team.work([...AUTO, '--accept', 'empty'])).outcomes).toEqual(['1 done', '2 done', '3 done']);
   expect(team.subjects()).toEqual(['Edited', 'Ticked', 'Begin']);
   expect(team.task(3)).toMatchObject({ taskStatus: 'done', landed: null, branch: null });
   team.expectNothingLeft();
@@ -172,7 +172,7 @@ test("a team's agent can't act as a person, start a runner, or name a file elsew
     1,
     `ln -s /etc/passwd link; ${lines.map((line) => `agboard --json ${line} 2>> "$NOTES/errors"`).join('; ')}; agboard attachment add 1 --file code.txt && finish`,
   );
-  expect((await team.work(['--once'])).outcomes).toEqual(['1 submitted']);
+  expect((await team.work(['--once', '--accept', 'junk'])).outcomes).toEqual(['1 submitted']);
   const codes = team
     .note('errors')
     .trim()

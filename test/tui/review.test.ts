@@ -3,7 +3,11 @@ import path from 'node:path';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
+import { goBack } from '../../source/model/rules/work.ts';
+import { changeTask } from '../../source/operations/change.ts';
 import { sendBackTask } from '../../source/operations/review/send-back.ts';
+import { addAttachments } from '../../source/operations/tasks/attachments.ts';
+import { addNote, addTask } from '../../source/operations/tasks/content.ts';
 import { moveTask } from '../../source/operations/tasks/lanes.ts';
 import { teamProject } from '../helpers/team.ts';
 import { KEYS } from '../helpers/terminal.mjs';
@@ -220,4 +224,34 @@ test('work that was edited after its check is not shown as checked', async () =>
   await board.press('r');
   await board.until('Changed since the check passed');
   expect(board.screen()).not.toContain('true passed');
+});
+
+test("concerns head the review with the agent's reason, and Enter goes to the line", async () => {
+  const suite = `${numbered(60)}it('adds', () => {});\n`;
+  const team = await teamProject(['Coupons'], { files: { 'z.test.js': suite } });
+  await team.start(1, { 'a.txt': numbered(80), 'z.test.js': suite.replace('it(', 'it.skip(') });
+  const setback = { kind: 'concern', summary: 'A concern.', detail: '' };
+  await changeTask(team.agentSession, 1, (task, context) => goBack(task, context, setback, 2).task);
+  await addNote(team.agentSession, 1, 'It is retired.');
+  await moveTask(team.agentSession, 1, 'done');
+  await addNote(team.agentSession, 1, 'Added a.');
+  const board = await review(team);
+  expect(board.screen()).toMatch(/! z.test.js:61 Skips a test.*\n.*Its reason: It is retired.*\n.*Added a/);
+  await board.press(enter);
+  await board.until('▌ 61 + it.skip');
+});
+
+test('a task whose result is an answer shows all of it, with its attachments and drafts', async () => {
+  const team = await teamProject(['Which database?']);
+  const worktree = await team.start(1);
+  await addTask(team.agentSession, { title: 'Move to SQLite', isDraft: true });
+  await addTask(team.session, { title: 'Unrelated', isDraft: true });
+  await addAttachments(team.agentSession, 1, [path.join(worktree, 'code.txt')]);
+  await addNote(team.agentSession, 1, numbered(14));
+  await moveTask(team.agentSession, 1, 'done');
+  const board = await mount(team, { rows: 40 });
+  await board.press('2', enter);
+  await board.until('No file has changed.');
+  expect(board.screen()).toMatch(/! Changes no file.*line 14.*assets\/code.txt.*draft 2 Move to SQLite/s);
+  expect(board.screen()).not.toContain('Unrelated');
 });

@@ -10,13 +10,23 @@ function setbackText(task: Task, record: WorkRecord): string | undefined {
   const [setback, into] = [setbackOf(record), record.into];
   const condition = task.acceptance.find((each) => isLandingCondition(each) && !each.done);
   if (!setback || !condition) return undefined;
+  const tick = `tick ${condition.id}: \`agboard ac check ${task.id} ${condition.id}\`. If you can only edit files, just finish.`;
+  if (setback.kind === 'concern') {
+    const request = `Undo each one that the task does not call for. For any that must stay, say why in a note: \`agboard history add ${task.id} --reason "…"\`. The person then reads your reason and decides, so do not disguise it. Then ${tick}`;
+    return [
+      '## Why the work came back',
+      'A look at the diff raised these concerns:',
+      quoted(setback.detail),
+      request,
+    ].join('\n\n');
+  }
   const remedy = {
     check_failed: 'This is the end of its output:',
     conflict: `${into} has been merged into your worktree. Edit these files so that they keep what both sides meant, and remove the conflict markers. Your side comes first. You need no git command for it:`,
     review: 'A model can be wrong: mend what is a fault, and say in your summary why anything else is none.',
     submodule: 'Undo or publish the changes in:',
   }[setback.kind];
-  const ending = `Mend it, then tick ${condition.id}: \`agboard ac check ${task.id} ${condition.id}\`. If you can only edit files, just finish.`;
+  const ending = `Mend it, then ${tick}`;
   const refusal =
     setback.refusedSubject &&
     `The commit had the subject below. Give another with \`agboard note ${task.id} "Commit subject: TEXT"\`.\n${quoted(setback.refusedSubject)}`;

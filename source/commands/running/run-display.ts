@@ -4,6 +4,7 @@ import { tell, warn } from '../../cli/notices.ts';
 import { addUsage, usageFigures } from '../../model/team/usage.ts';
 import { describePause, NO_CHECK } from '../../model/team/work.ts';
 import { formatSpan } from '../../model/time.ts';
+import { namedConcerns } from '../../model/work/concerns.ts';
 import type { Outcome, RunEvent, RunReport, TryReport } from '../../runner/options.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
@@ -18,6 +19,7 @@ const OUTCOME_TEXTS: Record<Outcome, string> = {
   withdrawn: 'was taken from agents',
   failed: 'is unfinished',
   asked: 'waits for your decision',
+  concern: 'goes back to its agent',
   check_failed: 'failed its check',
   conflict: 'has a conflict',
   review_failed: 'goes back to its agent',
@@ -26,7 +28,8 @@ const OUTCOME_TEXTS: Record<Outcome, string> = {
   interrupted: 'was interrupted',
 };
 
-function finishText({ taskId, outcome, cause, landed, pullRequest, isHeldUp }: TryReport): string {
+function finishText({ taskId, outcome, cause, landed, pullRequest, isHeldUp, concerns }: TryReport): string {
+  if (concerns) return `Task ${taskId} waits for review, with ${namedConcerns(concerns)}.`;
   if (pullRequest) return `Task ${taskId} waits in the pull request ${pullRequest}`;
   if (landed) return `Task ${taskId} has landed as ${landed.slice(0, 7)}.`;
   return `Task ${taskId} ${isHeldUp ? 'is submitted' : OUTCOME_TEXTS[outcome]}.${cause ? ` ${cause}` : ''}`;
@@ -102,9 +105,12 @@ export function teamReportText(report: RunReport): string {
   return sections(
     heading(report),
     group('Landed', landed, (each) => each.landed?.slice(0, 7) ?? 'no file changed'),
-    group('Waiting for you', waiting, ({ taskId, outcome, pullRequest }) =>
+    group('Waiting for you', waiting, ({ taskId, outcome, pullRequest, concerns }) =>
       outcome === 'submitted'
-        ? safeLine(pullRequest ?? `agboard diff ${taskId}, agboard land ${taskId}`)
+        ? safeLine(
+            pullRequest ??
+              `${concerns ? `${namedConcerns(concerns)} · ` : ''}agboard diff ${taskId}, agboard land ${taskId}`,
+          )
         : `agboard show ${taskId}`,
     ),
     group('Unfinished', rest, ({ outcome, taskId }) =>

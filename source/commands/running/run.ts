@@ -10,6 +10,7 @@ import { CLIENT_NAMES, CLIENTS } from '../../clients/index.ts';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { LAND_MODES } from '../../model/team/work.ts';
+import { CONCERN_KINDS, type ConcernKind } from '../../model/work/concerns.ts';
 import { type RunOptions, STOP_CAUSES, type TeamOptions } from '../../runner/options.ts';
 import { TAKING_FLAGS, takingFilter } from '../shared-flags.ts';
 import { commandOf, stopSignal } from '../team/progress.ts';
@@ -37,6 +38,12 @@ const TEAM_FLAGS = {
       value: 'WHEN',
       choices: LAND_MODES,
       help: 'After your review (the default), as soon as the check passes, or by a pull request',
+    },
+    accept: {
+      value: 'KIND',
+      choices: CONCERN_KINDS,
+      isRepeatable: true,
+      help: 'Let work through despite concerns of this kind',
     },
     ahead: { help: 'Start a task on top of its dependencies while they wait for your review' },
     into: INTO,
@@ -83,7 +90,7 @@ export const command: Command<typeof FLAGS> = {
   ],
   output:
     "{agent, stoppedBy, tries, waiting} at the end. The agent's own output goes to stderr, or with --jobs to its log",
-  schema: ({ z, text, taskId, usage }) =>
+  schema: ({ z, text, taskId, usage, concerns }) =>
     z.object({
       agent: text,
       stoppedBy: z.enum(STOP_CAUSES),
@@ -96,6 +103,7 @@ export const command: Command<typeof FLAGS> = {
           landed: z.optional(text),
           pullRequest: z.optional(text),
           isHeldUp: z.optional(z.boolean()),
+          concerns: z.optional(concerns),
           usage: z.optional(usage),
         }),
       ),
@@ -118,12 +126,17 @@ function teamOf(call: Call<typeof FLAGS>): TeamOptions | undefined {
     throw usageError("--push and --land pr don't go together.", 'Keep one of them.');
   const modeOf = (text: string): TeamOptions['land'] | undefined =>
     LAND_MODES.find((mode) => mode === text.toLowerCase());
+  const kindOf = (text: string): ConcernKind | undefined =>
+    CONCERN_KINDS.find((kind) => kind === text.trim().toLowerCase());
   return {
     jobs,
     land: readValue(call.flags.land ?? 'review', modeOf, 'way to land', `one of ${LAND_MODES.join(', ')}`),
     into: call.flags.into,
     isAhead: call.flags.ahead,
     reviewer: ifGiven(call.flags.reviewer, reviewerOf),
+    accepted: call.flags.accept
+      .flatMap((typed) => typed.split(','))
+      .map((typed) => readValue(typed, kindOf, 'kind of concern', `one of ${CONCERN_KINDS.join(', ')}`)),
     checks: call.wholeNumber('checks', 1, LIMITS.jobs),
     isPushed: call.flags.push || undefined,
     check: commandOf(call, 'check'),

@@ -1,9 +1,11 @@
 import type { Command } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
+import type { Concern } from '../../model/work/concerns.ts';
 import { describeVerdict, SEVERITIES, VERDICT_RESULTS } from '../../model/work/verdict.ts';
 import type { ChangedFile, TaskDiff } from '../../operations/workspace/diff.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
 import { columns } from '../display/columns.ts';
+import { concernLines } from '../display/concerns.ts';
 import { paint, sections } from '../display/style.ts';
 
 function fileRow({ path, from, status, added, removed }: ChangedFile): string[] {
@@ -23,11 +25,16 @@ function patchText(patch: string): string {
   return lines.map(paintLine).join('\n');
 }
 
-async function diffText({ files, patch, overlaps, verdict }: TaskDiff, above: string): Promise<string> {
+async function diffText(
+  { files, patch, overlaps, verdict }: TaskDiff,
+  concerns: Concern[],
+  above: string,
+): Promise<string> {
   const warnings = overlaps.map(({ taskId, paths }) =>
     paint('yellow', `Task ${taskId} also changes ${safeLine(paths.join(', '))}.`),
   );
   return sections(
+    concernLines(concerns).join('\n'),
     (await columns(files.map(fileRow))) || 'No file is changed.',
     [above, ...warnings].filter(Boolean).join('\n'),
     verdict ? safeText(describeVerdict(verdict)) : '',
@@ -40,11 +47,13 @@ const FLAGS = { stat: { help: 'Only the files and their counts' } } satisfies Fl
 export const command: Command<typeof FLAGS> = {
   args: 'ID',
   summary: "Show a task's work against its target, or the commit that landed",
-  details: 'It includes what is not committed yet, and names the other unlanded tasks that change the same files.',
+  details:
+    'It includes what is not committed yet, and names its concerns and the other unlanded tasks that change the same files.',
   flags: FLAGS,
   examples: ['agboard diff 1 --stat'],
-  output: '{files: [{path, status, added, removed}], patch, overlaps: [{taskId, paths}], verdict}',
-  schema: ({ z, text, texts, count, taskId }) =>
+  output:
+    '{files: [{path, status, added, removed}], patch, overlaps: [{taskId, paths}], concerns: [{kind, path, line, text}], verdict}',
+  schema: ({ z, text, texts, count, taskId, concerns }) =>
     z.object({
       files: z.array(
         z.object({
@@ -57,6 +66,7 @@ export const command: Command<typeof FLAGS> = {
       ),
       patch: text,
       overlaps: z.array(z.object({ taskId, paths: texts })),
+      concerns,
       verdict: z.nullable(
         z.object({
           by: text,
@@ -70,12 +80,13 @@ export const command: Command<typeof FLAGS> = {
       ),
     }),
   async run(call) {
-    const { diffTask } = await import('../../operations/workspace/diff.ts');
+    const { concernsInDiff, diffTask } = await import('../../operations/workspace/diff.ts');
     const { root, actor } = await call.session();
     const diff = await diffTask(root, call.taskId, { folder: call.cwd, actor, withPatch: !call.flags.stat });
     const { files, patch, overlaps, verdict } = diff;
+    const concerns = await concernsInDiff(root, call.taskId, diff);
     const text = async (): Promise<string> =>
-      diffText(diff, await (await import('./built-on.ts')).describeBuiltOn(root, call.taskId));
-    return { json: { files, patch, overlaps, verdict }, text };
+      diffText(diff, concerns, await (await import('./built-on.ts')).describeBuiltOn(root, call.taskId));
+    return { json: { files, patch, overlaps, concerns, verdict }, text };
   },
 };

@@ -41,14 +41,16 @@ export const command: Command<typeof FLAGS> = {
   flags: FLAGS,
   examples: ['agboard digest', 'agboard digest --since 8h'],
   output: '{since, landed, finished, failed, waiting, costUsd}',
-  schema({ z, taskId, text, time, count }) {
+  schema({ z, taskId, text, time, count, concerns }) {
     const entry = z.object({ id: taskId, title: text, at: z.nullable(time) });
     return z.object({
       since: time,
       landed: z.array(z.extend(entry, { commit: text, into: text })),
       finished: z.array(entry),
       failed: z.array(z.extend(entry, { tries: count, reason: text })),
-      waiting: z.array(z.extend(entry, { kind: z.enum(WAITING_KINDS), text: z.nullable(text) })),
+      waiting: z.array(
+        z.extend(entry, { kind: z.enum(WAITING_KINDS), text: z.nullable(text), concerns: z.optional(concerns) }),
+      ),
       costUsd: z.nullable(z.number()),
     });
   },

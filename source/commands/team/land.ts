@@ -3,7 +3,9 @@ import type { Command } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { TaskView } from '../../model/views.ts';
+import type { Concern } from '../../model/work/concerns.ts';
 import { safeLine } from '../../text/escape.ts';
+import { concernLines } from '../display/concerns.ts';
 import { taskLine } from '../display/status.ts';
 import { shownProgress } from './progress.ts';
 import { SANDBOX, sandboxFlagOf } from './sandbox-flag.ts';
@@ -26,11 +28,12 @@ export const command: Command<typeof FLAGS> = {
   args: 'ID…',
   summary: "Check a task's work and put it on its target (people only)",
   details:
-    'The target gains one commit, the task is Done, and its worktree and branch go. After a failed check or a conflict, the task goes back to the agents. Several tasks are checked side by side and land in order, dependencies first. One that fails holds up no other. For a task that has a pull request, it asks GitHub what has become of that.',
+    'The target gains one commit, the task is Done, and its worktree and branch go. Concerns are named, and do not stop it. After a failed check or a conflict, the task goes back to the agents. Several tasks are checked side by side and land in order, dependencies first. One that fails holds up no other. For a task that has a pull request, it asks GitHub what has become of that.',
   flags: FLAGS,
   examples: ['agboard land 1'],
-  output: '{tasks}',
-  schema: ({ z, task }) => z.object({ tasks: z.array(task) }),
+  output: '{tasks, concerns: [{taskId, concerns}]}',
+  schema: ({ z, task, taskId, concerns }) =>
+    z.object({ tasks: z.array(task), concerns: z.array(z.object({ taskId, concerns })) }),
   async run(call) {
     const ids = [...new Set(call.taskIds)];
     const message = call.flags.message;
@@ -38,14 +41,20 @@ export const command: Command<typeof FLAGS> = {
       throw usageError('--message is for one task.', 'Land them one by one.');
     const session = await call.session();
     const { landTasks } = await import('../../operations/landing/decide.ts');
+    const concerns: Array<{ taskId: number; concerns: Concern[] }> = [];
     const tasks = await landTasks(session, ids, {
       ...shownProgress(call),
       message,
       isPullRequest: call.flags.pr,
       sandboxFlag: sandboxFlagOf(call),
       checks: call.wholeNumber('checks', 1, LIMITS.jobs),
+      onConcerns: (taskId, found) => found.length > 0 && concerns.push({ taskId, concerns: found }),
       mayPrompt: process.stdin.isTTY,
     });
-    return { json: { tasks }, text: () => tasks.map(landedLine).join('\n') };
+    const linesOf = (task: TaskView): string[] => [
+      landedLine(task),
+      ...concernLines(concerns.find(({ taskId }) => taskId === task.id)?.concerns ?? []),
+    ];
+    return { json: { tasks, concerns }, text: () => tasks.flatMap(linesOf).join('\n') };
   },
 };

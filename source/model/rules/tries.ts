@@ -1,8 +1,10 @@
 // A try is one start of an agent on a task. Failed ones are counted in the history, so that all runners agree.
+
 import { shorten } from '../../text/length.ts';
 import { LIMITS } from '../limits.ts';
 import { isOpen } from '../summary.ts';
 import type { Choice, Task } from '../task.ts';
+import { CONCERN } from '../work/concerns.ts';
 import { FINDINGS } from '../work/verdict.ts';
 import { release } from './claims.ts';
 import { type Context, record } from './context.ts';
@@ -51,6 +53,8 @@ const failedTries = (task: Task): number =>
   countSince(task, FAILED_TRY, task.branch ? FRESH_STARTS : [...FRESH_STARTS, 'submit']);
 
 export const conflictsInARow = (task: Task): number => countSince(task, CONFLICT, FRESH_STARTS);
+
+export const concernsInARow = (task: Task): number => countSince(task, CONCERN, FRESH_STARTS);
 
 /** A reviewer sends work back twice. After that the person decides, and only their own send-back gives it more rounds. */
 export const hasReviewRounds = (task: Task): boolean =>

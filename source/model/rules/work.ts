@@ -10,6 +10,7 @@ import {
   withLandingMet,
   withRemainingConditions,
 } from '../task.ts';
+import { CONCERN } from '../work/concerns.ts';
 import type { Setback } from '../work/state.ts';
 import { FINDINGS } from '../work/verdict.ts';
 import { type Context, record } from './context.ts';
@@ -24,6 +25,7 @@ const LANDING_CONDITIONS: Record<Setback['kind'], string> = {
   check_failed: 'The checks pass on top of the target branch. `agboard logs` shows what failed.',
   conflict: 'The conflicts with the target branch are resolved in the worktree.',
   review: "The reviewer's findings are dealt with.",
+  concern: 'Each concern about the work is undone, or explained in a note.',
   submodule: 'No submodule has edits, or commits that are not published.',
 };
 
@@ -73,7 +75,7 @@ export function submitInstead(task: Task, context: Context): Task {
   return task.branch && task.taskStatus === 'done' && !task.archivedAt ? submit(task, context) : task;
 }
 
-export type BackOutcome = 'asked' | 'check_failed' | 'conflict' | 'review_failed';
+export type BackOutcome = 'asked' | 'check_failed' | 'conflict' | 'concern' | 'review_failed';
 
 export function goBack(
   task: Task,
@@ -95,6 +97,7 @@ export function goBack(
       outcome: 'asked',
     };
   }
+  if (kind === 'concern') return { task: record(reopened, context, CONCERN, summary), outcome: kind };
   // A conflict is nobody's fault, unless it keeps coming back.
   const isFree = !isForAgents || (kind === 'conflict' && conflictsInARow(task) < FREE_CONFLICTS);
   if (isFree)

@@ -5,7 +5,8 @@ import { FAILED_TRY } from '../rules/tries.ts';
 import type { TaskSummary } from '../summary.ts';
 import { type Run, runEnd, type Task } from '../task.ts';
 import { compareText } from '../time.ts';
-import { agentOn, type Local, obstacleOf, WAITING_KINDS, waitsFor } from '../work/stage.ts';
+import { type Concern, namedConcerns } from '../work/concerns.ts';
+import { agentOn, concernsOn, type Local, obstacleOf, WAITING_KINDS, waitsFor } from '../work/stage.ts';
 import { addUsage } from './usage.ts';
 import type { AgentRow } from './work.ts';
 
@@ -19,7 +20,7 @@ export type Digest = {
   /** Still unfinished. `reason` is about the last of the tries that failed. */
   failed: Array<Entry & { tries: number; reason: string }>;
   /** However long ago it began to wait. */
-  waiting: Array<Entry & { kind: (typeof WAITING_KINDS)[number]; text: string | null }>;
+  waiting: Array<Entry & { kind: (typeof WAITING_KINDS)[number]; text: string | null; concerns?: Concern[] }>;
   /** Null if no client reported a cost. */
   costUsd: number | null;
 };
@@ -69,8 +70,16 @@ export function waitingNow(board: TaskLookup, local: Local): Digest['waiting'] {
     if (permission)
       waiting.push({ id, title, at: lastOutputAt, kind: 'permission', text: `${permission.tool}: ${permission.text}` });
     if (kind === 'question') waiting.push({ id, title, at: task.askedAt, kind, text: task.question });
+    const concerns = concernsOn(task, local);
     if (kind === 'review' || kind === 'blocked')
-      waiting.push({ id, title, at: task.submittedAt, kind, text: obstacleOf(task, local) ?? null });
+      waiting.push({
+        id,
+        title,
+        at: task.submittedAt,
+        kind,
+        text: obstacleOf(task, local) ?? null,
+        ...(concerns.length > 0 && { concerns }),
+      });
   }
   const rank = ({ kind }: Digest['waiting'][number]): number => WAITING_KINDS.indexOf(kind);
   return waiting.sort((left, right) => rank(left) - rank(right) || byTime(left, right));
@@ -87,7 +96,11 @@ export function digestSections({ landed, finished, failed, waiting }: Digest): D
     {
       key: 'waiting',
       heading: 'Waiting for you',
-      rows: rows(waiting, ({ kind, text }) => (kind === 'review' ? 'to review' : `${kind}: ${text ?? ''}`)),
+      rows: rows(waiting, ({ kind, text, concerns }) =>
+        kind === 'review'
+          ? `to review${concerns ? `, with ${namedConcerns(concerns)}` : ''}`
+          : `${kind}: ${text ?? ''}`,
+      ),
     },
     {
       key: 'failed',

@@ -1,4 +1,5 @@
 // What is doubtful about work even if its check passes. `operations/concerns/` finds it in the diff.
+import { closingSummary, type HistoryEntry, type Task } from '../task.ts';
 
 export const CONCERN_KINDS = ['tests', 'check', 'instructions', 'secret', 'junk', 'empty'] as const;
 export type ConcernKind = (typeof CONCERN_KINDS)[number];
@@ -8,4 +9,27 @@ export type Concern = { kind: ConcernKind; path: string | null; line: number | n
 
 export function describeConcern({ kind, path, line, text }: Concern): string {
   return `${kind}: ${path === null ? '' : `${path}${line === null ? '' : `:${line}`}: `}${text}`;
+}
+
+/** A reviewer that passes work vouches for its changing nothing, and for no more. */
+export function despiteVerdict(concerns: Concern[], verdict: { result: string } | null | undefined): Concern[] {
+  return concerns.filter(({ kind }) => kind !== 'empty' || verdict?.result !== 'pass');
+}
+
+/** As in "2 concerns: tests, junk". */
+export function namedConcerns(concerns: Concern[]): string {
+  const kinds = [...new Set(concerns.map(({ kind }) => kind))].join(', ');
+  return `${concerns.length === 1 ? 'a concern' : `${concerns.length} concerns`}: ${kinds}`;
+}
+
+export const CONCERN = 'concern';
+
+/** What the agent said after the work last went back for a concern: its note, or else its summary. */
+export function reasonForConcerns({ history }: Pick<Task, 'history'>): HistoryEntry | undefined {
+  const raised = history.findLastIndex(({ kind }) => kind === CONCERN);
+  const since = raised < 0 ? [] : history.slice(raised + 1);
+  // Later tries are about something else.
+  const submitted = since.findIndex(({ kind }) => kind === 'submit');
+  const notes = since.slice(0, submitted < 0 ? undefined : submitted).filter(({ kind }) => kind === undefined);
+  return closingSummary({ history: notes }) ?? closingSummary({ history: since });
 }

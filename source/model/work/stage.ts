@@ -1,8 +1,10 @@
 // Where a task stands. Every view, every report and the scheduler take that from `stageOf`.
+
 import { blockedBy, type TaskLookup } from '../readiness.ts';
 import type { TaskSummary } from '../summary.ts';
 import type { AgentRow, RunnerStatus } from '../team/work.ts';
-import { mayLand, type Submitted, submittedNow, type WorkRecord } from './state.ts';
+import type { Concern } from './concerns.ts';
+import { mayLand, openConcerns, type Submitted, submittedNow, type WorkRecord } from './state.ts';
 
 export const STAGES = [
   'draft',
@@ -77,6 +79,12 @@ export const hasLocalFacts = ({ branch, agentStatus }: Staged): boolean => branc
 export function obstacleOf(task: Pick<Staged, 'id' | 'submittedAt'>, { records }: Local): string | undefined {
   const record = records.get(task.id);
   return record && submittedNow(record.state, task)?.obstacle;
+}
+
+export function concernsOn(task: Pick<Staged, 'id' | 'submittedAt'>, { records }: Pick<Local, 'records'>): Concern[] {
+  const record = records.get(task.id);
+  const submitted = record && submittedNow(record.state, task);
+  return submitted ? openConcerns(submitted) : [];
 }
 
 /** Whether a task's checked work may be built on, and its check still holds. It remembers, so a long chain is walked once. */

@@ -1,6 +1,7 @@
 // The life cycle of a task's work on this machine. docs/architecture.md has the table of its transitions.
 import type { Task } from '../task.ts';
 import type { CheckResult, Conversation, LandMode, WorkSettings } from '../team/work.ts';
+import { type Concern, type ConcernKind, despiteVerdict } from './concerns.ts';
 import type { Verdict } from './verdict.ts';
 
 /** What was handed in: the change from the commit `base` to `tree`. It never changes, and a ref keeps it. */
@@ -10,6 +11,7 @@ export type Submission = {
   tree: string;
   /** From the agent's own commit, if one stands for the whole. */
   subject?: string | undefined;
+  concerns?: Concern[] | undefined;
   /** The task's own key at the time. Null for work that a person lands unasked. */
   submittedAt: string | null;
 };
@@ -30,7 +32,7 @@ export type Candidate = {
 /** A person's word that the submission may land. `subject` is their own for its commit. */
 export type Approval = { subject?: string | undefined };
 
-export const SETBACK_KINDS = ['check_failed', 'conflict', 'submodule', 'review'] as const;
+export const SETBACK_KINDS = ['check_failed', 'conflict', 'submodule', 'concern', 'review'] as const;
 
 /** Why work went back. `summary` goes on the board, so only `detail` may hold output or a path of this machine. */
 export type Setback = {
@@ -52,6 +54,8 @@ export type Submitted = {
   /** A team with a reviewer has taken it up, so from then on only a `verdict` that passes lets it land by itself. */
   needsVerdict?: boolean | undefined;
   verdict?: Verdict | undefined;
+  /** The kinds of concern that the runner which last had it lets through. */
+  accepted?: ConcernKind[] | undefined;
   /** Why its last landing had to wait. */
   obstacle?: string | undefined;
 };
@@ -74,6 +78,7 @@ export type WorkEvent =
   | { kind: 'checked'; submissionId: string; candidate: Candidate }
   | { kind: 'verdict-due' }
   | { kind: 'judged'; submissionId: string; verdict: Verdict }
+  | { kind: 'accepted'; kinds: ConcernKind[] }
   | { kind: 'obstructed'; obstacle: string }
   | { kind: 'set-back'; setback: Setback }
   /** Work that a person offers unasked gets its `submittedAt` by that. */
@@ -95,6 +100,8 @@ function nextOfSubmitted(state: WorkState & { kind: 'submitted' }, event: WorkEv
       return { ...state, needsVerdict: true };
     case 'judged':
       return event.submissionId === submission.id ? { ...state, verdict: event.verdict } : undefined;
+    case 'accepted':
+      return { ...state, accepted: event.kinds };
     case 'obstructed':
       return { ...state, obstacle: event.obstacle };
     case 'offered':
@@ -134,11 +141,16 @@ export function next(state: WorkState, event: WorkEvent): WorkState | undefined 
   return isSame ? { ...state, kind: 'submitted', submission } : { kind: 'submitted', submission, landing: 'review' };
 }
 
+/** Those that keep it from landing by itself. */
+export function openConcerns({ submission, accepted, verdict }: Submitted): Concern[] {
+  return despiteVerdict(submission.concerns ?? [], verdict).filter(({ kind }) => !accepted?.includes(kind));
+}
+
 export const lacksPass = ({ needsVerdict, verdict }: Submitted): boolean =>
   Boolean(needsVerdict) && verdict?.result !== 'pass';
 
 const isCleared = (state: Submitted): boolean =>
-  state.approval !== undefined || (state.landing !== 'review' && !lacksPass(state));
+  state.approval !== undefined || (state.landing !== 'review' && !lacksPass(state) && openConcerns(state).length === 0);
 
 type Summary = Pick<Task, 'submittedAt' | 'review' | 'isDraft' | 'archivedAt'>;
 
@@ -157,10 +169,9 @@ export function mayLand(state: WorkState, task: Summary, mode?: LandMode): boole
   const submitted = submittedNow(state, task);
   if (!submitted || task.archivedAt) return false;
   if (submitted.approval) return true;
-  if (lacksPass(submitted)) return false;
   const { landing } = submitted;
   return (
-    landing === (mode ?? landing) && landing !== 'review' && !task.review && !task.isDraft && task.submittedAt !== null
+    landing === (mode ?? landing) && isCleared(submitted) && !task.review && !task.isDraft && task.submittedAt !== null
   );
 }
 
@@ -237,6 +248,8 @@ export type WorkRecord = WorkSettings &
     strayCommits?: string[] | undefined;
     /** The work as a reviewer last failed it, so that the next review can look at the fix. */
     failedReview?: (Pick<Submission, 'base' | 'tree'> & { verdict: Verdict }) | undefined;
+    /** The concerns that the work has gone back for, each as its kind and path. */
+    raisedConcerns?: string[] | undefined;
     offer?: Offer | undefined;
     conversation?: Conversation | undefined;
   };

@@ -1,4 +1,4 @@
-import { isLandingCondition, type Task } from '../../model/task.ts';
+import { conditionText, isLandingCondition, type Task } from '../../model/task.ts';
 import type { Submitted } from '../../model/work/state.ts';
 import { inertForCommit } from '../../text/commit-text.ts';
 import { onOneLine } from '../../text/escape.ts';
@@ -20,6 +20,8 @@ function notedSubject({ history }: Task): string | undefined {
 /** A person's own subject stays as they typed it. */
 export function landingMessage(task: Task, uid: string, { submission, approval }: Submitted): string {
   const subject = approval?.subject ?? inert(notedSubject(task) ?? (submission.subject || task.title));
-  const conditions = task.acceptance.filter((each) => !isLandingCondition(each)).map(({ text }) => `- ${inert(text)}`);
+  const conditions = task.acceptance
+    .filter((each) => !isLandingCondition(each))
+    .map((each) => `- ${inert(conditionText(each))}`);
   return `${[subject, conditions.join('\n'), `Agboard-Task: ${task.id} ${uidInTrailer(uid)}`].filter(Boolean).join('\n\n')}\n`;
 }

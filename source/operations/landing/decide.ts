@@ -9,6 +9,7 @@ import type { Task } from '../../model/task.ts';
 import type { SandboxSettings } from '../../model/team/sandbox.ts';
 import { WORK_DEFAULTS } from '../../model/team/work.ts';
 import type { TaskView } from '../../model/views.ts';
+import type { Concern } from '../../model/work/concerns.ts';
 import { tasksBelow } from '../../model/work/stage.ts';
 import { isOffered, type Setback, setbackOf, submittedNow, type WorkRecord } from '../../model/work/state.ts';
 import { taskNotFound } from '../../store/board-errors.ts';
@@ -62,6 +63,8 @@ export type LandRequest = Progress & {
   checks?: number | undefined;
   /** A passphrase can be asked for on the terminal. */
   mayPrompt?: boolean;
+  /** Called before the check, with what is doubtful about the work that is approved. */
+  onConcerns?: (taskId: number, concerns: Concern[]) => void;
   /** Called when a task has its place in the line, so that the next may follow. */
   onQueued?: () => void;
 };
@@ -105,6 +108,7 @@ async function landHeld(work: HeldWork, seen: Seen, request: LandRequest): Promi
   refuseUnanswered(work.root, work.record);
   await requireSandbox(work.root, work.record);
   await approve(work, task, seen, message);
+  request.onConcerns?.(task.id, work.submitted.submission.concerns ?? []);
   const landing = await checkAndLand(work, task, { ...request, mode: 'review' }).finally(() => {
     // Whoever interrupts a landing doesn't want a runner to finish it.
     const { state } = work.record;

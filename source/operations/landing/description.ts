@@ -1,6 +1,6 @@
 // The words of a pull request. Nothing from a task may mention a person or close an issue, except its own.
 import { fullName, type Repository } from '../../github/repository.ts';
-import { isLandingCondition, type Task } from '../../model/task.ts';
+import { conditionText, isLandingCondition, type Task } from '../../model/task.ts';
 import type { CheckResult } from '../../model/team/work.ts';
 import { inertForCommit } from '../../text/commit-text.ts';
 import { escapeMarkdown, onOneLine } from '../../text/escape.ts';
@@ -28,7 +28,7 @@ export function describeWork(task: Task, checks: CheckResult[], repository: Repo
     closingLine(task, repository),
     list(
       'Conditions',
-      conditions.map(({ done, text }) => `- [${done ? 'x' : ' '}] ${inert(text)}`),
+      conditions.map((each) => `- [${each.done ? 'x' : ' '}] ${inert(conditionText(each))}`),
     ),
     list(
       'Checks',

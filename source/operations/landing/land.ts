@@ -1,9 +1,11 @@
 // What becomes of submitted work: it is checked, and then lands, goes into a pull request, waits, or goes back.
+
 import { BoardError, isBoardError } from '../../model/errors.ts';
 import { type BackOutcome, goBack } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
 import { WORK_DEFAULTS } from '../../model/team/work.ts';
 import { mayLand, type Setback } from '../../model/work/state.ts';
+import { raiseConcerns } from '../concerns/of-work.ts';
 import { isSetback } from '../workspace/check-folder.ts';
 import type { HeldWork } from '../workspace/held-work.ts';
 import { removeLanded } from '../workspace/remove.ts';
@@ -50,6 +52,8 @@ async function decide(work: HeldWork, task: Task, request: LandingRequest): Prom
     ((request.onQueued && !isForPullRequest) || (await unlandedBelow(work, task)).length === 0);
   if (isPushed && isCleared) await followUpstream(work);
   if (await finishIfLanded(work, task)) return { outcome: 'done' };
+  const setback = work.submitted.approval ? undefined : raiseConcerns(work, task);
+  if (setback) return { outcome: 'back', setback };
   await refuseWhileRed(work);
   work.progress.onPhase?.('checking');
   if (remote && isForPullRequest) {

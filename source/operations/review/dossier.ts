@@ -53,7 +53,7 @@ export async function dossierOf(work: HeldWork, task: Task): Promise<Dossier> {
     commit: await makeCommit(checkout, tree, [base], 'The work under review'),
     patch: await patchBetween(checkout, base, tree),
     passedChecks: candidate?.checks.map(({ command }) => command) ?? [],
-    concerns: [],
+    concerns: submission.concerns ?? [],
     guide: (await guideIn(subfolder)) ?? (await guideIn('')),
     earlier: reviewed && { verdict: failedReview.verdict, fix: await patchBetween(checkout, reviewed.tree, tree) },
   };

@@ -1,4 +1,5 @@
 // A task's work as a reviewer reads it: whole, or only what has changed since it was sent back.
+
 import path from 'node:path';
 import { generatedPaths } from '../../git/review.ts';
 import { treeOf } from '../../git/work/ask.ts';
@@ -6,12 +7,16 @@ import { patchBetween } from '../../git/work/patch.ts';
 import { replay } from '../../git/work/trees.ts';
 import type { Task } from '../../model/task.ts';
 import type { DraftComment, ReviewNotes } from '../../model/team/review.ts';
+import { type Concern, despiteVerdict } from '../../model/work/concerns.ts';
+import { submittedNow, verdictOn } from '../../model/work/state.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
 import { changeNotes, readNotes } from '../../store/work/reviews.ts';
+import { concernsOf } from '../concerns/of-work.ts';
 import { recordOf } from '../workspace/by-uid.ts';
 import { diffTask, type TaskDiff } from '../workspace/diff.ts';
 import { snapshotOf } from '../workspace/held-work.ts';
 import { versionOf } from '../workspace/submit.ts';
+import { type ByProducts, byProductsOf } from './by-products.ts';
 
 /** One state of a task's work. `hashes` has one for each changed file, which differs once that file does. */
 export type WorkShown = Pick<TaskDiff, 'range' | 'version'> & { hashes: Map<string, string> };
@@ -20,6 +25,8 @@ export type Review = WorkShown & {
   uid: string | null;
   patch: string;
   generated: string[];
+  concerns: Concern[];
+  byProducts: ByProducts;
   notes: ReviewNotes;
   /** How the work compares with the last review, if there was one and git can tell. */
   sinceLast: 'changed' | 'unchanged' | undefined;
@@ -60,11 +67,24 @@ export async function readReview(
       .catch(() => undefined));
   const sinceLast = reviewed === undefined ? undefined : reviewed === to ? 'unchanged' : 'changed';
   const start = sinceLast === 'changed' && !wanted.isWhole ? reviewed : undefined;
-  const [patch, generated] = await Promise.all([
+  const submission = record && submittedNow(record.state, task)?.submission;
+  const [patch, generated, concerns, byProducts] = await Promise.all([
     patchBetween(folder, start ?? from, to, wanted.context),
     generatedPaths(folder, [...work.hashes.keys()]),
+    (submission?.tree === to && submission.concerns) || concernsOf(root, task, record, work.range),
+    byProductsOf(root, task),
   ]);
-  return { ...work, uid: task.uid, patch, generated, notes: { ...stored, last }, sinceLast, isWhole: !start };
+  return {
+    ...work,
+    uid: task.uid,
+    patch,
+    generated,
+    concerns: despiteVerdict(concerns, record && verdictOn(record, task, work.version)),
+    byProducts,
+    notes: { ...stored, last },
+    sinceLast,
+    isWhole: !start,
+  };
 }
 
 export function unsentComments(root: string, uid: string | null): DraftComment[] {

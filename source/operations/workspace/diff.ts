@@ -7,6 +7,7 @@ import type { Actor } from '../../model/rules/context.ts';
 import { workElsewhereError } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
 import { type Overlap, overlapsOf } from '../../model/team/work.ts';
+import { type Concern, despiteVerdict } from '../../model/work/concerns.ts';
 import { verdictOn, type WorkRecord } from '../../model/work/state.ts';
 import type { Verdict } from '../../model/work/verdict.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
@@ -14,6 +15,7 @@ import { loadTask } from '../../store/reading/read-items.ts';
 import { allRecords } from '../../store/work/records.ts';
 import { readLandedVerdict } from '../../store/work/verdicts.ts';
 import { refuseOldId } from '../claims/renumbered.ts';
+import { concernsOf } from '../concerns/of-work.ts';
 import { findTask, recordOf } from './by-uid.ts';
 import { snapshotOf } from './held-work.ts';
 import { versionOf } from './submit.ts';
@@ -110,4 +112,10 @@ export async function diffTask(
     version: versionOf(snapshot),
     verdict: verdictOn(record, task, versionOf(snapshot)),
   };
+}
+
+/** Of the work in `diff`, as it is now. */
+export async function concernsInDiff(root: string, id: number, { range, verdict }: TaskDiff): Promise<Concern[]> {
+  const task = loadTask(root, id).value;
+  return despiteVerdict(await concernsOf(root, task, recordOf(root, task), range), verdict);
 }

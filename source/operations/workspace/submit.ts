@@ -1,4 +1,5 @@
 // Freezing what a worktree holds into a submission. From then on, edits there change nothing that lands.
+
 import { createHash } from 'node:crypto';
 import { filesWithMarkers, ownSubjects, stashedChanges } from '../../git/work/commits.ts';
 import type { Snapshot } from '../../git/work/snapshot.ts';
@@ -6,6 +7,7 @@ import { submodulesWithWork } from '../../git/work/submodules.ts';
 import { hasChange } from '../../git/work/trees.ts';
 import { type Setback, setbackOf, type WorkRecord } from '../../model/work/state.ts';
 import { shorten } from '../../text/length.ts';
+import { concernsOf } from '../concerns/of-work.ts';
 import { type HeldWork, hasWorktree, snapshotOf } from './held-work.ts';
 import { commitWork, ensureWorktree } from './worktree.ts';
 
@@ -87,15 +89,19 @@ export async function submitWork(
       'The worktree was deleted, and its branch holds no work.',
       'What was not committed there has to be done again.',
     );
-  const [setback, subjects] = await Promise.all([
+  const [setback, subjects, concerns] = await Promise.all([
     whyUnfinished(work.record, snapshot),
     ownSubjects(work.record, head, base),
+    concernsOf(work.root, await work.readTask(), work.record, { folder: work.record.checkout, from: base, to: tree }),
   ]);
   if (setback) return setback;
   // After a hook has refused a subject, the agent's newest commit is its answer.
   const subject = given ?? (subjects.length === 1 || setbackOf(work.record)?.refusedSubject ? subjects[0] : undefined);
   await commitWork(work, snapshot);
   if (base !== work.record.base && !seen) work.note({ base });
-  work.apply({ kind: 'submitted', submission: { id: versionOf(snapshot), base, tree, subject, submittedAt } });
+  work.apply({
+    kind: 'submitted',
+    submission: { id: versionOf(snapshot), base, tree, subject, concerns, submittedAt },
+  });
   return undefined;
 }

@@ -1,7 +1,7 @@
 // A task's way through a team: its worktree, its agent, its check and its landing.
 import { isBoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
-import { isOffered, setbackOf, submittedNow } from '../../model/work/state.ts';
+import { isOffered, openConcerns, setbackOf, submittedNow } from '../../model/work/state.ts';
 import { addRun } from '../../operations/claims/tries.ts';
 import { finishIfLanded } from '../../operations/landing/finish.ts';
 import { noteObstacle, sendBackWith } from '../../operations/landing/land.ts';
@@ -22,7 +22,7 @@ import type { Job } from './job.ts';
 import { checkReviewAndLand } from './review-job.ts';
 import { runAgent } from './run-agent.ts';
 
-export type Result = Pick<TryReport, 'outcome' | 'cause' | 'landed' | 'pullRequest' | 'isHeldUp'>;
+export type Result = Pick<TryReport, 'outcome' | 'cause' | 'landed' | 'pullRequest' | 'isHeldUp' | 'concerns'>;
 
 const OVER_BUDGET = { ending: "has used up the task's budget", isOverBudget: true };
 
@@ -60,11 +60,13 @@ async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task
   const isOverBudget = (job.row.usage.costUsd ?? 0) >= (budgetUsd ?? Number.POSITIVE_INFINITY);
   // Whether it changed a file matters only for a task that it left unfinished.
   const isSubmitted = Boolean((await work.readTask().catch(() => undefined))?.submittedAt);
+  // Saying why is a whole answer to a concern.
+  const hasAnswered = result.isCleanExit && setbackOf(work.record)?.kind === 'concern';
   return {
     ...facts,
     ...result,
     ...(isOverBudget && OVER_BUDGET),
-    hasChangedFiles: isSubmitted || (await contentsOf(work.record)) !== before,
+    hasChangedFiles: isSubmitted || hasAnswered || (await contentsOf(work.record)) !== before,
   };
 }
 
@@ -75,6 +77,8 @@ async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<
   job.isWatched = true;
   try {
     const setback = submittedNow(work.record.state, task) ? undefined : await submitWork(work, task.submittedAt);
+    if (work.record.state.kind === 'submitted' && work.submitted.submission.concerns?.length)
+      work.apply({ kind: 'accepted', kinds: run.options.team?.accepted ?? [] });
     const request = { mode: run.landing, mayMend: run.options.onlyTask !== undefined };
     const landing: Landing = setback
       ? { outcome: 'back', setback }
@@ -88,6 +92,8 @@ async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<
     const { landed, pullRequest } = (await work.readTask()) ?? {};
     if (landing.outcome === 'submitted' && pullRequest && isOffered(work.record, task))
       return { outcome: 'submitted', pullRequest };
+    const concerns = landing.outcome === 'submitted' ? openConcerns(work.submitted) : [];
+    if (concerns.length > 0) return { outcome: 'submitted', concerns };
     const isNew = landing.outcome === 'done' && landed && landed.commit !== task.landed?.commit;
     return { outcome: landing.outcome, ...(isNew && { landed: landed.commit }) };
   } catch (error) {

@@ -1,9 +1,11 @@
 // What is said about a task's work on its branch: on its card, in Detail, in the Inbox and above its diff.
 
+import type { TaskSummary } from '../../model/summary.ts';
 import { closingSummary } from '../../model/task.ts';
 import { addUsage, describeUsage } from '../../model/team/usage.ts';
 import type { TaskView } from '../../model/views.ts';
-import { describeAbove, listTasks, tasksAbove, tasksBelow } from '../../model/work/stage.ts';
+import { type Concern, reasonForConcerns } from '../../model/work/concerns.ts';
+import { concernsOn, describeAbove, listTasks, tasksAbove, tasksBelow } from '../../model/work/stage.ts';
 import { setbackOf, submittedNow } from '../../model/work/state.ts';
 import type { ChangedFile } from '../../operations/workspace/diff.ts';
 import { shorten } from '../../text/length.ts';
@@ -56,12 +58,14 @@ export function fileLine(
   return spread([mark, gap(1), ...pathLine(file.path, width - lineWidth(counts) - 3)], counts, width);
 }
 
-export function workBadges(id: number, { team, board }: Moment): Line[] {
+export function workBadges(task: TaskSummary, { team, board }: Moment): Line[] {
+  const { id } = task;
   const record = team.records.get(id);
   const setback = record && setbackOf(record);
   const others = overlapsWith(id, { team, board }).map(({ taskId }) => taskId);
   return [
     setback ? [span(setback.kind === 'check_failed' ? '✗ check' : `✗ ${setback.kind}`, 'danger')] : [],
+    concernsOn(task, team).length > 0 ? [span('! concern', 'danger')] : [],
     countsLine(team.changes.get(id)?.files ?? []),
     others.length > 0 ? [span(`overlaps ${others.join(', ')}`, 'attention')] : [],
   ];
@@ -89,13 +93,16 @@ function checkResultLines(task: TaskView, team: Team, width: number): Line[] {
     ];
   if (!task.submittedAt || !checked)
     return marked(muted('○'), [muted('Not checked yet. Landing runs any check first.')], width);
-  if (checked.checks.length === 0) return marked(muted('○'), [muted('No check is set.')], width);
-  if (team.changes.get(task.id)?.changedSince === submission?.id)
+  if (team.changes.get(task.id)?.changedSince === submission?.id && checked.checks.length > 0)
     return marked(
       span('○', 'attention'),
       [span('Changed since the check passed. Landing runs it again.', 'attention')],
       width,
     );
+  if (checked.checks.length === 0) {
+    const text = checked.commit === checked.parent ? 'Nothing changed, so the check did not run.' : 'No check is set.';
+    return marked(muted('○'), [muted(text)], width);
+  }
   const flaky = checked.isFlaky
     ? marked(bold('!', 'attention'), [span('Flaky: it failed once, and passed when run again.', 'attention')], width)
     : [];
@@ -142,9 +149,25 @@ export function workFacts({ branch, landed, runs }: TaskView): Line[] {
   ];
 }
 
-/** The agent's summary or latest note, which helps to judge submitted work or a silent claim. */
-export function lastNote(task: TaskView, width: number): Line[] {
-  const note = closingSummary(task);
-  const lines = note ? limitLines(paragraph(note.reason, width - 2, { italic: true }), NOTE_LINES, width - 2) : [];
+function quotedLines(text: string | undefined, width: number, count: number): Line[] {
+  const lines = text ? limitLines(paragraph(text, width - 2, { italic: true }), count, width - 2) : [];
   return lines.map((line) => [muted('▎ '), ...line]);
+}
+
+/** The agent's summary or latest note, which helps to judge submitted work or a silent claim. */
+export function lastNote(task: TaskView, width: number, count = NOTE_LINES): Line[] {
+  return quotedLines(closingSummary(task)?.reason, width, count);
+}
+
+export function concernLines({ path, line, text }: Concern, width: number): Line[] {
+  const place = path === null ? [] : [span(`${path}${line === null ? '' : `:${line}`} `, 'code')];
+  return marked(bold('!', 'danger'), [...place, span(text, 'danger')], width);
+}
+
+/** The agent's answer to the concerns, unless that is its summary, which follows anyway. */
+export function reasonLines(task: TaskView, width: number): Line[] {
+  const reason = reasonForConcerns(task);
+  return reason === closingSummary(task)
+    ? []
+    : quotedLines(reason && `Its reason: ${reason.reason}`, width, NOTE_LINES);
 }

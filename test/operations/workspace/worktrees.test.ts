@@ -86,7 +86,12 @@ test('diff has what is uncommitted and the overlaps, and after landing the commi
     { path: 'é b.bin', status: 'added', added: null, removed: null },
   ];
   const patch = expect.stringContaining('-code\n+edoc\n');
-  expect(await team.json('diff', 1)).toEqual({ files, patch, overlaps: [{ taskId: 2, paths: ['code.txt'] }] });
+  expect(await team.json('diff', 1)).toEqual({
+    files,
+    patch,
+    concerns: [],
+    overlaps: [{ taskId: 2, paths: ['code.txt'] }],
+  });
   expect(team.git('-C', worktree, 'diff', '--cached')).toBe('');
   await landTask(team.session, 1);
   expect(await diffTask(team.root, 1, { folder: team.folder })).toMatchObject({ files, patch, overlaps: [] });

@@ -57,9 +57,7 @@ export function cardLines(task: TaskSummary, moment: Moment, width: number, isSe
   );
   return hang(number, [
     ...title,
-    ...[...factLines(task, moment, room), factLine(workBadges(task.id, moment), room)].filter(
-      (line) => line.length > 0,
-    ),
+    ...[...factLines(task, moment, room), factLine(workBadges(task, moment), room)].filter((line) => line.length > 0),
   ]);
 }
 

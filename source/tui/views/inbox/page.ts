@@ -3,17 +3,19 @@
 import { asksAboutFailure } from '../../../model/rules/tries.ts';
 import { describeOrigin } from '../../../model/team/trust.ts';
 import type { TaskView } from '../../../model/views.ts';
-import { obstacleOf } from '../../../model/work/stage.ts';
+import { concernsOn, obstacleOf } from '../../../model/work/stage.ts';
 import { plural } from '../../../text/numbers.ts';
 import { ago } from '../../content/badges.ts';
 import { factLines, type Page, type Stop, sectionHeading, taskPage } from '../../content/task-page.ts';
 import {
   checkLines,
+  concernLines,
   countsLine,
   fileLine,
   lastNote,
   neighbourLines,
   outputLines,
+  reasonLines,
   workFacts,
 } from '../../content/work.ts';
 import { codeLines } from '../../diff/code-lines.ts';
@@ -56,6 +58,7 @@ function questionPage(task: TaskView, draft: AnswerDraft | undefined, width: num
 }
 
 const LISTED_FILES = 12;
+const LISTED_CONCERNS = 4;
 const LOG_LINES = 8;
 
 const key = (name: string, does: string): Line => [bold(`${name} `, 'accent'), span(does)];
@@ -79,7 +82,11 @@ function workLines(task: TaskView, state: State, width: number): Line[] {
   const listed = files?.slice(0, LISTED_FILES).map((file) => fileLine(file, Math.min(width, 76))) ?? [];
   const more = (files?.length ?? 0) - listed.length;
   const size = files ? [[span(plural(files.length, 'file'))], countsLine(files)] : [];
+  const concerns = concernsOn(task, state.team);
   return [
+    ...concerns.slice(0, LISTED_CONCERNS).flatMap((concern) => concernLines(concern, width)),
+    ...(concerns.length > LISTED_CONCERNS ? [[muted(`  and ${concerns.length - LISTED_CONCERNS} more`)]] : []),
+    ...(concerns.length > 0 ? reasonLines(task, width) : []),
     ...factLines([...size, ...workFacts(task)], width),
     ...checkLines(task, state.team, width),
     ...neighbourLines(task.id, state, width),

@@ -3,7 +3,7 @@
 import { describePlace } from '../../../model/team/review.ts';
 import { plural, withCommas } from '../../../text/numbers.ts';
 import { quiet } from '../../content/badges.ts';
-import { countsLine, fileLine, pathLine } from '../../content/work.ts';
+import { concernLines, countsLine, fileLine, pathLine } from '../../content/work.ts';
 import { codeLines } from '../../diff/code-lines.ts';
 import type { DiffFile, DiffLine, Hunk, Mark } from '../../diff/types.ts';
 import { patternFor } from '../../state/search.ts';
@@ -168,6 +168,8 @@ export function drawRow(row: Row, review: ReviewState, width: number): Drawn {
   switch (row.kind) {
     case 'text':
       return { lines: [row.line] };
+    case 'concern':
+      return { lines: concernLines(row.concern, width) };
     case 'entry':
       return { lines: [fileEntry(row.file, review, Math.min(width, 76))] };
     case 'file':

@@ -6,7 +6,7 @@ import type { TaskView } from '../../../model/views.ts';
 import type { Review } from '../../../operations/review/read-review.ts';
 import { quiet } from '../../content/badges.ts';
 import { conditionLines, factLines } from '../../content/task-page.ts';
-import { checkLines, lastNote, neighbourLines, workFacts } from '../../content/work.ts';
+import { checkLines, lastNote, neighbourLines, reasonLines, workFacts } from '../../content/work.ts';
 import { rememberLast } from '../../state/remember.ts';
 import type { Team } from '../../state/team.ts';
 import type { Line } from '../../text/line.ts';
@@ -14,6 +14,7 @@ import { muted, span } from '../../text/line.ts';
 import { hang, limitLines, paragraph, wrap } from '../../text/wrap.ts';
 
 const EARLIER_COMMENTS = 8;
+const SUMMARY_LINES = 10;
 
 function roundLines({ sinceLast, isWhole, notes }: Review, width: number): Line[] {
   if (!notes.last) return [];
@@ -29,14 +30,24 @@ function roundLines({ sinceLast, isWhole, notes }: Review, width: number): Line[
   return [...(sinceLast ? paragraph(text, width, 'code') : []), ...asked];
 }
 
+function byProductLines({ byProducts: { attachments, drafts } }: Review, width: number): Line[] {
+  return [
+    ...attachments.map((name) => [muted('Attached '), span(`assets/${name}`, 'code')]),
+    ...drafts.map(({ id, title }) => [muted(`Added draft ${id} `), span(title)]),
+  ].flatMap((line) => wrap(line, width));
+}
+
 export const headLines = rememberLast(
   (task: TaskView | undefined, review: Review | undefined, board: Board, team: Team, width: number): Line[] => {
     if (!task) return [];
     return [
+      ...(review?.concerns.length ? reasonLines(task, width) : []),
+      // Without a diff, the summary is the result.
+      ...lastNote(task, width, review?.hashes.size === 0 ? Number.POSITIVE_INFINITY : SUMMARY_LINES),
+      ...(review ? byProductLines(review, width) : []),
       ...task.acceptance.flatMap((condition) => conditionLines(condition, width)),
       ...checkLines(task, team, width),
       ...neighbourLines(task.id, { board, team }, width),
-      ...lastNote(task, width),
       ...factLines([quiet(task.runs.at(-1)?.by ?? ''), ...workFacts(task)], width).filter((line) => line.length > 0),
       ...(review ? roundLines(review, width) : []),
     ];

@@ -9,7 +9,7 @@ import { deleteComment, finishComment, startComment, toggleRange, toggleRead, ty
 import { discard, landReviewed, sendBackReviewed } from './deciding.ts';
 import { LONG_LINE } from './draw.ts';
 import { expandLine, goToFile, moveCursor, pickFile, stepChange, stepFile, toggleFold } from './moving.ts';
-import { editAtCursor, loadReview, openReview, stepContext, toggleWhole } from './opening.ts';
+import { editAtCursor, goToConcern, loadReview, openReview, stepContext, toggleWhole } from './opening.ts';
 import { cursorRow } from './rows.ts';
 import { diffSearch } from './search.ts';
 import { REVIEWED_TASK, reviewState, SIDE_BY_SIDE_FROM } from './state.ts';
@@ -24,6 +24,7 @@ const canSendBack = (state: State): boolean =>
   Boolean(selectedTask(state)?.submittedAt) || selectedTask(state)?.taskStatus === 'done';
 const isOnCode = (state: State): boolean => cursorRow(state)?.kind === 'code';
 const isOnComment = (state: State): boolean => cursorRow(state)?.kind === 'comment';
+const isOnConcern = (state: State): boolean => cursorRow(state)?.kind === 'concern';
 const isOnFile = (state: State): boolean => cursorRow(state)?.kind === 'file';
 const isLoaded = (state: State): boolean => reviewState.of(state).review !== undefined;
 const hasFiles = (state: State): boolean => reviewState.of(state).files.length > 1;
@@ -38,6 +39,7 @@ async function enterRow(ui: Ui): Promise<void> {
       ? (row.sides ?? [row.line]).find((line) => line && line.text.length > LONG_LINE && !expanded.has(line))
       : undefined;
   if (cut) expandLine(ui, cut);
+  else if (row?.kind === 'concern') await goToConcern(ui, row.concern);
   else if (row?.kind === 'entry') goToFile(ui, row.file);
   else if (row?.kind === 'file') toggleFold(ui);
   else if (row?.kind === 'hunk') await stepContext(ui, '+');
@@ -58,6 +60,7 @@ export const REVIEW_KEYS: KeyGroup = { title: 'Reviewing', bindings: [
   bind('ctrl+d ctrl+u', [DIFF], 'Scroll half a page', halfPage, { shown: 'Ctrl-D/U' }),
   bind('space', [DIFF], 'Mark the file as read, and go to the next', toggleRead, { hint: [3.6, 'space', 'read', hasFiles] }),
   bind('z', [DIFF], 'Fold the file, or unfold it', toggleFold),
+  bind('enter', [DIFF], 'On a concern, go to its line', enterRow, { when: isOnConcern, hint: [0.8, '⏎', 'go to line'] }),
   bind('enter', [DIFF], 'Unfold a file, skipped lines or a long line; else comment', enterRow, { hint: [5, '⏎', 'fold', isOnFile] }),
   bind('+ = -', [DIFF], 'More or fewer lines around each change', stepContext, { shown: '+ -', hint: [9, '+/-', 'context'] }),
   bind('s', [DIFF], 'Side by side, or one column', toggleColumns, { when: isWide, hint: [10, 's', 'columns'] }),

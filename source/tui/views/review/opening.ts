@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Concern } from '../../../model/work/concerns.ts';
 import type { WorkChanges } from '../../../operations/review/work-status.ts';
 import { loadOperations } from '../../actions/changes.ts';
 import { showTeam } from '../../actions/live.ts';
@@ -9,9 +10,9 @@ import { inBackground, startJob } from '../../jobs/background.ts';
 import { inside } from '../../state/layout.ts';
 import type { Ui } from '../../state/ui.ts';
 import { relocated } from './comments.ts';
-import { moveTo } from './moving.ts';
+import { goToFile, moveTo, setFolded } from './moving.ts';
 import { cursorRow, reviewRows } from './rows.ts';
-import { FRESH_REVIEW, reviewLayout, reviewState } from './state.ts';
+import { FRESH_REVIEW, type Row, reviewLayout, reviewState } from './state.ts';
 
 const CONTEXTS = [3, 12, 50, 1_000_000];
 
@@ -20,7 +21,7 @@ type Wanted = { isWhole?: boolean | undefined; context?: number; waitsBeforeLand
 let lastRequest = 0;
 
 function placeCursor(ui: Ui): void {
-  const first = reviewRows(ui.state).findIndex(({ kind }) => kind === 'file');
+  const first = reviewRows(ui.state).findIndex(({ kind }) => kind === 'concern' || kind === 'file');
   // On a short screen the head comes first, and is not scrolled away unread.
   moveTo(ui, first < inside(reviewLayout(ui.state).diff).height - 4 ? first : 0);
 }
@@ -91,6 +92,20 @@ export function leaveReview(ui: Ui): void {
 
 export async function toggleWhole(ui: Ui): Promise<void> {
   await loadReview(ui, { isWhole: !reviewState.of(ui.state).review?.isWhole });
+}
+
+/** Goes to the nearest line that the diff has. A concern about a folder leads to its first file. */
+export async function goToConcern(ui: Ui, { path, line }: Concern): Promise<void> {
+  if (path === null) return ui.say('That concern is about no single file.', 'muted');
+  if (reviewState.of(ui.state).review?.isWhole === false) await loadReview(ui, { isWhole: true });
+  const file = reviewState.of(ui.state).files.find((each) => `${each.path}/`.startsWith(`${path}/`));
+  if (!file) return;
+  goToFile(ui, file);
+  if (line === null) return;
+  setFolded(ui, file, false);
+  const isThere = (row: Row): boolean => row.kind === 'code' && row.file === file && row.line.new >= line;
+  const index = reviewRows(ui.state).findIndex(isThere);
+  if (index >= 0) moveTo(ui, index, 'top');
 }
 
 export async function stepContext(ui: Ui, key: string): Promise<void> {

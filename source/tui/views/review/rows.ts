@@ -2,6 +2,7 @@
 
 import type { DraftComment } from '../../../model/team/review.ts';
 import { quotedLine } from '../../../model/team/review.ts';
+import type { Concern } from '../../../model/work/concerns.ts';
 import { sideBySide } from '../../diff/pairs.ts';
 import type { DiffFile, DiffLine, Hunk } from '../../diff/types.ts';
 import { clamp } from '../../state/clamp.ts';
@@ -95,26 +96,31 @@ const diffRows = rememberLast(
   },
 );
 
-const allRows = rememberLast((head: Line[], files: DiffFile[], listsFiles: boolean, diff: Row[]): Row[] => {
-  const text = (id: string, line: Line): Row => ({ kind: 'text', id, line });
-  const rows = head.map((line, index) => text(`head ${index}`, line));
-  if (listsFiles && files.length > 1) {
-    rows.push(
-      text('above files', []),
-      ...files.slice(0, LISTED_FILES).map((file): Row => ({ kind: 'entry', id: `entry ${file.path}`, file })),
-    );
-    if (files.length > LISTED_FILES)
-      rows.push(text('more files', [muted(`  and ${files.length - LISTED_FILES} more: f lists them all`)]));
-  }
-  if (rows.length > 0) rows.push(text('above diff', []));
-  return rows.concat(diff);
-});
+const allRows = rememberLast(
+  (concerns: Concern[] | undefined, head: Line[], files: DiffFile[], listsFiles: boolean, diff: Row[]): Row[] => {
+    const text = (id: string, line: Line): Row => ({ kind: 'text', id, line });
+    const rows = [
+      ...(concerns ?? []).map((concern, index): Row => ({ kind: 'concern', id: `concern ${index}`, concern })),
+      ...head.map((line, index) => text(`head ${index}`, line)),
+    ];
+    if (listsFiles && files.length > 1) {
+      rows.push(
+        text('above files', []),
+        ...files.slice(0, LISTED_FILES).map((file): Row => ({ kind: 'entry', id: `entry ${file.path}`, file })),
+      );
+      if (files.length > LISTED_FILES)
+        rows.push(text('more files', [muted(`  and ${files.length - LISTED_FILES} more: f lists them all`)]));
+    }
+    if (rows.length > 0) rows.push(text('above diff', []));
+    return rows.concat(diff);
+  },
+);
 
 export function reviewRows(state: State): Row[] {
   const { review, files, comments, folds, read } = reviewState.of(state);
   const { list, diff, isSideBySide } = reviewLayout(state);
   const head = headLines(loadedTask(state)?.task, review, state.board, state.team, inside(diff).width);
-  return allRows(head, files, !list, diffRows(files, comments, folds, read, isSideBySide));
+  return allRows(review?.concerns, head, files, !list, diffRows(files, comments, folds, read, isSideBySide));
 }
 
 export const hasId = (row: Row | undefined, id: string): boolean =>

@@ -1,4 +1,5 @@
 import type { DraftComment } from '../../../model/team/review.ts';
+import type { Concern } from '../../../model/work/concerns.ts';
 import type { Review } from '../../../operations/review/read-review.ts';
 import type { WorkChanges } from '../../../operations/review/work-status.ts';
 import type { Sides } from '../../diff/pairs.ts';
@@ -15,6 +16,7 @@ import type { Line } from '../../text/line.ts';
 
 export type Row = { id: string; file?: DiffFile } & (
   | { kind: 'text'; line: Line }
+  | { kind: 'concern'; concern: Concern }
   | { kind: 'entry' | 'file'; file: DiffFile }
   | { kind: 'hunk'; file: DiffFile; hunk: Hunk }
   /** Side by side, a row holds two lines, and answers to the ID of either. */
