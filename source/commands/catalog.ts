@@ -71,6 +71,7 @@ const groups: Group[] = [
       check: async () => (await import('./team/check.ts')).command,
       land: async () => (await import('./team/land.ts')).command,
       discard: async () => (await import('./team/discard.ts')).command,
+      revert: async () => (await import('./team/revert.ts')).command,
       agents: async () => (await import('./team/agents.ts')).command,
       logs: async () => (await import('./team/logs.ts')).command,
       digest: async () => (await import('./team/digest.ts')).command,

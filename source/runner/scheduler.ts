@@ -158,6 +158,7 @@ export class Scheduler {
     // The tasks that this frees must be seen before the runner can find itself idle.
     if (this.housekeeper.isAwaitingKilled) this.board = undefined;
     for (const report of await this.housekeeper.tidy()) this.report({ ...report, outcome: 'done' });
+    if (this.housekeeper.hasChangedBoard) [this.board, this.housekeeper.hasChangedBoard] = [undefined, false];
     if (this.board && !this.hasNews && !this.queue.isWaiting) return;
     this.hasNews = false;
     const board = this.board ?? (await readBoard(root));

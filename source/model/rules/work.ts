@@ -150,20 +150,27 @@ export function finishLanded(task: Task, context: Context, landed: Landed | null
   return record({ ...done, branch: null, landed: landed ?? task.landed }, context, 'finish', reason);
 }
 
+/** Back in Todo, with no work and no tick. */
+function undone(task: Task, { now }: Context): Task {
+  const acceptance = task.acceptance
+    .filter((each) => !isLandingCondition(each))
+    .map((each) => ({ ...each, done: false }));
+  return withRemainingConditions({ ...inLane(task, 'todo', now), branch: null, pullRequest: null }, acceptance);
+}
+
 export function discardWork(task: Task, context: Context, keptRef: string | null): Task {
   requirePerson(context, 'discard work');
   const reason = keptRef ? `Discarded the work. It is kept as ${keptRef}.` : `Let go of the branch ${task.branch}.`;
   // The worktree was only left over, and the task has gone on without it.
   if (!task.branch && (task.taskStatus === 'done' || task.archivedAt)) return record(task, context, 'discard', reason);
-  const acceptance = task.acceptance
-    .filter((each) => !isLandingCondition(each))
-    .map((each) => ({ ...each, done: false }));
-  return record(
-    withRemainingConditions({ ...inLane(task, 'todo', context.now), branch: null, pullRequest: null }, acceptance),
-    context,
-    'discard',
-    reason,
-  );
+  return record(undone(task, context), context, 'discard', reason);
+}
+
+/** It is a draft, so that no agent does the same again before a person has changed the task. */
+export function revertLanded(task: Task, context: Context, commit: string, reason?: string): Task {
+  if (!task.landed || task.branch) return task;
+  const news = [`Reverted on ${task.landed.into} by ${commit.slice(0, 7)}.`, reason].filter(Boolean).join(' ');
+  return record({ ...undone(task, context), landed: null, isDraft: true }, context, 'revert', news, { reopens: true });
 }
 
 export function setAside(task: Task, context: Context): Task {

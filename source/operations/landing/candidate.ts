@@ -5,7 +5,7 @@ import { codeIdOf, replay } from '../../git/work/trees.ts';
 import { record as addToHistory } from '../../model/rules/context.ts';
 import { FLAKY } from '../../model/rules/tries.ts';
 import type { Task } from '../../model/task.ts';
-import { NO_CHECK } from '../../model/team/work.ts';
+import { type LandMode, NO_CHECK } from '../../model/team/work.ts';
 import type { Footing } from '../../model/work/line.ts';
 import type { Candidate, Setback, Target } from '../../model/work/state.ts';
 import { conditionChecks, projectCheckFor } from '../trust/commands.ts';
@@ -89,3 +89,21 @@ export async function checkOn(
     );
   return candidate;
 }
+
+export type LandingRequest = {
+  /** Work that was submitted under this mode needs no approval. */
+  mode: LandMode;
+  /** A passphrase can be asked for on the terminal. */
+  mayPrompt?: boolean | undefined;
+  /** The task may be the one to mend a red target, so it goes back and doesn't wait. */
+  mayMend?: boolean | undefined;
+  onQueued?: (() => void) | undefined;
+};
+
+/** `onto` is the commit on which the work failed, which the agent needs to see. */
+export type Landing =
+  { outcome: 'done' | 'submitted' | 'withdrawn' | 'asked' } | { outcome: 'back'; setback: Setback; onto?: string };
+
+export const notLanded = (task: Task | undefined): Landing => ({
+  outcome: task?.submittedAt ? 'submitted' : 'withdrawn',
+});

@@ -11,10 +11,10 @@ import type { HeldWork } from '../workspace/held-work.ts';
 import { removeLanded } from '../workspace/remove.ts';
 import { conflictIn } from '../workspace/submit.ts';
 import { bringIn } from '../workspace/worktree.ts';
-import { groundOf, OutOfOrder, unlandedBelow } from './ahead.ts';
-import { checkOn } from './candidate.ts';
-import { finishIfLanded } from './finish.ts';
-import { type Landing, type LandingRequest, landInLine } from './line.ts';
+import { groundOf, OutOfOrder, outOfOrderError, unlandedBelow } from './ahead.ts';
+import { checkOn, type Landing, type LandingRequest, notLanded } from './candidate.ts';
+import { finishIfLanded, finishTask } from './finish.ts';
+import { deliver, rideLine } from './line.ts';
 import { checkAndOffer } from './pull-request.ts';
 import { blame, refuseWhileRed } from './red-target.ts';
 import { fetchTarget, followUpstream, returnToLocalTarget } from './upstream.ts';
@@ -42,6 +42,39 @@ async function checkOnly(work: HeldWork, task: Task, { mayMend }: LandingRequest
   const result = await checkOn(work, task, ground);
   if (!isSetback(result)) return { outcome: 'submitted' };
   return { outcome: 'back', setback: await blame(work, result, mayMend), onto: ground.parent.commit };
+}
+
+function landInLine(work: HeldWork, first: Task, request: LandingRequest): Promise<Landing> {
+  const done: Landing = { outcome: 'done' };
+  let task = first;
+  return rideLine<Landing>(work, {
+    onQueued: request.onQueued,
+    // Without the work that it is built on, a check would say nothing.
+    check: async (build, included) =>
+      (await unlandedBelow(work, task, included)).length > 0 ? undefined : checkOn(work, task, build),
+    async reconsider(isFirst, checked) {
+      const latest = await work.readTask();
+      if (!latest || !mayLand(work.record.state, latest, request.mode)) return notLanded(latest);
+      task = latest;
+      const below = isFirst ? await unlandedBelow(work, task) : [];
+      if (below.length > 0) throw outOfOrderError(task.id, below);
+      // Work that conflicts or changes nothing may have been merged by hand meanwhile.
+      const isOdd = checked && (isSetback(checked) || checked.commit === checked.parent);
+      return isOdd && (await finishIfLanded(work, task)) ? done : undefined;
+    },
+    async land(candidate) {
+      const commit = candidate.commit === candidate.parent ? null : await deliver(work, candidate, request.mayPrompt);
+      // A push may have got through although its answer didn't.
+      if (commit === undefined) return (await finishIfLanded(work, task)) ? done : undefined;
+      await finishTask(work, commit);
+      return done;
+    },
+    fail: async (failed, { commit }) => ({
+      outcome: 'back',
+      setback: await blame(work, failed, request.mayMend),
+      onto: commit,
+    }),
+  });
 }
 
 async function decide(work: HeldWork, task: Task, request: LandingRequest): Promise<Landing> {

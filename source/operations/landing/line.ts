@@ -1,95 +1,93 @@
-// One task's way through the line: it is built on the candidate ahead, checked beside it, and lands when it is first.
+// A commit's way through the line: it is built on the candidate ahead, checked beside it, and lands when it is first.
 import { treeOf } from '../../git/work/ask.ts';
 import { commitAsUser, messageOf, signsCommits } from '../../git/work/commits.ts';
-import type { Task } from '../../model/task.ts';
-import { type LandMode, WORK_DEFAULTS } from '../../model/team/work.ts';
+import { WORK_DEFAULTS } from '../../model/team/work.ts';
 import { type Footing, nextStep, type Standing, widthAfter } from '../../model/work/line.ts';
-import { type Candidate, mayLand, type Setback } from '../../model/work/state.ts';
+import type { Candidate } from '../../model/work/state.ts';
 import { forgetRedTarget, PlaceInLine } from '../../store/work/line.ts';
 import { type Failed, isSetback } from '../workspace/check-folder.ts';
 import { runHook } from '../workspace/commands.ts';
 import type { HeldWork } from '../workspace/held-work.ts';
 import { refuseStrays } from '../workspace/stray-commits.ts';
 import { moveTarget, targetTip } from '../workspace/target.ts';
-import { outOfOrderError, unlandedBelow } from './ahead.ts';
-import { checkOn, footingOf } from './candidate.ts';
-import { finishIfLanded, finishTask } from './finish.ts';
-import { blame } from './red-target.ts';
+import { type Build, footingOf } from './candidate.ts';
 import { asBlocked, pushLanding } from './upstream.ts';
 
-export type LandingRequest = {
-  /** Work that was submitted under this mode needs no approval. */
-  mode: LandMode;
-  /** A passphrase can be asked for on the terminal. */
-  mayPrompt?: boolean | undefined;
-  /** The task may be the one to mend a red target, so it goes back and doesn't wait. */
-  mayMend?: boolean | undefined;
+/** What goes through the line: a task's work, or a revert. A result other than undefined ends its turn. */
+export type Rider<Result> = {
   onQueued?: (() => void) | undefined;
+  /** `included` has the uids of the work ahead that the parent holds. Undefined if it can't be built on that. */
+  check: (build: Build, included: string[]) => Promise<Candidate | Failed | undefined>;
+  /** Asked before each step, and so last of all just before the target moves. */
+  reconsider: (isFirst: boolean, checked: Candidate | Failed | undefined) => Promise<Result | undefined>;
+  land: (candidate: Candidate) => Promise<Result | undefined>;
+  /** It has failed on the target itself, and has left the line. */
+  fail: (failed: Failed, target: Footing) => Promise<Result>;
 };
 
-/** `onto` is the commit on which the work failed, which the agent needs to see. */
-export type Landing =
-  { outcome: 'done' | 'submitted' | 'withdrawn' | 'asked' } | { outcome: 'back'; setback: Setback; onto?: string };
-
-export const notLanded = (task: Task | undefined): Landing => ({
-  outcome: task?.submittedAt ? 'submitted' : 'withdrawn',
-});
+/** Signs and pushes the commit as the user does, and moves the target to it. Undefined if the target has moved on. */
+export async function deliver(
+  work: HeldWork,
+  { parent, commit }: Candidate,
+  mayPrompt?: boolean,
+): Promise<string | undefined> {
+  const { root, record } = work;
+  const { checkout, isPushed } = record;
+  await refuseStrays(root, record);
+  const sign = async (): Promise<string> => {
+    const [tree, message] = await Promise.all([treeOf(checkout, commit), messageOf(checkout, commit)]);
+    return commitAsUser(checkout, { tree, parents: [parent], message }, mayPrompt).catch(asBlocked);
+  };
+  const signed = (await signsCommits(checkout)) ? await sign() : commit;
+  work.apply({ kind: 'moving', commit: signed });
+  if (isPushed && !(await pushLanding(work, { commit: signed, parent }))) return undefined;
+  // Once the remote has it, it has landed. If the local branch can't follow just now, it does with the next fetch.
+  const advance = await moveTarget(root, record, parent, signed).catch((error: unknown) =>
+    isPushed ? undefined : Promise.reject(error),
+  );
+  if (!advance && !isPushed) return undefined;
+  forgetRedTarget(root, record.into);
+  if (advance?.holder) await runHook(work, 'post-merge', ['0'], advance.holder).catch(() => {});
+  return signed;
+}
 
 /** The times at which checks of this process have failed. */
 const failures: number[] = [];
 const CAUTION_MS = 60_000;
 
-/** False if the target has moved on since the check. */
-async function deliver(work: HeldWork, { parent, commit }: Candidate, { mayPrompt }: LandingRequest): Promise<boolean> {
-  const { root, record } = work;
-  const { checkout, isPushed } = record;
-  await refuseStrays(root, record);
-  const signed = (await signsCommits(checkout))
-    ? await commitAsUser(
-        checkout,
-        { tree: await treeOf(checkout, commit), parents: [parent], message: await messageOf(checkout, commit) },
-        mayPrompt,
-      ).catch(asBlocked)
-    : commit;
-  work.apply({ kind: 'moving', commit: signed });
-  if (isPushed && !(await pushLanding(work, { commit: signed, parent }))) return false;
-  // Once the remote has it, it has landed. If the local branch can't follow just now, it does with the next fetch.
-  const advance = await moveTarget(root, record, parent, signed).catch((error: unknown) =>
-    isPushed ? undefined : Promise.reject(error),
-  );
-  if (!advance && !isPushed) return false;
-  forgetRedTarget(root, record.into);
-  if (advance?.holder) await runHook(work, 'post-merge', ['0'], advance.holder).catch(() => {});
-  await finishTask(work, signed);
-  return true;
-}
-
-type Attempt = { stop: AbortController; ended: Promise<void>; result?: Candidate | Failed; error?: unknown };
+type Attempt = {
+  stop: AbortController;
+  ended?: Promise<void>;
+  result?: Candidate | Failed | undefined;
+  error?: unknown;
+};
 
 /** Checks in the background, and keeps the ticket up to date. */
-function startAttempt(work: HeldWork, task: Task, place: PlaceInLine, { parent, included }: Standing): Attempt {
-  const stop = new AbortController();
-  const signal = AbortSignal.any([stop.signal, work.progress.signal ?? stop.signal]);
-  let result: Footing | undefined;
-  const show = (outcome: 'checking' | 'passed' | 'failed'): void => place.show({ on: parent, result, outcome });
-  const onBuilt = (built: Footing): void => {
-    result = built;
+function startAttempt(
+  work: HeldWork,
+  rider: Rider<unknown>,
+  place: PlaceInLine,
+  { parent, included }: Standing,
+): Attempt {
+  const attempt: Attempt = { stop: new AbortController() };
+  const signal = AbortSignal.any([attempt.stop.signal, work.progress.signal ?? attempt.stop.signal]);
+  let built: Footing | undefined;
+  const show = (outcome: 'checking' | 'passed' | 'failed'): void => place.show({ on: parent, result: built, outcome });
+  const onBuilt = (result: Footing): void => {
+    built = result;
     show('checking');
   };
-  const check = async (): Promise<void> => {
-    // Without the work that it is built on, a check would say nothing.
-    if ((await unlandedBelow(work, task, included)).length > 0) return show('failed');
-    attempt.result = await checkOn(work, task, { parent, signal, onBuilt });
-    if (isSetback(attempt.result) && attempt.result.command) failures.push(Date.now());
-    show(isSetback(attempt.result) ? 'failed' : 'passed');
-  };
-  place.show({ on: parent, outcome: 'checking' });
-  const attempt: Attempt = {
-    stop,
-    ended: check().catch((error: unknown) => {
-      if (!stop.signal.aborted) attempt.error = error;
-    }),
-  };
+  show('checking');
+  attempt.ended = rider.check({ parent, signal, onBuilt }, included).then(
+    (result) => {
+      attempt.result = result;
+      if (result && isSetback(result) && result.command) failures.push(Date.now());
+      show(result && !isSetback(result) ? 'passed' : 'failed');
+    },
+    (error: unknown) => {
+      if (!attempt.stop.signal.aborted) attempt.error = error;
+    },
+  );
   return attempt;
 }
 
@@ -98,57 +96,41 @@ async function endAttempt(attempt: Attempt | undefined): Promise<void> {
   await attempt?.ended;
 }
 
-export async function landInLine(work: HeldWork, first: Task, request: LandingRequest): Promise<Landing> {
+export async function rideLine<Result>(work: HeldWork, rider: Rider<Result>): Promise<Result> {
   const { root, record } = work;
   const place = await PlaceInLine.take(root, record.into, record.uid);
-  request.onQueued?.();
-  let task = first;
+  rider.onQueued?.();
   let attempt: Attempt | undefined;
   try {
     for (; ; await place.untilChange()) {
       work.progress.signal?.throwIfAborted();
       if (attempt && 'error' in attempt) throw attempt.error;
       const ahead = place.ahead();
-      const target = ahead.length > 0 ? undefined : await footingOf(record, await targetTip(work.record));
-      const width = widthAfter(
-        record.checks ?? WORK_DEFAULTS.checks,
-        failures.filter((at) => Date.now() - at < CAUTION_MS).length,
+      const target = ahead.length > 0 ? undefined : await footingOf(record, await targetTip(record));
+      const recentFailures = failures.filter((at) => Date.now() - at < CAUTION_MS).length;
+      const step = nextStep(
+        place.ticket,
+        ahead,
+        target,
+        widthAfter(record.checks ?? WORK_DEFAULTS.checks, recentFailures),
       );
-      const step = nextStep(place.ticket, ahead, target, width);
       if (step.kind === 'wait') continue;
       await endAttempt(attempt);
 
-      // A check takes time, so this is asked again, and last of all just before the target moves.
-      const latest = await work.readTask();
-      if (!latest || !mayLand(work.record.state, latest, request.mode)) return notLanded(latest);
-      task = latest;
-      const result = step.kind === 'build' ? undefined : attempt?.result;
-      if (step.kind !== 'build') {
-        const below = await unlandedBelow(work, task);
-        if (below.length > 0) throw outOfOrderError(task.id, below);
-        const isSound = result && !isSetback(result) && result.commit !== result.parent;
-        if (!isSound && (await finishIfLanded(work, task))) return { outcome: 'done' };
-      }
-      if (result && isSetback(result)) {
+      const checked = step.kind === 'build' ? undefined : attempt?.result;
+      const early = await rider.reconsider(step.kind !== 'build', checked);
+      if (early) return early;
+      if (checked && isSetback(checked)) {
         place.leave();
-        return {
-          outcome: 'back',
-          setback: await blame(work, result, request.mayMend),
-          onto: step.standing.parent.commit,
-        };
+        return await rider.fail(checked, step.standing.parent);
       }
       // The same code under it may be another commit, as when the one ahead was signed. That costs no second check.
-      if (result?.parent === step.standing.parent.commit) {
-        work.progress.onPhase?.('landing');
-        if (result.commit === result.parent) await finishTask(work, null);
-        if (result.commit === result.parent || (await deliver(work, result, request))) return { outcome: 'done' };
-        // A push may have got through although its answer didn't.
-        if (await finishIfLanded(work, task)) return { outcome: 'done' };
-        place.show(undefined);
-      } else {
-        work.progress.onPhase?.('checking');
-        attempt = startAttempt(work, task, place, step.standing);
-      }
+      const isReady = checked?.parent === step.standing.parent.commit;
+      work.progress.onPhase?.(isReady ? 'landing' : 'checking');
+      const landed = isReady ? await rider.land(checked) : undefined;
+      if (landed) return landed;
+      if (isReady) place.show(undefined);
+      else attempt = startAttempt(work, rider, place, step.standing);
     }
   } finally {
     await endAttempt(attempt);

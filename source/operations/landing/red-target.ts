@@ -1,33 +1,20 @@
 // A task is blamed for a failing check only once the target itself is known to pass it.
 import { BoardError } from '../../model/errors.ts';
-import type { WorkSettings } from '../../model/team/work.ts';
 import type { RedTarget } from '../../model/work/line.ts';
-import type { Setback, Target, WorkRecord } from '../../model/work/state.ts';
+import type { Setback, Target } from '../../model/work/state.ts';
 import { allRedTargets, forgetRedTarget, readRedTarget, saveRedTarget } from '../../store/work/line.ts';
-import { awaitWorkLock } from '../../store/work/locks.ts';
-import { newWorktreePath } from '../../store/work/worktree-files.ts';
 import type { Session } from '../session.ts';
 import { projectCheckFor, setupFor } from '../trust/commands.ts';
 import { type Failed, isSetback, runTrial } from '../workspace/check-folder.ts';
-import { HeldWork } from '../workspace/held-work.ts';
+import { type HeldWork, type Subject, withTasklessWork } from '../workspace/held-work.ts';
 import { targetTip } from '../workspace/target.ts';
 import { footingOf } from './candidate.ts';
 import { askIfSandboxIsAtFault } from './sandbox-trial.ts';
 
 export { allRedTargets, readRedTarget as redTargetOf } from '../../store/work/line.ts';
 
-/** Stands in for a task while the bare target is checked. Nothing of it is stored. */
-class BareTarget extends HeldWork {
-  protected override save(record: WorkRecord): void {
-    this.record = record;
-  }
-}
-
 /** The cause may lie outside the code, as a database that is down does, so a verdict doesn't last for ever. */
 const RED_MS = 10 * 60_000;
-
-/** With no setup, `worktree` lends its packages to the check. */
-export type Subject = Target & WorkSettings & Partial<Pick<WorkRecord, 'worktree'>>;
 
 /** Whether the verdict is about the target as it is now, and was reached after `since`. */
 export async function isCurrent(red: RedTarget, target: Target, since = 0): Promise<boolean> {
@@ -53,28 +40,9 @@ export async function checkTarget(
 ): Promise<RedTarget | undefined> {
   const { root } = session;
   const { into, checkout, boardPath, remote } = subject;
-  const lock = await awaitWorkLock(root, 'target', signal);
-  const earlier = readRedTarget(root, into);
-  const worktree = subject.worktree ?? earlier?.worktree ?? newWorktreePath(root, 'target');
-  const facts = {
-    uid: 'target',
-    taskId: 0,
-    startedBy: 'runner',
-    startedAt: 0,
-    branch: '',
-    base: '',
-    port: undefined,
-  } as const;
-  const record: WorkRecord = {
-    ...subject,
-    ...facts,
-    worktree,
-    state: { kind: 'working', landing: 'review' },
-    setupEdits: {},
-    copiedFiles: [],
-  };
-  const bare = new BareTarget(session, record, lock, { signal });
-  try {
+  const worktree = subject.worktree ?? readRedTarget(root, into)?.worktree ?? checkout;
+  return withTasklessWork(session, 'target', { ...subject, worktree }, { signal }, async (bare) => {
+    const earlier = readRedTarget(root, into);
     if (earlier && (await isCurrent(earlier, subject, since))) return earlier;
     const tip = await footingOf(subject, await targetTip(subject));
     const runnables = [projectCheckFor(root, subject) ?? []].flat();
@@ -96,10 +64,7 @@ export async function checkTarget(
     };
     saveRedTarget(root, red);
     return red;
-  } finally {
-    bare.close();
-    lock.release();
-  }
+  });
 }
 
 const redError = ({ into, summary }: RedTarget): BoardError =>

@@ -41,7 +41,7 @@ async function firstFailure(
   steps: Step[],
   isInside: boolean,
 ): Promise<Failure | undefined> {
-  const folder = checkFolderOf(work.record);
+  const folder = checkFolderOf(work);
   work.log('runner', 'message', `It is tried without the task's work, ${isInside ? 'in' : 'outside'} the sandbox.`);
   try {
     await makeWorktree(work, folder, target);

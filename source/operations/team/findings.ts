@@ -9,6 +9,7 @@ import { allRecords, unreadableStates } from '../../store/work/records.ts';
 import { folderExists, isOwnFolder } from '../../store/work/worktree-files.ts';
 import { findLanded } from '../landing/finish.ts';
 import { allRedTargets } from '../landing/red-target.ts';
+import { revertedByHand } from '../landing/revert.ts';
 import { boardCommands } from '../trust/approve.ts';
 import { findTask, readByUid } from '../workspace/by-uid.ts';
 import { undecidedStrays } from '../workspace/stray-commits.ts';
@@ -67,6 +68,14 @@ export async function workFindings(board: Board): Promise<Problem[]> {
       ),
     );
   }
+  for (const [{ id }, commit] of await revertedByHand(board, board.root).catch(() => []))
+    problems.push(
+      warning(
+        id,
+        'landed',
+        `Its work was reverted by ${commit.slice(0, 7)}. \`agboard revert ${id}\` puts the task back in Todo.`,
+      ),
+    );
   for (const file of unreadableStates(board.root))
     problems.push(warning(null, null, `${file} can't be read, and is passed over. Restore or delete it.`));
   for (const { top } of notedWorktrees(board.root)) {

@@ -4,6 +4,7 @@ import { askGit } from '../../git/run.ts';
 import { allRecords } from '../../store/work/records.ts';
 import { type Finished, settleLeftovers } from '../landing/leftovers.ts';
 import { dueForLook } from '../landing/pull-request-outcome.ts';
+import { noticeReverts } from '../landing/revert.ts';
 import type { Session } from '../session.ts';
 import { clearUpAfterKilled } from './presence.ts';
 
@@ -14,6 +15,9 @@ const THOROUGHLY_EVERY_MS = 30_000;
 export class Housekeeper {
   /** A killed runner's agents are still ending, so its tasks are about to be free. */
   isAwaitingKilled = false;
+  /** For the runner to clear once it has read the board afresh. */
+  hasChangedBoard = false;
+  private searched: string | undefined;
   private lookedAt = 0;
   private settledAt = 0;
   private branches: string | undefined;
@@ -37,11 +41,16 @@ export class Housekeeper {
     const due = new Set(dueForLook(records).map(({ uid }) => uid));
     const settleDue = async (): Promise<Finished[]> =>
       due.size === 0 ? [] : settleLeftovers(this.session, ({ uid }) => due.has(uid));
-    if (!this.checkout || records.length === 0) return settleDue();
+    if (!this.checkout) return settleDue();
     const branches = await askGit(this.checkout, ['show-ref', '--heads']);
     if (branches === this.branches && Date.now() - this.settledAt < THOROUGHLY_EVERY_MS) return settleDue();
     this.branches = branches;
     this.settledAt = Date.now();
-    return settleLeftovers(this.session);
+    const finished = await settleLeftovers(this.session);
+    // A reverted task must be a draft before its dependents are looked at.
+    if (branches !== this.searched)
+      this.hasChangedBoard = (await noticeReverts(this.session, this.checkout)).length > 0;
+    this.searched = branches;
+    return finished;
   }
 }

@@ -134,7 +134,7 @@ async function runInFolder(
   if (setup) {
     const result = await runLogged(work, 'setup', setup, folder, signal);
     if (!result.isCleanExit) return failed({ ...setup, name: 'The setup command' }, result);
-  } else await lendPackages(record.worktree, folder);
+  } else await lendPackages(hasWorktree(record) ? record.worktree : record.checkout, folder);
   const hooked = unhooked ? await commitWithHooks(work, folder, unhooked, signal) : commit;
   if (typeof hooked !== 'string') return hooked;
   await unhooked?.onHooked(hooked);
@@ -186,7 +186,7 @@ export async function runTrial(work: HeldWork, trial: Trial): Promise<Passed | F
     trial.unhooked && COMMIT_HOOKS.some((await hooksOf(work.record.checkout)).has) ? trial.unhooked : undefined;
   const known = await Promise.all(runnables.map((runnable) => knownPass(work, commit, runnable)));
   if (!unhooked && known.every((pass) => pass !== undefined)) return { commit, checks: known };
-  const folder = checkFolderOf(work.record);
+  const folder = checkFolderOf(work);
   const slot = await awaitSlot(work, signal);
   try {
     const first = await runInFolder(work, folder, { ...trial, unhooked });

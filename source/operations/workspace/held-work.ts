@@ -7,14 +7,14 @@ import { isCheckedOut, relink } from '../../git/work/worktrees.ts';
 import { BoardError } from '../../model/errors.ts';
 import { record as addToHistory, type Rule } from '../../model/rules/context.ts';
 import type { Task } from '../../model/task.ts';
-import type { LogEntry, Phase } from '../../model/team/work.ts';
-import { taskVariables } from '../../model/team/work.ts';
-import { next, type Submitted, type WorkEvent, type WorkRecord } from '../../model/work/state.ts';
+import { type LogEntry, type Phase, taskVariables, type WorkSettings } from '../../model/team/work.ts';
+import { next, type Submitted, type Target, type WorkEvent, type WorkRecord } from '../../model/work/state.ts';
 import { awaitWorkLock, tryWorkLock, type WorkLock, withWorkLock } from '../../store/work/locks.ts';
 import { appendLog } from '../../store/work/logs.ts';
 import { fileNameOf } from '../../store/work/place.ts';
 import { reservePorts } from '../../store/work/ports.ts';
 import { allRecords, readRecord, saveRecord } from '../../store/work/records.ts';
+import { newWorktreePath } from '../../store/work/worktree-files.ts';
 import type { TaskChange } from '../change.ts';
 import type { Session } from '../session.ts';
 import { changeByUid, readByUid } from './by-uid.ts';
@@ -172,6 +172,54 @@ export async function withHeldWork<T>(
     return work && (await use(work));
   } finally {
     work?.close();
+    lock.release();
+  }
+}
+
+/** Stands in for a task's work where there is none. Nothing of it is stored, and it has no life cycle. */
+class TasklessWork extends HeldWork {
+  override apply(): void {}
+
+  protected override save(record: WorkRecord): void {
+    this.record = record;
+  }
+}
+
+/** With no setup, `worktree` lends its packages to the check. */
+export type Subject = Target & WorkSettings & Partial<Pick<WorkRecord, 'worktree'>>;
+
+/** For checking the bare target, or a revert. Those of one `name` take turns. */
+export async function withTasklessWork<T>(
+  session: Session,
+  name: string,
+  subject: Subject,
+  progress: Progress,
+  use: (work: HeldWork) => Promise<T>,
+): Promise<T> {
+  const lock = await awaitWorkLock(session.root, name, progress.signal);
+  const facts = {
+    uid: name,
+    taskId: 0,
+    startedAt: 0,
+    branch: '',
+    base: '',
+    port: undefined,
+    setupEdits: {},
+    copiedFiles: [],
+  };
+  const worktree = subject.worktree ?? newWorktreePath(session.root, name);
+  const record: WorkRecord = {
+    ...subject,
+    ...facts,
+    worktree,
+    startedBy: 'hand',
+    state: { kind: 'working', landing: 'review' },
+  };
+  const work = new TasklessWork(session, record, lock, progress);
+  try {
+    return await use(work);
+  } finally {
+    work.close();
     lock.release();
   }
 }

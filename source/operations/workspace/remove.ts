@@ -1,13 +1,18 @@
 // A worktree goes only after its work has landed or is saved under a ref.
-import path from 'node:path';
 import { branchTip } from '../../git/work/ask.ts';
 import type { Snapshot } from '../../git/work/snapshot.ts';
 import { allIgnoredEntries } from '../../git/work/submodules.ts';
 import { deleteBranch, forgetWorktree, isLockedWorktree } from '../../git/work/worktrees.ts';
 import { BoardError, toBoardError } from '../../model/errors.ts';
 import type { WorkRecord } from '../../model/work/state.ts';
-import { deleteRecord, readRecord } from '../../store/work/records.ts';
-import { deleteFolder, dropOldState, keepIgnored, newIgnored } from '../../store/work/worktree-files.ts';
+import { deleteRecord, readRecord, saveLandedSettings } from '../../store/work/records.ts';
+import {
+  deleteFolder,
+  dropOldState,
+  keepIgnored,
+  newIgnored,
+  newWorktreePath,
+} from '../../store/work/worktree-files.ts';
 import { type HeldWork, hasWorktree, snapshotOf } from './held-work.ts';
 import { submoduleSetback } from './submit.ts';
 import { refuseUnknownFolder } from './worktree.ts';
@@ -37,9 +42,9 @@ export async function isEmptyWork(record: WorkRecord): Promise<boolean> {
   return !snapshot || (snapshot.changes.length === 0 && holdsJust(snapshot, snapshot.tree));
 }
 
-/** The bare target is checked under the number 0. */
-export const checkFolderOf = ({ worktree, taskId }: WorkRecord): string =>
-  taskId === 0 ? path.join(path.dirname(worktree), 'target.check') : `${worktree}.check`;
+/** Work that belongs to no task has the number 0, and may have borrowed its `worktree`. */
+export const checkFolderOf = ({ root, record: { worktree, taskId, uid } }: HeldWork): string =>
+  `${taskId === 0 ? newWorktreePath(root, uid) : worktree}.check`;
 
 export async function removeFolder(work: HeldWork, folder: string): Promise<void> {
   await deleteFolder(folder);
@@ -56,7 +61,7 @@ export async function deleteWork(work: HeldWork): Promise<void> {
     if (kept) work.log('runner', 'message', `The ignored files that were written in the worktree are kept in ${kept}.`);
   }
   work.apply({ kind: 'saved' });
-  await removeFolder(work, checkFolderOf(work.record));
+  await removeFolder(work, checkFolderOf(work));
   if (!isLocked) {
     await removeFolder(work, worktree);
     await work.withWorktreeList(() => deleteBranch(work.checkout, branch));
@@ -70,6 +75,7 @@ export async function removeLanded(work: HeldWork): Promise<void> {
   if (!readRecord(work.root, work.record.uid)) return;
   try {
     const { state } = work.record;
+    saveLandedSettings(work.root, work.record);
     const snapshot = await savableSnapshot(work.record);
     if (snapshot && !('submission' in state && holdsJust(snapshot, state.submission.tree)))
       await work.keepAndTell(snapshot, 'Other edits in the worktree');

@@ -19,11 +19,11 @@ function boardPathOf(root: string): string {
   return top ? path.relative(top, root).replaceAll(path.sep, '/') : BOARD_FOLDER;
 }
 
-async function requireBranch(checkout: string, into: string): Promise<void> {
+async function requireBranch(checkout: string, into: string, mayMake: boolean): Promise<void> {
   if (into.startsWith('-') || (await askGit(checkout, ['check-ref-format', '--branch', into])) !== into) {
     throw new BoardError('invalid_value', `"${into}" can't be the name of a branch.`, 'Give --into another name.');
   }
-  if (await branchTip(checkout, into)) return;
+  if (!mayMake || (await branchTip(checkout, into))) return;
   if (!(await askGit(checkout, ['rev-parse', '--verify', '--quiet', 'HEAD']))) {
     throw gitError(
       'The repository has no commit for a worktree to start from.',
@@ -37,7 +37,12 @@ async function requireBranch(checkout: string, into: string): Promise<void> {
 }
 
 /** The branch `into`, made from HEAD if it is missing, or else the one that is checked out in `folder`. */
-export async function findTarget(root: string, folder: string, into: string | undefined): Promise<Target> {
+export async function findTarget(
+  root: string,
+  folder: string,
+  into: string | undefined,
+  mayMake = true,
+): Promise<Target> {
   const { top, prefix } = await openRepository(folder);
   // From one task's worktree, another task starts where that one did.
   const outer = allRecords(root).find(({ worktree }) => worktree === path.resolve(top));
@@ -49,7 +54,7 @@ export async function findTarget(root: string, folder: string, into: string | un
       'Check one out, or name one with --into BRANCH.',
     );
   }
-  await requireBranch(checkout, branch);
+  await requireBranch(checkout, branch, mayMake);
   await requireCommitting(checkout);
   return { checkout, subfolder: prefix, boardPath: boardPathOf(root), into: branch };
 }

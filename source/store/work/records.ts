@@ -1,6 +1,7 @@
 // Which branch and worktree belong to which task. Only this record, never a board file, lets agboard touch them.
 import fs from 'node:fs';
 import * as z from 'zod/mini';
+import type { WorkSettings } from '../../model/team/work.ts';
 import type { WorkRecord } from '../../model/work/state.ts';
 import { fileNameOf, readState, saveState, stateFiles, statesIn, workPath } from './place.ts';
 import { fromVersion1 } from './version-1.ts';
@@ -63,4 +64,17 @@ export function unreadableStates(root: string): string[] {
     const stored = readState<Stored>(file);
     return fs.existsSync(file) && (!stored || (file.startsWith(workPath(root, 'tasks')) && !asRecord(stored)));
   });
+}
+
+const landedFile = (root: string, uid: string): string => workPath(root, 'landed', `${fileNameOf(uid)}.json`);
+
+/** How a task's work was checked and landed, so that a revert of it goes the same way. */
+export function saveLandedSettings(root: string, record: WorkRecord): void {
+  const { state, conversation, setupEdits, copiedFiles, worktree, checkout, boardPath, into, remote, ...settings } =
+    record;
+  saveState(landedFile(root, record.uid), settings, false);
+}
+
+export function readLandedSettings(root: string, uid: string | null): WorkSettings | undefined {
+  return uid === null ? undefined : readState(landedFile(root, uid));
 }

@@ -14,6 +14,7 @@ export { shiftEpic, shiftTask } from '../../operations/epics/reorder.ts';
 export { discardTask, landTask } from '../../operations/landing/decide.ts';
 export { settleLeftovers } from '../../operations/landing/leftovers.ts';
 export { unchangedRedTargets } from '../../operations/landing/red-target.ts';
+export { noticeReverts, revertTasks } from '../../operations/landing/revert.ts';
 export * from '../../operations/recovery/recover.ts';
 export * from '../../operations/review/read-review.ts';
 export { sendBackTask } from '../../operations/review/send-back.ts';

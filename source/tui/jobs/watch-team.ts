@@ -76,12 +76,15 @@ export async function watchTeam(ui: Ui, signal: AbortSignal): Promise<void> {
     }
   });
 
-  // Work that was merged by hand finishes its task. A runner sees to that itself.
+  // Work that was merged by hand finishes its task, and a revert reopens it. A runner sees to both itself.
   let settledAt = 0;
-  repeat(ui, signal, async () => {
+  repeat(ui, signal, async (board) => {
     const { records, runners } = ui.state.team;
-    if (records.size === 0 || runners.length > 0 || Date.now() - settledAt < CHANGES_MILLISECONDS) return;
+    if (runners.length > 0 || Date.now() - settledAt < CHANGES_MILLISECONDS) return;
+    const hasLanded = [...board.tasks.values()].some(({ landed }) => landed);
+    if (records.size === 0 && !hasLanded) return;
     settledAt = Date.now();
     await operations.settleLeftovers(sessionOf(ui));
+    if (hasLanded) await operations.noticeReverts(sessionOf(ui));
   });
 }
