@@ -78,12 +78,15 @@ function flagValue(given: Parsed['flags'], name: string, { value, isRepeatable, 
 /** One run of a command: its arguments and flags, and the board and actor that they name. */
 export class Call<F extends Flags = NoFlags> {
   readonly args: string[];
+  /** Those of `args` that came after `--`. */
+  readonly words: string[];
   readonly flags: ValuesOf<F> & ValuesOf<GlobalFlags>;
   private readonly given: Parsed['flags'];
 
-  constructor({ args, flags: given, known }: Parsed) {
+  constructor({ args, flags: given, known, afterDashes }: Parsed) {
     const values = [...known].map(([name, flag]) => [name, flagValue(given, name, flag)]);
     this.args = args;
+    this.words = args.slice(args.length - afterDashes);
     this.flags = Object.fromEntries(values);
     this.given = given;
   }

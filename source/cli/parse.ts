@@ -4,13 +4,13 @@ import { type Flag, type Flags, GLOBAL_FLAGS } from './flags.ts';
 
 type Token = { index: number } & (
   | { flag: string; value: string | undefined; isInline: boolean }
-  | { flag?: undefined; value: string }
+  | { flag?: undefined; value: string; isAfterDashes: boolean }
 );
 
 type Syntax = { args?: string; flags?: Flags };
 
-/** `flags` holds each value that was given, and `known` what could have been. */
-export type Parsed = { args: string[]; flags: Map<string, string[]>; known: Map<string, Flag> };
+/** `flags` holds each value that was given, and `known` what could have been. The last `afterDashes` args followed `--`. */
+export type Parsed = { args: string[]; flags: Map<string, string[]>; known: Map<string, Flag>; afterDashes: number };
 
 /** A mistake in the command line, to be explained by code that is loaded only then. */
 export type Misuse =
@@ -45,7 +45,7 @@ function tokenize(argv: string[], flags: Map<string, Flag>): Token[] {
       const takesNext = inline === undefined && Boolean(flags.get(flag)?.value);
       tokens.push({ index, flag, value: takesNext ? argv[++index] : inline, isInline: inline !== undefined });
     } else if (arg === '--' && !hasFlagsEnded) hasFlagsEnded = true;
-    else tokens.push({ index, value: arg });
+    else tokens.push({ index, value: arg, isAfterDashes: hasFlagsEnded });
   }
   return tokens;
 }
@@ -76,10 +76,11 @@ function checkArguments(pattern: string, args: string[]): Misuse | undefined {
 
 export function parseCommandLine(command: Syntax, argv: string[]): Parsed | Misuse {
   const known = allFlags(command);
-  const parsed: Parsed = { args: [], flags: new Map(), known };
+  const parsed: Parsed = { args: [], flags: new Map(), known, afterDashes: 0 };
   for (const token of tokenize(argv, known)) {
     if (token.flag === undefined) {
       parsed.args.push(token.value);
+      if (token.isAfterDashes) parsed.afterDashes++;
       continue;
     }
     const { flag, value, isInline } = token;

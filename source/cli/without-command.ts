@@ -50,5 +50,5 @@ export async function runWithoutCommand(catalog: Catalog, argv: string[]): Promi
   // meow takes a value that starts with a dash for a flag. Going on without it would open the nearest board instead.
   const lost = [...checked.flags.keys()].find((name) => !given.has(name));
   if (lost) return { kind: 'needs-value', flag: lost };
-  return catalog.withoutCommand(new Call({ args: [], flags: given, known: allFlags(undefined) }));
+  return catalog.withoutCommand(new Call({ args: [], flags: given, afterDashes: 0, known: allFlags(undefined) }));
 }

@@ -4,7 +4,7 @@ import type { Catalog, Group } from '../cli/catalog.ts';
 /** What `agboard --help` lists, in 32 lines at most. */
 const everyday = {
   'A board': ['init', 'add', 'import', 'ls', 'show', 'edit', 'mv'],
-  'With agents': ['demo', 'setup', 'run', 'digest', 'diff', 'land'],
+  'With agents': ['demo', 'setup', 'plan', 'run', 'digest', 'diff', 'land'],
 };
 
 const groups: Group[] = [
@@ -58,6 +58,7 @@ const groups: Group[] = [
   {
     title: 'Running agents',
     commands: {
+      plan: async () => (await import('./running/plan.ts')).command,
       run: async () => (await import('./running/run.ts')).command,
       prompt: async () => (await import('./running/prompt.ts')).command,
       mcp: async () => (await import('./running/mcp.ts')).command,

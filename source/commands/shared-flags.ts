@@ -2,6 +2,7 @@
 
 import type { Call } from '../cli/call.ts';
 import type { Flag, Flags } from '../cli/flags.ts';
+import { isBoardError } from '../model/errors.ts';
 import type { TaskFilter } from '../model/filter.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { ProgressOptions } from '../model/reports/progress.ts';
@@ -38,3 +39,14 @@ export async function takingFilter(call: Call<typeof TAKING_FLAGS>): Promise<Tas
 }
 
 export const YES_IF_BUILT_ON = { help: "Don't ask, even if other work is built on it" } satisfies Flag;
+
+/** For a command that makes the board if there is none. */
+export async function existingBoard(call: Pick<Call, 'root' | 'has'>): Promise<string | undefined> {
+  try {
+    return await call.root();
+  } catch (error) {
+    const absence = call.has('board') ? 'project_not_found' : 'folder_unbound';
+    if (isBoardError(error) && error.code === absence) return undefined;
+    throw error;
+  }
+}

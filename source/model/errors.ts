@@ -25,6 +25,7 @@ export const EXIT_CODES = {
   check_failed: 1,
   land_conflict: 1,
   land_blocked: 1,
+  plan_failed: 1,
   not_trusted: 1,
   sandbox_unavailable: 1,
   remote_unavailable: 1,

@@ -66,6 +66,7 @@ const TEXT = { shape: 'text' } as const;
 const TEXT_IF_SET = { shape: 'text', isOptional: true } as const;
 const TEXT_OR_NULL = { shape: 'text', default: null } as const;
 const TIME_OR_NULL = { shape: 'time', default: null } as const;
+const MARKS = { shape: 'text', default: '' } as const;
 const FLAG = { shape: 'flag', default: false } as const;
 
 export const REQUEST_KEYS: KeysFor<PendingRequest> = {
@@ -193,6 +194,20 @@ export const TASK_FIELDS = {
     indexed: false,
   },
   source: { shape: { keys: { tool: TEXT, id: TEXT } }, default: null, merge: 'latest', undo: 'never', indexed: true },
+  plan: {
+    shape: {
+      keys: {
+        epicId: { shape: 'epicId', default: null },
+        marks: MARKS,
+        tasks: { shape: { list: { keys: { key: TEXT, uid: TEXT, marks: MARKS } }, identity: [['uid']] } },
+      },
+    },
+    default: null,
+    isAddition: true,
+    merge: 'latest',
+    undo: 'never',
+    indexed: true,
+  },
   acceptance: {
     shape: { list: { keys: CONDITION_FIELDS }, identity: [['text'], ['id']] },
     default: [],

@@ -12,6 +12,9 @@ export const LIMITS = {
   countedTaskId: 900_000_000_000_000,
   batch: 10_000,
   batchBytes: 32 * MIB,
+  planTasks: 100,
+  /** For a planner's result, and for the document that it starts from. */
+  planBytes: MIB,
   title: 200,
   boardName: 50,
   epicId: 64,

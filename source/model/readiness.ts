@@ -20,9 +20,9 @@ export function tickedTasks(board: Pick<Board, 'open'>): TaskSummary[] {
   return [...board.open.values()].filter(isAboutToFinish);
 }
 
-/** An agent could work on it, leaving aside whether one already does. */
+/** An agent could work on it, leaving aside whether one already does. Only a runner starts a planning task. */
 export function isWorkable(task: TaskSummary, board: TaskLookup): boolean {
-  const isForAgents = task.assignee === 'ai' && isOpen(task) && !task.isDraft && !task.isSample;
+  const isForAgents = task.assignee === 'ai' && isOpen(task) && !task.isDraft && !task.isSample && !task.plan;
   const isWaiting = task.agentStatus === 'pending' || task.submittedAt !== null || isAboutToFinish(task);
   return isForAgents && !isWaiting && blockedBy(task, board).length === 0;
 }

@@ -21,7 +21,14 @@ export type Condition = {
   /** Marks a condition that agboard itself added. */
   topic?: string;
 };
+/** A condition as a request gives it. */
+export type NewCondition = string | { text: string; check?: string | null | undefined };
 export type Landed = { commit: string; into: string; at: string };
+
+/** What a planning task has proposed. `marks` tell the planner's words from the person's; see plans/edits.ts. */
+export type Plan = { epicId: string | null; marks: string; tasks: Array<{ key: string; uid: string; marks: string }> };
+
+export const NO_PLAN: Plan = { epicId: null, marks: '', tasks: [] };
 
 /** One try of an agent in a team. Null stands for what its client doesn't report. */
 export type Run = {
@@ -94,6 +101,8 @@ export type TaskFields = {
   archivedAt: string | null;
   onboardingSample: { runId: string; ordinal: number } | null;
   source: { tool: string; id: string } | null;
+  /** Set on a planning task, whose agent hands in a plan and no code. */
+  plan: Plan | null;
   acceptance: Condition[];
   /** Keeps the number of a removed condition from being given again. */
   nextConditionId: number | null;
@@ -180,9 +189,13 @@ export function nextConditionNumber({ acceptance, nextConditionId }: Conditions)
 }
 
 /** The task's conditions, followed by a new one for each text. */
-export function withConditions(task: Conditions, texts: string[]): Condition[] {
+export function withConditions(task: Conditions, texts: NewCondition[]): Condition[] {
   const next = nextConditionNumber(task);
-  return [...task.acceptance, ...texts.map((text, index) => newCondition(`AC-${next + index}`, text))];
+  const added = texts.map((each, index): Condition => {
+    const { text, check } = typeof each === 'string' ? { text: each, check: null } : each;
+    return { ...newCondition(`AC-${next + index}`, text), ...(check && { check }) };
+  });
+  return [...task.acceptance, ...added];
 }
 
 /** `nextConditionId` is written only if the conditions that remain no longer show which IDs have been used. */

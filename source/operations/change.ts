@@ -18,7 +18,15 @@ import { syncSoon } from './sync/background.ts';
  * `task` is for showing. `before` and `after` are as stored, for undoing; a new task has no `before`.
  * A new task is `provisional` while a synced board's remote has not accepted its ID.
  */
-export type TaskChange = { task: TaskView; before: Task | null; after: Task; provisional?: true };
+export type TaskChange = {
+  task: TaskView;
+  before: Task | null;
+  after: Task;
+  provisional?: true;
+  /** For an approved plan: its drafts, and how many of their commands still need approval. */
+  released?: TaskChange[];
+  unapproved?: number;
+};
 
 async function settleTickedTasks(transaction: Transaction, keepGoing: () => boolean = () => true): Promise<void> {
   const ticked = tickedTasks(transaction.board);

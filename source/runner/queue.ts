@@ -68,6 +68,8 @@ export class Queue {
     const submitted = tasks.filter((task) => this.needsRunner(task, board, local));
     const ahead = this.withoutSoundWork(board, local);
     const ready = tasks.filter((task) => {
+      // A planner needs its client's protocol, which the words after `--` of a runner without worktrees may not suit.
+      if (task.plan) return (plan || options.onlyTask) && isReady({ ...task, plan: null }, board, this.knownName(task));
       const isAhead = task.branch ? local.records.get(task.id)?.isAhead : plan?.isAhead;
       return isReady(task, isAhead ? ahead : board, this.knownName(task)) && (task.branch ? plan : room.forNewWork);
     });
@@ -196,10 +198,13 @@ export class Queue {
     const whole = await readByUid(root, { uid: task.uid, taskId: task.id });
     if (!whole) return undefined;
     await requireTrustedTask(root, whole);
-    const settings = { ...record, ...typedSettings(run.plan?.settings ?? {}) };
-    refuseUnanswered(root, settings);
-    await requireSandbox(root, settings);
-    if (!record && run.plan) {
+    // A planner runs none of the project's commands.
+    if (!task.plan) {
+      const settings = { ...record, ...typedSettings(run.plan?.settings ?? {}) };
+      refuseUnanswered(root, settings);
+      await requireSandbox(root, settings);
+    }
+    if (!record && run.plan && !task.plan) {
       await this.arrivals?.require(whole, run.signal);
       if (await finishIfForgotten(run.session, run.plan.target, whole)) return undefined;
       if (run.plan.isAhead) await stackUnder(board, whole, run.plan.target);

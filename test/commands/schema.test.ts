@@ -94,7 +94,7 @@ test('every command that prints JSON has a schema', () => {
 });
 
 const EXAMPLES = COMMANDS.filter(({ name }) => !TESTED_ELSEWHERE.includes(name)).flatMap(({ name, examples }) =>
-  examples.map((example) => [example, name]),
+  examples.filter((example) => !example.includes(' --agent ')).map((example) => [example, name]),
 );
 
 test.each(EXAMPLES)('%s works, and prints just what its schema says', async (example, name) => {

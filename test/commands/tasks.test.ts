@@ -40,6 +40,7 @@ describe('add', () => {
       onboardingSample: null,
       owner: null,
       source: null,
+      plan: null,
       body: '',
       acceptanceError: false,
       blockedBy: [],

@@ -109,6 +109,12 @@ test('marked cards move, change and are archived together, and one undo brings t
   expect(await board.press('u')).toMatch(/Todo 1.*Doing 2/);
 });
 
+test('the edit of marked cards releases drafts', async () => {
+  const board = await mount(boardOf({ isDraft: true }, { isDraft: true }, { isDraft: true }));
+  await board.press(`  i${tab.repeat(4)}${right}${enter}`);
+  expect(await Promise.all([1, 2, 3].map(async (id) => (await board.task(id)).isDraft))).toEqual([false, false, true]);
+});
+
 test('a marked card that is archived meanwhile loses its mark', async () => {
   const project = boardOf({}, {});
   const board = await mount(project);

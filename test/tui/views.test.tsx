@@ -125,7 +125,7 @@ test('Activity reads further back as the selection reaches its end', async () =>
 
 test('empty views say what to press', async () => {
   const board = await mount(boardProject(), { columns: 100 });
-  expect(board.screen()).toContain('Press n to add a task.');
+  expect(board.screen()).toMatch(/Press P, and an agent plans.*Or n adds a task/s);
   expect(await board.press('2')).toContain('Press 1 for the board.');
   expect(await board.press('3')).toContain('Press n to add one.');
   expect(await board.press('4')).toContain('Press n to add a task.');

@@ -33,7 +33,7 @@ function facts(task: TaskView, paths: Array<[string, string | undefined]>): stri
     .join('\n');
 }
 
-function question({ id, pendingRequest: request }: TaskView): string[] {
+export function questionLines({ id, pendingRequest: request }: TaskView): string[] {
   if (!request) return [];
   const choices = request.choices.map(
     (choice) =>
@@ -94,7 +94,7 @@ export function taskPage(
       'Attachments',
       attachments.map(({ name }) => `  assets/${safeLine(name)}`),
     ),
-    titled('Question', question(task)),
+    titled('Question', questionLines(task)),
     titled(
       'Answers',
       task.requestAnswers.map(

@@ -2,10 +2,10 @@ import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { fileArgument } from '../../cli/file-argument.ts';
 import type { Flags } from '../../cli/flags.ts';
-import { isBoardError } from '../../model/errors.ts';
 import { LANES } from '../../model/task.ts';
 import { formatSpan } from '../../model/time.ts';
 import { IMPORT_FORMATS } from '../../operations/exchange/import-formats.ts';
+import { existingBoard } from '../shared-flags.ts';
 
 const FLAGS = {
   from: { value: 'FORMAT', choices: IMPORT_FORMATS, help: 'The format, if PATH does not tell it' },
@@ -52,16 +52,6 @@ export const command: Command<typeof FLAGS> = {
 };
 
 const CLEAR_LINE = '\r\u001b[K';
-
-async function existingBoard(call: Call<typeof FLAGS>): Promise<string | undefined> {
-  try {
-    return await call.root();
-  } catch (error) {
-    const absence = call.has('board') ? 'project_not_found' : 'folder_unbound';
-    if (isBoardError(error) && error.code === absence) return undefined;
-    throw error;
-  }
-}
 
 function showProgress(done: number, total: number): void {
   if (process.stderr.isTTY && (done === 1 || done % 20 === 0)) {

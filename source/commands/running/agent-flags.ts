@@ -27,8 +27,6 @@ export const DRIVER_FLAGS = {
   'task-budget': { value: 'USD', help: "Stop a task's agent at this cost, and ask you" },
 } satisfies Flags;
 
-const FORMS = `Use --agent with ${listed(CLIENT_NAMES, 'or')}, or \`agboard run -- COMMAND …\` for any other agent.`;
-
 function clientNamed(typed: string, forms: string): RunnableClient {
   const { name, model } = parseAgent(typed);
   const client = findClient(name);
@@ -53,21 +51,29 @@ export function reviewerOf(typed: string): RunnableClient | 'same' {
 }
 
 /** Null stands for the command after `--`. */
-export function clientsOf(call: Call<{ agent: typeof AGENT } & typeof DRIVER_FLAGS>): Array<RunnableClient | null> {
+export function clientsOf(
+  call: Call<{ agent: typeof AGENT; acp: typeof DRIVER_FLAGS.acp }>,
+  words = call.args,
+  usage = 'run',
+): Array<RunnableClient | null> {
+  const forms = `Use --agent with ${listed(CLIENT_NAMES, 'or')}, or \`agboard ${usage} -- COMMAND …\` for any other agent.`;
   call.refuseTogether('agent', 'acp');
-  const [program] = call.args;
-  const clients = call.flags.agent.map((typed) => clientNamed(typed, FORMS));
+  const [program] = words;
+  const clients = call.flags.agent.map((typed) => clientNamed(typed, forms));
   const distinct = [...new Map(clients.map((client) => [agentText(client), client])).values()];
   if (new Set(clients.map(({ name }) => name)).size > 1 && program !== undefined) {
     const reason = "Put them in each client's own settings, or start a runner for each client.";
     throw usageError("Words after -- can't go to several clients.", reason);
   }
   if (distinct.length > 0) return distinct;
-  if (!program) throw usageError('There is no agent to run.', FORMS);
+  if (!program) throw usageError('There is no agent to run.', forms);
   return [call.flags.acp ? acpClient(program) : null];
 }
 
-function dollars(call: Call<typeof DRIVER_FLAGS>, flag: 'budget' | 'task-budget'): number | undefined {
+export function dollars<Name extends string>(
+  call: { flags: Record<NoInfer<Name>, string | undefined> },
+  flag: Name,
+): number | undefined {
   const text = call.flags[flag];
   if (text === undefined) return undefined;
   const amount = Number(/^\$?(\d{0,9}\.?\d{1,6})$/.exec(text)?.[1]);

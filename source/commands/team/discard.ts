@@ -1,5 +1,6 @@
 import type { Command } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
+import { plural } from '../../text/numbers.ts';
 import { taskLine } from '../display/status.ts';
 import { YES_IF_BUILT_ON } from '../shared-flags.ts';
 
@@ -8,7 +9,8 @@ const FLAGS = { yes: YES_IF_BUILT_ON } satisfies Flags;
 export const command: Command<typeof FLAGS> = {
   args: 'ID',
   summary: "Drop a task's work, and put it back in Todo (people only)",
-  details: 'Its ticks are cleared, and its worktree and branch go. All its work is first saved under a ref.',
+  details:
+    'Its ticks are cleared, and its worktree and branch go. All its work is first saved under a ref. A planning task loses its drafts and their epic, and becomes a draft.',
   flags: FLAGS,
   examples: ['agboard discard 1'],
   output: '{task, keptRef}. task is null if only its worktree was left, and keptRef if the work is not on this machine',
@@ -18,7 +20,9 @@ export const command: Command<typeof FLAGS> = {
     const { askAboutBuiltOn } = await import('./built-on.ts');
     const session = await call.session();
     const above = await askAboutBuiltOn(session.root, call.taskId, 'discard', call.flags.yes);
-    const { task, keptRef } = await discardTask(session, call.taskId);
+    const { task, keptRef, removed } = await discardTask(session, call.taskId);
+    if (task && removed)
+      return { json: { task, keptRef }, text: () => `${taskLine(task)}\nRemoved ${plural(removed.length, 'draft')}.` };
     const kept = keptRef
       ? `The work is kept. To get it back: git branch NAME ${keptRef}`
       : 'Its work is not on this machine, and was not touched.';

@@ -5,15 +5,23 @@ import { withCommas } from '../../text/numbers.ts';
 import { cycleClosingEdges, dependencyPath, depthsOf, describeCycle } from '../dependencies.ts';
 import { BoardError, isBoardError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { type NewTask, newTaskInput, taskIdInput, validate } from './inputs.ts';
+import type { TaskContent } from '../rules/content.ts';
+import { commandInput, newTaskInput, reasonInput, taskIdInput, validate } from './inputs.ts';
 import { parseTaskId } from './spelling.ts';
 
 const KEY = 'must be text of 1 to 200 characters';
 const DEPENDENCY = 'must be a key of the batch or a task ID';
+const CONDITION = `must be text of 1 to ${withCommas(LIMITS.reason)} characters, or {text, check}`;
+
+const conditionInput = z.union(
+  [reasonInput, z.strictObject({ text: reasonInput, check: z.nullish(z.union([z.literal(''), commandInput])) })],
+  CONDITION,
+);
 
 export const batchItemInput = z.strictObject(
   {
     ...newTaskInput.shape,
+    acceptance: z.optional(z.array(conditionInput, 'must be a list')),
     key: z.optional(z.string(KEY).check(z.minLength(1, KEY), z.maxLength(200, KEY))),
     dependsOn: z.optional(z.array(z.union([z.string(), taskIdInput], DEPENDENCY), 'must be a list')),
   },
@@ -23,10 +31,11 @@ export const batchItemInput = z.strictObject(
 export type BatchItem = {
   /** Its place in the batch, from 0. */
   index: number;
+  key: string | undefined;
   /** What a refusal calls it. */
   name: string;
   /** `dependsOn` has only the tasks that exist already. */
-  task: NewTask;
+  task: TaskContent;
   /** The indexes of the items that it depends on. */
   waitsFor: number[];
 };
@@ -71,12 +80,14 @@ function dependenciesOf(named: Array<number | string>, keys: Map<string, number>
   return [ids, items];
 }
 
-function refuseCycles(items: BatchItem[], keys: Array<string | undefined>): void {
+function refuseCycles(items: BatchItem[]): void {
   const graph = new Map(items.map(({ index, waitsFor }) => [index, { dependsOn: waitsFor }]));
   const [edge] = cycleClosingEdges(graph);
   if (!edge) return;
   const [from, to] = edge;
-  const cycle = describeCycle([from, ...(dependencyPath(graph, [to], from) ?? [])].map((index) => keys[index] ?? ''));
+  const cycle = describeCycle(
+    [from, ...(dependencyPath(graph, [to], from) ?? [])].map((index) => items[index]?.key ?? ''),
+  );
   const message = `${items[from]?.name}: Its dependencies close a cycle: ${shorten(cycle, 200)}.`;
   throw new BoardError('dependency_cycle', message, 'Remove one of those dependencies.');
 }
@@ -104,12 +115,9 @@ export function readBatch(request: unknown): BatchItem[] {
   const items = inputs.map(({ key, dependsOn: named = [], ...task }, index): BatchItem => {
     const name = nameOf({ key, title: task.title }, index);
     const [dependsOn, waitsFor] = checkItem(name, () => dependenciesOf(named, keys));
-    return { index, name, task: { ...task, dependsOn }, waitsFor };
+    return { index, key, name, task: { ...task, dependsOn }, waitsFor };
   });
-  refuseCycles(
-    items,
-    inputs.map(({ key }) => key),
-  );
+  refuseCycles(items);
   return items;
 }
 

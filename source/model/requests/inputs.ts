@@ -30,6 +30,7 @@ export const taskIdInput = z.int('must be a task ID').check(z.positive('must be 
 export const reasonInput = text(LIMITS.reason);
 export const commandInput = text(LIMITS.command);
 export const boardNameInput = line(LIMITS.boardName);
+export const epicNameInput = line(LIMITS.title);
 export const laneInput = z.enum(LANES, 'must be todo, doing or done');
 export const agentStateInput = z.enum(AGENT_STATES, 'must be idle, running or pending');
 const conditionsInput = z.array(text(LIMITS.reason), LIST);
@@ -69,7 +70,7 @@ const priorityInput = taskIds.check(z.refine(isDistinct, 'must name each task on
 
 export const epicInput = z.partial(
   z.object({
-    name: line(LIMITS.title),
+    name: epicNameInput,
     color: z.string(TEXT).check(z.refine(parseColor, 'must look like #3B82F6')),
     body: z.string(TEXT),
     priority: priorityInput,

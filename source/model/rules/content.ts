@@ -5,7 +5,7 @@ import { foldForSearch } from '../../text/fold.ts';
 import { PART_NAMES } from '../fields.ts';
 import { withoutUndefined } from '../records.ts';
 import type { NewTask, TaskEdit } from '../requests/inputs.ts';
-import { TASK_DEFAULTS, type Task, withConditions, withValidState } from '../task.ts';
+import { type NewCondition, TASK_DEFAULTS, type Task, withConditions, withValidState } from '../task.ts';
 import { type Context, record } from './context.ts';
 import { guardChange, guardClaim, guardNote, requirePerson } from './guards.ts';
 import { atRest } from './lanes.ts';
@@ -14,7 +14,9 @@ export function newUid(): string {
   return randomBytes(8).toString('hex');
 }
 
-export function createTask(id: number, context: Context, input: NewTask): Task {
+export type TaskContent = Omit<NewTask, 'acceptance'> & { acceptance?: NewCondition[] | undefined };
+
+export function createTask(id: number, context: Context, input: TaskContent): Task {
   const task: Task = {
     ...TASK_DEFAULTS,
     id,

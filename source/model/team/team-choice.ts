@@ -35,25 +35,30 @@ function budgetFlags(typed: string): string[] {
   throw refusal(`"${text}" is not a budget.`, 'Give dollars, as in $5, or tokens, as in 500k.');
 }
 
-/** With `taskId`, for that task alone. */
-export function runArguments(choice: TeamChoice, taskId?: number): string[] {
-  const jobs = taskId === undefined ? Number(/^\d+$/.exec(choice.jobs.normalize('NFKC').trim())?.[0]) : 1;
-  if (!jobs || jobs > LIMITS.jobs) throw refusal('That is no number of agents.', `Give one from 1 to ${LIMITS.jobs}.`);
+export type AgentChoice = Pick<TeamChoice, 'agent' | 'words'>;
+
+/** They end the command line. */
+export function agentArguments(choice: AgentChoice): string[] {
   const clients = choice.agent.split(' ').filter(Boolean);
   const words = wordsOf(choice.words);
   if (clients.length === 0 && words.length === 0)
     throw refusal('There is no agent to start.', 'Type its command. It gets the prompt on stdin.');
+  return [...clients.map((name) => `--agent=${name}`), '--', ...words];
+}
+
+/** With `taskId`, for that task alone. */
+export function runArguments(choice: TeamChoice, taskId?: number): string[] {
+  const jobs = taskId === undefined ? Number(/^\d+$/.exec(choice.jobs.normalize('NFKC').trim())?.[0]) : 1;
+  if (!jobs || jobs > LIMITS.jobs) throw refusal('That is no number of agents.', `Give one from 1 to ${LIMITS.jobs}.`);
   return [
     'run',
     '--json',
     `--jobs=${jobs}`,
     `--land=${choice.land}`,
     ...(choice.ahead && taskId === undefined ? ['--ahead'] : []),
-    ...clients.map((name) => `--agent=${name}`),
     ...(['check', 'setup'] as const).flatMap((flag) => (choice[flag].trim() ? `--${flag}=${choice[flag].trim()}` : [])),
     ...budgetFlags(choice.budget),
     ...(taskId === undefined ? [] : [`--task=${taskId}`]),
-    '--',
-    ...words,
+    ...agentArguments(choice),
   ];
 }

@@ -17,6 +17,7 @@ import { readBoard } from '../../store/reading/read-board.ts';
 import { loadTask, tryLoadTask } from '../../store/reading/read-items.ts';
 import { allRecords, readRecord } from '../../store/work/records.ts';
 import { changeTask } from '../change.ts';
+import { discardPlan } from '../plans/decide.ts';
 import { showTask } from '../reading/show.ts';
 import { refuseUnanswered, requireSandbox } from '../sandbox/choice.ts';
 import type { Session } from '../session.ts';
@@ -218,7 +219,7 @@ export async function landTask(session: Session, id: number, request?: LandReque
   return (await landTasks(session, [id], request))[0] as TaskView;
 }
 
-export type Discarded = { task: TaskView | null; keptRef: string | null };
+export type Discarded = { task: TaskView | null; keptRef: string | null; removed?: number[] };
 
 async function discardHeld(work: HeldWork): Promise<Discarded> {
   const snapshot = await savableSnapshot(work.record);
@@ -234,6 +235,7 @@ export async function discardTask(session: Session, id: number, progress: Progre
   const { root } = session;
   requirePerson(session, 'discard work');
   const task = tryLoadTask(root, id) === 'missing' ? undefined : loadTask(root, id).value;
+  if (task?.plan && !task.branch) return { ...(await discardPlan(session, id)), keptRef: null };
   let record = task && recordOf(root, task);
   for (const orphan of record || task?.branch ? [] : allRecords(root).filter(({ taskId }) => taskId === id)) {
     if (!(await readByUid(root, orphan))) record = orphan;

@@ -7,7 +7,8 @@ export type CopySource = {
   /** The task's uid, whose lock the caller holds. It names the folder, where a client looks for a conversation to resume. */
   uid: string;
   checkout: string;
-  commit: string;
+  /** Without one, the folder is empty. */
+  commit: string | undefined;
   /** Where the agent starts, from the top of the repository. */
   subfolder: string;
   /** For a commit that nobody has accepted yet: the one from which the clients' settings are taken instead. */
@@ -25,7 +26,7 @@ export async function withCopy<T>(
 ): Promise<T> {
   const top = workPath(root, 'copies', fileNameOf(uid));
   try {
-    await makeCopy(checkout, commit, top);
+    if (commit) await makeCopy(checkout, commit, top);
     if (base) await restoreInCopy(top, base, settingsPaths);
     for (const [name, text] of Object.entries(files)) addToCopy(top, name, text);
     ensurePrivateFolder(path.join(top, subfolder));

@@ -102,6 +102,19 @@ function dropReferences(transaction: Transaction, context: Context, id: number):
   }
 }
 
+export function removeWithin(transaction: Transaction, context: Context, id: number): void {
+  transaction.removeTask(id);
+  dropReferences(transaction, context, id);
+}
+
+/** Makes drafts of the tasks that wait for those, which are about to be removed. */
+export function draftStranded(transaction: Transaction, context: Context, ids: number[]): Promise<TaskChange[]> {
+  const stranded = strandedBy(transaction.board, ids);
+  return applyToAll(transaction, context, [...stranded.keys()], (task) =>
+    draftWithout(task, context, stranded.get(task.id) ?? [], 'removed'),
+  );
+}
+
 /**
  * Deletes the task's folder, and gives the changes to the dependents that became drafts. `confirm` is asked after the
  * checks and outside the lock, and refuses by throwing.
@@ -121,11 +134,8 @@ export async function removeTask(
     requireTasks(transaction.board, [id]);
     const task = transaction.board.tasks.get(id);
     if (task) lanes.withoutBranch(task, context);
-    const drafted = await applyToAll(transaction, context, [...strandedBy(transaction.board, [id]).keys()], (each) =>
-      draftWithout(each, context, [id], 'removed'),
-    );
-    transaction.removeTask(id);
-    dropReferences(transaction, context, id);
+    const drafted = await draftStranded(transaction, context, [id]);
+    removeWithin(transaction, context, id);
     return drafted;
   });
 }

@@ -1,7 +1,7 @@
 import { withoutUndefined } from '../../model/records.ts';
 import { type BatchItem, checkItem, dependenciesFirst, readBatch } from '../../model/requests/batch.ts';
 import { type NewTask, newTaskInput, validate } from '../../model/requests/inputs.ts';
-import { createTask } from '../../model/rules/content.ts';
+import { createTask, type TaskContent } from '../../model/rules/content.ts';
 import type { Context } from '../../model/rules/context.ts';
 import type { Task } from '../../model/task.ts';
 import { taskView } from '../../model/views.ts';
@@ -17,7 +17,7 @@ import { withAgreedIds } from './new-ids.ts';
 /** What every task of a batch gets. A list adds to the task's own, and any other value replaces it. */
 export type Shared = Omit<NewTask, 'title'>;
 
-function withShared(task: NewTask, shared: Shared): NewTask {
+function withShared(task: TaskContent, shared: Shared): TaskContent {
   const joined = <T>(own: T[] = [], more: T[] = []): T[] => [...own, ...more];
   return {
     ...task,
@@ -28,14 +28,14 @@ function withShared(task: NewTask, shared: Shared): NewTask {
   };
 }
 
-/** In the batch's order. An ID that a task already names is skipped, or that task would come to wait for a new one. */
-function chooseIds(board: StoredBoard, items: BatchItem[], made: ReadonlyMap<number, Task>): number[] {
+/** Gives one ID after another. One that a task already names is skipped, or that task would come to wait for a new one. */
+export function freeIds(board: StoredBoard): () => number {
   const named = new Set([...board.taskIds, ...[...board.tasks.values()].flatMap((task) => task.dependsOn)]);
   let next = firstFreeId(board);
-  return items.map(({ index }) => {
+  return () => {
     while (named.has(next)) next++;
-    return made.get(index)?.id ?? next++;
-  });
+    return next++;
+  };
 }
 
 function taskOf(item: BatchItem, ids: number[], board: StoredBoard, context: Context): Task {
@@ -63,7 +63,8 @@ export async function addTasks(session: Session, request: unknown, given: Shared
     const { board } = transaction;
     // The work starts over if the lock is lost, and must not add again what it has written.
     for (const [index, { id, uid }] of made) if (taskIfReadable(board.root, id)?.uid !== uid) made.delete(index);
-    const ids = chooseIds(board, items, made);
+    const nextId = freeIds(board);
+    const ids = items.map(({ index }) => made.get(index)?.id ?? nextId());
     const missing = dependenciesFirst(items).filter(({ index }) => !made.has(index));
     // All are made first, so that a dependency on an ID that the batch is about to use counts as missing.
     const tasks = missing.map((item) => ({

@@ -53,10 +53,7 @@ export async function takeEnding(root: string, pid: number): Promise<Ending | un
 }
 
 /** Returns once the runner is at work, and throws its own error if it refuses to start. */
-export async function launchTeam(session: Session, choice: TeamChoice, taskId?: number, into?: string): Promise<void> {
-  const { root } = session;
-  requirePerson(session, 'start a team');
-  const args = runArguments(choice, taskId).toSpliced(1, 0, ...(into ? [`--into=${into}`] : []));
+export async function launchRunner(root: string, args: string[]): Promise<void> {
   const { pid, hasExited } = await launchDetached(root, projectFolderOf(root), args);
   while (!listRunners(root).some((runner) => runner.pid === pid)) {
     await sleep(POLL_MS);
@@ -67,5 +64,10 @@ export async function launchTeam(session: Session, choice: TeamChoice, taskId?: 
       ? new BoardError(error.code, error.message, error.reason)
       : new BoardError('board_unavailable', 'The runner ended at once.', 'Try `agboard run` in a terminal to see why.');
   }
-  saveTeamChoice(root, choice);
+}
+
+export async function launchTeam(session: Session, choice: TeamChoice, taskId?: number, into?: string): Promise<void> {
+  requirePerson(session, 'start a team');
+  await launchRunner(session.root, runArguments(choice, taskId).toSpliced(1, 0, ...(into ? [`--into=${into}`] : [])));
+  saveTeamChoice(session.root, choice);
 }

@@ -1,5 +1,6 @@
 import type { Board } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
+import { isProposed, openPlans } from '../../model/plans/drafts.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
 import type { Task } from '../../model/task.ts';
 import { type BoardCommand, projectCommands, scopeOf, taskCommands, withApproved } from '../../model/team/trust.ts';
@@ -11,7 +12,11 @@ import type { Session } from '../session.ts';
 /** The commands of the project and of its open tasks, and the approved checks that have been taken away. */
 export function boardCommands(board: Board): BoardCommand[] {
   const approvals = readApprovals(board.root);
-  const concerned = [...board.open.values()].filter((task) => task.hasChecks || approvals.checks[scopeOf(task)]);
+  const plans = openPlans(board);
+  // A proposed task's commands are approved with its plan, and not one by one.
+  const concerned = [...board.open.values()].filter(
+    (task) => (task.hasChecks || approvals.checks[scopeOf(task)]) && !(plans.has(task.epicId) && isProposed(task)),
+  );
   return [
     ...projectCommands(board.settings, 'check', approvals),
     ...projectCommands(board.settings, 'setup', approvals),

@@ -8,6 +8,7 @@ import type { RunState } from '../run-state.ts';
 import { workOrder } from './briefing.ts';
 import { causeOf, recordTry } from './end-try.ts';
 import type { Job } from './job.ts';
+import { planTask } from './plan-job.ts';
 import { runAgent } from './run-agent.ts';
 import { type Result, workInTeam } from './team-job.ts';
 
@@ -45,6 +46,7 @@ export async function doJob(
   holds: number | undefined,
 ): Promise<Result> {
   const { uid } = job.key;
+  if (task.plan) return planTask(run, job, task, lock?.descriptor ?? holds);
   if (run.plan && lock && uid) return workInTeam(run, job, { ...task, uid }, lock, run.plan);
   const facts = { historyLength: task.history.length, startedAt: Date.now() };
   const order = await workOrder(run, job, run.options.folder);

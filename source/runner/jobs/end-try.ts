@@ -20,6 +20,8 @@ export type Ended = DriverResult & {
   lastMessage?: string | undefined;
 };
 
+export const OVER_BUDGET = { ending: "has used up the task's budget", isOverBudget: true };
+
 const QUICK_MS = 60_000;
 
 async function record(run: RunState, job: Job, ended: Ended): Promise<Outcome> {

@@ -17,14 +17,12 @@ import type { TryReport } from '../options.ts';
 import type { RunState } from '../run-state.ts';
 import { workOrder } from './briefing.ts';
 import { memoryOf } from './conversation-memory.ts';
-import { causeOf, type Ended, recordTry } from './end-try.ts';
+import { causeOf, type Ended, OVER_BUDGET, recordTry } from './end-try.ts';
 import type { Job } from './job.ts';
 import { checkReviewAndLand } from './review-job.ts';
 import { runAgent } from './run-agent.ts';
 
 export type Result = Pick<TryReport, 'outcome' | 'cause' | 'landed' | 'pullRequest' | 'isHeldUp' | 'concerns'>;
-
-const OVER_BUDGET = { ending: "has used up the task's budget", isOverBudget: true };
 
 async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task): Promise<Ended> {
   const facts = { historyLength: task.history.length, startedAt: Date.now() };

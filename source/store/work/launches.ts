@@ -51,6 +51,7 @@ export function takeLaunchOutput(root: string, pid: number): string | undefined 
 }
 
 // The choice holds commands, so it is kept where neither a pull nor an agent writes.
-export const readTeamChoice = (root: string): TeamChoice | undefined => readState(workPath(root, 'team-choice.json'));
-export const saveTeamChoice = (root: string, choice: TeamChoice): void =>
+export const readTeamChoice = (root: string): Partial<TeamChoice> | undefined =>
+  readState(workPath(root, 'team-choice.json'));
+export const saveTeamChoice = (root: string, choice: Partial<TeamChoice>): void =>
   saveState(workPath(root, 'team-choice.json'), choice, false);

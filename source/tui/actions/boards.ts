@@ -30,7 +30,7 @@ import { offerUnsent } from './unsent.ts';
 
 const CONNECTING = `In this folder, run \`agboard setup\`. It connects ${clientTitles('and')}.
 
-Then add a task with \`n\`, and tell the agent to work on the board.`;
+Then press \`P\` to have a goal planned. Or add a task with \`n\`, and tell the agent to work on the board.`;
 
 export function checkSync(ui: Ui): void {
   const sync = ui.session && syncSummary(ui.session.root);

@@ -21,6 +21,9 @@ export function nameTasks(tasks: Array<{ id: number }>): string {
 /** The first frame is drawn before these are loaded. */
 export const loadOperations = (): Promise<typeof Operations> => import('./operations.ts');
 
+/** Undoing a plan's approval makes its tasks drafts again. */
+const withReleased = (step: UndoStep): UndoStep[] => [step, ...(('released' in step && step.released) || [])];
+
 type Tools = { operations: typeof Operations; session: Session; record: (...steps: UndoStep[]) => void };
 type Work = (tools: Tools) => Promise<string | undefined>;
 
@@ -36,7 +39,7 @@ export async function change(ui: Ui, work: Work): Promise<void> {
   let label: string | undefined;
   const workAndRemember = async (session: Session): Promise<void> => {
     try {
-      label = await work({ operations, session, record: (...more) => steps.push(...more) });
+      label = await work({ operations, session, record: (...more) => steps.push(...more.flatMap(withReleased)) });
       if (steps.length > 0 && steps.every(isIdle)) label = undefined;
     } finally {
       if (label || !steps.every(isIdle)) undoStack.push({ label: label ?? 'Your last change.', steps });

@@ -28,6 +28,10 @@ import {
 } from './task-inputs.ts';
 
 const KEEP = { value: '=', label: 'As it is' };
+const DRAFT_CHANGES = [
+  { value: 'no', label: 'Release' },
+  { value: 'yes', label: 'Keep from agents' },
+];
 
 export function addTask(ui: Ui): void {
   const { board } = ui.state;
@@ -71,12 +75,14 @@ function editMany(ui: Ui, tasks: TaskSummary[]): void {
     choiceInput('assignee', 'For', [KEEP, ...ASSIGNEES], KEEP.value),
     textInput('line', 'add', 'Add labels'),
     textInput('line', 'remove', 'Drop labels'),
+    choiceInput('isDraft', 'Draft', [KEEP, ...DRAFT_CHANGES], KEEP.value),
   ];
   const submit = (value: FormValues): Promise<void> =>
     change(ui, async ({ operations, session, record }) => {
       const edit: TaskEdit = {
         ...(value('epicId') !== KEEP.value && { epicId: value('epicId') || null }),
         ...(value('assignee') !== KEEP.value && { assignee: value('assignee') === 'human' ? 'human' : 'ai' }),
+        ...(value('isDraft') !== KEEP.value && { isDraft: value('isDraft') === 'yes' }),
         addLabels: splitLabels(value('add')),
         removeLabels: splitLabels(value('remove')),
       };

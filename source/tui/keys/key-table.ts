@@ -18,6 +18,7 @@ import { quit } from '../actions/quit.ts';
 import { offerRecovery } from '../actions/recovery.ts';
 import { DIALOG_KEYS } from '../dialogs/keys.ts';
 import type { KeyNow } from '../dialogs/state.ts';
+import { PLAN_KEYS } from '../plans/keys.ts';
 import { DETAIL, focusOf, isInside, viewOf } from '../state/focus.ts';
 import { guideStep } from '../state/guide.ts';
 import { isPersonal } from '../state/lists.ts';
@@ -84,6 +85,7 @@ const NAVIGATION_KEYS: KeyGroup = { title: 'Getting around', bindings: [
 ] };
 
 export const KEY_TABLE: KeyGroup[] = [
+  PLAN_KEYS,
   ...VIEWS.flatMap(({ keys }) => keys ?? []),
   TASK_KEYS,
   NAVIGATION_KEYS,

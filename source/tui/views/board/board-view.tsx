@@ -15,7 +15,7 @@ import { boardState, LANE_LISTS, laneOf, lanesOf } from './state.ts';
 
 const ROOMY_FROM = 18;
 const EMPTY: Record<Lane, string> = {
-  todo: 'Nothing to do yet.\n\nPress n to add a task.',
+  todo: 'Nothing to do yet.\n\nPress P, and an agent plans your goal.\n\nOr n adds a task.',
   doing: 'Nothing is moving.\n\nAgents take tasks from Todo, or press L on one.',
   done: 'Finished tasks go here.',
 };

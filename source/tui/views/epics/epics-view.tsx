@@ -13,6 +13,7 @@ import {
   quiet,
   stateBadge,
 } from '../../content/badges.ts';
+import { plansOf } from '../../plans/state.ts';
 import { clamp } from '../../state/clamp.ts';
 import { paneFocus } from '../../state/focus.ts';
 import { inside, isNarrow } from '../../state/layout.ts';
@@ -69,7 +70,8 @@ function memberLine(task: TaskSummary, isSelected: boolean, state: State, width:
 function Members({ state, area }: ViewProps): ReactElement {
   const item = selectedEpic(state);
   const { todo = 0, doing = 0, done = 0 } = item?.counts ?? {};
-  const name = isNarrow(area) && area.width === state.size.columns ? item?.id || 'Tasks' : 'Tasks';
+  const kind = plansOf(state.board).has(item?.id ?? null) ? 'Proposal' : 'Tasks';
+  const name = isNarrow(area) && area.width === state.size.columns ? item?.id || kind : kind;
   return (
     <ListPanel
       state={state}

@@ -17,9 +17,8 @@ export type MemberOrder = {
 
 const CHAIN_END = 2;
 
-function waveGroup(tasks: TaskSummary[], index: number): Group {
-  const note = tasks.length > 1 ? [muted(` · ${tasks.length} side by side`)] : [];
-  return { heading: [bold(`Wave ${index + 1}`, 'muted'), ...note], tasks };
+export function waveHeading(index: number, count: number): Line {
+  return [bold(`Wave ${index + 1}`, 'muted'), ...(count > 1 ? [muted(` · ${count} side by side`)] : [])];
 }
 
 export const memberOrder = rememberLast((item: EpicItem | undefined, board: Board): MemberOrder => {
@@ -27,7 +26,7 @@ export const memberOrder = rememberLast((item: EpicItem | undefined, board: Boar
   const { waves, stuck, longestChain } = wavesOf(members.filter(isOpen), board);
   if (waves.length < 2 && stuck.length === 0) return { tasks: members, groups: new Map(), longestChain: [] };
   const groups = [
-    ...waves.map(waveGroup),
+    ...waves.map((tasks, index) => ({ heading: waveHeading(index, tasks.length), tasks })),
     { heading: [bold('Never ready', 'danger'), muted(' · a cycle of dependencies')], tasks: stuck },
     { heading: [bold('Done', 'muted')], tasks: members.filter((task) => !isOpen(task)) },
   ];

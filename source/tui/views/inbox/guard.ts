@@ -10,7 +10,7 @@ const REACTION_MILLISECONDS = 400;
 
 /** What can't be undone is also kept from a key that repeats, after the person's own key brought it up. */
 const isFinal = ({ kind, task }: InboxItem): boolean =>
-  kind === 'permission' || kind === 'command' || (kind !== 'question' && Boolean(task?.branch));
+  kind === 'permission' || kind === 'command' || (kind !== 'question' && Boolean(task?.branch ?? task?.plan));
 
 /** Runs after every action. Going to an item by oneself clears `shown`, and so starts no wait. */
 export function noteShownItem(ui: Ui): void {

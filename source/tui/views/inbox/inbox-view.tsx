@@ -30,10 +30,12 @@ const KINDS = {
   silent: { mark: span('!', { bold: true, color: 'danger' }), name: 'Gone silent' },
   versions: { mark: span('≠', 'attention'), name: 'Two versions' },
 };
+const PLAN = { ...KINDS.review, name: 'Proposal' };
+const kindOf = ({ kind, task }: InboxItem): typeof PLAN => (kind === 'review' && task?.plan ? PLAN : KINDS[kind]);
 const NOTE_LABEL = 'Note › ';
 
 function itemLines(item: InboxItem, isSelected: boolean, { now, me }: State, width: number, isRoomy: boolean): Line[] {
-  const { mark, name } = KINDS[item.kind];
+  const { mark, name } = kindOf(item);
   const asked = item.kind === 'command' ? item.command : item.kind === 'sandbox' ? item.question : undefined;
   const subject =
     item.kind === 'target'
@@ -82,7 +84,7 @@ function ItemPanel({ state, area, item }: { state: State; area: Area; item: Inbo
   return (
     <Panel
       area={area}
-      title={[...panelTitle(KINDS[item.kind].name, true), muted(` ${place}`)]}
+      title={[...panelTitle(kindOf(item).name, true), muted(` ${place}`)]}
       aside={width < 50 ? [] : join([quiet(item.task?.claimedBy ?? ''), quiet(ago(item.since, state.now))])}
       foot={scrollNote(top, lines.length - top - room)}
       rows={[...rows, ...noteRows]}

@@ -1,5 +1,7 @@
 import type { Board } from '../../../model/board.ts';
 import { loadSelectedTask } from '../../actions/loading.ts';
+import { loadProposal, noteShownProposal } from '../../plans/deciding.ts';
+import { followPlanner, noticeMissingPlanner } from '../../plans/starting.ts';
 import { resetSelection } from '../../state/selection.ts';
 import type { State } from '../../state/state.ts';
 import { agentsOf } from '../../state/team.ts';
@@ -57,20 +59,26 @@ export const inboxView: View = {
   keys: INBOX_KEYS,
   detailBeside: 'never',
   async load(ui) {
+    await loadProposal(ui);
     noteShownItem(ui);
     await loadSelectedTask(ui);
     loadFailureLog(ui);
+    await noteShownProposal(ui);
   },
   unsent: { list: unsentNotes, putBack: putNoteBack },
   onSwitchView: forgetPlace,
   onTeamChange(ui, before) {
     announcePermissions(ui, before);
     announceRedTargets(ui, before);
+    followPlanner(ui, before);
   },
   onBoardChange(ui, before) {
     const id = selectedInboxItem(before)?.id;
     rescueNote(ui);
     if (selectedInboxItem(ui.state)?.id !== id) inboxState.update(ui, { top: 0 });
-    if (ui.state.board.root === before.board.root) announceQuestions(ui, before.board);
+    if (ui.state.board.root !== before.board.root) return;
+    announceQuestions(ui, before.board);
+    noticeMissingPlanner(ui, before);
+    followPlanner(ui, before);
   },
 };

@@ -4,6 +4,7 @@ import { asksAboutFailure } from '../../../model/rules/tries.ts';
 import { describeOrigin } from '../../../model/team/trust.ts';
 import type { TaskView } from '../../../model/views.ts';
 import { concernsOn, obstacleOf } from '../../../model/work/stage.ts';
+import type { Proposal } from '../../../operations/plans/proposal.ts';
 import { plural } from '../../../text/numbers.ts';
 import { ago } from '../../content/badges.ts';
 import { factLines, type Page, type Stop, sectionHeading, taskPage } from '../../content/task-page.ts';
@@ -19,6 +20,8 @@ import {
   workFacts,
 } from '../../content/work.ts';
 import { codeLines } from '../../diff/code-lines.ts';
+import { proposalLines } from '../../plans/page.ts';
+import { planState } from '../../plans/state.ts';
 import { inside } from '../../state/layout.ts';
 import { rememberLast } from '../../state/remember.ts';
 import { loadedTask } from '../../state/selection.ts';
@@ -99,6 +102,24 @@ function workLines(task: TaskView, state: State, width: number): Line[] {
   ];
 }
 
+function proposalPage(task: TaskView, proposal: Proposal, width: number): InboxPage {
+  const { waves, plan } = proposalLines(proposal, width);
+  const hasCommands = proposal.tasks.some(({ acceptance }) => acceptance.some(({ check }) => check));
+  const note = task.history.findLast(({ kind }) => kind === 'submit')?.reason ?? '';
+  const request = [
+    ...heading(proposal.epic?.name ?? task.title, width),
+    ...paragraph(
+      `${note}${hasCommands ? ' Approving it lets each $ command run on your machine.' : ''}`,
+      width,
+      'muted',
+    ),
+    ...factLines([key('⏎', 'Read and edit'), key('y', 'Approve'), key('b', 'Revise'), key('D', 'Discard')], width),
+    [],
+    ...waves,
+  ];
+  return { lines: [...request, ...plan], stops: [], mustRead: hasCommands ? request.length : 0 };
+}
+
 function requestPage(item: InboxItem, task: TaskView | undefined, state: State, width: number): InboxPage {
   if (item.kind === 'permission') {
     const keys = [
@@ -148,6 +169,8 @@ function requestPage(item: InboxItem, task: TaskView | undefined, state: State, 
       ...workLines(task, state, width),
     );
   }
+  const { read } = planState.of(state);
+  if (task.plan && read?.id === task.id) return proposalPage(task, read.proposal, width);
   if (task.branch) return page(...heading(task.title, width), ...workLines(task, state, width));
   const submitted = heading(`Submitted for your review ${ago(item.since, state.now)}.`, width);
   return page(

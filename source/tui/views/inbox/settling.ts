@@ -12,6 +12,7 @@ import { inBackground, startJob } from '../../jobs/background.ts';
 import { sessionOf } from '../../jobs/write.ts';
 import { inside } from '../../state/layout.ts';
 import { loadedTask, targetTasks } from '../../state/selection.ts';
+import type { State } from '../../state/state.ts';
 import { describeError, type Ui } from '../../state/ui.ts';
 import { land } from '../review/deciding.ts';
 import type { InboxItem } from './items.ts';
@@ -22,12 +23,15 @@ import { inboxState, selectedInboxItem } from './state.ts';
 
 const LOG_ENTRIES = 60;
 
+const itemHeight = (state: State): number => inside(inboxPanes(state).item).height;
+
+export const isReadToEnd = (state: State): boolean =>
+  inboxState.of(state).top + itemHeight(state) >= (inboxPage(state).mustRead ?? 0);
+
 /** What will run is read to its end before it is allowed. The key scrolls on until then. */
-function hasUnreadPart(ui: Ui): boolean {
-  const { top } = inboxState.of(ui.state);
-  const { height } = inside(inboxPanes(ui.state).item);
-  if (top + height >= (inboxPage(ui.state).mustRead ?? 0)) return false;
-  scrollItem(ui, height - 2);
+export function hasUnreadPart(ui: Ui): boolean {
+  if (isReadToEnd(ui.state)) return false;
+  scrollItem(ui, itemHeight(ui.state) - 2);
   ui.say('There is more to read. Press the key again.', 'attention');
   return true;
 }

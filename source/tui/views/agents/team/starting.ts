@@ -27,29 +27,36 @@ const AHEAD: Option[] = [
   { value: '', label: 'Wait for it to land' },
 ];
 
-function agentOptions(installed: string[]): Option[] {
+function agentOptions(installed: string[], mayMix: boolean): Option[] {
   return [
     ...installed.map((name) => ({ value: name, label: name })),
-    ...(installed.length > 1 ? [{ value: installed.join(' '), label: 'mixed' }] : []),
+    ...(mayMix && installed.length > 1 ? [{ value: installed.join(' '), label: 'mixed' }] : []),
     { value: '', label: 'another command' },
   ];
 }
 
-function inputsFor({ board }: State, choice: TeamChoice, installed: string[], isTeam: boolean): FormInput[] {
-  const explained = (name: keyof TeamChoice, label: string, placeholder: string, hint: string): FormInput => ({
+const explaining =
+  (choice: TeamChoice) =>
+  (name: keyof TeamChoice, label: string, placeholder: string, hint: string): FormInput => ({
     ...textInput('line', name, label, choice[name], placeholder),
     hint: () => [hint],
   });
+
+export function agentInputs(choice: TeamChoice, installed: string[], mayMix: boolean): FormInput[] {
+  const explained = explaining(choice);
+  return installed.length > 0
+    ? [
+        choiceInput('agent', 'Agent', agentOptions(installed, mayMix), choice.agent),
+        explained('words', 'Arguments', 'None', 'Such as --model NAME, or the whole of another command'),
+      ]
+    : [explained('words', 'Command', 'It gets the prompt on stdin', `Not on the PATH: ${CLIENT_NAMES.join(', ')}`)];
+}
+
+function inputsFor({ board }: State, choice: TeamChoice, installed: string[], isTeam: boolean): FormInput[] {
+  const explained = explaining(choice);
   const orBoards = (command: string | null): string => (command ? `The board’s: ${command}` : 'None');
-  const agent =
-    installed.length > 0
-      ? [
-          choiceInput('agent', 'Agent', agentOptions(installed), choice.agent),
-          explained('words', 'Arguments', 'None', 'Such as --model NAME, or the whole of another command'),
-        ]
-      : [explained('words', 'Command', 'It gets the prompt on stdin', `Not on the PATH: ${CLIENT_NAMES.join(', ')}`)];
   return [
-    ...agent,
+    ...agentInputs(choice, installed, true),
     ...(isTeam ? [explained('jobs', 'How many', '', 'Each task gets a git worktree of its own')] : []),
     explained(
       'check',
