@@ -2,10 +2,11 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, inject, onTestFinished, test } from 'vitest';
+import { changeSandboxChoice } from '../../source/store/work/sandbox.ts';
 import { standIns } from '../clients/stand-ins/install.ts';
 import { drivenTeam, FINISH } from '../helpers/driven-team.ts';
-import { boardProject, PERSON } from '../helpers/project.ts';
+import { boardProject, PERSON, scratchFolder } from '../helpers/project.ts';
 import { until } from '../helpers/team.ts';
 
 test('a person allows one request for good and denies another, and no agent can do so', async () => {
@@ -57,6 +58,23 @@ test('a question in prose gets one nudge, then goes to the person, whose answer 
   expect((await team.work('--once', '--accept', 'empty', '--agent', 'claude')).outcomes).toEqual(['1 done']);
   expect(['is not submitted', 'Make it blue', '--resume'].map(team.stage.timesHeard)).toEqual([1, 1, 1]);
 });
+
+test.skipIf(!inject('hasSandbox'))(
+  "the runner runs an agent's check, confined whatever the agent has done, and only its own",
+  async () => {
+    const outside = path.join(scratchFolder(), 'written');
+    const shell = 'touch .bashrc; { agboard check 1; agboard check 2; agboard diff 1 --stat; } > "$STAND_IN/said" 2>&1';
+    const team = await drivenTeam(['One', 'Two'], [[{ edit: 'a.txt' }, { shell }, FINISH]]);
+    const runner = team.start('--once', '--agent', 'claude', '--check', `test -e a.txt && ! touch ${outside}`);
+    await team.request();
+    await changeSandboxChoice(team.root, (choice) => ({ ...choice, offAt: Date.now() }));
+    await team.settle('allow', 1);
+    await team.reportOf(runner);
+    const said = fs.readFileSync(path.join(team.stage.folder, 'said'), 'utf8');
+    expect(said).toMatch(/passed {2}test -e.*Task 2 is not this agent's.*added +a\.txt/s);
+    expect(said).not.toContain('.bashrc');
+  },
+);
 
 test('a billing error pauses the client, and costs no try', async () => {
   const team = await drivenTeam(['One', 'Two'], [[{ refusal: 'billing' }]]);

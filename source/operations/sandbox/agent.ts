@@ -35,7 +35,7 @@ export function mainCheckoutOf(worktree: string): string {
   return (repository && mainCheckoutFor(repository)) ?? worktree;
 }
 
-export function agentSandbox(root: string, worktree: string): AgentSandbox {
+export function agentSandbox(root: string, worktree: string, writable: string[]): AgentSandbox {
   const choice = readSandboxChoice(root);
   const home = workPath(root, 'home');
   ensurePrivateFolder(home);
@@ -43,7 +43,7 @@ export function agentSandbox(root: string, worktree: string): AgentSandbox {
   const gitFolder = repository && sharedGitFolder(repository);
   const project = [gitFolder, mainCheckoutOf(worktree), checkoutOf(path.dirname(root))?.top];
   const policy = {
-    writable: [worktree, root, ...choice.writable],
+    writable: [worktree, ...writable, ...choice.writable],
     readable: [...project.filter((each) => each !== undefined), ...choice.readable],
     hidden: [],
     home,

@@ -14,6 +14,7 @@ import { loadTask } from '../../store/reading/read-items.ts';
 import { appendLog } from '../../store/work/logs.ts';
 import { ensureSubfolder } from '../../store/work/worktree-files.ts';
 import { refuseOldId } from '../claims/renumbered.ts';
+import { askRunner, relayFor } from '../sandbox/ask-runner.ts';
 import { isSandboxed } from '../sandbox/choice.ts';
 import { runHookInSandbox, runInSandbox, type Site } from '../sandbox/confined.ts';
 import type { Session } from '../session.ts';
@@ -130,11 +131,11 @@ export function distinct(runnables: Array<Runnable | undefined>): Runnable[] {
 export type CheckRequest = Progress & { folder: string };
 
 /** Takes no lock: it is for whoever works in the worktree just now, or in `folder` if the task has none. */
-async function runInPlace(
+export async function runChecksInPlace(
   root: string,
   task: Task,
   ids: string[] | undefined,
-  request: CheckRequest,
+  request: CheckRequest & { mustConfine?: boolean },
 ): Promise<CheckResult[]> {
   const record = recordOf(root, task);
   const origin = record ?? {};
@@ -153,7 +154,8 @@ async function runInPlace(
       `\`agboard start ${task.id}\` makes it again.`,
     );
   }
-  const site = record && isSandboxed(root, record) ? siteOf(root, record, record.worktree) : undefined;
+  const site =
+    record && (request.mustConfine || isSandboxed(root, record)) ? siteOf(root, record, record.worktree) : undefined;
   const results: CheckResult[] = [];
   for (const runnable of runnables) {
     const options = {
@@ -163,6 +165,22 @@ async function runInPlace(
       signal: request.signal,
     };
     results.push(checkResult(runnable.command, await runWithLog(runnable, 'check', site, options, log)));
+  }
+  return results;
+}
+
+async function runInPlace(
+  root: string,
+  task: Task,
+  ids: string[] | undefined,
+  request: CheckRequest,
+): Promise<CheckResult[]> {
+  const relay = relayFor(root);
+  if (!relay) return runChecksInPlace(root, task, ids, request);
+  const results = await askRunner<CheckResult[]>(relay, { kind: 'check', taskId: task.id, conditionIds: ids });
+  for (const { command, log } of results) {
+    request.onLog?.({ source: 'check', kind: 'tool', text: `$ ${command}` });
+    request.onLog?.({ source: 'check', kind: 'output', text: `${log}\n` });
   }
   return results;
 }

@@ -16,6 +16,7 @@ import { allRecords } from '../../store/work/records.ts';
 import { readLandedVerdict } from '../../store/work/verdicts.ts';
 import { refuseOldId } from '../claims/renumbered.ts';
 import { concernsOf } from '../concerns/of-work.ts';
+import { askRunner, relayFor } from '../sandbox/ask-runner.ts';
 import { findTask, recordOf } from './by-uid.ts';
 import { snapshotOf } from './held-work.ts';
 import { versionOf } from './submit.ts';
@@ -84,20 +85,36 @@ async function landedDiff(root: string, commit: string, folders: string[], withP
   throw gitError(`This repository has no commit ${commit}.`, 'Fetch the branch that it landed on.');
 }
 
-type DiffRequest = { folder: string; actor?: Actor; withPatch?: boolean; withOverlaps?: boolean };
+type DiffRequest = {
+  folder: string;
+  actor?: Actor;
+  withPatch?: boolean;
+  withOverlaps?: boolean;
+  /** While it runs a command, a client's sandbox puts empty dotfiles in the worktree, which are no work. */
+  hasPlaceholders?: boolean;
+};
+
+/** The hashes are those of an empty file, in SHA-1 and SHA-256. */
+const isPlaceholder = ({ file, status, hash }: Snapshot['changes'][number]): boolean =>
+  status === 'A' && file.startsWith('.') && /^(e69de29bb2d1|473a0f4c3be8)/.test(hash);
 
 /** The task's work against its target, with what is uncommitted. After landing, its commit. */
 export async function diffTask(
   root: string,
   id: number,
-  { folder, actor, withPatch = true, withOverlaps = true }: DiffRequest,
+  { folder, actor, withPatch = true, withOverlaps = true, hasPlaceholders }: DiffRequest,
 ): Promise<TaskDiff> {
   refuseOldId(root, actor, id);
+  const relay = relayFor(root);
+  if (relay) return askRunner(relay, { kind: 'diff', taskId: id, withPatch });
   const task = loadTask(root, id).value;
   const record = recordOf(root, task);
   if (!record && task.landed && !task.branch) return landedDiff(root, task.landed.commit, [folder, root], withPatch);
   if (!record) throw noWorkError(task);
-  const snapshot = await snapshotOf(record);
+  let snapshot = await snapshotOf(record);
+  const placeholders = hasPlaceholders ? snapshot.changes.filter(isPlaceholder).map(({ file }) => file) : [];
+  if (placeholders.length > 0)
+    snapshot = await snapshotOf({ ...record, copiedFiles: [...record.copiedFiles, ...placeholders] });
   const [diff, others] = await Promise.all([
     between({ folder: record.checkout, from: snapshot.base, to: snapshot.tree }, withPatch),
     withOverlaps ? unlandedWork(root) : [],

@@ -14,7 +14,8 @@ import { addUsage } from '../../model/team/usage.ts';
 import type { LogEntry, Usage } from '../../model/team/work.ts';
 import { formatTime } from '../../model/time.ts';
 import { agentSandbox, mainCheckoutOf } from '../../operations/sandbox/agent.ts';
-import { isSandboxed } from '../../operations/sandbox/choice.ts';
+import { serveAgent } from '../../operations/sandbox/serve-agent.ts';
+import type { TaskKey } from '../../operations/workspace/by-uid.ts';
 import { type GuardedProcess, startGuarded } from '../../processes/guarded.ts';
 import { safeLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
@@ -35,6 +36,8 @@ export type AgentOrder = Pick<
   worktree?: string | undefined;
   /** In place of the run's own words after `--`. */
   words?: string[] | undefined;
+  /** The task, if its commands are confined. A client's own are then too, and the runner runs its checks for it. */
+  confinedWork?: TaskKey | undefined;
   /** Added to those that every agent gets. */
   variables?: Record<string, string>;
   /** The descriptor of a lock that the agent's processes keep held, even if the runner is killed. */
@@ -199,28 +202,30 @@ async function drive(order: AgentOrder, assignment: Assignment): Promise<AgentRe
 /** Returns when the agent and everything that it started have ended. */
 export async function runAgent(order: AgentOrder): Promise<AgentResult> {
   const { run, agent, role, access, folder, worktree = folder, prompt, hasAgentsMd, resume, budgetUsd } = order;
+  const { root } = run.session;
+  const relay = order.confinedWork && agent.client ? serveAgent(root, order.confinedWork) : undefined;
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'agboard-run-'));
   try {
     const promptFile = path.join(scratch, 'prompt.md');
     fs.writeFileSync(promptFile, prompt);
-    const { root } = run.session;
-    const isConfined =
-      access === 'write' &&
-      order.worktree &&
-      agent.client &&
-      isSandboxed(root, { isByClient: true, ...run.options.team });
-    return await drive(order, {
-      checkout: mainCheckoutOf(worktree),
-      sandbox: isConfined ? agentSandbox(root, worktree) : undefined,
-      ...{ role, access, folder, worktree, prompt, promptFile, hasAgentsMd, resume, budgetUsd },
-      taskId: agent.row.taskId,
-      writableFolders: [run.session.root],
-      guardedPaths: GUARDED_PATHS,
-      model: agent.client?.model,
-      words: order.words ?? run.options.words,
-      resultSchema: order.resultSchema,
-    });
+    const writableFolders = [root, ...(relay ? [relay.open] : [])];
+    const variables = { ...order.variables, ...(relay && { AGBOARD_RELAY: relay.folder }) };
+    return await drive(
+      { ...order, variables },
+      {
+        checkout: mainCheckoutOf(worktree),
+        sandbox: relay ? agentSandbox(root, worktree, writableFolders) : undefined,
+        ...{ role, access, folder, worktree, prompt, promptFile, hasAgentsMd, resume, budgetUsd },
+        taskId: agent.row.taskId,
+        writableFolders,
+        guardedPaths: GUARDED_PATHS,
+        model: agent.client?.model,
+        words: order.words ?? run.options.words,
+        resultSchema: order.resultSchema,
+      },
+    );
   } finally {
+    await relay?.close();
     fs.rmSync(scratch, { recursive: true, force: true });
   }
 }

@@ -7,6 +7,7 @@ import type { Landing } from '../../operations/landing/candidate.ts';
 import { finishIfLanded } from '../../operations/landing/finish.ts';
 import { noteObstacle, sendBackWith } from '../../operations/landing/land.ts';
 import { askIfSandboxIsAtFault } from '../../operations/landing/sandbox-trial.ts';
+import { isSandboxed } from '../../operations/sandbox/choice.ts';
 import { openWork, type WorkPlan } from '../../operations/team/start.ts';
 import { contentsOf, type HeldWork, type WorkLock } from '../../operations/workspace/held-work.ts';
 import { removeLanded } from '../../operations/workspace/remove.ts';
@@ -47,6 +48,7 @@ async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task
     ...(await workOrder(run, job, agentFolder(work.record))),
     worktree: work.record.worktree,
     variables: work.variables,
+    confinedWork: isSandboxed(work.root, work.record) ? work.record : undefined,
     holds: work.worktree.holds,
     log: (source, kind, text) => work.log(source, kind, text),
     budgetUsd,
