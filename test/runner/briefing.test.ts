@@ -12,6 +12,17 @@ test('a task is told what the one before it did, what comes next, and the check'
   expect(team.prompt(3)).not.toContain('cents');
 });
 
+test("after a discard, the next try is told why, and that the old try's notes are of discarded work", async () => {
+  const team = await teamProject(['Cart']);
+  team.steps(1, 'echo a > cart.js; agboard history add 1 --reason "Wrote a parser."; finish');
+  await team.work(['--once']);
+  await team.asPerson('discard', 1, '--reason', 'Use the existing parser');
+  await team.work(['--once']);
+  expect(team.prompt(1, 2)).toMatch(
+    /\(Of work that was discarded\.\) Wrote a parser.*The reason: Use the existing parser/s,
+  );
+});
+
 test('an edit reaches a working agent and a resumed one, once each, and the last message is the summary', async () => {
   const plan = [
     [{ edit: 'a.txt' }, { awaitMessage: true }, FINISH],

@@ -1,6 +1,7 @@
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { readBoardCommands } from '../../source/operations/trust/approve.ts';
 import { appendLog } from '../../source/store/work/logs.ts';
+import { standIns } from '../clients/stand-ins/install.ts';
 import { boardProject } from '../helpers/project.ts';
 import { until } from '../helpers/team.ts';
 import { asking, minutesAgo, mount } from './harness.tsx';
@@ -55,6 +56,7 @@ test('a failure shows the end of its log, and several are tried again at once', 
     project.writeTask(id, {
       ...fields,
       uid: `a${id}`,
+      labels: ['agent:claude', 'ui'],
       pendingRequest: { question: 'Failed.', askedAt: minutesAgo(9), choices, topic: 'failed-tries' },
     });
   }
@@ -63,7 +65,11 @@ test('a failure shows the end of its log, and several are tried again at once', 
   const board = await mount(project);
   await board.press('2');
   await board.until('│ Error: no such module');
-  expect(await board.press('*R')).toMatch(/Something else\?[\s\S]*Agents will try 2 tasks again/);
+  vi.stubEnv('PATH', standIns([]).env.PATH);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(await board.press('*R')).toMatch(/As before[\s\S]*claude[\s\S]*codex/);
+  expect(await board.press('jj\r')).toMatch(/Something else\?[\s\S]*codex will try 2 tasks again/);
+  expect((await board.task(2)).labels).toEqual(['ui', 'agent:codex']);
   await until(async () => expect((await board.task(2)).requestAnswers).toMatchObject([{ choiceId: 'retry' }]));
 });
 

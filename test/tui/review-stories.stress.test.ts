@@ -156,7 +156,8 @@ test('failures show the end of their logs, and several are tried again at once',
   await team.work(['--tries', 1]);
   const board = await open(team);
   await board.press('2', '│ No key for 1');
-  await board.press('*R', 'Agents will try 2 tasks again');
+  await board.press('*R', 'As before');
+  await board.press('\r', 'Agents will try 2 tasks again');
   expect([1, 2].map((id) => team.task(id).requestAnswers.at(-1).choiceId)).toEqual(['retry', 'retry']);
 });
 

@@ -186,8 +186,9 @@ test('cards show the size of the work and its overlaps, and discarding says wher
   await board.until('+2 −1 · overlaps 2');
   expect(await board.press(enter)).toMatch(/agboard\/1-coupons[\s\S]*Task 2, Addresses, also changes a.txt/);
   expect(await board.press('D', enter)).toContain('agboard/1-coupons');
-  await board.press('Dy');
+  await board.press('DrToo slow', enter);
   await board.until('It is kept as refs/agboard/kept/1-');
+  expect((await board.task(1)).history.at(-1).reason).toContain('The reason: Too slow');
   expect(await board.task(1)).toMatchObject({ taskStatus: 'todo', branch: null });
 });
 

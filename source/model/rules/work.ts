@@ -158,9 +158,10 @@ function undone(task: Task, { now }: Context): Task {
   return withRemainingConditions({ ...inLane(task, 'todo', now), branch: null, pullRequest: null }, acceptance);
 }
 
-export function discardWork(task: Task, context: Context, keptRef: string | null): Task {
+export function discardWork(task: Task, context: Context, keptRef: string | null, why?: string): Task {
   requirePerson(context, 'discard work');
-  const reason = keptRef ? `Discarded the work. It is kept as ${keptRef}.` : `Let go of the branch ${task.branch}.`;
+  const what = keptRef ? `Discarded the work. It is kept as ${keptRef}.` : `Let go of the branch ${task.branch}.`;
+  const reason = why ? `${what} The reason: ${why}` : what;
   // The worktree was only left over, and the task has gone on without it.
   if (!task.branch && (task.taskStatus === 'done' || task.archivedAt)) return record(task, context, 'discard', reason);
   return record(undone(task, context), context, 'discard', reason);

@@ -61,9 +61,12 @@ async function dependencyOf(root: string, task: Task, folder: string, share: num
 function notesOf({ history }: Task): { notes: HistoryEntry[]; omitted: number } {
   const all = history.filter(({ kind, reason }) => !(kind && (BOOKKEEPING.test(kind) || STOCK_REASON.test(reason))));
   const isPersons = ({ actor, kind }: HistoryEntry): boolean => actor === 'human' || (!actor && !kind);
-  const shortened = all.map((entry) =>
-    isPersons(entry) ? entry : { ...entry, reason: clip(entry.reason, BYTES.notes / 2) },
-  );
+  const discardedBefore = all.findLastIndex(({ kind }) => kind === 'discard');
+  const shortened = all.map((entry, place) => {
+    if (isPersons(entry)) return entry;
+    const mark = place < discardedBefore ? '(Of work that was discarded.) ' : '';
+    return { ...entry, reason: mark + clip(entry.reason, BYTES.notes / 2) };
+  });
   const others = shortened.filter((entry) => !isPersons(entry)).reverse();
   const latest = new Set(takeWithin(others, BYTES.notes, ({ at, by, reason }) => `${at} ${by}: ${reason}`));
   const notes = shortened.filter((entry) => isPersons(entry) || latest.has(entry));

@@ -221,19 +221,24 @@ export async function landTask(session: Session, id: number, request?: LandReque
 
 export type Discarded = { task: TaskView | null; keptRef: string | null; removed?: number[] };
 
-async function discardHeld(work: HeldWork): Promise<Discarded> {
+async function discardHeld(work: HeldWork, reason: string | undefined): Promise<Discarded> {
   const snapshot = await savableSnapshot(work.record);
   const keptRef = snapshot ? await work.keep(snapshot, 'Discarded work') : null;
   const change =
-    (await work.readTask()) && (await work.changeTask((task, context) => discardWork(task, context, keptRef)));
+    (await work.readTask()) && (await work.changeTask((task, context) => discardWork(task, context, keptRef, reason)));
   await deleteWork(work);
   return { task: change?.task ?? null, keptRef };
 }
 
 /** `task` is null for a worktree whose task is gone, and `keptRef` for a branch that is not on this machine. */
-export async function discardTask(session: Session, id: number, progress: Progress = {}): Promise<Discarded> {
+export async function discardTask(
+  session: Session,
+  id: number,
+  { reason, ...progress }: Progress & { reason?: string | undefined } = {},
+): Promise<Discarded> {
   const { root } = session;
   requirePerson(session, 'discard work');
+  optionalReason(reason);
   const task = tryLoadTask(root, id) === 'missing' ? undefined : loadTask(root, id).value;
   if (task?.plan && !task.branch) return { ...(await discardPlan(session, id)), keptRef: null };
   let record = task && recordOf(root, task);
@@ -243,12 +248,12 @@ export async function discardTask(session: Session, id: number, progress: Progre
   if (!record) {
     if (!task?.branch) throw task ? noWorkError(task) : taskNotFound(id);
     return {
-      task: (await changeTask(session, id, (latest, context) => discardWork(latest, context, null))).task,
+      task: (await changeTask(session, id, (latest, context) => discardWork(latest, context, null, reason))).task,
       keptRef: null,
     };
   }
   askRunnerOf(root, id, { kind: 'stop-task', taskId: id });
-  const discarded = await withHeldWork(session, record.uid, progress, discardHeld);
+  const discarded = await withHeldWork(session, record.uid, progress, (work) => discardHeld(work, reason));
   if (!discarded) throw noWorkError(loadTask(root, id).value);
   return discarded;
 }

@@ -1,7 +1,10 @@
 // What the Inbox does with its items, beside answering.
 
+import { CLIENT_NAMES } from '../../../clients/index.ts';
 import { asksAboutFailure } from '../../../model/rules/tries.ts';
+import { isAgentLabel, parseAgent } from '../../../model/team/agent-choice.ts';
 import { describeOrigin, needsApproval } from '../../../model/team/trust.ts';
+import type { TaskView } from '../../../model/views.ts';
 import { showTask } from '../../../operations/reading/show.ts';
 import { change, loadOperations, nameTasks } from '../../actions/changes.ts';
 import { showTeam } from '../../actions/live.ts';
@@ -93,19 +96,36 @@ export async function approveCommand(ui: Ui): Promise<void> {
   ui.say(`Approved ${item.command.status === 'removed' ? 'the removal of ' : ''}${describeOrigin(item.command)}.`);
 }
 
-export async function retryFailed(ui: Ui): Promise<void> {
-  const asking = targetTasks(ui.state).filter(({ agentStatus }) => agentStatus === 'pending');
-  const tasks = (await Promise.all(asking.map(({ id }) => showTask(ui.state.board.root, id)))).filter(asksAboutFailure);
-  if (tasks.length === 0) return ui.say('Only a task whose agents have failed can be tried again.', 'muted');
+/** With `agent`, the tasks get its label in place of any other agent's. */
+async function retry(ui: Ui, tasks: TaskView[], agent?: string): Promise<void> {
   await change(ui, async ({ operations, session, record }) => {
-    for (const { id, pendingRequestId } of tasks) {
+    for (const { id, labels, pendingRequestId } of tasks) {
+      const label = `agent:${agent}`;
+      const removeLabels = labels.filter((each) => isAgentLabel(each) && each.toLowerCase() !== label.toLowerCase());
+      if (agent) record(...(await operations.editTasks(session, [id], { addLabels: [label], removeLabels })));
       record(
         await operations.answerQuestion(session, id, { choiceId: 'retry', requestId: pendingRequestId ?? undefined }),
       );
     }
-    return `Agents will try ${nameTasks(tasks)} again.`;
+    return `${agent ?? 'Agents'} will try ${nameTasks(tasks)} again.`;
   });
   ui.update({ marked: new Set() });
+}
+
+export async function retryFailed(ui: Ui): Promise<void> {
+  const { board, team } = ui.state;
+  const asking = targetTasks(ui.state).filter(({ agentStatus }) => agentStatus === 'pending');
+  const tasks = (await Promise.all(asking.map(({ id }) => showTask(board.root, id)))).filter(asksAboutFailure);
+  if (tasks.length === 0) return ui.say('Only a task whose agents have failed can be tried again.', 'muted');
+  const running = team.runners.flatMap(({ clients = [] }) => clients);
+  const installed = (await loadOperations()).installedAmong(board.root, CLIENT_NAMES);
+  const items = [...new Set([...running, ...installed])].map((agent) => ({
+    label: agent,
+    ...(!running.some((each) => parseAgent(each).name === parseAgent(agent).name) && { detail: 'once a team has it' }),
+    run: () => retry(ui, tasks, agent),
+  }));
+  const asBefore = { label: 'As before', run: () => retry(ui, tasks) };
+  openMenu(ui, { title: `Try ${nameTasks(tasks)} again`, text: 'With which agent?', items: [asBefore, ...items] });
 }
 
 export function loadFailureLog(ui: Ui): void {

@@ -9,7 +9,8 @@ import { plural } from '../../../text/numbers.ts';
 import { loadOperations } from '../../actions/changes.ts';
 import { refreshBoard, showTeam } from '../../actions/live.ts';
 import { sendBack } from '../../actions/task-forms.ts';
-import { confirm, openMenu } from '../../dialogs/actions.ts';
+import { openForm, openMenu } from '../../dialogs/actions.ts';
+import { type FormValues, textInput } from '../../dialogs/state.ts';
 import { inBackground } from '../../jobs/background.ts';
 import { sessionOf } from '../../jobs/write.ts';
 import { focusOf } from '../../state/focus.ts';
@@ -142,18 +143,27 @@ export function discard(ui: Ui): void {
   const { id } = task;
   const above = describeAbove(tasksAbove(id, ui.state.board, ui.state.team), 'discard');
   const text = `${task.title}\n\n${above && `${above}\n\n`}The task goes back to Todo with its ticks cleared, and its worktree is removed. All the work is first kept in git, under refs/agboard/.`;
-  confirm(ui, `Discard the work on task ${id}?`, text, 'Discard it', async () => {
+  const run = async (reason?: string): Promise<void> => {
     const { discardTask } = await loadOperations();
     const { keptRef } = await settle(
       ui,
       id,
       'discarding',
-      discardTask(sessionOf(ui), id, { signal: ui.leaving.signal }),
+      discardTask(sessionOf(ui), id, { signal: ui.leaving.signal, reason }),
     );
     const label = `Discarded the work on task ${id}.${keptRef ? ` It is kept as ${keptRef}.` : ''}`;
     ui.undoStack.push({ label, steps: [] });
     ui.say(label);
-  });
+  };
+  const inputs = [textInput('note', 'text', 'Reason', '', 'What should the next try do differently?')];
+  const submit = (value: FormValues): Promise<void> => run(value('text').trim() || undefined);
+  const askWhy = (): void => openForm(ui, { title: `Discard the work on task ${id}`, verb: 'send', inputs, submit });
+  const items = [
+    { key: 'n', label: 'Keep it', run: () => {} },
+    { key: 'y', label: 'Discard it', run: () => run() },
+    { key: 'r', label: 'Discard it, and tell the next try why', run: askWhy },
+  ];
+  openMenu(ui, { title: `Discard the work on task ${id}?`, text, items });
 }
 
 export function sendBackReviewed(ui: Ui, key: string): Promise<void> {

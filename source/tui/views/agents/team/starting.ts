@@ -27,10 +27,14 @@ const AHEAD: Option[] = [
   { value: '', label: 'Wait for it to land' },
 ];
 
+/** For a team, every mix of the clients follows the single ones. */
 function agentOptions(installed: string[], mayMix: boolean): Option[] {
+  const mixes = installed
+    .reduce<string[][]>((all, name) => all.concat(all.map((mix) => [...mix, name])), [[]])
+    .filter(({ length }) => length === 1 || (mayMix && length > 1))
+    .sort((left, right) => left.length - right.length);
   return [
-    ...installed.map((name) => ({ value: name, label: name })),
-    ...(mayMix && installed.length > 1 ? [{ value: installed.join(' '), label: 'mixed' }] : []),
+    ...mixes.map((mix) => ({ value: mix.join(' '), label: mix.join(' + ') })),
     { value: '', label: 'another command' },
   ];
 }
