@@ -289,11 +289,18 @@ test.each([true, false])("the person is told if Claude Code drops the project's 
   expect(run.seen.notices.some((notice) => notice.includes('allow rules'))).toBe(isDropped);
 });
 
-test('Codex keeps the trust that the person gave to the checkout', async () => {
-  const run = driving('codex', [[]]);
-  await run.drive({ checkout: '/trusted' });
-  expect(run.timesHeard('untrusted')).toBe(0);
-});
+test.each([
+  ['/trusted', 0],
+  ['/other', 1],
+])(
+  'Codex has the trust of the checkout %s, and is given AGENTS.md if it would not read it',
+  async (checkout, times) => {
+    const run = driving('codex', [[]]);
+    fs.writeFileSync(path.join(run.project.folder, 'AGENTS.md'), 'House rules');
+    await run.drive({ checkout });
+    expect(['untrusted', 'House rules'].map(run.timesHeard)).toEqual([times, times]);
+  },
+);
 
 describe("a client's own sandbox", () => {
   /** A home with a key, a toolchain and a project whose board is synced. */

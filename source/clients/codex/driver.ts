@@ -9,7 +9,7 @@ import { listOf, text } from '../driving/loose.ts';
 import { firstMessage, notResumed, untrustedNotice } from '../driving/messages.ts';
 import { type AppServer, Refusal } from './app-server.ts';
 import { Conversation } from './conversation.ts';
-import { codexReading } from './instruction-files.ts';
+import { codexInstructions, codexReading } from './instruction-files.ts';
 import { sandboxOf, trustOf, userConfig } from './permissions.ts';
 import { onlyRootSetting, readWords } from './words.ts';
 
@@ -31,10 +31,12 @@ async function threadSettings(server: AppServer, assignment: Assignment, host: D
   const distrust = trustOf(user, assignment);
   if (distrust && fs.existsSync(path.join(folder, '.codex')))
     host.notice(untrustedNotice('Codex', checkout, 'the settings in .codex/'));
+  // Codex reads AGENTS.md in a project that has no mark, but not in one that is marked as untrusted.
+  const unread = distrust && codexInstructions(folder, hasAgentsMd);
   return {
     cwd: folder,
     model: readWords(words).model ?? assignment.model,
-    developerInstructions: [user.developer_instructions, prompt].filter(Boolean).join('\n\n'),
+    developerInstructions: [user.developer_instructions, unread, prompt].filter(Boolean).join('\n\n'),
     ...sandbox,
     ...distrust,
     config: {

@@ -6,18 +6,33 @@ import { AGENTS_MD, ancestors, statFile } from '../files.ts';
 export const CODEX_BUDGET_BYTES = 32 * 1024;
 const CODEX_OVERRIDE = 'AGENTS.override.md';
 
+/** One in each folder, from the repository's top down. */
+function filesRead(folder: string): string[] {
+  const folders = ancestors(folder);
+  const top = folders.findIndex((each) => fs.existsSync(path.join(each, '.git')));
+  return folders
+    .slice(0, Math.max(top, 0) + 1)
+    .flatMap((each) => [CODEX_OVERRIDE, AGENTS_MD].map((name) => path.join(each, name)).find(statFile) ?? [])
+    .reverse();
+}
+
+/** What Codex would read by itself, less the folder's AGENTS.md if the prompt has that. */
+export function codexInstructions(folder: string, hasAgentsMd: boolean): string {
+  return filesRead(folder)
+    .filter((file) => !hasAgentsMd || file !== path.join(folder, AGENTS_MD))
+    .map((file) => `# ${file}\n\n${fs.readFileSync(file).subarray(0, CODEX_BUDGET_BYTES)}`)
+    .join('\n\n');
+}
+
 /**
- * Codex reads one file in each folder from the repository's top down, until its budget is spent.
+ * Codex reads its files until its budget is spent.
  * `budgetWithout` is the budget that would stop it just before the folder's AGENTS.md, if it gets that far.
  */
 export function codexReading(folder: string): { isWhole: boolean; budgetWithout?: number } {
   const size = statFile(path.join(folder, AGENTS_MD))?.size;
   if (size === undefined || statFile(path.join(folder, CODEX_OVERRIDE))) return { isWhole: false };
-  const folders = ancestors(folder);
-  const top = folders.findIndex((each) => fs.existsSync(path.join(each, '.git')));
-  const spent = folders
-    .slice(1, top + 1)
-    .map((each) => statFile(path.join(each, CODEX_OVERRIDE)) ?? statFile(path.join(each, AGENTS_MD)))
-    .reduce((sum, stats) => sum + (stats?.size ?? 0), 0);
+  const spent = filesRead(folder)
+    .slice(0, -1)
+    .reduce((sum, file) => sum + (statFile(file)?.size ?? 0), 0);
   return { isWhole: spent + size <= CODEX_BUDGET_BYTES, budgetWithout: Math.min(spent, CODEX_BUDGET_BYTES) };
 }
