@@ -5,6 +5,7 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { goBack } from '../../source/model/rules/work.ts';
 import { changeTask } from '../../source/operations/change.ts';
+import { unsentComments } from '../../source/operations/review/read-review.ts';
 import { sendBackTask } from '../../source/operations/review/send-back.ts';
 import { addAttachments } from '../../source/operations/tasks/attachments.ts';
 import { addNote, addTask } from '../../source/operations/tasks/content.ts';
@@ -255,4 +256,28 @@ test('a task whose result is an answer shows all of it, with its attachments and
   await board.until('No file has changed.');
   expect(board.screen()).toMatch(/! Changes no file.*line 14.*assets\/code.txt.*draft 2 Move to SQLite/s);
   expect(board.screen()).not.toContain('Unrelated');
+});
+
+test("a model's verdict is beside each condition, and one key makes a finding the person's comment", async () => {
+  const team = await teamProject([{ title: 'Coupons', acceptance: ['It counts'] }]);
+  const opinion = {
+    summary: 'Mostly right.',
+    conditions: [{ id: 'AC-1', met: true, why: 'Seen in a.txt.' }],
+    findings: [
+      { severity: 'minor', path: 'a.txt', line: 2, text: 'An odd name.' },
+      { severity: 'minor', path: 'code.txt', line: 1, text: 'Unused now.' },
+    ],
+  };
+  team.steps(1, 'seq 3 > a.txt; agboard ac check 1 AC-1', `echo '${JSON.stringify(opinion)}'`);
+  await team.work(['--reviewer', 'same']);
+  const board = await review(team, { rows: 40 });
+  expect(board.screen()).toMatch(/It counts.*\n.*Model: met. Seen in a.txt/);
+  expect(board.screen()).toMatch(/\(sh\) passed the work.*code.txt:1: Unused now/s);
+  expect(board.screen()).toMatch(/2 \+ 2 .*\n.*minor · a model’s finding \(sh\).*\n.*An odd name/);
+  await board.press('G', 'k', 'm');
+  await board.until('1 comment');
+  expect(board.screen().match(/An odd name/g)).toHaveLength(1);
+  expect(unsentComments(team.root, team.records()[0].uid)).toMatchObject([
+    { path: 'a.txt', to: 2, quote: ['2'], text: 'An odd name.' },
+  ]);
 });

@@ -54,9 +54,10 @@ async function drive(given: Assignment, host: DriverHost): Promise<DriverResult>
   const obstacle = sandboxObstacle(given);
   if (obstacle && given.access === 'write')
     host.notice(`Claude Code asks before the commands that your settings don't allow, since ${obstacle}.`);
-  if (dropsProjectRules(given))
+  if (given.access === 'write' && dropsProjectRules(given))
     host.notice(untrustedNotice('Claude Code', given.checkout, "the project's allow rules"));
-  const assignment = obstacle ? { ...given, sandbox: undefined } : given;
+  // One that only reads runs no command.
+  const assignment = obstacle || given.access === 'read' ? { ...given, sandbox: undefined } : given;
   const channel = new Channel(await start(assignment, host), host);
   const conversation = new Conversation(channel, assignment, host);
   const result = await conversation.run();

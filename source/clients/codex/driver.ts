@@ -10,7 +10,7 @@ import { firstMessage, notResumed, untrustedNotice } from '../driving/messages.t
 import { type AppServer, Refusal } from './app-server.ts';
 import { Conversation } from './conversation.ts';
 import { codexInstructions, codexReading } from './instruction-files.ts';
-import { sandboxOf, trustOf, userConfig } from './permissions.ts';
+import { readOnlyOf, sandboxOf, trustOf, userConfig } from './permissions.ts';
 import { onlyRootSetting, readWords } from './words.ts';
 
 /** These repeat what items tell, and the diff grows with every edit of a turn. */
@@ -27,7 +27,10 @@ async function hasProxy(server: AppServer): Promise<boolean> {
 async function threadSettings(server: AppServer, assignment: Assignment, host: DriverHost): Promise<object> {
   const { folder, checkout, prompt, hasAgentsMd, words } = assignment;
   const user = z.parse(z.object({ config: userConfig }), await server.call('config/read', { cwd: folder })).config;
-  const sandbox = sandboxOf(user, assignment, assignment.sandbox !== undefined && (await hasProxy(server)));
+  const sandbox =
+    assignment.access === 'read'
+      ? readOnlyOf(user, assignment)
+      : sandboxOf(user, assignment, assignment.sandbox !== undefined && (await hasProxy(server)));
   const distrust = trustOf(user, assignment);
   if (distrust && fs.existsSync(path.join(folder, '.codex')))
     host.notice(untrustedNotice('Codex', checkout, 'the settings in .codex/'));
@@ -37,27 +40,13 @@ async function threadSettings(server: AppServer, assignment: Assignment, host: D
     cwd: folder,
     model: readWords(words).model ?? assignment.model,
     developerInstructions: [user.developer_instructions, unread, prompt].filter(Boolean).join('\n\n'),
-    ...sandbox,
     ...distrust,
+    ...sandbox,
     config: {
       ...sandbox.config,
       ...distrust?.config,
       project_doc_max_bytes: hasAgentsMd ? codexReading(folder).budgetWithout : undefined,
     },
-  };
-}
-
-/** The sandbox doesn't hold MCP servers, so they are turned off. */
-async function readOnlySettings(server: AppServer, { folder, prompt, model, words }: Assignment): Promise<object> {
-  const { config } = Object(await server.call('config/read', { cwd: folder }));
-  const servers = Object.keys(config?.mcp_servers ?? {}).map((each) => [each, { enabled: false }]);
-  return {
-    cwd: folder,
-    model: readWords(words).model ?? model,
-    sandbox: 'read-only',
-    approvalPolicy: 'never',
-    developerInstructions: [config?.developer_instructions, prompt].filter(Boolean).join('\n\n'),
-    config: { mcp_servers: Object.fromEntries(servers) },
   };
 }
 
@@ -67,9 +56,7 @@ async function converse(channel: Channel, assignment: Assignment, host: DriverHo
   const capabilities = { optOutNotificationMethods: UNWANTED };
   await server.call('initialize', { clientInfo: { name, version }, capabilities });
   channel.send({ method: 'initialized' });
-  const settings = await (assignment.access === 'read'
-    ? readOnlySettings(server, assignment)
-    : threadSettings(server, assignment, host));
+  const settings = await threadSettings(server, assignment, host);
   if (assignment.resume) {
     const { conversationId: threadId, news } = assignment.resume;
     const resumed = await server

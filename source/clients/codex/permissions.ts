@@ -21,6 +21,7 @@ export const userConfig = z.object({
     z.object({ writable_roots: listOf(z.string()), network_access: flag, exclude_slash_tmp: flag }),
   ),
   shell_environment_policy: maybe(z.object({ exclude: listOf(z.string()) })),
+  mcp_servers: maybe(z.record(z.string(), z.unknown())),
   projects: maybe(z.record(z.string(), z.object({ trust_level: text }))),
 });
 
@@ -49,16 +50,41 @@ function ownFiles(): string[] {
   ];
 }
 
+const placesOf = ({ rules }: AgentSandbox, ...wanted: Access[]): string[] =>
+  rules.filter(({ access }) => wanted.includes(access)).map(({ place }) => place);
+
+function denialsOf(sandbox: AgentSandbox, roots: string[]): string[][] {
+  // Git warns of settings in a denied folder, even if there are none.
+  const kept = [...placesOf(sandbox, 'read', 'write'), ...roots, ...ownFiles(), ...gitSettings()];
+  return placesOf(sandbox, 'hide').flatMap((folder) => allBut(folder, kept).map((place) => [place, 'deny']));
+}
+
+const withoutSecrets = (sandbox: AgentSandbox, user: UserConfig): object => ({
+  'shell_environment_policy.exclude': [...(user.shell_environment_policy?.exclude ?? []), ...sandbox.hiddenVariables],
+});
+
+/** Its commands write nothing, and read no more than a worker's. No sandbox holds MCP servers, so they are turned off. */
+export function readOnlyOf(user: UserConfig, { sandbox }: Assignment): ThreadPart {
+  const servers = Object.keys(user.mcp_servers ?? {}).map((name) => [name, { enabled: false }]);
+  const config = { mcp_servers: Object.fromEntries(servers) };
+  if (!sandbox) return { approvalPolicy: 'never', sandbox: 'read-only', config };
+  const profile = { filesystem: { ':root': 'read', ...Object.fromEntries(denialsOf(sandbox, [])) } };
+  return {
+    approvalPolicy: 'never',
+    config: {
+      ...config,
+      ...withoutSecrets(sandbox, user),
+      default_permissions: 'agboard',
+      'permissions.agboard': profile,
+    },
+  };
+}
+
 function profileOf(sandbox: AgentSandbox, user: UserConfig, roots: string[], canProxy: boolean): object {
   const { network_access: hasNetwork, exclude_slash_tmp } = user.sandbox_workspace_write ?? {};
-  const places = (...wanted: Access[]): string[] =>
-    sandbox.rules.filter(({ access }) => wanted.includes(access)).map(({ place }) => place);
-  // Git warns of settings in a denied folder, even if there are none.
-  const kept = [...places('read', 'write'), ...roots, ...ownFiles(), ...gitSettings()];
-  const denied = places('hide').flatMap((folder) => allBut(folder, kept));
   const filesystem = Object.fromEntries([
-    ...denied.map((place) => [place, 'deny']),
-    ...[...places('write'), ...roots].map((place) => [place, 'write']),
+    ...denialsOf(sandbox, roots),
+    ...[...placesOf(sandbox, 'write'), ...roots].map((place) => [place, 'write']),
   ]);
   return {
     default_permissions: 'agboard',
@@ -75,7 +101,7 @@ function profileOf(sandbox: AgentSandbox, user: UserConfig, roots: string[], can
       },
       network: { enabled: hasNetwork || canProxy, allow_local_binding: process.platform === 'darwin' },
     },
-    'shell_environment_policy.exclude': [...(user.shell_environment_policy?.exclude ?? []), ...sandbox.hiddenVariables],
+    ...withoutSecrets(sandbox, user),
     ...Object.fromEntries(
       Object.entries(sandbox.variables).map(([name, value]) => [`shell_environment_policy.set.${name}`, value]),
     ),

@@ -6,7 +6,10 @@ import { LIMITS } from '../limits.ts';
  * All of it is text, as it was typed. `agent` is the names of clients with spaces between, or empty for an agent
  * whose whole command is in `words`.
  */
-export type TeamChoice = Record<'agent' | 'words' | 'jobs' | 'check' | 'setup' | 'land' | 'ahead' | 'budget', string>;
+export type TeamChoice = Record<
+  'agent' | 'words' | 'jobs' | 'check' | 'setup' | 'reviewer' | 'land' | 'ahead' | 'budget',
+  string
+>;
 
 const refusal = (message: string, reason: string): BoardError => new BoardError('invalid_value', message, reason);
 
@@ -57,6 +60,7 @@ export function runArguments(choice: TeamChoice, taskId?: number): string[] {
     `--land=${choice.land}`,
     ...(choice.ahead && taskId === undefined ? ['--ahead'] : []),
     ...(['check', 'setup'] as const).flatMap((flag) => (choice[flag].trim() ? `--${flag}=${choice[flag].trim()}` : [])),
+    ...(choice.reviewer ? [`--reviewer=${choice.reviewer}`] : []),
     ...budgetFlags(choice.budget),
     ...(taskId === undefined ? [] : [`--task=${taskId}`]),
     ...agentArguments(choice),

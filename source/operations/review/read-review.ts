@@ -19,7 +19,7 @@ import { versionOf } from '../workspace/submit.ts';
 import { type ByProducts, byProductsOf } from './by-products.ts';
 
 /** One state of a task's work. `hashes` has one for each changed file, which differs once that file does. */
-export type WorkShown = Pick<TaskDiff, 'range' | 'version'> & { hashes: Map<string, string> };
+export type WorkShown = Pick<TaskDiff, 'range' | 'version' | 'verdict'> & { hashes: Map<string, string> };
 
 export type Review = WorkShown & {
   uid: string | null;
@@ -36,13 +36,17 @@ export type Review = WorkShown & {
 export async function readWork(root: string, task: Task): Promise<WorkShown> {
   const record = recordOf(root, task);
   if (!record) {
-    const { range, version, files } = await diffTask(root, task.id, { folder: path.dirname(root), withPatch: false });
-    return { range, version, hashes: new Map(files.map((file) => [file.path, version])) };
+    const { range, version, verdict, files } = await diffTask(root, task.id, {
+      folder: path.dirname(root),
+      withPatch: false,
+    });
+    return { range, version, verdict, hashes: new Map(files.map((file) => [file.path, version])) };
   }
   const snapshot = await snapshotOf(record);
   return {
     range: { folder: record.checkout, from: snapshot.base, to: snapshot.tree },
     version: versionOf(snapshot),
+    verdict: verdictOn(record, task, versionOf(snapshot)),
     hashes: new Map(snapshot.changes.map(({ file, hash }) => [file, hash])),
   };
 }
@@ -79,7 +83,7 @@ export async function readReview(
     uid: task.uid,
     patch,
     generated,
-    concerns: despiteVerdict(concerns, record && verdictOn(record, task, work.version)),
+    concerns: despiteVerdict(concerns, work.verdict),
     byProducts,
     notes: { ...stored, last },
     sinceLast,

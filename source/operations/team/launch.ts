@@ -26,13 +26,17 @@ export const installedAmong = (root: string, programs: string[]): string[] =>
   programs.filter((name) => findProgram(name, projectFolderOf(root)));
 
 /** The last choice, or else what the project's files suggest. A command that the board has needs no suggestion. */
-export function proposeTeam({ root, settings }: Board, agent: string): TeamChoice {
+export function proposeTeam({ root, settings }: Board, installed: string[]): TeamChoice {
+  const last = readTeamChoice(root);
+  const agent = last?.agent ?? installed[0] ?? '';
+  // A model tends to pass what its own kind has written.
+  const reviewer = installed.find((name) => !agent.split(' ').includes(name)) ?? '';
   const { check, setup } = suggestCommands(projectFolderOf(root));
   return {
-    ...{ agent, words: '', jobs: '2', land: 'review', ahead: 'yes', budget: '' },
+    ...{ agent, reviewer, words: '', jobs: '2', land: 'review', ahead: 'yes', budget: '' },
     check: settings.check ? '' : check,
     setup: settings.setup ? '' : setup,
-    ...readTeamChoice(root),
+    ...last,
   };
 }
 

@@ -69,6 +69,7 @@ async function askOnce<T>({ source, read, ...order }: Inquiry<T>): Promise<Answe
     ...(await runAgent({
       ...order,
       access: 'read',
+      original: source.checkout,
       worktree,
       folder,
       hasAgentsMd: false,

@@ -14,6 +14,7 @@ import { addUsage } from '../../model/team/usage.ts';
 import type { LogEntry, Usage } from '../../model/team/work.ts';
 import { formatTime } from '../../model/time.ts';
 import { agentSandbox, mainCheckoutOf } from '../../operations/sandbox/agent.ts';
+import { isSandboxed } from '../../operations/sandbox/choice.ts';
 import { serveAgent } from '../../operations/sandbox/serve-agent.ts';
 import type { TaskKey } from '../../operations/workspace/by-uid.ts';
 import { type GuardedProcess, startGuarded } from '../../processes/guarded.ts';
@@ -34,6 +35,8 @@ export type AgentOrder = Pick<
   agent: LiveAgent;
   /** With one, the agent is steered through its client's driver. Without, it is a plain command that prints for itself. */
   worktree?: string | undefined;
+  /** The repository that `worktree` is a copy of, if it is one. */
+  original?: string;
   /** In place of the run's own words after `--`. */
   words?: string[] | undefined;
   /** The task, if its commands are confined. A client's own are then too, and the runner runs its checks for it. */
@@ -209,12 +212,14 @@ export async function runAgent(order: AgentOrder): Promise<AgentResult> {
     const promptFile = path.join(scratch, 'prompt.md');
     fs.writeFileSync(promptFile, prompt);
     const writableFolders = [root, ...(relay ? [relay.open] : [])];
+    const isConfined =
+      access === 'read' ? agent.client && isSandboxed(root, { isByClient: true, ...run.options.team }) : relay;
     const variables = { ...order.variables, ...(relay && { AGBOARD_RELAY: relay.folder }) };
     return await drive(
       { ...order, variables },
       {
-        checkout: mainCheckoutOf(worktree),
-        sandbox: relay ? agentSandbox(root, worktree, writableFolders) : undefined,
+        checkout: mainCheckoutOf(order.original ?? worktree),
+        sandbox: isConfined ? agentSandbox(root, worktree, writableFolders) : undefined,
         ...{ role, access, folder, worktree, prompt, promptFile, hasAgentsMd, resume, budgetUsd },
         taskId: agent.row.taskId,
         writableFolders,

@@ -115,13 +115,13 @@ export function setOwner(ui: Ui): void {
   openForm(ui, { title: `Who owns ${nameTasks(tasks)}?`, inputs: [{ ...input, hint }], submit });
 }
 
-export function comment(ui: Ui, tasks: Array<{ id: number }> = targetTasks(ui.state)): void {
+export function comment(ui: Ui, tasks: Array<{ id: number }> = targetTasks(ui.state), text = ''): void {
   const submit = (value: FormValues): Promise<void> =>
     change(ui, async ({ operations, session, record }) => {
       for (const { id } of tasks) record(await operations.addNote(session, id, value('text').trim()));
       return `Commented on ${nameTasks(tasks)}.`;
     });
-  const inputs = [textInput('note', 'text', 'Comment', '', 'Ctrl-J starts a new line')];
+  const inputs = [textInput('note', 'text', 'Comment', text, 'Ctrl-J starts a new line')];
   openForm(ui, { title: `Comment on ${nameTasks(tasks)}`, verb: 'send', inputs, submit });
 }
 

@@ -44,7 +44,8 @@ export function stateBadge(task: TaskSummary, { board, now, team }: Moment): Lin
   const stage = stageOf(task, board, team);
   const [agent, settling] = [agentOn(team, task.id), team.settling.get(task.id)];
   if (settling) return [span(`◌ ${settling}`, 'accent')];
-  if (stage === 'preparing') return [span(`◌ ${agent?.phase}`, 'accent')];
+  if (stage === 'preparing' || (stage === 'checking' && agent?.phase === 'reviewing'))
+    return [span(`◌ ${agent?.phase}`, 'accent')];
   if (stage === 'submitted') return [agent ? span('◌ finishing', 'accent') : span('◆ to review', 'attention')];
   if (stage === 'held') return [muted(`◇ after ${blockedBy(task, board).join(', ')}`)];
   if (stage !== 'interrupted' && stage !== 'permission' && isSilent(task, now))

@@ -7,8 +7,10 @@ import type { TaskView } from '../../model/views.ts';
 import { type Concern, reasonForConcerns } from '../../model/work/concerns.ts';
 import { concernsOn, describeAbove, listTasks, tasksAbove, tasksBelow } from '../../model/work/stage.ts';
 import { setbackOf, submittedNow } from '../../model/work/state.ts';
+import type { Verdict } from '../../model/work/verdict.ts';
 import type { ChangedFile } from '../../operations/workspace/diff.ts';
 import { shorten } from '../../text/length.ts';
+import { plural } from '../../text/numbers.ts';
 import type { Team } from '../state/team.ts';
 import { agentOn, overlapsWith } from '../state/team.ts';
 import type { Line, Span, Style } from '../text/line.ts';
@@ -16,6 +18,7 @@ import { bold, firstFitting, gap, join, lineWidth, muted, span, spread } from '.
 import { hang, limitLines, paragraph, wrap } from '../text/wrap.ts';
 import type { Moment } from './badges.ts';
 import { quiet } from './badges.ts';
+import { verdictBadge, verdictLines } from './verdict.ts';
 
 type Counted = { added: number | null; removed: number | null };
 
@@ -58,14 +61,23 @@ export function fileLine(
   return spread([mark, gap(1), ...pathLine(file.path, width - lineWidth(counts) - 3)], counts, width);
 }
 
+/** Only a verdict on the work as it is now counts. */
+function verdictNow(task: Pick<TaskView, 'id' | 'submittedAt'>, { records, changes }: Team): Verdict | null {
+  const record = records.get(task.id);
+  const submitted = record && submittedNow(record.state, task);
+  return (changes.get(task.id)?.changedSince !== submitted?.submission.id && submitted?.verdict) || null;
+}
+
 export function workBadges(task: TaskSummary, { team, board }: Moment): Line[] {
   const { id } = task;
   const record = team.records.get(id);
   const setback = record && setbackOf(record);
   const others = overlapsWith(id, { team, board }).map(({ taskId }) => taskId);
+  const verdict = verdictNow(task, team);
   return [
     setback ? [span(setback.kind === 'check_failed' ? '✗ check' : `✗ ${setback.kind}`, 'danger')] : [],
     concernsOn(task, team).length > 0 ? [span('! concern', 'danger')] : [],
+    verdict ? verdictBadge(verdict) : [],
     countsLine(team.changes.get(id)?.files ?? []),
     others.length > 0 ? [span(`overlaps ${others.join(', ')}`, 'attention')] : [],
   ];
@@ -116,10 +128,10 @@ function checkResultLines(task: TaskView, team: Team, width: number): Line[] {
   return [...passes, ...flaky];
 }
 
-/** How the check went, and the pull request that the work then went into. */
-export function checkLines(task: TaskView, team: Team, width: number): Line[] {
+/** How the check and a model's review went, and the pull request that the work then went into. */
+export function checkLines(task: TaskView, team: Team, width: number, verdict = verdictNow(task, team)): Line[] {
   const address = task.pullRequest ? marked(span('◆', 'attention'), [span(task.pullRequest, 'code')], width) : [];
-  return [...checkResultLines(task, team, width), ...address];
+  return [...checkResultLines(task, team, width), ...(verdict ? verdictLines(verdict, width) : []), ...address];
 }
 
 function overlapLines(id: number, { team, board }: Pick<Moment, 'team' | 'board'>, width: number): Line[] {
@@ -142,8 +154,11 @@ export function neighbourLines(id: number, moment: Pick<Moment, 'team' | 'board'
 
 /** The branch or the landed commit, the tries and the cost. */
 export function workFacts({ branch, landed, runs }: TaskView): Line[] {
+  const reviews = runs.filter(({ role }) => role === 'review').length;
+  const tries = runs.length - reviews;
   return [
-    quiet(runs.length > 0 ? `${runs.length} ${runs.length === 1 ? 'try' : 'tries'}` : ''),
+    quiet(tries > 0 ? `${tries} ${tries === 1 ? 'try' : 'tries'}` : ''),
+    quiet(reviews > 0 ? plural(reviews, 'review') : ''),
     quiet(describeUsage(addUsage(runs))),
     quiet(branch ?? (landed ? `landed on ${landed.into} as ${landed.commit.slice(0, 7)}` : '')),
   ];

@@ -32,7 +32,7 @@ async function offerPlanner(ui: Ui, task: TaskSummary | undefined, typed?: Typed
   const { installedAmong, launchPlanner, listRunners, proposeTeam } = await loadOperations();
   const session = sessionOf(ui);
   const installed = installedAmong(session.root, CLIENT_NAMES);
-  const last = proposeTeam(ui.state.board, installed[0] ?? '');
+  const last = proposeTeam(ui.state.board, installed);
   const inputs = [
     ...(task ? [] : [textInput('note', 'goal', 'Goal', typed?.goal, 'What do you want? A sentence is enough')]),
     ...agentInputs({ ...last, agent: last.agent.split(' ')[0] ?? '', ...typed }, installed, false),

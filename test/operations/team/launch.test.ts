@@ -8,16 +8,26 @@ import { suggestCommands } from '../../../source/store/project-commands.ts';
 import { scratchFolder, writeFile } from '../../helpers/project.ts';
 import { teamProject } from '../../helpers/team.ts';
 
-const CHOICE = { agent: 'claude', words: '', jobs: '2', check: '', setup: '', land: 'review', budget: '' };
+const CHOICE = {
+  agent: 'claude',
+  words: '',
+  jobs: '2',
+  check: '',
+  setup: '',
+  reviewer: '',
+  land: 'review',
+  ahead: 'yes',
+  budget: '',
+};
 const argumentsFor = (changes) => runArguments({ ...CHOICE, ...changes });
 
 test('a choice becomes the flags of a run, and what was typed stays one word each', () => {
   expect(argumentsFor({ agent: 'claude codex', jobs: ' ３ ', check: '--json; $(x) ' }).slice(2)).toEqual([
-    ...['--jobs=3', '--land=review', '--agent=claude', '--agent=codex', '--check=--json; $(x)', '--'],
+    ...['--jobs=3', '--land=review', '--ahead', '--check=--json; $(x)', '--agent=claude', '--agent=codex', '--'],
   ]);
   expect(argumentsFor({ words: `-c 'a "b"' --x="y z"` }).slice(-3)).toEqual(['-c', 'a "b"', '--x=y z']);
   const budgets = ['$5', '2,50', '.5 USD', '500k', '1.5M tokens', '900 tokens'];
-  expect(budgets.map((budget) => argumentsFor({ budget }).at(-2))).toEqual([
+  expect(budgets.map((budget) => argumentsFor({ budget }).at(-3))).toEqual([
     ...['--budget=5', '--budget=2.5', '--budget=0.5'],
     ...['--token-budget=500000', '--token-budget=1500000', '--token-budget=900'],
   ]);
@@ -50,9 +60,10 @@ test("a launch gives the runner's own refusal, and only a choice that worked is 
   onTestFinished(() => stopRunners(team.session));
   const choice = { ...CHOICE, agent: '', words: 'cat', jobs: '5' };
   await expect(launchTeam(team.session, { ...choice, words: 'no-such-agent' })).rejects.toThrow(/no-such-agent/);
-  expect(proposeTeam(await readBoard(team.root), 'claude')).toEqual(CHOICE);
+  expect(proposeTeam(await readBoard(team.root), ['claude'])).toEqual(CHOICE);
+  expect(proposeTeam(await readBoard(team.root), ['claude', 'codex']).reviewer).toBe('codex');
   await launchTeam(team.session, choice);
-  expect(proposeTeam(await readBoard(team.root), 'claude')).toEqual(choice);
+  expect(proposeTeam(await readBoard(team.root), ['claude'])).toEqual(choice);
 });
 
 test('a runner for one task takes no other, and stops when it has landed', async () => {

@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import type { DraftComment } from '../../../model/team/review.ts';
 import { COMMENT_LENGTH, quotedLine, quoteOf } from '../../../model/team/review.ts';
+import { describeFinding } from '../../../model/work/verdict.ts';
 import type { Review } from '../../../operations/review/read-review.ts';
 import { isLongerThan } from '../../../text/length.ts';
 import { withCommas } from '../../../text/numbers.ts';
@@ -16,7 +17,7 @@ import type { KeyPress, Paste } from '../../terminal/parse-input.ts';
 import { editField, fieldOf } from '../../text/field.ts';
 import { goToFile, moveTo, moveToId, setFolded } from './moving.ts';
 import { cursorIndex, cursorRow, reviewRows, selectedRange } from './rows.ts';
-import { reviewState } from './state.ts';
+import { type Proposed, reviewState } from './state.ts';
 
 async function putComment(ui: Ui, comment: DraftComment): Promise<void> {
   const { comments, review } = reviewState.of(ui.state);
@@ -53,11 +54,33 @@ function linesToComment(state: State): { file: DiffFile; selected: DiffLine[] } 
   return change && { file, selected: [change] };
 }
 
+export function proposedBy({ verdict, version }: Review, files: DiffFile[]): Proposed[] {
+  return (verdict?.findings ?? []).map((finding, index) => {
+    const { path, line, text } = finding;
+    const lines = files.find((file) => file.path === path)?.hunks.flatMap((hunk) => hunk.lines) ?? [];
+    const quote = quoteOf(lines.flatMap((each) => (each.new === line ? each.text : [])));
+    const place = { path: path ?? '', from: line ?? 0, to: line ?? 0, isRemoved: false };
+    return { ...place, id: `${version} ${index}`, version, quote, text, finding };
+  });
+}
+
+/** A finding on no line becomes a comment on the task. */
+export async function adoptFinding(ui: Ui, key: string): Promise<void> {
+  const row = cursorRow(ui.state);
+  if (row?.kind !== 'finding') return;
+  const { finding, ...comment } = row.comment;
+  if (finding.line === null)
+    return commentOnTasks(ui, [{ id: reviewState.of(ui.state).taskId }], describeFinding(finding));
+  await putComment(ui, comment);
+  if (key === 'c') edit(ui, comment);
+}
+
 /** It always opens a field, since the words that follow would otherwise act as keys, and `y` lands the work. */
 export async function startComment(ui: Ui): Promise<void> {
   const { review, anchor, taskId } = reviewState.of(ui.state);
   const here = cursorRow(ui.state);
   if (here?.kind === 'comment' && !anchor) return edit(ui, here.comment);
+  if (here?.kind === 'finding' && !anchor) return adoptFinding(ui, 'c');
   const target = linesToComment(ui.state);
   if (!review || !target) return commentOnTasks(ui, [{ id: taskId }]);
   const { file, selected } = target;

@@ -1,6 +1,7 @@
 // One row of the review as lines on the screen. Only rows in sight come here.
 
 import { describePlace } from '../../../model/team/review.ts';
+import { describeFinding } from '../../../model/work/verdict.ts';
 import { plural, withCommas } from '../../../text/numbers.ts';
 import { quiet } from '../../content/badges.ts';
 import { concernLines, countsLine, fileLine, pathLine } from '../../content/work.ts';
@@ -112,10 +113,12 @@ function keptCodeLines(row: CodeRow, review: ReviewState, width: number): Line[]
 
 function fileHeading(file: DiffFile, review: ReviewState, width: number): Line[] {
   const count = review.comments.filter(({ path }) => path === file.path).length;
+  const found = review.findings.filter(({ path }) => path === file.path).length;
   const state = { added: 'new', deleted: 'deleted', renamed: `from ${file.from}`, modified: '' }[file.status];
   const facts = join([
     review.read.has(file.path) ? [span('✓ read', 'good')] : [],
     file.hasHiddenCharacters ? [bold('hidden characters', 'danger')] : [],
+    found > 0 ? [span(plural(found, 'finding'), 'attention')] : [],
     count > 0 ? [span(plural(count, 'comment'), 'code')] : [],
     ...[state, file.noise ?? '', ...file.notes].map(quiet),
   ]);
@@ -155,6 +158,21 @@ function commentLines(
   return { lines: barred(typed), caret: { x: lineWidth(bar) + caret.x, y: place.length + caret.y } };
 }
 
+function findingLines(
+  { comment: { finding }, isPlaced }: Extract<Row, { kind: 'finding' }>,
+  { review }: ReviewState,
+  width: number,
+): Line[] {
+  const color = finding.severity === 'blocking' ? 'danger' : 'attention';
+  const bar = [gap(width < 60 ? 0 : 4), span('┊ ', color)];
+  const room = Math.min(100, width - lineWidth(bar));
+  const label = wrap([bold(finding.severity, color), muted(` · a model’s finding (${review?.verdict?.by})`)], room);
+  return [...label, ...paragraph(isPlaced ? finding.text : describeFinding(finding), room)].map((line) => [
+    ...bar,
+    ...line,
+  ]);
+}
+
 function skippedLine({ skipped, heading }: Hunk, width: number): Line {
   const label = cut([span(`┄┄┄ ${plural(skipped, 'line')} `, 'accent'), muted(heading && `${heading} `)], width);
   return [...label, span('┄'.repeat(width - lineWidth(label)), 'faint')];
@@ -178,6 +196,8 @@ export function drawRow(row: Row, review: ReviewState, width: number): Drawn {
       return { lines: [skippedLine(row.hunk, width)] };
     case 'code':
       return { lines: keptCodeLines(row, review, width) };
+    case 'finding':
+      return { lines: findingLines(row, review, width) };
     case 'comment':
       return commentLines(row, review, width);
   }

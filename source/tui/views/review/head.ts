@@ -6,6 +6,7 @@ import type { TaskView } from '../../../model/views.ts';
 import type { Review } from '../../../operations/review/read-review.ts';
 import { quiet } from '../../content/badges.ts';
 import { conditionLines, factLines } from '../../content/task-page.ts';
+import { judgementLines } from '../../content/verdict.ts';
 import { checkLines, lastNote, neighbourLines, reasonLines, workFacts } from '../../content/work.ts';
 import { rememberLast } from '../../state/remember.ts';
 import type { Team } from '../../state/team.ts';
@@ -45,10 +46,18 @@ export const headLines = rememberLast(
       // Without a diff, the summary is the result.
       ...lastNote(task, width, review?.hashes.size === 0 ? Number.POSITIVE_INFINITY : SUMMARY_LINES),
       ...(review ? byProductLines(review, width) : []),
-      ...task.acceptance.flatMap((condition) => conditionLines(condition, width)),
-      ...checkLines(task, team, width),
+      ...task.acceptance.flatMap((condition) => [
+        ...conditionLines(condition, width),
+        ...(review?.verdict?.conditions ?? []).flatMap((each) =>
+          each.id === condition.id ? judgementLines(each, width) : [],
+        ),
+      ]),
+      ...checkLines(task, team, width, review?.verdict),
       ...neighbourLines(task.id, { board, team }, width),
-      ...factLines([quiet(task.runs.at(-1)?.by ?? ''), ...workFacts(task)], width).filter((line) => line.length > 0),
+      ...factLines(
+        [quiet(task.runs.findLast(({ role }) => role !== 'review')?.by ?? ''), ...workFacts(task)],
+        width,
+      ).filter((line) => line.length > 0),
       ...(review ? roundLines(review, width) : []),
     ];
   },

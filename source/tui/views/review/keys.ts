@@ -5,7 +5,15 @@ import { loadedTask, selectedTask } from '../../state/selection.ts';
 import type { State } from '../../state/state.ts';
 import type { Ui } from '../../state/ui.ts';
 import type { Pane } from '../../state/view.ts';
-import { deleteComment, finishComment, startComment, toggleRange, toggleRead, typeInComment } from './comments.ts';
+import {
+  adoptFinding,
+  deleteComment,
+  finishComment,
+  startComment,
+  toggleRange,
+  toggleRead,
+  typeInComment,
+} from './comments.ts';
 import { discard, landReviewed, sendBackReviewed } from './deciding.ts';
 import { LONG_LINE } from './draw.ts';
 import { expandLine, goToFile, moveCursor, pickFile, stepChange, stepFile, toggleFold } from './moving.ts';
@@ -25,6 +33,7 @@ const canSendBack = (state: State): boolean =>
 const isOnCode = (state: State): boolean => cursorRow(state)?.kind === 'code';
 const isOnComment = (state: State): boolean => cursorRow(state)?.kind === 'comment';
 const isOnConcern = (state: State): boolean => cursorRow(state)?.kind === 'concern';
+const isOnFinding = (state: State): boolean => cursorRow(state)?.kind === 'finding';
 const isOnFile = (state: State): boolean => cursorRow(state)?.kind === 'file';
 const isLoaded = (state: State): boolean => reviewState.of(state).review !== undefined;
 const hasFiles = (state: State): boolean => reviewState.of(state).files.length > 1;
@@ -69,6 +78,7 @@ export const REVIEW_KEYS: KeyGroup = { title: 'Reviewing', bindings: [
   bind('v', [DIFF], 'Start a range of lines', toggleRange, { hint: [5, 'v', 'range', isOnCode] }),
   bind('c', [DIFF], 'Comment on the line or range, or edit a comment', startComment, { opensField: true, hint: [1.5, 'c', 'comment'] }),
   bind('enter escape', [COMMENT], 'Keep the comment. Ctrl-J starts a new line', finishComment, { hint: [0, '⏎', 'keep'] }),
+  bind('m', [DIFF], 'Make a model’s finding your own comment', adoptFinding, { when: isOnFinding, hint: [0.8, 'm', 'make it mine'] }),
   bind('x', [DIFF], 'Delete the comment', deleteComment, { when: isOnComment, hint: [3, 'x', 'delete'] }),
   bind('w', [DIFF], 'The whole change, or what is new since your review', toggleWhole, { when: hasRounds, hint: [3, 'w', 'whole/new'] }),
   bind('o', [DIFF], 'Open this line in your editor, in the worktree', editAtCursor, { when: hasBranch, hint: [7, 'o', 'edit', isOnCode] }),

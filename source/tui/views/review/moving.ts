@@ -101,7 +101,7 @@ function jump(ui: Ui, direction: number, isStop: (row: Row, before: Row | undefi
 }
 
 const isChange = (row: Row | undefined): boolean =>
-  row?.kind === 'comment' || (row?.kind === 'code' && row.line.sign !== ' ');
+  row?.kind === 'comment' || row?.kind === 'finding' || (row?.kind === 'code' && row.line.sign !== ' ');
 
 export function stepChange(ui: Ui, key: string): void {
   const direction = key === ']' || key === 'l' || key === 'right' ? 1 : -1;

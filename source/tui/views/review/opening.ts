@@ -9,7 +9,7 @@ import { showView } from '../../actions/navigation.ts';
 import { inBackground, startJob } from '../../jobs/background.ts';
 import { inside } from '../../state/layout.ts';
 import type { Ui } from '../../state/ui.ts';
-import { relocated } from './comments.ts';
+import { proposedBy, relocated } from './comments.ts';
 import { goToFile, moveTo, setFolded } from './moving.ts';
 import { cursorRow, reviewRows } from './rows.ts';
 import { FRESH_REVIEW, type Row, reviewLayout, reviewState } from './state.ts';
@@ -68,6 +68,7 @@ export async function loadReview(ui: Ui, wanted: Wanted = {}): Promise<void> {
     tools,
     files,
     comments,
+    findings: proposedBy(review, files),
     read,
     context,
     landsFrom,

@@ -13,7 +13,7 @@ import type { State } from '../../state/state.ts';
 import type { Line } from '../../text/line.ts';
 import { muted } from '../../text/line.ts';
 import { headLines } from './head.ts';
-import type { ReviewState, Row } from './state.ts';
+import type { Proposed, ReviewState, Row } from './state.ts';
 import { isFolded, reviewLayout, reviewState } from './state.ts';
 
 const LISTED_FILES = 8;
@@ -51,10 +51,9 @@ export function endsAt({ to, isRemoved, quote }: DraftComment, line: DiffLine): 
   return (isRemoved ? line.sign === '-' && line.old === to : line.new === to) && quotedLine(line.text) === quote.at(-1);
 }
 
-const commentRow = (comment: DraftComment, file?: DiffFile): Row => ({
-  kind: 'comment',
+const commentRow = (comment: DraftComment | Proposed, file?: DiffFile): Row => ({
+  ...('finding' in comment ? { kind: 'finding', comment } : { kind: 'comment', comment }),
   id: `comment ${comment.id}`,
-  comment,
   isPlaced: file !== undefined,
   ...(file && { file }),
 });
@@ -71,11 +70,13 @@ function withComments(rows: Row[], comments: DraftComment[]): Row[] {
 const diffRows = rememberLast(
   (
     files: DiffFile[],
-    comments: DraftComment[],
+    written: DraftComment[],
+    findings: Proposed[],
     folds: ReviewState['folds'],
     read: ReviewState['read'],
     isSideBySide: boolean,
   ): Row[] => {
+    const comments = [...findings.filter(({ id }) => !written.some((each) => each.id === id)), ...written];
     const parts = files.map((file): Row[] => {
       const own = comments.filter(({ path }) => path === file.path);
       const heading: Row[] = [{ kind: 'file', id: fileId(file), file }];
@@ -117,10 +118,10 @@ const allRows = rememberLast(
 );
 
 export function reviewRows(state: State): Row[] {
-  const { review, files, comments, folds, read } = reviewState.of(state);
+  const { review, files, comments, findings, folds, read } = reviewState.of(state);
   const { list, diff, isSideBySide } = reviewLayout(state);
   const head = headLines(loadedTask(state)?.task, review, state.board, state.team, inside(diff).width);
-  return allRows(review?.concerns, head, files, !list, diffRows(files, comments, folds, read, isSideBySide));
+  return allRows(review?.concerns, head, files, !list, diffRows(files, comments, findings, folds, read, isSideBySide));
 }
 
 export const hasId = (row: Row | undefined, id: string): boolean =>

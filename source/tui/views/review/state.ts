@@ -1,5 +1,6 @@
 import type { DraftComment } from '../../../model/team/review.ts';
 import type { Concern } from '../../../model/work/concerns.ts';
+import type { Finding } from '../../../model/work/verdict.ts';
 import type { Review } from '../../../operations/review/read-review.ts';
 import type { WorkChanges } from '../../../operations/review/work-status.ts';
 import type { Sides } from '../../diff/pairs.ts';
@@ -14,6 +15,9 @@ import type { List } from '../../state/view.ts';
 import type { Field } from '../../text/field.ts';
 import type { Line } from '../../text/line.ts';
 
+/** A model's finding, with the comment that it becomes if the person makes it their own. */
+export type Proposed = DraftComment & { finding: Finding };
+
 export type Row = { id: string; file?: DiffFile } & (
   | { kind: 'text'; line: Line }
   | { kind: 'concern'; concern: Concern }
@@ -22,6 +26,7 @@ export type Row = { id: string; file?: DiffFile } & (
   /** Side by side, a row holds two lines, and answers to the ID of either. */
   | { kind: 'code'; file: DiffFile; hunk: Hunk; line: DiffLine; sides?: Sides; otherId?: string }
   | { kind: 'comment'; comment: DraftComment; isPlaced: boolean }
+  | { kind: 'finding'; comment: Proposed; isPlaced: boolean }
 );
 
 export type ReviewState = Searching & {
@@ -39,6 +44,7 @@ export type ReviewState = Searching & {
   context: number;
   prefersOneColumn: boolean;
   comments: DraftComment[];
+  findings: Proposed[];
   read: ReadonlySet<string>;
   /** By path, where the person has overruled how a file starts. */
   folds: ReadonlyMap<string, boolean>;
@@ -66,6 +72,7 @@ export const FRESH_REVIEW: ReviewState = {
   context: 3,
   prefersOneColumn: false,
   comments: [],
+  findings: [],
   read: new Set(),
   folds: new Map(),
   expanded: new Set(),

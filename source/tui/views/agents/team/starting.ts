@@ -39,6 +39,12 @@ function agentOptions(installed: string[], mayMix: boolean): Option[] {
   ];
 }
 
+const reviewerOptions = (installed: string[]): Option[] => [
+  { value: '', label: 'none' },
+  ...installed.map((name) => ({ value: name, label: name })),
+  { value: 'same', label: 'same agent' },
+];
+
 const explaining =
   (choice: TeamChoice) =>
   (name: keyof TeamChoice, label: string, placeholder: string, hint: string): FormInput => ({
@@ -69,6 +75,7 @@ function inputsFor({ board }: State, choice: TeamChoice, installed: string[], is
       'Must pass before work lands. It runs with your rights',
     ),
     explained('setup', 'Setup', orBoards(board.settings.setup), 'Prepares each new worktree'),
+    choiceInput('reviewer', 'Reviewer', reviewerOptions(installed), choice.reviewer),
     choiceInput('land', 'Land', LANDINGS, choice.land),
     ...(isTeam ? [choiceInput('ahead', 'Work ahead', AHEAD, choice.ahead)] : []),
     explained('budget', 'Budget', 'No limit', 'Such as $5, or 500k for tokens. Past it, nothing more starts'),
@@ -108,7 +115,7 @@ async function offer(ui: Ui, single: Single | undefined, typed?: Partial<TeamCho
   const { installedAmong, proposeTeam } = await loadOperations();
   const { board } = ui.state;
   const installed = installedAmong(sessionOf(ui).root, CLIENT_NAMES);
-  const choice = { ...proposeTeam(board, installed[0] ?? ''), ...typed };
+  const choice = { ...proposeTeam(board, installed), ...typed };
   const inputs = inputsFor(ui.state, choice, installed, !single);
   const submit = (value: FormValues): Promise<void> => {
     const entered = Object.fromEntries(inputs.map(({ name }) => [name, value(name)]));
