@@ -3,9 +3,11 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { REPOSITORY } from './helpers/project.ts';
 
-const PAGES = ['README.md', ...fs.readdirSync(path.join(REPOSITORY, 'docs')).map((name) => `docs/${name}`)].filter(
-  (file) => file.endsWith('.md'),
-);
+const PAGES = [
+  'README.md',
+  'CHANGELOG.md',
+  ...fs.readdirSync(path.join(REPOSITORY, 'docs')).map((name) => `docs/${name}`),
+].filter((file) => file.endsWith('.md'));
 const read = (file) => fs.readFileSync(path.resolve(REPOSITORY, file), 'utf8');
 const anchorsOf = (file) =>
   [...read(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
