@@ -63,6 +63,13 @@ describe.skipIf(!inject('hasSandbox'))('in the sandbox', () => {
     expect(team.git('config', '--list')).not.toContain('shop');
   });
 
+  test('a setup and a check write to a worktree in its usual place, outside the data folder', async () => {
+    const team = await watchedTeam();
+    Object.assign(team.env, { AGBOARD_HOME: '', XDG_DATA_HOME: '' });
+    const commands = ['--setup', 'pwd > made', '--check', 'grep "$REAL/agboard-worktrees" made && touch made'];
+    expect((await team.work([...AUTO, '--once', ...commands])).outcomes).toEqual(['1 done']);
+  });
+
   test('the commit is signed outside, with a key that no hook can read', async () => {
     const team = await watchedTeam();
     const signer = `cat > /dev/null; echo '\n[GNUPG:] SIG_CREATED ' >&2; cat "$REAL/.ssh/id"; echo`;
@@ -130,7 +137,7 @@ describe.skipIf(!inject('hasSandbox'))('in the sandbox', () => {
   test("a task's own failure counts, and its code never runs outside", async () => {
     const team = await watchedTeam();
     team.steps(1, 'echo "exit 1" >> reach.sh; finish');
-    const { outcomes } = await team.work([...AUTO, '--once', '--check', 'sh reach.sh check']);
+    const { outcomes } = await team.work([...AUTO, '--once', '--accept', 'check', '--check', 'sh reach.sh check']);
     expect(outcomes).toEqual(['1 check_failed']);
     expect(team.escapes()).toEqual([]);
     expect(readSandboxChoice(team.root).question).toBeNull();

@@ -5,9 +5,9 @@ import { askGit, INHERITED } from '../../git/run.ts';
 import { MESSAGE_FILE, makeStandIn, quoted, RUN_THEN_PACK, takeMessage, takeStaged } from '../../git/work/stand-in.ts';
 import type { CommandOptions, CommandResult } from '../../processes/run-command.ts';
 import { runConfined } from '../../processes/sandbox/confine.ts';
-import { isWithin, realPath } from '../../processes/sandbox/policy.ts';
 import { dataFolder, workPath } from '../../store/work/place.ts';
 import { readSandboxChoice, withScratch } from '../../store/work/sandbox.ts';
+import { isOwnFolder } from '../../store/work/worktree-files.ts';
 import { requireProvenSandbox } from './choice.ts';
 
 /** The board, the user's checkout, and the top of the checkout or worktree in which a command runs. */
@@ -46,13 +46,13 @@ export async function runInSandbox(
   const repository = checkoutOf(checkout);
   const home = workPath(root, 'home');
   // The post-merge hook runs in the user's checkout, which stays read-only.
-  const isOwnFolder = isWithin(top, realPath(dataFolder()) ?? dataFolder());
+  const isWritable = isOwnFolder(root, top);
   if (!gitSettings.has(checkout)) gitSettings.set(checkout, harmlessGitSettings(checkout));
   // Git LFS writes to its storage even for `git status`.
   const gitconfig = `${await gitSettings.get(checkout)}[lfs]\nstorage = ${quoted(path.join(home, '.lfs'))}\n`;
   const files = (scratch: string): Record<string, string> => ({ gitconfig, pointer: `gitdir: ${scratch}/git\n` });
   return withScratch(root, files, async (scratch) => {
-    const standIn = isOwnFolder && kind !== 'check' ? path.join(scratch, 'git') : undefined;
+    const standIn = isWritable && kind !== 'check' ? path.join(scratch, 'git') : undefined;
     if (standIn) await makeStandIn(top, standIn);
     const gitVariables = {
       ...INHERITED,
@@ -63,7 +63,7 @@ export async function runInSandbox(
       command(standIn),
       { ...options, env: { ...gitVariables, ...options.env } },
       {
-        writable: [isOwnFolder ? top : [], standIn ?? [], choice.writable].flat(),
+        writable: [isWritable ? top : [], standIn ?? [], choice.writable].flat(),
         readable: [
           checkout,
           top,
