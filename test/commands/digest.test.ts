@@ -41,6 +41,8 @@ test('the digest has what happened in the span, and all that waits', async () =>
   const project = nightOfWork();
   expect(await project.json('digest', '--since', '8h')).toEqual({
     since: expect.any(String),
+    holdups: [],
+    flaky: [],
     landed: [{ id: 1, title: 'Landed', at: expect.any(String), commit: 'a1'.repeat(20), into: 'main' }],
     finished: [expect.objectContaining({ id: 3 })],
     failed: [expect.objectContaining({ id: 4, tries: 2, reason: 'Second.' })],
@@ -51,7 +53,7 @@ test('the digest has what happened in the span, and all that waits', async () =>
     costUsd: 0.75,
   });
   const { stdout } = await project.run(['digest']);
-  expect(stdout).toMatch(/\$5\.75.*Waiting for you.*Which\?.*Failed.*2 tries\. Second.*Landed.*a1a1a1a on main/s);
+  expect(stdout).toMatch(/\$5\.75.*Stuck.*Asks: Which\?.*Failed 2 times: Second.*Landed.*a1a1a1a on main/s);
   expect(stdout).not.toContain('\x1b');
   expect((await project.run(['digest', '--since', '8'])).stderr).toContain('30m, 8h');
 });
@@ -60,9 +62,12 @@ test('an absence is told only if agents worked in it', async () => {
   const project = boardProject();
   const finish = (actor) => ({ ...done(1), history: [{ at: hoursAgo(1), kind: 'finish', actor, reason: 'Done.' }] });
   project.writeTask(1, finish('human'));
-  expect(readAbsence(await readBoard(project.root), hoursAgo(2))).toBeUndefined();
+  expect(await readAbsence(await readBoard(project.root), hoursAgo(2))).toBeUndefined();
   project.writeTask(2, finish('ai'));
-  expect(readAbsence(await readBoard(project.root), hoursAgo(2))).toMatchObject({ finished: [{}, {}], costUsd: null });
+  expect(await readAbsence(await readBoard(project.root), hoursAgo(2))).toMatchObject({
+    finished: [{}, {}],
+    costUsd: null,
+  });
 });
 
 test('a start is a span or a time, as people type them', () => {

@@ -17,7 +17,7 @@ test('a concern goes back once at no cost, and then waits for the person, who is
   expect(tries[1].concerns).toEqual([SKIPPED]);
   expect(team.prompt(1, 2)).toMatch(/raised these concerns:\s+tests: a.test.js:1: Skips a test.\s+Undo each/);
   expect(team.subjects()).not.toContain('One');
-  const { waiting } = readDigest(await readBoard(team.root), '2026-01-01T00:00:00Z');
+  const { waiting } = await readDigest(await readBoard(team.root), '2026-01-01T00:00:00Z');
   expect(waiting).toMatchObject([{ id: 1, kind: 'review', concerns: [SKIPPED] }]);
 
   expect((await team.json('diff', 1)).concerns).toEqual([SKIPPED]);

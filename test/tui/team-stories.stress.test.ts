@@ -125,5 +125,5 @@ test('the board opens on what agents did while it was closed', async () => {
   await team.work(['--land', 'auto', '--tries', 1]);
 
   const board = await open(team);
-  expect(await board.waitFor('While you were away')).toMatch(/Waiting for you 1.*Failed 1.*Breaks.*Landed 1.*Works/s);
+  expect(await board.waitFor('While you were away')).toMatch(/Stuck 1.*Breaks.*Landed 1.*Works/s);
 });

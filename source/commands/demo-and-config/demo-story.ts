@@ -49,7 +49,7 @@ export async function playStory({ copy, team, signal, tell }: Stage): Promise<vo
 
   let wasSentBack = false;
   while (!signal.aborted) {
-    const { landed, waiting } = readDigest(await readBoard(copy.root), since);
+    const { landed, waiting } = await readDigest(await readBoard(copy.root), since);
     if (landed.length === SCRIPTED_TASKS.length) return asPerson(['digest']);
     team.requireAlive();
     tellRunner();

@@ -1,9 +1,10 @@
 import { readValue } from '../../cli/call.ts';
 import type { Command } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
-import { type Digest, digestSections } from '../../model/team/digest.ts';
+import { type Digest, digestSections, EMPTY_DIGEST } from '../../model/team/digest.ts';
 import { localTime, parseSince } from '../../model/time.ts';
-import { WAITING_KINDS } from '../../model/work/stage.ts';
+import { STAGES, WAITING_KINDS } from '../../model/work/stage.ts';
+import { VERDICT_RESULTS } from '../../model/work/verdict.ts';
 import { safeLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
 import { columns } from '../display/columns.ts';
@@ -16,7 +17,7 @@ const NOTE_LENGTH = 160;
 async function digestText(digest: Digest): Promise<string> {
   const groups = digestSections(digest).map(async ({ heading, rows }) => {
     const cells = rows.map(({ id, title, note }) => [
-      `#${id}`,
+      id === null ? '' : `#${id}`,
       safeLine(shorten(title, TITLE_LENGTH)),
       paint('dim', safeLine(shorten(note, NOTE_LENGTH))),
     ]);
@@ -25,7 +26,7 @@ async function digestText(digest: Digest): Promise<string> {
   const cost = digest.costUsd === null ? '' : `, at a cost of $${digest.costUsd.toFixed(2)}`;
   return sections(
     `Since ${localTime(digest.since)}${cost}:`,
-    groups.length === 0 && 'Nothing has landed, finished or failed, and nothing waits for you.',
+    groups.length === 0 && EMPTY_DIGEST,
     ...(await Promise.all(groups)),
   );
 }
@@ -35,22 +36,34 @@ const FLAGS = {
 } satisfies Flags;
 
 export const command: Command<typeof FLAGS> = {
-  summary: 'Show what landed, failed and waits for you, and what it cost',
+  summary: 'Show what can land, what is stuck, what landed, and what it cost',
   details:
-    '`finished` tasks are Done without a commit of their own, and `failed` ones are still unfinished. `waiting` holds all that waits now, however old. `costUsd` is null if no client reported a cost.',
+    '`finished` tasks are Done without a commit of their own, and `failed` ones are still unfinished. `waiting` holds all that waits now, however old, with work to review in an order in which it can land. `holdups` is what else keeps agents from going on, such as a target that fails its check, and `flaky` has the tasks whose check passed only when run again. `costUsd` is null if no client reported a cost.',
   flags: FLAGS,
   examples: ['agboard digest', 'agboard digest --since 8h'],
-  output: '{since, landed, finished, failed, waiting, costUsd}',
+  output: '{since, landed, finished, failed, waiting, holdups, flaky, costUsd}',
   schema({ z, taskId, text, time, count, concerns }) {
     const entry = z.object({ id: taskId, title: text, at: z.nullable(time) });
+    const work = z.object({
+      stage: z.enum(STAGES),
+      after: z.array(taskId),
+      verdict: z.nullable(z.enum(VERDICT_RESULTS)),
+    });
     return z.object({
       since: time,
       landed: z.array(z.extend(entry, { commit: text, into: text })),
       finished: z.array(entry),
       failed: z.array(z.extend(entry, { tries: count, reason: text })),
       waiting: z.array(
-        z.extend(entry, { kind: z.enum(WAITING_KINDS), text: z.nullable(text), concerns: z.optional(concerns) }),
+        z.extend(entry, {
+          kind: z.enum(WAITING_KINDS),
+          text: z.nullable(text),
+          concerns: z.optional(concerns),
+          work: z.optional(work),
+        }),
       ),
+      holdups: z.array(z.object({ id: z.nullable(taskId), title: text, text })),
+      flaky: z.array(taskId),
       costUsd: z.nullable(z.number()),
     });
   },
@@ -59,7 +72,7 @@ export const command: Command<typeof FLAGS> = {
     const { readBoard } = await import('../../operations/reading/lists.ts');
     const { readDigest } = await import('../../operations/team/digest.ts');
     const board = await readBoard(await call.root());
-    const digest = readDigest(board, since);
+    const digest = await readDigest(board, since);
     return { json: digest, text: async () => sections(await digestText(digest), problemFooter(board.problems)) };
   },
 };

@@ -125,6 +125,13 @@ export function tasksBelow(task: Pick<Staged, 'id' | 'dependsOn'>, board: TaskLo
   return order;
 }
 
+/** Each after the work that it is built on, and otherwise as they are given. */
+export function inLandingOrder<Each extends { id: number }>(items: Each[], board: TaskLookup): Each[] {
+  const byId = new Map(items.map((item) => [item.id, item]));
+  const ids = items.flatMap(({ id }) => [...tasksBelow(board.open.get(id) ?? { id, dependsOn: [] }, board), id]);
+  return [...new Set(ids)].flatMap((id) => byId.get(id) ?? []);
+}
+
 /** The tasks whose work was begun on top of this one's, directly or not. The nearest come first. */
 export function tasksAbove(id: number, board: TaskLookup, { records }: Pick<Local, 'records'>): number[] {
   const begunAhead = [...records].flatMap(([each, { isAhead }]) => (isAhead && board.open.get(each)) || []);

@@ -1,11 +1,24 @@
 // What the agents have done since some time, and what that cost.
 import type { Board } from '../../model/board.ts';
+import { FLAKY } from '../../model/rules/tries.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import type { Run, Task } from '../../model/task.ts';
-import { costOf, type Digest, doneSince, failedSince, runsSince, waitingNow } from '../../model/team/digest.ts';
+import {
+  abandonedNow,
+  costOf,
+  type Digest,
+  doneSince,
+  failedSince,
+  runsSince,
+  waitingNow,
+} from '../../model/team/digest.ts';
+import { describeOrigin, needsApproval } from '../../model/team/trust.ts';
 import { formatTime, parseTime } from '../../model/time.ts';
 import { readLocal, saveLocal } from '../../store/local/local-state.ts';
 import { taskIfReadable } from '../../store/reading/read-items.ts';
+import { unchangedRedTargets } from '../landing/red-target.ts';
+import { readSandboxChoice } from '../sandbox/choice.ts';
+import { boardCommands } from '../trust/approve.ts';
 import { readLocalWork } from './local.ts';
 
 const LAST_SEEN = 'last-seen';
@@ -24,19 +37,41 @@ export function readRunsSince(board: Board, since: string): Run[] {
   return runsSince(tasks, since);
 }
 
-export function readDigest(board: Board, since: string): Digest {
-  const { root } = board;
+/** What holds up a team without being any task's question. */
+async function teamHoldups(board: Board): Promise<Digest['holdups']> {
+  const reds = (await unchangedRedTargets(board.root)).map(({ into, summary }) => ({
+    id: null,
+    title: `${into} fails by itself`,
+    text: `No new task starts. ${summary}`,
+  }));
+  const { question } = readSandboxChoice(board.root);
+  const sandbox = question ? [{ id: null, title: 'The sandbox', text: `${question.command} fails inside it.` }] : [];
+  const commands = boardCommands(board)
+    .filter(needsApproval)
+    .map((command) => ({
+      id: command.taskId,
+      title: board.tasks.get(command.taskId ?? 0)?.title ?? 'A command',
+      text: `Waits until you approve ${describeOrigin(command)}.`,
+    }));
+  return [...reds, ...sandbox, ...commands];
+}
+
+export async function readDigest(board: Board, since: string): Promise<Digest> {
   const local = readLocalWork(board);
   const agents = local.runners.flatMap((runner) => runner.agents);
-  const open = [...board.open.values()];
-  const tried = open
-    .filter(({ startedAt, lastRunAt, updatedAt }) => (startedAt || lastRunAt) && (updatedAt ?? '') >= since)
-    .flatMap(({ id }) => taskIfReadable(root, id) ?? []);
+  const done = doneSince([...board.tasks.values()], since);
+  const tried = [...board.open.values()].filter(
+    ({ startedAt, lastRunAt, updatedAt }) => (startedAt || lastRunAt) && (updatedAt ?? '') >= since,
+  );
+  const tasks = [...tried, ...done.landed].flatMap(({ id }) => taskIfReadable(board.root, id) ?? []);
+  const wasFlaky = ({ history }: Task): boolean => history.some(({ kind, at }) => kind === FLAKY && at >= since);
   return {
     since,
-    ...doneSince([...board.tasks.values()], since),
-    failed: failedSince(tried, since),
+    ...done,
+    failed: failedSince(tasks, since),
     waiting: waitingNow(board, local),
+    holdups: [...(await teamHoldups(board)), ...abandonedNow(board, local)],
+    flaky: tasks.filter(wasFlaky).map(({ id }) => id),
     costUsd: costOf(readRunsSince(board, since), agents),
   };
 }
@@ -49,8 +84,8 @@ export const markSeen = (root: string): void => void saveLocal(root, LAST_SEEN, 
 const MOST_READ = 50;
 
 /** Undefined unless agents have worked since then. What people did alone is in Activity. */
-export function readAbsence(board: Board, since: string): Digest | undefined {
-  const digest = readDigest(board, since);
+export async function readAbsence(board: Board, since: string): Promise<Digest | undefined> {
+  const digest = await readDigest(board, since);
   const isByAgent = ({ id }: { id: number }): boolean =>
     taskIfReadable(board.root, id)?.history.some(({ actor, at }) => actor === 'ai' && at >= since) ?? false;
   const done = [...digest.finished, ...digest.landed].slice(-MOST_READ);

@@ -22,8 +22,9 @@ export async function loadDigest(ui: Ui): Promise<void> {
   const { board } = ui.state;
   const { digest, absence } = digestState.of(ui.state);
   if (isFresh(digest, board)) return;
+  const { readDigest } = await loadOperations();
   const since = digest?.since ?? absence ?? formatTime(new Date(Date.now() - DAY_MILLISECONDS));
-  digestState.update(ui, { digest: markFresh((await loadOperations()).readDigest(board, since), board) });
+  digestState.update(ui, { digest: markFresh(await readDigest(board, since), board) });
 }
 
 /** Shows what agents did while the board was closed, unless the person has already begun something. */
@@ -37,7 +38,7 @@ export async function welcomeBack(ui: Ui): Promise<void> {
     clearInterval(timer);
     mark();
   });
-  const digest = absence ? readAbsence(board, absence) : undefined;
+  const digest = absence ? await readAbsence(board, absence) : undefined;
   if (!digest) return;
   digestState.update(ui, { digest: markFresh(digest, board), absence });
   if (dialog || ui.inputTurn > 0) ui.say('Agents worked while you were away. Press W to see.', 'attention');
@@ -47,7 +48,7 @@ export async function welcomeBack(ui: Ui): Promise<void> {
 /** What waits is settled in the Inbox. */
 export function openDigestItem(ui: Ui): void {
   const item = selectedIn(ui.state, DIGEST_LIST);
-  const waiting = item?.section.key === 'waiting' && inboxOf(ui.state).find(({ taskId }) => taskId === item.taskId);
+  const waiting = item && inboxOf(ui.state).find(({ taskId }) => taskId === item.taskId);
   if (!waiting) {
     openSelectedTask(ui);
     return;

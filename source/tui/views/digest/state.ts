@@ -3,8 +3,8 @@ import { rememberLast } from '../../state/remember.ts';
 import { createSlice } from '../../state/slice.ts';
 import type { List } from '../../state/view.ts';
 
-/** A task may be in two sections, so `id` names both. */
-export type DigestItem = Omit<DigestRow, 'id'> & { id: string; taskId: number; section: DigestSection };
+/** A task may have several rows, so `id` names the section and the note too. */
+export type DigestItem = Omit<DigestRow, 'id'> & { id: string; taskId: number | undefined; section: DigestSection };
 
 /** `absence` is when the board was last closed, if agents have worked since. */
 export const digestState = createSlice<{ digest: Digest | undefined; absence: string | undefined }>({
@@ -14,7 +14,12 @@ export const digestState = createSlice<{ digest: Digest | undefined; absence: st
 
 const itemsOf = rememberLast((digest: Digest | undefined): DigestItem[] =>
   (digest ? digestSections(digest) : []).flatMap((section) =>
-    section.rows.map((row) => ({ ...row, id: `${section.key} ${row.id}`, taskId: row.id, section })),
+    section.rows.map((row) => ({
+      ...row,
+      id: `${section.key} ${row.id} ${row.note}`,
+      taskId: row.id ?? undefined,
+      section,
+    })),
   ),
 );
 

@@ -9,7 +9,7 @@ import type { BoardCommand } from '../../../model/team/trust.ts';
 import type { AgentRow, PermissionRequest } from '../../../model/team/work.ts';
 import { compareText, formatTime } from '../../../model/time.ts';
 import type { RedTarget } from '../../../model/work/line.ts';
-import { stageOf, tasksBelow, waitsFor } from '../../../model/work/stage.ts';
+import { inLandingOrder, stageOf, tasksBelow, waitsFor } from '../../../model/work/stage.ts';
 import { openOf } from '../../state/lists.ts';
 import { rememberLast } from '../../state/remember.ts';
 import type { ItemId } from '../../state/state.ts';
@@ -31,22 +31,17 @@ export type InboxItem = {
   | { kind: TaskKind; id: number; task: TaskSummary }
 );
 
+type TaskItem = InboxItem & { kind: TaskKind };
+
 /** The person's own or nobody's. What may run on this machine is for its user to say, whoever owns the task. */
 export function isOwnItem({ kind, task }: InboxItem, me: string | undefined): boolean {
   return kind === 'permission' || kind === 'command' || !task || concerns(task, me);
 }
 
-function taskItems(kind: TaskKind, tasks: TaskSummary[], key: 'askedAt' | 'submittedAt' | 'updatedAt'): InboxItem[] {
+function taskItems(kind: TaskKind, tasks: TaskSummary[], key: 'askedAt' | 'submittedAt' | 'updatedAt'): TaskItem[] {
   return tasks
     .map((task) => ({ id: task.id, taskId: task.id, kind, task, since: task[key] }))
     .sort((a, b) => compareText(a.since, b.since) || a.id - b.id);
-}
-
-/** Each after the work that it is built on. */
-function inLandingOrder(items: InboxItem[], board: Board): InboxItem[] {
-  const byTask = new Map(items.map((item) => [item.taskId, item]));
-  const ids = items.flatMap(({ task }) => (task ? [...tasksBelow(task, board), task.id] : []));
-  return [...new Set(ids)].flatMap((id) => byTask.get(id) ?? []);
 }
 
 function targetItem(red: RedTarget, { records }: Team): InboxItem & { kind: 'target' } {
