@@ -25,6 +25,9 @@ test('a chain that was built ahead says what stands on each task, and lands with
   const board = await mount(team, { rows: 30 });
   await board.press('3');
   await board.until('Wave 3  ◆ 1/1 submitted');
+  await board.press('W');
+  await board.until('Can land, in this order 3');
+  expect(board.screen()).toMatch(/1 Schema +│\n.*2 Api +after 1.*\n.*3 Page +after 2/);
   await board.press('2');
   await board.until('2 tasks are built on it: 2, 3.');
   expect(await board.press('b')).toContain('▲ 2 tasks are built on it: 2, 3. That work waits');
@@ -37,9 +40,37 @@ test('a chain that was built ahead says what stands on each task, and lands with
   await board.press('1', '2');
   for (const id of [1, 2, 3]) await decide(board, 'y', `A file-${id}`);
   expect(board.screen()).toContain('Nothing needs you');
+  expect(await board.press('u')).toContain('Task 3 is still landing');
   fs.writeFileSync(`${team.notes}/go`, '');
   await board.until('Landed task 3');
   expect(team.subjects().slice(0, 3)).toEqual(['Page', 'Api', 'Schema']);
+
+  await until(() => expect(board.ui.state.jobs).toEqual([]));
+  expect(await board.press('u')).toContain('Revert task 3?');
+  expect(await board.press('n', 'u', 'e')).toContain('Revert task 2?');
+  await board.press('y');
+  await board.until('Landed work depends on task 2');
+  expect(team.subjects()[0]).toBe('Page');
+});
+
+test('u after a landing offers a revert, and the digest says what was flaky and what has concerns', async () => {
+  const team = await teamProject(['Good', 'Doubtful']);
+  team.steps(2, 'echo A=1 > .env; finish', 'finish');
+  const flaky = `[ -e "${team.notes}/failed" ] || { touch "${team.notes}/failed"; false; }`;
+  await team.work(['--jobs', 1, '--check', flaky]);
+  const { stdout } = await team.run(['digest', ...PERSON]);
+  expect(stdout).toMatch(
+    /Can land, in this order\n +#1 +Good +flaky check\n\nHas concerns\n +#2 +Doubtful +a concern: secret/,
+  );
+  const board = await mount(team);
+  await board.press('2');
+  await decide(board, 'y', 'A file-1');
+  await board.until('Landed task 1');
+  await board.press('u', 'y');
+  await board.until('Reverted task 1');
+  expect(team.subjects()[0]).toBe('Revert "Good"');
+  expect(team.task(1)).toMatchObject({ isDraft: true, taskStatus: 'todo' });
+  expect(await board.press('u')).toContain('Nothing to undo');
 });
 
 test('send-back and discard tell a script what was built on the work', async () => {
@@ -54,6 +85,7 @@ test('a target that fails has one item with the output, and m adds and starts a 
   const team = await teamProject(['One', 'Two', 'Three']);
   const check = 'test -e mended || { echo "2 tests broke"; false; }';
   await team.runner(['--jobs', 3, '--check', check, '--tries', 1, '--idle-timeout', 1]);
+  expect((await team.run(['digest', ...PERSON])).stdout).toMatch(/Stuck\n +main fails by itself +No new task starts/);
   saveTeamChoice(team.root, {
     ...CHOICE,
     words: `sh -c 'touch mended; "${team.notes}/agboard" mv $AGBOARD_TASK done'`,

@@ -1,13 +1,11 @@
 // Every change goes through here, so that it can be undone and the next key sees its result.
 
-import { toBoardError } from '../../model/errors.ts';
 import type { UndoStep } from '../../operations/editing/undo.ts';
 import type { Session } from '../../operations/session.ts';
 import { plural } from '../../text/numbers.ts';
 import { writeInOrder } from '../jobs/write.ts';
 import type { Ui } from '../state/ui.ts';
 import { refreshBoard } from './live.ts';
-import { revealTask } from './navigation.ts';
 import type * as Operations from './operations.ts';
 
 const MAX_UNDO = 100;
@@ -54,30 +52,4 @@ export async function change(ui: Ui, work: Work): Promise<void> {
     const taskIds = steps.flatMap((step) => ('task' in step ? [step.task.id] : []));
     await refreshBoard(ui, steps.length > 0 && taskIds.length === steps.length ? taskIds : undefined);
   }
-}
-
-export async function undoLast(ui: Ui): Promise<void> {
-  const { undoStack, turn } = ui;
-  const operations = await loadOperations();
-  const { last, undone } = await writeInOrder(ui, async (session) => {
-    const last = undoStack.pop();
-    try {
-      return { last, undone: last?.steps.length ? await operations.undo(session, last.steps) : undefined };
-    } catch (error) {
-      // A refusal is final, but a busy board or a full disk is worth another try.
-      if (last && toBoardError(error).code !== 'invalid_state_for_column') undoStack.push(last);
-      throw error;
-    }
-  });
-  if (!last) return ui.say('Nothing to undo.', 'muted');
-  const [first] = last.steps;
-  if (!first || !undone) {
-    const earlier = undoStack.at(-1);
-    const next = earlier?.steps.length ? ` Press u again to undo: ${earlier.label}` : '';
-    return ui.say(`This can’t be undone: ${last.label}${next}`, 'attention');
-  }
-  await refreshBoard(ui);
-  if ('task' in first && ui.turn === turn) revealTask(ui, first.task.id);
-  const text = [`${undone.isPartial ? 'Partly undone' : 'Undone'}: ${last.label}`, ...undone.notes].join(' ');
-  ui.say(text, undone.notes.length > 0 ? 'attention' : 'good');
 }

@@ -5,7 +5,7 @@ import type { State } from '../state/state.ts';
 import type { Ui } from '../state/ui.ts';
 import { change } from './changes.ts';
 
-function selectedFile(state: State): string | undefined {
+export function selectedFile(state: State): string | undefined {
   const task = selectedTask(state);
   const epicId = viewOf(state).epicId?.(state);
   return selectedProblem(state)?.file ?? (task ? taskFile(task.id) : epicId && epicFile(epicId));

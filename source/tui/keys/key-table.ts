@@ -19,7 +19,7 @@ import { offerRecovery } from '../actions/recovery.ts';
 import { DIALOG_KEYS } from '../dialogs/keys.ts';
 import type { KeyNow } from '../dialogs/state.ts';
 import { PLAN_KEYS } from '../plans/keys.ts';
-import { DETAIL, focusOf, isInside, viewOf } from '../state/focus.ts';
+import { DETAIL, focusOf, isInside, viewOf, viewPane } from '../state/focus.ts';
 import { guideStep } from '../state/guide.ts';
 import { isPersonal } from '../state/lists.ts';
 import type { State } from '../state/state.ts';
@@ -73,7 +73,7 @@ const NAVIGATION_KEYS: KeyGroup = { title: 'Getting around', bindings: [
   bind('j k down up', ['navigation'], 'Select, or scroll', step, { brief: ['j/k', 'Select'], hint: [6, 'j/k', 'next', isInLongInbox] }),
   bind('g G home end', ['navigation'], 'Jump to the top or the bottom', jump, { brief: ['g/G', 'Top, bottom'] }),
   bind('pageup pagedown', ['anywhere'], 'Jump a page', turnPage, { brief: ['PgDn', 'Jump a page'], when: hasPages }),
-  bind('enter', ['task'], 'Open', (ui) => (isBroken(ui.state) ? openInEditor(ui) : openSelected(ui)), { when: (state) => focusOf(state) !== DETAIL, hint: [2, '⏎', 'open', hasTask] }),
+  bind('enter', ['task'], 'Open', (ui) => (isBroken(ui.state) ? openInEditor(ui) : openSelected(ui)), { when: (state) => focusOf(state) !== DETAIL && Boolean(viewPane(state).list?.items(state).length), hint: [2, '⏎', 'open', hasTask] }),
   bind('escape', ['navigation'], 'Go back, or clear the marks or the filter', goBack, { hint: [3.5, 'esc', 'back', isInside] }),
   bind('/', ['navigation'], 'Filter', startFilter, { opensField: true, hint: [4.5, '/', 'filter', (state) => focusOf(state) !== DETAIL && viewOf(state).isFiltered === true] }),
   bind('p', ['navigation'], 'Switch to another board', openSwitcher, { hint: [12, 'p', 'boards', (state) => !isInside(state)] }),

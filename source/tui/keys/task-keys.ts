@@ -1,8 +1,8 @@
-import { undoLast } from '../actions/changes.ts';
-import { openInEditor } from '../actions/editor.ts';
+import { openInEditor, selectedFile } from '../actions/editor.ts';
 import { markAll, toggleMark } from '../actions/navigation.ts';
 import { addTask, attach, comment, editTasks, setOwner } from '../actions/task-forms.ts';
 import { archive, moveSideways, reorder, toggleCondition } from '../actions/tasks.ts';
+import { undoLast } from '../actions/undo.ts';
 import { openTask, visibleStop } from '../detail/actions.ts';
 import { DETAIL, focusOf } from '../state/focus.ts';
 import { selectedProblem, targetTasks } from '../state/selection.ts';
@@ -24,7 +24,7 @@ const isOnLink = (state: State): boolean => visibleStop(state)?.taskId !== undef
 export const TASK_KEYS: KeyGroup = { title: 'Tasks', bindings: [
   bind('n', ['task'], 'Add a task', addTask, { opensField: true, hint: [3, 'n', 'new', isAmongCards] }),
   bind('i', ['task'], 'Edit its fields, conditions and description', editTasks, { brief: ['i', 'Edit it'], opensField: true, when: isLive, hint: [5, 'i', 'edit', isCard] }),
-  bind('e', ['navigation'], 'Open its file in your editor', openInEditor, { brief: ['e', 'Open it in your editor'], hint: [1, 'e', 'mend in your editor', isBroken] }),
+  bind('e', ['navigation'], 'Open its file in your editor', openInEditor, { brief: ['e', 'Open it in your editor'], when: (state) => selectedFile(state) !== undefined, hint: [1, 'e', 'mend in your editor', isBroken] }),
   bind('H L', ['task'], 'Move it to the lane on the left or right', moveSideways, { brief: ['H/L', 'Move it to another lane'], when: isLive, hint: [4, 'H/L', 'move', isMovable] }),
   bind('J K', ['cards'], 'Move it down or up in the order of work', reorder, { brief: ['J/K', 'Move it down or up'], when: isLive, hint: [5, 'J/K', 'order'] }),
   bind('c', ['task'], 'Comment', (ui) => comment(ui), { opensField: true, when: isLive, hint: [8, 'c', 'comment'] }),
@@ -35,5 +35,5 @@ export const TASK_KEYS: KeyGroup = { title: 'Tasks', bindings: [
   bind('space', ['cards'], 'Mark it, so that one action applies to several', toggleMark, { hint: [10, 'space', 'mark', hasTask] }),
   bind('*', ['cards'], 'Mark the whole list', markAll),
   bind('x', ['task'], 'Archive it', archive, { when: isLive, hint: [9, 'x', 'archive', isCard] }),
-  bind('u', ['navigation'], 'Undo your last change', undoLast, { hint: [4.2, 'u', 'undo'] }),
+  bind('u', ['navigation'], 'Undo your last change. After a landing, revert it', undoLast, { brief: ['u', 'Undo your last change'], hint: [4.2, 'u', 'undo'] }),
 ] };

@@ -95,8 +95,8 @@ export function followPlanner(ui: Ui, before?: State): void {
   if (view === 'agents' && !dialog && !focusOf(ui.state).isField) {
     showInInbox(ui, awaited);
     distrustNextKey(ui);
-    ui.update({ notice: undefined });
   }
+  if (ui.state.view === 'inbox') ui.update({ notice: undefined });
   if (!board.open.get(awaited)?.submittedAt) return;
   ui.host.notify(`The plan of task ${awaited} is ready.`);
   if (ui.state.view !== 'inbox') ui.say(`The plan of task ${awaited} is ready. Press 2 to read it.`, 'attention');

@@ -32,7 +32,8 @@ export function describeError(error: unknown): string {
 
 /** Holds the state, and runs actions one at a time, so that each of several fast keys sees what the last one did. */
 export class Ui {
-  undoStack: Array<{ label: string; steps: UndoStep[] }> = [];
+  /** With `landedId` the change is that task's landing, which only a revert takes back. */
+  undoStack: Array<{ label: string; steps: UndoStep[]; landedId?: number }> = [];
   /** The forms that were typed in and not saved, open or closed, by their titles. One that is being saved has a symbol. */
   readonly drafts = new Map<string | symbol, Form>();
   /** What was left unsent on the boards that were open before this one. */

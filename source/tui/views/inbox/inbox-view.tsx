@@ -9,6 +9,7 @@ import { type Area, inside } from '../../state/layout.ts';
 import { isPersonal } from '../../state/lists.ts';
 import { selectedIndex } from '../../state/selection.ts';
 import type { State } from '../../state/state.ts';
+import { agentsOf } from '../../state/team.ts';
 import type { ViewProps } from '../../state/view.ts';
 import { fieldOf, layOutField } from '../../text/field.ts';
 import { bold, gap, join, type Line, muted, span, spread } from '../../text/line.ts';
@@ -100,7 +101,8 @@ export function InboxView({ state, area }: ViewProps): ReactElement {
   const item = selectedInboxItem(state);
   if (!item) {
     const kinds = isPersonal(state) ? '' : 'Questions, permissions and work to review show up here.\n';
-    const text = `✓ Nothing needs you.\n\n${kinds}Press 1 for the board.`;
+    const next = agentsOf(state.team).length > 0 ? 'Agents are at work. Press 5 to watch.' : 'Press 1 for the board.';
+    const text = `✓ Nothing needs you.\n\n${kinds}${next}`;
     return <Panel area={area} title={panelTitle('Inbox', true)} rows={emptyRows(text, area)} isFocused />;
   }
   const { list, item: itemArea, isBeside } = inboxPanes(state);

@@ -77,7 +77,7 @@ export const INBOX_KEYS: KeyGroup = { title: 'Answering', isForAgents: true, bin
   bind('y', ['task'], 'Land submitted work. On a card, its diff opens first', settling(landSubmitted), { when: isLandable, hint: [1, 'y', 'land'] }),
   bind('y', ['task'], 'Approve a submitted task that has no branch', settling(approve), { when: isSubmitted, hint: [1, 'y', 'approve'] }),
   bind('space', [INBOX], 'Mark a failed task', toggleMark, { when: isQuestion, hint: [5, 'space', 'mark', isFailure] }),
-  bind('*', [INBOX], 'Mark every question', markQuestions),
+  bind('*', [INBOX], 'Mark every question', markQuestions, { when: (state) => inboxOf(state).some(({ kind }) => kind === 'question') }),
   bind('R', [INBOX], 'Try the marked or selected failed tasks again', settling(retryFailed), { when: (state) => isFailure(state) || state.marked.size > 0, hint: [2, 'R', 'retry'] }),
   bind('b', ['task'], 'Send a submitted or Done task back, with a reason', settling(sendBack), { opensField: true, when: isLive, hint: [1, 'b', 'send back', isSubmitted] }),
   bind('r', ['task'], 'Release a task that an agent holds', settling(release), { when: canRelease, hint: [1, 'r', 'release', isSilent] }),

@@ -84,16 +84,23 @@ function undecidedBelow({ board, team }: State, task: TaskSummary): number[] {
 }
 
 async function landNow(ui: Ui, id: number, version: string): Promise<void> {
+  // On the stack at once, so that a `u` while it lands doesn't take back the change before it.
+  const undoable = { label: `Landed task ${id}.`, steps: [], landedId: id };
+  const { undoStack } = ui;
+  const forget = (): void => void (undoStack.includes(undoable) && undoStack.splice(undoStack.indexOf(undoable), 1));
+  undoStack.push(undoable);
   try {
     const { landed, branch, submittedAt } = await settle(ui, id, 'landing', joinLine(ui, id, version));
+    if (branch) forget();
     if (branch)
       return ui.say(`Task ${id}'s pull request ${submittedAt ? 'waits to be merged on GitHub' : 'was closed'}.`);
     const text = landed
       ? `Landed task ${id} on ${landed.into} as ${landed.commit.slice(0, 7)}.`
       : `Finished task ${id}, which changed no file.`;
-    ui.undoStack.push({ label: text, steps: [] });
+    undoable.label = text;
     ui.say(text);
   } catch (error) {
+    forget();
     const { code, message } = toBoardError(error);
     const [summary] = message.split('\n');
     if (code === 'check_failed' || code === 'land_conflict')

@@ -32,9 +32,9 @@ function visibleRows(state: State, { width, height }: Area): { rows: Row[]; belo
   return { rows, below: pieces.length - index };
 }
 
-function emptyText(item: AgentItem | undefined): string {
+function emptyText(item: AgentItem | undefined, { board }: State): string {
   if (item?.kind === 'agent')
-    return item.agent.worktree || item.agent.phase !== 'working'
+    return item.agent.worktree || item.agent.phase !== 'working' || board.tasks.get(item.agent.taskId)?.plan
       ? 'Nothing has been printed yet.'
       : 'Its runner has no --jobs, so it prints to its own terminal.';
   if (item?.kind === 'task' && item.task.agentStatus === 'running')
@@ -69,7 +69,7 @@ export function TranscriptPane({ state, area }: ViewProps): ReactElement {
       aside={countsLine(state.team.changes.get(item?.taskId ?? 0)?.files ?? [])}
       lead={search?.line}
       foot={top && below > 0 && hasRoom ? [muted(`↓ ${withCommas(below)} more`)] : []}
-      rows={rows.length > 0 ? rows : emptyRows(emptyText(item), area)}
+      rows={rows.length > 0 ? rows : emptyRows(emptyText(item, state), area)}
       isFocused={isFocused}
       caret={isSearching && search ? { x: search.caret, y: height } : undefined}
       onMouse={point}
