@@ -4,14 +4,15 @@ import { resolveActor, withApproval } from '../clients/actor.ts';
 import { BOARD_FOLDER } from '../model/board.ts';
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
-import { parseTaskId } from '../model/requests/spelling.ts';
+import { parseAgentState, parseConditionId, parseLane, parseParty, parseTaskId } from '../model/requests/spelling.ts';
+import type { AgentState, Lane, Party } from '../model/task.ts';
 import { locateBoard } from '../operations/boards/locate.ts';
 import type { Session } from '../operations/session.ts';
 import { syncIfDue } from '../operations/sync/background.ts';
 import { shorten } from '../text/length.ts';
 import { withCommas } from '../text/numbers.ts';
 import type { Flag, Flags, GlobalFlags, NameOf, NoFlags, ValuesOf } from './flags.ts';
-import { tell } from './notices.ts';
+import { tell } from './output.ts';
 import type { Parsed } from './parse.ts';
 
 export function usageError(message: string, reason: string): BoardError {
@@ -28,7 +29,7 @@ export function taskIdOf(text: string): number {
 }
 
 /** One word of a command line may list several IDs: `3,4` or `"3 4"`. An empty word stays, to be refused. */
-export function itemsOf(words: string[]): string[] {
+function itemsOf(words: string[]): string[] {
   return words.flatMap((word) => word.match(/[^\s,]+/g) ?? word);
 }
 
@@ -56,7 +57,7 @@ export function readValue<T>(text: string, parse: (text: string) => T | undefine
 }
 
 /** A backslash and an n, outside code, in a text that has no real line break. */
-export function hasTypedLineBreak(text: string): boolean {
+function hasTypedLineBreak(text: string): boolean {
   return !text.includes('\n') && text.replace(/`[^`]*`/g, '').includes('\\n');
 }
 
@@ -211,4 +212,34 @@ export class Call<F extends Flags = NoFlags> {
   async session(): Promise<Session> {
     return { actor: await this.actor(), root: await this.root(), isRepeatable: true };
   }
+}
+
+// Typed words to the model's values.
+
+export const laneOf = (text: string): Lane => readValue(text, parseLane, 'lane', 'todo, doing or done');
+export const stateOf = (text: string): AgentState =>
+  readValue(text, parseAgentState, 'state', 'idle, running or pending');
+export const assigneeOf = (text: string): Party => readValue(text, parseParty, 'assignee', 'ai or human');
+
+export function conditionIdsOf(args: string[]): string[] {
+  return itemsOf(args).map((text) => readValue(text, parseConditionId, 'condition ID', 'AC-2, or just 2'));
+}
+
+/** A label may hold a comma, so `a,b` stays one. */
+export function labelsOf(call: Call<{ label: Flag & { isRepeatable: true } }>): string[] {
+  const labels = call.flags.label;
+  const joined = labels.find((label) => label.includes(','));
+  if (joined) call.hint(`"${shorten(joined, 40)}" is one label. For several, repeat the flag: --label a --label b`);
+  return labels;
+}
+
+export function conditionTextsOf(call: Call, texts: string[]): string[] {
+  const joined = texts.find(hasTypedLineBreak);
+  if (joined)
+    call.hint(`"${shorten(joined, 40)}" is one condition, with \\n as typed. Give each of several by itself.`);
+  return texts;
+}
+
+export function ifGiven<T>(text: string | undefined, read: (text: string) => T): T | undefined {
+  return text === undefined ? undefined : read(text);
 }

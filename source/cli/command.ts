@@ -36,8 +36,27 @@ export type Command<F extends Flags = NoFlags> = {
 };
 
 /** A command whose flags are known only at run time, as the catalog holds it. */
-export type AnyCommand = Omit<Command<Flags>, 'run'> & { run: (call: never, commands: Entry[]) => Promise<Reply> };
+type AnyCommand = Omit<Command<Flags>, 'run'> & { run: (call: never, commands: Entry[]) => Promise<Reply> };
 
 export type NamedCommand = AnyCommand & { name: string };
 
 export type Entry = { name: string; load: () => Promise<NamedCommand> };
+
+/** By name: one word, or two for a member of a family, as in `ac add`. Each is loaded only when it is needed. */
+export type Group = { title: string; commands: Record<string, () => Promise<AnyCommand>> };
+
+export type Catalog = {
+  groups: Group[];
+  everyday: Record<string, string[]>;
+  withoutCommand: (call: Call) => Promise<Reply>;
+};
+
+export function entriesOf(groups: Group[]): Entry[] {
+  return groups
+    .flatMap(({ commands }) => Object.entries(commands))
+    .map(([name, load]) => ({ name, load: async () => ({ name, ...(await load()) }) }));
+}
+
+export function loadAll(entries: Entry[]): Promise<NamedCommand[]> {
+  return Promise.all(entries.map(({ load }) => load()));
+}

@@ -1,8 +1,7 @@
 import { type BoardError, EXIT_CODES, toBoardError } from '../model/errors.ts';
 import { safeJson, safeText } from '../text/escape.ts';
 import { Call } from './call.ts';
-import { type Catalog, entriesOf, loadAll } from './catalog.ts';
-import type { Entry, Reply } from './command.ts';
+import { type Catalog, type Entry, entriesOf, loadAll, type Reply } from './command.ts';
 import { isOnTerminal, print, printError } from './output.ts';
 import { findCommand, parseCommandLine } from './parse.ts';
 

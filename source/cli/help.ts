@@ -1,6 +1,5 @@
 import { description } from '../../package.json';
-import { type Catalog, entriesOf, loadAll } from './catalog.ts';
-import type { Entry, NamedCommand, Reply } from './command.ts';
+import { type Catalog, type Entry, entriesOf, loadAll, type NamedCommand, type Reply } from './command.ts';
 import { type Flag, type Flags, GLOBAL_FLAGS } from './flags.ts';
 
 const WIDTH = 78;

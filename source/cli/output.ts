@@ -1,5 +1,7 @@
 // Opening stdout as a stream loads Node's network code, which is a tenth of a quick command's time.
+
 import { fstatSync, writeSync } from 'node:fs';
+import { safeLine } from '../text/escape.ts';
 
 type Listener = (error: NodeJS.ErrnoException) => void;
 
@@ -40,4 +42,13 @@ export function print(text: string, ending = '\n'): void {
 
 export function printError(text: string): void {
   writeTo(process.stderr, `${text}\n`);
+}
+
+/** `print` would exit when the pipe closes. This goes on, so that a runner can still release its claims. */
+export function tell(message: string): void {
+  console.error('agboard: %s', safeLine(message));
+}
+
+export function warn(message: string): void {
+  tell(`warning: ${message}`);
 }

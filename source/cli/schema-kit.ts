@@ -5,7 +5,7 @@ import * as files from '../model/schemas/files.ts';
 import * as reports from '../model/schemas/reports.ts';
 import * as views from '../model/schemas/views.ts';
 import { CONCERN_KINDS } from '../model/work/concerns.ts';
-import type { Snapshot } from '../operations/reading/snapshot.ts';
+import type { Snapshot } from '../operations/reading/show.ts';
 
 const { count, projectId, taskId, text } = files;
 const { answer, epic, header, problems, task } = views;

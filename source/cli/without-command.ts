@@ -2,8 +2,7 @@
 import meow from 'meow';
 import { bin, version } from '../../package.json';
 import { Call } from './call.ts';
-import type { Catalog } from './catalog.ts';
-import type { Reply } from './command.ts';
+import type { Catalog, Reply } from './command.ts';
 import { allFlags, type Misuse, parseCommandLine } from './parse.ts';
 
 const SYNTAX = { flags: { version: { help: 'Print the version' } } };

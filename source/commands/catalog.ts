@@ -1,5 +1,5 @@
 // Every command, in the order of `agboard help --all`. Dispatch, help, completion and the reference page follow from it.
-import type { Catalog, Group } from '../cli/catalog.ts';
+import type { Catalog, Group } from '../cli/command.ts';
 
 /** What `agboard --help` lists, in 32 lines at most. */
 const everyday = {

@@ -1,16 +1,13 @@
 // A task, an epic or the settings as the text of its file: an existing file with the least change, or a new one.
 import { isDeepStrictEqual } from 'node:util';
-import { BOARD_DEFAULTS, type BoardSettings } from '../model/board.ts';
-import { type Epic, type EpicFields, epicDefaults } from '../model/epic.ts';
+import { BOARD_DEFAULTS, type BoardSettings, type Epic, type EpicFields, epicDefaults } from '../model/board.ts';
 import { TASK_KEYS } from '../model/fields.ts';
 import { pick } from '../model/records.ts';
 import { STATE_KEYS, TASK_DEFAULTS, type Task } from '../model/task.ts';
-import { readSettings } from './board-format.ts';
-import { epicNameFrom, readEpic } from './epic-format.ts';
 import { MarkdownFile, type Values } from './frontmatter/document.ts';
 import { formatInline } from './frontmatter/format.ts';
 import { rewriteFile } from './frontmatter/rewrite.ts';
-import { readTask, sizeLimitOf } from './task-format.ts';
+import { epicNameFrom, readEpic, readSettings, readTask, sizeLimitOf } from './read.ts';
 
 /** `onFile` is what an existing file holds. */
 function taskFieldsBefore(task: Task, onFile: ReturnType<typeof readTask>): Values {

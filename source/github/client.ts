@@ -6,8 +6,7 @@ import { throttling } from '@octokit/plugin-throttling';
 import { type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit, type Response } from 'undici';
 import { BoardError, messageOf } from '../model/errors.ts';
 import { shorten } from '../text/length.ts';
-import { fullName, type Repository } from './repository.ts';
-import { apiUrl, findToken, hostOf, tokenVariables } from './servers.ts';
+import { apiUrl, findToken, fullName, hostOf, type Repository, tokenVariables } from './repository.ts';
 
 const Client = Octokit.plugin(paginateRest, retry, throttling);
 

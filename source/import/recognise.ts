@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import { BoardError } from '../model/errors.ts';
 import { FORMATS } from './formats/index.ts';
-import { notUnderstood } from './not-understood.ts';
 import type { NamedFormat } from './source.ts';
+import { notUnderstood } from './warnings.ts';
 
 export type Match = { format: NamedFormat; found: [string, ...string[]] };
 

@@ -1,6 +1,6 @@
 // The shape that every format's reader gives.
 
-import type { EpicFields } from '../model/epic.ts';
+import type { EpicFields } from '../model/board.ts';
 import type { TaskFields } from '../model/task.ts';
 import type { Asset, ImportPlan } from './plan/import-plan.ts';
 import type { Warning } from './warnings.ts';

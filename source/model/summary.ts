@@ -1,10 +1,46 @@
+import { crc32 } from 'node:zlib';
 import { shorten } from '../text/length.ts';
-import { textMark, wordingOf } from './current-text.ts';
 import { keysWith } from './fields.ts';
 import { LIMITS } from './limits.ts';
-import { answerMarks, commentMarks } from './message-marks.ts';
 import { assembler } from './records.ts';
-import { runEnd, type Task, TWO_VERSIONS_MARK, updatedAt, writeTimes } from './task.ts';
+import { commentsOf, runEnd, type Task, TWO_VERSIONS_MARK, updatedAt, writeTimes } from './task.ts';
+
+// A mark tells a comment or an answer from the others wherever it stands in its list, since a merge can put one in front.
+
+/** The same words said twice in one second get two marks. */
+function marksOf(identities: unknown[]): number[] {
+  const previous = new Map<string, number>();
+  return identities.map((identity) => {
+    const text = JSON.stringify(identity);
+    const mark = crc32(text, previous.get(text));
+    previous.set(text, mark);
+    return mark;
+  });
+}
+
+export function answerMarks({ requestAnswers }: Pick<Task, 'requestAnswers'>): number[] {
+  return marksOf(requestAnswers.map(({ requestId, at, choiceId, text }) => [requestId, at, choiceId, text]));
+}
+
+/** In the order of `commentsOf`. */
+export function commentMarks(task: Pick<Task, 'history'>): number[] {
+  return marksOf(commentsOf(task).map(({ at, reason }) => [at, reason]));
+}
+
+// The words that an agent works to. Their checksums tell whether it has heard the latest.
+
+export type TextMarks = { task: number; plan: number };
+export type CurrentText = { task: string; plan: string };
+
+/** Ticks are no part of it, nor the conditions that come with a message of their own, as a send-back's does. */
+export function wordingOf({ title, body, acceptance }: Pick<Task, 'title' | 'body' | 'acceptance'>): string {
+  const conditions = acceptance.flatMap(({ id, text, topic }) => (topic ? [] : `- ${id}: ${text}`));
+  return [`# ${title}`, conditions.join('\n'), body.trim()].filter(Boolean).join('\n\n');
+}
+
+export const textMark = (text: string): number => crc32(text.trim());
+
+export const marksOfText = ({ task, plan }: CurrentText): TextMarks => ({ task: textMark(task), plan: textMark(plan) });
 
 const COPIED_KEYS = ['id', ...keysWith('indexed', true), 'acceptanceError'] as const;
 

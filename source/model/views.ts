@@ -1,6 +1,5 @@
 // Tasks and epics as the JSON output has them.
-import type { Board } from './board.ts';
-import type { Epic } from './epic.ts';
+import type { Board, Epic } from './board.ts';
 import { blockedBy, type TaskLookup } from './readiness.ts';
 import type { TaskSummary } from './summary.ts';
 import { type Answer, type Lane, type Task, updatedAt } from './task.ts';

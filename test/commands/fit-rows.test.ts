@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { columns } from '../../source/commands/display/columns.ts';
-import { fitRows } from '../../source/commands/display/fit-rows.ts';
+import { columns } from '../../source/commands/display/style.ts';
+import { fitRows } from '../../source/commands/display/task-lists.ts';
 
 const ROWS = [
   ['  1', 'CHECKOUT', 'A long title '.repeat(8), `needs an answer \u001b[2m${'+label '.repeat(9)}\u001b[22m`],

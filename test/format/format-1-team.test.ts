@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { readBoard } from '../../source/operations/reading/lists.ts';
-import { takeSnapshot } from '../../source/operations/reading/snapshot.ts';
+import { takeSnapshot } from '../../source/operations/reading/show.ts';
 import { addNote } from '../../source/operations/tasks/content.ts';
 import { answerQuestion } from '../../source/operations/tasks/decisions.ts';
 import expected from '../fixtures/format-1-team/expected.json';

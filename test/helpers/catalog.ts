@@ -1,5 +1,5 @@
 // Every command, loaded.
-import { entriesOf, loadAll } from '../../source/cli/catalog.ts';
+import { entriesOf, loadAll } from '../../source/cli/command.ts';
 import { CATALOG } from '../../source/commands/catalog.ts';
 
 export const GROUPS = await Promise.all(

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
 import { takeWork } from '../../source/import/reading/issue-lists.ts';
-import { editTasks } from '../../source/operations/tasks/bulk.ts';
+import { editTasks } from '../../source/operations/tasks/content.ts';
 import { REPO, startGitHub, TOKEN } from '../helpers/github.ts';
 import { boardProject, COMMAND, emptyProject, scratchFolder, sessionOf } from '../helpers/project.ts';
 import { contentsOf, runImport, sourceFolder, ticksOf, treeOf } from '../helpers/sources.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MarkdownFile } from '../../source/format/frontmatter/document.ts';
-import { readTask } from '../../source/format/task-format.ts';
+import { readTask } from '../../source/format/read.ts';
 import { mergeBoardFile } from '../../source/merge/file/merge-file.ts';
 import { markdown, PROJECT_ID } from '../helpers/project.ts';
 

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { addEpic } from '../../source/operations/epics/epics.ts';
+import { addEpic } from '../../source/operations/epics.ts';
 import { removeTask } from '../../source/operations/tasks/archive.ts';
 import { addAttachments, listAttachments } from '../../source/operations/tasks/attachments.ts';
 import { addNote, addTask, editTask } from '../../source/operations/tasks/content.ts';

@@ -1,4 +1,4 @@
-import { type CurrentText, marksOfText, type TextMarks } from '../../model/current-text.ts';
+import { type CurrentText, marksOfText, type TextMarks } from '../../model/summary.ts';
 
 /** What to tell a conversation that last heard the wording with the marks `told`. Empty if it is up to date. */
 export function editsSince(told: TextMarks | undefined, current: CurrentText): string {

@@ -1,6 +1,7 @@
 // What an agent must know about its task's worktree. It follows any template, since no work lands without it.
-import { commentMarks } from '../../model/message-marks.ts';
+
 import { describeAnswer } from '../../model/rules/decisions.ts';
+import { commentMarks } from '../../model/summary.ts';
 import { commentsOf, conditionText, isLandingCondition, type Task } from '../../model/task.ts';
 import { setbackOf, type WorkRecord } from '../../model/work/state.ts';
 

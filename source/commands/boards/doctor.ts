@@ -1,7 +1,7 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { safeLine } from '../../text/escape.ts';
-import { problemCounts, problemLines } from '../display/problems.ts';
+import { problemCounts, problemLines } from '../display/status.ts';
 import { sections } from '../display/style.ts';
 import { worktreeNote } from '../display/worktree.ts';
 

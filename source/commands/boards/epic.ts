@@ -1,16 +1,14 @@
-import { type Call, readValue, usageError } from '../../cli/call.ts';
+import { type Call, ifGiven, readValue, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { type Flags, namesOf } from '../../cli/flags.ts';
-import { ifGiven } from '../../cli/values.ts';
 import { membersOf } from '../../model/order.ts';
 import type { EpicEdit } from '../../model/requests/inputs.ts';
 import { parseTaskId } from '../../model/requests/spelling.ts';
-import type { EpicChange } from '../../operations/epics/epics.ts';
+import type { EpicChange } from '../../operations/epics.ts';
 import { readBoard } from '../../operations/reading/lists.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
-import { columns } from '../display/columns.ts';
-import { countsText, epicLine } from '../display/epics.ts';
-import { paint, sections } from '../display/style.ts';
+import { countsText, epicLine } from '../display/status.ts';
+import { columns, paint, sections } from '../display/style.ts';
 
 const EPIC_FLAGS = {
   name: { value: 'NAME', help: 'Its name' },
@@ -42,7 +40,7 @@ export const add: Command<typeof EPIC_FLAGS> = {
   output: '{epic}',
   schema: ({ z, epic }) => z.object({ epic }),
   async run(call) {
-    const { addEpic } = await import('../../operations/epics/epics.ts');
+    const { addEpic } = await import('../../operations/epics.ts');
     return reply(await addEpic(await call.session(), call.arg(0), editOf(call, await call.longText('document'))));
   },
 };
@@ -96,7 +94,7 @@ export const edit: Command<typeof EPIC_FLAGS> = {
     const hasPlan = async (): Promise<boolean> =>
       showEpic(await readBoard(await call.root()), call.arg(0)).body.trim() !== '';
     const changes = editOf(call, await call.replacingText('document', hasPlan));
-    const { editEpic } = await import('../../operations/epics/epics.ts');
+    const { editEpic } = await import('../../operations/epics.ts');
     return reply(await editEpic(await call.session(), call.arg(0), changes));
   },
 };
@@ -114,7 +112,7 @@ export const remove: Command<typeof REMOVE_FLAGS> = {
     const { confirm } = await import('../../cli/confirm.ts');
     const ask = (id: string): Promise<void> => confirm(`Delete the epic ${id} and its plan for good?`);
     const mustAsk = process.stdin.isTTY && !call.flags.yes;
-    const { removeEpic } = await import('../../operations/epics/epics.ts');
+    const { removeEpic } = await import('../../operations/epics.ts');
     const epic = await removeEpic(await call.session(), call.arg(0), mustAsk ? ask : undefined);
     return { json: { epic }, text: () => `Removed the epic ${epic?.id}.` };
   },

@@ -1,7 +1,7 @@
 import { type Call, readValue } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { parseBoolean } from '../../model/requests/spelling.ts';
-import type { ProjectDefaults } from '../../operations/trust/project-defaults.ts';
+import type { ProjectDefaults } from '../../operations/trust/approve.ts';
 import { safeLine } from '../../text/escape.ts';
 
 const KEYS = ['check', 'setup', 'review'] as const;
@@ -10,7 +10,7 @@ const keyOf = (call: Call): (typeof KEYS)[number] =>
   readValue(call.arg(0), (text) => KEYS.find((key) => key === text.toLowerCase()), 'key', 'check, setup or review');
 
 async function change(call: Call, values: Partial<ProjectDefaults>): Promise<Reply> {
-  const { setProjectDefaults } = await import('../../operations/trust/project-defaults.ts');
+  const { setProjectDefaults } = await import('../../operations/trust/approve.ts');
   const { defaults, isApproved } = await setProjectDefaults(await call.typingSession(), values);
   const lines = KEYS.map((key) => `${key.padEnd(8)}${safeLine(String(defaults[key] ?? 'none'))}`);
   const note = isApproved ? [] : ['It takes effect once you approve it with `agboard trust`.'];

@@ -1,8 +1,7 @@
 import type { Command } from '../../cli/command.ts';
 import { safeLine } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
-import { columns } from '../display/columns.ts';
-import { paint } from '../display/style.ts';
+import { columns, paint } from '../display/style.ts';
 
 export const list: Command = {
   summary: 'List your boards and the questions waiting in each',

@@ -2,8 +2,7 @@ import { usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { PREFERENCE_KEYS, PREFERENCES, type PreferenceKey, type Preferences } from '../../model/preferences.ts';
 import { shorten } from '../../text/length.ts';
-import { columns } from '../display/columns.ts';
-import { paint } from '../display/style.ts';
+import { columns, paint } from '../display/style.ts';
 
 const schema: Command['schema'] = ({ z }) => z.object({ preferences: z.record(z.enum(PREFERENCE_KEYS), z.boolean()) });
 

@@ -1,11 +1,9 @@
-import type { Cost, Costs } from '../../model/team/costs.ts';
-import { usageFigures } from '../../model/team/usage.ts';
+import { type Cost, type Costs, usageFigures } from '../../model/team/usage.ts';
 import { formatSpan } from '../../model/time.ts';
 import { safeLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
 import { plural } from '../../text/numbers.ts';
-import { columns } from './columns.ts';
-import { paint } from './style.ts';
+import { columns, paint } from './style.ts';
 
 const SHOWN = 7;
 const NAME_LENGTH = 34;

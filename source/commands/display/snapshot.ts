@@ -1,8 +1,6 @@
-import type { Snapshot } from '../../operations/reading/snapshot.ts';
+import type { Snapshot } from '../../operations/reading/show.ts';
 import { safeLine } from '../../text/escape.ts';
-import { epicLine } from './epics.ts';
-import { problemFooter } from './problems.ts';
-import { taskLine } from './status.ts';
+import { epicLine, problemFooter, taskLine } from './status.ts';
 import { paint, sections } from './style.ts';
 
 export function snapshotText({ project, cursor, epics, tasks, problems }: Snapshot): string {

@@ -1,12 +1,16 @@
-// A task's situation in a few words.
+// Tasks, epics and problems, each in a line or a few words.
 
 import type { Reply } from '../../cli/command.ts';
+import { type Problem, placeOf } from '../../model/board.ts';
 import { summarize, type TaskSummary } from '../../model/summary.ts';
 import { LANE_NAMES } from '../../model/task.ts';
-import type { TaskView } from '../../model/views.ts';
+import type { PermissionRequest } from '../../model/team/work.ts';
+import type { Counts, EpicView, TaskView } from '../../model/views.ts';
+import { type Concern, describeConcern } from '../../model/work/concerns.ts';
 import { type Stage, stageInFile } from '../../model/work/stage.ts';
 import type { TaskChange } from '../../operations/change.ts';
 import { safeLine } from '../../text/escape.ts';
+import { plural } from '../../text/numbers.ts';
 import { paint } from './style.ts';
 
 const STAGE_WORDS: Partial<Record<Stage, [Parameters<typeof paint>[0], string]>> = {
@@ -65,3 +69,41 @@ export function tasksReply(changes: TaskChange[], ifNone = 'No task matches.'): 
     text: () => changes.map(changeLine).join('\n') || ifNone,
   };
 }
+
+export function countsText({ todo, doing, done, archived }: Counts): string {
+  return `${todo} todo · ${doing} doing · ${done} done${archived ? ` · ${archived} archived` : ''}`;
+}
+
+export function epicLine({ id, name, counts }: EpicView): string {
+  return `${paint('bold', id)}${name === id ? '' : ` ${safeLine(name)}`}  [${countsText(counts)}]`;
+}
+
+export function problemCounts(problems: Problem[]): string {
+  const errors = problems.filter(({ severity }) => severity === 'error').length;
+  return `${plural(errors, 'error')}, ${plural(problems.length - errors, 'warning')}`;
+}
+
+export function problemLines(problems: Problem[]): string {
+  return problems
+    .map((problem) => {
+      const { severity, reason } = problem;
+      const place = safeLine(placeOf(problem));
+      return `${paint('bold', place)}: ${paint(severity === 'error' ? 'red' : 'yellow', severity)}: ${safeLine(reason)}`;
+    })
+    .join('\n');
+}
+
+/** Under a list: the errors in full, since they may be tasks that it lacks, and a count of the rest. */
+export function problemFooter(problems: Problem[]): string {
+  if (problems.length === 0) return '';
+  const errors = problemLines(problems.filter(({ severity }) => severity === 'error'));
+  return `${errors && `${errors}\n`}${problemCounts(problems)}. \`agboard doctor\` lists them.`;
+}
+
+export function concernLines(concerns: Concern[]): string[] {
+  return concerns.map((concern) => paint('yellow', `! ${safeLine(describeConcern(concern))}`));
+}
+
+/** Line ends are marked, or a second command could pass for an argument of the first. */
+export const requestLine = ({ tool, text }: PermissionRequest): string =>
+  safeLine(`${tool}: ${text.replaceAll('\n', ' ↵ ')}`);

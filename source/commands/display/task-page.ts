@@ -1,7 +1,7 @@
 import { describeAnswer } from '../../model/rules/decisions.ts';
 import type { HistoryEntry } from '../../model/task.ts';
 import { conditionText } from '../../model/task.ts';
-import { costOf } from '../../model/team/costs.ts';
+import { costOf } from '../../model/team/usage.ts';
 import { localTime } from '../../model/time.ts';
 import type { AnswerView, TaskView } from '../../model/views.ts';
 import type { Stage } from '../../model/work/stage.ts';

@@ -2,7 +2,7 @@ import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { ReportRow, StatusReport } from '../../model/reports/status-report.ts';
+import type { ReportRow, StatusReport } from '../../model/reports/board-reports.ts';
 import { localDay } from '../../model/time.ts';
 import type { Counts } from '../../model/views.ts';
 import { escapeMarkdown } from '../../text/escape.ts';

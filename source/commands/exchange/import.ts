@@ -1,7 +1,7 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import { fileArgument } from '../../cli/file-argument.ts';
 import type { Flags } from '../../cli/flags.ts';
+import { fileArgument } from '../../cli/long-text.ts';
 import { LANES } from '../../model/task.ts';
 import { formatSpan } from '../../model/time.ts';
 import { IMPORT_FORMATS } from '../../operations/exchange/import-formats.ts';

@@ -2,14 +2,12 @@ import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
 import type { Problem } from '../../model/board.ts';
-import type { Spans, Stats } from '../../model/reports/stats.ts';
+import type { Spans, Stats } from '../../model/reports/board-reports.ts';
 import { formatSpan } from '../../model/time.ts';
 import { plural } from '../../text/numbers.ts';
-import { columns } from '../display/columns.ts';
 import { costsText } from '../display/costs.ts';
-import { countsText } from '../display/epics.ts';
-import { problemFooter } from '../display/problems.ts';
-import { paint, sections } from '../display/style.ts';
+import { countsText, problemFooter } from '../display/status.ts';
+import { columns, paint, sections } from '../display/style.ts';
 
 const FLAGS = { weeks: { value: 'COUNT', help: 'How many weeks the chart covers (default 8)' } } satisfies Flags;
 

@@ -1,9 +1,8 @@
-import { type Call, taskIdOf, usageError } from '../../cli/call.ts';
+import { type Call, ifGiven, taskIdOf, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
-import { ifGiven } from '../../cli/values.ts';
 import type { Problem } from '../../model/board.ts';
-import { problemLines } from '../display/problems.ts';
+import { problemLines } from '../display/status.ts';
 import { sections } from '../display/style.ts';
 import { taskPage } from '../display/task-page.ts';
 import { TAKING_FLAGS, takingFilter } from '../shared-flags.ts';

@@ -8,8 +8,7 @@ import { BoardError } from '../../model/errors.ts';
 import { locateBoard } from '../../operations/boards/locate.ts';
 import { safeLine } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
-import { columns } from '../display/columns.ts';
-import { sections } from '../display/style.ts';
+import { columns, sections } from '../display/style.ts';
 
 const FLAGS = {
   agent: {

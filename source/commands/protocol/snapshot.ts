@@ -11,7 +11,7 @@ export const command: Command = {
 };
 
 async function run(call: Call): Promise<Reply> {
-  const { takeSnapshot } = await import('../../operations/reading/snapshot.ts');
+  const { takeSnapshot } = await import('../../operations/reading/show.ts');
   const snapshot = await takeSnapshot(await call.root());
   return { json: snapshot, text: () => snapshotText(snapshot) };
 }

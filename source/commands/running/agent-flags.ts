@@ -1,8 +1,7 @@
 // The flags of `run` that choose its agents, and say what they may ask for and spend.
 
-import { type Call, usageError } from '../../cli/call.ts';
+import { type Call, ifGiven, usageError } from '../../cli/call.ts';
 import type { Flag, Flags } from '../../cli/flags.ts';
-import { ifGiven } from '../../cli/values.ts';
 import { acpClient } from '../../clients/acp/index.ts';
 import type { RunnableClient } from '../../clients/client.ts';
 import { CLIENT_NAMES, findClient, listed } from '../../clients/index.ts';

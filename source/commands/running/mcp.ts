@@ -1,6 +1,6 @@
 import type { Call } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import { warn } from '../../cli/notices.ts';
+import { warn } from '../../cli/output.ts';
 import { resolveActor } from '../../clients/actor.ts';
 
 export const command: Command = {

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Reply } from '../../cli/command.ts';
 import { askLine } from '../../cli/confirm.ts';
-import { tell } from '../../cli/notices.ts';
+import { tell } from '../../cli/output.ts';
 import type { RunnableClient } from '../../clients/client.ts';
 import { BoardError } from '../../model/errors.ts';
 import { blockedBy } from '../../model/readiness.ts';

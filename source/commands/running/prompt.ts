@@ -1,8 +1,7 @@
-import { type Call, taskIdOf, usageError } from '../../cli/call.ts';
+import { type Call, ifGiven, taskIdOf, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
-import { warn } from '../../cli/notices.ts';
-import { ifGiven } from '../../cli/values.ts';
+import { warn } from '../../cli/output.ts';
 import { safeText } from '../../text/escape.ts';
 import { TEMPLATE, templateOf } from './template-flag.ts';
 

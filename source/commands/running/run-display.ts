@@ -1,6 +1,6 @@
 // What a runner's events and its report look like.
 
-import { tell, warn } from '../../cli/notices.ts';
+import { tell, warn } from '../../cli/output.ts';
 import { addUsage, usageFigures } from '../../model/team/usage.ts';
 import { describePause, NO_CHECK } from '../../model/team/work.ts';
 import { formatSpan } from '../../model/time.ts';
@@ -8,7 +8,7 @@ import { namedConcerns } from '../../model/work/concerns.ts';
 import type { Outcome, RunEvent, RunReport, TryReport } from '../../runner/options.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
-import { requestLine } from '../display/permission.ts';
+import { requestLine } from '../display/status.ts';
 import { paint, sections } from '../display/style.ts';
 
 const OUTCOME_TEXTS: Record<Outcome, string> = {

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
-import { loadAll } from '../../cli/catalog.ts';
-import type { Entry, Schema } from '../../cli/command.ts';
+import { type Entry, loadAll, type Schema } from '../../cli/command.ts';
 import { SCHEMA_KIT } from '../../cli/schema-kit.ts';
 import { requestInput } from '../../model/requests/inputs.ts';
 

@@ -1,7 +1,6 @@
-import { type Call, taskIdsOf, usageError } from '../../cli/call.ts';
+import { assigneeOf, type Call, conditionTextsOf, ifGiven, labelsOf, taskIdsOf, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
-import { assigneeOf, conditionTextsOf, ifGiven, labelsOf } from '../../cli/values.ts';
 import { messageOf } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { taskReply, tasksReply } from '../display/status.ts';

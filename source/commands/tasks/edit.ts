@@ -1,7 +1,6 @@
-import { type Call, taskIdsOf, usageError } from '../../cli/call.ts';
+import { assigneeOf, type Call, ifGiven, labelsOf, taskIdsOf, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import { type Flags, namesOf } from '../../cli/flags.ts';
-import { assigneeOf, ifGiven, labelsOf } from '../../cli/values.ts';
 import { taskReply, tasksReply } from '../display/status.ts';
 import { ASSIGNEE, OWNER } from '../shared-flags.ts';
 
@@ -59,10 +58,7 @@ async function run(call: Call<typeof FLAGS>): Promise<Reply> {
     removeDependsOn: taskIdsOf(call.flags['remove-depends-on']),
   };
   const ids = call.severalTaskIds;
-  if (ids) {
-    const { editTasks } = await import('../../operations/tasks/bulk.ts');
-    return tasksReply(await editTasks(await call.session(), ids, edit));
-  }
-  const { editTask } = await import('../../operations/tasks/content.ts');
+  const { editTask, editTasks } = await import('../../operations/tasks/content.ts');
+  if (ids) return tasksReply(await editTasks(await call.session(), ids, edit));
   return taskReply(await editTask(await call.session(), call.taskId, edit));
 }

@@ -1,7 +1,6 @@
-import type { Call } from '../../cli/call.ts';
+import { assigneeOf, type Call, ifGiven, labelsOf, laneOf, stateOf } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
-import { assigneeOf, ifGiven, labelsOf, laneOf, stateOf } from '../../cli/values.ts';
 import { taskRow } from '../../model/views.ts';
 import { filterTasks, type ListRequest, readBoard } from '../../operations/reading/lists.ts';
 import { safeLine } from '../../text/escape.ts';

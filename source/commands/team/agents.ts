@@ -5,9 +5,8 @@ import { type AgentRow, PHASES } from '../../model/team/work.ts';
 import { formatSpan } from '../../model/time.ts';
 import { safeLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
-import { columns } from '../display/columns.ts';
-import { requestLine } from '../display/permission.ts';
-import { paint } from '../display/style.ts';
+import { requestLine } from '../display/status.ts';
+import { columns, paint } from '../display/style.ts';
 
 const TITLE_LENGTH = 28;
 

@@ -4,9 +4,8 @@ import type { Concern } from '../../model/work/concerns.ts';
 import { describeVerdict, SEVERITIES, VERDICT_RESULTS } from '../../model/work/verdict.ts';
 import type { ChangedFile, TaskDiff } from '../../operations/workspace/diff.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
-import { columns } from '../display/columns.ts';
-import { concernLines } from '../display/concerns.ts';
-import { paint, sections } from '../display/style.ts';
+import { concernLines } from '../display/status.ts';
+import { columns, paint, sections } from '../display/style.ts';
 
 function fileRow({ path, from, status, added, removed }: ChangedFile): string[] {
   const counts = added === null ? ['binary', ''] : [paint('green', `+${added}`), paint('red', `-${removed}`)];

@@ -7,9 +7,8 @@ import { STAGES, WAITING_KINDS } from '../../model/work/stage.ts';
 import { VERDICT_RESULTS } from '../../model/work/verdict.ts';
 import { safeLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
-import { columns } from '../display/columns.ts';
-import { problemFooter } from '../display/problems.ts';
-import { paint, sections } from '../display/style.ts';
+import { problemFooter } from '../display/status.ts';
+import { columns, paint, sections } from '../display/style.ts';
 
 const TITLE_LENGTH = 50;
 const NOTE_LENGTH = 160;

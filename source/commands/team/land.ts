@@ -5,10 +5,8 @@ import { LIMITS } from '../../model/limits.ts';
 import type { TaskView } from '../../model/views.ts';
 import type { Concern } from '../../model/work/concerns.ts';
 import { safeLine } from '../../text/escape.ts';
-import { concernLines } from '../display/concerns.ts';
-import { taskLine } from '../display/status.ts';
-import { shownProgress } from './progress.ts';
-import { SANDBOX, sandboxFlagOf } from './sandbox-flag.ts';
+import { concernLines, taskLine } from '../display/status.ts';
+import { SANDBOX, sandboxFlagOf, shownProgress } from './progress.ts';
 
 function landedLine(task: TaskView): string {
   const { landed, branch, pullRequest } = task;

@@ -3,7 +3,7 @@ import type { Command, Reply } from '../../cli/command.ts';
 import type { Flag, Flags } from '../../cli/flags.ts';
 import { isInAgentShell } from '../../clients/actor.ts';
 import { BoardError } from '../../model/errors.ts';
-import { requestLine } from '../display/permission.ts';
+import { requestLine } from '../display/status.ts';
 
 const REQUEST = { value: 'REQUEST', help: 'The request that you have read; any other is refused' } satisfies Flag;
 

@@ -1,7 +1,6 @@
 import type { Command } from '../../cli/command.ts';
 import type { Flag, Flags } from '../../cli/flags.ts';
-import { commandOf, shownProgress } from './progress.ts';
-import { SANDBOX, sandboxFlagOf } from './sandbox-flag.ts';
+import { commandOf, SANDBOX, sandboxFlagOf, shownProgress } from './progress.ts';
 
 export const INTO = {
   value: 'BRANCH',

@@ -1,7 +1,6 @@
-import type { Call } from '../../cli/call.ts';
+import { type Call, conditionIdsOf, conditionTextsOf } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
-import { conditionIdsOf, conditionTextsOf } from '../../cli/values.ts';
 import { conditionIdsAmong } from '../../model/requests/spelling.ts';
 import type { TaskChange } from '../../operations/change.ts';
 import { changeLine } from '../display/status.ts';

@@ -1,7 +1,7 @@
 import { usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
-import { fileArgument } from '../../cli/file-argument.ts';
 import type { Flags } from '../../cli/flags.ts';
+import { fileArgument } from '../../cli/long-text.ts';
 import type { Attachment } from '../../operations/tasks/attachments.ts';
 import { safeLine } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';

@@ -1,7 +1,6 @@
-import type { Call } from '../../cli/call.ts';
+import { type Call, laneOf } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
-import { laneOf } from '../../cli/values.ts';
 import { withApproval } from '../../clients/actor.ts';
 import { changeLine, taskReply, tasksReply } from '../display/status.ts';
 import { REASON } from '../shared-flags.ts';
@@ -23,11 +22,8 @@ export const command: Command<typeof FLAGS> = {
 async function run(call: Call<typeof FLAGS>): Promise<Reply> {
   const [ids, lane, reason] = [call.severalTaskIds, laneOf(call.arg(1)), await call.longText('reason')];
   const session = withApproval(await call.session());
-  if (ids) {
-    const { moveTasks } = await import('../../operations/tasks/bulk.ts');
-    return tasksReply(await moveTasks(session, new Map(ids.map((id) => [id, lane])), reason));
-  }
-  const { moveTask } = await import('../../operations/tasks/lanes.ts');
+  const { moveTask, moveTasks } = await import('../../operations/tasks/lanes.ts');
+  if (ids) return tasksReply(await moveTasks(session, new Map(ids.map((id) => [id, lane])), reason));
   const change = await moveTask(session, call.taskId, lane, reason);
   if (!change.released) return taskReply(change);
   const { approvalText } = await import('../display/proposal.ts');

@@ -1,7 +1,6 @@
-import { type Call, usageError } from '../../cli/call.ts';
+import { type Call, stateOf, usageError } from '../../cli/call.ts';
 import type { Command, Reply } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
-import { stateOf } from '../../cli/values.ts';
 import { messageOf } from '../../model/errors.ts';
 import { taskReply } from '../display/status.ts';
 import { REASON } from '../shared-flags.ts';

@@ -4,8 +4,7 @@ import { parseEpicId, parseTaskId } from '../../model/requests/spelling.ts';
 import { parseTime } from '../../model/time.ts';
 import { isLongerThan, shorten } from '../../text/length.ts';
 import { nearest } from '../../text/nearest.ts';
-import { isMap, type MarkdownFile } from './document.ts';
-import type { FieldPath } from './positions.ts';
+import { type FieldPath, isMap, type MarkdownFile } from './document.ts';
 
 export type Reader<T> = (value: unknown, path: FieldPath, file: MarkdownFile) => T;
 export type Readers<T> = { [Key in keyof T]-?: Reader<T[Key]> };

@@ -2,8 +2,8 @@
 import type { Issue, IssueWithComments } from '../../github/issues.ts';
 import { fullName, parseRepository, remoteFor, repositoryOf } from '../../github/repository.ts';
 import { parseTime } from '../../model/time.ts';
-import { firstKnownTime } from '../reading/comments.ts';
 import { takeWork } from '../reading/issue-lists.ts';
+import { firstKnownTime } from '../reading/records.ts';
 import { withPlainLineEnds } from '../reading/source-files.ts';
 import {
   emptySource,

@@ -7,7 +7,7 @@ import { readTitle } from '../outline/marks.ts';
 import { leavesRoom, numberOf, withoutNumber } from '../outline/numbered.ts';
 import { type PlanFile, planFormat } from '../outline/plan-file.ts';
 import { taskMaker } from '../outline/plan-task.ts';
-import { orderInSteps } from '../plan/implied-order.ts';
+import { orderInSteps } from '../plan/dependencies.ts';
 import { entryAt, type SourceFolder } from '../reading/source-files.ts';
 import type { Source } from '../source.ts';
 

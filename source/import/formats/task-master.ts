@@ -2,10 +2,9 @@
 import { isMap, type Values } from '../../format/frontmatter/document.ts';
 import { FileFault } from '../../format/frontmatter/fault.ts';
 import { type PlanFile, planFormat, refuseOversized } from '../outline/plan-file.ts';
-import { waitFor } from '../plan/implied-order.ts';
-import { Fields } from '../reading/fields.ts';
-import { asRecord, lineOfValue, parseRecord } from '../reading/json.ts';
+import { waitFor } from '../plan/dependencies.ts';
 import { detailList, numberConditions, paragraphs, section } from '../reading/markdown.ts';
+import { asRecord, Fields, lineOfValue, parseRecord } from '../reading/records.ts';
 import { standingFields, standingOf } from '../reading/statuses.ts';
 import { emptySource, type Source, type SourceEpic, type SourceTask } from '../source.ts';
 

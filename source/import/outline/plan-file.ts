@@ -4,10 +4,9 @@ import path from 'node:path';
 import { FileFault } from '../../format/frontmatter/fault.ts';
 import { checkoutOf } from '../../git/checkout.ts';
 import { inMebibytes, LIMITS } from '../../model/limits.ts';
-import { notUnderstood } from '../not-understood.ts';
 import { decodeSource, entryAt, readSourceBytes, SourceFolder } from '../reading/source-files.ts';
 import { type Format, PLAN_BYTES, type Source, type SourceTask } from '../source.ts';
-import { skippedAt, type Warning } from '../warnings.ts';
+import { notUnderstood, skippedAt, type Warning } from '../warnings.ts';
 
 export type PlanFile = {
   /** Its path in its repository. It begins each task's `source.id`. */

@@ -2,7 +2,7 @@
 import { append } from '../../model/append.ts';
 import { shorten } from '../../text/length.ts';
 import { EPIC_PLAN_LENGTH, isOpenTask, type Source, type SourceEpic, type SourceTask } from '../source.ts';
-import type { Resolve } from './references.ts';
+import type { Resolve } from './dependencies.ts';
 
 type Group = { epic: SourceEpic; members: SourceTask[]; parent?: SourceTask };
 type Grouping = { groups: Group[]; unassigned: SourceTask[] };

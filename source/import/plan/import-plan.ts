@@ -1,7 +1,6 @@
 // What an import means to write, before any task has its ID.
 
-import type { Project } from '../../model/board.ts';
-import type { Epic } from '../../model/epic.ts';
+import type { Epic, Project } from '../../model/board.ts';
 import type { Task } from '../../model/task.ts';
 import type { Warning } from '../warnings.ts';
 

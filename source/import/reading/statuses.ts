@@ -5,7 +5,7 @@ import type { TaskFields } from '../../model/task.ts';
 import { plural } from '../../text/numbers.ts';
 import type { SourceTask } from '../source.ts';
 import type { Warning } from '../warnings.ts';
-import { firstKnownTime } from './comments.ts';
+import { firstKnownTime } from './records.ts';
 
 /** `backlog` is work that nobody has chosen yet, and `waiting` is work that can't go on. */
 export type Standing = 'backlog' | 'todo' | 'doing' | 'review' | 'done' | 'dropped' | 'waiting';

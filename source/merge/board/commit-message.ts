@@ -2,7 +2,7 @@
 
 import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { ifReadable } from '../../format/frontmatter/fault.ts';
-import { readTask } from '../../format/task-format.ts';
+import { readTask } from '../../format/read.ts';
 import { BOARD_FILE } from '../../model/board.ts';
 import { LANE_NAMES, type Task } from '../../model/task.ts';
 import { inertForCommit } from '../../text/commit-text.ts';

@@ -2,11 +2,12 @@
 
 import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { ifReadable } from '../../format/frontmatter/fault.ts';
+import { readTask } from '../../format/read.ts';
 import { renderTask } from '../../format/render.ts';
-import { readTask } from '../../format/task-format.ts';
 import { record } from '../../model/rules/context.ts';
 import type { Task } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';
+import { withKindOf } from '../file/kinds.ts';
 import { type MergedFile, mergeVersions } from '../file/merge-file.ts';
 import { isRemoved, matchTasks, type Numbering, newIdsOf, type PlacedTask, placeTasks } from './match-tasks.ts';
 import { followIds, type NewIds } from './references.ts';
@@ -47,7 +48,7 @@ export type MergedBoard = {
   kept: string[];
 };
 
-export type MergeOptions = Numbering & {
+type MergeOptions = Numbering & {
   isSync?: boolean;
   /** The `uid`s of tasks whose IDs nobody has been told yet, so that renumbering them needs no note. */
   unannounced?: ReadonlySet<string> | undefined;
@@ -62,7 +63,7 @@ export function changedItems({ base, ours, theirs }: Three<Tree>): Set<string> {
   );
 }
 
-export function mergeBlobs(stages: Three<Blob | undefined>): ResultFile | undefined {
+function mergeBlobs(stages: Three<Blob | undefined>): ResultFile | undefined {
   const { base, ours, theirs } = stages;
   if (ours && theirs && new Set([base?.oid, ours.oid, theirs.oid]).size === 3) {
     return { blob: ours, conflict: { cause: 'not-text', stages } };
@@ -137,4 +138,46 @@ export function mergeBoards(trees: Three<Tree>, changed: ReadonlySet<string>, op
     if (!isRemoved(versions)) mergeItem(merging, item, versions);
   }
   return board;
+}
+
+// The merge of a sync, which has nobody to ask. `theirs` is the remote's board. Where the two clash, both stay.
+
+type SyncMerge = {
+  /** What turns our board into the merged one: a text, a file that git has, or undefined for a removal. */
+  edits: Map<string, string | Blob | undefined>;
+  renumbered: Renumbering[];
+};
+
+/** The path for the version that lost a clash. For TASK.md it is an attachment, so that the task's page lists it. */
+export function otherVersionOf(file: string, oid: string): string {
+  const place = isMainFile(file) && taskIdIn(file) ? file.replace(/[^/]+$/, 'assets/$&') : file;
+  return place.replace(/(^|\/)\.?([^/]+?)(\.[^./]+)?$/, `$1$2.other-${oid.slice(0, 7)}$3`);
+}
+
+export function mergeForSync(trees: Three<Tree>, options: MergeOptions): SyncMerge {
+  const { base, ours, theirs } = trees;
+  const changed = changedItems(trees);
+  const { files, renumbered } = mergeBoards(trees, changed, { ...options, isSync: true });
+  const edits: SyncMerge['edits'] = new Map();
+  for (const file of ours.keys()) if (changed.has(itemOf(file) ?? '')) edits.set(file, undefined);
+
+  const isReadable = (file: string, blob: Blob): boolean =>
+    Boolean(
+      ifReadable(() => withKindOf(file, (kind) => Boolean(kind.read(new MarkdownFile(options.textOf(blob) ?? ''))))),
+    );
+  const put = (file: string, result: ResultFile | undefined): void => {
+    const { ours: mine, theirs: other } = result?.conflict?.stages ?? {};
+    if (!mine || !other) return void edits.set(file, result?.text ?? result?.blob);
+    const [kept, lost] = isReadable(file, mine) && !isReadable(file, other) ? [mine, other] : [other, mine];
+    edits.set(file, kept).set(otherVersionOf(file, lost.oid), lost);
+  };
+  for (const [file, result] of files) put(file, result);
+  for (const file of differingFiles(base, theirs).filter((each) => !itemOf(each))) {
+    put(file, mergeBlobs(mapThree(trees, (tree) => tree.get(file))));
+  }
+  for (const [file, edit] of edits) {
+    const old = ours.get(file);
+    if (typeof edit === 'string' ? edit === options.textOf(old) : edit?.oid === old?.oid) edits.delete(file);
+  }
+  return { edits, renumbered };
 }

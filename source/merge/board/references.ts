@@ -1,11 +1,9 @@
 // The task IDs that a board file names: a task's `dependsOn`, or the `priority` of an epic or the board.
 
-import { readSettings } from '../../format/board-format.ts';
-import { readEpic } from '../../format/epic-format.ts';
 import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { ifReadable } from '../../format/frontmatter/fault.ts';
+import { readEpic, readSettings, readTask } from '../../format/read.ts';
 import { renderEpic, renderSettings, renderTask } from '../../format/render.ts';
-import { readTask } from '../../format/task-format.ts';
 import { BOARD_FILE } from '../../model/board.ts';
 import { isTaskFile } from '../file/kinds.ts';
 

@@ -1,7 +1,8 @@
 // What the boards of a merge say about themselves: their BOARD.md, and the IDs that they have used.
-import { readSettings } from '../../format/board-format.ts';
+
 import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { ifReadable } from '../../format/frontmatter/fault.ts';
+import { readSettings } from '../../format/read.ts';
 import { BOARD_FILE, type BoardSettings, countedId } from '../../model/board.ts';
 import { type TextOf, type Tree, taskIdIn } from './snapshots.ts';
 

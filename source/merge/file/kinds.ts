@@ -1,21 +1,51 @@
 // What a merge needs to know of each of the board's three kinds of file.
 
-import { readSettings } from '../../format/board-format.ts';
-import { readEpic } from '../../format/epic-format.ts';
 import type { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { FileFault } from '../../format/frontmatter/fault.ts';
 import { joinFile, withFrontmatter } from '../../format/frontmatter/split.ts';
+import { readEpic, readSettings, readTask } from '../../format/read.ts';
 import { renderEpic, renderSettings, renderTask } from '../../format/render.ts';
-import { readTask } from '../../format/task-format.ts';
-import { BOARD_DEFAULTS, BOARD_FILE, type BoardSettings, refuseLaterFormat } from '../../model/board.ts';
-import { type Epic, epicDefaults } from '../../model/epic.ts';
+import {
+  BOARD_DEFAULTS,
+  BOARD_FILE,
+  type BoardSettings,
+  type Epic,
+  epicDefaults,
+  refuseLaterFormat,
+} from '../../model/board.ts';
 import { TASK_FIELDS } from '../../model/fields.ts';
 import type { Key, Shape } from '../../model/shapes.ts';
 import { TASK_DEFAULTS, type Task } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';
-import { mergeEpic, mergeSettings } from '../keys/plans.ts';
 import { historyEnd, isClaimedByBoth, mergeTask, recordMerge } from '../keys/task.ts';
-import type { Merged, Sides } from '../keys/values.ts';
+import { earlierTime, type Merged, mapSides, mergeKeys, mergeOrder, type Sides } from '../keys/values.ts';
+
+function mergeShared(sides: Sides<Epic | BoardSettings>, notes: string[]): Pick<Epic, 'createdAt' | 'priority'> {
+  const priorities = mapSides(sides, (side) => side.priority);
+  return {
+    createdAt: earlierTime(mapSides(sides, (side) => side.createdAt)),
+    priority: mergeOrder('priority', priorities, notes),
+  };
+}
+
+function mergeEpic(sides: Sides<Epic>): Merged<Epic> {
+  const notes: string[] = [];
+  const value = { ...sides.winner, ...mergeKeys(sides, ['name', 'color'], notes), ...mergeShared(sides, notes) };
+  return { value, notes };
+}
+
+function mergeSettings(sides: Sides<BoardSettings>): Merged<BoardSettings> {
+  const notes: string[] = [];
+  const epicOrders = mapSides(sides, (side) => side.epicOrder);
+  const value = {
+    ...sides.winner,
+    ...mergeKeys(sides, ['id', 'name', 'worktrees', 'check', 'setup', 'review'], notes),
+    ...mergeShared(sides, notes),
+    epicOrder: mergeOrder('epicOrder', epicOrders, notes),
+    nextTaskId: Math.max(sides.winner.nextTaskId ?? 0, sides.loser.nextTaskId ?? 0) || null,
+  };
+  return { value, notes };
+}
 
 /** The keys that agboard knows in a map, or in each map of a list. `identity` lists ways to match items. */
 export type KnownKeys = { keys: string[]; inner?: Record<string, KnownKeys>; identity?: string[][] };

@@ -1,8 +1,7 @@
 import { CONDITION_FIELDS, CONDITION_KEYS, WORDING_KEYS } from '../../model/fields.ts';
 import { recordOf } from '../../model/records.ts';
 import { type Condition, newCondition } from '../../model/task.ts';
-import { mergeList } from './lists.ts';
-import { changedValue, isSame, mapSides, mergeValue, type Sides } from './values.ts';
+import { changedValue, isSame, mapSides, mergeList, mergeValue, type Sides } from './values.ts';
 
 type Match = (left: Condition, right: Condition) => boolean;
 

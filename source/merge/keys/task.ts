@@ -4,9 +4,8 @@ import { record } from '../../model/rules/context.ts';
 import { type Condition, nextConditionNumber, type Task, type TaskFields, updatedAt } from '../../model/task.ts';
 import { compareText } from '../../model/time.ts';
 import { mergeConditions } from './conditions.ts';
-import { mergeList, mergeLog } from './lists.ts';
 import { withMergedState } from './state.ts';
-import { earlierTime, type Merged, mapSides, mergeValue, type Sides } from './values.ts';
+import { earlierTime, type Merged, mapSides, mergeList, mergeLog, mergeValue, type Sides } from './values.ts';
 
 type Rule = (typeof TASK_FIELDS)[keyof TaskFields]['merge'];
 

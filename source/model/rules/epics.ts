@@ -1,4 +1,4 @@
-import type { Epic } from '../epic.ts';
+import type { Epic } from '../board.ts';
 import { LIMITS } from '../limits.ts';
 import type { EpicEdit } from '../requests/inputs.ts';
 

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
-import type { Stats } from '../reports/stats.ts';
-import type { StatusReport } from '../reports/status-report.ts';
+import type { Stats, StatusReport } from '../reports/board-reports.ts';
 import { count, epicId, pendingRequest, project, text, time } from './files.ts';
 import { counts, taskRow } from './views.ts';
 

@@ -1,3 +1,7 @@
+// What agents' tries have used, added up.
+
+import type { Task } from '../task.ts';
+import { compareText } from '../time.ts';
 import type { Usage } from './work.ts';
 
 /** A figure stays null only if none of them has it. */
@@ -28,4 +32,44 @@ export function usageFigures({ inputTokens, outputTokens, costUsd }: Usage): [do
 /** Dollars where the client reports them, else tokens, else nothing. */
 export function describeUsage(usage: Usage): string {
   return usageFigures(usage).find(Boolean) ?? '';
+}
+
+export type Cost = Usage & { runs: number; seconds: number };
+
+export type Costs = {
+  total: Cost;
+  /** These two have the dearest first. */
+  byTask: Array<Cost & { id: number; title: string }>;
+  byEpic: Array<Cost & { id: string | null }>;
+  /** Oldest first. `day` is the one on which a try began, in UTC. */
+  byDay: Array<Cost & { day: string }>;
+};
+
+export function costOf(runs: Task['runs']): Cost {
+  return { runs: runs.length, seconds: runs.reduce((sum, { seconds }) => sum + (seconds ?? 0), 0), ...addUsage(runs) };
+}
+
+const tokensOf = ({ inputTokens, outputTokens }: Usage): number => (inputTokens ?? 0) + (outputTokens ?? 0);
+const dearestFirst = (left: Cost, right: Cost): number =>
+  (right.costUsd ?? 0) - (left.costUsd ?? 0) || tokensOf(right) - tokensOf(left);
+
+export function costsOf(tasks: Task[]): Costs {
+  const [epics, days] = [new Map<string | null, Task['runs']>(), new Map<string, Task['runs']>()];
+  const file = <Key>(groups: Map<Key, Task['runs']>, key: Key, run: Task['runs'][number]): void => {
+    groups.get(key)?.push(run) ?? groups.set(key, [run]);
+  };
+  for (const { epicId, runs } of tasks) {
+    for (const run of runs) {
+      file(epics, epicId, run);
+      file(days, run.at.slice(0, 10), run);
+    }
+  }
+  return {
+    total: costOf(tasks.flatMap(({ runs }) => runs)),
+    byTask: tasks.map(({ id, title, runs }) => ({ id, title, ...costOf(runs) })).sort(dearestFirst),
+    byEpic: [...epics].map(([id, runs]) => ({ id, ...costOf(runs) })).sort(dearestFirst),
+    byDay: [...days]
+      .map(([day, runs]) => ({ day, ...costOf(runs) }))
+      .sort((left, right) => compareText(left.day, right.day)),
+  };
 }

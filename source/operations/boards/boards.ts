@@ -18,7 +18,7 @@ import { boardFor, boardIn, exactBoardIn } from '../../store/find-board.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { loadSettings } from '../../store/reading/read-items.ts';
 import { isSynced, projectFolderOf } from '../../store/sync/home.ts';
-import { knownBoards, rememberBoard } from '../../store/user/known-boards.ts';
+import { knownBoards, rememberBoard } from '../../store/user.ts';
 import { shorten } from '../../text/length.ts';
 import { write } from '../change.ts';
 import { hasMergeDriver, registerMergeDriver } from '../merge-driver.ts';

@@ -43,7 +43,7 @@ async function fileProblems(root: string): Promise<Problem[]> {
 /** The problems of the board's files, then those of the repository around them. */
 export async function diagnose(root: string, cwd: string): Promise<Problem[]> {
   const ofGit = isSynced(root)
-    ? import('../sync/findings.ts').then(({ syncFindings }) => syncFindings(root, cwd))
+    ? import('../sync/sync.ts').then(({ syncFindings }) => syncFindings(root, cwd))
     : gitFindings(root);
   return (await Promise.all([fileProblems(root), lossProblems(root), handOutProblems(root), ofGit])).flat();
 }

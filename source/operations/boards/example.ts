@@ -3,7 +3,7 @@ import path from 'node:path';
 import { git } from '../../git/run.ts';
 import { PREFERENCE_KEYS } from '../../model/preferences.ts';
 import type { ExampleCopy } from '../../store/example-board.ts';
-import { readPreferences, savePreference } from '../../store/user/preferences.ts';
+import { readPreferences, savePreference } from '../../store/user.ts';
 
 export { copyExampleBoard, type ExampleCopy, examplePath } from '../../store/example-board.ts';
 

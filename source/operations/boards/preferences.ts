@@ -1,7 +1,7 @@
 import { BoardError } from '../../model/errors.ts';
 import { PREFERENCE_KEYS, type PreferenceKey, type Preferences } from '../../model/preferences.ts';
 import { parseBoolean } from '../../model/requests/spelling.ts';
-import { forgetPreferences, readPreferences, savePreference } from '../../store/user/preferences.ts';
+import { forgetPreferences, readPreferences, savePreference } from '../../store/user.ts';
 import { shorten } from '../../text/length.ts';
 
 export { readPreferences };

@@ -1,4 +1,4 @@
-import { type CurrentText, wordingOf } from '../../model/current-text.ts';
+import { type CurrentText, wordingOf } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
 import { hasEpic, loadEpic } from '../../store/reading/read-items.ts';
 

@@ -6,21 +6,21 @@ import { blockedBy, isSilent, isWorkable, readyTasks } from '../../model/readine
 import { optionalReason } from '../../model/requests/inputs.ts';
 import { claim, release } from '../../model/rules/claims.ts';
 import type { Context } from '../../model/rules/context.ts';
+import { setState } from '../../model/rules/states.ts';
 import { isHeld } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
-import { dropClaim } from '../../store/kept/claims.ts';
+import { dropClaim } from '../../store/kept/writes.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { readOnlyProblem } from '../../store/reading/read-only.ts';
 import { isSynced } from '../../store/sync/home.ts';
 import { readWorkingFile } from '../../store/working-files.ts';
 import type { Transaction } from '../../store/writing/transaction.ts';
-import { applyRule, applyRuleToFound, type TaskChange, write, writeWithoutSync } from '../change.ts';
+import { applyRule, applyRuleToFound, changeTask, type TaskChange, write, writeWithoutSync } from '../change.ts';
 import type { Session } from '../session.ts';
 import type { WrittenClaim } from '../sync/agreement.ts';
-import { type TaskOffer, taskOffer } from './offer.ts';
+import { hiddenClaim, hiddenClaimError, type TaskOffer, taskOffer } from './offer.ts';
 import { handOutObstacle } from './paused-checkout.ts';
 import { refuseOldId } from './renumbered.ts';
-import { hiddenClaim, hiddenClaimError } from './rewound.ts';
 
 type ClaimRequest = {
   id?: number | undefined;
@@ -108,4 +108,15 @@ export async function releaseTask(session: Session, id: number, reason?: string)
     if (transaction.keptFolder) dropClaim(transaction.keptFolder, id);
     return change;
   });
+}
+
+/** An agent that has gone is no longer Running. It keeps its claims, so that a resumed conversation can go on. */
+export async function leaveIdle(session: Session): Promise<void> {
+  const isRunning = ({ claimedBy, agentStatus }: Pick<Task, 'claimedBy' | 'agentStatus'>): boolean =>
+    claimedBy === session.actor.name && agentStatus === 'running';
+  for (const { id } of [...(await readBoard(session.root)).tasks.values()].filter(isRunning)) {
+    await changeTask(session, id, (task, context) =>
+      isRunning(task) ? setState(task, context, 'idle', "Now idle. The agent's client has ended.") : task,
+    );
+  }
 }

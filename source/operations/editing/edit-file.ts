@@ -1,13 +1,15 @@
-// A person edits a copy, so that an editor's save can't overwrite what an agent wrote meanwhile.
-
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { Epic } from '../../model/epic.ts';
+import { mergeText } from '../../merge/lines.ts';
+import { fieldEdits, keepOverwrittenTitle, type Revision, reviseConditions } from '../../merge/revision.ts';
+import type { Epic } from '../../model/board.ts';
 import { BoardError, type ErrorCode, toBoardError } from '../../model/errors.ts';
 import { keysWith } from '../../model/fields.ts';
 import { membersOf } from '../../model/order.ts';
+import { type EpicEdit, epicInput, reasonInput, taskEditInput, validate } from '../../model/requests/inputs.ts';
+import { editedEpic } from '../../model/rules/epics.ts';
 import type { Task } from '../../model/task.ts';
-import { epicView, taskView } from '../../model/views.ts';
+import { type EpicView, epicView, taskView } from '../../model/views.ts';
 import {
   applyCopy,
   type EditCopy,
@@ -19,9 +21,12 @@ import {
 import { loadEpic, loadTask } from '../../store/reading/read-items.ts';
 import { projectFolderOf } from '../../store/sync/home.ts';
 import type { Transaction } from '../../store/writing/transaction.ts';
-import { type TaskChange, write } from '../change.ts';
-import type { EpicChange } from '../epics/epics.ts';
+import { applyRule, type TaskChange, write } from '../change.ts';
+import type { EpicChange } from '../epics.ts';
 import type { Session } from '../session.ts';
+import { checkedEdit } from '../tasks/content.ts';
+
+// A person edits a copy, so that an editor's save can't overwrite what an agent wrote meanwhile.
 
 type OpenEditor = (path: string, line: number | null) => Promise<void>;
 
@@ -115,4 +120,30 @@ export async function editBoardFile(
     throw notSaved(code, obstacle, `The next edit starts afresh. ${whereabouts}`);
   unsaved.set(original, { copy, line: obstacle.line });
   throw notSaved(code, obstacle, `Edit it again to go on. ${whereabouts}`);
+}
+
+// Saving a form that was open for a while: all of it or nothing, and merged under the lock.
+
+export async function reviseTask(session: Session, revision: Revision): Promise<TaskChange> {
+  const { opened, changes } = revision;
+  for (const text of changes.acceptance ?? []) validate(reasonInput, text, 'condition');
+  return write(session, (transaction, context) =>
+    applyRule(transaction, context, opened.id, (task) => {
+      if (opened.uid && task.uid !== opened.uid) {
+        throw new BoardError('task_not_found', `Task ${task.id} is another task now.`, 'Nothing was changed.');
+      }
+      const edit = checkedEdit(transaction.board, validate(taskEditInput, fieldEdits(task, revision), 'task'));
+      return reviseConditions(edit(keepOverwrittenTitle(task, context, revision), context), context, revision);
+    }),
+  );
+}
+
+export async function reviseEpic(session: Session, opened: EpicView, changes: EpicEdit): Promise<EpicChange> {
+  const { name, color, body } = validate(epicInput, changes, 'epic');
+  return write(session, (transaction) => {
+    const { before, after } = transaction.updateEpic(opened.id, (epic) =>
+      editedEpic(epic, { name, color, body: body === undefined ? undefined : mergeText(opened.body, epic.body, body) }),
+    );
+    return { epic: epicView(after, membersOf(transaction.board, opened.id)), before, after };
+  });
 }

@@ -14,8 +14,7 @@ import { isPristineEpic, isPristineTask } from '../../store/reading/pristine.ts'
 import { loadEpic, loadTask } from '../../store/reading/read-items.ts';
 import type { Transaction } from '../../store/writing/transaction.ts';
 import { applyRule, write } from '../change.ts';
-import type { EpicChange } from '../epics/epics.ts';
-import { type Reordering, savePriority } from '../epics/reorder.ts';
+import { type EpicChange, type Reordering, savePriority } from '../epics.ts';
 import type { Session } from '../session.ts';
 import { type TaskEdited, whereIs } from './edit-file.ts';
 

@@ -10,7 +10,7 @@ import { plainLine } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
 import { type TaskChange, writeWithoutSync } from '../change.ts';
 import type { Session } from '../session.ts';
-import { withAgreedIds } from '../tasks/new-ids.ts';
+import { withAgreedIds } from '../tasks/content.ts';
 
 /** The document is copied into the task, since the planner's copy of the project may not have it. */
 export type Goal = { goal: string; document?: { name: string; text: string } | undefined };

@@ -2,9 +2,8 @@
 import { membersOf } from '../../model/order.ts';
 import { bridged, draftsOf } from '../../model/plans/drafts.ts';
 import { type Context, type Rule, record } from '../../model/rules/context.ts';
-import { isArchivedUnfinished } from '../../model/rules/dependents.ts';
 import { refuseArchived, requirePerson } from '../../model/rules/guards.ts';
-import { inLane } from '../../model/rules/lanes.ts';
+import { inLane, isArchivedUnfinished } from '../../model/rules/lanes.ts';
 import { NO_PLAN, type Task } from '../../model/task.ts';
 import { needsApproval, taskCommands } from '../../model/team/trust.ts';
 import { loadTask } from '../../store/reading/read-items.ts';

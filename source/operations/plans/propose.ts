@@ -1,8 +1,8 @@
 // Putting a planner's result on the board. A first plan is a revision of nothing.
 import { isDeepStrictEqual } from 'node:util';
 import { epicIdFrom } from '../../import/plan/epic-id.ts';
+import { epicDefaults } from '../../model/board.ts';
 import { refuseCycle } from '../../model/dependencies.ts';
-import { epicDefaults } from '../../model/epic.ts';
 import { BoardError } from '../../model/errors.ts';
 import { bridged, draftsOf, isProposed } from '../../model/plans/drafts.ts';
 import { epicMarks, hasOwnWords, revisedEpic, revisedTask, taskMarks } from '../../model/plans/edits.ts';

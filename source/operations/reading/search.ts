@@ -1,5 +1,8 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { listTexts, type TextKeys } from '../../format/list-texts.ts';
+import type { Board } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
+import type { Bodies } from '../../model/filter.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import type { StoredBoard } from '../../store/reading/read-board.ts';
 import { halvesOf, readTaskText } from '../../store/reading/task-text.ts';
@@ -96,4 +99,23 @@ export async function searchTasks(board: StoredBoard, typed: string): Promise<Se
     if (match !== undefined) hits.push({ task, match: ` ${match}`.slice(1) });
   }
   return hits;
+}
+
+// Descriptions for a filter. Summaries lack them, so they are read from the files, a few at a time.
+
+/** Few enough to be read between two keys. */
+const FILES_AT_A_TIME = 100;
+
+/** Reads only the files that differ from those of `known`. */
+export async function readBodies(board: Board, known: Bodies | undefined): Promise<Bodies> {
+  const bodies = new Map<number, { hash: string; text: string }>();
+  let read = 0;
+  for (const id of board.tasks.keys()) {
+    const hash = board.hashOf(id);
+    const body = known?.get(id);
+    const isKnown = body?.hash === hash;
+    bodies.set(id, { hash, text: isKnown ? body.text : foldForSearch(halvesOf(readTaskText(board.root, id)).body) });
+    if (!isKnown && ++read % FILES_AT_A_TIME === 0) await nextTurn();
+  }
+  return bodies;
 }

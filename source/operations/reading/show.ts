@@ -1,12 +1,15 @@
 // Whole tasks and epics, read from their files.
 
-import type { Board } from '../../model/board.ts';
-import type { EpicSummary } from '../../model/epic.ts';
+import type { Board, EpicSummary, Problem } from '../../model/board.ts';
 import { groupByEpic, membersOf } from '../../model/order.ts';
+import { type BoardHeader, boardHeader } from '../../model/reports/progress.ts';
 import type { Actor } from '../../model/rules/context.ts';
 import { isOpen, summarize, type TaskSummary } from '../../model/summary.ts';
+import { formatTime } from '../../model/time.ts';
 import { type EpicView, epicView, type TaskView, taskView } from '../../model/views.ts';
 import { hasLocalFacts, type Stage, stageInFile, stageOf } from '../../model/work/stage.ts';
+import { hashOf } from '../../store/index/rebuild.ts';
+import { firstFreeId, readBoard } from '../../store/reading/read-board.ts';
 import { hasEpic, loadEpic, loadSettings, loadTask, tryLoadTask } from '../../store/reading/read-items.ts';
 import { refuseOldId } from '../claims/renumbered.ts';
 import { existingEpicId } from '../references.ts';
@@ -64,4 +67,32 @@ export function epicViews(board: Board): EpicView[] {
 export function findEpicView(board: Board, id: string): EpicView | undefined {
   const epic = board.epics.get(id);
   return epic && viewOf(board.root, epic, membersOf(board, id));
+}
+
+export type Snapshot = BoardHeader & { epics: EpicView[]; tasks: TaskView[]; nextTaskId: number; problems: Problem[] };
+
+const TRIES = 3;
+
+/** On a board that never rests, tasks may be newer than the cursor. A wait on it then returns at once, missing nothing. */
+export async function takeSnapshot(root: string): Promise<Snapshot> {
+  for (let tries = 1; ; tries++) {
+    const board = await readBoard(root);
+    const tasks: TaskView[] = [];
+    let isConsistent = true;
+    for (const { id, archivedAt } of board.tasks.values()) {
+      if (archivedAt) continue;
+      const loaded = tryLoadTask(root, id);
+      isConsistent &&= typeof loaded === 'object' && hashOf(loaded.bytes) === board.hashOf(id);
+      if (typeof loaded === 'object') tasks.push(taskView(loaded.value, board));
+    }
+    if (isConsistent || tries === TRIES) {
+      return {
+        ...boardHeader(board, formatTime()),
+        epics: epicViews(board),
+        tasks,
+        nextTaskId: firstFreeId(board),
+        problems: board.problems,
+      };
+    }
+  }
 }

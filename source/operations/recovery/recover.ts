@@ -1,23 +1,21 @@
 // Bringing back, or giving up, the uncommitted changes that git has taken from a board in the working tree.
 import path from 'node:path';
 import { isTaskFile } from '../../merge/file/kinds.ts';
-import { dated } from '../../merge/file/rewound.ts';
+import { dated } from '../../merge/file/merge-file.ts';
 import { BOARD_FILE, type Problem, taskFile, warning } from '../../model/board.ts';
 import { BoardError, isBoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { formatTime } from '../../model/time.ts';
 import { createBoard, hasBoardFile } from '../../store/create-board.ts';
-import { claimedIds, dropClaim, keepClaim, rewoundClaim } from '../../store/kept/claims.ts';
 import { keptFolder, lastKeptBoardId } from '../../store/kept/folder.ts';
-import { markSettled } from '../../store/kept/versions.ts';
+import { claimedIds, dropClaim, keepClaim, markSettled, rewoundClaim } from '../../store/kept/writes.ts';
 import { firstFreeId, readBoard } from '../../store/reading/read-board.ts';
 import { taskIfReadable } from '../../store/reading/read-items.ts';
 import { hasWorkingFile, readWorkingFile } from '../../store/working-files.ts';
 import { createFile, replaceFile } from '../../store/writing/atomic.ts';
 import { type Transaction, transact } from '../../store/writing/transaction.ts';
 import { plural } from '../../text/numbers.ts';
-import { findBreaks, type Place } from './breaks.ts';
-import { findLosses, type Loss, mergedText } from './losses.ts';
+import { findBreaks, findLosses, type Loss, mergedText, type Place } from './losses.ts';
 
 /** `entries` are the words of the history entries that the file lacks. `movedTo` is set if its ID was taken meanwhile. */
 export type LostChange = { file: string; at: string; isMissing: boolean; entries: string[]; movedTo?: string };
@@ -50,7 +48,7 @@ export async function listLostChanges(root: string): Promise<LostChange[]> {
   return place ? describe(root, await findLosses(place)) : [];
 }
 
-/** For `doctor`, which names a broken BOARD.md and a git that fails in findings of their own. */
+/** For `doctor`. A broken BOARD.md or a failing git gives no problem here, since `doctor` reports those separately. */
 export async function lossProblems(root: string): Promise<Problem[]> {
   const changes = await listLostChanges(root).catch((error: unknown) =>
     isBoardError(error) ? [] : Promise.reject(error),
@@ -71,7 +69,7 @@ function bringBack(transaction: Transaction, loss: Loss, moves: Map<string, stri
   const { root, board } = transaction;
   const folder = loss.version.file.split('/', 2).join('/');
   const isTask = isTaskFile(loss.version.file);
-  // A second lost version of a missing task joins the first, wherever that went.
+  // A missing task's folder is chosen once, so that all its lost versions are merged into the same file.
   if (isTask && !loss.file && !moves.has(folder)) {
     const isTaken = hasWorkingFile(root, loss.version.file);
     if (isTaken) board.highestId = firstFreeId(board);
@@ -125,7 +123,7 @@ export async function forgetChanges(root: string): Promise<LostChange[]> {
   const place = await placeAt(root);
   if (!place) return [];
   const losses = await findLosses(place);
-  // A runner also waits for changes that another branch has, so those are given up too.
+  // Every break is settled, and not only the losses: a runner also waits for changes that are on another branch.
   const versions = findBreaks(place).map(({ version }) => version);
   if (versions.length > 0) markSettled(place.folder, versions);
   for (const id of claimedIds(place.folder)) {

@@ -1,19 +1,19 @@
-// While git has put the board's files back to an earlier state, a team must not believe them, or write to them.
+// A stash, a reset or a checkout can put the board's files back to an earlier state. A team then waits, since it would
+// redo finished tasks, and its writes would keep the stash from being popped.
 import path from 'node:path';
 import { checkoutOf } from '../../git/checkout.ts';
 import { blobIdOf } from '../../git/recent-blobs.ts';
 import { lookUp, openRepository } from '../../git/repository.ts';
 import { BoardError } from '../../model/errors.ts';
 import { keptFolder } from '../../store/kept/folder.ts';
-import { idOf } from '../../store/kept/versions.ts';
+import { idOf } from '../../store/kept/writes.ts';
 import type { StoredBoard } from '../../store/reading/read-board.ts';
 import { allRecords } from '../../store/work/records.ts';
-import { type Break, findBreaks, type Place } from './breaks.ts';
-import { findLosses } from './losses.ts';
+import { type Break, findBreaks, findLosses, type Place } from './losses.ts';
 
 export type { StoredBoard };
 
-/** A text that git never had is a hand edit. A file that HEAD still has was deleted by hand. */
+/** Leaves out what a person did: edits, whose text git has never stored, and deletions of files that HEAD still has. */
 async function byGit(root: string, breaks: Break[]): Promise<Break[]> {
   const repository = await openRepository(root);
   const names = breaks.flatMap(({ following, bytes, version }) => [
@@ -33,10 +33,10 @@ async function rewoundFiles(place: Place, since: number): Promise<string[]> {
   const from = Math.min(since, ...allRecords(place.root).map(({ startedAt }) => startedAt));
   const key = [place.root, ...breaks.map(({ version }) => `${idOf(version)} ${version.at >= from}`)].join();
   if (last?.key === key) return last.files;
-  // An older change that a commit has was left behind on purpose, as on another branch.
+  // A committed change from before the team's work is no reason to wait: the user has only switched branches.
   const uncommitted = new Set((await findLosses(place)).map(({ version }) => idOf(version)));
-  const telling = breaks.filter(({ version }) => version.at >= from || uncommitted.has(idOf(version)));
-  const files = telling.length > 0 ? (await byGit(place.root, telling)).map(({ version }) => version.file) : [];
+  const relevant = breaks.filter(({ version }) => version.at >= from || uncommitted.has(idOf(version)));
+  const files = relevant.length > 0 ? (await byGit(place.root, relevant)).map(({ version }) => version.file) : [];
   last = { key, files };
   return files;
 }

@@ -1,23 +1,59 @@
 import { readIndex, unmergedFiles } from '../../git/objects.ts';
-import { openRepository, type Repository, requireWritableIndex } from '../../git/repository.ts';
-import { gitError } from '../../git/run.ts';
-import { recordedMerge } from '../../git/stopped-merge.ts';
+import { lookUp, openRepository, type Repository, requireWritableIndex } from '../../git/repository.ts';
+import { gitError, gitRecords } from '../../git/run.ts';
+import { commitsToCome, rebaseTarget, recordedMerge, type StoppedMerge } from '../../git/stopped-merge.ts';
 import type { Conflict, Renumbering } from '../../merge/board/merge-boards.ts';
 import { unusedCopyAt } from '../../store/find-board.ts';
-import { rememberId } from '../../store/local/local-state.ts';
+import { readLocal, rememberId, removeLocal, saveLocal } from '../../store/local/local-state.ts';
 import { isSynced } from '../../store/sync/home.ts';
 import { readWorkingFile } from '../../store/working-files.ts';
 import { acquireLock, type Lock } from '../../store/writing/lock.ts';
 import { noteRenumbering } from '../claims/renumbered.ts';
 import { registerMergeDriver } from '../merge-driver.ts';
-import { applyUpdates } from './apply-updates.ts';
-import { type FileUpdate, updateFor } from './file-updates.ts';
-import { openJournal } from './journal.ts';
-import { refuseIfBoardCommitsRemain } from './later-commits.ts';
-import { planMerge } from './plan-merge.ts';
+import {
+  applyToUncommittedWork,
+  applyUpdates,
+  changesToUncommittedWork,
+  type FileUpdate,
+  type UncommittedChange,
+  updateFor,
+} from './file-updates.ts';
+import { findStashOrSquash, planMerge } from './plan-merge.ts';
 import type { Resolution } from './resolution.ts';
-import { findStashOrSquash } from './stash-or-squash.ts';
-import { applyToUncommittedWork, changesToUncommittedWork, type UncommittedChange } from './uncommitted-work.ts';
+
+// `resolve` decides everything first and saves that, so a run that was killed halfway is finished and not redone:
+// its own half-written files would look like someone's edits.
+
+const NAME = 'resolving';
+const STATE_REFS = ['HEAD', 'MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD', 'AUTO_MERGE', 'refs/stash'];
+
+type Journal<T> = { unfinished: T | undefined; save: (work: T) => void; clear: () => void };
+
+/** A journal is valid only while these refs are unchanged, so one from an aborted merge is ignored. */
+async function openJournal<T>(repository: Repository): Promise<Journal<T>> {
+  const { root } = repository;
+  const header = `${(await lookUp(repository, STATE_REFS)).join(' ')}\n`;
+  const saved = readLocal(root, NAME)?.toString();
+  return {
+    unfinished: saved?.startsWith(header) ? JSON.parse(saved.slice(header.length)) : undefined,
+    save: (work) => saveLocal(root, NAME, header + JSON.stringify(work)),
+    clear: () => removeLocal(root, NAME),
+  };
+}
+
+/** A later commit may change a renumbered task under its old ID. Git would apply that to the task that kept the ID. */
+async function refuseIfBoardCommitsRemain(repository: Repository, stopped: StoppedMerge, id: number): Promise<void> {
+  const commits = await commitsToCome(repository, stopped);
+  if (commits.length === 0) return;
+  const args = ['log', '--no-walk', '--stdin', '-z', '--format=%h', '--', '.'];
+  const [later] = await gitRecords(repository.root, args, { input: `${commits.join('\n')}\n` });
+  if (!later) return;
+  const other = (stopped.operation === 'rebase' ? rebaseTarget(repository) : (commits.at(-1) ?? '')).slice(0, 12);
+  throw gitError(
+    `Two tasks have the ID ${id}, and commits that are still to come, such as ${later}, may use it. Nothing was changed.`,
+    `Merge instead:\n  git ${stopped.operation} --abort\n  git merge ${other}\n  agboard resolve`,
+  );
+}
 
 const REASONS: Partial<Record<Conflict['cause'], string>> = {
   'same-lines': 'Both sides edited the same lines of the body. Keep the right ones.',

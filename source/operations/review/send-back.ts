@@ -16,7 +16,7 @@ import {
 } from '../../model/team/review.ts';
 import { formatTime } from '../../model/time.ts';
 import { ifPossible } from '../../store/files.ts';
-import { readProjectFile } from '../../store/project-file.ts';
+import { readProjectFile } from '../../store/project-files.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
 import { changeNotes } from '../../store/work/reviews.ts';
 import { isLongerThan } from '../../text/length.ts';

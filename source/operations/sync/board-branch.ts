@@ -1,7 +1,10 @@
 // A synced board's live files and the branch that versions them. Whoever opens it holds the sync's lock.
+
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
 import { isContentOf, oidOf, readTexts, readTree, type Tree } from '../../git/objects.ts';
+import { lookUp } from '../../git/repository.ts';
+import { git } from '../../git/run.ts';
 import {
   type Changes,
   clearAbandonedLocks,
@@ -16,15 +19,45 @@ import type { RemoteBranch } from '../../git/sync/remote.ts';
 import { trackingRef } from '../../git/tracking-ref.ts';
 import { changeLines, commitMessage } from '../../merge/board/commit-message.ts';
 import type { Renumbering } from '../../merge/board/merge-boards.ts';
+import { settingsOf } from '../../merge/board/settings.ts';
 import { type Blob, differingFiles, itemOf, mainFileOf, taskIdIn } from '../../merge/board/snapshots.ts';
-import { BOARD_BRANCH, BOARD_FILE } from '../../model/board.ts';
+import { BOARD_BRANCH, BOARD_FILE, type BoardSettings } from '../../model/board.ts';
 import { loadSettings } from '../../store/reading/read-items.ts';
 import { readSyncSettings, repositoryFolderOf, type SyncSettings } from '../../store/sync/home.ts';
 import { scanFolder } from '../../store/sync/scan.ts';
 import { readCachedTree, saveCachedTree } from '../../store/sync/tree-cache.ts';
 import { readWorkingFile } from '../../store/working-files.ts';
 import { inertForCommit } from '../../text/commit-text.ts';
-import { bringsForeignHistory, SYNC_TRAILER } from './foreign-history.ts';
+
+// Telling the board's commits from the code's, after someone has reset the board's branch to the code or merged that in.
+
+/** Every commit that a sync makes has this trailer. */
+const SYNC_TRAILER = 'Agboard-Sync';
+
+/** Undefined unless the commit has a board at its top. */
+export async function settingsAt(repository: { root: string }, commit: string): Promise<BoardSettings | undefined> {
+  const [oid] = await lookUp(repository, [`${commit}:${BOARD_FILE}`]);
+  const blob = oid ? { mode: '100644', oid } : undefined;
+  return blob && settingsOf([new Map([[BOARD_FILE, blob]])], await readTexts(repository, [blob]))[0];
+}
+
+/** Whether `commit` adds a history to that of `known` which neither a sync nor a board began. */
+export async function bringsForeignHistory(
+  repository: { root: string },
+  commit: string,
+  known: string | undefined,
+): Promise<boolean> {
+  const byHand = async (...args: string[]): Promise<string[]> =>
+    `${await git(repository.root, ['rev-list', '--invert-grep', `--grep=^${SYNC_TRAILER}: `, ...args, '--'])}`
+      .split('\n')
+      .filter(Boolean);
+  // A clone that joins accepts whatever the other clones have synced on top of.
+  if (!known && (await byHand(`${commit}^!`)).length === 0) return false;
+  for (const first of await byHand('--max-parents=0', commit, ...(known ? [`^${known}`] : []))) {
+    if (!(await settingsAt(repository, first))) return true;
+  }
+  return false;
+}
 
 export const BRANCH_REF = `refs/heads/${BOARD_BRANCH}`;
 /** The commit that the live files build on. */

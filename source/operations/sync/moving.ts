@@ -23,13 +23,12 @@ import {
 } from '../../store/sync/home.ts';
 import { ensureFolder, moveFolder, setFolderAside } from '../../store/sync/move-folder.ts';
 import { forgetSyncState } from '../../store/sync/state.ts';
-import { rememberBoard } from '../../store/user/known-boards.ts';
+import { rememberBoard } from '../../store/user.ts';
 import { hasWorkingFile } from '../../store/working-files.ts';
 import { transact } from '../../store/writing/transaction.ts';
 import { registerMergeDriver } from '../merge-driver.ts';
-import { BRANCH_REF, FILES_REF, MERGE_REF } from './board-branch.ts';
+import { BRANCH_REF, bringsForeignHistory, FILES_REF, MERGE_REF, settingsAt } from './board-branch.ts';
 import { withBranch } from './exchange.ts';
-import { bringsForeignHistory, settingsAt } from './foreign-history.ts';
 import { lateChanges, takeInLateChanges } from './old-copy.ts';
 import type { SyncStatus } from './status.ts';
 import { PATIENCE_MS, type SyncOptions, syncAndReport, syncBranch, syncNow } from './sync.ts';

@@ -3,8 +3,7 @@ import { type Changes, changesBetween, mergeBase } from '../../git/sync/commits.
 import { differingFiles, itemOf } from '../../merge/board/snapshots.ts';
 import { BOARD_BRANCH } from '../../model/board.ts';
 import { readSyncState } from '../../store/sync/state.ts';
-import { BoardBranch, withChanges } from './board-branch.ts';
-import { bringsForeignHistory } from './foreign-history.ts';
+import { BoardBranch, bringsForeignHistory, withChanges } from './board-branch.ts';
 
 /** `ahead` counts the tasks, epics and other files with changes to send. `behind` counts those fetched and not merged. */
 export type SyncStatus = {

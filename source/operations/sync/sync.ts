@@ -2,12 +2,14 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RemoteError } from '../../git/sync/remote.ts';
+import { BOARD_FILE, type Problem, warning } from '../../model/board.ts';
 import { formatTime } from '../../model/time.ts';
 import { acquireSideLock } from '../../store/local/side-lock.ts';
 import { isSynced } from '../../store/sync/home.ts';
 import { updateSyncState } from '../../store/sync/state.ts';
+import { plural } from '../../text/numbers.ts';
 import { syncSoon, syncsByItself } from './background.ts';
-import type { BoardBranch } from './board-branch.ts';
+import { BoardBranch } from './board-branch.ts';
 import { commitFiles, Exchange, noteFailure, withBranch } from './exchange.ts';
 import { lateChanges, oldCopyAround, takeInLateChanges } from './old-copy.ts';
 import { countChanges, type SyncStatus, statusOf } from './status.ts';
@@ -90,4 +92,22 @@ export async function commitNow(root: string): Promise<{ commit: string | null; 
   });
   await syncSoon(root);
   return committed;
+}
+
+// What `doctor` has to say of a synced board.
+
+export async function syncFindings(root: string, cwd: string): Promise<Problem[]> {
+  const branch = await BoardBranch.open(root, { isReadOnly: true });
+  const { ahead, error } = statusOf(branch, await countChanges(branch));
+  const unsent = ahead > 0 ? ` ${plural(ahead, 'change')} not sent.` : '';
+  const problems = error
+    ? [warning(BOARD_FILE, `The last sync had trouble.${unsent} ${error} Run \`agboard sync\`.`)]
+    : [];
+  const copy = branch.tip && oldCopyAround(branch, cwd);
+  for (const file of copy ? (await lateChanges(branch, copy)).edits.keys() : []) {
+    problems.push(
+      warning(file, `This was changed in ${copy}, which is no longer the board. \`agboard sync\` takes the change in.`),
+    );
+  }
+  return problems;
 }

@@ -1,8 +1,8 @@
 import { isBoardError, systemCode } from '../../model/errors.ts';
 import { type Context, record } from '../../model/rules/context.ts';
-import { draftWithout, isArchivedUnfinished, releaseWith, strandedBy } from '../../model/rules/dependents.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
 import * as lanes from '../../model/rules/lanes.ts';
+import { draftWithout, isArchivedUnfinished, releaseWith, strandedBy } from '../../model/rules/lanes.ts';
 import type { Task } from '../../model/task.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import type { Transaction } from '../../store/writing/transaction.ts';

@@ -12,7 +12,7 @@ import { requireDependencies } from '../claims/renumbered.ts';
 import { withNamedOwner } from '../people.ts';
 import { existingEpicId } from '../references.ts';
 import type { Session } from '../session.ts';
-import { withAgreedIds } from './new-ids.ts';
+import { withAgreedIds } from './content.ts';
 
 /** What every task of a batch gets. A list adds to the task's own, and any other value replaces it. */
 export type Shared = Omit<NewTask, 'title'>;

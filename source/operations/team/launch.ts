@@ -6,7 +6,7 @@ import { requirePerson } from '../../model/rules/guards.ts';
 import { runArguments, type TeamChoice } from '../../model/team/team-choice.ts';
 import { findProgram } from '../../processes/find-program.ts';
 import { isAlive } from '../../processes/is-alive.ts';
-import { suggestCommands } from '../../store/project-commands.ts';
+import { suggestCommands } from '../../store/project-files.ts';
 import { projectFolderOf } from '../../store/sync/home.ts';
 import {
   launchDetached,

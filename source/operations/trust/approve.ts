@@ -1,12 +1,14 @@
-import type { Board } from '../../model/board.ts';
+import type { Board, BoardSettings } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { isProposed, openPlans } from '../../model/plans/drafts.ts';
+import { commandInput, validate } from '../../model/requests/inputs.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
 import type { Task } from '../../model/task.ts';
 import { type BoardCommand, projectCommands, scopeOf, taskCommands, withApproved } from '../../model/team/trust.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { taskIfReadable } from '../../store/reading/read-items.ts';
 import { changeApprovals, readApprovals } from '../../store/work/approvals.ts';
+import { write } from '../change.ts';
 import type { Session } from '../session.ts';
 
 /** The commands of the project and of its open tasks, and the approved checks that have been taken away. */
@@ -55,4 +57,23 @@ export async function approveOwnEdit(session: Session, before: Task | null, afte
     ({ command }) => had.filter((each) => each === command).length !== has.filter((each) => each === command).length,
   );
   if (edited.length > 0) await approveCommands(session, edited);
+}
+
+export type ProjectDefaults = Pick<BoardSettings, 'check' | 'setup' | 'review'>;
+
+/** Null removes a command. `isApproved` is false if one that was set or removed still needs `trust`. */
+export async function setProjectDefaults(
+  session: Session,
+  change: Partial<ProjectDefaults>,
+): Promise<{ defaults: ProjectDefaults; isApproved: boolean }> {
+  requirePerson(session, "change the project's defaults");
+  const kinds = (['check', 'setup'] as const).filter((kind) => kind in change);
+  for (const kind of kinds) if (change[kind] !== null) validate(commandInput, change[kind], kind);
+  const { after } = await write(session, (transaction) =>
+    transaction.updateSettings((settings) => ({ ...settings, ...change })),
+  );
+  const commands = kinds.flatMap((kind) => projectCommands(after, kind, readApprovals(session.root)));
+  if (session.mayApprove) await approveCommands(session, commands);
+  const isApproved = session.mayApprove || commands.every(({ status }) => status === 'approved');
+  return { defaults: { check: after.check, setup: after.setup, review: after.review }, isApproved };
 }

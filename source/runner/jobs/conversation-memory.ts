@@ -2,8 +2,7 @@
 import { editsSince } from '../../agents/prompt/edits.ts';
 import { newsSince } from '../../agents/prompt/work.ts';
 import type { Assignment } from '../../clients/driver.ts';
-import { marksOfText } from '../../model/current-text.ts';
-import { commentMarks } from '../../model/message-marks.ts';
+import { commentMarks, marksOfText } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
 import { addUsage } from '../../model/team/usage.ts';
 import { readCurrentText } from '../../operations/briefing/current-text.ts';

@@ -2,7 +2,7 @@
 
 import type { RunnableClient } from '../../clients/client.ts';
 import type { Comment, PermissionAnswer } from '../../clients/driver.ts';
-import type { TextMarks } from '../../model/current-text.ts';
+import type { TextMarks } from '../../model/summary.ts';
 import type { Run } from '../../model/task.ts';
 import type { AgentRow } from '../../model/team/work.ts';
 import { formatTime } from '../../model/time.ts';

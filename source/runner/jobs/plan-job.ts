@@ -1,7 +1,7 @@
 // A planning task's try: a read-only agent, whose result becomes a question or an epic of drafts.
 import { type Planning, plannerNews, plannerPrompt } from '../../agents/prompt/planner.ts';
-import { commentMarks } from '../../model/message-marks.ts';
 import { type PlannerResult, readPlannerResult } from '../../model/plans/result.ts';
+import { commentMarks } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
 import { addRun } from '../../operations/claims/tries.ts';
 import { codeToPlanFrom, planLog, readPlanConversation, savePlanConversation } from '../../operations/plans/planner.ts';

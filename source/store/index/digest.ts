@@ -1,10 +1,7 @@
-import { readSettings } from '../../format/board-format.ts';
-import { readEpic } from '../../format/epic-format.ts';
 import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { faultOf, lineAt } from '../../format/frontmatter/fault.ts';
-import { readTask } from '../../format/task-format.ts';
-import { textMark } from '../../model/current-text.ts';
-import { summarize } from '../../model/summary.ts';
+import { readEpic, readSettings, readTask } from '../../format/read.ts';
+import { summarize, textMark } from '../../model/summary.ts';
 import { decodeText } from '../files.ts';
 import type { Digest } from './rows.ts';
 

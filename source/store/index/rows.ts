@@ -1,8 +1,7 @@
 // The index keeps one line of text for each file, and parses a line only when somebody needs it.
 
 import type { Fault } from '../../format/frontmatter/fault.ts';
-import type { BoardSettings, Problem } from '../../model/board.ts';
-import type { EpicSummary } from '../../model/epic.ts';
+import type { BoardSettings, EpicSummary, Problem } from '../../model/board.ts';
 import { hasMessages, isOpen, summarize, type TaskSummary } from '../../model/summary.ts';
 import { TASK_DEFAULTS } from '../../model/task.ts';
 import { unicodeEscape } from '../../text/escape.ts';

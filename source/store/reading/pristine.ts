@@ -2,8 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { renderEpic, renderTask } from '../../format/render.ts';
-import { epicFile, taskFile } from '../../model/board.ts';
-import type { Epic } from '../../model/epic.ts';
+import { type Epic, epicFile, taskFile } from '../../model/board.ts';
 import type { Task } from '../../model/task.ts';
 import { readBoardFile } from '../files.ts';
 

@@ -2,20 +2,18 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { readSettings } from '../../format/board-format.ts';
-import { readEpic } from '../../format/epic-format.ts';
 import { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { FileFault, faultOf } from '../../format/frontmatter/fault.ts';
-import { readTask } from '../../format/task-format.ts';
+import { readEpic, readSettings, readTask } from '../../format/read.ts';
 import {
   BOARD_FILE,
   type BoardSettings,
   describeProblem,
+  type Epic,
   epicFile,
   refuseLaterFormat,
   taskFile,
 } from '../../model/board.ts';
-import type { Epic } from '../../model/epic.ts';
 import { BoardError, isBoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
 import { BoardFileError, boardGone, epicNotFound, taskNotFound } from '../board-errors.ts';

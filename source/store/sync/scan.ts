@@ -1,7 +1,7 @@
 // The files of a board's folder, each with the hash that git would give it. Only what has changed is read again.
 import fs from 'node:fs';
 import { oidOf, type Tree } from '../../git/objects.ts';
-import { isSyncable, refusalOf } from '../../merge/board/syncable.ts';
+import { isSyncable, refusalOf } from '../../merge/board/snapshots.ts';
 import { isMissing, readRegularFile } from '../files.ts';
 import { isTooFresh } from '../index/inventory.ts';
 import { readLocal, saveLocal } from '../local/local-state.ts';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { FileFault } from '../../format/frontmatter/fault.ts';
 import { BoardError, systemCode } from '../../model/errors.ts';
 import { ifPossible, readBoardFile, refuseLinkedFolders } from '../files.ts';
-import { keepVersion } from '../kept/versions.ts';
+import { keepVersion } from '../kept/writes.ts';
 import type { Lock } from './lock.ts';
 
 /** With `keptFolder`, each version that is written is also kept there. See store/kept/. */

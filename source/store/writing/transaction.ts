@@ -1,15 +1,14 @@
 import path from 'node:path';
 import type { MarkdownFile } from '../../format/frontmatter/document.ts';
 import { renderEpic, renderSettings, renderTask } from '../../format/render.ts';
-import { BOARD_FILE, type BoardSettings, countedId, epicFile, taskFile } from '../../model/board.ts';
-import type { Epic } from '../../model/epic.ts';
+import { BOARD_FILE, type BoardSettings, countedId, type Epic, epicFile, taskFile } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { summarize } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
 import { withCommas } from '../../text/numbers.ts';
-import { keepClaim } from '../kept/claims.ts';
 import { keepHighestId } from '../kept/folder.ts';
+import { keepClaim } from '../kept/writes.ts';
 import { rememberId } from '../local/local-state.ts';
 import { firstFreeId, readBoard, type StoredBoard } from '../reading/read-board.ts';
 import { type Loaded, loadEpic, loadSettings, loadTask } from '../reading/read-items.ts';

@@ -2,7 +2,7 @@
 
 import type { Bodies } from '../../model/filter.ts';
 import { needsBodies } from '../../model/filter.ts';
-import { readBodies } from '../../operations/reading/bodies.ts';
+import { readBodies } from '../../operations/reading/search.ts';
 import { attachmentsOf, showTask } from '../../operations/reading/show.ts';
 import { startJob } from '../jobs/background.ts';
 import { viewOf } from '../state/focus.ts';

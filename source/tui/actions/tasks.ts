@@ -1,4 +1,4 @@
-import { strandedBy } from '../../model/rules/dependents.ts';
+import { strandedBy } from '../../model/rules/lanes.ts';
 import { isHeld } from '../../model/summary.ts';
 import { LANE_NAMES, LANES } from '../../model/task.ts';
 import type { TaskChange } from '../../operations/change.ts';

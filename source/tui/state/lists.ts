@@ -1,6 +1,5 @@
 // What several views need to know of a board, each worked out once.
-import type { Board } from '../../model/board.ts';
-import type { EpicSummary } from '../../model/epic.ts';
+import type { Board, EpicSummary } from '../../model/board.ts';
 import { groupByEpic, openTasks } from '../../model/order.ts';
 import { readyTasks } from '../../model/readiness.ts';
 import { isHeld, isOpen, type TaskSummary } from '../../model/summary.ts';

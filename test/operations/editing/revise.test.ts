@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { rewordCondition } from '../../../source/model/rules/conditions.ts';
 import { changeTask } from '../../../source/operations/change.ts';
-import { reviseEpic, reviseTask } from '../../../source/operations/editing/revise.ts';
+import { reviseEpic, reviseTask } from '../../../source/operations/editing/edit-file.ts';
 import { undo } from '../../../source/operations/editing/undo.ts';
-import { editEpic } from '../../../source/operations/epics/epics.ts';
+import { editEpic } from '../../../source/operations/epics.ts';
 import { showTask } from '../../../source/operations/reading/show.ts';
 import { removeConditions } from '../../../source/operations/tasks/conditions.ts';
 import { editTask } from '../../../source/operations/tasks/content.ts';

@@ -5,7 +5,7 @@ import { rewordCondition } from '../../../source/model/rules/conditions.ts';
 import { changeTask } from '../../../source/operations/change.ts';
 import { claimTask, releaseTask } from '../../../source/operations/claims/claims.ts';
 import { undo } from '../../../source/operations/editing/undo.ts';
-import { addEpic, editEpic, removeEpic } from '../../../source/operations/epics/epics.ts';
+import { addEpic, editEpic, removeEpic } from '../../../source/operations/epics.ts';
 import { readBoard } from '../../../source/operations/reading/lists.ts';
 import { showEpic, showTask } from '../../../source/operations/reading/show.ts';
 import { sendBackTask } from '../../../source/operations/review/send-back.ts';

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { openTasks } from '../../../source/model/order.ts';
 import { undo } from '../../../source/operations/editing/undo.ts';
-import { editEpic } from '../../../source/operations/epics/epics.ts';
-import { shiftEpic, shiftTask } from '../../../source/operations/epics/reorder.ts';
+import { editEpic, shiftEpic, shiftTask } from '../../../source/operations/epics.ts';
 import { readBoard } from '../../../source/operations/reading/lists.ts';
 import { boardProject, sessionOf } from '../../helpers/project.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { editEpic } from '../../../source/operations/epics/epics.ts';
+import { editEpic } from '../../../source/operations/epics.ts';
 import { editTask } from '../../../source/operations/tasks/content.ts';
 import { boardProject, sessionOf } from '../../helpers/project.ts';
 import { beadsFile, imported, link } from '../../helpers/sources.ts';

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { discardTask, landTask } from '../../../source/operations/landing/decide.ts';
 import { settleLeftovers } from '../../../source/operations/landing/leftovers.ts';
 import { moveTask } from '../../../source/operations/tasks/lanes.ts';
-import { setProjectDefaults } from '../../../source/operations/trust/project-defaults.ts';
+import { setProjectDefaults } from '../../../source/operations/trust/approve.ts';
 import { diffTask } from '../../../source/operations/workspace/diff.ts';
 import { scratchFolder, writeFile } from '../../helpers/project.ts';
 import { teamProject } from '../../helpers/team.ts';

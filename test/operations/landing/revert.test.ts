@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { diagnose } from '../../../source/operations/boards/doctor.ts';
 import { landTask } from '../../../source/operations/landing/decide.ts';
 import { noticeReverts, revertTasks } from '../../../source/operations/landing/revert.ts';
-import { setProjectDefaults } from '../../../source/operations/trust/project-defaults.ts';
+import { setProjectDefaults } from '../../../source/operations/trust/approve.ts';
 import { teamProject } from '../../helpers/team.ts';
 
 async function landed(tasks) {

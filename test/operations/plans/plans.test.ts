@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { readPlannerResult } from '../../../source/model/plans/result.ts';
 import { claimTask } from '../../../source/operations/claims/claims.ts';
 import { undo } from '../../../source/operations/editing/undo.ts';
-import { editEpic } from '../../../source/operations/epics/epics.ts';
+import { editEpic } from '../../../source/operations/epics.ts';
 import { discardTask } from '../../../source/operations/landing/decide.ts';
 import { addPlanningTask } from '../../../source/operations/plans/add.ts';
 import { showProposal } from '../../../source/operations/plans/proposal.ts';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { diagnose } from '../../../source/operations/boards/doctor.ts';
 import { claimTask, releaseTask } from '../../../source/operations/claims/claims.ts';
-import { addEpic, editEpic } from '../../../source/operations/epics/epics.ts';
+import { addEpic, editEpic } from '../../../source/operations/epics.ts';
 import { forgetChanges, listLostChanges, recoverChanges } from '../../../source/operations/recovery/recover.ts';
 import { removeTask } from '../../../source/operations/tasks/archive.ts';
 import { addAttachments } from '../../../source/operations/tasks/attachments.ts';

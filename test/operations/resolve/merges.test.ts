@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { addEpic, editEpic } from '../../../source/operations/epics/epics.ts';
+import { addEpic, editEpic } from '../../../source/operations/epics.ts';
 import { removeTask } from '../../../source/operations/tasks/archive.ts';
 import { addConditions, tickConditions } from '../../../source/operations/tasks/conditions.ts';
 import { addNote, editTask } from '../../../source/operations/tasks/content.ts';

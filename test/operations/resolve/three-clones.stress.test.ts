@@ -1,7 +1,7 @@
 // Three clones change one board and exchange commits in a random order. TEST_SEEDS=4,5,6 tries other seeds.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addEpic, editEpic } from '../../../source/operations/epics/epics.ts';
+import { addEpic, editEpic } from '../../../source/operations/epics.ts';
 import { removeTask } from '../../../source/operations/tasks/archive.ts';
 import { addConditions } from '../../../source/operations/tasks/conditions.ts';
 import { addNote, editTask } from '../../../source/operations/tasks/content.ts';

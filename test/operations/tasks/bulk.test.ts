@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { editTasks, moveTasks } from '../../../source/operations/tasks/bulk.ts';
+import { editTasks } from '../../../source/operations/tasks/content.ts';
+import { moveTasks } from '../../../source/operations/tasks/lanes.ts';
 import { boardProject, sessionOf } from '../../helpers/project.ts';
 
 test('if one task refuses, none is changed', async () => {

@@ -4,7 +4,7 @@ import { runArguments } from '../../../source/model/team/team-choice.ts';
 import { readBoard } from '../../../source/operations/reading/lists.ts';
 import { stopRunners } from '../../../source/operations/team/agents.ts';
 import { launchTeam, proposeTeam } from '../../../source/operations/team/launch.ts';
-import { suggestCommands } from '../../../source/store/project-commands.ts';
+import { suggestCommands } from '../../../source/store/project-files.ts';
 import { scratchFolder, writeFile } from '../../helpers/project.ts';
 import { teamProject } from '../../helpers/team.ts';
 

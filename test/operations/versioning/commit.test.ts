@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { addEpic } from '../../../source/operations/epics/epics.ts';
+import { addEpic } from '../../../source/operations/epics.ts';
 import { removeTask } from '../../../source/operations/tasks/archive.ts';
 import { addNote } from '../../../source/operations/tasks/content.ts';
 import { moveTask } from '../../../source/operations/tasks/lanes.ts';

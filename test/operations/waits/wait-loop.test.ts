@@ -1,6 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { waitOnBoard } from '../../../source/operations/waits/wait-loop.ts';
-import { waitForTask } from '../../../source/operations/waits/waits.ts';
+import { waitForTask, waitOnBoard } from '../../../source/operations/waits/waits.ts';
 import { boardProject, sessionOf } from '../../helpers/project.ts';
 
 test('a wait that was cancelled before it began claims nothing', async () => {

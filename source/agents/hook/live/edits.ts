@@ -1,5 +1,5 @@
 // Rewritten tasks and plans, for the agent that works to them.
-import type { TextMarks } from '../../../model/current-text.ts';
+import type { TextMarks } from '../../../model/summary.ts';
 import type { StoredBoard } from '../../../operations/reading/lists.ts';
 import { isLongerThan, shorten } from '../../../text/length.ts';
 import type { Knowledge } from './knowledge.ts';

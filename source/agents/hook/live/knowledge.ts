@@ -2,9 +2,9 @@
 
 import { crc32 } from 'node:zlib';
 import { textMarksOf } from '../../../model/board.ts';
-import type { TextMarks } from '../../../model/current-text.ts';
 import { groupByEpic } from '../../../model/order.ts';
 import type { ProgressEpic, ProgressRow, ProgressTable } from '../../../model/reports/progress.ts';
+import type { TextMarks } from '../../../model/summary.ts';
 import type { StoredBoard } from '../../../operations/reading/lists.ts';
 
 export type Row = ProgressRow & { epicId: string | null };

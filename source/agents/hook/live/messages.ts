@@ -1,8 +1,7 @@
 // What people have said since a conversation last heard: answers, and comments on work in progress.
 
 import { LIMITS } from '../../../model/limits.ts';
-import { answerMarks, commentMarks } from '../../../model/message-marks.ts';
-import { isOpen } from '../../../model/summary.ts';
+import { answerMarks, commentMarks, isOpen } from '../../../model/summary.ts';
 import { commentsOf } from '../../../model/task.ts';
 import type { StoredBoard } from '../../../operations/reading/lists.ts';
 import { isLongerThan, shorten } from '../../../text/length.ts';

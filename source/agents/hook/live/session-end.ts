@@ -1,4 +1,4 @@
-import { leaveIdle } from '../../../operations/claims/leave-idle.ts';
+import { leaveIdle } from '../../../operations/claims/claims.ts';
 import type { HookEvent } from '../event.ts';
 import { agentName } from './agent-name.ts';
 import type { LiveRequest } from './request.ts';

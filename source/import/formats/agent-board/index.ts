@@ -2,21 +2,88 @@
 
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { FileFault } from '../../../format/frontmatter/fault.ts';
+import { isMap, MarkdownFile, type Values } from '../../../format/frontmatter/document.ts';
+import { FileFault, faultOf } from '../../../format/frontmatter/fault.ts';
 import { firstHeading } from '../../../format/frontmatter/markdown-lines.ts';
+import { readTask } from '../../../format/read.ts';
 import { LIMITS } from '../../../model/limits.ts';
-import { parseColor, parseEpicId, parseTaskId } from '../../../model/requests/spelling.ts';
-import { orderInSteps } from '../../plan/implied-order.ts';
+import { parseColor, parseEpicId, parseLane, parseTaskId } from '../../../model/requests/spelling.ts';
+import { TASK_DEFAULTS, type Task } from '../../../model/task.ts';
+import { safeJson } from '../../../text/escape.ts';
+import { orderInSteps } from '../../plan/dependencies.ts';
 import type { Asset } from '../../plan/import-plan.ts';
-import { Fields } from '../../reading/fields.ts';
-import { readDocument } from '../../reading/frontmatter.ts';
-import { parseRecord } from '../../reading/json.ts';
 import { paragraphs } from '../../reading/markdown.ts';
+import { Fields, parseRecord, readDocument } from '../../reading/records.ts';
 import { entryAt, readSourceBytes, SourceFolder } from '../../reading/source-files.ts';
-import { emptySource, type Format, type Source, type SourceEpic, type SourceTask } from '../../source.ts';
-import { warningAt } from '../../warnings.ts';
+import { standingFields, standingOf } from '../../reading/statuses.ts';
+import { type Detail, emptySource, type Format, type Source, type SourceEpic, type SourceTask } from '../../source.ts';
+import { type Warning, warningAt } from '../../warnings.ts';
 import { Questions } from './questions.ts';
-import { takeSameKeys } from './same-keys.ts';
+
+// The keys that an Agent Board task shares with one here go through the board's own reader.
+
+type Result = { task: Task; details: Detail[] };
+type Refusal = { field: string | null; reason: string };
+
+const READ_APART = ['uid', 'source', 'title', 'epicId', 'dependsOn'];
+const SAME_KEYS = Object.keys(TASK_DEFAULTS).filter((key) => !READ_APART.includes(key));
+
+/** What reading left out of `typed`, at any depth. */
+function unread(name: string, typed: unknown, read: unknown): Detail[] {
+  if (Array.isArray(typed) && Array.isArray(read)) {
+    return typed.filter(Boolean).flatMap((item, index) => unread(`${name} ${index + 1}`, item, read[index]));
+  }
+  if (!isMap(typed)) return [];
+  if (!isMap(read)) return [[name, typed]];
+  return Object.entries(typed).flatMap(([key, value]): Detail[] =>
+    Object.hasOwn(read, key) ? unread(`${name} ${key}`, value, read[key]) : [[`${name} ${key}`, value]],
+  );
+}
+
+function tryReading(values: Values): Task | Refusal {
+  try {
+    const file = new MarkdownFile(`---\n${safeJson({ ...values, title: '-' })}\n---\n`);
+    const { task } = readTask(0, file);
+    if (task.agentStatus === 'pending' && !task.pendingRequest) {
+      return { field: 'agentStatus', reason: 'agentStatus is pending, but there is no question.' };
+    }
+    return file.faults.find(({ severity }) => severity === 'error') ?? task;
+  } catch (error) {
+    return faultOf(error);
+  }
+}
+
+/** A key that is refused is set aside for the body, and the rest are read again. */
+function readLeniently(values: Values, warnings: Warning[]): Result {
+  const outcome = tryReading(values);
+  if (!('reason' in outcome)) {
+    const read: Values = outcome;
+    return { task: outcome, details: Object.keys(values).flatMap((key) => unread(key, values[key], read[key])) };
+  }
+  const key = outcome.field ?? '';
+  if (!Object.hasOwn(values, key)) throw new FileFault(outcome.reason, null);
+  warnings.push({ kind: 'value', text: `${outcome.reason.split(/\.(?: |$)/)[0]}. All of ${key} is kept in the body.` });
+  const { [key]: refused, ...others } = values;
+  const { task, details } = readLeniently(others, warnings);
+  return { task, details: [[key, refused], ...details] };
+}
+
+function takeSameKeys(fields: Fields): Result {
+  const values = Object.fromEntries(SAME_KEYS.map((key) => [key, fields.take(key, (value) => value, 'a value')]));
+  // The later format says whose draft it is, and has more lanes, such as one for work that nobody has chosen yet.
+  if (fields.take('draft', (value) => value !== false, 'human or ai')) values.isDraft = true;
+  const status = values.taskStatus;
+  if (typeof status !== 'string' || !status || parseLane(status)) return readLeniently(values, fields.warnings);
+  const standing = standingOf(status);
+  const { task, details } = readLeniently(
+    { ...values, taskStatus: 'todo', ...standingFields(standing) },
+    fields.warnings,
+  );
+  if (standing === 'backlog') return { task, details };
+  const outcome = standing ? 'goes by its word' : 'is not understood, so the task is a draft';
+  fields.warnings.push({ kind: 'status', text: `The lane "${status}" ${outcome}. It is kept in the body.` });
+  return { task, details: [['taskStatus', status], ...details] };
+}
 
 type RankedEpic = { epic: SourceEpic; ranks: Map<number | undefined, number>; waves: number[][] };
 
@@ -55,7 +122,7 @@ function assetsIn(folder: SourceFolder, place: string): Asset[] {
   }));
 }
 
-function readTask(
+function readTaskFolder(
   folder: SourceFolder,
   place: string,
   epics: Map<string, RankedEpic>,
@@ -85,7 +152,7 @@ function readTask(
   };
 }
 
-function readEpic(folder: SourceFolder, place: string): RankedEpic {
+function readEpicFolder(folder: SourceFolder, place: string): RankedEpic {
   const name = path.posix.basename(place);
   const plan = folder.has(`${place}/EPIC.md`) ? 'EPIC.md' : 'PLAN.md';
   const { fields, body } = readPair(folder, `${place}/epic.json`, `${place}/${plan}`);
@@ -136,14 +203,14 @@ function read(root: string): Source {
   const folder = new SourceFolder(root, source.warnings);
   const epics = new Map<string, RankedEpic>();
   for (const place of folder.list('epics')) {
-    const found = folder.attempt(place, () => readEpic(folder, place));
+    const found = folder.attempt(place, () => readEpicFolder(folder, place));
     if (found) epics.set(path.posix.basename(place).toUpperCase(), found);
   }
   const questions = new Questions(folder);
   let highestId = 0;
   for (const place of folder.list('tasks')) {
     highestId = Math.max(highestId, parseTaskId(path.posix.basename(place)) ?? 0);
-    const task = folder.attempt(place, () => readTask(folder, place, epics, questions));
+    const task = folder.attempt(place, () => readTaskFolder(folder, place, epics, questions));
     if (task) source.tasks.push(task);
     else source.skipped++;
   }

@@ -2,9 +2,8 @@
 import path from 'node:path';
 import { isMap, type Values } from '../../../format/frontmatter/document.ts';
 import type { Answer, Choice, PendingRequest, Task } from '../../../model/task.ts';
-import { Fields } from '../../reading/fields.ts';
-import { readDocument } from '../../reading/frontmatter.ts';
 import { paragraphs, section } from '../../reading/markdown.ts';
+import { Fields, readDocument } from '../../reading/records.ts';
 import type { SourceFolder } from '../../reading/source-files.ts';
 import { notATask, type Warning } from '../../warnings.ts';
 

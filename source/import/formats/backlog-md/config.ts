@@ -2,9 +2,11 @@
 
 import path from 'node:path';
 import { lineAt } from '../../../format/frontmatter/fault.ts';
-import { Fields } from '../../reading/fields.ts';
-import { readValues } from '../../reading/frontmatter.ts';
+import { parseLane } from '../../../model/requests/spelling.ts';
+import { parseTime } from '../../../model/time.ts';
+import { Fields, readValues } from '../../reading/records.ts';
 import { entryAt, SourceFolder } from '../../reading/source-files.ts';
+import { type Standing, standingOf, statusKey } from '../../reading/statuses.ts';
 import { looksLikeTask, TASK_FOLDERS } from './task.ts';
 
 export const CONFIG_FILES = ['config.yml', 'config.yaml'];
@@ -46,4 +48,42 @@ export function backlogFolderIn(start: string): string | undefined {
     .filter((name) => !/\\|(^|\/)\.\.(\/|$)/.test(name))
     .find(isBacklog);
   return found && path.resolve(start, found);
+}
+
+/** Reads a date in Backlog.md's own spelling, or else with its parts in the order of `dateFormat`, such as `dd/mm/yyyy`. */
+export function dateParser(dateFormat = ''): (text: string) => string | undefined {
+  const order = (dateFormat.toLowerCase().match(/y+|m+|d+/g) ?? []).slice(0, 3).map((token) => token[0]);
+  return (text) => {
+    const [, ...parts] = /^(\d+)[-./ ](\d+)[-./ ](\d+)(.*)$/.exec(text.trim()) ?? [];
+    const [year, month, day] = ['y', 'm', 'd'].map((token) => parts[order.indexOf(token)]?.padStart(2, '0'));
+    return parseTime(text) ?? parseTime(`${year?.padStart(4, '20')}-${month}-${day}${parts[3]}`);
+  };
+}
+
+// A board names its own statuses. Those that are no common word are understood by their place in its list.
+
+/** `isTold` means that the lane says all that the status does, so it needs no label. */
+export type StatusReader = (status: string) => { standing: Standing | undefined; isTold: boolean };
+
+export function statusReader(statuses: string[], defaultStatus: string): StatusReader {
+  const standings = new Map(statuses.map((status) => [statusKey(status), standingOf(status)]));
+  /** Gives the status a standing that no other has, unless its word means something else. */
+  const assume = (status: string | undefined, standing: Standing): void => {
+    if (status === undefined || [...standings.values()].includes(standing)) return;
+    const known = standings.get(statusKey(status)) ?? standingOf(status);
+    if (known === undefined || known === 'backlog') standings.set(statusKey(status), standing);
+  };
+  assume(defaultStatus, 'todo');
+  assume(statuses[0], 'todo');
+  assume(statuses.at(-1), 'done');
+  if (statuses.length === 3) assume(statuses[1], 'doing');
+
+  return (status) => {
+    const configured = standings.get(statusKey(status));
+    const standing = configured ?? standingOf(status);
+    const isLane = standing === 'todo' || standing === 'doing' || standing === 'done';
+    const isOnlyOne = [...standings.values()].filter((each) => each === standing).length === 1;
+    const isTold = parseLane(status) !== undefined || (isLane && configured !== undefined && isOnlyOne);
+    return { standing, isTold: isTold || statusKey(status) === 'draft' };
+  };
 }

@@ -1,16 +1,12 @@
 // Backlog.md: a folder of Markdown files with a config.yml.
 
 import path from 'node:path';
-import { Fields } from '../../reading/fields.ts';
-import { readDocument } from '../../reading/frontmatter.ts';
+import { Fields, readDocument } from '../../reading/records.ts';
 import { compareNaturally, entryAt, SourceFolder } from '../../reading/source-files.ts';
 import { emptySource, type Format, type Source, type SourceEpic } from '../../source.ts';
 import { notATask } from '../../warnings.ts';
-import { readBody } from './body.ts';
-import { backlogFolderIn, CONFIG_FILES, readConfig } from './config.ts';
-import { dateParser } from './dates.ts';
-import { statusReader } from './statuses.ts';
-import { readTaskFile, type Surroundings, TASK_FOLDERS } from './task.ts';
+import { backlogFolderIn, CONFIG_FILES, dateParser, readConfig, statusReader } from './config.ts';
+import { readBody, readTaskFile, type Surroundings, TASK_FOLDERS } from './task.ts';
 
 const DEFAULT_STATUSES = ['To Do', 'In Progress', 'Done'];
 const DEFAULT_PRIORITIES = ['critical', 'high', 'medium', 'low'];
