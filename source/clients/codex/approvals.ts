@@ -1,19 +1,24 @@
 // Codex's requests to go beyond its sandbox: what each shows the person, and what it takes as a yes or a no.
 import * as z from 'zod/mini';
-import type { Assignment, PermissionRequest } from '../driver.ts';
+import type { Assignment, PermissionAnswer, PermissionRequest } from '../driver.ts';
 import { maybe, text } from '../driving/loose.ts';
 import { isBoardCommand } from '../grants/board-commands.ts';
 import { mayEdit } from '../grants/paths.ts';
 import { commandRequest } from '../grants/patterns.ts';
 import { type Item, unwrapped } from './items.ts';
 
-export type Approval = PermissionRequest & { isGranted: boolean; reply: (isAllowed: boolean) => object };
+/** With an `answer`, the person is not asked. */
+export type Approval = PermissionRequest & {
+  answer?: PermissionAnswer | undefined;
+  reply: (isAllowed: boolean) => object;
+};
 
 const request = z.object({
   itemId: text,
   kind: z.catch(z.string(), 'command'),
   command: text,
   cwd: text,
+  reason: text,
   networkApprovalContext: maybe(z.object({ host: z.string() })),
   grantRoot: text,
   permissions: maybe(z.record(z.string(), z.unknown())),
@@ -25,17 +30,30 @@ type Request = z.infer<typeof request>;
 
 const decision = (isAllowed: boolean): object => ({ decision: isAllowed ? 'accept' : 'decline' });
 
+const FORCED_REMOVAL = /\brm\s(?:[^\n;&|]*\s)?(?:-[a-zA-Z]*f|--force)/;
+
+/**
+ * Codex asks before any `rm -f`, even in its sandbox. That request looks just like one to leave the sandbox, so it
+ * can't be granted. Without the flag the command runs unasked.
+ */
+const WITHOUT_FORCE: PermissionAnswer = {
+  isAllowed: false,
+  reason: 'Nothing of that command ran, because rm has -f in it. Run it again without: `rm` and `rm -r` work here.',
+};
+
 function commandApproval(
-  { kind, command, cwd, networkApprovalContext: network }: Request,
-  { folder, taskId }: Assignment,
+  { kind, command, cwd, reason, networkApprovalContext: network }: Request,
+  { folder, taskId, sandbox }: Assignment,
 ): Approval {
   const script = unwrapped(command);
   const details = [cwd && cwd !== folder && `(in ${cwd})`, network && `(with network access to ${network.host})`];
-  return {
+  const approval = {
     ...commandRequest(kind === 'writeStdin' ? 'Shell input' : 'Shell', script, details),
-    isGranted: kind === 'command' && !network && isBoardCommand(script, taskId),
     reply: decision,
   };
+  if (kind !== 'command' || network) return approval;
+  if (isBoardCommand(script, taskId)) return { ...approval, answer: { isAllowed: true } };
+  return sandbox && !reason && FORCED_REMOVAL.test(script) ? { ...approval, answer: WITHOUT_FORCE } : approval;
 }
 
 /** The request names only its item, whose start has told the changes. */
@@ -45,7 +63,7 @@ function editApproval({ grantRoot }: Request, changes: Item['changes'], assignme
   return {
     tool: 'Edit',
     text: [...shown, ...(grantRoot ? [`(and all later edits in ${grantRoot})`] : [])].join('\n'),
-    isGranted: !grantRoot && mayEdit(assignment, changes.flatMap(filesOf)),
+    answer: !grantRoot && mayEdit(assignment, changes.flatMap(filesOf)) ? { isAllowed: true } : undefined,
     reply: decision,
   };
 }
@@ -67,14 +85,12 @@ export function approvalOf(
       return {
         tool: 'Permissions',
         text: JSON.stringify(asked.permissions, undefined, 2),
-        isGranted: false,
         reply: (isAllowed) => ({ permissions: isAllowed ? asked.permissions : {}, scope: 'turn' }),
       };
     case 'mcpServer/elicitation/request':
       return {
         tool: asked.serverName,
         text: asked.message,
-        isGranted: false,
         reply: (isAllowed) => ({ action: isAllowed ? 'accept' : 'decline', content: isAllowed ? {} : null }),
       };
     default:

@@ -137,8 +137,9 @@ export class Conversation {
       this.interrupt();
       return { answers: {} };
     }
-    const { isGranted, reply, ...request } = approvalOf(method, params, this.openItems, this.assignment);
-    if (isGranted) return reply(true);
+    const { answer: own, reply, ...request } = approvalOf(method, params, this.openItems, this.assignment);
+    if (own?.reason) this.steer({ text: own.reason, onHeard: () => {} });
+    if (own) return reply(own.isAllowed);
     const withdrawal = new AbortController();
     this.openRequests.set(id, withdrawal);
     const answer = await this.host.askPermission(request, withdrawal.signal);
