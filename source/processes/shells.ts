@@ -12,13 +12,15 @@ export type ShellOptions = RunOptions & { holds?: number | undefined };
 
 const IDLE_MS = 1000;
 
-const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+export const shellQuoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 function commandLine(command: string[], { folder, env = {} }: RunOptions): string {
   const settings = Object.entries(env).map(([name, value]) =>
-    value === undefined ? `unset ${name}` : `export ${name}=${quoted(value)}`,
+    value === undefined ? `unset ${name}` : `export ${name}=${shellQuoted(value)}`,
   );
-  return [`cd -P ${quoted(path.resolve(folder))}`, ...settings, `exec ${command.map(quoted).join(' ')}`].join(' && ');
+  return [`cd -P ${shellQuoted(path.resolve(folder))}`, ...settings, `exec ${command.map(shellQuoted).join(' ')}`].join(
+    ' && ',
+  );
 }
 
 class Shell {

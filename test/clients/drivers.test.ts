@@ -324,6 +324,7 @@ describe("a client's own sandbox", () => {
       rules: rules.map(([name, access]) => ({ place: at(name), access })),
       gitFolder: at('app/.git'),
       hiddenVariables: ['MY_TOKEN'],
+      writeShell: () => '/confined',
       variables: { CARGO_HOME: "/it's" },
     };
     const given = { sandbox, writableFolders: [at('app/.git/agboard')], promptFile: at('prompt.md') };
@@ -373,6 +374,21 @@ describe("a client's own sandbox", () => {
     const run = confined('claude', [[{ shell: 'echo > a.txt' }]]);
     await run.drive();
     expect(run.seen.requests).toHaveLength(1);
+  });
+
+  test("Codex's own doubt about rm -f is put to the model, and a request with a reason to the person", async () => {
+    const steps = [{ shell: 'ls && rm -rf .agboard' }, { shell: 'rm -f /x', request: { reason: 'Needed' } }];
+    const run = confined('codex', [steps]);
+    await run.drive();
+    expect([run.has('.agboard'), run.timesHeard('Run it again without')]).toEqual([true, 1]);
+    expect(run.seen.requests).toMatchObject([{ text: 'rm -f /x' }]);
+  });
+
+  test("OpenCode gets a confined shell, and keeps the person's settings", async () => {
+    const run = confined('opencode', [[]]);
+    vi.stubEnv('OPENCODE_CONFIG_CONTENT', '{"share":"disabled","shell":"/bin/zsh"}');
+    await run.drive();
+    expect(JSON.parse(run.seen.variables.OPENCODE_CONFIG_CONTENT)).toEqual({ share: 'disabled', shell: '/confined' });
   });
 
   test.each([true, false])('Codex gets no credentials, and the network only behind its proxy: %s', async (hasProxy) => {

@@ -5,7 +5,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { describe, expect, inject, onTestFinished, test } from 'vitest';
 import { bubblewrapArguments } from '../../source/processes/sandbox/bubblewrap.ts';
-import { proveSandbox, runConfined } from '../../source/processes/sandbox/confine.ts';
+import { proveSandbox, runConfined, writeConfinedShell } from '../../source/processes/sandbox/confine.ts';
 import { pathRules } from '../../source/processes/sandbox/policy.ts';
 import { seatbeltArguments } from '../../source/processes/sandbox/seatbelt.ts';
 import { withheldVariables } from '../../source/processes/sandbox/variables.ts';
@@ -73,6 +73,17 @@ describe.skipIf(!inject('hasSandbox'))('in the sandbox', () => {
     expect(await run(tries)).toBe('yyynnnnn');
     expect(fs.existsSync(at('data/worktree/made'))).toBe(true);
     expect(await run('ls "$HOME/made" "$TMPDIR/made"')).toBe(at('data/home/made'));
+  });
+
+  test("a client's shell is held like a command, in the folder that it is started in", () => {
+    const { at, policy } = machine({ '.ssh/id': 'made-up', 'project/inner/file': '' });
+    setVariables({ SHOP_TOKEN: 'made-up', OWN: 'made-up', REAL: at('.') });
+    writeConfinedShell(at('bash'), policy, { OWN: undefined });
+    const script = 'cat "$REAL/.ssh/id"; touch made "$REAL/made"; echo "[$SHOP_TOKEN$OWN]"';
+    const start = (cwd) => execFileSync(at('bash'), ['-c', script], { cwd, encoding: 'utf8', stdio: 'pipe' });
+    expect(start(at('data/worktree/inner'))).toBe('[]\n');
+    expect(['data/worktree/inner/made', 'made'].map((name) => fs.existsSync(at(name)))).toEqual([true, false]);
+    expect(() => start(at('.ssh'))).toThrow();
   });
 
   test('a command has no rights with which to change its mounts', async () => {
@@ -240,6 +251,6 @@ test('on both systems an inner path overrides an outer one, and a path stays tex
   expect(firstWords).toEqual([hide, hide, read, write, read]);
   expect(args.at(-1)).not.toContain('"*:*"');
   if (process.platform !== 'linux') return;
-  const mounted = bubblewrapArguments(rules, false, '/').filter((each) => paths.includes(each));
+  const mounted = bubblewrapArguments(rules, false).filter((each) => paths.includes(each));
   expect([...new Set(mounted)]).toEqual(paths);
 });

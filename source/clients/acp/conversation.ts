@@ -18,6 +18,8 @@ import { commandOf, isGranted, summaryOf, textOf, toolName, wholeRequest } from 
 
 /** Where a client departs from the protocol, or fills a gap in it. */
 export type Habits = {
+  /** It runs its commands in the assignment's sandbox, of which the protocol knows nothing. */
+  isConfined?: boolean;
   /** The session's option that chooses the model, for a client whose command can't. */
   modelOption?: string;
   /** A shell call has no input, and its title is the exact command. */

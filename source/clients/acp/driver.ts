@@ -61,13 +61,8 @@ async function converse(
     host.report(notResumed);
   }
   const { sessionId } = await agent.request('session/new', place);
-  // The protocol has no system prompt, and no sandbox.
-  return conversation.run(
-    agent,
-    sessionId,
-    `${firstMessage({ ...assignment, sandbox: undefined })}\n\n${assignment.prompt}`,
-    NO_USAGE,
-  );
+  // The protocol has no system prompt.
+  return conversation.run(agent, sessionId, `${firstMessage(assignment)}\n\n${assignment.prompt}`, NO_USAGE);
 }
 
 function refusalResult({ code, message, data }: acp.RequestError, host: DriverHost): DriverResult {
@@ -78,7 +73,8 @@ function refusalResult({ code, message, data }: acp.RequestError, host: DriverHo
 }
 
 export function acpDriver({ command, variables, reportsCost, takeoverCommand, ...habits }: AcpClient): Driver {
-  async function drive(assignment: Assignment, host: DriverHost): Promise<DriverResult> {
+  async function drive(given: Assignment, host: DriverHost): Promise<DriverResult> {
+    const assignment = habits.isConfined ? given : { ...given, sandbox: undefined };
     const [file = '', ...args] = [...command(assignment), ...assignment.words];
     const channel = new Channel(await host.start(file, args, variables?.(assignment, host)), host);
     const conversation = new Conversation(assignment, host, habits);

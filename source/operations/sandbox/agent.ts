@@ -2,11 +2,13 @@
 import os from 'node:os';
 import path from 'node:path';
 import { checkoutOf, mainCheckoutFor, sharedGitFolder } from '../../git/checkout.ts';
+import { writeConfinedShell } from '../../processes/sandbox/confine.ts';
 import { accessAt, isWithin, type PathRule, pathRules } from '../../processes/sandbox/policy.ts';
 import { toolsFor } from '../../processes/sandbox/toolchains.ts';
 import { withheldVariables } from '../../processes/sandbox/variables.ts';
 import { packagePath } from '../../store/package-files.ts';
 import { dataFolder, ensurePrivateFolder, workPath } from '../../store/work/place.ts';
+import type { Relay } from '../../store/work/relay.ts';
 import { readSandboxChoice } from './choice.ts';
 
 export type AgentSandbox = {
@@ -17,6 +19,8 @@ export type AgentSandbox = {
   hiddenVariables: string[];
   /** These lead tools to the project's caches, which the setup has filled. */
   variables: Record<string, string>;
+  /** For a client that has no sandbox but lets its shell be chosen: writes a confined shell, and gives its path. */
+  writeShell: ((withheld: string[]) => string) | undefined;
 };
 
 /** Clients keep their own sockets and files in these. */
@@ -35,7 +39,8 @@ export function mainCheckoutOf(worktree: string): string {
   return (repository && mainCheckoutFor(repository)) ?? worktree;
 }
 
-export function agentSandbox(root: string, worktree: string, writable: string[]): AgentSandbox {
+/** An agent that only reads has no relay. */
+export function agentSandbox(root: string, worktree: string, relay: Relay | undefined): AgentSandbox {
   const choice = readSandboxChoice(root);
   const home = workPath(root, 'home');
   ensurePrivateFolder(home);
@@ -43,7 +48,7 @@ export function agentSandbox(root: string, worktree: string, writable: string[])
   const gitFolder = repository && sharedGitFolder(repository);
   const project = [gitFolder, mainCheckoutOf(worktree), checkoutOf(path.dirname(root))?.top];
   const policy = {
-    writable: [worktree, ...writable, ...choice.writable],
+    writable: [worktree, root, relay?.open ?? [], choice.writable].flat(),
     readable: [...project.filter((each) => each !== undefined), ...choice.readable],
     hidden: [],
     home,
@@ -59,7 +64,23 @@ export function agentSandbox(root: string, worktree: string, writable: string[])
     const outer = all.filter((each) => each.place !== place && isWithin(place, each.place));
     return access !== accessAt(place, outer) && access === accessAt(place, all);
   });
+  function writeShell({ folder, open }: Relay, withheld: string[]): string {
+    const shellPolicy = {
+      ...policy,
+      readable: [...policy.readable, ...forBoardCommands],
+      linked: [...gitSettings(), ...choice.readable, ...choice.writable],
+      temporary: open,
+      // Such a client can't ask for the network, so it has it if the project's checks do.
+      hasNetwork: choice.hasNetwork,
+    };
+    const variables = { ...Object.fromEntries(withheld.map((name) => [name, undefined])), AGBOARD_HOME: dataFolder() };
+    // Clients tell a shell's kind by its name. No agent can write to this folder.
+    const file = path.join(folder, 'bash');
+    writeConfinedShell(file, shellPolicy, variables);
+    return file;
+  }
   return {
+    writeShell: relay && ((withheld) => writeShell(relay, withheld)),
     rules,
     gitFolder,
     hiddenVariables: Object.keys(withheldVariables(undefined)),

@@ -16,12 +16,7 @@ function socketsInSight(rules: PathRule[]): string[] {
 
 const cover = (file: string): string[] => ['--ro-bind', '/dev/null', file];
 
-export function bubblewrapArguments(
-  rules: PathRule[],
-  hasNetwork: boolean,
-  folder: string,
-  replaced?: Policy['replaced'],
-): string[] {
+export function bubblewrapArguments(rules: PathRule[], hasNetwork: boolean, replaced?: Policy['replaced']): string[] {
   const mounts: string[] = [];
   const emptied: string[] = [];
   for (const [index, { place, access }] of rules.entries()) {
@@ -51,7 +46,7 @@ export function bubblewrapArguments(
     ...[...links].flatMap(([named, place]) => ['--symlink', place, named]),
     ...socketsInSight(rules).flatMap(cover),
     ...emptied.flatMap((place) => ['--remount-ro', place]),
-    ...['--chdir', folder, '--'],
+    '--',
   ];
 }
 

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { BoardError } from '../../model/errors.ts';
 import { findProgram } from '../find-program.ts';
 import { type CommandOptions, type CommandResult, runCommand } from '../run-command.ts';
+import { shellQuoted } from '../shells.ts';
 import { bubblewrapArguments, bubblewrapRemedy } from './bubblewrap.ts';
 import { isWithin, type Policy, pathRules } from './policy.ts';
 import { seatbeltArguments } from './seatbelt.ts';
@@ -31,7 +32,7 @@ function sandboxProgram(): string {
 // Links are made from inside, since a command may have left a link that leads out of its home.
 const LINK_THEN_RUN = `while [ "$1" != -- ]; do
   { mkdir -p "\${2%/*}" && ln -sn "$1" "$2"; } 2>/dev/null; shift 2
-done; shift; exec "$@"`;
+done; cd "$2" && shift 2 && exec "$@"`;
 
 /** Pairs of a path in the person's home and the link to it that the command's home still lacks. */
 function missingLinks(paths: string[], home: string): string[] {
@@ -42,31 +43,50 @@ function missingLinks(paths: string[], home: string): string[] {
     .flat();
 }
 
-export async function runConfined(command: string[], options: CommandOptions, policy: Policy): Promise<CommandResult> {
+/** The words that a folder and a command follow, and the variables to start them with. */
+function confinement(policy: Policy): { words: string[]; env: NodeJS.ProcessEnv } {
   const program = sandboxProgram();
-  const { home, hasNetwork } = policy;
+  const { home, hasNetwork, temporary } = policy;
   fs.mkdirSync(home, { recursive: true, mode: 0o700 });
   const tools = toolsFor(policy);
-  // macOS can't give a command a /tmp of its own.
-  const temporary = process.platform === 'darwin' ? fs.mkdtempSync('/tmp/agboard-') : undefined;
-  try {
-    const rules = pathRules({ ...policy, writable: policy.writable.concat(temporary ?? []) }, tools.paths);
-    const confinement = temporary
+  const rules = pathRules({ ...policy, writable: policy.writable.concat(temporary ?? []) }, tools.paths);
+  const args =
+    process.platform === 'darwin'
       ? seatbeltArguments(rules, hasNetwork)
-      : bubblewrapArguments(rules, hasNetwork, fs.realpathSync(options.folder), policy.replaced);
-    const env = {
+      : bubblewrapArguments(rules, hasNetwork, policy.replaced);
+  const links = missingLinks([...tools.homePaths, ...(policy.linked ?? [])], home);
+  return {
+    words: [program, ...args, '/bin/sh', '-c', LINK_THEN_RUN, 'sh', ...links, '--'],
+    env: {
       ...withheldVariables(hasNetwork ? tools.registrySettings : undefined),
       ...tools.variables,
       HOME: home,
       TMPDIR: temporary ?? '/tmp',
-      ...options.env,
-    };
-    const links = missingLinks([...tools.homePaths, ...(policy.linked ?? [])], home);
-    const args = [...confinement, '/bin/sh', '-c', LINK_THEN_RUN, 'sh', ...links, '--', ...command];
-    return await runCommand(program, args, { ...options, env });
+    },
+  };
+}
+
+export async function runConfined(command: string[], options: CommandOptions, policy: Policy): Promise<CommandResult> {
+  // macOS can't give a command a /tmp of its own.
+  const temporary = process.platform === 'darwin' ? fs.mkdtempSync('/tmp/agboard-') : undefined;
+  try {
+    const { words, env } = confinement({ ...policy, temporary });
+    const [program = '', ...args] = [...words, fs.realpathSync(options.folder), ...command];
+    return await runCommand(program, args, { ...options, env: { ...env, ...options.env } });
   } finally {
     if (temporary) await fs.promises.rm(temporary, { recursive: true, force: true });
   }
+}
+
+/** Writes a script that acts as bash does, but under the policy. */
+export function writeConfinedShell(file: string, policy: Policy, variables: NodeJS.ProcessEnv): void {
+  const { words, env } = confinement(policy);
+  const settings = Object.entries({ ...env, ...variables });
+  const removed = settings.flatMap(([name, value]) => (value === undefined ? ['-u', name] : []));
+  const given = settings.flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`));
+  const start = ['/usr/bin/env', ...removed, ...given, ...words].map(shellQuoted).join(' ');
+  const shell = shellQuoted(findProgram('bash', '/') ?? '/bin/sh');
+  fs.writeFileSync(file, `#!/bin/sh\nexec ${start} "$(pwd -P)" ${shell} "$@"\n`, { mode: 0o700 });
 }
 
 const PROBE = 'echo > open/written; echo > ../read-only/written; cat ../hidden/secret > open/copied; exit 0';

@@ -11,6 +11,8 @@ export type Policy = {
   hidden: string[];
   /** The command's `$HOME`, which lasts between runs. */
   home: string;
+  /** Its `$TMPDIR`. Without one it has an empty /tmp, which only Linux can give. */
+  temporary?: string | undefined;
   /** With the network come the person's registry settings. Without it there is only loopback. */
   hasNetwork: boolean;
   /** More paths that tools look for below `$HOME`, if they lie in the person's. */

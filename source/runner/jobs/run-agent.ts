@@ -219,7 +219,7 @@ export async function runAgent(order: AgentOrder): Promise<AgentResult> {
       { ...order, variables },
       {
         checkout: mainCheckoutOf(order.original ?? worktree),
-        sandbox: isConfined ? agentSandbox(root, worktree, writableFolders) : undefined,
+        sandbox: isConfined ? agentSandbox(root, worktree, relay) : undefined,
         ...{ role, access, folder, worktree, prompt, promptFile, hasAgentsMd, resume, budgetUsd },
         taskId: agent.row.taskId,
         writableFolders,
