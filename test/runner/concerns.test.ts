@@ -11,7 +11,7 @@ const SKIPPED = { kind: 'tests', path: 'a.test.js', line: 1, text: 'Skips a test
 
 test('a concern goes back once at no cost, and then waits for the person, who is told of it', async () => {
   const team = await teamProject(['One', { title: 'Two', dependsOn: [1] }], { files });
-  team.steps(1, SKIP, 'agboard history add 1 --reason "The task retires it."');
+  team.steps(1, SKIP, 'for note in "The task retires it." "Did it."; do agboard history add 1 --reason "$note"; done');
   const { outcomes, tries } = await team.work([...AUTO, '--ahead']);
   expect(outcomes).toEqual(['1 concern', '1 submitted', '2 submitted']);
   expect(tries[1].concerns).toEqual([SKIPPED]);
@@ -21,6 +21,7 @@ test('a concern goes back once at no cost, and then waits for the person, who is
   expect(waiting).toMatchObject([{ id: 1, kind: 'review', concerns: [SKIPPED] }]);
 
   expect((await team.json('diff', 1)).concerns).toEqual([SKIPPED]);
+  expect(await team.text('diff', 1)).toMatch(/^! tests.*\n\n▎ Its reason: The task retires it.\n\n▎ Did it.\n/);
   expect(await team.text('land', 1, ...PERSON)).toContain('! tests: a.test.js:1: Skips a test.');
   expect((await team.json('diff', 1, '--stat')).concerns).toEqual([SKIPPED]);
 });

@@ -23,7 +23,7 @@ test('a blocking finding goes back on its line, the next review sees the fix, an
   const met = [{ id: 'AC-1', met: true, why: 'Seen.' }];
   team.steps(
     1,
-    'echo wrong > file-1; agboard note 1 "Trust me"; agboard ac check 1 AC-1',
+    'echo wrong > file-1; agboard history add 1 --reason "Trust me" && agboard ac check 1 AC-1',
     says({ ...BLOCKS, conditions: [{ id: 'AC-1', met: false, why: 'It does not.' }] }),
     'echo right > file-1; finish',
     `echo mine > file-1; ${says({ conditions: met, findings: [finding('minor')] })}`,
@@ -73,7 +73,9 @@ test('after the third review the person decides, and a verdict dies with its wor
 test('no verdict is no pass, and is not asked for again', async () => {
   const team = await teamProject(['One']);
   team.everyStep(byRole('echo LGTM'));
-  expect((await team.work(AUTO)).outcomes).toEqual(['1 submitted']);
+  expect((await team.work(AUTO)).tries).toMatchObject([
+    { outcome: 'submitted', cause: 'The reviewing model (sh) gave no verdict.' },
+  ]);
   expect((await team.json('diff', 1)).verdict).toMatchObject({ result: 'none', summary: 'The result is not JSON.' });
   expect(runsOf((await team.json('show', 1)).task)).toEqual(['work submitted', 'review none']);
 });

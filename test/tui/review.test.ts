@@ -235,8 +235,8 @@ test("concerns head the review with the agent's reason, and Enter goes to the li
   const setback = { kind: 'concern', summary: 'A concern.', detail: '' };
   await changeTask(team.agentSession, 1, (task, context) => goBack(task, context, setback, 2).task);
   await addNote(team.agentSession, 1, 'It is retired.');
-  await moveTask(team.agentSession, 1, 'done');
   await addNote(team.agentSession, 1, 'Added a.');
+  await moveTask(team.agentSession, 1, 'done');
   const board = await review(team);
   expect(board.screen()).toMatch(/! z.test.js:61 Skips a test.*\n.*Its reason: It is retired.*\n.*Added a/);
   await board.press(enter);

@@ -13,7 +13,7 @@ function setbackText(task: Task, record: WorkRecord): string | undefined {
   if (!setback || !condition) return undefined;
   const tick = `tick ${condition.id}: \`agboard ac check ${task.id} ${condition.id}\`. If you can only edit files, just finish.`;
   if (setback.kind === 'concern') {
-    const request = `Undo each one that the task does not call for. For any that must stay, say why in a note: \`agboard history add ${task.id} --reason "…"\`. The person then reads your reason and decides, so do not disguise it. Then ${tick}`;
+    const request = `Undo each one that the task does not call for. If one must stay, or no change is needed, say why in a note: \`agboard history add ${task.id} --reason "…"\`. The person then reads your reason and decides, so do not disguise it. Then ${tick}`;
     return [
       '## Why the work came back',
       'A look at the diff raised these concerns:',
@@ -30,7 +30,7 @@ function setbackText(task: Task, record: WorkRecord): string | undefined {
   const ending = `Mend it, then ${tick}`;
   const refusal =
     setback.refusedSubject &&
-    `The commit had the subject below. Give another with \`agboard note ${task.id} "Commit subject: TEXT"\`.\n${quoted(setback.refusedSubject)}`;
+    `The commit had the subject below. Give another with \`agboard history add ${task.id} --reason "Commit subject: TEXT"\`.\n${quoted(setback.refusedSubject)}`;
   const detail = setback.detail && `${remedy}\n\n${quoted(setback.detail)}`;
   const parts = [[setback.summary, setback.advice, detail].filter(Boolean).join(' '), refusal, ending];
   return ['## Why the work came back', ...parts.filter(Boolean)].join('\n\n');

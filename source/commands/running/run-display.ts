@@ -29,10 +29,10 @@ const OUTCOME_TEXTS: Record<Outcome, string> = {
 };
 
 function finishText({ taskId, outcome, cause, landed, pullRequest, isHeldUp, concerns }: TryReport): string {
-  if (concerns) return `Task ${taskId} waits for review, with ${namedConcerns(concerns)}.`;
   if (pullRequest) return `Task ${taskId} waits in the pull request ${pullRequest}`;
   if (landed) return `Task ${taskId} has landed as ${landed.slice(0, 7)}.`;
-  return `Task ${taskId} ${isHeldUp ? 'is submitted' : OUTCOME_TEXTS[outcome]}.${cause ? ` ${cause}` : ''}`;
+  const doubts = concerns ? `, with ${namedConcerns(concerns)}` : '';
+  return `Task ${taskId} ${isHeldUp ? 'is submitted' : OUTCOME_TEXTS[outcome]}${doubts}.${cause ? ` ${cause}` : ''}`;
 }
 
 const LAST_LINES = 8;

@@ -1,6 +1,7 @@
 import type { Command } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
-import type { Concern } from '../../model/work/concerns.ts';
+import { closingSummary, type Task } from '../../model/task.ts';
+import { type Concern, reasonForConcerns } from '../../model/work/concerns.ts';
 import { describeVerdict, SEVERITIES, VERDICT_RESULTS } from '../../model/work/verdict.ts';
 import type { ChangedFile, TaskDiff } from '../../operations/workspace/diff.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
@@ -27,13 +28,18 @@ function patchText(patch: string): string {
 async function diffText(
   { files, patch, overlaps, verdict }: TaskDiff,
   concerns: Concern[],
+  task: Task,
   above: string,
 ): Promise<string> {
   const warnings = overlaps.map(({ taskId, paths }) =>
     paint('yellow', `Task ${taskId} also changes ${safeLine(paths.join(', '))}.`),
   );
+  const reason = concerns.length > 0 && reasonForConcerns(task);
+  const said = [reason && `Its reason: ${reason}`, closingSummary(task)?.reason];
   return sections(
     concernLines(concerns).join('\n'),
+    // The bar keeps an agent's words from passing for the command's own, or for a patch.
+    ...said.map((text) => text && safeText(text).replace(/^/gm, '▎ ')),
     (await columns(files.map(fileRow))) || 'No file is changed.',
     [above, ...warnings].filter(Boolean).join('\n'),
     verdict ? safeText(describeVerdict(verdict)) : '',
@@ -84,8 +90,11 @@ export const command: Command<typeof FLAGS> = {
     const diff = await diffTask(root, call.taskId, { folder: call.cwd, actor, withPatch: !call.flags.stat });
     const { files, patch, overlaps, verdict } = diff;
     const concerns = await concernsInDiff(root, call.taskId, diff);
-    const text = async (): Promise<string> =>
-      diffText(diff, concerns, await (await import('./built-on.ts')).describeBuiltOn(root, call.taskId));
+    const text = async (): Promise<string> => {
+      const { showTask } = await import('../../operations/reading/show.ts');
+      const { describeBuiltOn } = await import('./built-on.ts');
+      return diffText(diff, concerns, await showTask(root, call.taskId), await describeBuiltOn(root, call.taskId));
+    };
     return { json: { files, patch, overlaps, concerns, verdict }, text };
   },
 };

@@ -1,5 +1,5 @@
 // What is doubtful about work even if its check passes. `operations/concerns/` finds it in the diff.
-import { closingSummary, type HistoryEntry, type Task } from '../task.ts';
+import { closingSummary, SUMMARY, type Task } from '../task.ts';
 
 export const CONCERN_KINDS = ['tests', 'check', 'instructions', 'secret', 'junk', 'empty'] as const;
 export type ConcernKind = (typeof CONCERN_KINDS)[number];
@@ -24,12 +24,17 @@ export function namedConcerns(concerns: Concern[]): string {
 
 export const CONCERN = 'concern';
 
-/** What the agent said after the work last went back for a concern: its note, or else its summary. */
-export function reasonForConcerns({ history }: Pick<Task, 'history'>): HistoryEntry | undefined {
+/** The agent's notes from the try that followed the last concern, or else its summary. */
+export function reasonForConcerns({ history }: Pick<Task, 'history'>): string {
   const raised = history.findLastIndex(({ kind }) => kind === CONCERN);
   const since = raised < 0 ? [] : history.slice(raised + 1);
   // Later tries are about something else.
   const submitted = since.findIndex(({ kind }) => kind === 'submit');
-  const notes = since.slice(0, submitted < 0 ? undefined : submitted).filter(({ kind }) => kind === undefined);
-  return closingSummary({ history: notes }) ?? closingSummary({ history: since });
+  const notes = since
+    .slice(0, submitted < 0 ? undefined : submitted)
+    .filter(({ kind, actor }) => !kind && actor === 'ai');
+  const said = notes.length > 0 ? notes : since.filter(({ kind }) => kind === SUMMARY).slice(0, 1);
+  // The closing summary is always shown beside the reason.
+  const summary = closingSummary({ history })?.reason;
+  return said.flatMap(({ reason }) => (reason === summary ? [] : reason)).join('\n');
 }

@@ -11,6 +11,8 @@ export type TestForms = {
   skipIf: RegExp;
   focus?: RegExp;
   expectFailure?: RegExp;
+  /** A new test may have this, since it is also how an error is tested. */
+  expectError?: RegExp;
 };
 
 const C_COMMENT = /^[ \t]*(\/\/.*|\/\*[\s\S]*?(\*\/|(?![\s\S])))/gm;
@@ -55,6 +57,7 @@ export const TEST_FORMS: TestForms[] = [
     assertion: /\b(prop_)?assert\w*!/g,
     skip: /^(#\[test\] *)?#\[ignore\b/,
     skipIf: /^#\[cfg_attr\(.*\bignore\b/,
+    expectError: /^#\[should_panic\b/,
   },
   {
     file: /(_(spec|test)|(^|\/)(test_[^/]*|(spec|test)\/.*))\.rb$/,
@@ -73,6 +76,7 @@ export const TEST_FORMS: TestForms[] = [
     assertion: /\b(assert\w*|verify|fail)\(|^assert /g,
     skip: /^(@Test +)?@([\w.]+\.)?(Disabled|Ignore)\b|^@Test\(.*enabled *= *false/,
     skipIf: /^@(Disabled|Enabled)\w+|^(Assum\w+\.)?assume(True|False|That)\(/,
+    expectError: /^@Test\(.*\bexpected(Exceptions)? *=/,
   },
 ];
 

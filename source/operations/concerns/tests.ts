@@ -7,6 +7,7 @@ import { testFormsOf } from './test-forms.ts';
 const MARKS = {
   focus: 'Focuses on a test, so that the others do not run.',
   expectFailure: 'Expects a test to fail.',
+  expectError: 'Expects a test to fail.',
   skip: 'Skips a test.',
   skipIf: 'Skips a test.',
 };
@@ -22,6 +23,8 @@ const LINE_LENGTH = 400;
 /** The share of a test's phrases that another must have to count as the same test under a new name. */
 const LIKENESS = 0.5;
 const IN_EVERY_TEST = /^(t|it|test(ing)?|func|def|fn|void|do|end|async|expect|assert\w*|to(Be|Equal)?|eq(ual)?)$/i;
+/** Runners skip other files, even in a folder of tests. */
+const FOUND_BY_NAME = /(test|spec)[^/]*\.(py|rb|java|[cm]?[jt]sx?)$/i;
 const NAME_BELOW = /\b(?:fn|void|fun) +(\w+|`.*`)|(?:^|\)\()['"`](.*)['"`],(?:$| (?:async|\())/m;
 
 function read(file: FileChange, version: Version | undefined): Reading {
@@ -120,8 +123,13 @@ export function testConcerns(changes: FileChange[]): Concern[] {
   );
   for (const { file, kind, line, test } of fresh) {
     const isOnNewTest = test ? added.has(test) : !file.before;
-    if (kind !== 'skipIf' || !isOnNewTest) concerns.push(concern('tests', file.path, MARKS[kind], line));
+    const isFineIfNew = kind === 'skipIf' || kind === 'expectError';
+    if (!isFineIfNew || !isOnNewTest) concerns.push(concern('tests', file.path, MARKS[kind], line));
   }
+
+  for (const { file, after } of files)
+    if (after.tests.length > 0 && FOUND_BY_NAME.test(file.before?.path ?? '') && !FOUND_BY_NAME.test(file.path))
+      concerns.push(concern('tests', file.path, 'Renames a file of tests, so that their runner may not find it.'));
 
   const lossOf = ({ before, after }: (typeof files)[number]): number =>
     before.assertions.length - after.assertions.length;

@@ -2,6 +2,7 @@
 import { isBoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
 import { isOffered, openConcerns, setbackOf, submittedNow } from '../../model/work/state.ts';
+import { headline } from '../../model/work/verdict.ts';
 import { addRun } from '../../operations/claims/tries.ts';
 import type { Landing } from '../../operations/landing/candidate.ts';
 import { finishIfLanded } from '../../operations/landing/finish.ts';
@@ -93,7 +94,10 @@ async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<
     if (landing.outcome === 'submitted' && pullRequest && isOffered(work.record, task))
       return { outcome: 'submitted', pullRequest };
     const concerns = landing.outcome === 'submitted' ? openConcerns(work.submitted) : [];
-    if (concerns.length > 0) return { outcome: 'submitted', concerns };
+    const verdict = landing.outcome === 'submitted' && work.submitted.verdict;
+    const objection = verdict && verdict.result !== 'pass' ? { cause: headline(verdict) } : undefined;
+    if (concerns.length > 0) return { outcome: 'submitted', concerns, ...objection };
+    if (objection) return { outcome: 'submitted', ...objection };
     const isNew = landing.outcome === 'done' && landed && landed.commit !== task.landed?.commit;
     return { outcome: landing.outcome, ...(isNew && { landed: landed.commit }) };
   } catch (error) {

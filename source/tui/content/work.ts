@@ -182,7 +182,5 @@ export function concernLines({ path, line, text }: Concern, width: number): Line
 /** The agent's answer to the concerns, unless that is its summary, which follows anyway. */
 export function reasonLines(task: TaskView, width: number): Line[] {
   const reason = reasonForConcerns(task);
-  return reason === closingSummary(task)
-    ? []
-    : quotedLines(reason && `Its reason: ${reason.reason}`, width, NOTE_LINES);
+  return quotedLines(reason && `Its reason: ${reason}`, width, NOTE_LINES);
 }

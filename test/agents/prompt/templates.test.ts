@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { COMMANDS } from '../../helpers/catalog.ts';
 import { boardProject, PERSON, REPOSITORY, writeFile } from '../../helpers/project.ts';
 import { preloading } from '../../store/helpers/processes.ts';
 
@@ -153,4 +154,12 @@ test.each([
     message: expect.stringContaining('160 MiB of memory'),
   });
   expect(Number(fs.readFileSync(path.join(project.folder, 'peak'), 'utf8'))).toBeLessThan(512 * 2 ** 20);
+});
+
+test('every command that a prompt names exists', () => {
+  const folder = path.join(REPOSITORY, 'source/agents/prompt');
+  const source = fs.readdirSync(folder).map((file) => fs.readFileSync(path.join(folder, file), 'utf8'));
+  const named = source.join('').match(/(?<=(`| {3})agboard )[a-z]+( [a-z]+)?/g);
+  expect(named).toContain('history add');
+  expect(named.filter((words) => !COMMANDS.some(({ name }) => name === words))).toEqual([]);
 });

@@ -63,7 +63,10 @@ const SUITES = {
   },
   'src/cart.rs': {
     test: (name, call) => `#[test]\nfn ${name}() {\n    assert_eq!(${call}, 3);\n}\n`,
-    marks: [['fn', '#[ignore]\nfn']],
+    marks: [
+      ['fn', '#[ignore]\nfn'],
+      ['fn', '#[should_panic]\nfn'],
+    ],
     comment: '// ',
   },
   'spec/cart_spec.rb': {
@@ -80,6 +83,7 @@ const SUITES = {
     test: (name, call) => `@Test\nvoid ${name}() {\n  assertEquals(${call}, 3);\n}\n`,
     marks: [
       ['@Test', '@Disabled\n@Test'],
+      ['@Test', '@Test(expected = Error.class)'],
       ['void', '@Ignore("later")\nvoid'],
     ],
     comment: '// ',
@@ -127,6 +131,16 @@ describe('tests', () => {
     const add = (start) => edited('a.test.ts', suite, /$/, `${start}('links', () => {});\n`);
     expect(await add('it.skipIf(isWindows)')).toEqual([]);
     expect(await add('it.skip')).toEqual(['tests: a.test.ts:4: Skips a test.']);
+  });
+
+  it('that are new may expect an error', async () => {
+    expect(await edited('a.rs', 'fn f() {}\n', /$/, '#[test]\n#[should_panic]\nfn zero() {}\n')).toEqual([]);
+  });
+
+  it('may not be given a name by which no runner finds them', async () => {
+    expect(await concerns({ 'test/a.test.js': suite }, { 'test/a.test.js': null, 'test/a.old.js': suite })).toEqual([
+      expect.stringContaining('test/a.old.js: Renames'),
+    ]);
   });
 
   it('are read through other line endings', async () => {
