@@ -1,8 +1,9 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { GLOBAL_FLAGS } from '../../source/cli/flags.ts';
 import { flagHelp, flagUsage } from '../../source/cli/help.ts';
-import { GROUPS } from '../helpers/catalog.ts';
+import { COMMANDS, GROUPS } from '../helpers/catalog.ts';
 import { REPOSITORY } from '../helpers/project.ts';
 
 const cell = (text) => text.replaceAll('|', '\\|');
@@ -44,4 +45,17 @@ test('the reference page matches the command table', async () => {
     ...GROUPS.flatMap(({ title, commands }) => [`## ${title}`, ...commands.flatMap(section)]),
   ];
   await expect(`${page.filter(Boolean).join('\n\n')}\n`).toMatchFileSnapshot(path.join(REPOSITORY, 'docs/commands.md'));
+});
+
+test('every command that a message, a prompt or the manual names is a real one', () => {
+  const files = ['source', 'docs', 'examples'].flatMap((folder) =>
+    fs.readdirSync(path.join(REPOSITORY, folder), { recursive: true }).map((file) => path.join(folder, file)),
+  );
+  const known = new Set(['help', ...COMMANDS.map(({ name }) => name.split(' ')[0])]);
+  const unknown = [...files.filter((file) => /\.(tsx?|md)$/.test(file)), 'README.md'].flatMap((file) =>
+    [...fs.readFileSync(path.join(REPOSITORY, file), 'utf8').matchAll(/`agboard (?!does not)([a-z][a-z-]*)/g)]
+      .filter(([, name]) => !known.has(name))
+      .map(([, name]) => `${file}: ${name}`),
+  );
+  expect(unknown).toEqual([]);
 });

@@ -144,8 +144,8 @@ export async function advanceBranch(
   commit: string,
 ): Promise<Advance> {
   const move = { ref: `refs/heads/${branch}`, parent, commit };
-  await mendTornLanding(place);
   for (let tries = 1; ; tries++) {
+    await mendTornLanding(place);
     const own = checkoutOf(place.folder);
     const holder = own && (await holderOf(own, move.ref));
     const [isHeld, checkout] = [holder !== undefined, holder ?? own];
