@@ -33,6 +33,7 @@ const NEEDS = {
   check: { first: 'agboard project set check true && agboard trust --yes' },
   land: { first: STARTED },
   discard: { first: STARTED },
+  revert: { first: `${STARTED} && agboard land 1` },
   logs: { first: `${COMMITTED} && agboard start 1 --setup 'echo ready'` },
   trust: { first: 'agboard project set check true' },
   answer: { task: ASKED },

@@ -46,7 +46,11 @@ describe('add', () => {
       blockedBy: [],
       updatedAt: task.createdAt,
     });
-    expect(await project.json('show', '#1')).toEqual({ task, taskPath: path.join(project.root, 'tasks/1/TASK.md') });
+    expect(await project.json('show', '#1')).toEqual({
+      task,
+      stage: 'ready',
+      taskPath: path.join(project.root, 'tasks/1/TASK.md'),
+    });
   });
 
   test('takes every flag', async () => {

@@ -90,6 +90,7 @@ test('diff has what is uncommitted and the overlaps, and after landing the commi
     files,
     patch,
     concerns: [],
+    verdict: null,
     overlaps: [{ taskId: 2, paths: ['code.txt'] }],
   });
   expect(team.git('-C', worktree, 'diff', '--cached')).toBe('');
