@@ -22,6 +22,9 @@ export const INHERITED = {
   GIT_PREFIX: undefined,
 };
 
+/** Several worktrees share the repository, and housekeeping started from one would lock the others out. */
+export const NO_HOUSEKEEPING = ['gc.auto=0', 'maintenance.auto=false'];
+
 export function gitError(message: string, reason: string): BoardError {
   return new BoardError('git_failed', message, reason);
 }

@@ -1,6 +1,7 @@
 // A repository with a board, and a shell script for an agent.
 import fs from 'node:fs';
 import path from 'node:path';
+import { execaSync } from 'execa';
 import { expect, inject, vi } from 'vitest';
 import { addTask } from '../../source/operations/tasks/content.ts';
 import { startTask } from '../../source/operations/team/start.ts';
@@ -10,6 +11,21 @@ import { COMMAND, PERSON, scratchFolder, sessionOf, writeFile } from './project.
 import { newRepository } from './repositories.ts';
 
 export const until = (check) => vi.waitFor(check, { timeout: 50_000, interval: 50 });
+
+/** As a power cut would. Each is stopped first, so that none starts another meanwhile. */
+export function killWithChildren(pid) {
+  const family = new Set([pid]);
+  const signalAll = (signal) => execaSync('sh', ['-c', `kill ${signal} ${[...family].join(' ')}`], { reject: false });
+  for (let known = 0; known < family.size; ) {
+    known = family.size;
+    signalAll('-STOP');
+    for (const row of execaSync('ps', ['-A', '-o', 'pid=,ppid='], { lines: true }).stdout) {
+      const [child, parent] = row.trim().split(/\s+/).map(Number);
+      if (family.has(parent)) family.add(child);
+    }
+  }
+  signalAll('-KILL');
+}
 
 /** What an agent does on a start for which the test gave it no step. */
 export const WRITE_AND_FINISH = 'echo "$AGBOARD_TASK" > "file-$AGBOARD_TASK"; finish';
@@ -27,7 +43,10 @@ export async function teamProject(tasks = [], { files = {}, subfolder = '' } = {
   for (const task of tasks) await addTask(project.session, typeof task === 'string' ? { title: task } : task);
   for (const [file, content] of Object.entries(files)) writeFile(path.join(project.top, file), content);
   project.save('Begin');
+  return teamIn(project);
+}
 
+export async function teamIn(project) {
   const notes = scratchFolder();
   fs.writeFileSync(path.join(notes, 'agboard'), `#!/bin/sh\nexec "${process.execPath}" "${COMMAND}" "$@"\n`, {
     mode: 0o755,

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { allCheckouts, branchIn } from '../checkout.ts';
+import { withoutHooks } from '../hooks.ts';
 import type { Blob } from '../objects.ts';
 import { askGit, git, gitRecords } from '../run.ts';
 
@@ -19,9 +20,6 @@ type NewCommit = {
   message: string;
   committer: string;
 };
-
-/** The project's git hooks are meant for its code, so they don't run for the board's branch. */
-export const WITHOUT_HOOKS = ['core.hooksPath=/dev/null'];
 
 const ABANDONED_LOCK_MS = 2000;
 
@@ -56,7 +54,7 @@ export async function writeCommit(
     '\nget-mark :1\ndone\n',
   ];
   const input = Buffer.concat(stream.map((part) => (typeof part === 'string' ? Buffer.from(part) : part)));
-  return `${await git(root, ['fast-import', '--quiet', '--done', '--force'], { input, config: WITHOUT_HOOKS })}`.trim();
+  return `${await git(root, ['fast-import', '--quiet', '--done', '--force'], { input, config: await withoutHooks(root) })}`.trim();
 }
 
 /** The commit of each ref, or undefined. */
@@ -81,7 +79,7 @@ export async function readBranch(
 /** Moves the refs together, or deletes them if `commit` is undefined. */
 export async function moveRefs(root: string, refs: string[], commit: string | undefined): Promise<void> {
   const input = refs.map((ref) => (commit ? `update ${ref} ${commit}\n` : `delete ${ref}\n`)).join('');
-  await git(root, ['update-ref', '--stdin'], { input, config: WITHOUT_HOOKS });
+  await git(root, ['update-ref', '--stdin'], { input, config: await withoutHooks(root) });
 }
 
 /** Git holds a ref's lock for a moment only, so one that stays was left by a process that was killed. */

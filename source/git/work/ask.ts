@@ -1,13 +1,10 @@
 // Git as a task's work uses it: started from kept shells, with no hooks, and deaf to settings that would hide a change.
 import { runToTheEnd } from '../../processes/shells.ts';
 import { withoutHooks } from '../hooks.ts';
-import { gitCalls } from '../run.ts';
+import { gitCalls, NO_HOUSEKEEPING } from '../run.ts';
 
 /** `holds` is the descriptor of the lock that keeps others out of the folder until git has finished there. */
 export type Workplace = { folder: string; holds?: number | undefined };
-
-/** Several worktrees share the repository, and housekeeping started from one would lock the others out. */
-export const NO_HOUSEKEEPING = ['gc.auto=0', 'maintenance.auto=false'];
 
 const PLAIN = [
   ...NO_HOUSEKEEPING,

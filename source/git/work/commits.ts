@@ -2,7 +2,18 @@
 
 import { runCommand } from '../../processes/run-command.ts';
 import { gitError, INHERITED, runGit as runOnTerminal } from '../run.ts';
-import { askGit, gitLine, gitRecords, makeCommit, parentFlags, runGit, step, type Workplace } from './ask.ts';
+import {
+  askGit,
+  gitLine,
+  gitRecords,
+  isAncestor,
+  makeCommit,
+  parentFlags,
+  runGit,
+  step,
+  treeOf,
+  type Workplace,
+} from './ask.ts';
 import type { Change } from './trees.ts';
 
 /** `action` is git's own words, such as `commit: Fix it`. `at` is in milliseconds. */
@@ -96,6 +107,32 @@ export async function commitAsUser(
     `Git could not sign the commit: ${output.trim()}`,
     'Unlock your key, or run `agboard land` in a terminal.',
   );
+}
+
+/**
+ * A descendant of `pushed` that has the files of `commit`, and its `parent` among its ancestors.
+ * Where it can, the merge is a commit of its own, since GitHub's rebase leaves merges out.
+ */
+export async function continueFrom(
+  folder: string,
+  pushed: string,
+  { commit, parent, message }: { commit: string; parent: string; message: string },
+  into: string,
+  mayPrompt?: boolean,
+): Promise<string> {
+  const tree = await treeOf(folder, commit);
+  let tip = pushed;
+  if (!(await isAncestor(folder, parent, pushed))) {
+    const merged = await askGit(folder, ['merge-tree', '--write-tree', pushed, parent]);
+    tip = await commitAsUser(
+      folder,
+      { tree: merged ?? tree, parents: [pushed, parent], message: merged ? `Bring in ${into}\n` : message },
+      mayPrompt,
+    );
+  }
+  return (await treeOf(folder, tip)) === tree
+    ? tip
+    : commitAsUser(folder, { tree, parents: [tip], message }, mayPrompt);
 }
 
 /** Keeps a tree and the commits that led to it under `ref`, together with what that ref kept before. */

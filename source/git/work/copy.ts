@@ -1,11 +1,10 @@
 // A copy of a commit, to be thrown away. It is a repository of its own, so no git command in it changes the user's.
 import fs from 'node:fs';
 import path from 'node:path';
-import { git, gitRecords } from '../run.ts';
-import { gitLine } from './ask.ts';
+import { git, gitLine, gitRecords } from './ask.ts';
 
 /** The copy has no remote from which Git LFS could fetch, so such files stay pointers. */
-const QUIET = ['core.hooksPath=/dev/null', 'filter.lfs.process=', 'filter.lfs.smudge=', 'filter.lfs.required=false'];
+const NO_LFS = ['filter.lfs.process=', 'filter.lfs.smudge=', 'filter.lfs.required=false'];
 
 export const removeCopy = (folder: string): Promise<void> =>
   fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 3 });
@@ -20,7 +19,7 @@ export async function makeCopy(checkout: string, commit: string, folder: string)
   fs.writeFileSync(path.join(folder, '.git/objects/info/alternates'), `${path.resolve(checkout, objects)}\n`);
   if (fs.existsSync(path.resolve(checkout, shallow)))
     fs.copyFileSync(path.resolve(checkout, shallow), path.join(folder, '.git/shallow'));
-  await git(folder, ['checkout', '--quiet', '--detach', commit], { config: QUIET });
+  await git(folder, ['checkout', '--quiet', '--detach', commit], { config: NO_LFS });
 }
 
 /** The commit may have a link of that name, which must not be followed. */
@@ -41,5 +40,5 @@ export async function restoreInCopy(folder: string, commit: string, names: strin
     '--pathspec-from-file=-',
     '--pathspec-file-nul',
   ];
-  await git(folder, restore, { input: changed.join('\0'), config: QUIET });
+  await git(folder, restore, { input: changed.join('\0'), config: NO_LFS });
 }

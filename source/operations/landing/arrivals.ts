@@ -1,7 +1,8 @@
 // New work must start from a target that has its dependencies, also those that landed on another machine or on GitHub.
+
+import { trackedTip } from '../../git/remote.ts';
 import { isAncestor, isCommitHash } from '../../git/work/ask.ts';
 import { commitWithLine } from '../../git/work/merged.ts';
-import { trackedTip } from '../../git/work/remote.ts';
 import { remoteFor } from '../../github/repository.ts';
 import { BoardError, isBoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';

@@ -1,7 +1,6 @@
 // Pushing checked work, and opening or updating its pull request.
 import { askGit, isAncestor } from '../../git/work/ask.ts';
-import { messageOf } from '../../git/work/commits.ts';
-import { continueFrom } from '../../git/work/remote.ts';
+import { continueFrom, messageOf } from '../../git/work/commits.ts';
 import { restoreTree } from '../../git/work/snapshot.ts';
 import { repositoryOf } from '../../github/repository.ts';
 import { LIMITS } from '../../model/limits.ts';
@@ -106,7 +105,8 @@ export async function checkAndOffer(
   const commit = await continueFrom(checkout, pushed ?? tip, { ...checked, message }, into, request.mayPrompt);
   // Noted first, so that after a kill the pushed commit is not taken for a reviewer's.
   work.note({ offer: { ...offer, pushed: commit } });
-  if (commit !== pushed) await pushWithHook(work, { remote: target.remote, branch: offer.branch }, commit);
+  if (commit !== pushed)
+    await pushWithHook(work, { root: checkout, remote: target.remote, branch: offer.branch }, commit);
   await openOrUpdate(work, latest, { ...offer, pushed: commit }, checked);
   return { outcome: 'submitted' };
 }

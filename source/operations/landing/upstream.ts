@@ -1,7 +1,7 @@
 // A target on a remote: fetching it, following it, and pushing landings to it.
+import { fetchBranch, type RemoteBranch, trackedTip } from '../../git/remote.ts';
 import { gitError } from '../../git/run.ts';
 import { askGit, branchTip, isAncestor } from '../../git/work/ask.ts';
-import { fetchBranch, type RemoteBranch } from '../../git/work/remote.ts';
 import { remoteFor, repositoryOf } from '../../github/repository.ts';
 import { BoardError, isBoardError } from '../../model/errors.ts';
 import type { Target } from '../../model/work/state.ts';
@@ -16,14 +16,15 @@ export type RemoteTarget = Target & { remote: string };
 const FETCH_SECONDS = 120;
 
 /** Two fetches of one branch at once would fail on its ref's lock. */
-export function fetchInTurn(
+export async function fetchInTurn(
   root: string,
   { checkout, remote }: RemoteTarget,
   branch: string,
   signal?: AbortSignal,
 ): Promise<string | undefined> {
   const options = { folder: checkout, env: {}, timeoutSeconds: FETCH_SECONDS, signal };
-  return withWorkLock(root, 'fetch', () => fetchBranch({ remote, branch }, options), signal);
+  await withWorkLock(root, 'fetch', () => fetchBranch({ root: checkout, remote, branch }, options), signal);
+  return trackedTip(checkout, { remote, branch });
 }
 
 export async function fetchTarget(root: string, target: RemoteTarget, signal?: AbortSignal): Promise<string> {
@@ -66,7 +67,7 @@ export async function upstreamOf({ checkout, into }: Target): Promise<RemoteBran
   const format = '--format=%(upstream:remotename) %(upstream:remoteref)';
   const line = await askGit(checkout, ['for-each-ref', format, `refs/heads/${into}`]);
   const [, remote, branch] = /^(\S+) refs\/heads\/(\S+)$/.exec(line ?? '') ?? [];
-  return remote && branch && remote !== '.' ? { remote, branch } : undefined;
+  return remote && branch && remote !== '.' ? { root: checkout, remote, branch } : undefined;
 }
 
 export async function requireUpstream(target: Target): Promise<RemoteBranch> {

@@ -101,7 +101,8 @@ export function findBreaks(place: Place): Break[] {
       const isFollowed = version.after?.hash === now || version.after?.hash === next?.before?.hash;
       if (isFollowed || settled.has(idOf(version)) || harmless.has(key)) return [];
       const found = examine(version, live.slice(0, index + 1), next);
-      if (!found && now) harmless.add(key);
+      // Git may have changed the file since the board was read, and then this says nothing about `now`.
+      if (!found && now && now === currentHash({ ...place, board: undefined }, file)) harmless.add(key);
       return found ?? [];
     });
   });

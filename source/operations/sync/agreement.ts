@@ -1,6 +1,6 @@
 // A claim or a new task's ID counts between machines once the remote has accepted it. Until then it is provisional.
 import { isContentOf } from '../../git/objects.ts';
-import { RemoteError, SILENCE_MS } from '../../git/sync/remote.ts';
+import { RemoteError, SILENCE_MS } from '../../git/remote.ts';
 import { mergeVersions } from '../../merge/file/merge-file.ts';
 import { BoardError, isBoardError, toBoardError } from '../../model/errors.ts';
 import { readSyncSettings } from '../../store/sync/home.ts';

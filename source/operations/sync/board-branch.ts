@@ -3,6 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import path from 'node:path';
 import { isContentOf, oidOf, readTexts, readTree, type Tree } from '../../git/objects.ts';
+import type { RemoteBranch } from '../../git/remote.ts';
 import { lookUp } from '../../git/repository.ts';
 import { git } from '../../git/run.ts';
 import {
@@ -15,7 +16,6 @@ import {
   readRefs,
   writeCommit,
 } from '../../git/sync/commits.ts';
-import type { RemoteBranch } from '../../git/sync/remote.ts';
 import { trackingRef } from '../../git/tracking-ref.ts';
 import { changeLines, commitMessage } from '../../merge/board/commit-message.ts';
 import type { Renumbering } from '../../merge/board/merge-boards.ts';

@@ -1,7 +1,7 @@
 // One turn at the remote: take in what it has, and push what it lacks.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { type Contact, fetchBranch, pushCommit, type RemoteBranch, RemoteError } from '../../git/remote.ts';
 import { readRefs } from '../../git/sync/commits.ts';
-import { type Contact, fetchBranch, pushCommit, type RemoteBranch, RemoteError } from '../../git/sync/remote.ts';
 import { trackingRef } from '../../git/tracking-ref.ts';
 import { BoardError, toBoardError } from '../../model/errors.ts';
 import { formatTime } from '../../model/time.ts';

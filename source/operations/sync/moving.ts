@@ -1,10 +1,10 @@
 // Moving a board to its own branch, joining one from another clone, and moving it back. Each can be killed and run again.
 import path from 'node:path';
 import { checkoutOf } from '../../git/checkout.ts';
+import { fetchBranch, RemoteError } from '../../git/remote.ts';
 import { lookUp, openRepository, type Repository } from '../../git/repository.ts';
 import { askGit, gitError } from '../../git/run.ts';
 import { clearAbandonedLocks, moveRefs } from '../../git/sync/commits.ts';
-import { fetchBranch, RemoteError } from '../../git/sync/remote.ts';
 import { trackingRef } from '../../git/tracking-ref.ts';
 import { BOARD_BRANCH, BOARD_FOLDER, type BoardSettings, projectOf } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';

@@ -1,7 +1,7 @@
 // Syncing on request, and in the background.
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { RemoteError } from '../../git/sync/remote.ts';
+import { RemoteError } from '../../git/remote.ts';
 import { BOARD_FILE, type Problem, warning } from '../../model/board.ts';
 import { formatTime } from '../../model/time.ts';
 import { acquireSideLock } from '../../store/local/side-lock.ts';

@@ -1,8 +1,8 @@
 // Merges another commit of the board into the branch and the live files. It never stops for a person.
 
 import { isContentOf, oidOf, readBlobs, readTexts, readTree, type Tree } from '../../git/objects.ts';
+import { RemoteError } from '../../git/remote.ts';
 import { type Changes, changesBetween, type Edits, mergeBase, moveRefs, sizesOf } from '../../git/sync/commits.ts';
-import { RemoteError } from '../../git/sync/remote.ts';
 import { changedItems, mergeForSync, otherVersionOf } from '../../merge/board/merge-boards.ts';
 import { highestId, settingsOf } from '../../merge/board/settings.ts';
 import { isMainFile, mainFileOf, refusedChanges, type Three, taskIdIn } from '../../merge/board/snapshots.ts';

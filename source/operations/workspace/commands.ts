@@ -2,9 +2,8 @@
 
 import path from 'node:path';
 import { hooksOf, isLfsHook, isProgram } from '../../git/hooks.ts';
-import { configured, gitError, INHERITED } from '../../git/run.ts';
-import { NO_HOUSEKEEPING } from '../../git/work/ask.ts';
-import { type PrePush, pushCommit, type RemoteBranch } from '../../git/work/remote.ts';
+import { type PrePush, pushCommit, type RemoteBranch } from '../../git/remote.ts';
+import { configured, gitError, INHERITED, NO_HOUSEKEEPING } from '../../git/run.ts';
 import { BoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
 import { type CheckResult, type LogEntry, taskVariables, WORK_DEFAULTS } from '../../model/team/work.ts';
@@ -99,7 +98,7 @@ export async function runHook(
 }
 
 /** A push needs the person's login, so for confined work the pre-push hook runs apart from it, and first. */
-export function pushWithHook(work: HeldWork, target: RemoteBranch, commit: string): Promise<void> {
+export async function pushWithHook(work: HeldWork, target: RemoteBranch, commit: string): Promise<void> {
   const { root, record } = work;
   const options = hookOptions(work);
   const confined: PrePush = async (args, input) => {
@@ -114,7 +113,7 @@ export function pushWithHook(work: HeldWork, target: RemoteBranch, commit: strin
     if (!isCleanExit)
       throw gitError(`The pre-push hook ${ending}: ${tail}`, 'If the sandbox is why, see `agboard sandbox --help`.');
   };
-  return pushCommit(record.checkout, target, commit, options, isSandboxed(root, record) ? confined : undefined);
+  await pushCommit(target, commit, options, isSandboxed(root, record) ? confined : undefined);
 }
 
 export function checkResult(command: string, { isCleanExit, exitCode, seconds, tail }: CommandResult): CheckResult {

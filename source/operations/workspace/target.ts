@@ -2,11 +2,11 @@
 
 import path from 'node:path';
 import { checkoutOf } from '../../git/checkout.ts';
+import { trackedTip } from '../../git/remote.ts';
 import { openRepository } from '../../git/repository.ts';
 import { askGit, git, gitError } from '../../git/run.ts';
 import { branchTip } from '../../git/work/ask.ts';
 import { requireCommitting } from '../../git/work/commits.ts';
-import { trackedTip } from '../../git/work/remote.ts';
 import { advanceBranch, mendTornLanding } from '../../git/work/target.ts';
 import { BOARD_FOLDER } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';

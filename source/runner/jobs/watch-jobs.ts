@@ -7,6 +7,7 @@ import { type Board, textMarksOf } from '../../model/board.ts';
 import { commentMarks, marksOfText, type TaskSummary } from '../../model/summary.ts';
 import { commentsOf, type Task } from '../../model/task.ts';
 import { readCurrentText } from '../../operations/briefing/current-text.ts';
+import { readBoard } from '../../operations/waits/follow.ts';
 import { findTask, readByUid } from '../../operations/workspace/by-uid.ts';
 import type { RunState } from '../run-state.ts';
 import type { Job } from './job.ts';
@@ -49,14 +50,19 @@ export class JobWatcher {
     this.doubted.add(job);
     await sleep(GRACE_MS, undefined, { ref: false });
     this.doubted.delete(job);
-    // A board that can't be read, or that git has rewound, takes nothing away. It may come back between two readings.
-    const read = (): Promise<Task | undefined> => readByUid(job.session.root, job.key);
-    const task = await this.run
-      .requireBoard()
-      .then(read)
-      .then((found) => this.run.requireBoard().then(() => found))
-      .catch(() => 'unknown' as const);
-    if (task !== 'unknown' && job.isWatched && isLost(job, task) && !isOwnRelease(job, task)) job.takeAway();
+    if (await this.isSurelyLost(job).catch(() => false)) job.takeAway();
+  }
+
+  /**
+   * A board that can't be read, or that git has rewound, takes nothing away. Git may change it between any two readings,
+   * so the loss must show both before and after the search for a rewind.
+   */
+  private async isSurelyLost(job: Job): Promise<boolean> {
+    const board = await readBoard(job.session.root);
+    if (!isLost(job, findTask(board, job.key))) return false;
+    await this.run.requireBoard(board);
+    const task = await readByUid(job.session.root, job.key);
+    return job.isWatched && isLost(job, task) && !isOwnRelease(job, task);
   }
 
   private async passNews(job: Job): Promise<void> {
