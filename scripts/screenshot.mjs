@@ -1,11 +1,10 @@
 // Photographs the built board on a copy of the example (or on --board itself), as an SVG whose text is text.
 // Usage: node scripts/screenshot.mjs [--out FILE] [--size 120x30] [--light] [--board DIR] [--keys KEYS]
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { build } from 'rolldown';
 import { openTerminal } from '../test/helpers/terminal.mjs';
 import { drawScreen, THEMES, toSvg } from './screenshot-svg.mjs';
 
@@ -20,22 +19,33 @@ const { values: flags } = parseArgs({
   },
 });
 
-// Node 20 runs no TypeScript. The bundle lies two folders deep, as its source does, to find the example.
-const bundle = path.join(root, 'node_modules/.cache/example.mjs');
-await build({ input: path.join(root, 'source/store/example-board.ts'), platform: 'node', output: { file: bundle } });
-const { copyExampleBoard } = await import(pathToFileURL(bundle));
+const TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ/g;
+const DAY = 86_400_000;
 
-const copy = copyExampleBoard();
+/** Every time in the copy is moved by the same span, so that the board looks current. */
+function copyExampleBoard(folder) {
+  fs.cpSync(path.join(root, 'examples/shop'), folder, { recursive: true });
+  const files = fs
+    .readdirSync(folder, { recursive: true })
+    .flatMap((file) => (file.endsWith('.md') ? path.join(folder, file) : []));
+  const latest = Math.max(...files.flatMap((file) => fs.readFileSync(file, 'utf8').match(TIME) ?? []).map(Date.parse));
+  const shifted = (time) => new Date(Date.parse(time) + Date.now() - DAY - latest).toISOString().replace(/\.\d+/, '');
+  for (const file of files) fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(TIME, shifted));
+}
+
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'agboard-screenshot-'));
+const folder = path.join(scratch, 'shop');
+copyExampleBoard(folder);
 const [columns, rows] = flags.size.split('x').map(Number);
 const theme = flags.light ? THEMES.light : THEMES.dark;
 const terminal = openTerminal(process.execPath, [path.join(root, 'dist/agboard.cjs')], {
-  cwd: copy.folder,
+  cwd: folder,
   columns,
   rows,
   background: theme.background,
   env: {
-    AGBOARD_HOME: path.join(copy.scratch, 'home'),
-    AGBOARD_BOARD: path.resolve(flags.board ?? copy.root),
+    AGBOARD_HOME: path.join(scratch, 'home'),
+    AGBOARD_BOARD: path.resolve(flags.board ?? path.join(folder, '.agboard')),
     FORCE_COLOR: '3',
   },
 });
@@ -47,5 +57,5 @@ try {
 } finally {
   terminal.close();
   await terminal.exited;
-  copy.remove();
+  fs.rmSync(scratch, { recursive: true });
 }

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const AGBOARD = path.join(import.meta.dirname, '../../dist/agboard.cjs');
-const STEP_MILLISECONDS = 900;
+const STEP_MILLISECONDS = 700;
 /** Made up, so that the board has a cost to show. */
 const STEP_USD = 0.013;
 
@@ -41,14 +41,13 @@ export function tools(client, isUnattended) {
   }
 
   const sayAtOnce = (words) => client.tell({ sessionUpdate: 'agent_message_chunk', content: text(`${words}\n\n`) });
-  const shown = (word) => (word.startsWith('{') ? "'{…}'" : word.includes(' ') ? `"${word}"` : word);
 
   return {
     sayAtOnce,
     say: (words) => think().then(() => sayAtOnce(words)),
     async readTask() {
       const { task } = JSON.parse(await agboard(['show', process.env.AGBOARD_TASK, '--json']));
-      spentBefore = task.runs.reduce((sum, run) => sum + (run.costUsd ?? 0), 0);
+      spentBefore = task.runs.reduce((sum, run) => sum + (run.role === 'review' ? 0 : (run.costUsd ?? 0)), 0);
       return task;
     },
     read: (file) => call('read', file, () => {}),
@@ -65,7 +64,7 @@ export function tools(client, isUnattended) {
             );
         }
       }),
-    board: (...args) => call('execute', ['agboard', ...args.map(shown)].join(' '), () => agboard(args).then(() => {})),
+    board: (...args) => call('execute', ['agboard', ...args].join(' '), () => agboard(args).then(() => {})),
     test: (file, { asks = false } = {}) =>
       call('execute', `node ${file}`, async (toolCall) => {
         const options = ['allow_once', 'reject_once'].map((kind) => ({ kind, optionId: kind, name: kind }));

@@ -1,15 +1,17 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { copyExampleBoard } from '../../source/operations/boards/example.ts';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { examplePath } from '../../source/operations/boards/example.ts';
 import { readBoard } from '../../source/operations/reading/lists.ts';
 import { demoProject } from '../helpers/demo.ts';
+import { scratchFolder } from '../helpers/project.ts';
 
-test('the example board has no problems, and its copy looks current', async () => {
-  const copy = copyExampleBoard();
-  onTestFinished(copy.remove);
-  const { problems, tasks } = await readBoard(copy.root);
+test('the example board has no problems', async () => {
+  const root = path.join(scratchFolder(), '.agboard');
+  fs.cpSync(examplePath('shop/.agboard'), root, { recursive: true });
+  const { problems, tasks } = await readBoard(root);
   expect(problems).toEqual([]);
-  const latest = Math.max(...[...tasks.values()].map(({ updatedAt }) => Date.parse(updatedAt)));
-  expect(Math.round((Date.now() - latest) / 86_400_000)).toBe(1);
+  expect(tasks.size).toBe(29);
 });
 
 test('a signal ends the text and removes the copy', async () => {
@@ -23,7 +25,9 @@ test('a signal ends the text and removes the copy', async () => {
 test('quitting in the middle of the story removes the copy', async () => {
   const { open, expectNoTrace } = demoProject();
   const terminal = open();
-  await terminal.waitFor('● scripted');
+  await terminal.waitFor('Press P');
+  await terminal.press('P', 'Plan from a goal');
+  await terminal.press('\r', 'reads the code');
   terminal.type('q');
   expect((await terminal.exited).exitCode).toBe(0);
   expect(terminal.screen()).toContain('The demo board is removed');

@@ -23,32 +23,36 @@ export async function tourDemo(terminal, onScreen = () => {}) {
     await terminal.press(`g${'j'.repeat(place)}`, new RegExp(`^│▌. ${id} `, 'm'));
   };
 
-  const hasStarted = (screen) => /Agents \d\/3/.test(screen) && !screen.includes('starting');
-  await step('', hasStarted, 'Three agents each take a task and a worktree');
-  await step('5', 'asks: node test', 'Watch them work');
+  await step('', 'Press P');
+  await step('P', 'Plan from a goal', 'Say what you want');
+  await step(enter, 'second coupon');
+  await settle('1', '1 ◉', 'A planner reads the code, and asks what it must');
+  await step(enter, 'Wave 2', 'You approve its plan, once');
+  await settle('y', 'released 3 tasks');
+  await step('5', 'asks: node test', 'Each task gets an agent and a worktree');
   await step('2', '╭ Inbox');
-  await select(27, 'permission');
-  onScreen('Allow a command');
+  await select(3, 'permission');
   await settle('y', 'Allowed');
-  await select(15, 'question');
-  await settle('1', '1 ◉', 'Answer a question with a key');
-  await step(enter, (screen) => !screen.includes('Refuse the second'));
 
-  await step('', /◆ 15 /);
-  await select(29, 'review');
-  await step('', 'also changes src/checkout.js', 'Work that has passed your check waits for you');
-  await select(27, 'review');
-  await step(enter, 'console.log');
-  await step(`]jcTake this out, and add a test.${enter}`, 'b sends', 'Comment on a line, and send it back');
+  await select(4, 'review');
+  await select(3, 'review');
+  await step('W', 'Has concerns', 'The digest says what can land, and what is doubtful');
+  await step('2', '╭ Inbox');
+  await select(2, 'review');
+  await step(enter, '1 finding ━');
+  await step(']', 'day in UTC', 'A second agent has reviewed the work before you');
+  await settle('y', 'Landed task 2');
+  await select(3, 'review');
+  await settle('y', 'Landed task 3');
+
+  await select(4, 'review');
+  await step('', 'obsolete', 'A skipped test never lands by itself');
+  await step(enter, 'goes to the skipped test');
+  await step(`${enter}cThis test is right. Mend the code.${enter}`, 'b sends', 'Comment on the line, and send it back');
   await step('b', 'Enter sends 1 comment');
-  await step(enter, 'Sent task 27 back');
-
-  for (const id of [29, 15]) {
-    await select(id, 'review');
-    await settle('y', `Landed task ${id}`);
-  }
-  await select(27, 'review');
-  await step(enter, 'Changed since your last review', 'Read only what has changed, and land it');
-  await settle('y', 'Landed task 27');
+  await step(enter, 'Sent task 4 back');
+  await select(4, 'review');
+  await step(enter, 'Changed since your last review');
+  await settle('y', 'Landed task 4');
   await step('W', 'Landed 3', 'One checked commit for each task');
 }

@@ -1,4 +1,4 @@
-// The demo's three scripted agents, under a real runner that ends with this process.
+// The demo's scripted planner, workers and reviewers, under a real runner that ends with this process.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { BoardError } from '../../model/errors.ts';
 import { type ExampleCopy, examplePath } from '../../operations/boards/example.ts';
@@ -7,11 +7,11 @@ import { ownCommand } from '../../operations/team/launch.ts';
 import { type GuardedProcess, startGuarded } from '../../processes/guarded.ts';
 import { isAlive } from '../../processes/is-alive.ts';
 
-export const SCRIPTED_TASKS = [15, 27, 29];
+export const GOAL = 'Get the shop ready for the sale';
 
 // The agents only play a script that comes with agboard, so the demo needs no sandbox installed.
 const FLAGS = [
-  ...['--jobs=3', '--label=scripted', '--as=scripted', '--acp', '--no-sandbox'],
+  ...['--jobs=3', '--ahead', '--reviewer=same', '--as=scripted', '--acp', '--no-sandbox'],
   '--check=node --test --test-reporter=spec',
 ];
 const POLL_MS = 50;
@@ -27,13 +27,16 @@ export class ScriptedTeam {
     private readonly isUnattended: boolean,
   ) {}
 
+  get agentCommand(): string[] {
+    return [process.execPath, examplePath('scripted-agent/main.mjs'), ...(this.isUnattended ? ['--unattended'] : [])];
+  }
+
   /** Returns once the runner is at work. */
   async start(): Promise<void> {
     await this.stop();
     const { root, folder } = this.copy;
     const [file, ...leading] = ownCommand(root);
-    const agent = [file, examplePath('scripted-agent/main.mjs'), ...(this.isUnattended ? ['--unattended'] : [])];
-    const runner = await startGuarded(file, [...leading, 'run', ...FLAGS, '--', ...agent], { folder });
+    const runner = await startGuarded(file, [...leading, 'run', ...FLAGS, '--', ...this.agentCommand], { folder });
     this.runner = runner;
     this.hasEnded = false;
     runner.stdout?.resume();

@@ -6,7 +6,7 @@ import type { ExampleCopy } from '../../operations/boards/example.ts';
 import type { ScriptedTeam } from './demo-team.ts';
 
 export const command: Command = {
-  summary: 'Steer three scripted agents on an example project',
+  summary: 'Take an idea to landed code, with scripted agents',
   details:
     'It needs git, and no account or network. The project is a temporary copy, removed at the end. Without a terminal, the same story is played once as text.',
   examples: ['agboard demo'],
@@ -15,11 +15,13 @@ export const command: Command = {
   run,
 };
 
-const OPENING = 'Three scripted agents work on a throwaway copy of the example project. Their costs are made up.\n';
+const OPENING =
+  'Scripted agents plan, work and review on a throwaway copy of the example project. Their costs are made up.\n';
 const CLOSING = 'In a terminal, `agboard demo` shows this on the live board, and you are the person.';
-const FAREWELL = 'The demo board is removed.\nTo make your own, run `agboard` in a project, and press T for a team.';
-/** The one that asks a question. */
-const STORY_TASK = 15;
+const FAREWELL =
+  'The demo board is removed.\nTo make your own, run `agboard` in a project, and press P to plan a goal.';
+/** The planning task, which asks a question. */
+const STORY_TASK = 1;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const RESEND_MS = 200;
 
@@ -31,9 +33,9 @@ function passToBoard(signal: Signal): void {
 }
 
 async function onBoard(copy: ExampleCopy, team: ScriptedTeam, stopping: AbortSignal): Promise<Reply> {
-  const { SCRIPTED_TASKS: taskIds } = await import('./demo-team.ts');
+  const { GOAL: goal } = await import('./demo-team.ts');
   const { openBoard } = await import('../../tui/open-board.tsx');
-  await openBoard({ root: copy.root, cwd: copy.folder, demo: { taskIds, startTeam: () => team.start() } });
+  await openBoard({ root: copy.root, cwd: copy.folder, demo: { goal, startTeam: () => team.start() } });
   return stopping.aborted ? {} : { text: () => FAREWELL };
 }
 
@@ -48,7 +50,7 @@ async function asText(copy: ExampleCopy, team: ScriptedTeam, signal: AbortSignal
 }
 
 async function run(call: Call): Promise<Reply> {
-  const { copyExampleBoard, makeDemoProject } = await import('../../operations/boards/example.ts');
+  const { copyExample, makeDemoProject } = await import('../../operations/boards/example.ts');
   const { ScriptedTeam } = await import('./demo-team.ts');
   const isInteractive = process.stdin.isTTY && process.stdout.isTTY && !call.flags.json;
   const stopping = new AbortController();
@@ -57,7 +59,7 @@ async function run(call: Call): Promise<Reply> {
     if (isInteractive) passToBoard(signal);
   };
   for (const signal of SIGNALS) process.on(signal, onSignal);
-  const copy = copyExampleBoard();
+  const copy = copyExample();
   const team = new ScriptedTeam(copy, !isInteractive);
   // At exit, so that it also goes after a crash or a closed pipe.
   process.on('exit', () => {
@@ -66,7 +68,6 @@ async function run(call: Call): Promise<Reply> {
   });
   try {
     await makeDemoProject(copy);
-    await team.start();
     const { signal } = stopping;
     return await (isInteractive ? onBoard(copy, team, signal) : asText(copy, team, signal, call.flags.json));
   } finally {

@@ -4,8 +4,9 @@ import { git } from '../../git/run.ts';
 import { PREFERENCE_KEYS } from '../../model/preferences.ts';
 import type { ExampleCopy } from '../../store/example-board.ts';
 import { readPreferences, savePreference } from '../../store/user.ts';
+import { initBoard } from './boards.ts';
 
-export { copyExampleBoard, type ExampleCopy, examplePath } from '../../store/example-board.ts';
+export { copyExample, type ExampleCopy, examplePath } from '../../store/example-board.ts';
 
 /** From here on, this process and its children keep all their files in the copy, and use none of the user's git settings. */
 function confineTo({ scratch }: ExampleCopy): void {
@@ -31,4 +32,5 @@ export async function makeDemoProject(copy: ExampleCopy): Promise<void> {
     ['commit', '--quiet', '--message', 'Open the shop'],
   ];
   for (const step of steps) await git(copy.folder, step);
+  await initBoard(copy.folder, undefined, true);
 }

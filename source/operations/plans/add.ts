@@ -28,8 +28,8 @@ export function describeGoal({ goal, document }: Goal): { title: string; body: s
 
 export const newPlannerName = (): string => `planner-${randomBytes(3).toString('hex')}`;
 
-/** It is claimed for the planner that is about to start, or a running team could take it first. */
-export async function addPlanningTask(session: Session, goal: Goal, plannerName: string): Promise<TaskChange> {
+/** It is claimed for the planner that is about to start, or a running team could take it first. Null leaves it to a team. */
+export async function addPlanningTask(session: Session, goal: Goal, plannerName: string | null): Promise<TaskChange> {
   requirePerson(session, 'start a planner');
   const input = { ...describeGoal(goal), review: true };
   const added = await writeWithoutSync(session, (transaction, context): TaskChange => {

@@ -77,7 +77,13 @@ export async function planTask(run: RunState, job: Job, task: Task, holds: numbe
   const startedAt = Date.now();
   job.isWatched = true;
   const ending = await askPlanner(run, job, task, holds);
-  const outcome = await recordTry(run, job, { ...ending, startedAt, historyLength: task.history.length });
+  // A planner's last message is its result, which is on the board already, and no summary.
+  const outcome = await recordTry(run, job, {
+    ...ending,
+    lastMessage: undefined,
+    startedAt,
+    historyLength: task.history.length,
+  });
   const facts = { at: row.startedAt, by: row.name, role: 'plan', client: row.client, model: row.model, outcome };
   const seconds = Math.round((Date.now() - startedAt) / 1000);
   await run.patiently(() => addRun(session, key, { ...facts, seconds, ...row.usage })).catch(() => {});

@@ -13,6 +13,7 @@ export { discardTask, landTask } from '../../operations/landing/decide.ts';
 export { settleLeftovers } from '../../operations/landing/leftovers.ts';
 export { unchangedRedTargets } from '../../operations/landing/red-target.ts';
 export { noticeReverts, revertTasks } from '../../operations/landing/revert.ts';
+export { addPlanningTask } from '../../operations/plans/add.ts';
 export { discardPlan } from '../../operations/plans/decide.ts';
 export { launchPlanner } from '../../operations/plans/launch.ts';
 export { commandsIn, noteShown, readProposal } from '../../operations/plans/proposal.ts';

@@ -35,7 +35,7 @@ export function Banner({ state }: Props): ReactElement | null {
     return <Lines width={width} lines={[firstFitting(lines, width)]} />;
   }
   const step = guideStep(state.board);
-  if (!step) return state.demo ? <Lines width={width} lines={[demoBanner(state, state.demo)]} /> : null;
+  if (!step) return state.demo ? <Lines width={width} lines={[demoBanner(state)]} /> : null;
   const [label, ...wordings] = GUIDE[step];
   const lines = wordings.map((text) => [bold(` ${label} `, 'code'), span(text), muted(' · S ends it')]);
   return <Lines width={width} lines={[firstFitting(lines, width)]} />;

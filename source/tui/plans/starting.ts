@@ -10,14 +10,14 @@ import { type FormValues, textInput } from '../dialogs/state.ts';
 import { inBackground } from '../jobs/background.ts';
 import { sessionOf } from '../jobs/write.ts';
 import { focusOf } from '../state/focus.ts';
-import type { State } from '../state/state.ts';
+import type { Demo, State } from '../state/state.ts';
 import { describeError, type Ui } from '../state/ui.ts';
-import { agentInputs } from '../views/agents/team/starting.ts';
+import { agentInputs, offerTeam } from '../views/agents/team/starting.ts';
 import { teamsOf } from '../views/agents/team/state.ts';
 import { distrustNextKey } from '../views/inbox/guard.ts';
 import { inboxOf } from '../views/inbox/state.ts';
 import { showInInbox } from './deciding.ts';
-import { planState, selectedPlan } from './state.ts';
+import { hasPlan, planState, selectedPlan } from './state.ts';
 
 export const needsPlanner = (task: TaskSummary, state: State): boolean =>
   task.agentStatus === 'idle' &&
@@ -27,9 +27,21 @@ export const needsPlanner = (task: TaskSummary, state: State): boolean =>
 
 type Typed = AgentChoice & { goal: string };
 
+/** Goes to the Agents view, unless the person has pressed a key since `inputTurn`. */
+async function watchPlanner(ui: Ui, awaited: number, inputTurn: number): Promise<void> {
+  const { listRunners } = await loadOperations();
+  planState.update(ui, { awaited });
+  if (ui.inputTurn === inputTurn) showView(ui, 'agents');
+  showTeam(ui, { runners: listRunners(ui.state.board.root) });
+  ui.say('An agent reads the code and plans. Nothing starts before you approve.');
+  await refreshBoard(ui);
+  // A quick planner may be waiting already.
+  followPlanner(ui);
+}
+
 /** Without `task`, it asks for a new goal. A refusal brings the form back, unless the person has gone on to something else. */
 async function offerPlanner(ui: Ui, task: TaskSummary | undefined, typed?: Typed, error?: string): Promise<void> {
-  const { installedAmong, launchPlanner, listRunners, proposeTeam } = await loadOperations();
+  const { installedAmong, launchPlanner, proposeTeam } = await loadOperations();
   const session = sessionOf(ui);
   const installed = installedAmong(session.root, CLIENT_NAMES);
   const last = proposeTeam(ui.state.board, installed);
@@ -47,13 +59,7 @@ async function offerPlanner(ui: Ui, task: TaskSummary | undefined, typed?: Typed
       return offerPlanner(ui, task, { ...choice, goal }, describeError(refusal));
     }
     if (ui.state.board.root !== session.root) return;
-    planState.update(ui, { awaited });
-    if (ui.inputTurn === inputTurn) showView(ui, 'agents');
-    showTeam(ui, { runners: listRunners(session.root) });
-    ui.say('An agent reads the code and plans. Nothing starts before you approve.');
-    await refreshBoard(ui);
-    // A quick planner may be waiting already.
-    followPlanner(ui);
+    await watchPlanner(ui, awaited, inputTurn);
   };
   const title = task ? `Plan task ${task.id}` : 'Plan from a goal';
   openForm(ui, {
@@ -66,13 +72,26 @@ async function offerPlanner(ui: Ui, task: TaskSummary | undefined, typed?: Typed
   });
 }
 
-export function askForGoal(ui: Ui): Promise<void> | void {
-  return ui.state.demo
-    ? ui.say('On your own board, P has a real agent plan a goal.', 'muted')
-    : offerPlanner(ui, undefined);
+/** The demo's team plans, so its form asks for no agent. */
+function offerScriptedPlanner(ui: Ui, { goal, startTeam }: Demo): void {
+  const submit = async (value: FormValues): Promise<void> => {
+    const { inputTurn } = ui;
+    const { task } = await (await loadOperations()).addPlanningTask(sessionOf(ui), { goal: value('goal') }, null);
+    await inBackground(ui, 'Starting', startTeam());
+    await watchPlanner(ui, task.id, inputTurn);
+  };
+  openForm(ui, { title: 'Plan from a goal', verb: 'send', inputs: [textInput('note', 'goal', 'Goal', goal)], submit });
 }
 
-export const restartPlanner = (ui: Ui): Promise<void> => offerPlanner(ui, selectedPlan(ui.state));
+export function askForGoal(ui: Ui): Promise<void> | void {
+  const { demo, board } = ui.state;
+  if (!demo) return offerPlanner(ui, undefined);
+  if (!hasPlan(board)) return offerScriptedPlanner(ui, demo);
+  return ui.say('The script has one plan. On your own board, P has a real agent plan any goal.', 'muted');
+}
+
+export const restartPlanner = (ui: Ui): Promise<void> =>
+  ui.state.demo ? offerTeam(ui) : offerPlanner(ui, selectedPlan(ui.state));
 
 const waitingSince = (task: TaskSummary | undefined): string | null =>
   task?.pendingRequestId ?? task?.submittedAt ?? null;

@@ -18,6 +18,10 @@ export const planState = createSlice<PlanState>({ read: undefined, awaited: unde
 
 export const plansOf = rememberLast(openPlans);
 
+/** A plan that was discarded leaves its task as a draft, and doesn't count. */
+export const hasPlan = ({ tasks }: State['board']): boolean =>
+  [...tasks.values()].some(({ plan, isDraft, archivedAt }) => plan && !isDraft && !archivedAt);
+
 /** The selected planning task, or in the Epics view the one whose plan waits for approval there. */
 export function selectedPlan(state: State): TaskSummary | undefined {
   const task = selectedTask(state);

@@ -25,8 +25,8 @@ export type Notice = { text: string; tone: 'good' | 'danger' | 'attention' | 'mu
 /** What is typed after a key that failed to open its field. See keys/stray-typing.ts. */
 type Stray = { refusal: Notice; key: string; binding: Binding | undefined; field: Field };
 
-/** `taskIds` are the scripted agents' tasks. `startTeam` stands in for the form, so that no real agent starts. */
-export type Demo = { taskIds: number[]; startTeam: () => Promise<void> };
+/** `goal` is the one that the scripted planner knows. `startTeam` stands in for the form, so that no real agent starts. */
+export type Demo = { goal: string; startTeam: () => Promise<void> };
 
 export type State = {
   board: Board;
