@@ -35,6 +35,9 @@ export type Command<F extends Flags = NoFlags> = {
   onUsageError?: (error: BoardError, argv: string[]) => Promise<Reply>;
 };
 
+/** Gives `run` the types of the command's own flags. */
+export const defineCommand = <const F extends Flags = NoFlags>(command: Command<F>): Command<F> => command;
+
 /** A command whose flags are known only at run time, as the catalog holds it. */
 type AnyCommand = Omit<Command<Flags>, 'run'> & { run: (call: never, commands: Entry[]) => Promise<Reply> };
 

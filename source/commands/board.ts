@@ -11,7 +11,7 @@ export async function run(call: Call): Promise<Reply> {
     throw error;
   });
   if (!process.stdin.isTTY || !process.stdout.isTTY || call.flags.json)
-    return (await import('./tasks/ls.ts')).listing(await call.root(), {});
+    return (await import('./tasks/lists.ts')).listing(await call.root(), {});
   const { openBoard } = await import('../tui/open-board.tsx');
   await openBoard({ root, cwd: call.cwd });
   return {};

@@ -1,6 +1,6 @@
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
-import { reportMarkdown } from '../../source/commands/exchange/export.ts';
+import { reportMarkdown } from '../../source/commands/exchange/reports.ts';
 import { readStatusReport } from '../../source/operations/exchange/reports.ts';
 import { boardProject } from '../helpers/project.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { statsText } from '../../source/commands/exchange/stats.ts';
+import { statsText } from '../../source/commands/exchange/reports.ts';
 import { boardStats } from '../../source/model/reports/board-reports.ts';
 import { readBoard } from '../../source/store/reading/read-board.ts';
 import { boardProject } from '../helpers/project.ts';

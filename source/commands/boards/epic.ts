@@ -1,5 +1,5 @@
 import { type Call, ifGiven, readValue, usageError } from '../../cli/call.ts';
-import type { Command, Reply } from '../../cli/command.ts';
+import { defineCommand, type Reply } from '../../cli/command.ts';
 import { type Flags, namesOf } from '../../cli/flags.ts';
 import { membersOf } from '../../model/order.ts';
 import type { EpicEdit } from '../../model/requests/inputs.ts';
@@ -32,7 +32,7 @@ function editOf(call: Call<typeof EPIC_FLAGS>, body: string | undefined): EpicEd
 
 const reply = ({ epic }: EpicChange): Reply => ({ json: { epic }, text: () => epicLine(epic) });
 
-export const add: Command<typeof EPIC_FLAGS> = {
+export const add = defineCommand({
   args: 'EPIC',
   summary: 'Add an epic: a plan with ordered tasks',
   flags: EPIC_FLAGS,
@@ -43,9 +43,9 @@ export const add: Command<typeof EPIC_FLAGS> = {
     const { addEpic } = await import('../../operations/epics.ts');
     return reply(await addEpic(await call.session(), call.arg(0), editOf(call, await call.longText('document'))));
   },
-};
+});
 
-export const list: Command = {
+export const list = defineCommand({
   summary: 'List the epics and their progress',
   examples: ['agboard epic ls'],
   output: '{epics}',
@@ -59,9 +59,9 @@ export const list: Command = {
     };
     return { json: { epics }, text };
   },
-};
+});
 
-export const show: Command = {
+export const show = defineCommand({
   args: 'EPIC',
   summary: "Show an epic's plan and tasks",
   examples: ['agboard epic show CHECKOUT'],
@@ -77,9 +77,9 @@ export const show: Command = {
     };
     return { json: { epic }, text };
   },
-};
+});
 
-export const edit: Command<typeof EPIC_FLAGS> = {
+export const edit = defineCommand({
   args: 'EPIC',
   summary: 'Change an epic, or the order of its tasks',
   flags: EPIC_FLAGS,
@@ -97,14 +97,12 @@ export const edit: Command<typeof EPIC_FLAGS> = {
     const { editEpic } = await import('../../operations/epics.ts');
     return reply(await editEpic(await call.session(), call.arg(0), changes));
   },
-};
+});
 
-const REMOVE_FLAGS = { yes: { help: 'Do not ask first on a terminal' } } satisfies Flags;
-
-export const remove: Command<typeof REMOVE_FLAGS> = {
+export const remove = defineCommand({
   args: 'EPIC',
   summary: 'Delete an epic that has no tasks (people only)',
-  flags: REMOVE_FLAGS,
+  flags: { yes: { help: 'Do not ask first on a terminal' } },
   examples: ['agboard epic rm CHECKOUT'],
   output: '{epic}, as it was',
   schema: ({ z, epic }) => z.object({ epic }),
@@ -116,4 +114,4 @@ export const remove: Command<typeof REMOVE_FLAGS> = {
     const epic = await removeEpic(await call.session(), call.arg(0), mustAsk ? ask : undefined);
     return { json: { epic }, text: () => `Removed the epic ${epic?.id}.` };
   },
-};
+});

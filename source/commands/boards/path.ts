@@ -1,7 +1,7 @@
-import type { Command } from '../../cli/command.ts';
+import { defineCommand } from '../../cli/command.ts';
 import { plainLine } from '../../text/escape.ts';
 
-export const command: Command = {
+export const command = defineCommand({
   summary: "Print the folder that holds the board's files",
   examples: ['agboard path'],
   output: '{folder}',
@@ -10,4 +10,4 @@ export const command: Command = {
     const folder = await call.root();
     return { json: { folder }, text: () => plainLine(folder) };
   },
-};
+});

@@ -1,5 +1,5 @@
 import { usageError } from '../../cli/call.ts';
-import type { Command, Reply } from '../../cli/command.ts';
+import { type Command, defineCommand, type Reply } from '../../cli/command.ts';
 import { PREFERENCE_KEYS, PREFERENCES, type PreferenceKey, type Preferences } from '../../model/preferences.ts';
 import { shorten } from '../../text/length.ts';
 import { columns, paint } from '../display/style.ts';
@@ -11,7 +11,7 @@ function preferencesReply(preferences: Preferences, keys: PreferenceKey[] = PREF
   return { json: { preferences }, text: () => columns(rows) };
 }
 
-export const list: Command = {
+export const list = defineCommand({
   args: '[list]',
   summary: 'List your preferences',
   details: 'They hold for every board. Change them with `agboard config set` and `agboard config reset`.',
@@ -23,9 +23,9 @@ export const list: Command = {
     if (word === 'list' || word === 'ls') return preferencesReply(readPreferences());
     throw usageError(`There is no command "config ${shorten(word, 40)}".`, 'Use config list, get, set or reset.');
   },
-};
+});
 
-export const get: Command = {
+export const get = defineCommand({
   args: 'KEY',
   summary: 'Print one preference',
   examples: ['agboard config get mouse'],
@@ -37,9 +37,9 @@ export const get: Command = {
     const value = readPreferences()[key];
     return { json: { key, value }, text: () => String(value) };
   },
-};
+});
 
-export const set: Command = {
+export const set = defineCommand({
   args: 'KEY true|false',
   summary: 'Change a preference',
   examples: ['agboard config set mouse false'],
@@ -50,9 +50,9 @@ export const set: Command = {
     const key = preferenceKeyOf(call.arg(0));
     return preferencesReply(setPreference(key, call.arg(1)), [key]);
   },
-};
+});
 
-export const reset: Command = {
+export const reset = defineCommand({
   args: '[KEY…]',
   summary: 'Put those preferences, or all, back to their defaults',
   examples: ['agboard config reset mouse'],
@@ -63,4 +63,4 @@ export const reset: Command = {
     const keys = call.args.length > 0 ? call.args.map(preferenceKeyOf) : undefined;
     return preferencesReply(resetPreferences(keys), keys);
   },
-};
+});

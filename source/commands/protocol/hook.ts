@@ -3,26 +3,23 @@ import { millisecondsLeft } from '../../agents/hook/deadline.ts';
 import { HookError, type HookEvent, readEvent } from '../../agents/hook/event.ts';
 import { liveContext, liveFailure } from '../../agents/hook/live/index.ts';
 import { errorContext, hookReply, mustStaySilent, refuseStoppedCheckout } from '../../agents/hook/reply.ts';
-import { type Call, usageError } from '../../cli/call.ts';
-import type { Command, Reply } from '../../cli/command.ts';
-import type { Flags } from '../../cli/flags.ts';
+import { usageError } from '../../cli/call.ts';
+import { defineCommand, type Reply } from '../../cli/command.ts';
 import { print } from '../../cli/output.ts';
 import type { Client } from '../../clients/client.ts';
 import { CLIENT_NAMES, findClient, listed } from '../../clients/index.ts';
 import { type BoardError, isBoardError } from '../../model/errors.ts';
 import { PROGRESS_FLAGS, progressOptionsOf } from '../shared-flags.ts';
 
-const FLAGS = {
-  agent: { value: 'CLIENT', choices: CLIENT_NAMES, help: 'The client; required' },
-  live: { help: 'Say only what is news to this conversation, in at most 10,000 bytes' },
-  ...PROGRESS_FLAGS,
-  'plugin-version': { value: 'VERSION', help: "Ignored; Agent Board's plugin passes it" },
-} satisfies Flags;
-
-export const command: Command<typeof FLAGS> = {
+export const command = defineCommand({
   summary: "Give the board to an agent, from its client's hook",
   details: "Reads the client's event on stdin, and always exits 0. `agboard setup` installs it with --live.",
-  flags: FLAGS,
+  flags: {
+    agent: { value: 'CLIENT', choices: CLIENT_NAMES, help: 'The client; required' },
+    live: { help: 'Say only what is news to this conversation, in at most 10,000 bytes' },
+    ...PROGRESS_FLAGS,
+    'plugin-version': { value: 'VERSION', help: "Ignored; Agent Board's plugin passes it" },
+  },
   examples: [`echo '{"hook_event_name":"SessionStart"}' | agboard hook --agent ${CLIENT_NAMES[0]} --live`],
   output:
     '{hookSpecificOutput: {hookEventName, additionalContext}}, with or without the flag; with --live, often nothing',
@@ -31,9 +28,20 @@ export const command: Command<typeof FLAGS> = {
       z.object({ hookSpecificOutput: z.object({ hookEventName: text, additionalContext: text }) }),
       z.object({ additionalContext: text }),
     ]),
-  run,
+  run(call) {
+    const isLive = call.flags.live;
+    const client = findClient(call.flags.agent);
+    return respond(isLive, client, async (event) => {
+      if (!client) throw usageError('The client is missing or unknown.', `Give --agent ${listed(CLIENT_NAMES, 'or')}.`);
+      const options = progressOptionsOf(call);
+      const root = await call.locate(path.resolve(event.cwd ?? call.cwd));
+      await refuseStoppedCheckout(root);
+      if (isLive) return liveContext(event, { root, client, name: call.flags.as, options });
+      return (await import('../../agents/hook/plain.ts')).plainContext(root, options);
+    });
+  },
   onUsageError,
-};
+});
 
 const EVENT_BYTES = { plain: 64 * 1024, live: 64 * 2 ** 20 };
 
@@ -54,19 +62,6 @@ async function respond(
   if (context === undefined) return { exitsAtOnce: true };
   print(hookReply(event, context, client));
   return {};
-}
-
-function run(call: Call<typeof FLAGS>): Promise<Reply> {
-  const isLive = call.flags.live;
-  const client = findClient(call.flags.agent);
-  return respond(isLive, client, async (event) => {
-    if (!client) throw usageError('The client is missing or unknown.', `Give --agent ${listed(CLIENT_NAMES, 'or')}.`);
-    const options = progressOptionsOf(call);
-    const root = await call.locate(path.resolve(event.cwd ?? call.cwd));
-    await refuseStoppedCheckout(root);
-    if (isLive) return liveContext(event, { root, client, name: call.flags.as, options });
-    return (await import('../../agents/hook/plain.ts')).plainContext(root, options);
-  });
 }
 
 function onUsageError(error: BoardError, argv: string[]): Promise<Reply> {

@@ -1,6 +1,6 @@
 import type { Action, FileChange } from '../../agents/setup/plan.ts';
 import { type Call, readValue } from '../../cli/call.ts';
-import type { Command, Reply } from '../../cli/command.ts';
+import { defineCommand } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
 import type { Client } from '../../clients/client.ts';
 import { CLIENT_NAMES, clientTitles, findClient, listed } from '../../clients/index.ts';
@@ -22,7 +22,7 @@ const FLAGS = {
   remove: { help: 'Take out all that setup put in' },
 } satisfies Flags;
 
-export const command: Command<typeof FLAGS> = {
+export const command = defineCommand({
   summary: "Connect agents' clients to this project",
   details:
     'Installs the live hook and a skill, and adds a few marked lines to AGENTS.md. All else in those files stays as it is.',
@@ -36,8 +36,45 @@ export const command: Command<typeof FLAGS> = {
       files: z.array(z.object({ file: text, action: z.enum(['create', 'update', 'delete', 'unchanged', 'kept']) })),
       steps: texts,
     }),
-  run,
-};
+  async run(call) {
+    call.refuseTogether('check', 'dry-run');
+    call.refuseTogether('check', 'remove');
+    const isRemoval = call.flags.remove;
+    const isApplied = !call.flags.check && !call.flags['dry-run'];
+    const parseClient = (text: string): Client | 'all' | undefined =>
+      text.toLowerCase() === 'all' ? 'all' : findClient(text);
+    const chosen = readValue(call.flags.agent ?? 'all', parseClient, 'client', listed([...CLIENT_NAMES, 'all'], 'or'));
+    const root = await boardOfFolder(call).catch((error: unknown) => {
+      if (!isRemoval || call.has('board') || call.has('project')) throw error;
+      return undefined;
+    });
+    const { applySetup, isChange, planSetup } = await import('../../agents/setup/plan.ts');
+    const { projectFolder } = await import('../../agents/setup/project-files.ts');
+    const { remainingSteps } = await import('../../agents/setup/remaining-steps.ts');
+    const { registerMergeDriver } = await import('../../operations/merge-driver.ts');
+    const folder = projectFolder(call.cwd);
+    const { defaultClients } = await import('../../agents/setup/choose-parts.ts');
+    const clients = chosen === 'all' ? await defaultClients(folder) : [chosen];
+    const request = { folder, root, clients, withMcp: call.flags.mcp, isRemoval };
+    const plan = await planSetup(request);
+    const steps = await remainingSteps(request, plan);
+    if (isApplied) await applySetup(request, plan);
+    if (isApplied && root && !isRemoval) await registerMergeDriver(root);
+
+    const changes = plan.filter(isChange).length;
+    const files = plan.map(({ part, action }) => ({ file: part.file, action }));
+    return {
+      json: { folder, isApplied, files, steps },
+      text: async () =>
+        sections(
+          safeLine(headline(call, folder, changes)),
+          await columns(fileRows(plan, isApplied), '  '),
+          steps.length > 0 && ['Left for you:', ...steps.map((step) => `  - ${safeLine(step)}`)].join('\n'),
+        ),
+      exitCode: call.flags.check && changes > 0 ? 1 : 0,
+    };
+  },
+});
 
 const DONE: Partial<Record<Action, string>> = { create: 'created', update: 'updated', delete: 'deleted' };
 
@@ -59,43 +96,4 @@ function headline(call: Call<typeof FLAGS>, folder: string, changes: number): st
 
 function fileRows(plan: FileChange[], isApplied: boolean): string[][] {
   return plan.map(({ part, action }) => [(isApplied && DONE[action]) || action, part.file, part.purpose]);
-}
-
-async function run(call: Call<typeof FLAGS>): Promise<Reply> {
-  call.refuseTogether('check', 'dry-run');
-  call.refuseTogether('check', 'remove');
-  const isRemoval = call.flags.remove;
-  const isApplied = !call.flags.check && !call.flags['dry-run'];
-  const parseClient = (text: string): Client | 'all' | undefined =>
-    text.toLowerCase() === 'all' ? 'all' : findClient(text);
-  const chosen = readValue(call.flags.agent ?? 'all', parseClient, 'client', listed([...CLIENT_NAMES, 'all'], 'or'));
-  const root = await boardOfFolder(call).catch((error: unknown) => {
-    if (!isRemoval || call.has('board') || call.has('project')) throw error;
-    return undefined;
-  });
-  const { applySetup, isChange, planSetup } = await import('../../agents/setup/plan.ts');
-  const { projectFolder } = await import('../../agents/setup/project-files.ts');
-  const { remainingSteps } = await import('../../agents/setup/remaining-steps.ts');
-  const { registerMergeDriver } = await import('../../operations/merge-driver.ts');
-  const folder = projectFolder(call.cwd);
-  const { defaultClients } = await import('../../agents/setup/choose-parts.ts');
-  const clients = chosen === 'all' ? await defaultClients(folder) : [chosen];
-  const request = { folder, root, clients, withMcp: call.flags.mcp, isRemoval };
-  const plan = await planSetup(request);
-  const steps = await remainingSteps(request, plan);
-  if (isApplied) await applySetup(request, plan);
-  if (isApplied && root && !isRemoval) await registerMergeDriver(root);
-
-  const changes = plan.filter(isChange).length;
-  const files = plan.map(({ part, action }) => ({ file: part.file, action }));
-  return {
-    json: { folder, isApplied, files, steps },
-    text: async () =>
-      sections(
-        safeLine(headline(call, folder, changes)),
-        await columns(fileRows(plan, isApplied), '  '),
-        steps.length > 0 && ['Left for you:', ...steps.map((step) => `  - ${safeLine(step)}`)].join('\n'),
-      ),
-    exitCode: call.flags.check && changes > 0 ? 1 : 0,
-  };
 }

@@ -12,10 +12,10 @@ import { CONCERN_KINDS, type ConcernKind } from '../../model/work/concerns.ts';
 import { type RunOptions, STOP_CAUSES, type TeamOptions } from '../../runner/options.ts';
 import { TAKING_FLAGS, takingFilter } from '../shared-flags.ts';
 import { commandOf, SANDBOX, sandboxFlagOf, stopSignal } from '../team/progress.ts';
-import { INTO, SETUP } from '../team/start.ts';
+import { INTO, SETUP } from '../team/work.ts';
 import { AGENT, budgetsOf, clientsOf, DRIVER_FLAGS, REVIEWER, reviewerOf } from './agent-flags.ts';
+import { TEMPLATE, templateOf } from './prompt.ts';
 import { printEvent, reportText, teamReportText } from './run-display.ts';
-import { TEMPLATE, templateOf } from './template-flag.ts';
 
 /** These need --jobs. */
 const TEAM_FLAGS = {

@@ -1,5 +1,5 @@
-import { type Call, readValue } from '../../cli/call.ts';
-import { type Command, type Entry, loadAll, type NamedCommand, type Reply } from '../../cli/command.ts';
+import { readValue } from '../../cli/call.ts';
+import { defineCommand, type Entry, loadAll, type NamedCommand } from '../../cli/command.ts';
 import type { Flag } from '../../cli/flags.ts';
 import { allFlags, argumentNames, findCommand } from '../../cli/parse.ts';
 import type { Board } from '../../model/board.ts';
@@ -127,7 +127,7 @@ async function candidatesFor(commands: Entry[], typed: string[]): Promise<Candid
   }
 }
 
-export const command: Command = {
+export const command = defineCommand({
   args: 'bash|zsh|fish [WORD…]',
   summary: 'Print the script for tab completion',
   details:
@@ -140,15 +140,13 @@ export const command: Command = {
   output: '{script}, or {candidates} for words',
   schema: ({ z, text }) =>
     z.union([z.object({ script: text }), z.object({ candidates: z.array(z.object({ value: text, help: text })) })]),
-  run,
-};
-
-async function run(call: Call, commands: Entry[]): Promise<Reply> {
-  const script = readValue(call.arg(0), (shell) => SCRIPTS.get(shell), 'shell', 'bash, zsh or fish');
-  if (call.args.length === 1) return { json: { script }, text: () => script };
-  const candidates = await candidatesFor(commands, call.args.slice(1));
-  return {
-    json: { candidates },
-    text: () => candidates.map(({ value, help }) => `${safeLine(value)}\t${safeLine(help)}`).join('\n'),
-  };
-}
+  async run(call, commands) {
+    const script = readValue(call.arg(0), (shell) => SCRIPTS.get(shell), 'shell', 'bash, zsh or fish');
+    if (call.args.length === 1) return { json: { script }, text: () => script };
+    const candidates = await candidatesFor(commands, call.args.slice(1));
+    return {
+      json: { candidates },
+      text: () => candidates.map(({ value, help }) => `${safeLine(value)}\t${safeLine(help)}`).join('\n'),
+    };
+  },
+});

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Command } from '../../cli/command.ts';
-import type { Flags } from '../../cli/flags.ts';
+import { defineCommand } from '../../cli/command.ts';
 import { print } from '../../cli/output.ts';
 import { LOG_KINDS, LOG_SOURCES, type LogEntry } from '../../model/team/work.ts';
 import { safeJson } from '../../text/escape.ts';
@@ -29,13 +28,11 @@ function transcriber(): (entries: LogEntry[]) => string {
       .join('');
 }
 
-const FLAGS = { follow: { help: 'Go on printing as more comes; with --json, one document a line' } } satisfies Flags;
-
-export const command: Command<typeof FLAGS> = {
+export const command = defineCommand({
   args: 'ID',
   summary: "Show what a task's agents and checks printed",
   details: 'Logs stay on this machine, for 30 days and up to 4 MiB a task.',
-  flags: FLAGS,
+  flags: { follow: { help: 'Go on printing as more comes; with --json, one document a line' } },
   examples: ['agboard logs 1'],
   output: '{entries: [{at, source, kind, text}]}',
   schema: ({ z, text, time }) =>
@@ -56,4 +53,4 @@ export const command: Command<typeof FLAGS> = {
       text: () => transcribe(entries).trimEnd() || 'Nothing is logged for this task on this machine.',
     };
   },
-};
+});

@@ -1,5 +1,5 @@
 import type { Call } from '../../cli/call.ts';
-import type { Command, Reply, Schema } from '../../cli/command.ts';
+import { defineCommand, type Reply, type Schema } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
 import type { SchemaKit } from '../../cli/schema-kit.ts';
 import { BOARD_BRANCH } from '../../model/board.ts';
@@ -25,27 +25,51 @@ const statusSchema = ({ z, text }: SchemaKit) =>
 
 const movedSchema = (kit: SchemaKit): Schema => kit.z.extend(statusSchema(kit), { folder: kit.text });
 
-const NOW_FLAGS = {
-  status: { help: 'Only say how things stand, without using the network' },
-  remote: { value: 'NAME', help: 'The remote to join from, if not origin' },
-  background: { help: 'Sync quietly, as other commands do' },
-} satisfies Flags;
-
-export const now: Command<typeof NOW_FLAGS> = {
+export const now = defineCommand({
   summary: "Sync the board's branch now, or join it in a new clone",
   details: `A board syncs by itself after \`agboard sync init\`; with AGBOARD_SYNC=manual, only this command, claims and new tasks use the remote. It also takes in what was changed in an old .agboard/ in this checkout. It exits 1 if there is an error, and nothing is lost then.`,
-  flags: NOW_FLAGS,
+  flags: {
+    status: { help: 'Only say how things stand, without using the network' },
+    remote: { value: 'NAME', help: 'The remote to join from, if not origin' },
+    background: { help: 'Sync quietly, as other commands do' },
+  },
   examples: ['agboard sync', 'agboard sync --status'],
   output: OUTPUT,
   schema: statusSchema,
-  run: runSync,
-};
+  async run(call) {
+    const root = await boardIfAny(call);
+    if (root && isSynced(root)) {
+      if (call.flags.status) {
+        const { readSyncStatus } = await import('../../operations/sync/status.ts');
+        return { ...statusReply(await readSyncStatus(root)), exitCode: 0 };
+      }
+      const { syncInBackground, syncNow } = await import('../../operations/sync/sync.ts');
+      if (!call.flags.background) return statusReply(await syncNow(root, { ...optionsOf(call), cwd: call.cwd }));
+      await syncInBackground(root);
+      return {};
+    }
+    const reason = 'Run `agboard sync init` to give the board a branch of its own.';
+    if (call.flags.status || call.flags.background) {
+      await call.locate();
+      return { json: NOT_SYNCED, text: () => `The board is in the working tree, and is not synced. ${reason}` };
+    }
+    const { joinBoard } = await import('../../operations/sync/moving.ts');
+    const joined = await joinBoard(call.cwd, root, optionsOf(call));
+    if (joined)
+      return statusReply(joined.status, [`Joined the board on ${BOARD_BRANCH}. Its files are in ${joined.root}.`]);
+    throw new BoardError(
+      root ? 'git_failed' : 'folder_unbound',
+      `There is no branch ${BOARD_BRANCH} with ${root ? 'this' : 'a'} board to join.`,
+      root ? `${reason} If the remote has another board there, that merges the two.` : reason,
+    );
+  },
+});
 
 const INIT_FLAGS = {
   remote: { value: 'NAME', help: 'The remote to sync with, or none; origin by default' },
 } satisfies Flags;
 
-export const init: Command<typeof INIT_FLAGS> = {
+export const init = defineCommand({
   summary: 'Move the board to a branch of its own, and sync it',
   details: `The branch is ${BOARD_BRANCH}, and the live files move into git's own folder, where no checkout, stash or clean touches them. Commit the removal of .agboard/ afterwards. Run again with --remote, it changes the remote.`,
   flags: INIT_FLAGS,
@@ -64,9 +88,9 @@ export const init: Command<typeof INIT_FLAGS> = {
     ];
     return { ...statusReply(status, moved), json: { ...status, folder: root } };
   },
-};
+});
 
-export const off: Command = {
+export const off = defineCommand({
   summary: 'Move the board back into the working tree',
   details: 'It syncs a last time if it can. The branch stays, and other clones go on syncing with it.',
   examples: ['agboard sync off'],
@@ -91,7 +115,7 @@ export const off: Command = {
       text: () => lines.flatMap((line) => (line ? safeLine(line) : [])).join('\n'),
     };
   },
-};
+});
 
 const NOT_SYNCED: SyncStatus = { remote: null, ahead: 0, behind: 0, lastSyncAt: null, error: null };
 
@@ -128,32 +152,4 @@ function statusReply(status: SyncStatus, before: string[] = []): Reply {
     return [...before, ...arrivals, state, ...(error ? [error] : [])].map(safeLine).join('\n');
   };
   return { json: status, text, exitCode: error ? 1 : 0 };
-}
-
-async function runSync(call: Call<typeof NOW_FLAGS>): Promise<Reply> {
-  const root = await boardIfAny(call);
-  if (root && isSynced(root)) {
-    if (call.flags.status) {
-      const { readSyncStatus } = await import('../../operations/sync/status.ts');
-      return { ...statusReply(await readSyncStatus(root)), exitCode: 0 };
-    }
-    const { syncInBackground, syncNow } = await import('../../operations/sync/sync.ts');
-    if (!call.flags.background) return statusReply(await syncNow(root, { ...optionsOf(call), cwd: call.cwd }));
-    await syncInBackground(root);
-    return {};
-  }
-  const reason = 'Run `agboard sync init` to give the board a branch of its own.';
-  if (call.flags.status || call.flags.background) {
-    await call.locate();
-    return { json: NOT_SYNCED, text: () => `The board is in the working tree, and is not synced. ${reason}` };
-  }
-  const { joinBoard } = await import('../../operations/sync/moving.ts');
-  const joined = await joinBoard(call.cwd, root, optionsOf(call));
-  if (joined)
-    return statusReply(joined.status, [`Joined the board on ${BOARD_BRANCH}. Its files are in ${joined.root}.`]);
-  throw new BoardError(
-    root ? 'git_failed' : 'folder_unbound',
-    `There is no branch ${BOARD_BRANCH} with ${root ? 'this' : 'a'} board to join.`,
-    root ? `${reason} If the remote has another board there, that merges the two.` : reason,
-  );
 }

@@ -1,6 +1,5 @@
 import { type Call, conditionIdsOf, conditionTextsOf } from '../../cli/call.ts';
-import type { Command, Reply } from '../../cli/command.ts';
-import type { Flags } from '../../cli/flags.ts';
+import { defineCommand, type Reply } from '../../cli/command.ts';
 import { conditionIdsAmong } from '../../model/requests/spelling.ts';
 import type { TaskChange } from '../../operations/change.ts';
 import { changeLine } from '../display/status.ts';
@@ -16,34 +15,32 @@ async function tick(call: Call, done: boolean): Promise<Reply> {
   return reply(await tickConditions(await call.session(), call.taskId, conditionIdsOf(call.args.slice(1)), done));
 }
 
-export const check: Command = {
+export const check = defineCommand({
   args: 'ID CONDITION…',
   summary: 'Tick conditions; the last one finishes the task',
   examples: ['agboard ac check 1 AC-1 2'],
   output: '{task}',
   schema: ({ z, task }) => z.object({ task }),
   run: (call) => tick(call, true),
-};
+});
 
-export const uncheck: Command = {
+export const uncheck = defineCommand({
   args: 'ID CONDITION…',
   summary: 'Mark conditions as unmet',
   examples: ['agboard ac uncheck 1 2'],
   output: '{task}',
   schema: ({ z, task }) => z.object({ task }),
   run: (call) => tick(call, false),
-};
+});
 
-const ADD_FLAGS = {
-  check: { value: 'COMMAND', help: 'A shell command that passes when the condition is met' },
-} satisfies Flags;
-
-export const add: Command<typeof ADD_FLAGS> = {
+export const add = defineCommand({
   args: 'ID TEXT…',
   summary: 'Add acceptance conditions, one for each argument',
   details:
     "With --check, an agent's tick runs that command and is refused if it fails, and it runs again before the work lands. Typing it on a terminal approves it; otherwise a person does with `agboard trust`.",
-  flags: ADD_FLAGS,
+  flags: {
+    check: { value: 'COMMAND', help: 'A shell command that passes when the condition is met' },
+  },
   examples: ['agboard ac add 1 "A used code is refused" "The error names the code"'],
   output: '{task}',
   schema: ({ z, task }) => z.object({ task }),
@@ -63,9 +60,9 @@ export const add: Command<typeof ADD_FLAGS> = {
     }
     return reply(change);
   },
-};
+});
 
-export const remove: Command = {
+export const remove = defineCommand({
   args: 'ID CONDITION…',
   summary: 'Remove conditions',
   examples: ['agboard ac rm 1 3'],
@@ -75,4 +72,4 @@ export const remove: Command = {
     const { removeConditions } = await import('../../operations/tasks/conditions.ts');
     return reply(await removeConditions(await call.typingSession(), call.taskId, conditionIdsOf(call.args.slice(1))));
   },
-};
+});

@@ -1,6 +1,5 @@
 import { usageError } from '../../cli/call.ts';
-import type { Command, Reply } from '../../cli/command.ts';
-import type { Flags } from '../../cli/flags.ts';
+import { type Command, defineCommand, type Reply } from '../../cli/command.ts';
 import { fileArgument } from '../../cli/long-text.ts';
 import type { Attachment } from '../../operations/tasks/attachments.ts';
 import { safeLine } from '../../text/escape.ts';
@@ -14,14 +13,12 @@ function reply(attachments: Attachment[]): Reply {
   return { json: { attachments }, text: () => lines.join('\n') || 'No attachments.' };
 }
 
-const ADD_FLAGS = {
-  file: { value: 'FILE', isRepeatable: true, help: 'The file, up to 10 MiB; required' },
-} satisfies Flags;
-
-export const add: Command<typeof ADD_FLAGS> = {
+export const add = defineCommand({
   args: 'ID',
   summary: "Copy a file into the task's assets/",
-  flags: ADD_FLAGS,
+  flags: {
+    file: { value: 'FILE', isRepeatable: true, help: 'The file, up to 10 MiB; required' },
+  },
   examples: ['agboard attachment add 1 --file screenshot.png'],
   output: '{attachments}',
   schema,
@@ -31,9 +28,9 @@ export const add: Command<typeof ADD_FLAGS> = {
     const { addAttachments } = await import('../../operations/tasks/attachments.ts');
     return reply(await addAttachments(await call.session(), call.taskId, files));
   },
-};
+});
 
-export const list: Command = {
+export const list = defineCommand({
   args: 'ID',
   summary: "List a task's attachments",
   examples: ['agboard attachment ls 1'],
@@ -43,4 +40,4 @@ export const list: Command = {
     const { listAttachments } = await import('../../operations/tasks/attachments.ts');
     return reply(listAttachments(await call.session(), call.taskId));
   },
-};
+});
