@@ -26,7 +26,8 @@ type ValueOf<F> = F extends { isRepeatable: true }
       ? boolean | undefined
       : boolean;
 
-export type ValuesOf<F> = { readonly [Name in keyof F]: ValueOf<F[Name]> };
+/** A long text may come from stdin or a file, so it is left out here. `call.longText` reads it. */
+export type ValuesOf<F> = { readonly [Name in Exclude<keyof F, NameOf<F, { isLongText: true }>>]: ValueOf<F[Name]> };
 
 /** The names of those flags that are of a kind. */
 export type NameOf<F, Kind = Flag> = { [Name in keyof F & string]: F[Name] extends Kind ? Name : never }[keyof F &

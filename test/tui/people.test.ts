@@ -19,6 +19,8 @@ test("commands sign a person's entries, and set and list owners", async () => {
   expect((await project.json('ls', '--owner', 'second tester')).tasks).toMatchObject([
     { id: 1, owner: 'Second Tester' },
   ]);
+  const both = await project.json('edit', '1,2', '--owner', 'me', ...PERSON);
+  expect(both.tasks).toMatchObject([{ owner: 'First Tester' }, { owner: 'First Tester' }]);
   project.git('config', 'user.name', 'Renamed Tester');
   const cleared = (await project.json('edit', 2, '--clear-owner', ...PERSON)).task;
   expect([cleared.owner, cleared.history.at(-1).by]).toEqual([null, 'Renamed Tester']);

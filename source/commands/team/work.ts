@@ -102,7 +102,7 @@ export const revert = defineCommand({
     const { revertTasks } = await import('../../operations/landing/revert.ts');
     const request = {
       ...shownProgress(call),
-      reason: call.flags.reason,
+      reason: await call.longText('reason'),
       folder: call.cwd,
       mayPrompt: process.stdin.isTTY,
     };

@@ -95,7 +95,7 @@ export async function addNote(session: Session, id: number, text: string): Promi
 }
 
 export async function editTasks(session: Session, ids: number[], request: TaskEdit): Promise<TaskChange[]> {
-  const edit = validate(taskEditInput, request, 'task');
+  const edit = await withNamedOwner(session.root, validate(taskEditInput, request, 'task'));
   return write(session, (transaction, context) =>
     applyToAll(transaction, context, ids, checkedEdit(transaction.board, edit)),
   );

@@ -1,8 +1,10 @@
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { diagnose } from '../../../source/operations/boards/doctor.ts';
 import { landTask } from '../../../source/operations/landing/decide.ts';
 import { noticeReverts, revertTasks } from '../../../source/operations/landing/revert.ts';
 import { setProjectDefaults } from '../../../source/operations/trust/approve.ts';
+import { scratchFolder, writeFile } from '../../helpers/project.ts';
 import { teamProject } from '../../helpers/team.ts';
 
 async function landed(tasks) {
@@ -23,7 +25,9 @@ test('a revert goes through the check that the work had, and the task can be don
   await team.work(flags);
   const { commit } = team.task(1).landed;
   expect((await team.run(['revert', 1, '--json'])).stderr).toContain('human_only');
-  const { tasks } = await team.asPerson('revert', 1, '--reason', 'Too slow, fixes #3');
+  const reason = path.join(scratchFolder(), 'reason');
+  writeFile(reason, 'Too slow, fixes #3\n');
+  const { tasks } = await team.asPerson('revert', 1, '--reason-file', reason);
   expect(tasks).toMatchObject([{ ...REVERTED, acceptance: [{ done: false }] }]);
   expect(team.git('log', '-1', '--format=%B')).toMatch(
     new RegExp(`^Revert "One"\n\nToo slow.*\n\nThis reverts commit ${commit}\\.$`),
