@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { errorResult } from '../../source/clients/acp/conversation.ts';
 import { limitEnd } from '../../source/clients/codex/limits.ts';
 import { findClient } from '../../source/clients/index.ts';
 import { boardProject, scratchFolder } from '../helpers/project.ts';
@@ -247,6 +248,14 @@ test.each([true, false])(
     expect(run.heard()[0].args).toContain('--disallowedTools=EnterWorktree,ExitWorktree');
   },
 );
+
+test.each([
+  ['Internal error: Incorrect API key {"errorName":"APIError"}', 'login'],
+  ['Internal error: Your credit balance is too low', 'billing'],
+  ['Internal error: no such tool', undefined],
+])('the error %j pauses a client of the Agent Client Protocol for: %s', (error, cause) => {
+  expect(errorResult(error).outage?.cause).toBe(cause);
+});
 
 test("Copilot CLI's errors are told from a model's prose", async () => {
   const error = 'Error: Failed to get response from the AI model. Last error: 429';

@@ -35,10 +35,13 @@ export type Habits = {
 };
 
 const LIMIT = /\b429\b|rate.?limit|usage.?limit|quota|too many requests|resource.?exhausted/i;
-const LOGIN = /\b401\b|authentication (failed|required)|API key not valid/i;
+const LOGIN =
+  /\b401\b|authentication (failed|required)|unauthorized|API key not valid|(incorrect|invalid) (x-)?api.key/i;
+const BILLING = /\b402\b|payment required|credit balance|insufficient.(balance|credit|funds)/i;
 
 /** `error` is the client's own text, and never the model's. */
 export function errorResult(error: string): DriverResult {
+  if (BILLING.test(error)) return outOfService('billing');
   if (LIMIT.test(error)) return outOfService('limit');
   return LOGIN.test(error) ? outOfService('login') : failed('ended with an error');
 }
