@@ -63,16 +63,18 @@ test.skipIf(!inject('hasSandbox'))(
   "the runner runs an agent's check, confined whatever the agent has done, and only its own",
   async () => {
     const outside = path.join(scratchFolder(), 'written');
-    const shell = 'touch .bashrc; { agboard check 1; agboard check 2; agboard diff 1 --stat; } > "$STAND_IN/said" 2>&1';
+    const placeholders = 'mkdir .claude; (umask 222; touch .bashrc .mcp.json .claude/settings.json); touch .keep';
+    const shell = `${placeholders}; { agboard check 1; agboard check 2; agboard diff 1 --stat; } > "$STAND_IN/said" 2>&1`;
     const team = await drivenTeam(['One', 'Two'], [[{ edit: 'a.txt' }, { shell }, FINISH]]);
-    const runner = team.start('--once', '--agent', 'claude', '--check', `test -e a.txt && ! touch ${outside}`);
+    const check = `test -e a.txt && ! touch ${outside} && ! find .mcp.json .claude -name '*.json' -empty | grep .`;
+    const runner = team.start('--once', '--agent', 'claude', '--check', check);
     await team.request();
     await changeSandboxChoice(team.root, (choice) => ({ ...choice, offAt: Date.now() }));
     await team.settle('allow', 1);
     await team.reportOf(runner);
     const said = fs.readFileSync(path.join(team.stage.folder, 'said'), 'utf8');
     expect(said).toMatch(/passed {2}test -e.*Task 2 is not this agent's.*added +a\.txt/s);
-    expect(said).not.toContain('.bashrc');
+    expect(said.match(/(?<=added +)\.\S+/g)).toEqual(['.keep']);
   },
 );
 

@@ -7,15 +7,15 @@ import type { AgentEvent, Assignment, Comment, PermissionAnswer } from '../drive
 const RESULT_LENGTH = 2000;
 const MOST_CHOICES = 10;
 
-const IN_SANDBOX =
-  "Your commands run unasked in a sandbox. It has no network, hides the home folder, and lets git only read, so don't commit or stash. Empty dotfiles that you did not make are the sandbox's own.";
+const inSandbox = (taskId: number): string =>
+  `Your commands run unasked in a sandbox. It has no network, hides the home folder, and lets git only read, so don't commit or stash. Empty dotfiles that you did not make are the sandbox's own: if a tool trips on them, go by \`agboard check ${taskId}\`.`;
 
 const asking = (taskId: number): string =>
   `Commands may have to wait for the person's permission. Those of agboard don't, if each has a shell call of its own, with no cd, pipe or substitution. So run the project's tests as \`agboard check ${taskId}\`.`;
 
 const FIRST_MESSAGES: Record<Assignment['role'], (assignment: Assignment) => string> = {
   work: ({ taskId, sandbox }) =>
-    `Work on task ${taskId} of the agboard board, as your instructions describe. ${sandbox ? IN_SANDBOX : asking(taskId)}`,
+    `Work on task ${taskId} of the agboard board, as your instructions describe. ${sandbox ? inSandbox(taskId) : asking(taskId)}`,
   review: ({ taskId }) => `Review the work on task ${taskId}, as your instructions describe.`,
   plan: () => 'Make the plan, as your instructions describe.',
 };

@@ -1,6 +1,7 @@
 // What a worktree holds just now, as a tree, made without touching its index or its files.
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
+import { isPlaceholder } from '../../processes/sandbox/placeholders.ts';
 import { checkoutOf, readOrEmpty } from '../checkout.ts';
 import { withIndexCopy } from '../index-copy.ts';
 import { trackingRef } from '../tracking-ref.ts';
@@ -139,7 +140,10 @@ export async function takeSnapshot(subject: Subject, hasFolder: boolean): Promis
   const base = restoreTo ? subject.base : await baseOf(folder, merging || head, found, subject);
 
   const all = await changesBetween(folder, base, found);
-  const copied = all.filter(({ file }) => copiedFiles.includes(file));
+  const copied = all.filter(
+    ({ file, status }) =>
+      copiedFiles.includes(file) || (status === 'A' && folder === worktree && isPlaceholder(worktree, file)),
+  );
   const presentTree = await withEntries(folder, found, undone(copied));
   const fullTree = await withoutSetup(folder, presentTree, all, subject);
   const own = fullTree === found ? all : await changesBetween(folder, base, fullTree);

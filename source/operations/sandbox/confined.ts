@@ -5,6 +5,7 @@ import { askGit, INHERITED } from '../../git/run.ts';
 import { MESSAGE_FILE, makeStandIn, quoted, RUN_THEN_PACK, takeMessage, takeStaged } from '../../git/work/stand-in.ts';
 import type { CommandOptions, CommandResult } from '../../processes/run-command.ts';
 import { runConfined } from '../../processes/sandbox/confine.ts';
+import { jsonPlaceholdersIn } from '../../processes/sandbox/placeholders.ts';
 import { dataFolder, workPath } from '../../store/work/place.ts';
 import { readSandboxChoice, withScratch } from '../../store/work/sandbox.ts';
 import { isOwnFolder } from '../../store/work/worktree-files.ts';
@@ -50,7 +51,11 @@ export async function runInSandbox(
   if (!gitSettings.has(checkout)) gitSettings.set(checkout, harmlessGitSettings(checkout));
   // Git LFS writes to its storage even for `git status`.
   const gitconfig = `${await gitSettings.get(checkout)}[lfs]\nstorage = ${quoted(path.join(home, '.lfs'))}\n`;
-  const files = (scratch: string): Record<string, string> => ({ gitconfig, pointer: `gitdir: ${scratch}/git\n` });
+  const files = (scratch: string): Record<string, string> => ({
+    gitconfig,
+    pointer: `gitdir: ${scratch}/git\n`,
+    json: '{}\n',
+  });
   return withScratch(root, files, async (scratch) => {
     const standIn = isWritable && kind !== 'check' ? path.join(scratch, 'git') : undefined;
     if (standIn) await makeStandIn(top, standIn);
@@ -76,7 +81,11 @@ export async function runInSandbox(
         home,
         hasNetwork: kind === 'setup' || choice.hasNetwork,
         linked: [...choice.readable, ...choice.writable],
-        replaced: standIn ? { file: path.join(top, '.git'), by: path.join(scratch, 'pointer') } : undefined,
+        replaced: standIn
+          ? [{ file: path.join(top, '.git'), by: path.join(scratch, 'pointer') }]
+          : [...new Set([top, options.folder])]
+              .flatMap(jsonPlaceholdersIn)
+              .map((file) => ({ file, by: path.join(scratch, 'json') })),
       },
     );
     if (standIn) await afterwards?.(standIn, result);

@@ -13,8 +13,7 @@ const errand = z.union([
 ]);
 
 async function carryOut(root: string, own: TaskKey, asked: Errand, signal: AbortSignal): Promise<unknown> {
-  if (asked.kind === 'diff')
-    return diffTask(root, asked.taskId, { folder: root, withPatch: asked.withPatch, hasPlaceholders: true });
+  if (asked.kind === 'diff') return diffTask(root, asked.taskId, { folder: root, withPatch: asked.withPatch });
   const task = await readByUid(root, own);
   const record = task?.id === asked.taskId ? recordOf(root, task) : undefined;
   if (!task || !record) {

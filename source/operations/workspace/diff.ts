@@ -90,19 +90,13 @@ type DiffRequest = {
   actor?: Actor;
   withPatch?: boolean;
   withOverlaps?: boolean;
-  /** While it runs a command, a client's sandbox puts empty dotfiles in the worktree, which are no work. */
-  hasPlaceholders?: boolean;
 };
-
-/** The hashes are those of an empty file, in SHA-1 and SHA-256. */
-const isPlaceholder = ({ file, status, hash }: Snapshot['changes'][number]): boolean =>
-  status === 'A' && file.startsWith('.') && /^(e69de29bb2d1|473a0f4c3be8)/.test(hash);
 
 /** The task's work against its target, with what is uncommitted. After landing, its commit. */
 export async function diffTask(
   root: string,
   id: number,
-  { folder, actor, withPatch = true, withOverlaps = true, hasPlaceholders }: DiffRequest,
+  { folder, actor, withPatch = true, withOverlaps = true }: DiffRequest,
 ): Promise<TaskDiff> {
   refuseOldId(root, actor, id);
   const relay = relayFor(root);
@@ -111,10 +105,7 @@ export async function diffTask(
   const record = recordOf(root, task);
   if (!record && task.landed && !task.branch) return landedDiff(root, task.landed.commit, [folder, root], withPatch);
   if (!record) throw noWorkError(task);
-  let snapshot = await snapshotOf(record);
-  const placeholders = hasPlaceholders ? snapshot.changes.filter(isPlaceholder).map(({ file }) => file) : [];
-  if (placeholders.length > 0)
-    snapshot = await snapshotOf({ ...record, copiedFiles: [...record.copiedFiles, ...placeholders] });
+  const snapshot = await snapshotOf(record);
   const [diff, others] = await Promise.all([
     between({ folder: record.checkout, from: snapshot.base, to: snapshot.tree }, withPatch),
     withOverlaps ? unlandedWork(root) : [],

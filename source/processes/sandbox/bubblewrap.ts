@@ -16,7 +16,11 @@ function socketsInSight(rules: PathRule[]): string[] {
 
 const cover = (file: string): string[] => ['--ro-bind', '/dev/null', file];
 
-export function bubblewrapArguments(rules: PathRule[], hasNetwork: boolean, replaced?: Policy['replaced']): string[] {
+export function bubblewrapArguments(
+  rules: PathRule[],
+  hasNetwork: boolean,
+  replaced: Policy['replaced'] = [],
+): string[] {
   const mounts: string[] = [];
   const emptied: string[] = [];
   for (const [index, { place, access }] of rules.entries()) {
@@ -42,7 +46,7 @@ export function bubblewrapArguments(rules: PathRule[], hasNetwork: boolean, repl
     ...['--unshare-all', ...(hasNetwork ? ['--share-net'] : []), '--cap-drop', 'ALL'],
     ...['--die-with-parent', '--new-session', '--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
     ...mounts,
-    ...(replaced ? ['--ro-bind', replaced.by, fs.realpathSync(replaced.file)] : []),
+    ...replaced.flatMap(({ file, by }) => ['--ro-bind', by, fs.realpathSync(file)]),
     ...[...links].flatMap(([named, place]) => ['--symlink', place, named]),
     ...socketsInSight(rules).flatMap(cover),
     ...emptied.flatMap((place) => ['--remount-ro', place]),

@@ -17,8 +17,8 @@ export type Policy = {
   hasNetwork: boolean;
   /** More paths that tools look for below `$HOME`, if they lie in the person's. */
   linked?: string[];
-  /** A file in whose place the command sees another. macOS can't do that. */
-  replaced?: { file: string; by: string } | undefined;
+  /** Files in whose place the command sees others. macOS can't do that. */
+  replaced?: Array<{ file: string; by: string }>;
 };
 
 export type Access = 'read' | 'write' | 'hide';
