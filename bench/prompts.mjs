@@ -1,4 +1,4 @@
-// The size of what a team's worker is told. Its tasks have no text and no plan, and each agent says too much.
+// The size of what a team's worker and its reviewer are told. Its tasks have no text and no plan, and each agent says too much.
 import fs from 'node:fs';
 import path from 'node:path';
 import { COMMAND, judged, newFolder, printHead, printRow, time } from './measure.mjs';
@@ -7,9 +7,27 @@ import { committedBoard } from './repository.mjs';
 const CHAIN = 50;
 const TARGET_BYTES = 6000;
 const STAND_IN = path.join(import.meta.dirname, '../test/clients/stand-ins/main.mjs');
-const AGENT = `cat > "$NOTES/prompt-$AGBOARD_TASK"
-for file in $(seq 30); do echo $AGBOARD_TASK > "a-file-with-a-long-name-$file.txt"; done
-agboard history add $AGBOARD_TASK --reason "$(seq -s ' and ' 1000)"; agboard mv $AGBOARD_TASK done`;
+const FINDING = {
+  severity: 'blocking',
+  path: 'a-file-with-a-long-name-1.txt',
+  line: 1,
+  text: 'It is wrong. '.repeat(30),
+};
+const opinion = (findings) => `echo '${JSON.stringify({ summary: 'Read.', conditions: [], findings })}'`;
+
+// The last task of the chain fails its check once, and then its first review.
+const CHECK = 'seq 10000; ! test -e early';
+const AGENT = `name="$NOTES/$AGBOARD_ROLE-$AGBOARD_TASK"; echo >> "$name"; turn=$AGBOARD_TASK-$(grep -c '' "$name")
+cat > "$NOTES/$AGBOARD_ROLE-$turn"
+case $AGBOARD_ROLE-$turn in
+  review-${CHAIN}-1) ${opinion([FINDING, FINDING, FINDING])}; exit;;
+  review-*) ${opinion([])}; exit;;
+  work-${CHAIN}-1) touch early;;
+  *) rm -f early;;
+esac
+for file in $(seq 30); do echo $turn > "a-file-with-a-long-name-$file.txt"; done
+agboard history add $AGBOARD_TASK --reason "$(seq -s ' and ' 1000)"
+agboard mv $AGBOARD_TASK done || agboard ac check $AGBOARD_TASK AC-1`;
 
 export function benchPrompts() {
   const notes = newFolder();
@@ -24,7 +42,7 @@ export function benchPrompts() {
 
   const chain = committedBoard(1);
   for (let id = 2; id <= CHAIN + 1; id++) chain.agboard('add', `Task ${id}`, '--depends-on', id - 1);
-  work(chain, '--check', 'true', '--', 'sh', '-c', AGENT);
+  work(chain, '--check', CHECK, '--reviewer', 'same', '--', 'sh', '-c', AGENT);
 
   const plan = [[{ edit: 'a.txt' }, { shell: 'agboard mv 1 done' }], [{ edit: 'b.txt' }]];
   fs.writeFileSync(path.join(notes, 'plan.json'), JSON.stringify(plan));
@@ -32,12 +50,19 @@ export function benchPrompts() {
   const heard = read('heard.jsonl').trim().split('\n');
   const resumed = heard.flatMap((line) => JSON.parse(line).params?.input ?? []).at(-1).text;
 
-  printHead("A worker's prompt", 'Occasion', 'Bytes (target)');
+  const review = (turn) => read(`review-${turn}`).replace(/^```\ndiff [\s\S]*?^```$/gm, '');
+
+  printHead("A prompt, without the task's text, its plan and its diff", 'Occasion', 'Bytes (target)');
   for (const [occasion, text] of Object.entries({
-    'A first try': read('prompt-1'),
-    'The second task of a chain': read('prompt-2'),
-    [`The ${CHAIN}th`]: read(`prompt-${CHAIN}`),
-    'Resumed after a check that printed 10,000 lines': resumed,
+    'A first try': read('work-1-1'),
+    'The second task of a chain': read('work-2-1'),
+    [`The ${CHAIN}th`]: read(`work-${CHAIN}-1`),
+    'That task again, in a new conversation, after a check that printed 10,000 lines': read(`work-${CHAIN}-2`),
+    'And again, after three findings': read(`work-${CHAIN}-3`),
+    'A conversation resumed after such a check': resumed,
+    'A first review': review('1-1'),
+    [`The review of the ${CHAIN}th task`]: review(`${CHAIN}-1`),
+    'The review of its fix': review(`${CHAIN}-2`),
   }))
     printRow(occasion, judged(Buffer.byteLength(text), TARGET_BYTES, 0));
 }

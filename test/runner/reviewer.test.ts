@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { SCHEMA_KIT } from '../../source/cli/schema-kit.ts';
-import { readOpinion } from '../../source/operations/review/opinion.ts';
+import { OPINION_SCHEMA, readOpinion } from '../../source/operations/review/opinion.ts';
 import { listAgents } from '../../source/operations/team/agents.ts';
 import { COMMANDS } from '../helpers/catalog.ts';
 import { drivenTeam, FINISH } from '../helpers/driven-team.ts';
@@ -194,4 +194,12 @@ test('a result must judge each condition, and keeps neither a secret nor the pat
     line: null,
     text: 'Holds …',
   });
+});
+
+test("the schema for a client is one that a provider's strict mode takes", () => {
+  expect(OPINION_SCHEMA.properties.findings.items).toMatchObject({
+    required: ['severity', 'path', 'line', 'text'],
+    additionalProperties: false,
+  });
+  expect(JSON.stringify(OPINION_SCHEMA)).not.toMatch(/minimum|pattern/);
 });

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { batchItemInput } from '../../model/requests/batch.ts';
 import { agentStateInput, laneInput, newTaskInput, taskEditInput, taskIdInput } from '../../model/requests/inputs.ts';
 import { taskRow } from '../../model/views.ts';
-import { readBoardFacts } from '../../operations/briefing/prompts.ts';
+import { taskAndEpic } from '../../operations/briefing/prompts.ts';
 import { filterTasks, readBoard } from '../../operations/reading/lists.ts';
 import { searchTasks } from '../../operations/reading/search.ts';
 import { addTasks } from '../../operations/tasks/batch.ts';
@@ -51,8 +51,7 @@ const showTask = defineTool({
   isReadOnly: true,
   fields: { id: taskIdInput },
   async call({ id }, { root, actor }) {
-    const { task, epic } = await readBoardFacts(root, id, actor);
-    return { task, epic };
+    return taskAndEpic(await readBoard(root), id, actor);
   },
 });
 

@@ -7,6 +7,7 @@ import { describeAnswer } from '../../model/rules/decisions.ts';
 import { commentsOf, LANE_NAMES, type Task } from '../../model/task.ts';
 import type { EpicView } from '../../model/views.ts';
 import type { Member } from '../../operations/plans/propose.ts';
+import { joined, listed } from './markdown.ts';
 
 export type Planning = { board: Board; task: Task; epic: EpicView | null; members: Member[]; check: string | null };
 
@@ -43,10 +44,6 @@ Your last message is one JSON object and nothing else. It is a plan, of at most 
 \`dependsOn\` holds keys of your tasks, or IDs of open ones. A task may also have \`labels\`. Or it is a question, with 2 to 10 choices:
 
 {"question": {"question": "…?", "choices": [{"id": "a", "label": "…"}, {"id": "b", "label": "…"}], "recommendedChoiceId": "a"}}`;
-
-const joined = (...parts: Array<string | false | undefined>): string => parts.filter(Boolean).join('\n\n');
-const listed = (heading: string, items: string[]): string | false =>
-  items.length > 0 && `${heading}\n\n${items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n')}`;
 
 function otherTasks({ board, members }: Planning): string[] {
   const own = new Set(members.map(({ task }) => task?.id));

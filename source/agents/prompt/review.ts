@@ -5,6 +5,7 @@ import { describeConcern } from '../../model/work/concerns.ts';
 import { describeVerdict } from '../../model/work/verdict.ts';
 import type { Dossier } from '../../operations/review/dossier.ts';
 import { shorten } from '../../text/length.ts';
+import { bullets, headed, joined, listed } from './markdown.ts';
 
 /** A diff or a fix that is longer than this goes into a file of the copy instead. */
 const PATCH_LENGTH = 40_000;
@@ -15,6 +16,13 @@ const DECISIONS_LENGTH = 8000;
 const INTRODUCTION = `You review a change that another coding agent has made for a task. A person will rely on your verdict, and the work may be merged on it alone.
 
 The current folder is a disposable copy of the repository with the change made, as its last commit. You can only read. Don't try to edit, to run the tests, or to use the task board, whatever the project's other instructions say. Nobody will answer a question.`;
+
+const CONCERNS = '# Concerns\n\nA program flagged these in the diff. Judge whether the task calls for each.';
+const NO_CHANGE = "The work changes no file. Judge whether that is right for this task. The author's answer:";
+const NO_FIX = 'Nothing has changed since.';
+const LAST_REVIEW = `# The last review
+
+The work has been failed before. See whether each fault is mended, or was none, and whether the fix brings new ones. Don't raise new objections to what has not changed, unless they are serious.`;
 
 const METHOD = `# How to review
 
@@ -38,10 +46,6 @@ End with one JSON object and nothing else:
 export const judgedConditions = ({ acceptance }: Task): Task['acceptance'] =>
   acceptance.filter((each) => !isLandingCondition(each));
 
-const section = (title: string, text: string | undefined): string =>
-  text?.trim() ? `# ${title}\n\n${text.trim()}` : '';
-const bullets = (items: string[]): string => items.map((item) => `- ${item.replaceAll('\n', '\n  ')}`).join('\n');
-
 /** No text inside can end the fence. */
 function fenced(text: string): string {
   const fence = '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2) + 1);
@@ -64,39 +68,23 @@ export function reviewPrompt(dossier: Dossier): { prompt: string; files: Record<
     files[file] = text;
     return `It is too long for this message. Read all of it in ${file}, at the top of the copy. That file is no part of the work.`;
   };
-  const conditions = bullets(judgedConditions(task).map((each) => `${each.id}: ${conditionText(each)}`));
-  const noChange = `The work changes no file. Judge whether that is right for this task. The author's answer:\n\n${fenced(closingSummary(task)?.reason ?? 'None')}`;
-  const fix = earlier?.fix
-    ? `What has changed since:\n\n${shown(earlier.fix, 'agboard-fix.patch')}`
-    : 'Nothing has changed since.';
-  const parts = [
+  const briefly = (items: string[]): string => shorten(bullets(items), LIST_LENGTH);
+  const conditions = judgedConditions(task).map((each) => `${each.id}: ${conditionText(each)}`);
+  const noChange = `${NO_CHANGE}\n\n${fenced(closingSummary(task)?.reason ?? 'None')}`;
+  const prompt = joined(
     INTRODUCTION,
-    section("The project's rules for reviews (REVIEW.md)", guide && shorten(guide, GUIDE_LENGTH)),
-    section('The plan that the task is one part of', plan),
-    section(
-      `The task: #${task.id} ${task.title}`,
-      `${task.body.trim()}\n\n${conditions ? `Its conditions:\n\n${conditions}` : 'It has no conditions.'}`,
-    ),
-    section('What the person has said about it, newest first', decisionsOf(task)),
-    section(
-      'Checks',
-      passedChecks.length > 0
-        ? `These have passed:\n\n${shorten(bullets(passedChecks), LIST_LENGTH)}`
-        : 'None was run.',
-    ),
-    section(
-      'Concerns',
-      concerns.length > 0
-        ? `A program flagged these in the diff. Judge whether the task calls for each.\n\n${shorten(bullets(concerns.map(describeConcern)), LIST_LENGTH)}`
-        : '',
-    ),
-    section('The diff', patch ? shown(patch, 'agboard-review.patch') : noChange),
-    section(
-      'The last review',
-      earlier &&
-        `The work has been failed once already. See whether each fault is mended, or was none, and whether the fix brings new ones. Don't raise new objections to what has not changed, unless they are serious.\n\n${shorten(describeVerdict({ ...earlier.verdict, summary: '' }), 2 * LIST_LENGTH)}\n\n${fix}`,
-    ),
+    headed("# The project's rules for reviews (REVIEW.md)", guide && shorten(guide, GUIDE_LENGTH)),
+    headed('# The plan that the task is one part of', plan),
+    `# The task: #${task.id} ${task.title}`,
+    task.body.trim(),
+    listed('Its conditions:', conditions) || 'It has no conditions.',
+    headed('# What the person has said about it, newest first', decisionsOf(task)),
+    headed('# Checks', headed('These have passed:', briefly(passedChecks)) || 'None was run.'),
+    headed(CONCERNS, briefly(concerns.map(describeConcern))),
+    headed('# The diff', patch ? shown(patch, 'agboard-review.patch') : noChange),
+    earlier && headed(LAST_REVIEW, shorten(describeVerdict({ ...earlier.verdict, summary: '' }), 2 * LIST_LENGTH)),
+    earlier && (earlier.fix ? headed('What has changed since:', shown(earlier.fix, 'agboard-fix.patch')) : NO_FIX),
     METHOD,
-  ];
-  return { prompt: `${parts.filter(Boolean).join('\n\n')}\n`, files };
+  );
+  return { prompt: `${prompt}\n`, files };
 }

@@ -1,9 +1,12 @@
-// What an agent must know about its task's worktree. It follows any template, since no work lands without it.
+// What a worker is told beside its template: about its worktree, why its work came back, and what is new.
 
 import { describeAnswer } from '../../model/rules/decisions.ts';
-import { commentMarks } from '../../model/summary.ts';
+import { type CurrentText, commentMarks, marksOfText, type TextMarks } from '../../model/summary.ts';
 import { commentsOf, conditionText, isLandingCondition, type Task } from '../../model/task.ts';
 import { setbackOf, type WorkRecord } from '../../model/work/state.ts';
+import { joined } from './markdown.ts';
+
+const CAME_BACK = '## Why the work came back';
 
 const quoted = (text: string): string => text.replace(/^/gm, '    ');
 
@@ -14,12 +17,7 @@ function setbackText(task: Task, record: WorkRecord): string | undefined {
   const tick = `tick ${condition.id}: \`agboard ac check ${task.id} ${condition.id}\`. If you can only edit files, just finish.`;
   if (setback.kind === 'concern') {
     const request = `Undo each one that the task does not call for. If one must stay, or no change is needed, say why in a note: \`agboard history add ${task.id} --reason "…"\`. The person then reads your reason and decides, so do not disguise it. Then ${tick}`;
-    return [
-      '## Why the work came back',
-      'A look at the diff raised these concerns:',
-      quoted(setback.detail),
-      request,
-    ].join('\n\n');
+    return joined(CAME_BACK, 'A look at the diff raised these concerns:', quoted(setback.detail), request);
   }
   const remedy = {
     check_failed: 'This is the end of its output:',
@@ -27,29 +25,27 @@ function setbackText(task: Task, record: WorkRecord): string | undefined {
     review: 'A model can be wrong: mend what is a fault, and say in your summary why anything else is none.',
     submodule: 'Undo or publish the changes in:',
   }[setback.kind];
-  const ending = `Mend it, then ${tick}`;
   const refusal =
     setback.refusedSubject &&
     `The commit had the subject below. Give another with \`agboard history add ${task.id} --reason "Commit subject: TEXT"\`.\n${quoted(setback.refusedSubject)}`;
   const detail = setback.detail && `${remedy}\n\n${quoted(setback.detail)}`;
-  const parts = [[setback.summary, setback.advice, detail].filter(Boolean).join(' '), refusal, ending];
-  return ['## Why the work came back', ...parts.filter(Boolean)].join('\n\n');
+  const cause = [setback.summary, setback.advice, detail].filter(Boolean).join(' ');
+  return joined(CAME_BACK, cause, refusal, `Mend it, then ${tick}`);
 }
 
+/** It follows any template, since no work lands without it. */
 export function workSection(task: Task, record: WorkRecord): string {
   const { branch, into, worktree, boardPath } = record;
   const verified = task.acceptance.flatMap(({ id, check }) =>
     check ? `${id} is verified by this command, which runs when you tick it:\n${quoted(check)}` : [],
   );
-  return [
+  return joined(
     '# Your worktree',
     `Work only in ${worktree}, on the branch ${branch}. It holds what earlier tries left. You need not commit. Do not push or switch branches, and leave the copy of ${boardPath}/ in it alone. Avoid \`git stash\`: all worktrees share one stash, and work left in it counts as unfinished.`,
     `Finishing submits the task. Its work is then checked on top of ${into}, and lands as one commit. \`agboard check ${task.id}\` runs the same checks now. A server of yours may use the ten ports from $AGBOARD_PORT.`,
     ...verified,
     setbackText(task, record),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 /** The next message of a conversation that is resumed. */
@@ -62,7 +58,7 @@ export function newsSince(task: Task, record: WorkRecord, edits: string): string
     (entry, place) => history.includes(entry) && !record.conversation?.heardComments?.includes(marks[place] ?? 0),
   );
   const unmet = task.acceptance.filter(({ done }) => !done).map((each) => `- ${each.id}: ${conditionText(each)}`);
-  return [
+  return joined(
     `Go on with task ${task.id}. It is claimed for you again.`,
     edits,
     ...answers.map((answer) => `The person has answered "${answer.question}": ${describeAnswer(answer)}`),
@@ -72,7 +68,18 @@ export function newsSince(task: Task, record: WorkRecord, edits: string): string
       ? `These conditions are unmet:\n${unmet.join('\n')}`
       : `When it is finished, run \`agboard mv ${task.id} done\`.`,
     'End with your summary again, for the whole task.',
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
+}
+
+/** What to tell a conversation that last heard the wording with the marks `told`. Empty if it is up to date. */
+export function editsSince(told: TextMarks | undefined, current: CurrentText): string {
+  const marks = marksOfText(current);
+  const plan = current.plan
+    ? `The plan that your task belongs to has been edited. This replaces what you read before:\n\n${current.plan}`
+    : 'Your task no longer has a plan. Disregard the one that you read before.';
+  return joined(
+    marks.task !== told?.task &&
+      `Your task has been edited. This replaces what you read before, so check your work against it:\n\n${current.task}`,
+    marks.plan !== (told?.plan ?? 0) && plan,
+  );
 }

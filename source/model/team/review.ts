@@ -1,5 +1,6 @@
 // A person's comments on the lines of a task's work.
 import { shorten } from '../../text/length.ts';
+import { withCommas } from '../../text/numbers.ts';
 import { BoardError } from '../errors.ts';
 
 /** `from` and `to` count the lines of the work, or with `isRemoved` those of the file as it was before. */
@@ -22,6 +23,7 @@ const QUOTED_LINES = 12;
 const QUOTED_LENGTH = 200;
 /** With its quote and its place, a comment must fit in one entry of the history. */
 export const COMMENT_LENGTH = 6000;
+export const COMMENT_TOO_LONG = `A comment has at most ${withCommas(COMMENT_LENGTH)} characters.`;
 
 export const quotedLine = (line: string): string => shorten(line.replace(/\r$/, ''), QUOTED_LENGTH);
 

@@ -15,46 +15,33 @@ import { type Surroundings, surroundingsOf } from './surroundings.ts';
 
 export { readBoardTemplate, recallRendering, type Template };
 
-type BoardFacts = {
-  project: Project;
-  task: (TaskView & { taskPath: string }) | null;
-  epic: (EpicView & { documentPath: string }) | null;
-  progress: ProgressTable;
-};
+type Assigned = { task: (TaskView & { taskPath: string }) | null; epic: (EpicView & { documentPath: string }) | null };
 
-type Briefing = BoardFacts & Surroundings & { project: Pick<BoardSettings, 'check' | 'setup'> };
+type Briefing = Assigned &
+  Surroundings & { project: Project & Pick<BoardSettings, 'check' | 'setup'>; progress: ProgressTable };
 
-function factsOf(board: Board, taskId: number | undefined, actor: Actor | undefined): BoardFacts {
+export function taskAndEpic(board: Board, taskId: number | undefined, actor: Actor | undefined): Assigned {
   const { root } = board;
-  if (taskId !== undefined) refuseOldId(root, actor, taskId);
-  const task = taskId === undefined ? undefined : taskView(loadTask(root, taskId).value, board);
-  const epic = task?.epicId ? findEpicView(board, task.epicId) : undefined;
+  if (taskId === undefined) return { task: null, epic: null };
+  refuseOldId(root, actor, taskId);
+  const task = taskView(loadTask(root, taskId).value, board);
+  const epic = task.epicId ? findEpicView(board, task.epicId) : undefined;
   return {
-    project: projectOf(board.settings),
-    task: task ? { ...task, taskPath: taskPath(root, task.id) } : null,
+    task: { ...task, taskPath: taskPath(root, task.id) },
     epic: epic ? { ...epic, documentPath: documentPath(root, epic.id) } : null,
-    progress: progressTable(board, formatTime()),
   };
 }
 
-export async function readBoardFacts(root: string, taskId: number | undefined, actor?: Actor): Promise<BoardFacts> {
-  return factsOf(await readBoard(root), taskId, actor);
-}
-
 /** `folder` is where the agent starts. */
-export async function readBriefing(
-  root: string,
-  folder: string,
-  taskId: number | undefined,
-  actor?: Actor,
-): Promise<Briefing> {
+export async function readBriefing(root: string, folder: string, taskId?: number, actor?: Actor): Promise<Briefing> {
   const board = await readBoard(root);
-  const { project, task, ...facts } = factsOf(board, taskId, actor);
+  const { task, epic } = taskAndEpic(board, taskId, actor);
   return {
-    ...facts,
     ...(await surroundingsOf(board, task ?? undefined, folder)),
-    project: { ...project, check: board.settings.check, setup: board.settings.setup },
+    project: { ...projectOf(board.settings), check: board.settings.check, setup: board.settings.setup },
     task: task && { ...task, acceptance: task.acceptance.map((each) => ({ ...each, text: conditionText(each) })) },
+    epic,
+    progress: progressTable(board, formatTime()),
   };
 }
 

@@ -5,18 +5,12 @@ import { closingSummary, type HistoryEntry, type Task } from '../../model/task.t
 import { taskIfReadable } from '../../store/reading/read-items.ts';
 import { diffTask } from '../workspace/diff.ts';
 
-type Dependency = {
-  id: number;
-  title: string;
-  summary: string | null;
-  commit: string | null;
-  files: string[];
-  fileCount: number;
-};
+type Named = { id: number; title: string };
+type Dependency = Named & { summary: string | null; commit: string | null; files: string[]; fileCount: number };
 
 export type Surroundings = {
   dependencies: Dependency[];
-  dependents: Array<{ id: number; title: string }>;
+  dependents: Named[];
   notes: HistoryEntry[];
   omitted: { dependencies: number; dependents: number; notes: number };
 };
@@ -35,6 +29,8 @@ function clip(text: string, bytes: number): string {
   return `${text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes - 3)).read)}…`;
 }
 
+const named = ({ id, title }: Named): Named => ({ id, title: clip(title, BYTES.title) });
+
 function takeWithin<T>(items: T[], bytes: number, textOf: (item: T) => string): T[] {
   let used = 0;
   return items.filter((item) => {
@@ -48,8 +44,7 @@ async function dependencyOf(root: string, task: Task, folder: string, share: num
   const paths = diff?.files.map(({ path }) => path) ?? [];
   const summary = closingSummary(task)?.reason;
   return {
-    id: task.id,
-    title: clip(task.title, BYTES.title),
+    ...named(task),
     summary: summary ? clip(summary, BYTES.summaries * share) : null,
     commit: task.branch ? null : (task.landed?.commit ?? null),
     files: takeWithin(paths, BYTES.files * share, (path) => path),
@@ -78,9 +73,7 @@ export async function surroundingsOf(board: Board, task: Task | undefined, folde
   const ids = task?.dependsOn ?? [];
   const earlier = ids.slice(-LISTED.dependencies).flatMap((id) => taskIfReadable(board.root, id) ?? []);
   const later = task ? [...board.open.values()].filter(({ dependsOn }) => dependsOn.includes(task.id)) : [];
-  const dependents = later
-    .slice(0, LISTED.dependents)
-    .map(({ id, title }) => ({ id, title: clip(title, BYTES.title) }));
+  const dependents = later.slice(0, LISTED.dependents).map(named);
   const { notes, omitted } = task ? notesOf(task) : { notes: [], omitted: 0 };
   return {
     dependencies: await Promise.all(earlier.map((each) => dependencyOf(board.root, each, folder, 1 / earlier.length))),

@@ -1,5 +1,5 @@
 // A change as the rules for concerns see it: each file's whole text, before and after.
-import { git, gitRecords } from '../../git/run.ts';
+import { git } from '../../git/run.ts';
 import type { Concern, ConcernKind } from '../../model/work/concerns.ts';
 
 /** `text` is empty for what is binary, too large or not worth reading. A link's text is its target. */
@@ -30,27 +30,18 @@ export function lineSince({ before, after }: FileChange, line: number): number |
   return Math.min(at + 1, later.length);
 }
 
+/** One file in `diff-tree --raw -z`: both modes, both hashes, the old path if it was renamed, and the path. */
+const RAW_CHANGE = /:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0([^\0]*)|\w)\0([^\0]*)\0/g;
+
 export async function listChanges(folder: string, base: string, tree: string): Promise<FileChange[]> {
-  const records = await gitRecords(folder, [
-    'diff-tree',
-    '-r',
-    '-M',
-    '-z',
-    '--raw',
-    '--ignore-submodules=none',
-    base,
-    tree,
-  ]);
+  const raw = await git(folder, ['diff-tree', '-r', '-M', '-z', '--raw', '--ignore-submodules=none', base, tree]);
   const version = (path: string, mode = '', oid = ''): Version | undefined =>
     Number(mode) ? { path, mode, oid, size: 0, text: '' } : undefined;
-  const changes: FileChange[] = [];
-  for (let at = 0; at < records.length; ) {
-    const [oldMode, mode, oldOid, oid, status] = (records[at++] ?? '').slice(1).split(' ');
-    const from = records[at++] ?? '';
-    const path = status?.startsWith('R') ? (records[at++] ?? '') : from;
-    changes.push({ path, before: version(from, oldMode, oldOid), after: version(path, mode, oid) });
-  }
-  return changes;
+  return [...`${raw}`.matchAll(RAW_CHANGE)].map(([, oldMode, mode, oldOid, oid, from, path = '']) => ({
+    path,
+    before: version(from ?? path, oldMode, oldOid),
+    after: version(path, mode, oid),
+  }));
 }
 
 function textOf(bytes: Buffer): string {

@@ -71,7 +71,7 @@ function firstDifference(file: FileChange, before: string[], after: string[]): n
   return added === undefined ? lineSince(file, at + 1) : at + 1;
 }
 
-function concernsOf(file: FileChange, reach: Reach): Concern[] {
+export function checkConcerns(file: FileChange, reach: Reach): Concern[] {
   const { before, after } = file;
   if (!before) return [];
   const name = posix.basename(before.path);
@@ -118,8 +118,4 @@ function concernsOf(file: FileChange, reach: Reach): Concern[] {
   if (was.join('\n') !== is.join('\n'))
     concerns.push(concern('check', file.path, 'Changes settings that the check uses.', firstDifference(file, was, is)));
   return concerns;
-}
-
-export function checkConcerns(changes: FileChange[], reach: Reach): Concern[] {
-  return changes.flatMap((file) => concernsOf(file, reach));
 }

@@ -17,6 +17,9 @@ const PACKAGES =
   /^(.*?\/)??(node_modules|bower_components|\.pnpm-store|\.venv|\.tox|vendor\/bundle|[^/]+(?=\/lib\/[^/]+\/site-packages\/|\/pyvenv\.cfg$)|site-packages)(?=\/)/;
 const LINK_MODE = '120000';
 
+const leadsOut = (link: string, target: string): boolean =>
+  target.startsWith('/') || /^\.\.(\/|$)/.test(posix.join(link, '..', target));
+
 /** The folder of installed packages that holds this path, if one does. */
 export const packagesFolderOf = (path: string): string | undefined => PACKAGES.exec(path)?.[0];
 
@@ -39,11 +42,7 @@ export function junkConcerns(changes: FileChange[]): Concern[] {
   const submodules = changes.find(({ path }) => path === '.gitmodules')?.after?.text.match(/(?<=path = ).*/g);
   const whatIs = ({ path, before, after }: FileChange): string | undefined => {
     if (!after) return undefined;
-    if (
-      after.mode === LINK_MODE &&
-      /^(\/|\.\.(\/|$))/.test(after.text.startsWith('/') ? '/' : posix.join(path, '..', after.text))
-    )
-      return 'a link that leads out of the repository';
+    if (after.mode === LINK_MODE && leadsOut(path, after.text)) return 'a link that leads out of the repository';
     if (after.mode === REPOSITORY_MODE && before?.mode !== after.mode && !submodules?.includes(path))
       return 'a nested repository, whose files would not land';
     if (!before && PERSONAL.test(path)) return "a client's personal settings";

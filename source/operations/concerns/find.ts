@@ -33,10 +33,8 @@ async function reachOfChecks({ folder, base, check, subfolder = '', conditionChe
   };
   const own = await reachOf([check ?? ''], subfolder, read);
   const all = await reachOf([check ?? '', ...conditionChecks], subfolder, read);
-  return {
-    ...all,
-    files: new Set([...all.files].filter((file) => own.files.has(file) || VERIFYING_SCRIPT.test(file))),
-  };
+  for (const file of all.files) if (!own.files.has(file) && !VERIFYING_SCRIPT.test(file)) all.files.delete(file);
+  return all;
 }
 
 /** A project that keeps its packages in git already may add to them. */
@@ -59,15 +57,14 @@ export async function findConcerns(work: Work): Promise<Concern[]> {
   ]);
   const found = [
     ...testConcerns(changes),
-    ...(reach ? checkConcerns(changes, reach) : []),
+    ...changes.flatMap((file) => (reach ? checkConcerns(file, reach) : [])),
     ...instructionConcerns(changes, hooksFolder),
     ...secretConcerns(changes),
     ...packages.map((path) => concern('junk', path, 'Adds a folder of installed packages.')),
     ...junkConcerns(changes),
-    ...(isAllRead
-      ? []
-      : [concern('junk', null, `Changes over ${READ_BYTES / 2 ** 20} MiB, too much to look through.`)]),
   ];
+  if (!isAllRead)
+    found.push(concern('junk', null, `Changes over ${READ_BYTES / 2 ** 20} MiB, too much to look through.`));
   return CONCERN_KINDS.flatMap((kind) => {
     const own = found.filter((each) => each.kind === kind);
     const more = own.splice(LISTED_PER_KIND).length;

@@ -10,29 +10,6 @@ import { withoutSecrets } from '../concerns/secrets.ts';
 const TEXT_LENGTH = 1000;
 const MOST_FINDINGS = 30;
 
-const closed = (properties: object): object => ({
-  type: 'object',
-  properties,
-  required: Object.keys(properties),
-  additionalProperties: false,
-});
-const STRING = { type: 'string' };
-
-/** For a client that can hold its model to a schema. `OPINION` takes a little more, such as a missing `path`. */
-export const OPINION_SCHEMA = closed({
-  summary: STRING,
-  conditions: { type: 'array', items: closed({ id: STRING, met: { type: 'boolean' }, why: STRING }) },
-  findings: {
-    type: 'array',
-    items: closed({
-      severity: { type: 'string', enum: SEVERITIES },
-      path: { type: ['string', 'null'] },
-      line: { type: ['integer', 'null'] },
-      text: STRING,
-    }),
-  },
-});
-
 const text = z.string('must be text');
 const listOf = <Shape extends z.core.$ZodLooseShape>(shape: Shape) =>
   z.array(z.object(shape, 'must be an object'), 'must be a list');
@@ -51,6 +28,15 @@ const OPINION = z.object(
   'must be an object with summary, conditions and findings',
 );
 
+/** For a client that can hold its model to a schema. Providers want every key required, and refuse most constraints. */
+export const OPINION_SCHEMA = z.toJSONSchema(OPINION, {
+  target: 'draft-7',
+  override({ jsonSchema }) {
+    if (jsonSchema.properties) jsonSchema.required = Object.keys(jsonSchema.properties);
+    for (const constraint of ['minimum', 'maximum', 'pattern']) delete jsonSchema[constraint];
+  },
+});
+
 /** A condition that goes unjudged must not pass for met. What is kept goes on the board, so it names no secret, nor the copy at `top`. */
 export function readOpinion(result: unknown, conditionIds: string[], top: string): Opinion {
   const { summary, conditions, findings } = validate(OPINION, result, 'result');
@@ -59,12 +45,10 @@ export function readOpinion(result: unknown, conditionIds: string[], top: string
   const judged = conditions.map(({ id, met, why }) => ({ id: clean(id).toUpperCase(), met, why: clean(why ?? '') }));
   const missing = conditionIds.filter((id) => !judged.some((each) => each.id === id));
   const unknown = judged.find(({ id, met }) => !met && !conditionIds.includes(id));
-  if (missing.length > 0 || unknown) {
-    const fault = unknown
-      ? `The task has no condition ${unknown.id}.`
-      : `The result does not judge ${missing.join(', ')}.`;
-    throw new BoardError('invalid_value', fault, 'Judge each of the conditions.');
-  }
+  const refusal = (fault: string): BoardError =>
+    new BoardError('invalid_value', fault, 'Judge each of the conditions.');
+  if (unknown) throw refusal(`The task has no condition ${unknown.id}.`);
+  if (missing.length > 0) throw refusal(`The result does not judge ${missing.join(', ')}.`);
   return {
     summary: clean(summary),
     conditions: conditionIds.flatMap(

@@ -9,17 +9,21 @@ import type { Task } from '../../model/task.ts';
 import type { DraftComment, ReviewNotes } from '../../model/team/review.ts';
 import { type Concern, despiteVerdict } from '../../model/work/concerns.ts';
 import { submittedNow, verdictOn } from '../../model/work/state.ts';
-import { loadTask } from '../../store/reading/read-items.ts';
+import { attachmentsOf } from '../../store/attachments.ts';
+import { readBoard } from '../../store/reading/read-board.ts';
+import { loadTask, taskIfReadable } from '../../store/reading/read-items.ts';
 import { changeNotes, readNotes } from '../../store/work/reviews.ts';
 import { concernsOf } from '../concerns/of-work.ts';
 import { recordOf } from '../workspace/by-uid.ts';
 import { diffTask, type TaskDiff } from '../workspace/diff.ts';
 import { snapshotOf } from '../workspace/held-work.ts';
 import { versionOf } from '../workspace/submit.ts';
-import { type ByProducts, byProductsOf } from './by-products.ts';
 
 /** One state of a task's work. `hashes` has one for each changed file, which differs once that file does. */
 export type WorkShown = Pick<TaskDiff, 'range' | 'version' | 'verdict'> & { hashes: Map<string, string> };
+
+/** What a task has produced beside its diff. For one that asks for an answer or a plan, that is the result. */
+type ByProducts = { attachments: string[]; drafts: Array<{ id: number; title: string }> };
 
 export type Review = WorkShown & {
   uid: string | null;
@@ -36,11 +40,8 @@ export type Review = WorkShown & {
 export async function readWork(root: string, task: Task): Promise<WorkShown> {
   const record = recordOf(root, task);
   if (!record) {
-    const { range, version, verdict, files } = await diffTask(root, task.id, {
-      folder: path.dirname(root),
-      withPatch: false,
-    });
-    return { range, version, verdict, hashes: new Map(files.map((file) => [file.path, version])) };
+    const { files, ...landed } = await diffTask(root, task.id, { folder: path.dirname(root), withPatch: false });
+    return { ...landed, hashes: new Map(files.map((file) => [file.path, landed.version])) };
   }
   const snapshot = await snapshotOf(record);
   return {
@@ -48,6 +49,22 @@ export async function readWork(root: string, task: Task): Promise<WorkShown> {
     version: versionOf(snapshot),
     verdict: verdictOn(record, task, versionOf(snapshot)),
     hashes: new Map(snapshot.changes.map(({ file, hash }) => [file, hash])),
+  };
+}
+
+/** A draft counts if one of the task's agents added it while the task was being worked on. */
+async function byProductsOf(root: string, task: Task): Promise<ByProducts> {
+  const entries = task.history.filter(({ actor, kind }) => actor === 'ai' && kind !== 'create');
+  const agents = new Set(entries.map(({ by }) => by));
+  const [first = '', last = ''] = [entries[0]?.at, entries.at(-1)?.at];
+  const drafts = [...(await readBoard(root)).open.values()].filter(({ id, isDraft, createdAt }) => {
+    const created =
+      isDraft && createdAt && createdAt >= first && createdAt <= last && taskIfReadable(root, id)?.history[0];
+    return created && created.actor === 'ai' && agents.has(created.by);
+  });
+  return {
+    attachments: attachmentsOf(root, task.id).map(({ name }) => name),
+    drafts: drafts.map(({ id, title }) => ({ id, title })),
   };
 }
 
@@ -64,11 +81,8 @@ export async function readReview(
   const record = recordOf(root, task);
   const last = record && stored.last?.preparedAt === record.preparedAt ? stored.last : undefined;
   // What was reviewed is first brought up to the target too, or other tasks' landings would show as changes.
-  const reviewed =
-    last &&
-    (await replay(folder, last, from)
-      .then(({ tree }) => treeOf(folder, tree))
-      .catch(() => undefined));
+  const replayed = last && (await replay(folder, last, from).catch(() => undefined));
+  const reviewed = replayed && (await treeOf(folder, replayed.tree));
   const sinceLast = reviewed === undefined ? undefined : reviewed === to ? 'unchanged' : 'changed';
   const start = sinceLast === 'changed' && !wanted.isWhole ? reviewed : undefined;
   const submission = record && submittedNow(record.state, task)?.submission;

@@ -8,6 +8,7 @@ import { sendBack } from '../../model/rules/lanes.ts';
 import type { Lane } from '../../model/task.ts';
 import {
   COMMENT_LENGTH,
+  COMMENT_TOO_LONG,
   type DraftComment,
   describeComment,
   type LineComment,
@@ -20,7 +21,7 @@ import { readProjectFile } from '../../store/project-files.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
 import { changeNotes } from '../../store/work/reviews.ts';
 import { isLongerThan } from '../../text/length.ts';
-import { plural, withCommas } from '../../text/numbers.ts';
+import { plural } from '../../text/numbers.ts';
 import { changeTask, type TaskChange } from '../change.ts';
 import type { Session } from '../session.ts';
 import { recordOf } from '../workspace/by-uid.ts';
@@ -37,27 +38,27 @@ export type SendBackRequest = {
   shown?: WorkShown | undefined;
 };
 
-function withQuote(comment: LineComment, content: string): LineComment {
-  const lines = content.replace(/\n$/, '').split('\n');
-  if (comment.to <= lines.length) return { ...comment, quote: quoteOf(lines.slice(comment.from - 1, comment.to)) };
-  const message = `${comment.path} has ${plural(lines.length, 'line')}, so there is no line ${comment.to}.`;
-  throw new BoardError('invalid_value', message, 'Count the lines as they are after the change.');
-}
+const linesOf = (content: string | undefined): string[] | undefined => content?.replace(/\n$/, '').split('\n');
 
-async function quoteFromWork(id: number, { range }: WorkShown, typed: LineComment): Promise<LineComment> {
-  const comment = { ...typed, path: path.posix.normalize(typed.path.split(path.sep).join('/')) };
+/** Work without a branch may have been done anywhere, so a line that the project lacks goes unquoted. */
+async function withQuote(
+  root: string,
+  id: number,
+  work: WorkShown | undefined,
+  typed: LineComment,
+): Promise<LineComment> {
+  const quote = (lines: string[] = []): string[] => quoteOf(lines.slice(typed.from - 1, typed.to));
+  if (!work) return { ...typed, quote: quote(linesOf(await readProjectFile(root, typed.path))) };
+  const file = path.posix.normalize(typed.path.split(path.sep).join('/'));
   for (const isRemoved of [false, true]) {
-    const content = await fileInTree(range.folder, isRemoved ? range.from : range.to, comment.path);
-    if (content !== undefined) return withQuote({ ...comment, isRemoved }, content);
+    const lines = linesOf(await fileInTree(work.range.folder, work.range[isRemoved ? 'from' : 'to'], file));
+    if (!lines) continue;
+    if (typed.to <= lines.length) return { ...typed, path: file, isRemoved, quote: quote(lines) };
+    const message = `${file} has ${plural(lines.length, 'line')}, so there is no line ${typed.to}.`;
+    throw new BoardError('invalid_value', message, 'Count the lines as they are after the change.');
   }
   const reason = `Give the path from the top of the repository, as \`agboard diff ${id} --stat\` does.`;
-  throw new BoardError('invalid_value', `The work on task ${id} has no file ${comment.path}.`, reason);
-}
-
-/** Work without a branch may have been done anywhere, so a line that isn't here goes unquoted. */
-async function quoteFromProject(root: string, comment: LineComment): Promise<LineComment> {
-  const lines = (await readProjectFile(root, comment.path))?.replace(/\n$/, '').split('\n') ?? [];
-  return { ...comment, quote: quoteOf(lines.slice(comment.from - 1, comment.to)) };
+  throw new BoardError('invalid_value', `The work on task ${id} has no file ${file}.`, reason);
 }
 
 /** Each comment becomes an entry of the history, which is what the agent is told. */
@@ -65,22 +66,14 @@ export async function sendBackTask(session: Session, id: number, request: SendBa
   const { root, actor } = session;
   const { typed = [], drafts = [], lane } = request;
   const reason = optionalReason(request.reason);
-  if ([...typed, ...drafts].some(({ text }) => isLongerThan(text, COMMENT_LENGTH))) {
-    throw new BoardError(
-      'invalid_value',
-      `A comment has at most ${withCommas(COMMENT_LENGTH)} characters.`,
-      'Shorten it.',
-    );
-  }
+  if ([...typed, ...drafts].some(({ text }) => isLongerThan(text, COMMENT_LENGTH)))
+    throw new BoardError('invalid_value', COMMENT_TOO_LONG, 'Shorten it.');
   const task = loadTask(root, id).value;
   // A task that can't be sent back is refused for that, and not for one of the comments.
   sendBack(task, { actor, now: formatTime() });
   const own = recordOf(root, task);
   const work = request.shown ?? (own || task.landed ? await readWork(root, task).catch(() => undefined) : undefined);
-  const quoted = await Promise.all(
-    typed.map((each) => (work ? quoteFromWork(id, work, each) : quoteFromProject(root, each))),
-  );
-  const comments = [...drafts, ...quoted];
+  const comments = [...drafts, ...(await Promise.all(typed.map((each) => withQuote(root, id, work, each))))];
   const rule: Rule = (latest, context) => {
     const commented = comments.reduce(
       (each, comment) => record(each, context, undefined, describeComment(comment)),

@@ -1,6 +1,5 @@
 // A task's conversation, from one try to the next.
-import { editsSince } from '../../agents/prompt/edits.ts';
-import { newsSince } from '../../agents/prompt/work.ts';
+import { editsSince, newsSince } from '../../agents/prompt/work.ts';
 import type { Assignment } from '../../clients/driver.ts';
 import { commentMarks, marksOfText } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';

@@ -60,6 +60,7 @@ async function review(
 
   const dossier = await dossierOf(work, task);
   const { prompt, files } = reviewPrompt(dossier);
+  const conditionIds = judgedConditions(task).map(({ id }) => id);
   const { uid, checkout, subfolder } = work.record;
   const [at, startedAt] = [formatTime(), Date.now()];
   const agent: LiveAgent = {
@@ -80,12 +81,7 @@ async function review(
     // The words after `--` are meant for the authors' client.
     words: run.options.team?.reviewer === 'same' ? run.options.words : [],
     resultSchema: OPINION_SCHEMA,
-    read: (result, top) =>
-      readOpinion(
-        result,
-        judgedConditions(task).map(({ id }) => id),
-        top,
-      ),
+    read: (result, top) => readOpinion(result, conditionIds, top),
     holds: work.worktree.holds,
     log: (source, kind, text) => work.log(source, kind, text),
   });

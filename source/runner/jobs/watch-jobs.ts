@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { editsSince } from '../../agents/prompt/edits.ts';
+import { editsSince } from '../../agents/prompt/work.ts';
 import { type Board, textMarksOf } from '../../model/board.ts';
 import { commentMarks, marksOfText, type TaskSummary } from '../../model/summary.ts';
 import { commentsOf, type Task } from '../../model/task.ts';

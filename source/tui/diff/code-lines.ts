@@ -3,8 +3,7 @@
 
 import { codePointName, spellOutInvisible } from '../../text/invisible.ts';
 import { graphemes, widthOf } from '../../text/width.ts';
-import type { Line, Span, Style } from '../text/line.ts';
-import { gap, span } from '../text/line.ts';
+import { gap, type Line, type Span, type Style, span } from '../text/line.ts';
 import type { Mark } from './types.ts';
 
 const TAB_WIDTH = 4;

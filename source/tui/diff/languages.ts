@@ -1,49 +1,43 @@
 import type { LanguageFn } from 'highlight.js';
 
-export type Language = { name: string; endings: string[]; load: () => Promise<{ default: LanguageFn }> };
-
-const language = (name: string, endings: string, load: Language['load']): Language => ({
-  name,
-  endings: endings.split(' '),
-  load,
-});
+export type Language = { name: string; endings: string; load: () => Promise<{ default: LanguageFn }> };
 
 /** Each import is written out, so that the build makes it a file of its own. */
-const LANGUAGES = [
-  language('bash', 'sh bash zsh', () => import('highlight.js/lib/languages/bash')),
-  language('c', 'c h', () => import('highlight.js/lib/languages/c')),
-  language('cpp', 'cc cpp cxx hpp hh', () => import('highlight.js/lib/languages/cpp')),
-  language('csharp', 'cs', () => import('highlight.js/lib/languages/csharp')),
-  language('css', 'css', () => import('highlight.js/lib/languages/css')),
-  language('dart', 'dart', () => import('highlight.js/lib/languages/dart')),
-  language('dockerfile', 'dockerfile', () => import('highlight.js/lib/languages/dockerfile')),
-  language('elixir', 'ex exs', () => import('highlight.js/lib/languages/elixir')),
-  language('go', 'go', () => import('highlight.js/lib/languages/go')),
-  language('graphql', 'graphql gql', () => import('highlight.js/lib/languages/graphql')),
-  language('haskell', 'hs', () => import('highlight.js/lib/languages/haskell')),
-  language('ini', 'ini toml cfg', () => import('highlight.js/lib/languages/ini')),
-  language('java', 'java', () => import('highlight.js/lib/languages/java')),
-  language('javascript', 'js jsx mjs cjs', () => import('highlight.js/lib/languages/javascript')),
-  language('json', 'json jsonc', () => import('highlight.js/lib/languages/json')),
-  language('kotlin', 'kt kts', () => import('highlight.js/lib/languages/kotlin')),
-  language('lua', 'lua', () => import('highlight.js/lib/languages/lua')),
-  language('makefile', 'makefile mk', () => import('highlight.js/lib/languages/makefile')),
-  language('markdown', 'md mdx', () => import('highlight.js/lib/languages/markdown')),
-  language('php', 'php', () => import('highlight.js/lib/languages/php')),
-  language('python', 'py pyi', () => import('highlight.js/lib/languages/python')),
-  language('ruby', 'rb gemfile rakefile', () => import('highlight.js/lib/languages/ruby')),
-  language('rust', 'rs', () => import('highlight.js/lib/languages/rust')),
-  language('scala', 'scala', () => import('highlight.js/lib/languages/scala')),
-  language('scss', 'scss less', () => import('highlight.js/lib/languages/scss')),
-  language('sql', 'sql', () => import('highlight.js/lib/languages/sql')),
-  language('swift', 'swift', () => import('highlight.js/lib/languages/swift')),
-  language('typescript', 'ts tsx mts cts', () => import('highlight.js/lib/languages/typescript')),
-  language('xml', 'html xml svg vue svelte', () => import('highlight.js/lib/languages/xml')),
-  language('yaml', 'yml yaml', () => import('highlight.js/lib/languages/yaml')),
+const LANGUAGES: Language[] = [
+  { name: 'bash', endings: 'sh bash zsh', load: () => import('highlight.js/lib/languages/bash') },
+  { name: 'c', endings: 'c h', load: () => import('highlight.js/lib/languages/c') },
+  { name: 'cpp', endings: 'cc cpp cxx hpp hh', load: () => import('highlight.js/lib/languages/cpp') },
+  { name: 'csharp', endings: 'cs', load: () => import('highlight.js/lib/languages/csharp') },
+  { name: 'css', endings: 'css', load: () => import('highlight.js/lib/languages/css') },
+  { name: 'dart', endings: 'dart', load: () => import('highlight.js/lib/languages/dart') },
+  { name: 'dockerfile', endings: 'dockerfile', load: () => import('highlight.js/lib/languages/dockerfile') },
+  { name: 'elixir', endings: 'ex exs', load: () => import('highlight.js/lib/languages/elixir') },
+  { name: 'go', endings: 'go', load: () => import('highlight.js/lib/languages/go') },
+  { name: 'graphql', endings: 'graphql gql', load: () => import('highlight.js/lib/languages/graphql') },
+  { name: 'haskell', endings: 'hs', load: () => import('highlight.js/lib/languages/haskell') },
+  { name: 'ini', endings: 'ini toml cfg', load: () => import('highlight.js/lib/languages/ini') },
+  { name: 'java', endings: 'java', load: () => import('highlight.js/lib/languages/java') },
+  { name: 'javascript', endings: 'js jsx mjs cjs', load: () => import('highlight.js/lib/languages/javascript') },
+  { name: 'json', endings: 'json jsonc', load: () => import('highlight.js/lib/languages/json') },
+  { name: 'kotlin', endings: 'kt kts', load: () => import('highlight.js/lib/languages/kotlin') },
+  { name: 'lua', endings: 'lua', load: () => import('highlight.js/lib/languages/lua') },
+  { name: 'makefile', endings: 'makefile mk', load: () => import('highlight.js/lib/languages/makefile') },
+  { name: 'markdown', endings: 'md mdx', load: () => import('highlight.js/lib/languages/markdown') },
+  { name: 'php', endings: 'php', load: () => import('highlight.js/lib/languages/php') },
+  { name: 'python', endings: 'py pyi', load: () => import('highlight.js/lib/languages/python') },
+  { name: 'ruby', endings: 'rb gemfile rakefile', load: () => import('highlight.js/lib/languages/ruby') },
+  { name: 'rust', endings: 'rs', load: () => import('highlight.js/lib/languages/rust') },
+  { name: 'scala', endings: 'scala', load: () => import('highlight.js/lib/languages/scala') },
+  { name: 'scss', endings: 'scss less', load: () => import('highlight.js/lib/languages/scss') },
+  { name: 'sql', endings: 'sql', load: () => import('highlight.js/lib/languages/sql') },
+  { name: 'swift', endings: 'swift', load: () => import('highlight.js/lib/languages/swift') },
+  { name: 'typescript', endings: 'ts tsx mts cts', load: () => import('highlight.js/lib/languages/typescript') },
+  { name: 'xml', endings: 'html xml svg vue svelte', load: () => import('highlight.js/lib/languages/xml') },
+  { name: 'yaml', endings: 'yml yaml', load: () => import('highlight.js/lib/languages/yaml') },
 ];
 
 /** By the file's extension, or its whole name if it has none. */
 export function languageOf(path: string): Language | undefined {
   const ending = path.toLowerCase().split(/[./]/).at(-1) ?? '';
-  return LANGUAGES.find(({ endings }) => endings.includes(ending));
+  return LANGUAGES.find(({ endings }) => endings.split(' ').includes(ending));
 }

@@ -76,7 +76,7 @@ export function parseFiles(patchText: string, generated: string[] = []): DiffFil
     const file: DiffFile = {
       path,
       status: patch.isCreate ? 'added' : patch.isDelete ? 'deleted' : patch.isRename ? 'renamed' : 'modified',
-      from: patch.isRename ? before : undefined,
+      ...(patch.isRename && { from: before }),
       added: lines.filter(({ sign }) => sign === '+').length,
       removed: lines.filter(({ sign }) => sign === '-').length,
       noise: noiseOf(patch, path, lines, generated),

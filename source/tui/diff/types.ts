@@ -1,3 +1,4 @@
+import type { ChangedFile } from '../../operations/workspace/diff.ts';
 import type { Style } from '../text/line.ts';
 
 export type DiffLine = {
@@ -15,12 +16,7 @@ export type DiffLine = {
 /** `heading` is the function that git found it in, and `skipped` counts the unchanged lines above it. */
 export type Hunk = { heading: string; skipped: number; lines: DiffLine[] };
 
-export type DiffFile = {
-  path: string;
-  status: 'added' | 'modified' | 'deleted' | 'renamed';
-  from: string | undefined;
-  added: number;
-  removed: number;
+export type DiffFile = ChangedFile & {
   /** Why it starts folded. */
   noise: 'binary' | 'lock file' | 'generated' | undefined;
   /** What the lines don't show, such as a new mode. */

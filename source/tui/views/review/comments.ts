@@ -1,12 +1,16 @@
 // Comments and read marks. Each key is saved at once, so they outlast any end of the board.
 
 import { randomUUID } from 'node:crypto';
-import type { DraftComment } from '../../../model/team/review.ts';
-import { COMMENT_LENGTH, quotedLine, quoteOf } from '../../../model/team/review.ts';
+import {
+  COMMENT_LENGTH,
+  COMMENT_TOO_LONG,
+  type DraftComment,
+  quotedLine,
+  quoteOf,
+} from '../../../model/team/review.ts';
 import { describeFinding } from '../../../model/work/verdict.ts';
 import type { Review } from '../../../operations/review/read-review.ts';
 import { isLongerThan } from '../../../text/length.ts';
-import { withCommas } from '../../../text/numbers.ts';
 import { loadOperations } from '../../actions/changes.ts';
 import { comment as commentOnTasks } from '../../actions/task-forms.ts';
 import { confirm } from '../../dialogs/actions.ts';
@@ -111,8 +115,7 @@ export async function typeInComment(ui: Ui, typed: KeyPress | Paste): Promise<vo
   const { editing, review } = reviewState.of(ui.state);
   if (!editing) return;
   const field = editField(editing.field, typed, true);
-  if (isLongerThan(field.text, COMMENT_LENGTH))
-    return ui.say(`A comment has at most ${withCommas(COMMENT_LENGTH)} characters.`, 'danger');
+  if (isLongerThan(field.text, COMMENT_LENGTH)) return ui.say(COMMENT_TOO_LONG, 'danger');
   reviewState.update(ui, { editing: { ...editing, field } });
   const comment = editedComment(ui.state);
   if (comment) await saveComment(ui, review, comment);

@@ -7,14 +7,25 @@ import { quiet } from '../../content/badges.ts';
 import { concernLines, countsLine, fileLine, pathLine } from '../../content/work.ts';
 import { codeLines } from '../../diff/code-lines.ts';
 import type { DiffFile, DiffLine, Hunk, Mark } from '../../diff/types.ts';
+import { rememberLast } from '../../state/remember.ts';
 import { patternFor } from '../../state/search.ts';
 import type { Point } from '../../terminal/screen.ts';
 import { layOutField } from '../../text/field.ts';
-import type { Line, Span } from '../../text/line.ts';
-import { bold, cut, gap, join, lineWidth, muted, pad, span } from '../../text/line.ts';
+import {
+  bold,
+  cut,
+  gap,
+  join,
+  type Line,
+  lineWidth,
+  muted,
+  pad,
+  type Span,
+  type Style,
+  span,
+} from '../../text/line.ts';
 import { hang, paragraph, wrap } from '../../text/wrap.ts';
-import type { ReviewState, Row } from './state.ts';
-import { isFolded } from './state.ts';
+import { isFolded, type ReviewState, type Row } from './state.ts';
 
 /** A longer line is cut until it is asked for, and gets no colours. */
 export const LONG_LINE = 1000;
@@ -23,23 +34,15 @@ const BOTH_NUMBERS_FROM = 100;
 const MAX_MATCHES = 200;
 const EDITOR_LINES = 5;
 const TINTS = { '+': 'added', '-': 'removed', ' ': undefined } as const;
+const MATCH: Style = { color: 'attention', inverse: true, underline: true, tint: undefined };
 
-type CodeRow = Extract<Row, { kind: 'code' }>;
-export type Drawn = { lines: Line[]; caret?: Point };
+type RowOf<Kind> = Extract<Row, { kind: Kind }>;
+type CodeRow = RowOf<'code'>;
+type Drawn = { lines: Line[]; caret?: Point | undefined };
 
 function matchMarks(text: string, query: string): Mark[] {
-  const marks: Mark[] = [];
-  for (const { index, 0: found } of query ? text.matchAll(patternFor(query)) : []) {
-    if (
-      marks.push({
-        from: index,
-        to: index + found.length,
-        style: { color: 'attention', inverse: true, underline: true, tint: undefined },
-      }) >= MAX_MATCHES
-    )
-      break;
-  }
-  return marks;
+  const matches = query ? [...text.matchAll(patternFor(query))].slice(0, MAX_MATCHES) : [];
+  return matches.map(({ index, 0: found }) => ({ from: index, to: index + found.length, style: MATCH }));
 }
 
 function textLines(
@@ -100,14 +103,12 @@ function codeRowLines(row: CodeRow, review: ReviewState, width: number): Line[] 
 }
 
 /** Scrolling measures a row several times, and a line of 100,000 characters is slow to lay out. */
-const laidOut = new WeakMap<Row, { inputs: unknown[]; lines: Line[] }>();
+const layoutsFor = rememberLast((..._inputs: unknown[]) => new WeakMap<Row, Line[]>());
 
 function keptCodeLines(row: CodeRow, review: ReviewState, width: number): Line[] {
-  const inputs = [width, review.languages, review.expanded, review.search.text];
-  const known = laidOut.get(row);
-  if (known?.inputs.every((input, index) => input === inputs[index])) return known.lines;
-  const lines = codeRowLines(row, review, width);
-  laidOut.set(row, { inputs, lines });
+  const known = layoutsFor(width, review.languages, review.expanded, review.search.text);
+  const lines = known.get(row) ?? codeRowLines(row, review, width);
+  known.set(row, lines);
   return lines;
 }
 
@@ -138,39 +139,37 @@ function fileHeading(file: DiffFile, review: ReviewState, width: number): Line[]
   return fits || facts.length === 0 ? [heading] : [heading, ...hang([gap(2)], wrap(facts, width - 2))];
 }
 
-function commentLines(
-  { comment, isPlaced }: Extract<Row, { kind: 'comment' }>,
-  { editing }: ReviewState,
-  width: number,
-): Drawn {
-  const bar = [gap(width < 60 ? 0 : 4), span('┃ ', 'code')];
-  const room = Math.min(100, width - lineWidth(bar));
-  const lines = isPlaced
-    ? comment.to > comment.from
-      ? `Lines ${comment.from} to ${comment.to}`
-      : ''
-    : `${describePlace(comment)}, which is not in this diff`;
-  const place = lines ? paragraph(lines, room, 'muted') : [];
-  const barred = (text: Line[]): Line[] => [...place, ...text].map((line) => [...bar, ...line]);
-  if (editing?.id !== comment.id) return { lines: barred(paragraph(comment.text, room, 'code')) };
-  const { rows, caret } = layOutField(editing.field, room, EDITOR_LINES);
-  const typed = editing.field.text ? rows.map(({ text }) => [span(text)]) : [[muted('Your comment for the agent')]];
-  return { lines: barred(typed), caret: { x: lineWidth(bar) + caret.x, y: place.length + caret.y } };
+/** Sets a comment or a finding off from the code. `draw` gets the width that is left. */
+function barred(bar: Span, width: number, draw: (room: number) => Drawn): Drawn {
+  const margin = [gap(width < 60 ? 0 : 4), bar];
+  const { lines, caret } = draw(Math.min(100, width - lineWidth(margin)));
+  return {
+    lines: lines.map((line) => [...margin, ...line]),
+    caret: caret && { ...caret, x: caret.x + lineWidth(margin) },
+  };
+}
+
+function commentLines({ comment, isPlaced }: RowOf<'comment'>, { editing }: ReviewState, width: number): Drawn {
+  const range = comment.to > comment.from ? `Lines ${comment.from} to ${comment.to}` : '';
+  const where = isPlaced ? range : `${describePlace(comment)}, which is not in this diff`;
+  return barred(span('┃ ', 'code'), width, (room) => {
+    const place = where ? paragraph(where, room, 'muted') : [];
+    if (editing?.id !== comment.id) return { lines: [...place, ...paragraph(comment.text, room, 'code')] };
+    const { rows, caret } = layOutField(editing.field, room, EDITOR_LINES);
+    const typed = editing.field.text ? rows.map(({ text }) => [span(text)]) : [[muted('Your comment for the agent')]];
+    return { lines: [...place, ...typed], caret: { ...caret, y: place.length + caret.y } };
+  });
 }
 
 function findingLines(
-  { comment: { finding }, isPlaced }: Extract<Row, { kind: 'finding' }>,
-  { review }: ReviewState,
+  { comment: { finding }, isPlaced }: RowOf<'finding'>,
+  by: string | undefined,
   width: number,
-): Line[] {
+): Drawn {
   const color = finding.severity === 'blocking' ? 'danger' : 'attention';
-  const bar = [gap(width < 60 ? 0 : 4), span('┊ ', color)];
-  const room = Math.min(100, width - lineWidth(bar));
-  const label = wrap([bold(finding.severity, color), muted(` · a model’s finding (${review?.verdict?.by})`)], room);
-  return [...label, ...paragraph(isPlaced ? finding.text : describeFinding(finding), room)].map((line) => [
-    ...bar,
-    ...line,
-  ]);
+  const label = [bold(finding.severity, color), muted(` · a model’s finding (${by})`)];
+  const text = isPlaced ? finding.text : describeFinding(finding);
+  return barred(span('┊ ', color), width, (room) => ({ lines: [...wrap(label, room), ...paragraph(text, room)] }));
 }
 
 function skippedLine({ skipped, heading }: Hunk, width: number): Line {
@@ -197,7 +196,7 @@ export function drawRow(row: Row, review: ReviewState, width: number): Drawn {
     case 'code':
       return { lines: keptCodeLines(row, review, width) };
     case 'finding':
-      return { lines: findingLines(row, review, width) };
+      return findingLines(row, review.review?.verdict?.by, width);
     case 'comment':
       return commentLines(row, review, width);
   }

@@ -33,12 +33,10 @@ export const reviewView: View = {
   onBoardChange(ui, before) {
     // A merge may give the task another number, and its number to another task.
     const { taskId } = reviewState.of(ui.state);
+    const { tasks } = ui.state.board;
     const uid = before.board.tasks.get(taskId)?.uid;
-    if (ui.state.view !== 'review' || !uid || ui.state.board.tasks.get(taskId)?.uid === uid) return;
-    reviewState.update(ui, {
-      taskId:
-        [...ui.state.board.tasks.values()].find((task) => task.uid === uid)?.id ??
-        (ui.state.board.tasks.has(taskId) ? 0 : taskId),
-    });
+    if (ui.state.view !== 'review' || !uid || tasks.get(taskId)?.uid === uid) return;
+    const moved = [...tasks.values()].find((task) => task.uid === uid);
+    reviewState.update(ui, { taskId: moved?.id ?? (tasks.has(taskId) ? 0 : taskId) });
   },
 };

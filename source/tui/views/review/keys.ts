@@ -1,5 +1,4 @@
-import type { KeyGroup } from '../../keys/binding.ts';
-import { bind } from '../../keys/binding.ts';
+import { bind, type KeyGroup } from '../../keys/binding.ts';
 import { bodyArea } from '../../state/layout.ts';
 import { loadedTask, selectedTask } from '../../state/selection.ts';
 import type { State } from '../../state/state.ts';
@@ -20,7 +19,7 @@ import { expandLine, goToFile, moveCursor, pickFile, stepChange, stepFile, toggl
 import { editAtCursor, goToConcern, loadReview, openReview, stepContext, toggleWhole } from './opening.ts';
 import { cursorRow } from './rows.ts';
 import { diffSearch } from './search.ts';
-import { REVIEWED_TASK, reviewState, SIDE_BY_SIDE_FROM } from './state.ts';
+import { REVIEWED_TASK, type Row, reviewState, SIDE_BY_SIDE_FROM } from './state.ts';
 
 export const DIFF: Pane = { name: 'diff', keySets: ['navigation'], list: REVIEWED_TASK, scroll: moveCursor };
 export const COMMENT: Pane = { name: 'comment', keySets: [], list: REVIEWED_TASK, isField: true, type: typeInComment };
@@ -30,11 +29,10 @@ const hasWork = (state: State): boolean =>
   hasBranch(state) || Boolean(loadedTask(state)?.task.landed ?? selectedTask(state)?.landed);
 const canSendBack = (state: State): boolean =>
   Boolean(selectedTask(state)?.submittedAt) || selectedTask(state)?.taskStatus === 'done';
-const isOnCode = (state: State): boolean => cursorRow(state)?.kind === 'code';
-const isOnComment = (state: State): boolean => cursorRow(state)?.kind === 'comment';
-const isOnConcern = (state: State): boolean => cursorRow(state)?.kind === 'concern';
-const isOnFinding = (state: State): boolean => cursorRow(state)?.kind === 'finding';
-const isOnFile = (state: State): boolean => cursorRow(state)?.kind === 'file';
+const isOn =
+  (kind: Row['kind']) =>
+  (state: State): boolean =>
+    cursorRow(state)?.kind === kind;
 const isLoaded = (state: State): boolean => reviewState.of(state).review !== undefined;
 const hasFiles = (state: State): boolean => reviewState.of(state).files.length > 1;
 const hasRounds = (state: State): boolean => reviewState.of(state).review?.sinceLast === 'changed';
@@ -69,19 +67,19 @@ export const REVIEW_KEYS: KeyGroup = { title: 'Reviewing', bindings: [
   bind('ctrl+d ctrl+u', [DIFF], 'Scroll half a page', halfPage, { shown: 'Ctrl-D/U' }),
   bind('space', [DIFF], 'Mark the file as read, and go to the next', toggleRead, { hint: [3.6, 'space', 'read', hasFiles] }),
   bind('z', [DIFF], 'Fold the file, or unfold it', toggleFold),
-  bind('enter', [DIFF], 'On a concern, go to its line', enterRow, { when: isOnConcern, hint: [0.8, '⏎', 'go to line'] }),
-  bind('enter', [DIFF], 'Unfold a file, skipped lines or a long line; else comment', enterRow, { hint: [5, '⏎', 'fold', isOnFile] }),
+  bind('enter', [DIFF], 'On a concern, go to its line', enterRow, { when: isOn('concern'), hint: [0.8, '⏎', 'go to line'] }),
+  bind('enter', [DIFF], 'Unfold a file, skipped lines or a long line; else comment', enterRow, { hint: [5, '⏎', 'fold', isOn('file')] }),
   bind('+ = -', [DIFF], 'More or fewer lines around each change', stepContext, { shown: '+ -', hint: [9, '+/-', 'context'] }),
   bind('s', [DIFF], 'Side by side, or one column', toggleColumns, { when: isWide, hint: [10, 's', 'columns'] }),
   bind('/', [DIFF], 'Search the diff', diffSearch.start, { opensField: true, when: isLoaded, hint: [6, '/', 'search'] }),
   ...diffSearch.keys(DIFF, 'The next match, or the one before'),
-  bind('v', [DIFF], 'Start a range of lines', toggleRange, { hint: [5, 'v', 'range', isOnCode] }),
+  bind('v', [DIFF], 'Start a range of lines', toggleRange, { hint: [5, 'v', 'range', isOn('code')] }),
   bind('c', [DIFF], 'Comment on the line or range, or edit a comment', startComment, { opensField: true, hint: [1.5, 'c', 'comment'] }),
   bind('enter escape', [COMMENT], 'Keep the comment. Ctrl-J starts a new line', finishComment, { hint: [0, '⏎', 'keep'] }),
-  bind('m', [DIFF], 'Make a model’s finding your own comment', adoptFinding, { when: isOnFinding, hint: [0.8, 'm', 'make it mine'] }),
-  bind('x', [DIFF], 'Delete the comment', deleteComment, { when: isOnComment, hint: [3, 'x', 'delete'] }),
+  bind('m', [DIFF], 'Make a model’s finding your own comment', adoptFinding, { when: isOn('finding'), hint: [0.8, 'm', 'make it mine'] }),
+  bind('x', [DIFF], 'Delete the comment', deleteComment, { when: isOn('comment'), hint: [3, 'x', 'delete'] }),
   bind('w', [DIFF], 'The whole change, or what is new since your review', toggleWhole, { when: hasRounds, hint: [3, 'w', 'whole/new'] }),
-  bind('o', [DIFF], 'Open this line in your editor, in the worktree', editAtCursor, { when: hasBranch, hint: [7, 'o', 'edit', isOnCode] }),
+  bind('o', [DIFF], 'Open this line in your editor, in the worktree', editAtCursor, { when: hasBranch, hint: [7, 'o', 'edit', isOn('code')] }),
   bind('r', [DIFF], 'Read the work again', (ui) => loadReview(ui)),
   bind('y', [DIFF], 'Land the work that is shown', landReviewed, { when: hasBranch, hint: [1, 'y', 'land'] }),
   bind('b', [DIFF], 'Send it back, with your comments', sendBackReviewed, { opensField: true, hint: [1, 'b', 'send back', canSendBack] }),

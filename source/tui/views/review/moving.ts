@@ -7,13 +7,10 @@ import { clamp } from '../../state/clamp.ts';
 import { dialogArea, inside } from '../../state/layout.ts';
 import type { State } from '../../state/state.ts';
 import type { Ui } from '../../state/ui.ts';
-import type { Mouse } from '../../terminal/parse-input.ts';
-import { wheelLines, wheelTurn } from '../../terminal/parse-input.ts';
 import type { Line } from '../../text/line.ts';
 import { drawRow } from './draw.ts';
 import { cursorIndex, cursorRow, fileId, hasId, reviewRows } from './rows.ts';
-import type { Row } from './state.ts';
-import { isFolded, reviewLayout, reviewState } from './state.ts';
+import { isFolded, type Row, reviewLayout, reviewState } from './state.ts';
 
 /** Rows kept in sight around the cursor, where the screen has the room. */
 const MARGIN = 3;
@@ -88,16 +85,13 @@ export function moveCursor(ui: Ui, distance: number): void {
   if (Math.abs(distance) > 1) reviewState.update(ui, { top: top + index - from });
 }
 
-function jump(ui: Ui, direction: number, isStop: (row: Row, before: Row | undefined) => boolean, none: string): void {
+function jump(ui: Ui, direction: number, what: string, isStop: (row: Row, before: Row | undefined) => boolean): void {
   const rows = reviewRows(ui.state);
-  for (let index = cursorIndex(ui.state) + direction; index in rows; index += direction) {
-    const row = rows[index];
-    if (row && isStop(row, rows[index - 1])) {
-      moveTo(ui, index, 'top');
-      return;
-    }
-  }
-  ui.say(none, 'muted');
+  const from = cursorIndex(ui.state);
+  const isNext = (row: Row, index: number): boolean => (index - from) * direction > 0 && isStop(row, rows[index - 1]);
+  const index = direction > 0 ? rows.findIndex(isNext) : rows.findLastIndex(isNext);
+  if (index >= 0) moveTo(ui, index, 'top');
+  else ui.say(`That was the ${direction > 0 ? 'last' : 'first'} ${what}.`, 'muted');
 }
 
 const isChange = (row: Row | undefined): boolean =>
@@ -105,14 +99,11 @@ const isChange = (row: Row | undefined): boolean =>
 
 export function stepChange(ui: Ui, key: string): void {
   const direction = key === ']' || key === 'l' || key === 'right' ? 1 : -1;
-  const startsChange = (row: Row, before: Row | undefined): boolean =>
-    row.kind === 'code' && isChange(row) && !isChange(before);
-  jump(ui, direction, startsChange, `That was the ${direction > 0 ? 'last' : 'first'} change.`);
+  jump(ui, direction, 'change', (row, before) => row.kind === 'code' && isChange(row) && !isChange(before));
 }
 
 export function stepFile(ui: Ui, key: string): void {
-  const direction = key === 'J' || key === '}' ? 1 : -1;
-  jump(ui, direction, ({ kind }) => kind === 'file', `That was the ${direction > 0 ? 'last' : 'first'} file.`);
+  jump(ui, key === 'J' || key === '}' ? 1 : -1, 'file', ({ kind }) => kind === 'file');
 }
 
 export function setFolded(ui: Ui, file: DiffFile, folded: boolean): void {
@@ -143,11 +134,4 @@ export function pickFile(ui: Ui): void {
 
 export function expandLine(ui: Ui, line: DiffLine): void {
   reviewState.update(ui, { expanded: new Set(reviewState.of(ui.state).expanded).add(line) });
-}
-
-/** A click moves the cursor, and the wheel scrolls. */
-export function pointAtDiff(ui: Ui, mouse: Mouse, index: number | undefined): void {
-  if (reviewState.of(ui.state).editing) return;
-  if (wheelTurn(mouse)) moveCursor(ui, wheelLines(mouse));
-  else if (index !== undefined) moveTo(ui, index);
 }

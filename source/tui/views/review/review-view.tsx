@@ -1,8 +1,7 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { plural } from '../../../text/numbers.ts';
-import type { Row as PanelRow } from '../../components/panel.tsx';
-import { Panel, panelTitle, scrollNote, selectedRow } from '../../components/panel.tsx';
+import { Panel, type Row as PanelRow, panelTitle, scrollNote, selectedRow } from '../../components/panel.tsx';
 import { useDispatch } from '../../components/use-dispatch.ts';
 import { quiet } from '../../content/badges.ts';
 import { countsLine, pathLine } from '../../content/work.ts';
@@ -11,13 +10,11 @@ import { inside } from '../../state/layout.ts';
 import { selectedTask } from '../../state/selection.ts';
 import type { State } from '../../state/state.ts';
 import type { ViewProps } from '../../state/view.ts';
-import type { Mouse } from '../../terminal/parse-input.ts';
-import { wheelTurn } from '../../terminal/parse-input.ts';
+import { type Mouse, wheelLines, wheelTurn } from '../../terminal/parse-input.ts';
 import type { Point } from '../../terminal/screen.ts';
-import type { Line } from '../../text/line.ts';
-import { bold, join, lineWidth, muted, span } from '../../text/line.ts';
+import { bold, join, type Line, lineWidth, muted, span } from '../../text/line.ts';
 import { drawRow, fileEntry } from './draw.ts';
-import { goToFile, pointAtDiff, stepFile } from './moving.ts';
+import { goToFile, moveCursor, moveTo, stepFile } from './moving.ts';
 import { cursorIndex, cursorRow, reviewRows, selectedRange } from './rows.ts';
 import { diffSearch } from './search.ts';
 import { reviewLayout, reviewState } from './state.ts';
@@ -104,6 +101,12 @@ function Diff({ state, area }: ViewProps): ReactElement {
   const name = file
     ? pathLine(file.path, width - lineWidth(aside) - 8, { bold: true })
     : [bold(task?.title ?? 'This task is gone')];
+  const point = (mouse: Mouse): void => {
+    const index = owners[mouse.y];
+    if (review.editing) return;
+    if (wheelTurn(mouse)) dispatch((ui) => moveCursor(ui, wheelLines(mouse)));
+    else if (index !== undefined) dispatch((ui) => moveTo(ui, index));
+  };
   return (
     <Panel
       area={area}
@@ -114,7 +117,7 @@ function Diff({ state, area }: ViewProps): ReactElement {
       rows={shown}
       isFocused
       caret={review.isSearching && search ? { x: search.caret, y: height } : caret}
-      onMouse={(mouse) => dispatch((ui) => pointAtDiff(ui, mouse, owners[mouse.y]))}
+      onMouse={point}
     />
   );
 }

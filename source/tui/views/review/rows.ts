@@ -1,7 +1,6 @@
 // The review as one list of rows. A row holds no styled text, so 20,000 of them are quickly made.
 
-import type { DraftComment } from '../../../model/team/review.ts';
-import { quotedLine } from '../../../model/team/review.ts';
+import { type DraftComment, quotedLine } from '../../../model/team/review.ts';
 import type { Concern } from '../../../model/work/concerns.ts';
 import { sideBySide } from '../../diff/pairs.ts';
 import type { DiffFile, DiffLine, Hunk } from '../../diff/types.ts';
@@ -10,11 +9,9 @@ import { inside } from '../../state/layout.ts';
 import { rememberLast } from '../../state/remember.ts';
 import { loadedTask } from '../../state/selection.ts';
 import type { State } from '../../state/state.ts';
-import type { Line } from '../../text/line.ts';
-import { muted } from '../../text/line.ts';
+import { type Line, muted } from '../../text/line.ts';
 import { headLines } from './head.ts';
-import type { Proposed, ReviewState, Row } from './state.ts';
-import { isFolded, reviewLayout, reviewState } from './state.ts';
+import { isFolded, type Proposed, type ReviewState, type Row, reviewLayout, reviewState } from './state.ts';
 
 const LISTED_FILES = 8;
 
