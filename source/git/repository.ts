@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { checkoutOf } from './checkout.ts';
-import { git, gitError, runGit } from './run.ts';
+import { branchIn, checkoutOf } from './checkout.ts';
+import { askGit, git, gitError, runGit } from './run.ts';
 
 /** Git runs in `root`, the board's folder. `prefix` is that folder's path from `top`, with a final `/`. */
 export type Repository = { root: string; top: string; gitFolder: string; prefix: string; hashLength: number };
@@ -40,4 +40,31 @@ export function requireWritableIndex({ gitFolder }: Repository): void {
 export async function lookUp({ root }: Pick<Repository, 'root'>, names: string[]): Promise<Array<string | undefined>> {
   const output = await git(root, ['cat-file', '--batch-check=%(objectname)'], { input: `${names.join('\n')}\n` });
   return `${output}`.split('\n', names.length).map((line) => /^[0-9a-f]+$/.exec(line)?.[0]);
+}
+
+async function defaultBranch(repository: Repository): Promise<string | undefined> {
+  const { root } = repository;
+  const [remoteHead, configured] = await Promise.all([
+    askGit(root, ['symbolic-ref', '--quiet', 'refs/remotes/origin/HEAD']),
+    askGit(root, ['config', '--get', 'init.defaultBranch']),
+  ]);
+  if (remoteHead) return remoteHead.replace('refs/remotes/origin/', '');
+  // Only a clone is told its remote's default branch, so the repository that was pushed first goes by the usual names.
+  const names = [...(configured ? [configured] : []), 'main', 'master', 'trunk'];
+  const found = await lookUp(
+    repository,
+    names.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`]),
+  );
+  return names.find((_, position) => found[2 * position] ?? found[2 * position + 1]);
+}
+
+/** The commits that others build on, the most widely shared first: the default branch's, then this branch's upstream. */
+export async function sharedCommits(repository: Repository): Promise<string[]> {
+  const main = await defaultBranch(repository);
+  const ofMain = main ? [`${main}@{upstream}`, `refs/remotes/origin/${main}`, `refs/heads/${main}`] : [];
+  const names = [...ofMain, `${branchIn(repository.gitFolder) ?? ''}@{upstream}`];
+  const commits = await Promise.all(
+    names.map((name) => askGit(repository.root, ['rev-parse', '--verify', '--quiet', name])),
+  );
+  return [...new Set(commits.flatMap((commit) => commit ?? []))];
 }

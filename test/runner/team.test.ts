@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { takeSyncTip } from '../../source/operations/team/tips.ts';
+import { takeSyncTip } from '../../source/operations/team/launch.ts';
 import { onTerminal } from '../helpers/commands.ts';
 import { writeFile } from '../helpers/project.ts';
 import { teamProject, until, WRITE_AND_FINISH } from '../helpers/team.ts';

@@ -199,7 +199,7 @@ async function run(call: Call<typeof FLAGS>): Promise<Reply> {
       }
     },
   };
-  if (live && (await (await import('../../operations/team/tips.ts')).takeSyncTip(session.root))) {
+  if (live && (await (await import('../../operations/team/launch.ts')).takeSyncTip(session.root))) {
     tell(
       'Tip: switching branches or `git clean` can rewind the board while agents work. `agboard sync init` prevents that.',
     );

@@ -1,4 +1,5 @@
-import { git, gitRecords } from './ask.ts';
+// What reading a change needs of git.
+import { git, gitRecords, runGit } from './ask.ts';
 
 /** `added` and `removed` are null for a binary file. `from` is a renamed file's old path. */
 export type ChangedFile = {
@@ -35,4 +36,18 @@ export async function changedFiles(folder: string, from: string, to: string): Pr
 
 export async function patchBetween(folder: string, from: string, to: string, context = 3): Promise<string> {
   return `${await git(folder, [...DIFF, '--patch', `--unified=${context}`, from, to])}`;
+}
+
+/** Those of the paths that the checkout's attributes mark as `linguist-generated`. */
+export async function generatedPaths(checkout: string, paths: string[]): Promise<string[]> {
+  const input = paths.join('\0');
+  const records = await gitRecords(checkout, ['check-attr', '-z', '--stdin', 'linguist-generated'], { input }).catch(
+    () => [],
+  );
+  return records.filter((_, index) => index % 3 === 0 && ['set', 'true'].includes(records[index + 2] ?? ''));
+}
+
+export async function fileInTree(folder: string, tree: string, path: string): Promise<string | undefined> {
+  const { isOk, stdout } = await runGit(folder, ['cat-file', 'blob', `${tree}:${path}`]);
+  return isOk ? `${stdout}` : undefined;
 }

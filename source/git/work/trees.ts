@@ -1,4 +1,4 @@
-// Comparing and combining trees, with no checkout.
+// Comparing and combining trees with no checkout, and finding a change among commits.
 import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -13,7 +13,7 @@ export type Change = { base: string; tree: string };
 export type FileChange = { file: string; status: string; hash: string; before: string; after: string };
 
 /** Reads the `--raw -z` output of a diff without renames. */
-export function parseChanges(records: string[]): FileChange[] {
+function parseChanges(records: string[]): FileChange[] {
   return records.flatMap((record, index) => {
     if (index % 2 === 1) return [];
     const [oldMode, mode, oldHash, hash = '', status = ''] = record.slice(1).split(' ');
@@ -54,7 +54,7 @@ export async function withFilesOf(folder: string, tree: string, source: string, 
 }
 
 /** The files in `conflicts` have markers in `tree`, with the change's side first. */
-export type Replayed = { tree: string; conflicts: string[] };
+type Replayed = { tree: string; conflicts: string[] };
 
 /** Makes the change on the commit or tree `onto`, as a three-way merge from its own base, whatever the histories are. */
 export async function replay(folder: string, { base, tree }: Change, onto: string): Promise<Replayed> {
@@ -89,4 +89,27 @@ export async function codeIdOf(folder: string, hash: string, boardPath: string):
   const id = createHash('sha256').update(code.join('\0')).digest('hex').slice(0, 32);
   codeIds.set(`${hash} ${boardPath}`, id);
   return id;
+}
+
+const COMMITS_SEARCHED = 50;
+const FILES_FOLLOWED = 100;
+
+/** The newest commit in `range` that has a line matching the regular expression. */
+export async function commitWithLine(folder: string, range: string[], line: string): Promise<string | undefined> {
+  return (await gitLine(folder, ['rev-list', '-1', '-E', `--grep=^${line}$`, ...range, '--'])) || undefined;
+}
+
+/** The first commit up to `tip` that holds all of the change: a merge, a rebase or a squash. */
+export async function commitHolding(folder: string, change: Change, tip: string): Promise<string | undefined> {
+  const files =
+    tip === change.base ? [] : (await changesBetween(folder, change.base, change.tree)).map(({ file }) => file);
+  if (files.length === 0) return undefined;
+  const touching = await gitLine(folder, [
+    ...['--literal-pathspecs', 'rev-list', '--first-parent', `-${COMMITS_SEARCHED}`, '--reverse'],
+    ...[tip, `^${change.base}`, '--', ...(files.length > FILES_FOLLOWED ? [] : files)],
+  ]);
+  for (const commit of touching.split('\n').filter(Boolean)) {
+    if (await hasChange(folder, commit, change)) return commit;
+  }
+  return undefined;
 }

@@ -1,6 +1,7 @@
 // Finds what is doubtful in a change, from git's objects alone: no model reads it, and nothing of it runs.
-import { fileInTree } from '../../git/review.ts';
+
 import { askGit } from '../../git/run.ts';
+import { fileInTree } from '../../git/work/patch.ts';
 import { CONCERN_KINDS, type Concern } from '../../model/work/concerns.ts';
 import { concern, type FileChange, listChanges, READ_BYTES, readVersions } from './change.ts';
 import { checkConcerns } from './check.ts';

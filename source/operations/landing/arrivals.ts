@@ -2,7 +2,7 @@
 
 import { trackedTip } from '../../git/remote.ts';
 import { isAncestor, isCommitHash } from '../../git/work/ask.ts';
-import { commitWithLine } from '../../git/work/merged.ts';
+import { commitWithLine } from '../../git/work/trees.ts';
 import { remoteFor } from '../../github/repository.ts';
 import { BoardError, isBoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';

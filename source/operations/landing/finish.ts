@@ -1,10 +1,10 @@
 // Marking a task Done once its work is on the target, whoever put it there.
 import { branchTip, gitLine, isAncestor } from '../../git/work/ask.ts';
-import { commitHolding, commitWithLine } from '../../git/work/merged.ts';
+import { commitHolding, commitWithLine } from '../../git/work/trees.ts';
 import { finishLanded } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
 import { submittedNow, type Target, type WorkRecord } from '../../model/work/state.ts';
-import { saveLandedVerdict } from '../../store/work/verdicts.ts';
+import { saveLandedVerdict } from '../../store/work/reviews.ts';
 import type { Session } from '../session.ts';
 import { changeByUid } from '../workspace/by-uid.ts';
 import type { HeldWork } from '../workspace/held-work.ts';

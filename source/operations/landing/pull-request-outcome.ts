@@ -1,6 +1,6 @@
 // Noticing that a task's pull request was merged, or closed without that.
 import { branchTip, isAncestor, isCommitHash } from '../../git/work/ask.ts';
-import { commitWithLine } from '../../git/work/merged.ts';
+import { commitWithLine } from '../../git/work/trees.ts';
 import type { Contact } from '../../github/client.ts';
 import type { PullRequest } from '../../github/pull-requests.ts';
 import { isBoardError } from '../../model/errors.ts';

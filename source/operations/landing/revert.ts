@@ -1,8 +1,7 @@
 // Undoing landings with a commit that goes through the line, and noticing a `git revert` that was made by hand.
 import { branchTip, gitRecords, isAncestor, isCommitHash, makeCommit, treeOf } from '../../git/work/ask.ts';
 import { messageOf } from '../../git/work/commits.ts';
-import { commitWithLine } from '../../git/work/merged.ts';
-import { replay } from '../../git/work/trees.ts';
+import { commitWithLine, replay } from '../../git/work/trees.ts';
 import type { Board } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { optionalReason } from '../../model/requests/inputs.ts';

@@ -1,9 +1,8 @@
 // Reads the commits of a stopped merge, and works out the board that it should end with.
 
 import { readOrEmpty } from '../../git/checkout.ts';
-import { sharedCommits } from '../../git/default-branch.ts';
 import { type IndexEntry, readTexts, readTree, settledTree } from '../../git/objects.ts';
-import { lookUp, type Repository } from '../../git/repository.ts';
+import { lookUp, type Repository, sharedCommits } from '../../git/repository.ts';
 import { askGit, git, gitError, gitRecords } from '../../git/run.ts';
 import { commitsOfMerge, commitsOfReplay, type MergeCommits, type StoppedMerge } from '../../git/stopped-merge.ts';
 import { changedItems, type MergedBoard, mergeBoards } from '../../merge/board/merge-boards.ts';

@@ -1,8 +1,7 @@
 // What a reviewer is given, and what becomes of its verdict.
 import path from 'node:path';
-import { fileInTree } from '../../git/review.ts';
 import { makeCommit } from '../../git/work/ask.ts';
-import { patchBetween } from '../../git/work/patch.ts';
+import { fileInTree, patchBetween } from '../../git/work/patch.ts';
 import { replay } from '../../git/work/trees.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { record as addToHistory } from '../../model/rules/context.ts';

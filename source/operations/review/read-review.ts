@@ -1,9 +1,8 @@
 // A task's work as a reviewer reads it: whole, or only what has changed since it was sent back.
 
 import path from 'node:path';
-import { generatedPaths } from '../../git/review.ts';
 import { treeOf } from '../../git/work/ask.ts';
-import { patchBetween } from '../../git/work/patch.ts';
+import { generatedPaths, patchBetween } from '../../git/work/patch.ts';
 import { replay } from '../../git/work/trees.ts';
 import type { Task } from '../../model/task.ts';
 import type { DraftComment, ReviewNotes } from '../../model/team/review.ts';

@@ -1,6 +1,6 @@
 // Sending work back, with comments on its lines.
 import path from 'node:path';
-import { fileInTree } from '../../git/review.ts';
+import { fileInTree } from '../../git/work/patch.ts';
 import { BoardError } from '../../model/errors.ts';
 import { optionalReason } from '../../model/requests/inputs.ts';
 import { type Rule, record } from '../../model/rules/context.ts';

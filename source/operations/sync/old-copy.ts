@@ -1,9 +1,8 @@
 // A code branch from before the move still has `.agboard/`, and someone may have changed the board there since.
 import path from 'node:path';
 import { checkoutOf } from '../../git/checkout.ts';
-import { sharedCommits } from '../../git/default-branch.ts';
 import { readTree, type Tree } from '../../git/objects.ts';
-import { lookUp, openRepository } from '../../git/repository.ts';
+import { lookUp, openRepository, sharedCommits } from '../../git/repository.ts';
 import { askGit, git } from '../../git/run.ts';
 import { type Edits, mergeBase, moveRefs, writeCommit } from '../../git/sync/commits.ts';
 import { type Blob, differingFiles, isMainFile, isSyncable } from '../../merge/board/snapshots.ts';

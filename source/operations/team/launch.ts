@@ -1,5 +1,6 @@
 // Starting a runner from the interactive board, as a process of its own that goes on when the board is closed.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { askGit } from '../../git/run.ts';
 import type { Board } from '../../model/board.ts';
 import { BoardError, type ErrorCode } from '../../model/errors.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
@@ -7,7 +8,7 @@ import { runArguments, type TeamChoice } from '../../model/team/team-choice.ts';
 import { findProgram } from '../../processes/find-program.ts';
 import { isAlive } from '../../processes/is-alive.ts';
 import { suggestCommands } from '../../store/project-files.ts';
-import { projectFolderOf } from '../../store/sync/home.ts';
+import { isSynced, projectFolderOf } from '../../store/sync/home.ts';
 import {
   launchDetached,
   readTeamChoice,
@@ -15,6 +16,7 @@ import {
   takeLaunchOutput,
   wasLaunched,
 } from '../../store/work/launches.ts';
+import { readState, saveState, workPath } from '../../store/work/place.ts';
 import type { Session } from '../session.ts';
 import { listRunners, untilTrue } from './agents.ts';
 
@@ -74,4 +76,12 @@ export async function launchTeam(session: Session, choice: TeamChoice, taskId?: 
   requirePerson(session, 'start a team');
   await launchRunner(session.root, runArguments(choice, taskId).toSpliced(1, 0, ...(into ? [`--into=${into}`] : [])));
   saveTeamChoice(session.root, choice);
+}
+
+/** True once for each board that lies in a working tree, where git can turn it back under a team. */
+export async function takeSyncTip(root: string): Promise<boolean> {
+  const told = workPath(root, 'sync-tip.json');
+  if (isSynced(root) || readState(told) || !(await askGit(root, ['rev-parse', '--git-dir']))) return false;
+  saveState(told, true, false);
+  return true;
 }

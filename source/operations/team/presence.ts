@@ -45,11 +45,6 @@ export function joinRunners(root: string, id: string): Presence {
   };
 }
 
-/** In a team, each task's agent has a name of its own. */
-export function agentName({ name, jobs }: Pick<RunnerStatus, 'name' | 'jobs'>, taskId: number): string {
-  return jobs === null ? name : `${name}-${taskId}`;
-}
-
 /** False while the killed runner's agent or check is still ending. */
 async function freeTask(session: Session, runner: RunnerStatus, task: TaskSummary): Promise<boolean> {
   const { root, actor } = session;

@@ -13,7 +13,7 @@ import type { Verdict } from '../../model/work/verdict.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { loadTask } from '../../store/reading/read-items.ts';
 import { allRecords } from '../../store/work/records.ts';
-import { readLandedVerdict } from '../../store/work/verdicts.ts';
+import { readLandedVerdict } from '../../store/work/reviews.ts';
 import { refuseOldId } from '../claims/renumbered.ts';
 import { concernsOf } from '../concerns/of-work.ts';
 import { askRunner, relayFor } from '../sandbox/ask-runner.ts';

@@ -5,10 +5,20 @@ import os from 'node:os';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AgentEvent, Assignment, DriverHost, DriverResult, PermissionAnswer } from '../../clients/driver.ts';
+import type { RunnableClient } from '../../clients/client.ts';
+import type {
+  AgentEvent,
+  Assignment,
+  Driver,
+  DriverHost,
+  DriverResult,
+  PermissionAnswer,
+} from '../../clients/driver.ts';
 import { nudgeMessage } from '../../clients/driving/messages.ts';
 import { NO_USAGE } from '../../clients/driving/usage.ts';
 import { GUARDED_PATHS } from '../../clients/index.ts';
+import { launchOf } from '../../clients/launch.ts';
+import { LIMITS } from '../../model/limits.ts';
 import { isModelName } from '../../model/team/agent-choice.ts';
 import { addUsage } from '../../model/team/usage.ts';
 import type { LogEntry, Usage } from '../../model/team/work.ts';
@@ -23,9 +33,30 @@ import { shorten } from '../../text/length.ts';
 import { printedText } from '../../text/printed.ts';
 import { requireProgram } from '../program.ts';
 import type { RunState } from '../run-state.ts';
-import { commandDriver } from './command-driver.ts';
 import type { LiveAgent } from './job.ts';
 import { permissionAsker } from './permissions.ts';
+
+/** For an agent with no protocol: it gets its input, and gives an exit code. If it may only read, its stdout is its result. */
+function commandDriver(client: RunnableClient | null): Driver {
+  return {
+    reportsCost: false,
+    reportsTokens: false,
+    async drive(assignment, host) {
+      const { file, args, input } = await launchOf(client, assignment.words, assignment);
+      const agent = await host.start(file, args);
+      let result = '';
+      agent.stdout.setEncoding('utf8').on('data', (text: string) => {
+        if (assignment.access === 'write') host.report({ kind: 'output', text, isPartial: true });
+        else if (result.length <= LIMITS.fileBytes) result += text;
+      });
+      agent.stdin.end(input);
+      host.signal.addEventListener('abort', agent.end);
+      const exit = await agent.exited;
+      if (result) host.report({ kind: 'message', text: result });
+      return exit;
+    },
+  };
+}
 
 export type AgentOrder = Pick<
   Assignment,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { TASK_DEFAULTS } from '../../../source/model/task.ts';
-import { describeWork, withDescription } from '../../../source/operations/landing/description.ts';
+import { describeWork, withDescription } from '../../../source/operations/landing/pull-request.ts';
 
 const SHOP = { owner: 'Acme', repo: 'shop' };
 const describe = (fields, checks = []) => describeWork({ ...TASK_DEFAULTS, id: 4, ...fields }, checks, SHOP);
