@@ -11,7 +11,7 @@ import {
 import { CONDITION_FIELDS, TASK_FIELDS } from '../model/fields.ts';
 import { LIMITS } from '../model/limits.ts';
 import { parseColor, parseParty } from '../model/requests/spelling.ts';
-import { derivedRequestId } from '../model/rules/decisions.ts';
+import { fingerprint } from '../model/rules/decisions.ts';
 import { type Condition, highestConditionNumber, type Task, type TaskFields, withValidState } from '../model/task.ts';
 import { shorten } from '../text/length.ts';
 import type { MarkdownFile } from './frontmatter/document.ts';
@@ -84,7 +84,7 @@ export function readTask(id: number, file: MarkdownFile): { task: Task; stored: 
       `is a person's name. To say whether a person or an agent does the work, rename it to assignee.`,
     );
   }
-  if (task.pendingRequest) task.pendingRequestId ??= derivedRequestId(task.pendingRequest);
+  if (task.pendingRequest) task.pendingRequestId ??= fingerprint(task.pendingRequest);
   else if (task.agentStatus === 'pending') {
     file.warn(['agentStatus'], `is pending, but there is no question. Run \`agboard state ${id} idle\`, or ask one.`);
   }

@@ -40,12 +40,9 @@ export async function recognise(path: string, chosen: string | undefined): Promi
   if (!stats.isFile() && !stats.isDirectory()) {
     throw new BoardError('invalid_argument', `${path} is no regular file or folder.`, expected);
   }
+  const ofKind = (isPlan: boolean): NamedFormat[] => formats.filter((format) => Boolean(format.isPlan) === isPlan);
   const matchesOf = (isPlan: boolean): Match[] =>
-    matchesAt(
-      fs.realpathSync(path),
-      formats.filter((format) => Boolean(format.isPlan) === isPlan),
-      chosen !== undefined,
-    );
+    matchesAt(fs.realpathSync(path), ofKind(isPlan), chosen !== undefined);
   // A project that has a board means that, whatever plans lie beside it.
   const boards = matchesOf(false);
   const [match, rival] = boards.length > 0 ? boards : matchesOf(true);

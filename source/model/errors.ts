@@ -70,6 +70,15 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** For work that the caller can do without, such as reading a cache: any failure gives `fallback`. */
+export function tryOr<T, Fallback>(work: () => T, fallback: Fallback): T | Fallback {
+  try {
+    return work();
+  } catch {
+    return fallback;
+  }
+}
+
 /** What this machine can't do, recognised by the words of Node's own error. */
 function machineError(error: unknown): BoardError | undefined {
   const message = messageOf(error);

@@ -1,5 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
+import { tryOr } from '../model/errors.ts';
 import type { Actor } from '../model/rules/context.ts';
 
 /** A board, as the absolute path of its folder, and who works on it. */
@@ -17,12 +18,8 @@ export type Session = {
 };
 
 export function loginName(): string {
-  try {
-    return os.userInfo().username;
-  } catch {
-    // A container's user may have no name.
-    return process.env.USER || path.basename(os.homedir()) || 'agent';
-  }
+  // A container's user may have no name.
+  return tryOr(() => os.userInfo().username, undefined) ?? (process.env.USER || path.basename(os.homedir()) || 'agent');
 }
 
 export function personSession(root: string): Session {

@@ -7,7 +7,7 @@ import { BoardError } from '../model/errors.ts';
 import { formatBinding } from './find-board.ts';
 import { keptFolder } from './kept/folder.ts';
 import { createFile } from './writing/atomic.ts';
-import { acquireLock } from './writing/lock.ts';
+import { withBoardLock } from './writing/lock.ts';
 
 const GUIDE = `# How to edit this folder
 
@@ -35,7 +35,10 @@ const GIT_IGNORE = `.local/
 `;
 
 // Line ends are pinned so that every checkout of one commit has the same version.
-const GIT_ATTRIBUTES = `${['/BOARD.md', '/epics/*/EPIC.md', '/tasks/*/TASK.md'].map((pattern) => `${pattern} -text merge=agboard\n`).join('')}`;
+const GIT_ATTRIBUTES = `/BOARD.md -text merge=agboard
+/epics/*/EPIC.md -text merge=agboard
+/tasks/*/TASK.md -text merge=agboard
+`;
 
 export function newProjectId(): string {
   return randomBytes(16).toString('hex');
@@ -49,25 +52,17 @@ export async function createBoard(folder: string, project: Project, kept?: Buffe
   const root = path.join(folder, BOARD_FOLDER);
   const settings = renderSettings({ ...BOARD_DEFAULTS, ...project, formatVersion: FORMAT_VERSION }, undefined, GUIDE);
   fs.mkdirSync(root, { recursive: true });
-  const writer = { root, lock: await acquireLock(root) };
-  try {
+  return withBoardLock(root, (writer) => {
     createFile(writer, '.gitignore', GIT_IGNORE);
     createFile(writer, '.gitattributes', GIT_ATTRIBUTES);
     return createFile({ ...writer, keptFolder: keptFolder(root, project.id) }, BOARD_FILE, kept ?? settings);
-  } finally {
-    writer.lock.release();
-  }
+  });
 }
 
 /** For a board that lacks it, as one that was written by hand does. */
 export async function ensureGitAttributes(root: string): Promise<void> {
   if (fs.existsSync(path.join(root, '.gitattributes'))) return;
-  const writer = { root, lock: await acquireLock(root) };
-  try {
-    createFile(writer, '.gitattributes', GIT_ATTRIBUTES);
-  } finally {
-    writer.lock.release();
-  }
+  await withBoardLock(root, (writer) => createFile(writer, '.gitattributes', GIT_ATTRIBUTES));
 }
 
 export function hasBoardFile(root: string): boolean {

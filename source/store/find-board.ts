@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Checkout, checkoutOf, mainCheckoutFor, readOrEmpty } from '../git/checkout.ts';
 import { BOARD_FILE, BOARD_FOLDER } from '../model/board.ts';
-import { BoardError } from '../model/errors.ts';
+import { BoardError, tryOr } from '../model/errors.ts';
 import { isMissing } from './files.ts';
 import { isSynced, readSyncSettings, syncedBoardOf } from './sync/home.ts';
 
@@ -54,12 +54,8 @@ export function boardIn(folder: string): string | undefined {
 async function isSeparate(root: string): Promise<boolean> {
   if (!readOrEmpty(root, BOARD_FILE).toLowerCase().includes('separate')) return false;
   const { loadSettings } = await import('./reading/read-items.ts');
-  try {
-    return loadSettings(root).value.worktrees === 'separate';
-  } catch {
-    // A broken file, as during a merge, must not send a worktree's writes to another board.
-    return true;
-  }
+  // A broken file, as during a merge, must not send a worktree's writes to another board.
+  return tryOr(() => loadSettings(root).value.worktrees === 'separate', true);
 }
 
 /** `twin` is the same folder in the main checkout, if `folder` is in a linked worktree. */

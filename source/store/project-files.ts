@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { runGit } from '../git/run.ts';
+import { tryOr } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
-import { ifPossible } from './files.ts';
 
 /** For quoting in a board file, which is shared: a file outside the project, or one that git ignores, is not read. */
 export async function readProjectFile(root: string, name: string): Promise<string | undefined> {
@@ -60,11 +60,7 @@ const TEST_SCRIPT = /"test"\s*:\s*"(?!echo \\"Error: no test)/;
 export function suggestCommands(folder: string): Suggestion {
   const applies = ([name, holds]: Sign): boolean => {
     const file = path.join(folder, name);
-    let isSo = false;
-    ifPossible(() => {
-      isSo = fs.statSync(file).isFile() && (holds?.test(fs.readFileSync(file, 'utf8')) ?? true);
-    });
-    return isSo;
+    return tryOr(() => fs.statSync(file).isFile() && (holds?.test(fs.readFileSync(file, 'utf8')) ?? true), false);
   };
   const node = PACKAGE_MANAGERS.find(applies);
   const tested = applies(['package.json', TEST_SCRIPT, '']) ? node : OTHERS.find(applies);

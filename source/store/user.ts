@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import Conf from 'conf';
 import * as z from 'zod/mini';
+import { tryOr } from '../model/errors.ts';
 import { PREFERENCE_KEYS, PREFERENCES, type PreferenceKey, type Preferences } from '../model/preferences.ts';
 import { parseBoolean } from '../model/requests/spelling.ts';
 
@@ -24,12 +25,8 @@ function userConfig<T extends Record<string, unknown>>(configName: string): Conf
 type KnownBoards = { boards: unknown };
 
 export function knownBoards(): string[] {
-  try {
-    const boards = userConfig<KnownBoards>('boards').get('boards');
-    return Array.isArray(boards) ? boards.filter((root) => typeof root === 'string') : [];
-  } catch {
-    return [];
-  }
+  const boards = tryOr(() => userConfig<KnownBoards>('boards').get('boards'), undefined);
+  return Array.isArray(boards) ? boards.filter((root) => typeof root === 'string') : [];
 }
 
 export function rememberBoard(root: string): void {
@@ -47,17 +44,9 @@ const FILE = 'preferences';
 /** A value typed into the file may be a word, as on the command line. */
 const switchValue = z.union([z.boolean(), z.pipe(z.pipe(z.string(), z.transform(parseBoolean)), z.boolean())]);
 
-function storedValues(): Record<string, unknown> {
-  try {
-    return userConfig(FILE).store;
-  } catch {
-    return {};
-  }
-}
-
 /** Never fails: whatever can't be read is at its default. */
 export function readPreferences(): Preferences {
-  const stored = storedValues();
+  const stored = tryOr(() => userConfig(FILE).store, {} as Record<string, unknown>);
   const values = PREFERENCE_KEYS.map((key) => [
     key,
     switchValue.safeParse(stored[key]).data ?? PREFERENCES[key].default,

@@ -21,19 +21,15 @@ export async function costsText({ total, byEpic, byTask, byDay }: Costs): Promis
   const row = (name: string, cost: Cost): string[] => [safeLine(shorten(name, NAME_LENGTH)), ...cells(cost)];
   const group = (title: string, rows: string[][]): string[][] => [[paint('dim', title)], ...rows];
   const epics = byEpic.slice(0, SHOWN).map((epic) => row(`  ${epic.id ?? 'No epic'}`, epic));
+  const tasks = byTask.slice(0, SHOWN).map((task) => row(`  #${task.id} ${task.title}`, task));
+  const days = byDay.slice(-SHOWN).map((day) => row(`  ${day.day}`, day));
   return (
     total.runs > 0 &&
     columns([
       [paint('bold', 'Cost'), ...cells(total)],
       ...(byEpic.some(({ id }) => id !== null) ? group('By epic', epics) : []),
-      ...group(
-        'By task',
-        byTask.slice(0, SHOWN).map((task) => row(`  #${task.id} ${task.title}`, task)),
-      ),
-      ...group(
-        'By day',
-        byDay.slice(-SHOWN).map((day) => row(`  ${day.day}`, day)),
-      ),
+      ...group('By task', tasks),
+      ...group('By day', days),
     ])
   );
 }

@@ -1,6 +1,5 @@
 import { describeAnswer } from '../../model/rules/decisions.ts';
-import type { HistoryEntry } from '../../model/task.ts';
-import { conditionText } from '../../model/task.ts';
+import { type Answer, conditionText, type HistoryEntry } from '../../model/task.ts';
 import { costOf } from '../../model/team/usage.ts';
 import { localTime } from '../../model/time.ts';
 import type { AnswerView, TaskView } from '../../model/views.ts';
@@ -15,7 +14,7 @@ const hanging = (text: string, indent: number): string => safeText(text).replace
 const titled = (title: string, lines: string[]): string | false =>
   lines.length > 0 && [paint('bold', title), ...lines].join('\n');
 
-function facts(task: TaskView, paths: Array<[string, string | undefined]>): string {
+function facts({ task, taskPath, documentPath, worktree }: Shown): string {
   const rows: Array<[string, string | false | null | undefined]> = [
     ['Epic', task.epicId],
     ['Labels', task.labels.join(', ')],
@@ -26,7 +25,9 @@ function facts(task: TaskView, paths: Array<[string, string | undefined]>): stri
     ['Landed', task.landed && `${task.landed.commit.slice(0, 7)} on ${task.landed.into}`],
     ['Cost', task.runs.length > 0 && costText(costOf(task.runs))],
     ['Source', task.source && `${task.source.tool} ${task.source.id}`],
-    ...paths,
+    ['File', taskPath],
+    ['Plan', documentPath],
+    ['Worktree', worktree],
   ];
   return rows
     .flatMap(([name, value]) => (value ? `${paint('dim', name.padEnd(11))}${safeLine(value)}` : []))
@@ -72,35 +73,21 @@ function historyLines({ history }: TaskView): string[] {
   return history.map((entry) => historyLine(entry, width));
 }
 
-export function taskPage(
-  {
-    task,
-    taskPath,
-    documentPath,
-    worktree,
-    stage,
-  }: Pick<TaskOffer, 'task' | 'taskPath' | 'documentPath' | 'worktree'> & { stage?: Stage },
-  attachments: Array<{ name: string }> = [],
-): string {
+const answerLines = (answer: Answer): string =>
+  `  ${hanging(answer.question, 2)}\n  → ${hanging(describeAnswer(answer), 4)}`;
+
+type Shown = Pick<TaskOffer, 'task' | 'taskPath' | 'documentPath' | 'worktree'> & { stage?: Stage };
+
+export function taskPage(shown: Shown, attachments: Array<{ name: string }> = []): string {
+  const { task, stage } = shown;
+  const attached = attachments.map(({ name }) => `  assets/${safeLine(name)}`);
   return sections(
-    `${taskLine(task, stage)}\n${facts(task, [
-      ['File', taskPath],
-      ['Plan', documentPath],
-      ['Worktree', worktree],
-    ])}`,
+    `${taskLine(task, stage)}\n${facts(shown)}`,
     safeText(task.body).trimEnd(),
     titled('Conditions', conditionLines(task)),
-    titled(
-      'Attachments',
-      attachments.map(({ name }) => `  assets/${safeLine(name)}`),
-    ),
+    titled('Attachments', attached),
     titled('Question', questionLines(task)),
-    titled(
-      'Answers',
-      task.requestAnswers.map(
-        (answer) => `  ${hanging(answer.question, 2)}\n  → ${hanging(describeAnswer(answer), 4)}`,
-      ),
-    ),
+    titled('Answers', task.requestAnswers.map(answerLines)),
     titled('History', historyLines(task)),
   );
 }

@@ -1,7 +1,7 @@
 import { defineCommand } from '../../cli/command.ts';
 import type { Problem } from '../../model/board.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { ReportRow, Spans, Stats, StatusReport } from '../../model/reports/board-reports.ts';
+import type { ReportRow, Spans, Stats, StatusReport } from '../../model/schemas/reports.ts';
 import { formatSpan, localDay } from '../../model/time.ts';
 import type { Counts } from '../../model/views.ts';
 import { escapeMarkdown } from '../../text/escape.ts';
@@ -50,21 +50,28 @@ function questionItem(row: StatusReport['questions'][number]): string {
   ].join('\n');
 }
 
+function epicRow({ name, counts }: StatusReport['epics'][number]): string {
+  const cells = [
+    name === null ? '*No epic*' : escapeMarkdown(name),
+    progress(counts),
+    counts.todo,
+    counts.doing,
+    counts.done,
+  ];
+  return `| ${cells.join(' | ')} |`;
+}
+
 const titled = (title: string, lines: string[]): string =>
   lines.length > 0 ? `## ${title}\n\n${lines.join('\n')}` : '';
 
 export function reportMarkdown(report: StatusReport): string {
   const { counts, epics, finished, unreadable } = report;
-  const table = epics.map(({ name, counts: each }) => {
-    const cells = [
-      name === null ? '*No epic*' : escapeMarkdown(name),
-      progress(each),
-      each.todo,
-      each.doing,
-      each.done,
-    ];
-    return `| ${cells.join(' | ')} |`;
-  });
+  const table = epics.map(epicRow);
+  const submitted = report.submitted.map((row) => item(row));
+  const doing = report.doing.map((row) =>
+    item(row, row.acceptance.total > 0 && `${row.acceptance.done}/${row.acceptance.total} met`),
+  );
+  const lately = finished.map((row) => item(row, row.finishedAt !== null && localDay(row.finishedAt)));
   const earlier = counts.done - finished.length;
   return sections(
     `# ${escapeMarkdown(report.project.name)}`,
@@ -77,20 +84,9 @@ export function reportMarkdown(report: StatusReport): string {
         ...table,
       ]),
     titled('Open questions', report.questions.map(questionItem)),
-    titled(
-      'Waiting for review',
-      report.submitted.map((row) => item(row)),
-    ),
-    titled(
-      'In progress',
-      report.doing.map((row) =>
-        item(row, row.acceptance.total > 0 && `${row.acceptance.done}/${row.acceptance.total} met`),
-      ),
-    ),
-    titled(
-      'Finished lately',
-      finished.map((row) => item(row, row.finishedAt !== null && localDay(row.finishedAt))),
-    ),
+    titled('Waiting for review', submitted),
+    titled('In progress', doing),
+    titled('Finished lately', lately),
     finished.length > 0 && earlier > 0 && `And ${earlier} before that.`,
   );
 }

@@ -118,13 +118,10 @@ async function candidatesFor(commands: Entry[], typed: string[]): Promise<Candid
   const last = typed.at(-1) ?? '';
   const lead = INLINE_VALUE.test(last) ? last.slice(0, last.indexOf('=') + 1) : '';
   const words = typed.flatMap((word) => INLINE_VALUE.exec(word)?.slice(1) ?? word);
-  try {
-    return (await allCandidates(commands, words.slice(0, -1), words.at(-1) ?? ''))
-      .map(({ value, help }) => ({ value: lead + value, help }))
-      .filter(({ value }) => value.startsWith(last));
-  } catch {
-    return [];
-  }
+  const candidates = await allCandidates(commands, words.slice(0, -1), words.at(-1) ?? '').catch(() => []);
+  return candidates
+    .map(({ value, help }) => ({ value: lead + value, help }))
+    .filter(({ value }) => value.startsWith(last));
 }
 
 export const command = defineCommand({

@@ -52,6 +52,8 @@ export function isMap(value: unknown): value is Values {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+export const asMap = (value: unknown): Values | undefined => (isMap(value) ? value : undefined);
+
 /** Keys whose values may well hold a `#`. After any other, it starts a real comment. */
 const KEYS_WITH_HASHES = new Set([
   'title',

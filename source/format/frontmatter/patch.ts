@@ -174,12 +174,8 @@ function patchList(patching: Patching, list: LayoutNode, before: unknown[], afte
     return { from: list.isFlow ? from : place, edits: patchItem(patching, entry, before[place], value, list.isFlow) };
   });
   if (list.isFlow) return patchFlowList(patching, list, list.entries, items);
-  return patchBlockList(
-    patching,
-    list,
-    filled.flatMap((index) => list.entries[index] ?? []),
-    items,
-  );
+  const entries = filled.flatMap((index) => list.entries[index] ?? []);
+  return patchBlockList(patching, list, entries, items);
 }
 
 function patchEntry(patching: Patching, map: LayoutNode, entry: LayoutEntry, before: unknown, after: unknown): Edit[] {

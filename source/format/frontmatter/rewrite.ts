@@ -116,10 +116,8 @@ function expandAliases(layout: Layout, keys: string[]): Layout {
     return anchor && changing.some(({ start, end }) => anchor.start >= start && anchor.start < end);
   });
   const values = anchoredValues(source, namesOf(wanted));
-  return edited(
-    layout,
-    wanted.map((alias, index) => ({ ...alias, text: safeJson(values[index]) })),
-  );
+  const edits = wanted.map((alias, index) => ({ ...alias, text: safeJson(values[index]) }));
+  return edited(layout, edits);
 }
 
 /** Whether the aliases that are still in `changed` stand for what they did. */

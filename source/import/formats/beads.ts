@@ -2,7 +2,7 @@
 
 import { isUtf8 } from 'node:buffer';
 import path from 'node:path';
-import { isMap, type Values } from '../../format/frontmatter/document.ts';
+import { asMap, isMap, type Values } from '../../format/frontmatter/document.ts';
 import { FileFault } from '../../format/frontmatter/fault.ts';
 import { BoardError, messageOf } from '../../model/errors.ts';
 import type { Condition } from '../../model/task.ts';
@@ -29,8 +29,6 @@ const TOLD_BY_THE_BOARD = ['open', 'inprogress', 'closed', 'deferred'];
 const BLOCKING_LINKS = ['blocks', 'waits-for', 'conditional-blocks'];
 /** beads keeps its own machinery among the issues. */
 const NOT_WORK = ['gate', 'molecule', 'merge-request', 'message', 'agent', 'role', 'rig'];
-
-const asMap = (value: unknown): Values | undefined => (isMap(value) ? value : undefined);
 
 /** Each list item is a condition. Text with no list in it is a single one. */
 function readCriteria(text: string): { conditions: Condition[]; rest: string } {

@@ -28,14 +28,10 @@ function readWaves(entries: Entry[]): string[][] {
   const isFence = ({ raw }: Entry): boolean => /^\s*(```|~~~)/.test(raw);
   const block = entries.slice(entries.slice(0, key).findLastIndex(isFence) + 1);
   const end = block.findIndex(isFence);
+  const lines = block.slice(0, end < 0 ? undefined : end).map(({ raw }) => raw);
   let graph: unknown;
   try {
-    graph = parseJson(
-      block
-        .slice(0, end < 0 ? undefined : end)
-        .map(({ raw }) => raw)
-        .join('\n'),
-    );
+    graph = parseJson(lines.join('\n'));
   } catch (error) {
     if (!(error instanceof FileFault)) throw error;
     throw new FileFault(`The waves can't be read. ${error.message}`, (block[0]?.line ?? 1) + (error.line ?? 1) - 1);
@@ -115,12 +111,8 @@ function orderTasks(
   if (orderInWaves(readWaves(entries), all, numbering)) return;
   // Nothing waits for an optional task.
   const optional = new Set([...tasks].flatMap(([{ entry }, task]) => (entry.isOptional ? [task] : [])));
-  orderInSteps(
-    stepsOf(
-      [...tasks].filter(([, task]) => !optional.has(task)),
-      isParallel,
-    ),
-  );
+  const required = [...tasks].filter(([, task]) => !optional.has(task));
+  orderInSteps(stepsOf(required, isParallel));
   for (const [index, task] of all.entries())
     if (optional.has(task)) waitFor(task, all.slice(Math.max(0, index - 1), index));
   const isGraph = 2 * stating.size > all.length;
@@ -154,11 +146,8 @@ function findItems(entries: Entry[]): Carved {
   if (named.length > 0 && !hasOwnTasks) return carveHeadings(entries, named);
   if (items.length > 0) return numbered;
   const filled = carveHeadings(entries, headings).items.filter(({ inner }) => inner.some(isCheckbox));
-  if (filled.length > 0)
-    return carveHeadings(
-      entries,
-      filled.map(({ entry }) => entry),
-    );
+  const taskHeadings = filled.map(({ entry }) => entry);
+  if (taskHeadings.length > 0) return carveHeadings(entries, taskHeadings);
   return carve(entries, { isTask: (entry, enclosing) => !enclosing && isCheckbox(entry), runsOn: true });
 }
 
@@ -190,10 +179,8 @@ function parse(file: PlanFile): Source {
     });
     if (entry.isOptional && isOpenTask(task)) task.fields.isDraft = true;
     tasks.set(item, task);
-    numbering.add(
-      task,
-      [entry, ...steps].flatMap((each) => numberOf(each) ?? []),
-    );
+    const numbers = [entry, ...steps].flatMap((each) => numberOf(each) ?? []);
+    numbering.add(task, numbers);
   }
   orderTasks(tasks, entries, numbering, ({ entry }) => PARALLEL.test(withoutNumber(entry)));
   const loose = carved.items.flatMap(({ entry, inner }) =>

@@ -98,11 +98,8 @@ function readLooseDependencies({ text, line }: Entry, numbering: Numbering): voi
       const [waiting, needed] = IS_NEED.test(parts[index] ?? '') ? [left, right] : [right, left];
       if (waiting.length * needed.length > MOST_PAIRS) continue;
       for (const task of waiting) {
-        numbering.require(
-          task,
-          needed.filter((each) => isBare || numbering.isBefore(each, task)),
-          line,
-        );
+        const dependencies = needed.filter((each) => isBare || numbering.isBefore(each, task));
+        numbering.require(task, dependencies, line);
       }
     }
   }

@@ -1,5 +1,5 @@
 // task-master: tasks.json, with one list of tasks or one for each tag.
-import { isMap, type Values } from '../../format/frontmatter/document.ts';
+import { asMap, isMap, type Values } from '../../format/frontmatter/document.ts';
 import { FileFault } from '../../format/frontmatter/fault.ts';
 import { type PlanFile, planFormat, refuseOversized } from '../outline/plan-file.ts';
 import { waitFor } from '../plan/dependencies.ts';
@@ -14,8 +14,6 @@ type Subtask = { title: string; status: string; text: string; otherTasks: string
 const DEFAULT_TAG = 'master';
 const PRIORITIES = ['critical', 'high', 'medium', 'low'];
 const TOLD_BY_THE_BOARD = ['todo', 'doing', 'done'];
-
-const asMap = (value: unknown): Values | undefined => (isMap(value) ? value : undefined);
 
 /** `21.4` is a subtask of task 21. */
 const taskOf = (id: string): string => id.split('.')[0] ?? id;
@@ -57,6 +55,7 @@ function readTask(values: Values, prefix: string, place: string): { task: Source
   const conditions = subtasks
     .filter((each) => standingOf(each.status) !== 'dropped')
     .map((each) => ({ text: each.title, done: standingOf(each.status) === 'done' }));
+  const subtaskTexts = subtasks.map(({ text }) => text).filter(Boolean);
   const task: SourceTask = {
     id: prefix + id,
     place: `${place}, task ${id}`,
@@ -73,13 +72,7 @@ function readTask(values: Values, prefix: string, place: string): { task: Source
       fields.markdown('description'),
       section('Details', fields.markdown('details')),
       section('Test strategy', fields.markdown('testStrategy')),
-      section(
-        'Subtasks',
-        subtasks
-          .map(({ text }) => text)
-          .filter(Boolean)
-          .join('\n\n'),
-      ),
+      section('Subtasks', subtaskTexts.join('\n\n')),
     ),
     updatedAt,
     rank: [PRIORITIES.indexOf(priority && PRIORITIES.includes(priority) ? priority : 'medium')],

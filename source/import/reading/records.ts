@@ -64,10 +64,8 @@ export class Fields {
   list<T>(key: string, parse: (item: unknown) => T | undefined, expected: string): T[] {
     const items = [this.left.get(key)].flat().filter((item) => (item ?? '') !== '');
     const parsed = items.map(parse);
-    this.left.set(
-      key,
-      items.filter((_, index) => parsed[index] === undefined),
-    );
+    const unread = items.filter((_, index) => parsed[index] === undefined);
+    this.left.set(key, unread);
     this.take(key, (bad) => (Array.isArray(bad) && bad.length === 0) || undefined, expected);
     return parsed.filter((item) => item !== undefined);
   }

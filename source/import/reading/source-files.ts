@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { FileFault } from '../../format/frontmatter/fault.ts';
-import { messageOf, systemCode } from '../../model/errors.ts';
+import { messageOf, systemCode, tryOr } from '../../model/errors.ts';
 import { inMebibytes, LIMITS } from '../../model/limits.ts';
 import { decodeText, readRegularFile } from '../../store/files.ts';
 import { notATask, skippedAt, type Warning } from '../warnings.ts';
@@ -14,11 +14,7 @@ const { compare } = new Intl.Collator('en', { numeric: true });
 export { compare as compareNaturally };
 
 export function entryAt(...parts: string[]): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(path.join(...parts));
-  } catch {
-    return undefined;
-  }
+  return tryOr(() => fs.lstatSync(path.join(...parts)), undefined);
 }
 
 export function readSourceBytes(file: string, limit: number = LIMITS.fileBytes): Buffer {

@@ -5,7 +5,6 @@ import { ifReadable } from '../../format/frontmatter/fault.ts';
 import { readTask } from '../../format/read.ts';
 import { BOARD_FILE } from '../../model/board.ts';
 import { LANE_NAMES, type Task } from '../../model/task.ts';
-import { inertForCommit } from '../../text/commit-text.ts';
 import { shorten } from '../../text/length.ts';
 import { plural } from '../../text/numbers.ts';
 import { itemOf, mainFileOf, type TextOf, type Tree, taskIdIn } from './snapshots.ts';
@@ -46,11 +45,6 @@ export function changeLines(files: string[], before: Tree, after: Tree, textOf: 
       );
       return describeTask(id, verb, old, current);
     });
-}
-
-/** The same, for a commit's message. */
-export function describeChanges(files: string[], before: Tree, after: Tree, textOf: TextOf): string[] {
-  return changeLines(files, before, after, textOf).map(inertForCommit);
 }
 
 export function commitMessage(changes: string[], subject?: string): string {

@@ -18,13 +18,12 @@ import type { Key, Shape } from '../../model/shapes.ts';
 import { TASK_DEFAULTS, type Task } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';
 import { historyEnd, isClaimedByBoth, mergeTask, recordMerge } from '../keys/task.ts';
-import { earlierTime, type Merged, mapSides, mergeKeys, mergeOrder, type Sides } from '../keys/values.ts';
+import { earlierTime, type Merged, mergeKeys, mergeOrder, type Sides, valuesAt } from '../keys/values.ts';
 
 function mergeShared(sides: Sides<Epic | BoardSettings>, notes: string[]): Pick<Epic, 'createdAt' | 'priority'> {
-  const priorities = mapSides(sides, (side) => side.priority);
   return {
-    createdAt: earlierTime(mapSides(sides, (side) => side.createdAt)),
-    priority: mergeOrder('priority', priorities, notes),
+    createdAt: earlierTime(valuesAt(sides, 'createdAt')),
+    priority: mergeOrder('priority', valuesAt(sides, 'priority'), notes),
   };
 }
 
@@ -36,12 +35,11 @@ function mergeEpic(sides: Sides<Epic>): Merged<Epic> {
 
 function mergeSettings(sides: Sides<BoardSettings>): Merged<BoardSettings> {
   const notes: string[] = [];
-  const epicOrders = mapSides(sides, (side) => side.epicOrder);
   const value = {
     ...sides.winner,
     ...mergeKeys(sides, ['id', 'name', 'worktrees', 'check', 'setup', 'review'], notes),
     ...mergeShared(sides, notes),
-    epicOrder: mergeOrder('epicOrder', epicOrders, notes),
+    epicOrder: mergeOrder('epicOrder', valuesAt(sides, 'epicOrder'), notes),
     nextTaskId: Math.max(sides.winner.nextTaskId ?? 0, sides.loser.nextTaskId ?? 0) || null,
   };
   return { value, notes };

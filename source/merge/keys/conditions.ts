@@ -1,7 +1,7 @@
 import { CONDITION_FIELDS, CONDITION_KEYS, WORDING_KEYS } from '../../model/fields.ts';
 import { recordOf } from '../../model/records.ts';
 import { type Condition, newCondition } from '../../model/task.ts';
-import { changedValue, isSame, mapSides, mergeList, mergeValue, type Sides } from './values.ts';
+import { changedValue, isSame, mergeList, mergeValue, type Sides, valuesAt } from './values.ts';
 
 type Match = (left: Condition, right: Condition) => boolean;
 
@@ -26,9 +26,9 @@ function pair(conditions: Condition[], originals: Condition[], matches: Match[])
 }
 
 function mergeCondition(sides: Sides<Condition>, notes: string[]): Condition {
-  const id = changedValue(mapSides(sides, (side) => side.id));
+  const id = changedValue(valuesAt(sides, 'id'));
   return recordOf<Condition>(CONDITION_KEYS, (key) => {
-    const values = mapSides(sides, (side) => side[key]);
+    const values = valuesAt(sides, key);
     if (!CONDITION_FIELDS[key].isWording) return changedValue(values);
     return mergeValue(key === 'text' ? id : `${id}'s ${key}`, values, notes);
   });

@@ -5,7 +5,7 @@ import { type Condition, nextConditionNumber, type Task, type TaskFields, update
 import { compareText } from '../../model/time.ts';
 import { mergeConditions } from './conditions.ts';
 import { withMergedState } from './state.ts';
-import { earlierTime, type Merged, mapSides, mergeList, mergeLog, mergeValue, type Sides } from './values.ts';
+import { earlierTime, type Merged, mergeList, mergeLog, mergeValue, type Sides, valuesAt } from './values.ts';
 
 type Rule = (typeof TASK_FIELDS)[keyof TaskFields]['merge'];
 
@@ -29,24 +29,15 @@ const MERGERS: Record<Rule, KeyMerger> = {
 };
 
 export function historyEnd({ history }: Task): string {
-  return (
-    history
-      .map(({ at }) => at)
-      .sort(compareText)
-      .at(-1) ?? ''
-  );
+  const times = history.map(({ at }) => at);
+  return times.sort(compareText).at(-1) ?? '';
 }
 
 /** Merges the frontmatter. The body is the winner's. */
 export function mergeTask(sides: Sides<Task>): Merged<Task> {
   const notes: string[] = [];
   const fields = recordOf<TaskFields>(TASK_KEYS, (key) =>
-    MERGERS[TASK_FIELDS[key].merge](
-      mapSides(sides, (side) => side[key]),
-      notes,
-      key,
-      sides,
-    ),
+    MERGERS[TASK_FIELDS[key].merge](valuesAt(sides, key), notes, key, sides),
   );
   return { value: withMergedState({ ...sides.winner, ...fields }, sides, notes), notes };
 }

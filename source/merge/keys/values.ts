@@ -18,6 +18,10 @@ export function mapSides<T, U>({ base, winner, loser }: Sides<T>, map: (side: T)
   return { base: map(base), winner: map(winner), loser: map(loser) };
 }
 
+/** The three values of one key. */
+export const valuesAt = <T, Key extends keyof T>(sides: Sides<T>, key: Key): Sides<T[Key]> =>
+  mapSides(sides, (side) => side[key]);
+
 function isContested<T>({ base, winner, loser }: Sides<T>): boolean {
   return !isSame(base, winner) && !isSame(base, loser) && !isSame(winner, loser);
 }
@@ -41,13 +45,7 @@ export function mergeKeys<T, Key extends keyof T & string>(
   keys: readonly Key[],
   notes: string[],
 ): Pick<T, Key> {
-  return recordOf<Pick<T, Key>>(keys, (key) =>
-    mergeValue(
-      key,
-      mapSides(sides, (side) => side[key]),
-      notes,
-    ),
-  );
+  return recordOf<Pick<T, Key>>(keys, (key) => mergeValue(key, valuesAt(sides, key), notes));
 }
 
 /** Merges the time at which something first happened: the earlier of the two. */

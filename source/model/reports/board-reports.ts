@@ -1,29 +1,14 @@
 // What `stats` and `export` say. The export is meant for other people's eyes, so it holds no path of this machine.
 
-import { type Board, type Project, projectOf } from '../board.ts';
+import { type Board, projectOf } from '../board.ts';
 import { doneTasks, groupByEpic, openTasks } from '../order.ts';
 import { blockedBy } from '../readiness.ts';
+import type { ReportRow, Spans, Stats, StatusReport } from '../schemas/reports.ts';
 import { isOpen, type TaskSummary } from '../summary.ts';
 import type { PendingRequest, Task } from '../task.ts';
-import { type Costs, costsOf } from '../team/usage.ts';
+import { costsOf } from '../team/usage.ts';
 import { formatTime } from '../time.ts';
-import { type Counts, countTasks } from '../views.ts';
-
-export type Spans = { count: number; medianSeconds: number | null; p90Seconds: number | null };
-
-export type Stats = {
-  counts: Counts & Record<'drafts' | 'blocked' | 'pending' | 'submitted', number>;
-  /** Oldest first, up to this week. `week` is its Monday, in UTC. */
-  finishedPerWeek: Array<{ week: string; count: number }>;
-  /** From first entering Doing to Done. */
-  cycleTime: Spans;
-  /** From creation to Done. */
-  leadTime: Spans;
-  answerWait: Spans;
-  /** How long the oldest open question has waited. */
-  oldestQuestionSeconds: number | null;
-  cost: Costs;
-};
+import { countTasks } from '../views.ts';
 
 type Interval = [from: string | null, to: string | null];
 
@@ -90,22 +75,6 @@ export function boardStats(board: Board, whole: Task[], now: string, weeks: numb
     cost: costsOf(whole.filter(({ runs }) => runs.length > 0)),
   };
 }
-
-export type ReportRow = Pick<TaskSummary, 'id' | 'title' | 'epicId' | 'acceptance'>;
-
-export type StatusReport = {
-  fetchedAt: string;
-  project: Project;
-  counts: Counts;
-  /** Those that have unarchived tasks. The tasks with no epic come last, with a null ID and name. */
-  epics: Array<{ id: string | null; name: string | null; counts: Counts }>;
-  questions: Array<ReportRow & PendingRequest>;
-  submitted: ReportRow[];
-  doing: ReportRow[];
-  finished: Array<ReportRow & { finishedAt: string | null }>;
-  /** How many tasks are left out because their files can't be read. */
-  unreadable: number;
-};
 
 const rowOf = ({ id, title, epicId, acceptance }: TaskSummary): ReportRow => ({ id, title, epicId, acceptance });
 

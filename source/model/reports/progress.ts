@@ -63,10 +63,8 @@ export function pendingTasks(board: Board): TaskSummary[] {
 
 export function progressTable(board: Board, fetchedAt: string, options: ProgressOptions = {}): ProgressTable {
   const open = [...board.open.values()].filter((task) => !task.isSample);
-  const groups = groupByEpic(
-    board,
-    open.filter((task) => task.agentStatus !== 'pending'),
-  );
+  const workable = open.filter((task) => task.agentStatus !== 'pending');
+  const groups = groupByEpic(board, workable);
   const rowsOf = (epicId: string | null): ProgressRow[] =>
     (groups.get(epicId) ?? []).map((task) => progressRow(task, board));
 

@@ -4,7 +4,7 @@ import * as z from 'zod/mini';
 import { toDotPath } from 'zod/v4/core';
 import { isLongerThan } from '../../text/length.ts';
 import { withCommas } from '../../text/numbers.ts';
-import { BoardError, type ErrorCode } from '../errors.ts';
+import { BoardError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { AGENT_STATES, LANES, PARTIES } from '../task.ts';
 import { parseColor, parseParty } from './spelling.ts';
@@ -130,12 +130,7 @@ const ITEM_NAMES = new Map<unknown, string>([
 ]);
 
 /** Checks `value`, which errors call `name`, and refuses it with its first fault. */
-export function validate<T>(
-  schema: z.ZodMiniType<T>,
-  value: unknown,
-  name: string,
-  code: ErrorCode = 'invalid_value',
-): T {
+export function validate<T>(schema: z.ZodMiniType<T>, value: unknown, name: string): T {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const [issue] = result.error.issues;
@@ -143,7 +138,7 @@ export function validate<T>(
   const field = (path.length > 1 && ITEM_NAMES.get(path[0])) || toDotPath(path);
   const fault = issue?.code === 'unrecognized_keys' ? `has the unknown key ${issue.keys.join(', ')}` : issue?.message;
   const subject = field ? `The ${name}'s ${field}` : `The ${name}`;
-  throw new BoardError(code, `${subject} ${fault}.`, 'Correct it and try again. Nothing was changed.');
+  throw new BoardError('invalid_value', `${subject} ${fault}.`, 'Correct it and try again. Nothing was changed.');
 }
 
 export function optionalReason(reason: string | undefined): string | undefined {

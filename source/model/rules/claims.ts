@@ -39,12 +39,8 @@ export function claim(task: Task, context: Context, { name, blockedBy, staleAfte
     task.claimedBy &&
     `from ${task.claimedBy}, silent since ${silentSince(summary, Date.parse(context.now)) ?? 'its claim'}`;
   const reason = isTaken ? `Taken over by ${name} ${silence ?? 'after a silence'}.` : `Claimed by ${name}.`;
-  return record(
-    { ...inLane(task, 'doing', context.now), agentStatus: 'running', claimedBy: name },
-    context,
-    'claim',
-    reason,
-  );
+  const claimed: Task = { ...inLane(task, 'doing', context.now), agentStatus: 'running', claimedBy: name };
+  return record(claimed, context, 'claim', reason);
 }
 
 /** An open question stays open. */

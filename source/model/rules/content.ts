@@ -47,11 +47,8 @@ function labelsMeant({ labels }: Task, typed: string[] = []): string[] {
 function editLabels(task: Task, add: string[] = [], remove: string[] = []): string[] {
   const removed = labelsMeant(task, remove);
   const staying = new Set(editList(task.labels, [], removed).map(foldForSearch));
-  return editList(
-    task.labels,
-    add.filter((label) => !staying.has(foldForSearch(label))),
-    removed,
-  );
+  const added = add.filter((label) => !staying.has(foldForSearch(label)));
+  return editList(task.labels, added, removed);
 }
 
 export function editTask(task: Task, context: Context, edit: TaskEdit): Task {

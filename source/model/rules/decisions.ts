@@ -6,7 +6,8 @@ import { type Context, record } from './context.ts';
 import { guardNote } from './guards.ts';
 import { guardState } from './states.ts';
 
-function fingerprint({ question, choices, recommendedChoiceId }: Question): string {
+/** Also the ID of a question that was typed into the file without one. */
+export function fingerprint({ question, choices, recommendedChoiceId }: Question): string {
   const parts = [question, choices.map(({ id, label }) => [id, label]), recommendedChoiceId];
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 12);
 }
@@ -14,11 +15,6 @@ function fingerprint({ question, choices, recommendedChoiceId }: Question): stri
 /** The ID ends in the question's fingerprint, so that a repeat of it is recognised once only its answer is stored. */
 function newRequestId(question: Question): string {
   return randomBytes(10).toString('hex') + fingerprint(question);
-}
-
-/** For a question that was typed into the file without one. */
-export function derivedRequestId(question: Question): string {
-  return fingerprint(question);
 }
 
 /** The ID under which this very question is open, or was answered as the last thing that happened. */

@@ -120,16 +120,9 @@ export function archive(task: Task, context: Context): Task {
   if (task.archivedAt) return task;
   guardChange(task, context);
   guardClaim(task, context);
-  return record(
-    {
-      ...atRest(withoutBranch(task, context)),
-      submittedAt: task.review ? task.submittedAt : null,
-      archivedAt: context.now,
-    },
-    context,
-    'archive',
-    'Archived.',
-  );
+  const submittedAt = task.review ? task.submittedAt : null;
+  const archived = { ...atRest(withoutBranch(task, context)), submittedAt, archivedAt: context.now };
+  return record(archived, context, 'archive', 'Archived.');
 }
 
 export function restore(task: Task, context: Context): Task {

@@ -1,4 +1,5 @@
 // The shapes that several commands print.
+
 import * as z from 'zod/mini';
 import type { Problem } from '../board.ts';
 import { type ErrorCode, EXIT_CODES } from '../errors.ts';

@@ -1,5 +1,6 @@
 // What agents' tries have used, added up.
 
+import { append } from '../append.ts';
 import type { Task } from '../task.ts';
 import { compareText } from '../time.ts';
 import type { Usage } from './work.ts';
@@ -55,13 +56,10 @@ const dearestFirst = (left: Cost, right: Cost): number =>
 
 export function costsOf(tasks: Task[]): Costs {
   const [epics, days] = [new Map<string | null, Task['runs']>(), new Map<string, Task['runs']>()];
-  const file = <Key>(groups: Map<Key, Task['runs']>, key: Key, run: Task['runs'][number]): void => {
-    groups.get(key)?.push(run) ?? groups.set(key, [run]);
-  };
   for (const { epicId, runs } of tasks) {
     for (const run of runs) {
-      file(epics, epicId, run);
-      file(days, run.at.slice(0, 10), run);
+      append(epics, epicId, run);
+      append(days, run.at.slice(0, 10), run);
     }
   }
   return {

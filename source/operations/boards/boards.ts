@@ -3,7 +3,7 @@
 import path from 'node:path';
 import { checkoutOf } from '../../git/checkout.ts';
 import { BOARD_FOLDER, type Project, projectOf } from '../../model/board.ts';
-import { BoardError, type ErrorCode, toBoardError } from '../../model/errors.ts';
+import { BoardError, type ErrorCode, toBoardError, tryOr } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { boardNameInput, validate } from '../../model/requests/inputs.ts';
 import { formatTime } from '../../model/time.ts';
@@ -83,12 +83,8 @@ export async function listProjects(): Promise<KnownProject[]> {
 }
 
 function namesOf(root: string): string[] {
-  try {
-    const { name, id } = loadSettings(root).value;
-    return [name, id];
-  } catch {
-    return [];
-  }
+  const settings = tryOr(() => loadSettings(root).value, undefined);
+  return settings ? [settings.name, settings.id] : [];
 }
 
 /** By name in any letter case, by ID, or by the project's path. */

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { mergeText } from '../../merge/lines.ts';
 import { fieldEdits, keepOverwrittenTitle, type Revision, reviseConditions } from '../../merge/revision.ts';
 import type { Epic } from '../../model/board.ts';
-import { BoardError, type ErrorCode, toBoardError } from '../../model/errors.ts';
+import { BoardError, type ErrorCode, toBoardError, tryOr } from '../../model/errors.ts';
 import { keysWith } from '../../model/fields.ts';
 import { membersOf } from '../../model/order.ts';
 import { type EpicEdit, epicInput, reasonInput, taskEditInput, validate } from '../../model/requests/inputs.ts';
@@ -49,12 +49,8 @@ export function whereIs(copy: EditCopy, root: string): string {
 /** Undefined for any other file, and for a broken one. */
 function loadItem(root: string, file: string): Task | Epic | undefined {
   const [folder, id = ''] = file.split('/');
-  try {
-    if (folder === 'tasks') return loadTask(root, Number(id)).value;
-    return folder === 'epics' ? loadEpic(root, id).value : undefined;
-  } catch {
-    return undefined;
-  }
+  if (folder === 'tasks') return tryOr(() => loadTask(root, Number(id)).value, undefined);
+  return folder === 'epics' ? tryOr(() => loadEpic(root, id).value, undefined) : undefined;
 }
 
 /** Reports the edit of a task or an epic that is readable before and after it, so that it can be undone. */

@@ -1,12 +1,7 @@
 // Figures and the status report. Only the tasks that have questions are read from their files.
 import type { Problem } from '../../model/board.ts';
-import {
-  boardStats,
-  projectTasks,
-  type Stats,
-  type StatusReport,
-  statusReport,
-} from '../../model/reports/board-reports.ts';
+import { boardStats, projectTasks, statusReport } from '../../model/reports/board-reports.ts';
+import type { Stats, StatusReport } from '../../model/schemas/reports.ts';
 import { formatTime } from '../../model/time.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { taskIfReadable } from '../../store/reading/read-items.ts';

@@ -95,12 +95,8 @@ function writeOrder(
     const priority = orderOf(summary.priority, groups.get(id) ?? [], members, parent);
     if (priority !== summary.priority) transaction.updateEpic(summary.id, (epic) => ({ ...epic, priority }));
   }
-  if (plan.ordersEpics)
-    writeEpicOrder(
-      transaction,
-      [...placed.values()].filter((id) => id !== null),
-      hasNewTasks,
-    );
+  const epicIds = [...placed.values()].filter((id) => id !== null);
+  if (plan.ordersEpics) writeEpicOrder(transaction, epicIds, hasNewTasks);
   const open = (groups.get(null) ?? []).filter(isOpen);
   const listed = transaction.board.settings.priority;
   const priority = orderOf(listed, open, plan.unassigned);

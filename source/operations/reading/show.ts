@@ -1,6 +1,7 @@
 // Whole tasks and epics, read from their files.
 
 import type { Board, EpicSummary, Problem } from '../../model/board.ts';
+import { tryOr } from '../../model/errors.ts';
 import { groupByEpic, membersOf } from '../../model/order.ts';
 import { type BoardHeader, boardHeader } from '../../model/reports/progress.ts';
 import type { Actor } from '../../model/rules/context.ts';
@@ -51,11 +52,8 @@ export function showEpic(board: Board, typedId: string): EpicView {
 
 /** A broken epic is shown without its plan; the board's problems say why. */
 function viewOf(root: string, epic: EpicSummary, members: TaskSummary[]): EpicView {
-  try {
-    return epicView(loadEpic(root, epic.id).value, members);
-  } catch {
-    return epicView({ ...epic, body: '' }, members);
-  }
+  const whole = tryOr(() => loadEpic(root, epic.id).value, { ...epic, body: '' });
+  return epicView(whole, members);
 }
 
 export function epicViews(board: Board): EpicView[] {

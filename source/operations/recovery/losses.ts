@@ -137,12 +137,10 @@ export async function findLosses(place: Place): Promise<Loss[]> {
     ...(await openRepository(checkout.top)),
     prefix: `${path.relative(checkout.top, root).replaceAll(path.sep, '/')}/`,
   };
+  const replacements = breaks.map(({ following }) => blobIdOf(repository, following ?? Buffer.alloc(0)));
   const [committed, known] = await Promise.all([
     blobsCommittedSince(repository, Date.now() - 2 * KEPT_MS),
-    lookUp(
-      repository,
-      breaks.map(({ following }) => blobIdOf(repository, following ?? Buffer.alloc(0))),
-    ),
+    lookUp(repository, replacements),
   ]);
   const commitsOf = ({ version, file }: Break): CommittedBlob[] =>
     [...new Set([version.file, file])].flatMap((each) => committed.get(each ?? '') ?? []);
@@ -156,10 +154,8 @@ export async function findLosses(place: Place): Promise<Loss[]> {
     // never stored the text that replaced it, which then came from an editor.
     return each.task || (!commitsOf(each).some(({ at }) => at > each.version.at) && (!each.following || known[index]));
   });
-  const textOf = await readTexts(
-    repository,
-    uncommitted.filter(({ version }) => isTaskFile(version.file)).flatMap(commitsOf),
-  );
+  const taskBlobs = uncommitted.filter(({ version }) => isTaskFile(version.file)).flatMap(commitsOf);
+  const textOf = await readTexts(repository, taskBlobs);
 
   const losses = uncommitted.flatMap((each): Loss[] => {
     const { version, task, following, earlier, file } = each;

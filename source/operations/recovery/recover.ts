@@ -106,10 +106,8 @@ export async function recoverChanges(root: string): Promise<LostChange[]> {
   await transact(root, async (transaction) => {
     const losses = await findLosses({ ...place, board: transaction.board });
     for (const loss of losses) bringBack(transaction, loss, moves);
-    markSettled(
-      place.folder,
-      losses.map(({ version }) => version),
-    );
+    const versions = losses.map(({ version }) => version);
+    markSettled(place.folder, versions);
   });
   return changes.map((change) => {
     const folder = change.file.split('/', 2).join('/');

@@ -112,11 +112,12 @@ function indexLines(prefix: string, file: string, stages: Array<Blob | undefined
   return [`0 ${'0'.repeat(hashLength)}`, ...entries].map((entry) => `${entry}\t${prefix}${file}\0`).join('');
 }
 
-const stagesOf = ({ stages }: Conflict): Array<Blob | undefined> => [
+/** By git's stage number. Stage 0 is the merged file, which a conflict lacks. */
+const stagesOf = ({ stages: { base, ours, theirs } }: Conflict): Array<Blob | undefined> => [
   undefined,
-  stages.base,
-  stages.ours,
-  stages.theirs,
+  base,
+  ours,
+  theirs,
 ];
 
 /**
@@ -192,10 +193,8 @@ export async function changesToUncommittedWork(
     untrackedFiles(root),
   ]);
   const files = [...modified, ...visible, ...hidden].filter((file) => !unmerged.has(file));
-  const textOf = await readTexts(
-    repository,
-    files.filter(isMainFile).map((file) => staged.get(file)),
-  );
+  const stagedBlobs = files.filter(isMainFile).map((file) => staged.get(file));
+  const textOf = await readTexts(repository, stagedBlobs);
   return files.flatMap((file): UncommittedChange[] => {
     const bytes = readWorkingFile(root, file);
     if (!bytes) return [];

@@ -1,4 +1,5 @@
 // A claim or a new task's ID counts between machines once the remote has accepted it. Until then it is provisional.
+
 import { isContentOf } from '../../git/objects.ts';
 import { RemoteError, SILENCE_MS } from '../../git/remote.ts';
 import { mergeVersions } from '../../merge/file/merge-file.ts';
@@ -6,10 +7,10 @@ import { BoardError, isBoardError, toBoardError } from '../../model/errors.ts';
 import { readSyncSettings } from '../../store/sync/home.ts';
 import { readSyncState } from '../../store/sync/state.ts';
 import { putWorkingFile, readWorkingFile } from '../../store/working-files.ts';
+import { withBoardLock } from '../../store/writing/lock.ts';
 import { syncSoon, syncsByItself } from './background.ts';
 import type { BoardBranch } from './board-branch.ts';
 import { commitFiles, Exchange, noteFailure, ROUNDS, withBranch } from './exchange.ts';
-import { withBoardLock } from './take-in.ts';
 
 /** A claim in the live files: the task's file before and after it. */
 export type WrittenClaim = { file: string; before: Buffer; after: Buffer };

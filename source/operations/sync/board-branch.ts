@@ -252,10 +252,8 @@ export class BoardBranch {
     contents: Map<string, Buffer | undefined> = new Map(),
   ): Promise<string[]> {
     const mainFiles = files.length > DESCRIBED_FILES ? [] : files.flatMap((file) => itemOf(file) ?? []).map(mainFileOf);
-    const storedText = await readTexts(
-      this.repository,
-      mainFiles.flatMap((file) => [before.get(file), contents.has(file) ? undefined : after.get(file)]),
-    );
+    const stored = mainFiles.flatMap((file) => [before.get(file), contents.has(file) ? undefined : after.get(file)]);
+    const storedText = await readTexts(this.repository, stored);
     const newTexts = new Map(mainFiles.map((file) => [after.get(file)?.oid, contents.get(file)?.toString()]));
     const textOf = (blob: Blob | undefined): string | undefined => blob && (newTexts.get(blob.oid) ?? storedText(blob));
     return changeLines(files, before, after, textOf);

@@ -1,4 +1,5 @@
 // One turn at the remote: take in what it has, and push what it lacks.
+
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Contact, fetchBranch, pushCommit, type RemoteBranch, RemoteError } from '../../git/remote.ts';
 import { readRefs } from '../../git/sync/commits.ts';
@@ -10,9 +11,10 @@ import { acquireSideLock } from '../../store/local/side-lock.ts';
 import { forAtMost } from '../../store/lock-loop.ts';
 import { noteSyncStart } from '../../store/sync/background.ts';
 import { readSyncState, updateSyncState } from '../../store/sync/state.ts';
+import { withBoardLock } from '../../store/writing/lock.ts';
 import { BoardBranch } from './board-branch.ts';
 import { countChanges } from './status.ts';
-import { finishInterruptedMerge, type TakeInOptions, takeIn, withBoardLock } from './take-in.ts';
+import { finishInterruptedMerge, type TakeInOptions, takeIn } from './take-in.ts';
 
 const LOCK_PATIENCE_MS = 120_000;
 /**

@@ -1,4 +1,5 @@
 // Moving a board to its own branch, joining one from another clone, and moving it back. Each can be killed and run again.
+
 import path from 'node:path';
 import { checkoutOf } from '../../git/checkout.ts';
 import { fetchBranch, RemoteError } from '../../git/remote.ts';
@@ -25,14 +26,15 @@ import { ensureFolder, moveFolder, setFolderAside } from '../../store/sync/move-
 import { forgetSyncState } from '../../store/sync/state.ts';
 import { rememberBoard } from '../../store/user.ts';
 import { hasWorkingFile } from '../../store/working-files.ts';
+import { withBoardLock } from '../../store/writing/lock.ts';
 import { transact } from '../../store/writing/transaction.ts';
 import { registerMergeDriver } from '../merge-driver.ts';
 import { BRANCH_REF, bringsForeignHistory, FILES_REF, MERGE_REF, settingsAt } from './board-branch.ts';
-import { withBranch } from './exchange.ts';
+import { commitFiles, withBranch } from './exchange.ts';
 import { lateChanges, takeInLateChanges } from './old-copy.ts';
 import type { SyncStatus } from './status.ts';
 import { PATIENCE_MS, type SyncOptions, syncAndReport, syncBranch, syncNow } from './sync.ts';
-import { foreignRemoteError, takeIn, withBoardLock } from './take-in.ts';
+import { foreignRemoteError, takeIn } from './take-in.ts';
 
 /** `remote` is a remote's name, or `none`. By default it is origin, or the only remote there is. */
 export type MoveOptions = Pick<SyncOptions, 'isInteractive'> & { remote?: string | undefined; patienceMs?: number };
@@ -153,7 +155,7 @@ async function clearOldCopy(root: string): Promise<void> {
   const copy = path.join(projectFolderOf(root), BOARD_FOLDER);
   if (!isOldCopy(copy, root)) return;
   await withBranch(root, async (branch) => {
-    await withBoardLock(root, () => branch.commitFiles());
+    await commitFiles(branch);
     await takeInLateChanges(branch, await lateChanges(branch, copy));
     setFolderAside(copy, root);
   });

@@ -1,4 +1,5 @@
 // A code branch from before the move still has `.agboard/`, and someone may have changed the board there since.
+
 import path from 'node:path';
 import { checkoutOf } from '../../git/checkout.ts';
 import { readTree, type Tree } from '../../git/objects.ts';
@@ -11,8 +12,9 @@ import { BOARD_FILE, BOARD_FOLDER } from '../../model/board.ts';
 import { isOldCopy } from '../../store/find-board.ts';
 import { scanFolder } from '../../store/sync/scan.ts';
 import { readWorkingFile } from '../../store/working-files.ts';
+import { withBoardLock } from '../../store/writing/lock.ts';
 import { type BoardBranch, CODE_TRAILER, syncMessage, withChanges } from './board-branch.ts';
-import { mergeTrees, withBoardLock } from './take-in.ts';
+import { mergeTrees } from './take-in.ts';
 
 /** The changes in an old copy that the board's branch has never had. `base` is the copy as last taken in. */
 export type LateChanges = { folder: string; codeCommit: string | undefined; base: Tree; edits: Edits };
@@ -29,20 +31,11 @@ export function oldCopyAround(branch: BoardBranch, cwd: string): string | undefi
 /** The latest commit of the code, behind `commit`, whose copy the board's branch has taken in. */
 async function knownCodeCommit(branch: BoardBranch, top: string, commit: string): Promise<string | undefined> {
   const repository = await openRepository(top);
-  const log = await git(top, [
-    'log',
-    `--grep=^${CODE_TRAILER}: `,
-    `--format=%(trailers:key=${CODE_TRAILER},valueonly)`,
-    branch.tip ?? '',
-    '--',
-  ]);
+  const format = `--format=%(trailers:key=${CODE_TRAILER},valueonly)`;
+  const log = await git(top, ['log', `--grep=^${CODE_TRAILER}: `, format, branch.tip ?? '', '--']);
   const named = `${log}`.match(/^[0-9a-f]{40,64}$/gm) ?? [];
-  const present = (
-    await lookUp(
-      repository,
-      named.map((each) => `${each}^{commit}`),
-    )
-  ).flatMap((each) => each ?? []);
+  const asCommits = named.map((each) => `${each}^{commit}`);
+  const present = (await lookUp(repository, asCommits)).flatMap((each) => each ?? []);
   // The named commits are missing if the clone that moved the board has not pushed its code yet.
   const known = present.length > 0 ? present : await sharedCommits(repository);
   return known.length > 0 ? mergeBase(top, commit, ...known) : undefined;
@@ -56,10 +49,8 @@ export async function lateChanges(branch: BoardBranch, folder: string, commit?: 
   const { top = folder } = checkoutOf(folder) ?? {};
   const prefix = path.relative(top, folder).replaceAll(path.sep, '/');
   const copyIn = async (each: string | undefined): Promise<Tree> => {
-    const tree = await readTree(
-      { root: top },
-      each && (await askGit(top, ['rev-parse', '--verify', '--quiet', `${each}:${prefix}`])),
-    );
+    const folderTree = each && (await askGit(top, ['rev-parse', '--verify', '--quiet', `${each}:${prefix}`]));
+    const tree = await readTree({ root: top }, folderTree);
     return new Map([...tree].filter(([file, { mode }]) => isSyncable(file) && mode.startsWith('100')));
   };
   const codeCommit = commit ?? (await askGit(top, ['rev-parse', '--verify', '--quiet', 'HEAD']));
@@ -90,13 +81,8 @@ export async function takeInLateChanges(branch: BoardBranch, { base, edits, code
   const other = await writeCommit(repository.root, { refs: [SCRATCH_REF], parents: [], edits, message, committer });
   await withBoardLock(branch.root, async (writer) => {
     await branch.commitFiles();
-    await mergeTrees(
-      branch,
-      writer,
-      { base, ours: branch.tree, theirs: withChanges(base, branch.changesOf(edits)) },
-      other,
-      { idsKeptBy: 'ours' },
-    );
+    const trees = { base, ours: branch.tree, theirs: withChanges(base, branch.changesOf(edits)) };
+    await mergeTrees(branch, writer, trees, other, { idsKeptBy: 'ours' });
   });
   await moveRefs(repository.root, [SCRATCH_REF], undefined);
 }

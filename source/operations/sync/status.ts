@@ -42,14 +42,12 @@ export function statusOf(branch: BoardBranch, counts: Pick<SyncStatus, 'ahead' |
     names.length > 0
       ? [`${heading}: ${names.slice(0, 20).join(', ')}${names.length > 20 ? ` and ${names.length - 20} more` : ''}.`]
       : [];
+  const skipped = [...branch.skipped].map(([file, reason]) => `${file} (${reason})`);
   const troubles = [
     ...(error ? [error] : []),
     ...(branch.isHeadForeign ? [FOREIGN_HEAD] : []),
     ...list('Refused from the remote', refused),
-    ...list(
-      'Not sent',
-      [...branch.skipped].map(([file, reason]) => `${file} (${reason})`),
-    ),
+    ...list('Not sent', skipped),
   ];
   return { remote: branch.settings.remote, ...counts, lastSyncAt, error: troubles.join(' ') || null };
 }

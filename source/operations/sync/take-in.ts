@@ -13,7 +13,7 @@ import { rememberId } from '../../store/local/local-state.ts';
 import { readSyncState, updateSyncState } from '../../store/sync/state.ts';
 import { highestIdIn, putWorkingFile, readWorkingFile, removeWorkingFile } from '../../store/working-files.ts';
 import type { Writer } from '../../store/writing/atomic.ts';
-import { acquireLock } from '../../store/writing/lock.ts';
+import { withBoardLock } from '../../store/writing/lock.ts';
 import { noteRenumbering } from '../claims/renumbered.ts';
 import { type BoardBranch, bringsForeignHistory, syncMessage, withChanges } from './board-branch.ts';
 
@@ -51,15 +51,11 @@ function keepLateEdit(
 async function writeFiles(branch: BoardBranch, writer: Writer, changes: Changes): Promise<void> {
   const { root, tree, repository } = branch;
   const files = [...changes.keys()];
-  const contentOf = await readBlobs(
-    repository,
-    files.flatMap((file) => [tree.get(file), changes.get(file)]),
-  );
+  const blobs = files.flatMap((file) => [tree.get(file), changes.get(file)]);
+  const contentOf = await readBlobs(repository, blobs);
   // The incoming IDs are reserved first, so that `add` can't reuse one if this run is killed halfway.
-  rememberId(
-    root,
-    files.reduce((highest, file) => Math.max(highest, taskIdIn(file) ?? 0), 0),
-  );
+  const highestIncoming = files.reduce((highest, file) => Math.max(highest, taskIdIn(file) ?? 0), 0);
+  rememberId(root, highestIncoming);
   const newFileOf = (uid: string | undefined): string | undefined =>
     uid && files.find((file) => isMainFile(file) && uidOf(`${contentOf(changes.get(file)) ?? ''}`) === uid);
   // The order makes a kill harmless: removals, which free names; new files, so that a renumbered task exists before its
@@ -87,15 +83,6 @@ export type TakeInOptions = {
   /** Whose task keeps an ID that both sides have given out. The other commit's, by default. */
   idsKeptBy?: 'ours' | 'theirs';
 };
-
-export async function withBoardLock<T>(root: string, work: (writer: Writer) => Promise<T>): Promise<T> {
-  const lock = await acquireLock(root);
-  try {
-    return await work({ root, lock });
-  } finally {
-    lock.release();
-  }
-}
 
 /** Takes the files that must not be written out of `changes`, and says whether there were any. */
 async function dropRefused({ root, repository, tree }: BoardBranch, changes: Changes): Promise<boolean> {
@@ -129,10 +116,8 @@ export async function mergeTrees(
 ): Promise<void> {
   const sides = Object.values(trees);
   const textFiles = [BOARD_FILE, ...[...changedItems(trees)].map(mainFileOf)];
-  const textOf = await readTexts(
-    branch.repository,
-    sides.flatMap((tree) => textFiles.map((file) => tree.get(file))),
-  );
+  const blobs = sides.flatMap((tree) => textFiles.map((file) => tree.get(file)));
+  const textOf = await readTexts(branch.repository, blobs);
   let highest: number | undefined;
   const freeIdFor = (): number => {
     highest = (highest ?? highestId([highestIdIn(branch.root)], sides, settingsOf(sides, textOf))) + 1;
@@ -143,28 +128,19 @@ export async function mergeTrees(
     [...merged.edits].map(([file, edit]) => [file, typeof edit === 'string' ? Buffer.from(edit) : edit]),
   );
   const moves = merged.renumbered.map(({ from, to }) => `\n- Task ${from} is now task ${to}`).join('');
-  const commit = await branch.commit(
-    await branch.leadingRefs(),
-    result,
-    syncMessage(`Board: merge${moves && `\n${moves}`}`),
-    other,
-  );
+  const message = syncMessage(`Board: merge${moves && `\n${moves}`}`);
+  const commit = await branch.commit(await branch.leadingRefs(), result, message, other);
   branch.renumbered.push(...merged.renumbered);
-  noteRenumbering(
-    branch.root,
-    merged.renumbered.filter(({ uid }) => !unannounced?.has(uid)),
-  );
+  const announced = merged.renumbered.filter(({ uid }) => !unannounced?.has(uid));
+  noteRenumbering(branch.root, announced);
   await advance(branch, writer, commit, branch.changesOf(result));
 }
 
 /** Whether `theirs` lacks the commit that the remote had before, as after a forced push. */
 async function isRewritten({ root, repository }: BoardBranch, theirs: string, base: string): Promise<boolean> {
   const { remoteTip } = readSyncState(root);
-  return (
-    Boolean(remoteTip) &&
-    remoteTip !== base &&
-    (await mergeBase(repository.root, theirs, remoteTip ?? '')) !== remoteTip
-  );
+  if (!remoteTip || remoteTip === base) return false;
+  return (await mergeBase(repository.root, theirs, remoteTip)) !== remoteTip;
 }
 
 export function foreignRemoteError(remote: string): RemoteError {
@@ -198,13 +174,8 @@ export function takeIn(branch: BoardBranch, theirs: string, options: TakeInOptio
       await branch.moveTo(await branch.commit(await branch.leadingRefs(), new Map(), syncMessage('Board: join')), tree);
     }
     const baseTree = tip && base ? withChanges(tree, await changesBetween(repository.root, tip, base)) : new Map();
-    await mergeTrees(
-      branch,
-      writer,
-      { base: baseTree, ours: tree, theirs: withChanges(baseTree, changes) },
-      theirs,
-      options,
-    );
+    const trees = { base: baseTree, ours: tree, theirs: withChanges(baseTree, changes) };
+    await mergeTrees(branch, writer, trees, theirs, options);
   });
 }
 

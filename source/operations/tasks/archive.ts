@@ -36,12 +36,8 @@ export function archiveDoneBefore(session: Session, time: string): Promise<TaskC
         !task.branch &&
         (task.taskStatusChangedAt ?? task.updatedAt ?? time) < time,
     );
-    return applyToAll(
-      transaction,
-      context,
-      old.map((task) => task.id),
-      lanes.archive,
-    );
+    const ids = old.map((task) => task.id);
+    return applyToAll(transaction, context, ids, lanes.archive);
   });
 }
 

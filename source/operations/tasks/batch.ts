@@ -72,11 +72,10 @@ export async function addTasks(session: Session, request: unknown, given: Shared
       task: checkItem(item.name, () => taskOf(item, ids, board, context)),
     }));
     await transaction.createTasks((create) => {
-      for (const { item, task } of tasks)
-        made.set(
-          item.index,
-          checkItem(item.name, () => create(() => task)),
-        );
+      for (const { item, task } of tasks) {
+        const created = checkItem(item.name, () => create(() => task));
+        made.set(item.index, created);
+      }
     });
     return items
       .flatMap(({ index }) => made.get(index) ?? [])

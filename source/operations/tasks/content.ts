@@ -28,10 +28,8 @@ import type { Session } from '../session.ts';
 export async function withAgreedIds<T extends TaskChange>({ root, actor }: Session, changes: T[]): Promise<T[]> {
   if (changes.length === 0 || !isSynced(root)) return changes;
   const { agreeOnIds } = await import('../sync/agreement.ts');
-  const isAgreed = await agreeOnIds(
-    root,
-    changes.flatMap(({ after }) => after.uid ?? []),
-  );
+  const uids = changes.flatMap(({ after }) => after.uid ?? []);
+  const isAgreed = await agreeOnIds(root, uids);
   const latest = (task: Task): Task => {
     const same = taskIfReadable(root, task.id);
     return (same?.uid === task.uid ? same : findTaskByUid(root, task.uid ?? '')) ?? task;

@@ -5,11 +5,12 @@ import { readIndex, readTexts, readTree, settledTree, unmergedFiles } from '../.
 import { lookUp, openRepository, type Repository, requireWritableIndex } from '../../git/repository.ts';
 import { git, gitError, gitRecords, runGit } from '../../git/run.ts';
 import { operationUnderWay } from '../../git/stopped-merge.ts';
-import { commitMessage, describeChanges } from '../../merge/board/commit-message.ts';
+import { changeLines, commitMessage } from '../../merge/board/commit-message.ts';
 import { differingFiles, isMainFile, itemOf, mainFileOf } from '../../merge/board/snapshots.ts';
 import { acquireSideLock } from '../../store/local/side-lock.ts';
 import { forAtMost } from '../../store/lock-loop.ts';
 import { isSynced } from '../../store/sync/home.ts';
+import { inertForCommit } from '../../text/commit-text.ts';
 import { registerMergeDriver } from '../merge-driver.ts';
 import { ruleHidingBoard, untrackedFiles } from './ignored-files.ts';
 
@@ -39,7 +40,7 @@ async function listChanges(repository: Repository, indexFile: string): Promise<s
     .find((file) => !ifReadable(() => checkConflictMarkers(textOf(after.get(file)) ?? '')));
   if (marked)
     throw gitError(`${marked} has conflict markers, so nothing was committed.`, 'Keep the right lines first.');
-  return describeChanges(files, before, after, textOf);
+  return changeLines(files, before, after, textOf).map(inertForCommit);
 }
 
 async function commitWith(repository: Repository, indexFile: string, subject?: string): Promise<BoardCommit> {

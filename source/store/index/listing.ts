@@ -1,8 +1,8 @@
 // Which board files exist, and what `stat` says of each. This runs on every command, so it does little else.
 
 import fs from 'node:fs';
-import { epicFile, type Problem, taskFile } from '../../model/board.ts';
-import { BoardError } from '../../model/errors.ts';
+import { epicFile, type Problem, taskFile, warning } from '../../model/board.ts';
+import { BoardError, tryOr } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { parseEpicId, parseTaskId } from '../../model/requests/spelling.ts';
 import { withCommas } from '../../text/numbers.ts';
@@ -26,11 +26,8 @@ import {
 const JUNK = /^[.#]|~$|\.(sw.|tmp|bak|orig)$|^(Thumbs\.db|desktop\.ini|README\.md)$/i;
 
 const stray = (file: string, reason: string, severity: Problem['severity'] = 'warning'): Problem => ({
-  file,
-  line: null,
-  field: null,
+  ...warning(file, reason),
   severity,
-  reason,
 });
 
 function rightName(parent: string, name: string): string {
@@ -62,14 +59,9 @@ function subfolders(root: string, parent: string, isValid: (name: string) => boo
 
 function misnamedFiles(root: string, file: string): Problem[] {
   const folder = file.slice(0, file.lastIndexOf('/'));
-  try {
-    const names = fs
-      .readdirSync(`${root}/${folder}`)
-      .filter((name) => /\.(md|markdown|txt)$/i.test(name) && !name.startsWith('.'));
-    return names.map((name) => stray(`${folder}/${name}`, `This is not read. The right name is ${file}.`));
-  } catch {
-    return [];
-  }
+  const isText = (name: string): boolean => /\.(md|markdown|txt)$/i.test(name) && !name.startsWith('.');
+  const names = tryOr(() => fs.readdirSync(`${root}/${folder}`), []).filter(isText);
+  return names.map((name) => stray(`${folder}/${name}`, `This is not read. The right name is ${file}.`));
 }
 
 export type Listing = Inventory & { listedAt: number; strays: Problem[] };

@@ -1,9 +1,11 @@
 // Where a board in the working tree keeps what `git stash`, `reset` and `clean` must not reach: inside git's own folder.
 // Nothing here may fail a write, since a sandbox often forbids that folder.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { checkoutOf, readOrEmpty } from '../../git/checkout.ts';
 import { countedId } from '../../model/board.ts';
+import { tryOr } from '../../model/errors.ts';
 import { ifPossible } from '../files.ts';
 
 export const KEPT_MS = 14 * 24 * 60 * 60 * 1000;
@@ -23,11 +25,7 @@ export function keptFolder(root: string, boardId: string): string | undefined {
 }
 
 export function namesIn(folder: string): string[] {
-  let names: string[] = [];
-  ifPossible(() => {
-    if (fs.existsSync(folder)) names = fs.readdirSync(folder).sort();
-  });
-  return names;
+  return tryOr(() => fs.readdirSync(folder).sort(), []);
 }
 
 /** For a board whose BOARD.md is gone: the ID of the last one at `root` that had a task. */

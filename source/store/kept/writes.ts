@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readOrEmpty } from '../../git/checkout.ts';
+import { tryOr } from '../../model/errors.ts';
 import { isOpen } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
 import { ifPossible } from '../files.ts';
@@ -27,13 +28,7 @@ function appendLine(folder: string, name: string, value: unknown): void {
 }
 
 function readLines<T>(folder: string, extension: string): T[] {
-  const parse = (line: string): T[] => {
-    try {
-      return [JSON.parse(line)];
-    } catch {
-      return [];
-    }
-  };
+  const parse = (line: string): T[] => tryOr(() => [JSON.parse(line)], []);
   return namesIn(folder)
     .filter((name) => name.endsWith(extension) && !isExpired(name))
     .flatMap((name) => readOrEmpty(folder, name).split('\n').flatMap(parse));
@@ -114,12 +109,9 @@ export function keepClaim(folder: string, before: Task, after: Task): void {
 
 /** The claim on this task, if its file is from before that claim was made. */
 export function rewoundClaim(folder: string | undefined, task: Task): KeptClaim | undefined {
-  let claim: KeptClaim;
-  try {
-    claim = JSON.parse(folder ? readOrEmpty(folder, `claims/${task.id}`) : '');
-  } catch {
-    return undefined;
-  }
+  const text = folder && readOrEmpty(folder, `claims/${task.id}`);
+ const claim = text && tryOr((): KeptClaim => JSON.parse(text), undefined);
+ if (!claim) return undefined;
   const isLive = claim.uid === task.uid && claim.writtenAt > Date.now() - KEPT_MS;
   return isLive && claimsSince(task, claim.claimedAt) < claim.count ? claim : undefined;
 }

@@ -1,4 +1,5 @@
 // The ID under which each agent on this machine took a task. A merge can give that ID to another task.
+import { tryOr } from '../../model/errors.ts';
 import { readLocal, saveLocal } from './local-state.ts';
 
 /** `knowsNewId`: the agent has used the ID that the task has now. `isHolding`: it held the task after its last write. */
@@ -8,11 +9,8 @@ const NAME = 'held-tasks';
 const KEPT = 200;
 
 export function heldTasks(root: string): HeldTask[] {
-  try {
-    return [...JSON.parse(readLocal(root, NAME)?.toString() ?? '[]')].filter((held) => held?.uid);
-  } catch {
-    return [];
-  }
+  const saved = tryOr(() => [...JSON.parse(readLocal(root, NAME)?.toString() ?? '[]')], []);
+  return saved.filter((held) => held?.uid);
 }
 
 /** Replaces what that agent had under that ID. Needs the board's lock. */

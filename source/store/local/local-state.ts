@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { countedId } from '../../model/board.ts';
-import { BoardError, systemCode } from '../../model/errors.ts';
+import { BoardError, systemCode, tryOr } from '../../model/errors.ts';
 import { ifPossible, readBoardFile } from '../files.ts';
 
 export const LOCAL = '.local';
@@ -29,11 +29,7 @@ export function ensureLocalFolder(root: string, subfolder = '.'): string {
 
 /** `name` may have one folder before it, as in `sessions/abc`. */
 export function readLocal(root: string, name: string): Buffer | undefined {
-  try {
-    return readBoardFile(root, `${LOCAL}/${name}`, 256 * 2 ** 20);
-  } catch {
-    return undefined;
-  }
+  return tryOr(() => readBoardFile(root, `${LOCAL}/${name}`, 256 * 2 ** 20), undefined);
 }
 
 /** Replaces the file whole, without a sync, and says whether that worked. */

@@ -1,8 +1,10 @@
 // Tells which of the board's folders may have changed. A hint only: readers check the files themselves.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { BOARD_FILE } from '../../model/board.ts';
+import { tryOr } from '../../model/errors.ts';
 import { isMissing } from '../files.ts';
 
 /** `folder` is like `tasks/12`, or undefined when anything may have changed. */
@@ -83,11 +85,7 @@ export function watchBoard(root: string, onChange: Listener): () => void {
       watchItem(`${parent}/${name}`);
       onChange(`${parent}/${name}`);
     });
-    try {
-      return fs.readdirSync(path.join(root, parent)).map((name) => `${parent}/${name}`);
-    } catch {
-      return [];
-    }
+    return tryOr(() => fs.readdirSync(path.join(root, parent)).map((name) => `${parent}/${name}`), []);
   }
 
   function stop(): void {

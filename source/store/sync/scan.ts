@@ -1,7 +1,9 @@
 // The files of a board's folder, each with the hash that git would give it. Only what has changed is read again.
+
 import fs from 'node:fs';
 import { oidOf, type Tree } from '../../git/objects.ts';
 import { isSyncable, refusalOf } from '../../merge/board/snapshots.ts';
+import { tryOr } from '../../model/errors.ts';
 import { isMissing, readRegularFile } from '../files.ts';
 import { isTooFresh } from '../index/inventory.ts';
 import { readLocal, saveLocal } from '../local/local-state.ts';
@@ -21,12 +23,8 @@ const WORTH_SAVING = 40;
 let latest: { root: string; seen: Map<string, Seen> } | undefined;
 
 function readCache(root: string): Map<string, Seen> {
-  try {
-    const rows: Seen[] = JSON.parse(readLocal(root, CACHE)?.toString() ?? '[]');
-    return new Map(rows.map((row) => [row[0], row]));
-  } catch {
-    return new Map();
-  }
+  const read = (): Seen[] => JSON.parse(readLocal(root, CACHE)?.toString() ?? '[]');
+  return tryOr(() => new Map(read().map((row) => [row[0], row])), new Map());
 }
 
 /** With `isCached` false, as for a copy of the board, nothing is written to the folder. */

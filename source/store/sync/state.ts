@@ -1,4 +1,5 @@
 // What the last sync found. Losing it costs time, and nothing else.
+import { tryOr } from '../../model/errors.ts';
 import { readLocal, saveLocal } from '../local/local-state.ts';
 
 export type SyncState = {
@@ -18,11 +19,7 @@ const NAME = 'sync-state';
 const INITIAL: SyncState = { lastSyncAt: null, error: null, isSilent: false, unsent: 0, remoteTip: null, refused: [] };
 
 export function readSyncState(root: string): SyncState {
-  try {
-    return { ...INITIAL, ...JSON.parse(readLocal(root, NAME)?.toString() ?? '{}') };
-  } catch {
-    return INITIAL;
-  }
+  return tryOr(() => ({ ...INITIAL, ...JSON.parse(readLocal(root, NAME)?.toString() ?? '{}') }), INITIAL);
 }
 
 /** Needs the sync's lock. */

@@ -118,12 +118,8 @@ export function stageReplacement(
     if (stats) copyPermissions(temporary, stats);
     const isUnchanged = (): boolean => Boolean(stats && readBoardFile(writer.root, file)?.equals(expected));
     const publish = (): boolean => rename(writer.lock, temporary, target, isUnchanged);
-    return keeping(
-      writer,
-      { file, temporary, content: temporary, publish, folders: [path.dirname(target)] },
-      expected,
-      content,
-    );
+    const staged = { file, temporary, content: temporary, publish, folders: [path.dirname(target)] };
+    return keeping(writer, staged, expected, content);
   });
 }
 
@@ -153,12 +149,8 @@ export function stageCreation(writer: Writer, file: string, content: Content, fl
       ifPossible(() => fs.rmdirSync(folder));
       throw new LockLost();
     }
-    return keeping(
-      writer,
-      { file, temporary, content: inside, publish, folders: [path.dirname(folder)] },
-      null,
-      content,
-    );
+    const staged = { file, temporary, content: inside, publish, folders: [path.dirname(folder)] };
+    return keeping(writer, staged, null, content);
   });
 }
 

@@ -94,3 +94,16 @@ export async function acquireLock(root: string, keepWaiting: () => boolean = () 
   if (!lock) throw new BoardError('database_busy', 'Another writer holds the board.', 'Try again.');
   return lock;
 }
+
+/** For work on the board's files that needs no readable board. A change to a task goes through `transact`. */
+export async function withBoardLock<T>(
+  root: string,
+  work: (writer: { root: string; lock: Lock }) => T | Promise<T>,
+): Promise<T> {
+  const lock = await acquireLock(root);
+  try {
+    return await work({ root, lock });
+  } finally {
+    lock.release();
+  }
+}

@@ -50,11 +50,8 @@ export async function writeTogether<T>(
       writer.lock.showProgress();
     });
     await syncAll(writer, all, syncFile);
-    await syncAll(
-      writer,
-      all.flatMap(({ temporary, content }) => (content === temporary ? [] : temporary)),
-      syncFolder,
-    );
+    const newFolders = all.flatMap(({ temporary, content }) => (content === temporary ? [] : temporary));
+    await syncAll(writer, newFolders, syncFolder);
     for (const [position, staged] of all.entries()) {
       if (guarded(staged.file, staged.publish)) published.add(staged);
       else onConflict(position);

@@ -1,6 +1,6 @@
 // Agent Board's later format keeps each question in qa/Q-n/QA.md, and a task names its own under `questions`.
 import path from 'node:path';
-import { isMap, type Values } from '../../../format/frontmatter/document.ts';
+import { asMap, isMap } from '../../../format/frontmatter/document.ts';
 import type { Answer, Choice, PendingRequest, Task } from '../../../model/task.ts';
 import { paragraphs, section } from '../../reading/markdown.ts';
 import { Fields, readDocument } from '../../reading/records.ts';
@@ -8,8 +8,6 @@ import type { SourceFolder } from '../../reading/source-files.ts';
 import { notATask, type Warning } from '../../warnings.ts';
 
 type Message = { id: string; request: PendingRequest; answer: Answer | undefined; isWithdrawn: boolean };
-
-const asMap = (value: unknown): Values | undefined => (isMap(value) ? value : undefined);
 
 function asChoice(value: unknown): Choice | undefined {
   return isMap(value) && value.id ? { id: String(value.id), label: String(value.label ?? value.id) } : undefined;
