@@ -110,8 +110,8 @@ export function keepClaim(folder: string, before: Task, after: Task): void {
 /** The claim on this task, if its file is from before that claim was made. */
 export function rewoundClaim(folder: string | undefined, task: Task): KeptClaim | undefined {
   const text = folder && readOrEmpty(folder, `claims/${task.id}`);
- const claim = text && tryOr((): KeptClaim => JSON.parse(text), undefined);
- if (!claim) return undefined;
+  const claim = text && tryOr((): KeptClaim => JSON.parse(text), undefined);
+  if (!claim) return undefined;
   const isLive = claim.uid === task.uid && claim.writtenAt > Date.now() - KEPT_MS;
   return isLive && claimsSince(task, claim.claimedAt) < claim.count ? claim : undefined;
 }
