@@ -3,9 +3,8 @@ import { BOARD_DEFAULTS, type Board } from '../model/board.ts';
 import { plural } from '../text/numbers.ts';
 import { finishGuide, offerBoard, openBoardAt } from './actions/boards.ts';
 import { loadVisible } from './actions/loading.ts';
-import { guideStep } from './state/guide.ts';
-import { type Demo, initialState, type Size } from './state/state.ts';
-import { type Host, Ui } from './state/ui.ts';
+import { guideStep } from './state/lists.ts';
+import { type Demo, type Host, initialState, type Size, Ui } from './state/state.ts';
 import { ownInboxOf } from './views/inbox/state.ts';
 import { VIEWS } from './views/index.ts';
 

@@ -1,15 +1,20 @@
+import { Writable } from 'node:stream';
 import { render } from 'ink';
 import { checkBranch, checkSync, welcome } from './actions/boards.ts';
 import { loadOperations } from './actions/changes.ts';
+import { unsentTexts } from './actions/unsent.ts';
 import { App } from './app.tsx';
 import { type BoardOptions, createUi } from './create-ui.ts';
 import type { Size } from './state/state.ts';
-import { unsentTexts } from './state/unsent.ts';
-import { runEditor } from './terminal/editor.ts';
-import { inkOutput } from './terminal/ink-output.ts';
-import { runProgram } from './terminal/program.ts';
+import { runEditor, runProgram } from './terminal/programs.ts';
 import { Terminal } from './terminal/terminal.ts';
 import { teamFarewell } from './views/agents/team/steering.ts';
+
+/** Takes the place of stdout for Ink, whose own frames are empty: `Screen` writes the real ones. */
+function inkOutput(): NodeJS.WriteStream {
+  const sink = new Writable({ write: (_chunk, _encoding, done) => done() });
+  return Object.assign(sink, { columns: 80 }) as NodeJS.WriteStream;
+}
 
 /** Ages are shown in minutes, and a checkout need not touch the board's files. */
 const CLOCK_MILLISECONDS = 20_000;

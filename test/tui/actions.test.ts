@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { unsentTexts } from '../../source/tui/state/unsent.ts';
+import { unsentTexts } from '../../source/tui/actions/unsent.ts';
 import { boardProject, emptyProject, writeFile } from '../helpers/project.ts';
 import { KEYS } from '../helpers/terminal.mjs';
 import { asking, conditions, minutesAgo, mount } from './harness.tsx';

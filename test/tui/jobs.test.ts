@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { acquireLock } from '../../source/store/writing/lock.ts';
-import { unsentTexts } from '../../source/tui/state/unsent.ts';
+import { unsentTexts } from '../../source/tui/actions/unsent.ts';
 import { boardProject } from '../helpers/project.ts';
 import { KEYS } from '../helpers/terminal.mjs';
 import { mount } from './harness.tsx';

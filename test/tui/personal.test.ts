@@ -1,7 +1,7 @@
 // A board is a person's own until it has met an agent.
 import { expect, test } from 'vitest';
 import { addNote } from '../../source/operations/tasks/content.ts';
-import { showTeam } from '../../source/tui/actions/live.ts';
+import { showTeam } from '../../source/tui/actions/changes.ts';
 import { valuesOf } from '../../source/tui/dialogs/state.ts';
 import { selectedAgentItem } from '../../source/tui/views/agents/state.ts';
 import { boardProject, sessionOf } from '../helpers/project.ts';

@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { refreshBoard } from '../../source/tui/actions/live.ts';
+import { refreshBoard } from '../../source/tui/actions/changes.ts';
 import { showView } from '../../source/tui/actions/navigation.ts';
 import { handleInput } from '../../source/tui/keys/handle-input.ts';
-import { KEY_TABLE } from '../../source/tui/keys/key-table.ts';
-import { bindingFor } from '../../source/tui/keys/lookup.ts';
+import { bindingFor, KEY_TABLE } from '../../source/tui/keys/key-table.ts';
 import { focusOf } from '../../source/tui/state/focus.ts';
 import { VIEWS } from '../../source/tui/views/index.ts';
 import { boardProject } from '../helpers/project.ts';

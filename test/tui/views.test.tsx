@@ -3,7 +3,7 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { summarize } from '../../source/model/summary.ts';
 import { TASK_DEFAULTS } from '../../source/model/task.ts';
-import { Frame } from '../../source/tui/frame/frame.tsx';
+import { Frame } from '../../source/tui/app.tsx';
 import { initialState } from '../../source/tui/state/state.ts';
 import { VIEWS } from '../../source/tui/views/index.ts';
 import { boardProject } from '../helpers/project.ts';

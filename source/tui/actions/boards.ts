@@ -19,14 +19,11 @@ import type { MenuItem } from '../dialogs/state.ts';
 import { startJob } from '../jobs/background.ts';
 import { lookAtNewSubmissions, watchTeam } from '../jobs/watch-team.ts';
 import { viewOf } from '../state/focus.ts';
-import { initialState } from '../state/state.ts';
-import { describeError, type Ui } from '../state/ui.ts';
-import { unsentFields, unsentTexts } from '../state/unsent.ts';
-import { change, loadOperations } from './changes.ts';
-import { showBoard } from './live.ts';
+import { describeError, initialState, type Ui } from '../state/state.ts';
+import { change, loadOperations, showBoard } from './changes.ts';
 import { showView } from './navigation.ts';
 import { checkForLosses } from './recovery.ts';
-import { offerUnsent } from './unsent.ts';
+import { offerUnsent, unsentFields, unsentTexts } from './unsent.ts';
 
 const CONNECTING = `In this folder, run \`agboard setup\`. It connects ${clientTitles('and')}.
 
@@ -138,7 +135,7 @@ export async function finishGuide(ui: Ui): Promise<void> {
     title: 'Now connect an agent',
     text: CONNECTING,
     isMarkdown: true,
-    items: [{ label: 'Go to the board', run: () => {} }],
+    items: [{ label: 'Go to the board' }],
   });
 }
 

@@ -1,15 +1,13 @@
 // Reads what the screen shows and the board's summaries lack.
 
-import type { Bodies } from '../../model/filter.ts';
-import { needsBodies } from '../../model/filter.ts';
+import { type Bodies, needsBodies } from '../../model/filter.ts';
 import { readBodies } from '../../operations/reading/search.ts';
 import { attachmentsOf, showTask } from '../../operations/reading/show.ts';
 import { startJob } from '../jobs/background.ts';
-import { viewOf } from '../state/focus.ts';
-import { isFresh, markFresh } from '../state/freshness.ts';
+import { selectedTask, viewOf } from '../state/focus.ts';
 import { panesOf } from '../state/layout.ts';
-import { selectedTask } from '../state/selection.ts';
-import type { Ui } from '../state/ui.ts';
+import { isFresh, markFresh } from '../state/remember.ts';
+import type { Ui } from '../state/state.ts';
 import { setFilter } from './navigation.ts';
 
 function loadBodies(ui: Ui): void {

@@ -1,15 +1,10 @@
-import { openSelectedTask, scrollDetail, stepDetail } from '../detail/actions.ts';
-import { DETAIL, paneFocus, viewOf, viewPane } from '../state/focus.ts';
+import { openSelectedTask, scrollDetail, stepDetail } from '../detail.tsx';
+import { DETAIL, paneFocus, selectedIndex, selectedTask, selectIndex, viewOf, viewPane } from '../state/focus.ts';
 import { bodyArea } from '../state/layout.ts';
 import { isPersonal } from '../state/lists.ts';
-import { selectedIndex, selectedTask, selectIndex } from '../state/selection.ts';
-import type { State } from '../state/state.ts';
-import type { Ui } from '../state/ui.ts';
-import type { List, View } from '../state/view.ts';
-import type { Mouse } from '../terminal/parse-input.ts';
-import { wheelTurn } from '../terminal/parse-input.ts';
-import type { Field } from '../text/field.ts';
-import { fieldOf } from '../text/field.ts';
+import type { List, State, Ui, View } from '../state/state.ts';
+import { type Mouse, wheelTurn } from '../terminal/parse-input.ts';
+import { type Field, fieldOf } from '../text/field.ts';
 
 export const tabsOf = (views: readonly View[]): View[] => views.filter(({ tab }) => tab);
 
@@ -34,7 +29,7 @@ export function revealTask(ui: Ui, id: number): void {
   for (const view of ui.state.views) view.revealTask?.(ui, id);
 }
 
-export function selectIn(ui: Ui, list: List, index: number): void {
+function selectIn(ui: Ui, list: List, index: number): void {
   const before = selectedIndex(ui.state, list);
   ui.update(selectIndex(ui.state, list, index));
   if (selectedIndex(ui.state, list) !== before) list.onSelect?.(ui);

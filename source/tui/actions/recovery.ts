@@ -1,7 +1,7 @@
 // Noticing that git has taken uncommitted changes from the board, and offering them back.
 import { plural } from '../../text/numbers.ts';
 import { openMenu } from '../dialogs/actions.ts';
-import type { Ui } from '../state/ui.ts';
+import type { Ui } from '../state/state.ts';
 import { change, loadOperations } from './changes.ts';
 
 /** Lets a checkout finish, and a busy board be looked at only now and then. */

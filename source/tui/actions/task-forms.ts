@@ -9,12 +9,11 @@ import { ownerNamed } from '../../operations/people.ts';
 import { showTask } from '../../operations/reading/show.ts';
 import type { SendBackRequest } from '../../operations/review/send-back.ts';
 import { plural } from '../../text/numbers.ts';
-import { openForm } from '../dialogs/actions.ts';
+import { askForText, openForm } from '../dialogs/actions.ts';
 import { choiceInput, type FormValues, textInput } from '../dialogs/state.ts';
-import { sessionOf } from '../jobs/write.ts';
-import { viewOf } from '../state/focus.ts';
-import { selectedTask, targetTasks } from '../state/selection.ts';
-import type { Ui } from '../state/ui.ts';
+import { sessionOf } from '../jobs/background.ts';
+import { selectedTask, targetTasks, viewOf } from '../state/focus.ts';
+import type { Ui } from '../state/state.ts';
 import { change, idsOf, loadOperations, nameTasks } from './changes.ts';
 import { revealTask } from './navigation.ts';
 import {
@@ -116,13 +115,13 @@ export function setOwner(ui: Ui): void {
 }
 
 export function comment(ui: Ui, tasks: Array<{ id: number }> = targetTasks(ui.state), text = ''): void {
-  const submit = (value: FormValues): Promise<void> =>
+  const form = { title: `Comment on ${nameTasks(tasks)}`, label: 'Comment', placeholder: 'Ctrl-J starts a new line' };
+  askForText(ui, { ...form, text }, (typed) =>
     change(ui, async ({ operations, session, record }) => {
-      for (const { id } of tasks) record(await operations.addNote(session, id, value('text').trim()));
+      for (const { id } of tasks) record(await operations.addNote(session, id, typed));
       return `Commented on ${nameTasks(tasks)}.`;
-    });
-  const inputs = [textInput('note', 'text', 'Comment', text, 'Ctrl-J starts a new line')];
-  openForm(ui, { title: `Comment on ${nameTasks(tasks)}`, verb: 'send', inputs, submit });
+    }),
+  );
 }
 
 /** What the review screen adds: the work that it shows, its comments, and what to do afterwards. */
@@ -137,9 +136,9 @@ export async function sendBack(ui: Ui, key: string, reviewed?: Reviewed): Promis
   const draftsOf = ({ uid }: TaskSummary): DraftComment[] =>
     reviewed?.drafts ?? unsentComments(ui.state.board.root, uid);
   const count = tasks.flatMap(draftsOf).length;
-  const submit = async (value: FormValues): Promise<void> => {
+  const send = async (text: string): Promise<void> => {
     await change(ui, async ({ operations, session, record }) => {
-      const reason = value('text').trim() || (count > 0 ? undefined : '');
+      const reason = text || (count > 0 ? undefined : '');
       const request = { reason, lane: key === 'H' ? ('todo' as const) : undefined, shown: reviewed?.shown };
       for (const task of tasks)
         record(await operations.sendBackTask(session, task.id, { ...request, drafts: draftsOf(task) }));
@@ -152,13 +151,8 @@ export async function sendBack(ui: Ui, key: string, reviewed?: Reviewed): Promis
       ? `Enter sends ${plural(count, 'comment')}. A reason is optional.`
       : 'What is missing? It becomes a condition.';
   const above = new Set(tasks.flatMap(({ id }) => tasksAbove(id, ui.state.board, ui.state.team)));
-  openForm(ui, {
-    title: `Send ${nameTasks(tasks)} back`,
-    remark: () => describeAbove([...above], 'send-back'),
-    verb: 'send',
-    inputs: [textInput('note', 'text', 'Reason', '', placeholder)],
-    submit,
-  });
+  const remark = (): string => describeAbove([...above], 'send-back');
+  askForText(ui, { title: `Send ${nameTasks(tasks)} back`, label: 'Reason', placeholder, remark }, send);
 }
 
 /** A file that is dropped on a terminal arrives quoted or escaped, as a shell would want it. */

@@ -1,12 +1,12 @@
+import { epicFile, taskFile } from '../../model/board.ts';
 import { strandedBy } from '../../model/rules/lanes.ts';
 import { isHeld } from '../../model/summary.ts';
 import { LANE_NAMES, LANES } from '../../model/task.ts';
 import type { TaskChange } from '../../operations/change.ts';
-import { visibleStop } from '../detail/actions.ts';
+import { visibleStop } from '../detail.tsx';
 import { confirm } from '../dialogs/actions.ts';
-import { viewPane } from '../state/focus.ts';
-import { loadedTask, selectedTask, targetTasks } from '../state/selection.ts';
-import type { Ui } from '../state/ui.ts';
+import { loadedTask, selectedProblem, selectedTask, targetTasks, viewOf, viewPane } from '../state/focus.ts';
+import type { State, Ui } from '../state/state.ts';
 import { change, idsOf, nameTasks } from './changes.ts';
 import { sendBack } from './task-forms.ts';
 
@@ -95,5 +95,23 @@ export async function archive(ui: Ui): Promise<void> {
   const more = lines.length > DEPENDENTS_SHOWN ? [`and ${lines.length - DEPENDENTS_SHOWN} more`] : [];
   const heading = 'These wait for it. They become drafts, so that no agent starts them without it:';
   const text = [heading, '', ...lines.slice(0, DEPENDENTS_SHOWN), ...more].join('\n');
-  confirm(ui, `Archive unfinished work (${nameTasks(tasks)})?`, text, 'Archive', run);
+  confirm(ui, `Archive unfinished work (${nameTasks(tasks)})?`, text, { label: 'Archive', run });
+}
+
+export function selectedFile(state: State): string | undefined {
+  const task = selectedTask(state);
+  const epicId = viewOf(state).epicId?.(state);
+  return selectedProblem(state)?.file ?? (task ? taskFile(task.id) : epicId && epicFile(epicId));
+}
+
+/** Opens at the file's first problem, if it has one. */
+export async function openInEditor(ui: Ui): Promise<void> {
+  const file = selectedFile(ui.state);
+  if (!file) return;
+  const line = ui.state.board.problems.find((problem) => problem.file === file)?.line ?? null;
+  await change(ui, async ({ operations, session, record }) => {
+    const isSaved = await operations.editBoardFile(session, file, line, ui.host.openEditor, record);
+    if (!isSaved) ui.say('Nothing was changed.', 'muted');
+    return isSaved ? `Saved ${file}.` : undefined;
+  });
 }

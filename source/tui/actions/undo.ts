@@ -1,11 +1,9 @@
 // Taking back the person's last change. For a landing, that is a revert.
 import { toBoardError } from '../../model/errors.ts';
 import { openMenu } from '../dialogs/actions.ts';
-import { inBackground } from '../jobs/background.ts';
-import { sessionOf, writeInOrder } from '../jobs/write.ts';
-import type { Ui } from '../state/ui.ts';
-import { loadOperations } from './changes.ts';
-import { refreshBoard } from './live.ts';
+import { inBackground, sessionOf, writeInOrder } from '../jobs/background.ts';
+import type { Ui } from '../state/state.ts';
+import { loadOperations, refreshBoard } from './changes.ts';
 import { revealTask } from './navigation.ts';
 
 async function revert(ui: Ui, id: number): Promise<void> {
@@ -28,7 +26,7 @@ function offerRevert(ui: Ui, id: number, title: string): void {
     title: `Revert task ${id}?`,
     text: `${title}\n\nIt has landed. A new commit takes its work out again, once that has passed the check. The task goes back to Todo as a draft.`,
     items: [
-      { key: 'n', label: 'Keep it', run: () => {} },
+      { key: 'n', label: 'Keep it' },
       { key: 'y', label: 'Revert it', run: () => revert(ui, id) },
       ...(earlier ? [{ key: 'e', label: 'Undo the earlier change', detail: earlier.label, run: passOver }] : []),
     ],

@@ -1,5 +1,6 @@
 import { Box, type DOMElement, Text } from 'ink';
-import { type ReactElement, useContext, useLayoutEffect, useRef } from 'react';
+import { createContext, type ReactElement, type ReactNode, useContext, useLayoutEffect, useRef } from 'react';
+import type { Ui } from '../state/state.ts';
 import { type Patch, ScreenContext } from '../terminal/screen.ts';
 import { pad } from '../text/line.ts';
 
@@ -17,4 +18,20 @@ export function Lines(patch: Patch): ReactElement {
       {!screen && <Text>{fitted.map((line) => line.map(({ text }) => text).join('')).join('\n')}</Text>}
     </Box>
   );
+}
+
+export function Overlay({ x, y, children }: { x: number; y: number; children: ReactNode }): ReactElement {
+  return (
+    <Box position="absolute" marginLeft={x} marginTop={y}>
+      {children}
+    </Box>
+  );
+}
+
+export const UiContext = createContext<Ui | undefined>(undefined);
+
+/** How a view hands a mouse event to an action. Everything else about a view follows from the state. */
+export function useDispatch(): (action: (ui: Ui) => void) => void {
+  const ui = useContext(UiContext);
+  return (action) => ui && action(ui);
 }

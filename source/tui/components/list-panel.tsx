@@ -1,13 +1,10 @@
 import { type ReactElement, useRef } from 'react';
 import { pointAtList } from '../actions/navigation.ts';
-import { DETAIL, paneFocus, viewPane } from '../state/focus.ts';
-import type { Area } from '../state/layout.ts';
-import { selectedIndex } from '../state/selection.ts';
-import type { State } from '../state/state.ts';
-import type { Item, List } from '../state/view.ts';
+import { DETAIL, paneFocus, selectedIndex, viewPane } from '../state/focus.ts';
+import type { Area, Item, List, State } from '../state/state.ts';
 import { bold, type Line } from '../text/line.ts';
+import { useDispatch } from './lines.tsx';
 import { emptyRows, Panel, panelTitle, type Row, rowsOf, scrollNote, selectedRow } from './panel.tsx';
-import { useDispatch } from './use-dispatch.ts';
 
 type Props<Each extends Item> = {
   state: State;

@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
-import type { Area } from '../state/layout.ts';
+import { clamp } from '../../text/numbers.ts';
+import type { Area } from '../state/state.ts';
 import type { Mouse } from '../terminal/parse-input.ts';
 import type { Point } from '../terminal/screen.ts';
-import { center, cut, gap, type Line, lineWidth, pad, restyle, span } from '../text/line.ts';
-import { paragraph } from '../text/wrap.ts';
+import { center, cut, gap, type Line, lineWidth, pad, paragraph, restyle, span } from '../text/line.ts';
 import { Lines } from './lines.tsx';
 
 /** A line inside a panel. `mark` stands in the left padding. */
@@ -75,4 +75,19 @@ export function panelTitle(name: string, isFocused: boolean, count?: number): Li
 export function scrollNote(above: number, below: number): Line {
   const text = [above > 0 && `↑ ${above}`, below > 0 && `↓ ${below}`].filter(Boolean).join('  ');
   return text ? [span(`${text} more`, 'muted')] : [];
+}
+
+/** The part of `lines` that is in sight, as near to `wantedTop` as fills the panel. `selection` counts in lines. */
+export function scrolled(
+  lines: Line[],
+  wantedTop: number,
+  height: number,
+  selection?: { from: number; to: number },
+): { top: number; rows: Row[]; foot: Line } {
+  const top = clamp(wantedTop, 0, lines.length - height);
+  const isSelected = (at: number): boolean => selection !== undefined && at >= selection.from && at < selection.to;
+  const rows = lines
+    .slice(top, top + height)
+    .map((line, index) => (isSelected(top + index) ? selectedRow(line) : { line }));
+  return { top, rows, foot: scrollNote(top, lines.length - top - height) };
 }

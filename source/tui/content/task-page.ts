@@ -4,16 +4,26 @@ import type { Board } from '../../model/board.ts';
 import { concerns, isOwnEntry } from '../../model/people.ts';
 import { describeAnswer } from '../../model/rules/decisions.ts';
 import { isOpen, summarize } from '../../model/summary.ts';
-import type { Condition } from '../../model/task.ts';
-import { conditionText, type HistoryEntry, LANE_NAMES } from '../../model/task.ts';
+import { type Condition, conditionText, type HistoryEntry, LANE_NAMES } from '../../model/task.ts';
 import type { TaskView } from '../../model/views.ts';
 import { isPersonal } from '../state/lists.ts';
 import { rememberLast } from '../state/remember.ts';
 import type { LoadedTask } from '../state/state.ts';
 import type { Team } from '../state/team.ts';
-import { bold, join, type Line, lineWidth, muted, type Span, span, spread } from '../text/line.ts';
+import {
+  bold,
+  hang,
+  join,
+  type Line,
+  lineWidth,
+  muted,
+  paragraph,
+  type Span,
+  span,
+  spread,
+  wrap,
+} from '../text/line.ts';
 import { markdownLines } from '../text/markdown.ts';
-import { hang, paragraph, wrap } from '../text/wrap.ts';
 import { age, ago, laneMark, type Moment, quiet, stateBadge } from './badges.ts';
 import { checkLines, countsLine, neighbourLines, workFacts } from './work.ts';
 

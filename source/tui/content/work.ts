@@ -11,13 +11,25 @@ import type { Verdict } from '../../model/work/verdict.ts';
 import type { ChangedFile } from '../../operations/workspace/diff.ts';
 import { shorten } from '../../text/length.ts';
 import { plural } from '../../text/numbers.ts';
-import type { Team } from '../state/team.ts';
-import { agentOn, overlapsWith } from '../state/team.ts';
-import type { Line, Span, Style } from '../text/line.ts';
-import { bold, firstFitting, gap, join, lineWidth, muted, span, spread } from '../text/line.ts';
-import { hang, limitLines, paragraph, wrap } from '../text/wrap.ts';
-import type { Moment } from './badges.ts';
-import { quiet } from './badges.ts';
+import { agentOn, overlapsWith, type Team } from '../state/team.ts';
+import {
+  bold,
+  firstFitting,
+  gap,
+  hang,
+  join,
+  type Line,
+  limitLines,
+  lineWidth,
+  muted,
+  paragraph,
+  type Span,
+  type Style,
+  span,
+  spread,
+  wrap,
+} from '../text/line.ts';
+import { type Moment, quiet } from './badges.ts';
 import { verdictBadge, verdictLines } from './verdict.ts';
 
 type Counted = { added: number | null; removed: number | null };

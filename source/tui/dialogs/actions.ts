@@ -1,15 +1,22 @@
 import { mergeText } from '../../merge/lines.ts';
-import { clamp } from '../state/clamp.ts';
+import { clamp } from '../../text/numbers.ts';
 import { dialogArea } from '../state/layout.ts';
-import type { State } from '../state/state.ts';
-import { describeError, type Ui } from '../state/ui.ts';
+import { describeError, type State, type Ui } from '../state/state.ts';
 import { latinKey } from '../terminal/layouts.ts';
-import type { KeyPress, Mouse, Paste } from '../terminal/parse-input.ts';
-import { wheelTurn } from '../terminal/parse-input.ts';
+import { type KeyPress, type Mouse, type Paste, wheelTurn } from '../terminal/parse-input.ts';
 import { editField, fieldOf, insert, moveByLine } from '../text/field.ts';
 import { helpPage } from './help-page.ts';
-import type { TextInput } from './state.ts';
-import { changedInputs, choiceInput, type Form, type FormInput, type Menu, valuesOf } from './state.ts';
+import {
+  changedInputs,
+  choiceInput,
+  type Form,
+  type FormInput,
+  type Menu,
+  type MenuItem,
+  type TextInput,
+  textInput,
+  valuesOf,
+} from './state.ts';
 
 export function focusedInput({ dialog }: State): FormInput | undefined {
   return dialog?.kind === 'form' ? dialog.inputs[dialog.focus] : undefined;
@@ -47,12 +54,24 @@ export function openMenu(ui: Ui, menu: Omit<Menu, 'kind' | 'index'> & { index?: 
   ui.update({ dialog: { kind: 'menu', index: 0, ...menu } });
 }
 
-export function confirm(ui: Ui, title: string, text: string, label: string, run: () => Promise<void>): void {
-  const items = [
-    { key: 'n', label: 'Keep it', run: () => {} },
-    { key: 'y', label, run },
-  ];
-  openMenu(ui, { title, text, items });
+/** `n` and Enter leave things as they are, and `y` does what `yes` says. */
+export function confirm(ui: Ui, title: string, text: string, yes: MenuItem, no = 'Keep it'): void {
+  openMenu(ui, {
+    title,
+    text,
+    items: [
+      { key: 'n', label: no },
+      { key: 'y', ...yes },
+    ],
+  });
+}
+
+type TextForm = Pick<Form, 'title' | 'remark'> & { label: string; placeholder: string; text?: string };
+
+/** A form of one text, which Enter sends. */
+export function askForText(ui: Ui, form: TextForm, send: (text: string) => Promise<void>): void {
+  const inputs = [textInput('note', 'text', form.label, form.text, form.placeholder)];
+  openForm(ui, { ...form, verb: 'send', inputs, submit: (value) => send(value('text').trim()) });
 }
 
 function closeForm(ui: Ui, form: Form): void {
@@ -89,10 +108,6 @@ function replaceInput(ui: Ui, input: FormInput): void {
   if (dialog?.kind === 'form') updateForm(ui, { inputs: dialog.inputs.with(dialog.focus, input), error: undefined });
 }
 
-export function focusInput(ui: Ui, focus: number): void {
-  updateForm(ui, { focus });
-}
-
 export function stepForm(ui: Ui, key: string): void {
   const [{ dialog }, input] = [ui.state, focusedInput(ui.state)];
   if (dialog?.kind !== 'form' || !input) return;
@@ -101,7 +116,7 @@ export function stepForm(ui: Ui, key: string): void {
   if (field && input.kind !== 'choice') replaceInput(ui, { ...input, field });
   else {
     const shown = dialog.inputs.flatMap(({ isHidden }, index) => (isHidden ? [] : index));
-    focusInput(ui, shown.at((shown.indexOf(dialog.focus) + direction) % shown.length) ?? 0);
+    updateForm(ui, { focus: shown.at((shown.indexOf(dialog.focus) + direction) % shown.length) ?? 0 });
   }
 }
 
@@ -148,11 +163,8 @@ export function breakLine(ui: Ui): void {
 }
 
 export async function submitForm(ui: Ui): Promise<void> {
-  const {
-    drafts,
-    turn,
-    state: { dialog: form },
-  } = ui;
+  const { drafts, turn } = ui;
+  const form = ui.state.dialog;
   if (form?.kind !== 'form') return;
   const changed = changedInputs(form).map(({ name }) => name);
   // Saving may have to wait. Meanwhile the text still counts as unsent, and the same form opens empty.
@@ -189,7 +201,7 @@ export async function chooseMenuItem(ui: Ui, index?: number): Promise<void> {
   const { turn } = ui;
   ui.update({ dialog: undefined });
   try {
-    await item.run();
+    await item.run?.();
   } catch (error) {
     if (ui.turn === turn) ui.update({ dialog: menu });
     throw error;
@@ -212,7 +224,7 @@ export function scrollHelp(ui: Ui, key: string): void {
 }
 
 export function pointAtForm(ui: Ui, mouse: Mouse, index: number | undefined): void {
-  if (!wheelTurn(mouse) && index !== undefined) focusInput(ui, index);
+  if (!wheelTurn(mouse) && index !== undefined) updateForm(ui, { focus: index });
 }
 
 export function pointAtMenu(ui: Ui, mouse: Mouse, index: number): void {

@@ -1,8 +1,7 @@
 import { clearFilter } from '../actions/navigation.ts';
-import type { KeyGroup } from '../keys/binding.ts';
 import { bind } from '../keys/binding.ts';
 import { FILTER, FORM, HELP, MENU, STRAY } from '../state/focus.ts';
-import type { State } from '../state/state.ts';
+import type { KeyGroup, State } from '../state/state.ts';
 import {
   breakLine,
   chooseMenuItem,

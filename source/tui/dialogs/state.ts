@@ -40,7 +40,8 @@ export type Form = {
   error?: string | undefined;
 };
 
-export type MenuItem = { label: string; detail?: string; key?: string; run: () => void | Promise<void> };
+/** One without `run` only closes the menu. */
+export type MenuItem = { label: string; detail?: string; key?: string; run?: () => void | Promise<void> };
 export type Menu = {
   kind: 'menu';
   title: string;

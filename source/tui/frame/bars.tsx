@@ -3,15 +3,27 @@
 import type { ReactElement } from 'react';
 import { FILTER_STATES } from '../../model/filter.ts';
 import { plural } from '../../text/numbers.ts';
-import { Lines } from '../components/lines.tsx';
-import { Overlay } from '../components/overlay.tsx';
-import { footerHints } from '../keys/lookup.ts';
-import { type GuideStep, guideStep } from '../state/guide.ts';
+import { Lines, Overlay } from '../components/lines.tsx';
+import { footerHints } from '../keys/key-table.ts';
 import { hasFilterBar } from '../state/layout.ts';
+import { type GuideStep, guideStep } from '../state/lists.ts';
 import type { Notice, State } from '../state/state.ts';
 import { layOutField } from '../text/field.ts';
-import { bold, cut, firstFitting, gap, join, type Line, lineWidth, muted, pad, span } from '../text/line.ts';
-import { hang, limitLines, paragraph } from '../text/wrap.ts';
+import {
+  bold,
+  cut,
+  firstFitting,
+  gap,
+  hang,
+  join,
+  type Line,
+  limitLines,
+  lineWidth,
+  muted,
+  pad,
+  paragraph,
+  span,
+} from '../text/line.ts';
 import { demoBanner } from './demo-banner.ts';
 
 type Props = { state: State };

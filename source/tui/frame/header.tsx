@@ -1,9 +1,8 @@
 import type { ReactElement } from 'react';
 import { showNumberedView, shownTabsOf, showView } from '../actions/navigation.ts';
-import { Lines } from '../components/lines.tsx';
-import { useDispatch } from '../components/use-dispatch.ts';
+import { Lines, useDispatch } from '../components/lines.tsx';
 import { quiet } from '../content/badges.ts';
-import { bindingFor } from '../keys/lookup.ts';
+import { bindingFor } from '../keys/key-table.ts';
 import { runningCount } from '../state/lists.ts';
 import type { State } from '../state/state.ts';
 import { bold, cut, gap, join, type Line, lineWidth, muted, span, spread } from '../text/line.ts';

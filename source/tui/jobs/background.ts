@@ -1,6 +1,7 @@
 // Slow work runs as a job: the footer names it, and keys are taken meanwhile.
-import type { State } from '../state/state.ts';
-import type { Ui } from '../state/ui.ts';
+import { BoardError } from '../../model/errors.ts';
+import type { Session } from '../../operations/session.ts';
+import type { State, Ui } from '../state/state.ts';
 
 /** A job that nobody waits for, and that ends sooner than this, would only make the footer flicker. */
 const QUIET_MILLISECONDS = 200;
@@ -42,4 +43,35 @@ export function startJob<Result>(
     });
   };
   running.then(end, end);
+}
+
+/** An agent's write takes a few milliseconds. Waiting that out keeps fast keys acting on each other's results. */
+const PATIENCE_MILLISECONDS = 200;
+
+export function sessionOf(ui: Ui): Session {
+  if (!ui.session) throw new BoardError('folder_unbound', 'No board is open.', 'Press p to choose one.');
+  return ui.session;
+}
+
+/** Runs writes in the order they were asked for. One that is held up by another writer becomes a job. */
+export async function writeInOrder<Result>(ui: Ui, write: (session: Session) => Promise<Result>): Promise<Result> {
+  const session = sessionOf(ui);
+  const earlier = ui.pendingWrite;
+  let busySince: number | undefined;
+  let giveWay = (): void => {};
+  const heldUp = new Promise<boolean>((resolve) => {
+    giveWay = () => resolve(true);
+  });
+  const onBusy = (): void => {
+    busySince ??= performance.now();
+    if (performance.now() - busySince > PATIENCE_MILLISECONDS) giveWay();
+  };
+  const writing = Promise.resolve(earlier).then(() => write({ ...session, onBusy }));
+  const ended = Promise.allSettled([writing]).then(() => {
+    if (ui.pendingWrite === ended) ui.pendingWrite = undefined;
+    return false;
+  });
+  ui.pendingWrite = ended;
+  const isHeldUp = earlier !== undefined || (await Promise.race([ended, heldUp]));
+  return isHeldUp ? inBackground(ui, 'Waiting for another writer', writing) : writing;
 }

@@ -7,11 +7,10 @@ import type { TaskSummary } from '../../model/summary.ts';
 import { needsApproval } from '../../model/team/trust.ts';
 import type { Local } from '../../model/work/stage.ts';
 import type { WorkChanges } from '../../operations/review/work-status.ts';
-import { loadOperations } from '../actions/changes.ts';
-import { showTeam } from '../actions/live.ts';
+import { loadOperations, showTeam } from '../actions/changes.ts';
+import type { Ui } from '../state/state.ts';
 import type { Team } from '../state/team.ts';
-import type { Ui } from '../state/ui.ts';
-import { sessionOf } from './write.ts';
+import { sessionOf } from './background.ts';
 
 const LOOK_MILLISECONDS = 300;
 /** `agboard trust` changes no board file, so approvals are read by the clock too. */

@@ -1,8 +1,6 @@
 // The one table behind the handlers, the footer, the help and docs/keys.md. The first binding that applies wins,
 // and so a view's own keys come before the shared ones.
-
 import { finishGuide, openSwitcher } from '../actions/boards.ts';
-import { openInEditor } from '../actions/editor.ts';
 import {
   cycleViews,
   goBack,
@@ -14,20 +12,18 @@ import {
   tabsOf,
   turnPage,
 } from '../actions/navigation.ts';
-import { quit } from '../actions/quit.ts';
 import { offerRecovery } from '../actions/recovery.ts';
+import { openInEditor } from '../actions/tasks.ts';
 import { DIALOG_KEYS } from '../dialogs/keys.ts';
 import type { KeyNow } from '../dialogs/state.ts';
 import { PLAN_KEYS } from '../plans/keys.ts';
 import { DETAIL, focusOf, isInside, viewOf, viewPane } from '../state/focus.ts';
-import { guideStep } from '../state/guide.ts';
-import { isPersonal } from '../state/lists.ts';
-import type { State } from '../state/state.ts';
-import type { Ui } from '../state/ui.ts';
-import { INBOX } from '../views/inbox/panes.ts';
+import { guideStep, isPersonal } from '../state/lists.ts';
+import type { Binding, KeyGroup, State, Ui } from '../state/state.ts';
+import { quit } from '../views/agents/team/steering.ts';
+import { INBOX } from '../views/inbox/answering.ts';
 import { inboxOf, ownInboxOf } from '../views/inbox/state.ts';
 import { VIEWS } from '../views/index.ts';
-import type { KeyGroup } from './binding.ts';
 import { bind, firstFor, hintOf, keySections, keysShown } from './binding.ts';
 import { hasTask, isBroken, TASK_KEYS } from './task-keys.ts';
 
@@ -91,3 +87,23 @@ export const KEY_TABLE: KeyGroup[] = [
   NAVIGATION_KEYS,
   DIALOG_KEYS,
 ];
+
+type Hint = { keys: string; label: string; isPinned: boolean };
+
+const LAST = 100;
+const BINDINGS = KEY_TABLE.flatMap(({ bindings }) => bindings);
+
+export const bindingFor = (state: State, key: string): Binding | undefined => firstFor(BINDINGS, state, key);
+
+export function opensFieldSomewhere(key: string): boolean {
+  return key.length === 1 && BINDINGS.some(({ keys, opensField }) => opensField && keys.includes(key));
+}
+
+/** The keys that would do something now, the most useful first. */
+export function footerHints(state: State): Hint[] {
+  return BINDINGS.filter((binding) => bindingFor(state, binding.keys[0] ?? '') === binding)
+    .map((binding) => hintOf(binding, state))
+    .flatMap((hint) => (hint && (hint[3]?.(state) ?? true) ? [hint] : []))
+    .sort(([left], [right]) => (left || LAST) - (right || LAST))
+    .map(([rank, keys, label]) => ({ keys, label, isPinned: rank === 0 }));
+}

@@ -1,13 +1,10 @@
-import { openInEditor, selectedFile } from '../actions/editor.ts';
 import { markAll, toggleMark } from '../actions/navigation.ts';
 import { addTask, attach, comment, editTasks, setOwner } from '../actions/task-forms.ts';
-import { archive, moveSideways, reorder, toggleCondition } from '../actions/tasks.ts';
+import { archive, moveSideways, openInEditor, reorder, selectedFile, toggleCondition } from '../actions/tasks.ts';
 import { undoLast } from '../actions/undo.ts';
-import { openTask, visibleStop } from '../detail/actions.ts';
-import { DETAIL, focusOf } from '../state/focus.ts';
-import { selectedProblem, targetTasks } from '../state/selection.ts';
-import type { State } from '../state/state.ts';
-import type { KeyGroup } from './binding.ts';
+import { openTask, visibleStop } from '../detail.tsx';
+import { DETAIL, focusOf, selectedProblem, targetTasks } from '../state/focus.ts';
+import type { KeyGroup, State } from '../state/state.ts';
 import { bind } from './binding.ts';
 
 export const hasTask = (state: State): boolean => targetTasks(state).length > 0;

@@ -1,14 +1,14 @@
 // Reading a plan, and approving, revising or discarding it.
+
 import { isDeepStrictEqual } from 'node:util';
 import { draftsOf } from '../../model/plans/drafts.ts';
 import { plural } from '../../text/numbers.ts';
 import { change, loadOperations } from '../actions/changes.ts';
 import { showView } from '../actions/navigation.ts';
-import { confirm, openForm } from '../dialogs/actions.ts';
-import { type FormValues, textInput } from '../dialogs/state.ts';
-import { sessionOf } from '../jobs/write.ts';
-import { resetSelection, selectId } from '../state/selection.ts';
-import type { Ui } from '../state/ui.ts';
+import { askForText, confirm } from '../dialogs/actions.ts';
+import { sessionOf } from '../jobs/background.ts';
+import { resetSelection, selectId } from '../state/focus.ts';
+import type { Ui } from '../state/state.ts';
 import { offerTeam } from '../views/agents/team/starting.ts';
 import { teamsOf } from '../views/agents/team/state.ts';
 import { EPIC_LIST, epicsState, MEMBER_LIST } from '../views/epics/state.ts';
@@ -84,28 +84,31 @@ export async function approvePlan(ui: Ui): Promise<void> {
 
 export function revisePlan(ui: Ui): void {
   const id = selectedPlan(ui.state)?.id ?? 0;
-  const submit = async (value: FormValues): Promise<void> => {
+  const send = async (reason: string): Promise<void> => {
     const { turn } = ui;
     await change(ui, async ({ operations, session, record }) => {
-      record(await operations.sendBackTask(session, id, { reason: value('text').trim() }));
+      record(await operations.sendBackTask(session, id, { reason }));
       return 'Sent the plan back. Your edits are kept.';
     });
     planState.update(ui, { awaited: id });
     if (ui.turn === turn && ui.state.team.runners.length > 0 && !ui.state.board.open.get(id)?.submittedAt)
       showView(ui, 'agents');
   };
-  const inputs = [textInput('note', 'text', 'Change', '', 'What should be different?')];
-  openForm(ui, { title: `Revise the plan of task ${id}`, verb: 'send', inputs, submit });
+  askForText(
+    ui,
+    { title: `Revise the plan of task ${id}`, label: 'Change', placeholder: 'What should be different?' },
+    send,
+  );
 }
 
 export function discardPlan(ui: Ui): void {
   const task = selectedPlan(ui.state);
   if (!task) return;
   const text = `Its ${plural(draftsOf(task, ui.state.board).length, 'draft')} and their epic are removed, but for tasks that you added. Undo can’t bring them back.`;
-  confirm(ui, `Discard the plan of task ${task.id}?`, text, 'Discard it', () =>
+  const run = (): Promise<void> =>
     change(ui, async ({ operations, session }) => {
       const { removed } = await operations.discardPlan(session, task.id);
       return `Discarded the plan, and removed ${plural(removed.length, 'draft')}.`;
-    }),
-  );
+    });
+  confirm(ui, `Discard the plan of task ${task.id}?`, text, { label: 'Discard it', run });
 }

@@ -1,10 +1,10 @@
 import { archive } from '../actions/tasks.ts';
-import { bind, type KeyGroup } from '../keys/binding.ts';
-import { selectedTask } from '../state/selection.ts';
-import type { State } from '../state/state.ts';
-import { EPICS, MEMBERS, PLAN } from '../views/epics/panes.ts';
+import { bind } from '../keys/binding.ts';
+import { selectedTask } from '../state/focus.ts';
+import type { KeyGroup, State } from '../state/state.ts';
+import { EPICS, MEMBERS, PLAN } from '../views/epics/state.ts';
+import { INBOX } from '../views/inbox/answering.ts';
 import { settling } from '../views/inbox/guard.ts';
-import { INBOX } from '../views/inbox/panes.ts';
 import { approvePlan, discardPlan, openWaves, revisePlan } from './deciding.ts';
 import { askForGoal, needsPlanner, restartPlanner } from './starting.ts';
 import { selectedPlan } from './state.ts';

@@ -1,11 +1,9 @@
 import { openPlans } from '../../model/plans/drafts.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import type { Proposal } from '../../operations/plans/proposal.ts';
-import { viewOf } from '../state/focus.ts';
+import { selectedTask, viewOf } from '../state/focus.ts';
 import { rememberLast } from '../state/remember.ts';
-import { selectedTask } from '../state/selection.ts';
-import { createSlice } from '../state/slice.ts';
-import type { State } from '../state/state.ts';
+import { createSlice, type State } from '../state/state.ts';
 
 type PlanState = {
   /** That of the planning task in the Inbox. `isShown` once all its commands have been on the screen. */

@@ -1,9 +1,7 @@
 // The sizes of the screen's parts. Drawing and scrolling both use them, so that they agree.
 import { viewOf } from './focus.ts';
-import { guideStep } from './guide.ts';
-import type { State } from './state.ts';
-
-export type Area = { width: number; height: number };
+import { guideStep } from './lists.ts';
+import type { Area, State } from './state.ts';
 
 export const MINIMUM_SIZE = { columns: 40, rows: 12 };
 const ONE_PANE_BELOW = 72;

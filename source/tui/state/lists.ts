@@ -15,7 +15,7 @@ const NO_EPIC = '';
 export const openOf = rememberLast(openTasks);
 
 export const nextReadyId = rememberLast((board: Board): number | undefined => readyTasks(board)[0]?.id);
-export const samplesOf = rememberLast((board: Board) => [...board.tasks.values()].filter((task) => task.isSample));
+const samplesOf = rememberLast((board: Board) => [...board.tasks.values()].filter((task) => task.isSample));
 
 export const runningCount = rememberLast(
   (board: Board, local: Local): number =>
@@ -41,3 +41,14 @@ const hasTracesOfAgents = rememberLast((board: Board): boolean =>
 /** Until a board has met an agent, it doesn't talk of them. Their keys work all the same. */
 export const isPersonal = ({ board, team }: Pick<State, 'board' | 'team'>): boolean =>
   team.runners.length === 0 && !hasTracesOfAgents(board);
+
+export type GuideStep = 'move' | 'answer' | 'finished';
+
+/** How far the first-run guide has come. This is read from its sample cards, so the guide carries on after a restart. */
+export function guideStep(board: Board): GuideStep | undefined {
+  const samples = samplesOf(board).filter((task) => !task.archivedAt);
+  if (samples.length === 0) return undefined;
+  const toMove = samples.filter((task) => task.agentStatus !== 'pending' && task.answerMarks.length === 0);
+  if (toMove.some((task) => task.taskStatus === 'todo')) return 'move';
+  return samples.some((task) => task.agentStatus === 'pending') ? 'answer' : 'finished';
+}

@@ -1,12 +1,9 @@
 // Searching inside a pane, as the diff and the transcript do. Each says what a match is, and how to show one.
 import { plural } from '../../text/numbers.ts';
-import { type Binding, bind } from '../keys/binding.ts';
+import { bind } from '../keys/binding.ts';
 import { editField, type Field, fieldOf, layOutField } from '../text/field.ts';
 import { bold, type Line, muted, span } from '../text/line.ts';
-import type { Slice } from './slice.ts';
-import type { State } from './state.ts';
-import type { Ui } from './ui.ts';
-import type { List, Pane } from './view.ts';
+import type { Binding, List, Pane, Slice, State, Ui } from './state.ts';
 
 export type Searching = { search: Field; isSearching: boolean };
 
@@ -30,7 +27,7 @@ type Searchable = {
   onFinish?: (ui: Ui) => void;
 };
 
-export type PaneSearch = {
+type PaneSearch = {
   /** Has the focus while the query is typed. */
   field: Pane;
   start: (ui: Ui) => Promise<void>;

@@ -3,8 +3,7 @@
 import type { Board } from '../../model/board.ts';
 import type { SandboxQuestion } from '../../model/team/sandbox.ts';
 import type { BoardCommand } from '../../model/team/trust.ts';
-import type { AgentRow, Overlap } from '../../model/team/work.ts';
-import { overlapsOf } from '../../model/team/work.ts';
+import { type AgentRow, type Overlap, overlapsOf } from '../../model/team/work.ts';
 import type { RedTarget } from '../../model/work/line.ts';
 import { type Local, NOTHING_LOCAL, tasksAbove, tasksBelow } from '../../model/work/stage.ts';
 import type { WorkChanges } from '../../operations/review/work-status.ts';

@@ -1,9 +1,9 @@
-import type { View } from '../state/view.ts';
-import { activityView } from './activity/index.ts';
-import { agentsView } from './agents/index.ts';
-import { archiveView } from './archive/index.ts';
-import { boardView } from './board/index.ts';
-import { digestView } from './digest/index.ts';
+import type { View } from '../state/state.ts';
+import { activityView } from './activity.tsx';
+import { agentsView } from './agents/index.tsx';
+import { archiveView } from './archive.tsx';
+import { boardView } from './board/index.tsx';
+import { digestView } from './digest.tsx';
 import { epicsView } from './epics/index.ts';
 import { inboxView } from './inbox/index.ts';
 import { reviewView } from './review/index.ts';

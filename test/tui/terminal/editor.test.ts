@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { editorArguments } from '../../../source/tui/terminal/editor.ts';
+import { editorArguments } from '../../../source/tui/terminal/programs.ts';
 
 test.each([
   ['vim', 3, ['+3', 'a.md']],

@@ -1,20 +1,78 @@
+// The Agents view's keys, and what they do to one agent.
+
 import { isHeld, isOpen } from '../../../model/summary.ts';
-import { openSelectedTask } from '../../detail/actions.ts';
-import { bind, type Hint, type KeyGroup } from '../../keys/binding.ts';
+import { taskVariables } from '../../../model/team/work.ts';
+import { loadOperations, refreshBoard } from '../../actions/changes.ts';
+import { openSelectedTask } from '../../detail.tsx';
+import { confirm } from '../../dialogs/actions.ts';
+import { inBackground, sessionOf } from '../../jobs/background.ts';
+import { bind } from '../../keys/binding.ts';
 import { hasTask } from '../../keys/task-keys.ts';
-import { isInside } from '../../state/focus.ts';
+import { isInside, selectedTask, selectedTaskId } from '../../state/focus.ts';
 import { isPersonal, nextReadyId } from '../../state/lists.ts';
-import { selectedTask } from '../../state/selection.ts';
-import type { State } from '../../state/state.ts';
-import type { Ui } from '../../state/ui.ts';
-import type { Pane } from '../../state/view.ts';
-import { canTakeOver, editWorktree, hasAgent, openShell, stopAgent, takeOver, worktreeOf } from './actions.ts';
-import { AGENT_LIST, selectedAgentItem } from './state.ts';
+import type { Hint, KeyGroup, Pane, State, Ui } from '../../state/state.ts';
+import { agentOn } from '../../state/team.ts';
+import { AGENT_LIST, keepSelection, selectedAgentItem } from './state.ts';
 import { startTask } from './team/starting.ts';
 import { hasRunner, isPaused, teamsOf } from './team/state.ts';
 import { changeJobs, confirmStop, openTeam, togglePause } from './team/steering.ts';
 import { readAndScroll, scrollTranscript, startReading, transcriptSearch } from './transcript/reading.ts';
 import { transcriptState } from './transcript/state.ts';
+
+const taskIdOf = (state: State): number => selectedTaskId(state) ?? 0;
+
+const worktreeOf = (state: State): string | undefined => state.team.records.get(taskIdOf(state))?.worktree;
+const hasAgent = (state: State): boolean => agentOn(state.team, taskIdOf(state)) !== undefined;
+
+/** Only a client with an interface of its own has a conversation to open. */
+function canTakeOver(state: State): boolean {
+  const id = taskIdOf(state);
+  return Boolean(state.team.records.get(id)?.conversation || (worktreeOf(state) && agentOn(state.team, id)?.client));
+}
+
+function stopAgent(ui: Ui): void {
+  const id = taskIdOf(ui.state);
+  const stop = async (): Promise<void> => {
+    // R is to start this one again.
+    keepSelection(ui);
+    const operations = await loadOperations();
+    const stopped = await inBackground(ui, `Stopping task ${id}`, operations.stopAgent(sessionOf(ui), id));
+    await refreshBoard(ui, [id]);
+    ui.say(
+      stopped.length > 0 ? `Stopped task ${id}. R starts it again.` : `The agent of task ${id} had ended already.`,
+    );
+  };
+  const text = 'The work so far stays. The task becomes a draft, so that no other agent takes it.';
+  confirm(ui, `Stop the agent of task ${id}?`, text, { label: 'Stop it', run: stop }, 'Let it go on');
+}
+
+async function openShell(ui: Ui): Promise<void> {
+  const id = taskIdOf(ui.state);
+  const record = ui.state.team.records.get(id);
+  if (!record) return;
+  const shell = process.env.SHELL || process.env.ComSpec || 'sh';
+  const port = record.port ? `, whose ports start at $AGBOARD_PORT, ${record.port}` : '';
+  const greeting = `This is the worktree of task ${id}${port}. \`exit\` goes back to the board.`;
+  await ui.host.runProgram({
+    command: [shell],
+    folder: record.worktree,
+    greeting,
+    variables: taskVariables(id, record.port),
+  });
+}
+
+async function editWorktree(ui: Ui): Promise<void> {
+  const folder = worktreeOf(ui.state);
+  if (folder) await ui.host.openEditor(folder, null, folder);
+}
+
+async function takeOver(ui: Ui): Promise<void> {
+  const [id, folder, { root }] = [taskIdOf(ui.state), worktreeOf(ui.state), sessionOf(ui)];
+  if (!folder) return;
+  const command = [...(await loadOperations()).ownCommand(root), 'takeover', String(id)];
+  const greeting = `Taking over task ${id}. Leave the client to go back to the board.`;
+  await ui.host.runProgram({ command, folder, greeting, showsFailure: true });
+}
 
 const read = (ui: Ui): void => void ui.run(startReading);
 

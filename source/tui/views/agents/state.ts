@@ -2,14 +2,11 @@ import type { Board } from '../../../model/board.ts';
 import { isOpen, type TaskSummary } from '../../../model/summary.ts';
 import type { AgentRow, Pause, RunnerStatus } from '../../../model/team/work.ts';
 import { compareText } from '../../../model/time.ts';
-import { clamp } from '../../state/clamp.ts';
-import { type Area, bodyArea } from '../../state/layout.ts';
+import { clamp } from '../../../text/numbers.ts';
+import { selectedIn, selectId } from '../../state/focus.ts';
+import { bodyArea } from '../../state/layout.ts';
 import { rememberLast } from '../../state/remember.ts';
-import { selectedIn, selectId } from '../../state/selection.ts';
-import { createSlice } from '../../state/slice.ts';
-import type { ItemId, State } from '../../state/state.ts';
-import type { Ui } from '../../state/ui.ts';
-import type { List } from '../../state/view.ts';
+import { type Area, createSlice, type ItemId, type List, type State, type Ui } from '../../state/state.ts';
 
 export type AgentItem = { id: ItemId; taskId?: number } & (
   | { kind: 'agent'; agent: AgentRow }

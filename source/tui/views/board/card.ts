@@ -1,6 +1,7 @@
 import { placeOf } from '../../../model/board.ts';
 import { isSilent } from '../../../model/readiness.ts';
 import type { TaskSummary } from '../../../model/summary.ts';
+import { clamp } from '../../../text/numbers.ts';
 import {
   age,
   conditionsBadge,
@@ -12,10 +13,21 @@ import {
   stateBadge,
 } from '../../content/badges.ts';
 import { workBadges } from '../../content/work.ts';
-import { clamp } from '../../state/clamp.ts';
 import type { EpicItem } from '../../state/lists.ts';
-import { bold, cut, join, type Line, lineWidth, muted, span, spread } from '../../text/line.ts';
-import { hang, limitLines, paragraph, wrap } from '../../text/wrap.ts';
+import {
+  bold,
+  cut,
+  hang,
+  join,
+  type Line,
+  limitLines,
+  lineWidth,
+  muted,
+  paragraph,
+  span,
+  spread,
+  wrap,
+} from '../../text/line.ts';
 import type { BrokenCard } from './state.ts';
 
 /** A title gets about this many cells, in as many lines as that takes. */

@@ -1,16 +1,12 @@
-import type { Board, Problem } from '../../../model/board.ts';
-import { taskFile } from '../../../model/board.ts';
-import type { Bodies } from '../../../model/filter.ts';
-import { matchingTasks } from '../../../model/filter.ts';
+import { type Board, type Problem, taskFile } from '../../../model/board.ts';
+import { type Bodies, matchingTasks } from '../../../model/filter.ts';
 import { doneTasks } from '../../../model/order.ts';
 import type { TaskSummary } from '../../../model/summary.ts';
-import type { Lane } from '../../../model/task.ts';
+import { LANES, type Lane } from '../../../model/task.ts';
+import { resetSelection, selectedIn, selectId } from '../../state/focus.ts';
 import { openOf } from '../../state/lists.ts';
 import { rememberLast } from '../../state/remember.ts';
-import { selectedIn } from '../../state/selection.ts';
-import { createSlice } from '../../state/slice.ts';
-import type { ItemId, State } from '../../state/state.ts';
-import type { List } from '../../state/view.ts';
+import { createSlice, type ItemId, type List, type State, type Ui } from '../../state/state.ts';
 
 export type BrokenCard = { id: ItemId; problem: Problem };
 
@@ -52,3 +48,31 @@ export const LANE_LISTS = { todo: laneList('todo'), doing: laneList('doing'), do
 
 export const laneOf = (state: State): Lane => boardState.of(state).lane;
 export const selectedCardId = (state: State): ItemId | undefined => selectedIn(state, LANE_LISTS[laneOf(state)])?.id;
+
+/** Selects the card in whichever lane has it. */
+export function selectCard(ui: Ui, id: ItemId | undefined): void {
+  const lanes = lanesOf(ui.state);
+  const lane = LANES.find((each) => lanes[each].some((card) => card.id === id));
+  if (!lane || id === undefined) return;
+  boardState.update(ui, { lane });
+  ui.update(selectId(ui.state, LANE_LISTS[lane], id));
+}
+
+export function leaveEmptyLane(ui: Ui): void {
+  const lanes = lanesOf(ui.state);
+  const current = laneOf(ui.state);
+  boardState.update(ui, { lane: [current, ...LANES].find((lane) => lanes[lane].length > 0) ?? current });
+}
+
+/** The selection stays on its card while that matches, and otherwise goes to the first one that does. */
+export function followFilter(ui: Ui, before: State): void {
+  const id = selectedCardId(before);
+  for (const lane of LANES) resetSelection(ui, LANE_LISTS[lane]);
+  leaveEmptyLane(ui);
+  selectCard(ui, id);
+}
+
+export function stepLane(ui: Ui, key: string): void {
+  const lane = LANES[LANES.indexOf(laneOf(ui.state)) + (key === 'l' || key === 'right' ? 1 : -1)];
+  if (lane) boardState.update(ui, { lane });
+}

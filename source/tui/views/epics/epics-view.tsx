@@ -1,9 +1,9 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { TaskSummary } from '../../../model/summary.ts';
+import { useDispatch } from '../../components/lines.tsx';
 import { ListPanel } from '../../components/list-panel.tsx';
-import { emptyRows, Panel, panelTitle, rowsOf, scrollNote } from '../../components/panel.tsx';
-import { useDispatch } from '../../components/use-dispatch.ts';
+import { emptyRows, Panel, panelTitle, rowsOf, scrolled } from '../../components/panel.tsx';
 import {
   conditionsBadge,
   laneMark,
@@ -14,17 +14,25 @@ import {
   stateBadge,
 } from '../../content/badges.ts';
 import { plansOf } from '../../plans/state.ts';
-import { clamp } from '../../state/clamp.ts';
 import { paneFocus } from '../../state/focus.ts';
 import { inside, isNarrow } from '../../state/layout.ts';
 import type { EpicItem } from '../../state/lists.ts';
-import type { State } from '../../state/state.ts';
-import type { ViewProps } from '../../state/view.ts';
+import type { State, ViewProps } from '../../state/state.ts';
 import { bold, cut, firstFitting, join, type Line, lineWidth, muted, span, spread } from '../../text/line.ts';
 import { chartLines, finishedPerDay } from './chart.ts';
-import { epicPanes, planPage } from './layout.ts';
-import { EPICS, MEMBERS, PLAN, pointAtPlan } from './panes.ts';
-import { EPIC_LIST, epicsState, MEMBER_LIST, orderOf, selectedEpic } from './state.ts';
+import {
+  EPIC_LIST,
+  EPICS,
+  epicPanes,
+  epicsState,
+  MEMBER_LIST,
+  MEMBERS,
+  orderOf,
+  PLAN,
+  planPage,
+  pointAtPlan,
+  selectedEpic,
+} from './state.ts';
 import { headingsAbove } from './waves.ts';
 
 /** Any wider, and the eye loses its way from a title to its state. */
@@ -95,17 +103,15 @@ function Members({ state, area }: ViewProps): ReactElement {
 
 function Plan({ state, area }: ViewProps): ReactElement {
   const dispatch = useDispatch();
-  const lines = planPage(state);
-  const { height } = inside(area);
-  const top = clamp(epicsState.of(state).top, 0, lines.length - height);
+  const { rows, foot } = scrolled(planPage(state), epicsState.of(state).top, inside(area).height);
   const isFocused = paneFocus(state) === PLAN;
   const empty = selectedEpic(state)?.epic ? 'No plan yet. Press i on the epic to write one.' : '';
   return (
     <Panel
       area={area}
       title={panelTitle('Plan', isFocused)}
-      foot={scrollNote(top, lines.length - top - height)}
-      rows={lines.length > 0 ? rowsOf(lines.slice(top, top + height)) : emptyRows(empty, area)}
+      foot={foot}
+      rows={rows.length > 0 ? rows : emptyRows(empty, area)}
       isFocused={isFocused}
       onMouse={(mouse) => dispatch((ui) => pointAtPlan(ui, mouse))}
     />

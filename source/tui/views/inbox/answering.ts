@@ -1,21 +1,17 @@
 import type { Choice } from '../../../model/task.ts';
 import type { Unsent } from '../../../operations/editing/unsent.ts';
+import { clamp } from '../../../text/numbers.ts';
 import { change } from '../../actions/changes.ts';
 import { showView } from '../../actions/navigation.ts';
 import { comment } from '../../actions/task-forms.ts';
 import { updateForm } from '../../dialogs/actions.ts';
 import { textInput } from '../../dialogs/state.ts';
-import { clamp } from '../../state/clamp.ts';
-import { loadedTask, resetSelection, selectedTask, selectId } from '../../state/selection.ts';
-import type { State } from '../../state/state.ts';
-import type { Ui } from '../../state/ui.ts';
-import type { KeyPress, Mouse, Paste } from '../../terminal/parse-input.ts';
-import { wheelLines, wheelTurn } from '../../terminal/parse-input.ts';
+import { loadedTask, resetSelection, selectedTask, selectId } from '../../state/focus.ts';
+import type { Pane, State, Ui } from '../../state/state.ts';
+import { type KeyPress, type Mouse, type Paste, wheelLines, wheelTurn } from '../../terminal/parse-input.ts';
 import { editField, fieldOf } from '../../text/field.ts';
-import { inboxPage } from './page.ts';
-import { revealChoice, scrollItem } from './scrolling.ts';
-import type { AnswerDraft } from './state.ts';
-import { INBOX_LIST, inboxOf, inboxState, leaveItem, selectedInboxItem } from './state.ts';
+import { inboxPage, revealChoice, scrollItem } from './page.ts';
+import { type AnswerDraft, INBOX_LIST, inboxOf, inboxState, leaveItem, selectedInboxItem } from './state.ts';
 
 function choicesOf(state: State): Choice[] {
   const isShown = selectedInboxItem(state) && state.opened.length === 0;
@@ -59,7 +55,7 @@ export function goToQuestion(ui: Ui): void {
   ui.update(selectId(ui.state, INBOX_LIST, id));
 }
 
-export function pickChoice(ui: Ui, index: number): void {
+function pickChoice(ui: Ui, index: number): void {
   const choice = choicesOf(ui.state)[index];
   if (!choice) return;
   const requestId = loadedTask(ui.state)?.task.pendingRequestId ?? null;
@@ -90,7 +86,7 @@ export function stepChoice(ui: Ui, key: string): void {
   else updateDraft(ui, { choiceId: undefined }, inboxState.of(ui.state).answering?.isTyping ?? false);
 }
 
-export function typeInNote(ui: Ui, typed: KeyPress | Paste): void {
+function typeInNote(ui: Ui, typed: KeyPress | Paste): void {
   const note = editField(draftOf(ui.state).note, typed, true);
   updateDraft(ui, { note }, note.text !== '');
 }
@@ -154,3 +150,23 @@ export function putNoteBack(ui: Ui, { field, text }: Unsent): void {
   };
   inboxState.update(ui, { answers: new Map(inboxState.of(ui.state).answers).set(id, draft) });
 }
+
+const turnPage = (ui: Ui, lines: number): void => scrollItem(ui, Math.trunc(lines / 2));
+
+export const INBOX: Pane = {
+  name: 'inbox',
+  keySets: ['navigation', 'task'],
+  list: INBOX_LIST,
+  turnPage,
+  type: typeInNote,
+};
+
+export const ANSWER: Pane = {
+  name: 'answer',
+  keySets: [],
+  list: INBOX_LIST,
+  showsItem: true,
+  isField: true,
+  turnPage,
+  type: typeInNote,
+};

@@ -1,8 +1,6 @@
 // A key that was pressed just as the item changed was meant for the old one, and must not settle the new one.
 
-import type { Binding } from '../../keys/binding.ts';
-import type { State } from '../../state/state.ts';
-import type { Ui } from '../../state/ui.ts';
+import type { Binding, State, Ui } from '../../state/state.ts';
 import type { InboxItem } from './items.ts';
 import { inboxState, selectedInboxItem } from './state.ts';
 

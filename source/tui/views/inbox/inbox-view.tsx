@@ -1,24 +1,20 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
+import { useDispatch } from '../../components/lines.tsx';
 import { ListPanel } from '../../components/list-panel.tsx';
-import { emptyRows, Panel, panelTitle, type Row, rowsOf, scrollNote, selectedRow } from '../../components/panel.tsx';
-import { useDispatch } from '../../components/use-dispatch.ts';
+import { emptyRows, Panel, panelTitle, type Row, rowsOf, scrolled } from '../../components/panel.tsx';
 import { age, ago, quiet } from '../../content/badges.ts';
-import { clamp } from '../../state/clamp.ts';
-import { type Area, inside } from '../../state/layout.ts';
+import { selectedIndex } from '../../state/focus.ts';
+import { inside } from '../../state/layout.ts';
 import { isPersonal } from '../../state/lists.ts';
-import { selectedIndex } from '../../state/selection.ts';
-import type { State } from '../../state/state.ts';
+import type { Area, State, ViewProps } from '../../state/state.ts';
 import { agentsOf } from '../../state/team.ts';
-import type { ViewProps } from '../../state/view.ts';
 import { fieldOf, layOutField } from '../../text/field.ts';
-import { bold, gap, join, type Line, muted, span, spread } from '../../text/line.ts';
-import { hang, limitLines, paragraph } from '../../text/wrap.ts';
+import { bold, gap, hang, join, type Line, limitLines, muted, paragraph, span, spread } from '../../text/line.ts';
 import { pointAtInboxItem } from './answering.ts';
 import { type InboxItem, isOwnItem } from './items.ts';
-import { inboxPanes } from './layout.ts';
 import { inboxPage } from './page.ts';
-import { INBOX_LIST, inboxOf, inboxState, selectedInboxItem } from './state.ts';
+import { INBOX_LIST, inboxOf, inboxPanes, inboxState, selectedInboxItem } from './state.ts';
 
 const KINDS = {
   permission: { mark: bold('?', 'attention'), name: 'Permission' },
@@ -73,22 +69,18 @@ function ItemPanel({ state, area, item }: { state: State; area: Area; item: Inbo
   const noteRows = item.kind === 'question' ? rowsOf([...rule, ...hang([span(NOTE_LABEL, 'accent')], noteLines)]) : [];
 
   const room = height - noteRows.length;
-  const top = clamp(wantedTop, 0, lines.length - room);
   const choices = state.loaded?.task.pendingRequest?.choices ?? [];
   const isCurrent = draft !== undefined && draft.requestId === item.task?.pendingRequestId;
   const picked = isCurrent ? stops[choices.findIndex(({ id }) => id === draft.choiceId)] : undefined;
-  const rows = Array.from({ length: room }, (_, index): Row => {
-    const line = lines[top + index] ?? [];
-    return picked && top + index >= picked.from && top + index < picked.to ? selectedRow(line) : { line };
-  });
+  const { top, rows, foot } = scrolled(lines, wantedTop, room, picked);
   const place = `${selectedIndex(state, INBOX_LIST) + 1} of ${inboxOf(state).length}`;
   return (
     <Panel
       area={area}
       title={[...panelTitle(kindOf(item).name, true), muted(` ${place}`)]}
       aside={width < 50 ? [] : join([quiet(item.task?.claimedBy ?? ''), quiet(ago(item.since, state.now))])}
-      foot={scrollNote(top, lines.length - top - room)}
-      rows={[...rows, ...noteRows]}
+      foot={foot}
+      rows={[...Array.from({ length: room }, (_, index): Row => rows[index] ?? { line: [] }), ...noteRows]}
       isFocused={answering !== undefined || !inboxPanes(state).list}
       // The caret waits in the note from the moment of picking, so that an input method composes there.
       caret={answering && { x: NOTE_LABEL.length + note.caret.x, y: room + rule.length + note.caret.y }}

@@ -13,8 +13,7 @@ import { inLandingOrder, stageOf, tasksBelow, waitsFor } from '../../../model/wo
 import { openOf } from '../../state/lists.ts';
 import { rememberLast } from '../../state/remember.ts';
 import type { ItemId } from '../../state/state.ts';
-import type { Team } from '../../state/team.ts';
-import { agentOn, agentsOf } from '../../state/team.ts';
+import { agentOn, agentsOf, type Team } from '../../state/team.ts';
 
 type TaskKind = 'question' | 'review' | 'blocked' | 'silent' | 'versions';
 
@@ -79,20 +78,10 @@ export const inboxItems = rememberLast(
       taskId: id ?? undefined,
       task: id === null ? undefined : board.tasks.get(id),
     });
-    const permissions = agentsOf(team).flatMap((agent): InboxItem[] => {
-      const request = agent.permission;
-      return request && !team.answered.has(request.id)
-        ? [
-            {
-              kind: 'permission',
-              id: `permission ${request.id}`,
-              ...about(agent.taskId),
-              since: agent.lastOutputAt,
-              agent,
-              request,
-            },
-          ]
-        : [];
+    const permissions = agentsOf(team).flatMap((agent): InboxItem | [] => {
+      const { permission: request, taskId, lastOutputAt: since } = agent;
+      if (!request || team.answered.has(request.id)) return [];
+      return { kind: 'permission', id: `permission ${request.id}`, ...about(taskId), since, agent, request };
     });
     const commands = team.commands.map(
       (command): InboxItem => ({
@@ -118,6 +107,9 @@ export const inboxItems = rememberLast(
       followsLanding(task, board, team) ? 'review' : waitsFor(task, board, team);
     const waitingFor = (kind: TaskKind): TaskSummary[] =>
       others.filter((task) => kindOf(task) === kind && !(kind === 'blocked' && covered.has(task.id)));
+    const silent = others.filter((task) => isSilent(task, now) && !agentOn(team, task.id)?.permission);
+    // A task has one item at a time, and this one can wait.
+    const twoVersions = others.filter((task) => !isWaitingOrSilent(task, now));
     const all = [
       ...permissions.sort((a, b) => compareText(a.since, b.since)),
       ...commands,
@@ -126,17 +118,8 @@ export const inboxItems = rememberLast(
       ...taskItems('question', asking, 'askedAt'),
       ...inLandingOrder(taskItems('review', waitingFor('review'), 'submittedAt'), board),
       ...taskItems('blocked', waitingFor('blocked'), 'submittedAt'),
-      ...taskItems(
-        'silent',
-        others.filter((task) => isSilent(task, now) && !agentOn(team, task.id)?.permission),
-        'updatedAt',
-      ),
-      // A task has one item at a time, and this one can wait.
-      ...taskItems(
-        'versions',
-        others.filter((task) => !isWaitingOrSilent(task, now)),
-        'updatedAt',
-      ),
+      ...taskItems('silent', silent, 'updatedAt'),
+      ...taskItems('versions', twoVersions, 'updatedAt'),
     ];
     // Other people's items come last, where they can still be dealt with when their owner is away.
     return all.sort((a, b) => Number(isOwnItem(b, me)) - Number(isOwnItem(a, me)));

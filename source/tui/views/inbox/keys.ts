@@ -3,16 +3,15 @@ import { isHeld } from '../../../model/summary.ts';
 import { toggleMark } from '../../actions/navigation.ts';
 import { sendBack } from '../../actions/task-forms.ts';
 import { approve, release } from '../../actions/tasks.ts';
-import type { KeyGroup } from '../../keys/binding.ts';
 import { bind } from '../../keys/binding.ts';
 import { isLive } from '../../keys/task-keys.ts';
-import { DETAIL, focusOf } from '../../state/focus.ts';
-import { loadedTask, selectedTask, targetTasks } from '../../state/selection.ts';
-import type { State } from '../../state/state.ts';
-import type { Ui } from '../../state/ui.ts';
+import { DETAIL, focusOf, loadedTask, selectedTask, targetTasks } from '../../state/focus.ts';
+import type { KeyGroup, State, Ui } from '../../state/state.ts';
 import { openReview } from '../review/opening.ts';
 import {
+  ANSWER,
   goToQuestion,
+  INBOX,
   isChoiceDigit,
   pickDigit,
   pickRecommended,
@@ -22,7 +21,6 @@ import {
   stopAnswering,
 } from './answering.ts';
 import { hasJustLostQuestion, settling } from './guard.ts';
-import { ANSWER, INBOX } from './panes.ts';
 import { mendTarget } from './red-target.ts';
 import { pickSandboxAnswer } from './sandbox.ts';
 import { approveCommand, decidePermission, landSubmitted, retryFailed } from './settling.ts';

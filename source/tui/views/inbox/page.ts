@@ -1,11 +1,10 @@
-// The selected item of the Inbox, as lines.
-
+// The selected item of the Inbox as lines, and scrolling them.
 import { asksAboutFailure } from '../../../model/rules/tries.ts';
 import { describeOrigin } from '../../../model/team/trust.ts';
 import type { TaskView } from '../../../model/views.ts';
 import { concernsOn, obstacleOf } from '../../../model/work/stage.ts';
 import type { Proposal } from '../../../operations/plans/proposal.ts';
-import { plural } from '../../../text/numbers.ts';
+import { clamp, plural } from '../../../text/numbers.ts';
 import { ago } from '../../content/badges.ts';
 import { factLines, type Page, type Stop, sectionHeading, taskPage } from '../../content/task-page.ts';
 import {
@@ -22,18 +21,15 @@ import {
 import { codeLines } from '../../diff/code-lines.ts';
 import { proposalLines } from '../../plans/page.ts';
 import { planState } from '../../plans/state.ts';
+import { loadedTask } from '../../state/focus.ts';
 import { inside } from '../../state/layout.ts';
 import { rememberLast } from '../../state/remember.ts';
-import { loadedTask } from '../../state/selection.ts';
-import type { State } from '../../state/state.ts';
-import { bold, type Line, muted, span } from '../../text/line.ts';
-import { hang, paragraph, wrap } from '../../text/wrap.ts';
+import type { State, Ui } from '../../state/state.ts';
+import { bold, hang, type Line, muted, paragraph, span, wrap } from '../../text/line.ts';
 import type { InboxItem } from './items.ts';
-import { inboxPanes } from './layout.ts';
 import { redTargetLines } from './red-target.ts';
 import { sandboxLines } from './sandbox.ts';
-import type { AnswerDraft } from './state.ts';
-import { inboxState, selectedInboxItem } from './state.ts';
+import { type AnswerDraft, inboxPanes, inboxState, selectedInboxItem } from './state.ts';
 
 /** The stops are a question's choices. `mustRead` is the number of lines that hold a command to allow. */
 type InboxPage = Page & { mustRead?: number };
@@ -194,4 +190,20 @@ export function inboxPage(state: State): InboxPage {
     ...request,
     lines: [...request.lines, [], sectionHeading('Task', width, String(loaded.task.id)), ...context],
   };
+}
+
+/** What the note takes of the item's pane. */
+const NOTE_ROWS = 2;
+
+const pageHeight = (state: State): number => inside(inboxPanes(state).item).height - NOTE_ROWS;
+
+export function scrollItem(ui: Ui, distance: number): void {
+  const hidden = inboxPage(ui.state).lines.length - pageHeight(ui.state);
+  inboxState.update(ui, { top: clamp(inboxState.of(ui.state).top + distance, 0, hidden) });
+}
+
+export function revealChoice(ui: Ui, index: number): void {
+  const stop = inboxPage(ui.state).stops[index];
+  const { top } = inboxState.of(ui.state);
+  if (stop) inboxState.update(ui, { top: Math.min(stop.from, Math.max(top, stop.to - pageHeight(ui.state))) });
 }

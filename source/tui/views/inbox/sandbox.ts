@@ -1,4 +1,5 @@
 // The Inbox's question of what the project's confined commands may reach.
+
 import {
   describeChoice,
   describeQuestion,
@@ -6,15 +7,12 @@ import {
   type SandboxAnswer,
   type SandboxQuestion,
 } from '../../../model/team/sandbox.ts';
-import { loadOperations } from '../../actions/changes.ts';
-import { showTeam } from '../../actions/live.ts';
+import { loadOperations, showTeam } from '../../actions/changes.ts';
 import { outputLines } from '../../content/work.ts';
-import { openForm, openMenu } from '../../dialogs/actions.ts';
-import { textInput } from '../../dialogs/state.ts';
-import { sessionOf } from '../../jobs/write.ts';
-import type { Ui } from '../../state/ui.ts';
-import { bold, type Line, span } from '../../text/line.ts';
-import { hang, paragraph } from '../../text/wrap.ts';
+import { askForText, openMenu } from '../../dialogs/actions.ts';
+import { sessionOf } from '../../jobs/background.ts';
+import type { Ui } from '../../state/state.ts';
+import { bold, hang, type Line, paragraph, span } from '../../text/line.ts';
 
 const OUTPUT_LINES = 12;
 
@@ -43,22 +41,13 @@ export function pickSandboxAnswer(ui: Ui, digit: string): void {
   const { kind, label = '' } = SANDBOX_ANSWERS[Number(digit) - 1] ?? {};
   if (!kind) return;
   if (kind === 'read' || kind === 'write') {
-    const inputs = [textInput('line', 'path', 'Path', '', '~/.cache/tool')];
-    openForm(ui, {
-      title: label,
-      verb: 'send',
-      inputs,
-      submit: (value) => send(ui, { kind, path: value('path').trim() }),
-    });
+    askForText(ui, { title: label, label: 'Path', placeholder: '~/.cache/tool' }, (path) => send(ui, { kind, path }));
   } else {
-    const items = [
-      { label: 'Not now', run: () => {} },
-      { label, run: () => send(ui, { kind }) },
-    ];
+    const text = 'This holds for this project on this machine. `agboard sandbox --reset` takes it back.';
     openMenu(ui, {
       title: 'The sandbox',
-      text: 'This holds for this project on this machine. `agboard sandbox --reset` takes it back.',
-      items,
+      text,
+      items: [{ label: 'Not now' }, { label, run: () => send(ui, { kind }) }],
     });
   }
 }

@@ -6,23 +6,16 @@ import { isAgentLabel, parseAgent } from '../../../model/team/agent-choice.ts';
 import { describeOrigin, needsApproval } from '../../../model/team/trust.ts';
 import type { TaskView } from '../../../model/views.ts';
 import { showTask } from '../../../operations/reading/show.ts';
-import { change, loadOperations, nameTasks } from '../../actions/changes.ts';
-import { showTeam } from '../../actions/live.ts';
-import { openForm, openMenu } from '../../dialogs/actions.ts';
-import type { FormValues } from '../../dialogs/state.ts';
-import { textInput } from '../../dialogs/state.ts';
-import { inBackground, startJob } from '../../jobs/background.ts';
-import { sessionOf } from '../../jobs/write.ts';
+import { change, loadOperations, nameTasks, showTeam } from '../../actions/changes.ts';
+import { askForText, openMenu } from '../../dialogs/actions.ts';
+import { inBackground, sessionOf, startJob } from '../../jobs/background.ts';
+import { loadedTask, targetTasks } from '../../state/focus.ts';
 import { inside } from '../../state/layout.ts';
-import { loadedTask, targetTasks } from '../../state/selection.ts';
-import type { State } from '../../state/state.ts';
-import { describeError, type Ui } from '../../state/ui.ts';
+import { describeError, type State, type Ui } from '../../state/state.ts';
 import { land } from '../review/deciding.ts';
 import type { InboxItem } from './items.ts';
-import { inboxPanes } from './layout.ts';
-import { inboxPage } from './page.ts';
-import { scrollItem } from './scrolling.ts';
-import { inboxState, selectedInboxItem } from './state.ts';
+import { inboxPage, scrollItem } from './page.ts';
+import { inboxPanes, inboxState, selectedInboxItem } from './state.ts';
 
 const LOG_ENTRIES = 60;
 
@@ -77,10 +70,12 @@ export async function decidePermission(ui: Ui, key: string): Promise<void> {
   const item = selectedInboxItem(ui.state);
   if (item?.kind !== 'permission') return;
   if (key === 'N') {
-    const inputs = [textInput('note', 'text', 'Reason', '', 'What should the agent do instead?')];
-    const submit = (value: FormValues): Promise<void> =>
-      answerPermission(ui, item, { isAllowed: false, reason: value('text').trim() || undefined });
-    openForm(ui, { title: `Deny task ${item.agent.taskId}’s request`, verb: 'send', inputs, submit });
+    const form = {
+      title: `Deny task ${item.agent.taskId}’s request`,
+      label: 'Reason',
+      placeholder: 'What should the agent do instead?',
+    };
+    askForText(ui, form, (reason) => answerPermission(ui, item, { isAllowed: false, reason: reason || undefined }));
   } else if (key === 'n' || !hasUnreadPart(ui)) {
     if (key === 'Y' && item.request.patterns) askHowWide(ui, item, item.request.patterns);
     else await answerPermission(ui, item, { isAllowed: key !== 'n', isAlways: key === 'Y' });

@@ -1,11 +1,9 @@
-import { selectedIn } from '../../state/selection.ts';
-import { createSlice } from '../../state/slice.ts';
-import type { State } from '../../state/state.ts';
-import type { Ui } from '../../state/ui.ts';
-import type { List } from '../../state/view.ts';
+import { clamp } from '../../../text/numbers.ts';
+import { selectedIn } from '../../state/focus.ts';
+import { bodyArea } from '../../state/layout.ts';
+import { type Area, createSlice, type List, type State, type Ui } from '../../state/state.ts';
 import type { Field } from '../../text/field.ts';
-import type { InboxItem } from './items.ts';
-import { inboxItems, isOwnItem } from './items.ts';
+import { type InboxItem, inboxItems, isOwnItem } from './items.ts';
 
 export type AnswerDraft = { requestId: string | null; choiceId: string | undefined; note: Field };
 
@@ -49,4 +47,18 @@ export const INBOX_LIST: List<InboxItem> = {
 
 export function selectedInboxItem(state: State): InboxItem | undefined {
   return state.view === 'inbox' ? selectedIn(state, INBOX_LIST) : undefined;
+}
+
+const INBOX_BESIDE_FROM = 110;
+
+/** The list is beside the item on a wide screen, above it on others, and left out on a very short one. */
+export function inboxPanes(state: State): { list?: Area; item: Area; isBeside: boolean } {
+  const { width, height } = bodyArea(state);
+  if (width >= INBOX_BESIDE_FROM) {
+    const listWidth = Math.floor(width / 3);
+    return { list: { width: listWidth, height }, item: { width: width - listWidth, height }, isBeside: true };
+  }
+  if (height < 16) return { item: { width, height }, isBeside: false };
+  const listHeight = 2 + clamp(inboxOf(state).length, 1, Math.floor(height / 5));
+  return { list: { width, height: listHeight }, item: { width, height: height - listHeight }, isBeside: false };
 }

@@ -15,8 +15,7 @@ import { loadOperations } from '../../actions/changes.ts';
 import { comment as commentOnTasks } from '../../actions/task-forms.ts';
 import { confirm } from '../../dialogs/actions.ts';
 import type { DiffFile, DiffLine } from '../../diff/types.ts';
-import type { State } from '../../state/state.ts';
-import type { Ui } from '../../state/ui.ts';
+import type { State, Ui } from '../../state/state.ts';
 import type { KeyPress, Paste } from '../../terminal/parse-input.ts';
 import { editField, fieldOf } from '../../text/field.ts';
 import { goToFile, moveTo, moveToId, setFolded } from './moving.ts';
@@ -137,7 +136,10 @@ export async function finishComment(ui: Ui): Promise<void> {
 export function deleteComment(ui: Ui): void {
   const row = cursorRow(ui.state);
   if (row?.kind === 'comment')
-    confirm(ui, 'Delete this comment?', row.comment.text, 'Delete it', () => removeComment(ui, row.comment));
+    confirm(ui, 'Delete this comment?', row.comment.text, {
+      label: 'Delete it',
+      run: () => removeComment(ui, row.comment),
+    });
 }
 
 /** After the work has changed, a comment moves to the nearest line that reads as its last line did. */

@@ -6,17 +6,12 @@ import { compareText } from '../../../model/time.ts';
 import type { TaskView } from '../../../model/views.ts';
 import { describeAbove, listTasks, tasksAbove, tasksBelow } from '../../../model/work/stage.ts';
 import { plural } from '../../../text/numbers.ts';
-import { loadOperations } from '../../actions/changes.ts';
-import { refreshBoard, showTeam } from '../../actions/live.ts';
+import { loadOperations, refreshBoard, showTeam } from '../../actions/changes.ts';
 import { sendBack } from '../../actions/task-forms.ts';
-import { openForm, openMenu } from '../../dialogs/actions.ts';
-import { type FormValues, textInput } from '../../dialogs/state.ts';
-import { inBackground } from '../../jobs/background.ts';
-import { sessionOf } from '../../jobs/write.ts';
-import { focusOf } from '../../state/focus.ts';
-import { selectedTask } from '../../state/selection.ts';
-import type { State } from '../../state/state.ts';
-import type { Ui } from '../../state/ui.ts';
+import { askForText, openMenu } from '../../dialogs/actions.ts';
+import { inBackground, sessionOf } from '../../jobs/background.ts';
+import { focusOf, selectedTask } from '../../state/focus.ts';
+import type { State, Ui } from '../../state/state.ts';
 import { distrustNextKey } from '../inbox/guard.ts';
 import { leaveReview, openReview } from './opening.ts';
 import { reviewState } from './state.ts';
@@ -130,7 +125,7 @@ export async function land(ui: Ui, task: TaskSummary, version: string | undefine
   ].filter(Boolean);
   if (doubts.length === 0) return landNow(ui, id, version);
   const items = [
-    { key: 'n', label: 'Not yet', run: () => {} },
+    { key: 'n', label: 'Not yet' },
     { key: 'L', label: 'Land it anyway', run: () => landNow(ui, id, version) },
   ];
   openMenu(ui, { title: `Land task ${id}?`, text: doubts.join(' '), items });
@@ -162,11 +157,14 @@ export function discard(ui: Ui): void {
     ui.undoStack.push({ label, steps: [] });
     ui.say(label);
   };
-  const inputs = [textInput('note', 'text', 'Reason', '', 'What should the next try do differently?')];
-  const submit = (value: FormValues): Promise<void> => run(value('text').trim() || undefined);
-  const askWhy = (): void => openForm(ui, { title: `Discard the work on task ${id}`, verb: 'send', inputs, submit });
+  const form = {
+    title: `Discard the work on task ${id}`,
+    label: 'Reason',
+    placeholder: 'What should the next try do differently?',
+  };
+  const askWhy = (): void => askForText(ui, form, (reason) => run(reason || undefined));
   const items = [
-    { key: 'n', label: 'Keep it', run: () => {} },
+    { key: 'n', label: 'Keep it' },
     { key: 'y', label: 'Discard it', run: () => run() },
     { key: 'r', label: 'Discard it, and tell the next try why', run: askWhy },
   ];

@@ -1,5 +1,5 @@
 import { loadSelectedTask } from '../../actions/loading.ts';
-import type { View } from '../../state/view.ts';
+import type { View } from '../../state/state.ts';
 import { COMMENT, DIFF, REVIEW_KEYS } from './keys.ts';
 import { keepCursorInSight } from './moving.ts';
 import { leaveReview, loadColours } from './opening.ts';

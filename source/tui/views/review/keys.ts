@@ -1,9 +1,7 @@
-import { bind, type KeyGroup } from '../../keys/binding.ts';
+import { bind } from '../../keys/binding.ts';
+import { loadedTask, selectedTask } from '../../state/focus.ts';
 import { bodyArea } from '../../state/layout.ts';
-import { loadedTask, selectedTask } from '../../state/selection.ts';
-import type { State } from '../../state/state.ts';
-import type { Ui } from '../../state/ui.ts';
-import type { Pane } from '../../state/view.ts';
+import type { KeyGroup, Pane, State, Ui } from '../../state/state.ts';
 import {
   adoptFinding,
   deleteComment,

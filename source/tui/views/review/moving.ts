@@ -1,12 +1,11 @@
 // The cursor, and the scrolling that keeps it in sight.
 
+import { clamp } from '../../../text/numbers.ts';
 import { countsLine, pathLine } from '../../content/work.ts';
 import { openMenu } from '../../dialogs/actions.ts';
 import type { DiffFile, DiffLine } from '../../diff/types.ts';
-import { clamp } from '../../state/clamp.ts';
 import { dialogArea, inside } from '../../state/layout.ts';
-import type { State } from '../../state/state.ts';
-import type { Ui } from '../../state/ui.ts';
+import type { State, Ui } from '../../state/state.ts';
 import type { Line } from '../../text/line.ts';
 import { drawRow } from './draw.ts';
 import { cursorIndex, cursorRow, fileId, hasId, reviewRows } from './rows.ts';

@@ -2,12 +2,12 @@
 
 import { type DraftComment, quotedLine } from '../../../model/team/review.ts';
 import type { Concern } from '../../../model/work/concerns.ts';
+import { clamp } from '../../../text/numbers.ts';
 import { sideBySide } from '../../diff/pairs.ts';
 import type { DiffFile, DiffLine, Hunk } from '../../diff/types.ts';
-import { clamp } from '../../state/clamp.ts';
+import { loadedTask } from '../../state/focus.ts';
 import { inside } from '../../state/layout.ts';
 import { rememberLast } from '../../state/remember.ts';
-import { loadedTask } from '../../state/selection.ts';
 import type { State } from '../../state/state.ts';
 import { type Line, muted } from '../../text/line.ts';
 import { headLines } from './head.ts';

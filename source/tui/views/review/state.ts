@@ -6,11 +6,9 @@ import type { WorkChanges } from '../../../operations/review/work-status.ts';
 import type { Sides } from '../../diff/pairs.ts';
 import type * as Tools from '../../diff/tools.ts';
 import type { DiffFile, DiffLine, Hunk } from '../../diff/types.ts';
-import { type Area, bodyArea } from '../../state/layout.ts';
+import { bodyArea } from '../../state/layout.ts';
 import { NO_SEARCH, type Searching } from '../../state/search.ts';
-import { createSlice } from '../../state/slice.ts';
-import type { State } from '../../state/state.ts';
-import type { List } from '../../state/view.ts';
+import { type Area, createSlice, type List, type State } from '../../state/state.ts';
 import type { Field } from '../../text/field.ts';
 import type { Line } from '../../text/line.ts';
 

@@ -4,8 +4,7 @@ import { type Pause, pausedName, type RunnerStatus } from '../../../../model/tea
 import type { Ending } from '../../../../operations/team/launch.ts';
 import { loadOperations } from '../../../actions/changes.ts';
 import { rememberLast } from '../../../state/remember.ts';
-import type { State } from '../../../state/state.ts';
-import type { Ui } from '../../../state/ui.ts';
+import type { State, Ui } from '../../../state/state.ts';
 import { pauseText } from '../rows.ts';
 import { startOfDay, teamState } from './state.ts';
 

@@ -4,17 +4,14 @@ import { blockedBy, readyTasks } from '../../../../model/readiness.ts';
 import { isHeld, isOpen, type TaskSummary } from '../../../../model/summary.ts';
 import { runArguments, type TeamChoice } from '../../../../model/team/team-choice.ts';
 import { plural } from '../../../../text/numbers.ts';
-import { change, loadOperations } from '../../../actions/changes.ts';
-import { showTeam } from '../../../actions/live.ts';
+import { change, loadOperations, showTeam } from '../../../actions/changes.ts';
 import { showView } from '../../../actions/navigation.ts';
 import { openForm } from '../../../dialogs/actions.ts';
 import { choiceInput, type FormInput, type FormValues, type Option, textInput } from '../../../dialogs/state.ts';
-import { inBackground } from '../../../jobs/background.ts';
-import { sessionOf } from '../../../jobs/write.ts';
-import { selectedTask } from '../../../state/selection.ts';
-import type { State } from '../../../state/state.ts';
+import { inBackground, sessionOf } from '../../../jobs/background.ts';
+import { selectedTask } from '../../../state/focus.ts';
+import { describeError, type State, type Ui } from '../../../state/state.ts';
 import { agentOn } from '../../../state/team.ts';
-import { describeError, type Ui } from '../../../state/ui.ts';
 import { teamsOf } from './state.ts';
 
 const LANDINGS: Option[] = [

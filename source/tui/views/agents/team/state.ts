@@ -4,8 +4,7 @@ import type { Run } from '../../../../model/task.ts';
 import { costOf, runsSince } from '../../../../model/team/digest.ts';
 import type { RunnerStatus } from '../../../../model/team/work.ts';
 import { formatTime } from '../../../../model/time.ts';
-import { createSlice } from '../../../state/slice.ts';
-import type { State } from '../../../state/state.ts';
+import { createSlice, type State } from '../../../state/state.ts';
 import { agentsOf } from '../../../state/team.ts';
 
 type TeamState = {

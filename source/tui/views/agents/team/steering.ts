@@ -1,14 +1,12 @@
-// Changing the number of agents, pausing and stopping them.
+// Changing the number of agents, pausing and stopping them, and quitting while they work.
+
 import { LIMITS } from '../../../../model/limits.ts';
-import { plural } from '../../../../text/numbers.ts';
-import { loadOperations } from '../../../actions/changes.ts';
-import { openMenu } from '../../../dialogs/actions.ts';
-import { inBackground } from '../../../jobs/background.ts';
-import { sessionOf } from '../../../jobs/write.ts';
-import { clamp } from '../../../state/clamp.ts';
-import type { State } from '../../../state/state.ts';
+import { clamp, plural } from '../../../../text/numbers.ts';
+import { loadOperations, nameTasks } from '../../../actions/changes.ts';
+import { confirm, openMenu } from '../../../dialogs/actions.ts';
+import { inBackground, sessionOf } from '../../../jobs/background.ts';
+import type { State, Ui } from '../../../state/state.ts';
 import { agentsOf } from '../../../state/team.ts';
-import type { Ui } from '../../../state/ui.ts';
 import { offerTeam } from './starting.ts';
 import { isPaused, launchedRunners, teamState, teamsOf } from './state.ts';
 
@@ -49,11 +47,8 @@ function atWork({ team }: State): string {
 }
 
 export function confirmStop(ui: Ui): void {
-  const items = [
-    { key: 'n', label: 'Let it go on', run: () => {} },
-    { key: 'y', label: 'Stop it', detail: 'the work so far stays', run: () => stopTeam(ui) },
-  ];
-  openMenu(ui, { title: 'Stop the team?', text: atWork(ui.state), items });
+  const stop = { label: 'Stop it', detail: 'the work so far stays', run: () => stopTeam(ui) };
+  confirm(ui, 'Stop the team?', atWork(ui.state), stop, 'Let it go on');
 }
 
 export async function openTeam(ui: Ui): Promise<void> {
@@ -69,7 +64,7 @@ export async function openTeam(ui: Ui): Promise<void> {
 }
 
 /** Asks first if a team that was started from a board would go on unseen. */
-export function quitOrAskAboutTeam(ui: Ui): void {
+function quitOrAskAboutTeam(ui: Ui): void {
   const ids = launchedRunners(ui.state).map(({ id }) => id);
   if (ids.length === 0) {
     ui.host.quit();
@@ -91,4 +86,12 @@ export function quitOrAskAboutTeam(ui: Ui): void {
 /** For the normal screen, once the board has closed. */
 export function teamFarewell(state: State): string {
   return launchedRunners(state).length > 0 ? 'The team goes on. `agboard` shows it, and `agboard stop` ends it.\n' : '';
+}
+
+/** Quitting stops a landing, which leaves the work as it was. So it asks first. */
+export function quit(ui: Ui): void {
+  const ids = [...ui.state.team.settling.keys()].map((id) => ({ id }));
+  const stop = { label: 'Stop it and quit', detail: 'no work is lost', run: () => quitOrAskAboutTeam(ui) };
+  if (ids.length === 0) stop.run();
+  else confirm(ui, 'Quit now?', `The board is still busy with ${nameTasks(ids)}.`, stop, 'Stay until that is done');
 }

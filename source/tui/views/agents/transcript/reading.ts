@@ -2,12 +2,10 @@
 import { inside } from '../../../state/layout.ts';
 import { rememberLast } from '../../../state/remember.ts';
 import { paneSearch, patternFor } from '../../../state/search.ts';
-import type { State } from '../../../state/state.ts';
-import type { Ui } from '../../../state/ui.ts';
+import type { State, Ui } from '../../../state/state.ts';
 import { AGENT_LIST, agentsLayout, agentsState } from '../state.ts';
 import { type Piece, rowsOfPiece } from './entries.ts';
-import { loadTranscript } from './following.ts';
-import { compare, lastPage, type Place, shifted, topOf, transcriptState } from './state.ts';
+import { compare, lastPage, loadTranscript, type Place, shifted, topOf, transcriptState } from './state.ts';
 
 export async function startReading(ui: Ui): Promise<void> {
   agentsState.update(ui, { isReading: true });

@@ -1,12 +1,11 @@
 import type { ReactElement } from 'react';
 import { withCommas } from '../../../../text/numbers.ts';
+import { useDispatch } from '../../../components/lines.tsx';
 import { emptyRows, Panel, panelTitle, type Row } from '../../../components/panel.tsx';
-import { useDispatch } from '../../../components/use-dispatch.ts';
 import { countsLine } from '../../../content/work.ts';
-import { type Area, inside } from '../../../state/layout.ts';
+import { inside } from '../../../state/layout.ts';
 import { patternFor } from '../../../state/search.ts';
-import type { State } from '../../../state/state.ts';
-import type { ViewProps } from '../../../state/view.ts';
+import type { Area, State, ViewProps } from '../../../state/state.ts';
 import { type Mouse, wheelTurn } from '../../../terminal/parse-input.ts';
 import { type Line, muted, span } from '../../../text/line.ts';
 import { type AgentItem, agentsState, selectedAgentItem } from '../state.ts';

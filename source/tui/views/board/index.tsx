@@ -2,16 +2,26 @@ import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { needsBodies } from '../../../model/filter.ts';
 import { LANE_NAMES, LANES, type Lane } from '../../../model/task.ts';
+import { useDispatch } from '../../components/lines.tsx';
 import { ListPanel } from '../../components/list-panel.tsx';
-import { useDispatch } from '../../components/use-dispatch.ts';
+import { bind } from '../../keys/binding.ts';
 import { inside, isNarrow } from '../../state/layout.ts';
 import { epicsOf, isPersonal } from '../../state/lists.ts';
-import type { State } from '../../state/state.ts';
-import type { ViewProps } from '../../state/view.ts';
+import type { Pane, State, View, ViewProps } from '../../state/state.ts';
 import { bold, gap, join, type Line, lineWidth, muted } from '../../text/line.ts';
 import { brokenCardLines, cardLines, epicHeading } from './card.ts';
-import type { Card } from './state.ts';
-import { boardState, LANE_LISTS, laneOf, lanesOf } from './state.ts';
+import {
+  boardState,
+  type Card,
+  followFilter,
+  LANE_LISTS,
+  laneOf,
+  lanesOf,
+  leaveEmptyLane,
+  selectCard,
+  selectedCardId,
+  stepLane,
+} from './state.ts';
 
 const ROOMY_FROM = 18;
 const EMPTY: Record<Lane, string> = {
@@ -70,7 +80,7 @@ function LanePanel({ state, area, lane, tabs }: ViewProps & { lane: Lane; tabs?:
   );
 }
 
-export function BoardView({ state, area }: ViewProps): ReactElement {
+function BoardView({ state, area }: ViewProps): ReactElement {
   if (isNarrow(area)) {
     return <LanePanel key={laneOf(state)} state={state} area={area} lane={laneOf(state)} tabs={laneTabs(state)} />;
   }
@@ -87,3 +97,33 @@ export function BoardView({ state, area }: ViewProps): ReactElement {
     </Box>
   );
 }
+
+const lanePane = (lane: Lane): Pane => ({
+  name: lane,
+  keySets: ['navigation', 'task', 'cards'],
+  list: LANE_LISTS[lane],
+  isOutermost: true,
+});
+
+const panes: View['panes'] = [lanePane('todo'), lanePane('doing'), lanePane('done')];
+
+export const boardView: View = {
+  name: 'board',
+  tab: 'Board',
+  Component: BoardView,
+  panes,
+  focus: (state) => panes.find(({ name }) => name === laneOf(state)),
+  keys: {
+    title: 'Board',
+    bindings: [
+      bind('h l left right', panes, 'The lane on the left or right', stepLane, { brief: ['h/l', 'Another lane'] }),
+    ],
+  },
+  detailBeside: 'always',
+  isFiltered: true,
+  onOpenBoard: leaveEmptyLane,
+  // The selection follows its card into another lane.
+  onBoardChange: (ui, before) => selectCard(ui, selectedCardId(before)),
+  onFilterChange: followFilter,
+  revealTask: selectCard,
+};

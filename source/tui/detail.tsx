@@ -1,12 +1,29 @@
-import type { Stop } from '../content/task-page.ts';
-import { clamp } from '../state/clamp.ts';
-import { bodyArea, inside } from '../state/layout.ts';
-import { selectedProblem, selectedTask, selectedTaskId } from '../state/selection.ts';
-import type { Reading, State } from '../state/state.ts';
-import type { Ui } from '../state/ui.ts';
-import type { Mouse } from '../terminal/parse-input.ts';
-import { wheelLines, wheelTurn } from '../terminal/parse-input.ts';
-import { detailPage } from './page.ts';
+// The Detail pane: a whole task, with a selection on its conditions and links.
+
+import type { ReactElement } from 'react';
+import { describeProblem } from '../model/board.ts';
+import { clamp } from '../text/numbers.ts';
+import { useDispatch } from './components/lines.tsx';
+import { emptyRows, Panel, panelTitle, scrolled } from './components/panel.tsx';
+import { type Page, type Stop, taskPage } from './content/task-page.ts';
+import { loadedTask, selectedProblem, selectedTask, selectedTaskId } from './state/focus.ts';
+import { bodyArea, inside, panesOf } from './state/layout.ts';
+import type { Area, Reading, State, Ui } from './state/state.ts';
+import { type Mouse, wheelLines, wheelTurn } from './terminal/parse-input.ts';
+import { paragraph } from './text/line.ts';
+
+function detailPage(state: State): Page {
+  const { width } = inside(panesOf(state).detail ?? bodyArea(state));
+  const problem = selectedProblem(state);
+  if (problem) {
+    const advice = paragraph('Press e to mend it in your editor.', width, 'muted');
+    return { lines: [...paragraph(describeProblem(problem), width, 'danger'), [], ...advice], stops: [] };
+  }
+  const loaded = loadedTask(state);
+  return loaded
+    ? taskPage(loaded, state.board, state.now, state.me, state.team, width, true)
+    : { lines: [], stops: [] };
+}
 
 const detailHeight = (state: State): number => inside(bodyArea(state)).height;
 
@@ -19,7 +36,7 @@ export function openSelectedTask(ui: Ui): void {
   if (id !== undefined && (selectedTask(ui.state) || selectedProblem(ui.state))) openTask(ui, id);
 }
 
-export function updateReading(ui: Ui, changes: Partial<Reading>): void {
+function updateReading(ui: Ui, changes: Partial<Reading>): void {
   const reading = ui.state.opened.at(-1);
   if (reading) ui.update({ opened: ui.state.opened.with(-1, { ...reading, ...changes }) });
 }
@@ -56,9 +73,29 @@ export function stepDetail(ui: Ui, direction: number): void {
   }
 }
 
-export function pointAtDetail(ui: Ui, mouse: Mouse, line: number): void {
+function pointAtDetail(ui: Ui, mouse: Mouse, line: number): void {
   if (ui.state.opened.length === 0 && !ui.state.isFiltering) openSelectedTask(ui);
   const stop = detailPage(ui.state).stops.findIndex(({ from, to }) => line >= from && line < to);
   if (wheelTurn(mouse)) scrollDetail(ui, wheelLines(mouse));
   else if (stop >= 0) updateReading(ui, { stop });
+}
+
+export function DetailPane({ state, area }: { state: State; area: Area }): ReactElement {
+  const dispatch = useDispatch();
+  const reading = state.opened.at(-1);
+  const task = selectedTask(state);
+  const { lines, stops } = detailPage(state);
+  const { top, rows, foot } = scrolled(lines, reading?.top ?? 0, inside(area).height, reading && stops[reading.stop]);
+  const id = reading?.id ?? task?.id;
+  const empty = reading ? 'This task is gone.\n\nEsc goes back.' : 'The selected task shows here.';
+  return (
+    <Panel
+      area={area}
+      title={panelTitle(id ? `Task ${id}` : 'Detail', reading !== undefined)}
+      foot={foot}
+      rows={task || lines.length > 0 ? rows : emptyRows(empty, area)}
+      isFocused={reading !== undefined}
+      onMouse={(mouse) => dispatch((ui) => pointAtDetail(ui, mouse, top + mouse.y))}
+    />
+  );
 }

@@ -1,16 +1,42 @@
 import type { ReactElement } from 'react';
-import { rowsOf, scrollNote } from '../components/panel.tsx';
-import { useDispatch } from '../components/use-dispatch.ts';
-import { clamp } from '../state/clamp.ts';
+import { clamp } from '../../text/numbers.ts';
+import { Overlay, useDispatch } from '../components/lines.tsx';
+import { Panel, type PanelProps, panelTitle, rowsOf, scrolled, scrollNote, selectedRow } from '../components/panel.tsx';
+import { quiet } from '../content/badges.ts';
 import { dialogArea, inside } from '../state/layout.ts';
-import type { State } from '../state/state.ts';
+import type { Size, State } from '../state/state.ts';
 import type { Point } from '../terminal/screen.ts';
 import { layOutField } from '../text/field.ts';
-import { bold, cut, firstFitting, gap, join, type Line, muted, span } from '../text/line.ts';
-import { hang, limitLines, paragraph } from '../text/wrap.ts';
-import { pointAtForm } from './actions.ts';
-import { DialogPanel } from './dialog-panel.tsx';
-import { type ChoiceInput, type Form, type FormInput, valuesOf } from './state.ts';
+import {
+  bold,
+  cut,
+  firstFitting,
+  gap,
+  hang,
+  join,
+  type Line,
+  limitLines,
+  lineWidth,
+  muted,
+  paragraph,
+  span,
+  spread,
+} from '../text/line.ts';
+import { markdownLines } from '../text/markdown.ts';
+import { pointAtForm, pointAtHelp, pointAtMenu } from './actions.ts';
+import { helpPage } from './help-page.ts';
+import { type ChoiceInput, type Form, type FormInput, type Help, type Menu, valuesOf } from './state.ts';
+
+type Props = Omit<PanelProps, 'title' | 'isFocused' | 'isModal'> & { name: string; size: Size; y: number };
+
+/** A panel over everything else, centred between the sides of a window of that `size`. */
+function DialogPanel({ name, size, y, ...panel }: Props): ReactElement {
+  return (
+    <Overlay x={Math.floor((size.columns - panel.area.width) / 2)} y={y}>
+      <Panel {...panel} title={panelTitle(name, true)} isFocused isModal />
+    </Overlay>
+  );
+}
 
 type Drawn = { lines: Line[]; caret?: Point };
 
@@ -92,6 +118,52 @@ export function FormDialog({ state, form }: { state: State; form: Form }): React
       rows={rows}
       caret={caret && { x: caret.x, y: caret.y - top + margin.length }}
       onMouse={(mouse) => dispatch((ui) => pointAtForm(ui, mouse, owners[top + mouse.y - margin.length]))}
+    />
+  );
+}
+
+export function MenuDialog({ state, menu }: { state: State; menu: Menu }): ReactElement {
+  const dispatch = useDispatch();
+  const most = dialogArea(state);
+  const { width, height } = inside(most);
+  const margin: Line[] = height >= 16 ? [[]] : [];
+  const text = menu.isMarkdown ? markdownLines(menu.text, width) : paragraph(menu.text, width);
+  const textRoom = height - 2 * margin.length - Math.min(3, menu.items.length) - 1;
+  const above = [...margin, ...(menu.text ? [...limitLines(text, textRoom, width), []] : [])];
+  const room = height - above.length - margin.length;
+  const top = Math.max(0, menu.index - room + 1);
+  const items = menu.items.slice(top, top + room).map(({ key, label, detail = '' }, index) => {
+    const isSelected = top + index === menu.index;
+    const name = [bold(key ? `${key} ` : '', 'accent'), span(label, { bold: isSelected })];
+    const line = spread(name, cut(quiet(detail), width - lineWidth(name) - 2), width);
+    return isSelected ? selectedRow(line) : { line };
+  });
+  const rows = [...rowsOf(above), ...items, ...rowsOf(margin)];
+  const area = { width: most.width, height: rows.length + 2 };
+  return (
+    <DialogPanel
+      size={state.size}
+      y={Math.floor((state.size.rows - 1 - area.height) / 3)}
+      area={area}
+      name={menu.title}
+      foot={scrollNote(top, menu.items.length - top - room)}
+      rows={rows}
+      onMouse={(mouse) => dispatch((ui) => pointAtMenu(ui, mouse, top + mouse.y - above.length))}
+    />
+  );
+}
+
+export function HelpDialog({ state, help }: { state: State; help: Help }): ReactElement {
+  const dispatch = useDispatch();
+  const { lines, area } = helpPage(state, help);
+  return (
+    <DialogPanel
+      size={state.size}
+      y={Math.ceil((state.size.rows - 1 - area.height) / 2)}
+      area={area}
+      name={help.now ? 'Keys here' : 'All keys'}
+      {...scrolled(lines, help.top, area.height - 2)}
+      onMouse={(mouse) => dispatch((ui) => pointAtHelp(ui, mouse))}
     />
   );
 }

@@ -4,13 +4,16 @@ import { ListPanel } from '../../components/list-panel.tsx';
 import { panelTitle } from '../../components/panel.tsx';
 import { quiet } from '../../content/badges.ts';
 import { inside } from '../../state/layout.ts';
-import type { State } from '../../state/state.ts';
+import type { State, Ui, View, ViewProps } from '../../state/state.ts';
 import { agentsOf } from '../../state/team.ts';
-import type { ViewProps } from '../../state/view.ts';
 import { bold, gap, join, type Line, muted } from '../../text/line.ts';
+import { AGENTS, AGENTS_KEYS, TRANSCRIPT } from './keys.ts';
 import { rowDrawer } from './rows.ts';
-import { AGENT_LIST, agentsLayout, agentsState } from './state.ts';
+import { AGENT_LIST, agentsLayout, agentsState, followLiveWork } from './state.ts';
+import { followRunners, refreshCost } from './team/news.ts';
 import { costToday, hasRunner, headcount, isPaused } from './team/state.ts';
+import { transcriptSearch } from './transcript/reading.ts';
+import { loadTranscript, NO_TRANSCRIPT, transcriptState } from './transcript/state.ts';
 import { TranscriptPane } from './transcript/transcript-pane.tsx';
 
 const NO_TEAM = `No agent is at work.
@@ -24,7 +27,7 @@ function standing(state: State): Line {
   return [muted(agentsOf(state.team).length > 0 ? `${headcount(state)} at work` : 'waiting for work')];
 }
 
-export function AgentsView({ state, area }: ViewProps): ReactElement {
+function AgentsView({ state, area }: ViewProps): ReactElement {
   const items = AGENT_LIST.items(state);
   const layout = items.length > 0 ? agentsLayout(state) : { list: area, transcript: undefined };
   const draw = rowDrawer(items, state, inside(area).width);
@@ -47,3 +50,38 @@ export function AgentsView({ state, area }: ViewProps): ReactElement {
     </Box>
   );
 }
+
+function goBack(ui: Ui): boolean {
+  if (!agentsState.of(ui.state).isReading) return false;
+  if (!transcriptSearch.clear(ui)) agentsState.update(ui, { isReading: false });
+  return true;
+}
+
+export const agentsView: View = {
+  name: 'agents',
+  tab: 'Agents',
+  isForAgents: true,
+  tabNote: headcount,
+  Component: AgentsView,
+  panes: [AGENTS, TRANSCRIPT, transcriptSearch.field],
+  focus(state) {
+    if (!agentsState.of(state).isReading) return AGENTS;
+    return transcriptState.of(state).isSearching ? transcriptSearch.field : TRANSCRIPT;
+  },
+  keys: AGENTS_KEYS,
+  detailBeside: 'never',
+  load(ui) {
+    followLiveWork(ui);
+    return loadTranscript(ui);
+  },
+  goBack,
+  onOpenBoard: (ui) => void setImmediate(refreshCost, ui),
+  onSwitchView(ui) {
+    // A diff is opened from a row, and Esc returns to that one.
+    const hasPicked = ui.state.view === 'review' || (ui.state.view === 'agents' && agentsState.of(ui.state).hasPicked);
+    agentsState.update(ui, { isReading: false, hasPicked, now: Date.now() });
+    transcriptState.update(ui, NO_TRANSCRIPT);
+  },
+  onBoardChange: refreshCost,
+  onTeamChange: followRunners,
+};
