@@ -60,7 +60,7 @@ test('a question in prose gets one nudge, then goes to the person, whose answer 
 });
 
 test.skipIf(!inject('hasSandbox'))(
-  "the runner runs an agent's check, confined whatever the agent has done, and only its own",
+  "in the sandbox, the runner runs an agent's check, whatever the agent has done, and only its own",
   async () => {
     const outside = path.join(scratchFolder(), 'written');
     const placeholders = 'mkdir .claude; (umask 222; touch .bashrc .mcp.json .claude/settings.json); touch .keep';

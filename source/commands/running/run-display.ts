@@ -64,7 +64,7 @@ const STOP_TEXTS: Record<RunReport['stoppedBy'], string> = {
   once: 'Stopped',
   idle_timeout: 'No task became ready in time. Stopped',
   signal: 'Interrupted',
-  failures: 'Tries keep failing at once. Stopped',
+  failures: "Agents can't work just now. Stopped",
   task: 'Agents have no more to do on the task. Stopped',
   stop: 'Stopped on request',
   target_red: "The target fails its check without any task's work. Stopped",

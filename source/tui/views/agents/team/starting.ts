@@ -69,7 +69,7 @@ function inputsFor({ board }: State, choice: TeamChoice, installed: string[], is
       'check',
       'Check',
       orBoards(board.settings.check),
-      'Must pass before work lands. It runs with your rights',
+      "Must pass before work lands. A client's work is checked in a sandbox",
     ),
     explained('setup', 'Setup', orBoards(board.settings.setup), 'Prepares each new worktree'),
     choiceInput('reviewer', 'Reviewer', reviewerOptions(installed), choice.reviewer),
