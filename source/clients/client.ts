@@ -50,7 +50,7 @@ export type ClientSetup = {
   remainingSteps: (project: SetUpProject) => Array<string | false>;
 };
 
-export type SetUpProject = {
+type SetUpProject = {
   folder: string;
   /** The board's folder. */
   root: string;

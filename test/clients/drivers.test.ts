@@ -322,15 +322,8 @@ describe("a client's own sandbox", () => {
     for (const name of programs) fs.writeFileSync(at(`bin/${name}`), '', { mode: 0o755 });
     vi.stubEnv('PATH', at('bin'));
     onTestFinished(() => void vi.unstubAllEnvs());
-    const rules = Object.entries({
-      '.': 'hide',
-      '.nvm': 'read',
-      app: 'read',
-      work: 'write',
-      'app/.git/agboard': 'write',
-    });
     const sandbox = {
-      rules: rules.map(([name, access]) => ({ place: at(name), access })),
+      places: { hide: [at('.')], read: ['.nvm', 'app'].map(at), write: ['work', 'app/.git/agboard'].map(at) },
       gitFolder: at('app/.git'),
       hiddenVariables: ['MY_TOKEN'],
       writeShell: () => '/confined',

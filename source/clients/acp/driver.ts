@@ -12,7 +12,7 @@ const AUTH_REQUIRED = -32000;
 /** The SDK would print a complaint about any other update, such as one from a newer protocol. */
 const FOLLOWED = ['agent_message_chunk', 'tool_call', 'tool_call_update', 'usage_update'];
 
-export type AcpClient = Habits &
+type AcpClient = Habits &
   Pick<Driver, 'reportsCost' | 'takeoverCommand'> & {
     /** The program and its arguments, before the user's words. */
     command: (assignment: Assignment) => string[];

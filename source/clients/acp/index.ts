@@ -1,11 +1,5 @@
-import type { Launcher, RunnableClient } from '../client.ts';
-
-/** Nothing is known of the files that it reads, so it gets AGENTS.md in its prompt. */
-const launcher: Launcher = {
-  readsAgentsMd: () => false,
-  canSkipAgentsMd: false,
-  start: () => ({ args: [], hasPrompt: false }),
-};
+import type { RunnableClient } from '../client.ts';
+import { pipedLauncher } from '../launch.ts';
 
 /** For `--acp -- COMMAND`, where the user's words are the whole command. */
 export function acpClient(program: string): RunnableClient {
@@ -13,7 +7,8 @@ export function acpClient(program: string): RunnableClient {
     name: 'acp',
     title: 'A command given to --acp',
     program,
-    loadLauncher: async () => launcher,
+    // Nothing is known of the files that it reads, so it gets AGENTS.md in its prompt.
+    loadLauncher: async () => pipedLauncher({ readsAgentsMd: false }),
     loadDriver: async () => (await import('./driver.ts')).acpDriver({ command: () => [], reportsCost: false }),
   };
 }

@@ -4,7 +4,8 @@ import os from 'node:os';
 import path from 'node:path';
 import type { AgentSandbox } from '../../operations/sandbox/agent.ts';
 import { findProgram } from '../../processes/find-program.ts';
-import { type Access, realPath } from '../../processes/sandbox/policy.ts';
+import { realPath } from '../../processes/sandbox/policy.ts';
+import { shellQuoted } from '../../processes/shells.ts';
 import type { Assignment } from '../driver.ts';
 import { allBut } from '../files.ts';
 
@@ -28,8 +29,7 @@ function ownFiles(): string[] {
 }
 
 export function sandboxSettings(sandbox: AgentSandbox, { writableFolders }: Assignment): object {
-  const places = (...wanted: Access[]): string[] =>
-    sandbox.rules.filter((rule) => wanted.includes(rule.access)).map(({ place }) => place);
+  const { read, write, hide } = sandbox.places;
   // By itself, Claude Code lets a worktree's commands write to its repository, and so move any branch.
   const repository = sandbox.gitFolder ? allBut(sandbox.gitFolder, writableFolders) : [];
   return {
@@ -39,9 +39,9 @@ export function sandboxSettings(sandbox: AgentSandbox, { writableFolders }: Assi
       autoAllowBashIfSandboxed: true,
       network: { allowLocalBinding: true },
       filesystem: {
-        denyRead: places('hide'),
-        allowRead: [...places('read', 'write'), ...ownFiles()],
-        allowWrite: places('write'),
+        denyRead: hide,
+        allowRead: [...read, ...write, ...ownFiles()],
+        allowWrite: write,
         denyWrite: repository,
       },
       credentials: { envVars: sandbox.hiddenVariables.map((name) => ({ name, mode: 'deny' })) },
@@ -52,6 +52,6 @@ export function sandboxSettings(sandbox: AgentSandbox, { writableFolders }: Assi
 /** Claude Code runs this script before each command. Its hooks and servers, which are not confined, keep their caches. */
 export function variablesScript({ variables }: AgentSandbox): string {
   const own = process.env.CLAUDE_ENV_FILE;
-  const lines = Object.entries(variables).map(([name, value]) => `export ${name}='${value.replaceAll("'", "'\\''")}'`);
+  const lines = Object.entries(variables).map(([name, value]) => `export ${name}=${shellQuoted(value)}`);
   return [...(own && fs.existsSync(own) ? [fs.readFileSync(own, 'utf8')] : []), ...lines, ''].join('\n');
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { ClientSetup } from '../client.ts';
 import { AGENT_COMMANDS } from '../grants/board-commands.ts';
 import { HOOK_EVENTS, hooksPart, mcpServerPart } from '../parts/json-parts.ts';
-import { claudeReadsInstead } from './instruction-files.ts';
+import { claudeReadsInstead } from './launcher.ts';
 
 const BOARD_RULES = AGENT_COMMANDS.map((command) => `Bash(agboard ${command} *)`).join(', ');
 

@@ -4,7 +4,7 @@ import type { Channel, Message } from '../driving/channel.ts';
 
 const INTERNAL_ERROR = -32603;
 
-export type Handlers = {
+type Handlers = {
   onNotification: (method: string, params: unknown) => void;
   onRequest: (method: string, params: unknown, id: unknown) => Promise<object>;
 };

@@ -9,7 +9,7 @@ import { listOf, text } from '../driving/loose.ts';
 import { firstMessage, notResumed, untrustedNotice } from '../driving/messages.ts';
 import { type AppServer, Refusal } from './app-server.ts';
 import { Conversation } from './conversation.ts';
-import { codexInstructions, codexReading } from './instruction-files.ts';
+import { codexInstructions, codexReading } from './launcher.ts';
 import { readOnlyOf, sandboxOf, trustOf, userConfig } from './permissions.ts';
 import { onlyRootSetting, readWords } from './words.ts';
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as z from 'zod/mini';
 import { type AgentSandbox, gitSettings } from '../../operations/sandbox/agent.ts';
 import { findProgram } from '../../processes/find-program.ts';
-import { type Access, realPath } from '../../processes/sandbox/policy.ts';
+import { realPath } from '../../processes/sandbox/policy.ts';
 import type { Assignment } from '../driver.ts';
 import { listOf, maybe, text } from '../driving/loose.ts';
 import { allBut, isInside } from '../files.ts';
@@ -26,7 +26,7 @@ export const userConfig = z.object({
 });
 
 type UserConfig = z.infer<typeof userConfig>;
-export type ThreadPart = { sandbox?: string; approvalPolicy?: unknown; config: object };
+type ThreadPart = { sandbox?: string; approvalPolicy?: unknown; config: object };
 
 /** Codex marks a project as trusted, for good, when a thread that may write starts in one that has no mark. */
 export function trustOf(user: UserConfig, { folder, worktree, checkout }: Assignment): ThreadPart | undefined {
@@ -50,13 +50,10 @@ function ownFiles(): string[] {
   ];
 }
 
-const placesOf = ({ rules }: AgentSandbox, ...wanted: Access[]): string[] =>
-  rules.filter(({ access }) => wanted.includes(access)).map(({ place }) => place);
-
-function denialsOf(sandbox: AgentSandbox, roots: string[]): string[][] {
+function denialsOf({ places }: AgentSandbox, roots: string[]): string[][] {
   // Git warns of settings in a denied folder, even if there are none.
-  const kept = [...placesOf(sandbox, 'read', 'write'), ...roots, ...ownFiles(), ...gitSettings()];
-  return placesOf(sandbox, 'hide').flatMap((folder) => allBut(folder, kept).map((place) => [place, 'deny']));
+  const kept = [...places.read, ...places.write, ...roots, ...ownFiles(), ...gitSettings()];
+  return places.hide.flatMap((folder) => allBut(folder, kept).map((place) => [place, 'deny']));
 }
 
 const withoutSecrets = (sandbox: AgentSandbox, user: UserConfig): object => ({
@@ -84,7 +81,7 @@ function profileOf(sandbox: AgentSandbox, user: UserConfig, roots: string[], can
   const { network_access: hasNetwork, exclude_slash_tmp } = user.sandbox_workspace_write ?? {};
   const filesystem = Object.fromEntries([
     ...denialsOf(sandbox, roots),
-    ...[...placesOf(sandbox, 'write'), ...roots].map((place) => [place, 'write']),
+    ...[...sandbox.places.write, ...roots].map((place) => [place, 'write']),
   ]);
   return {
     default_permissions: 'agboard',

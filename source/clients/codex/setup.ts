@@ -6,7 +6,7 @@ import { isInside } from '../files.ts';
 import { hooksPart } from '../parts/json-parts.ts';
 import { blockPart } from '../parts/marked-block.ts';
 import { type Content, type Part, Unusable } from '../parts/part.ts';
-import { CODEX_BUDGET_BYTES } from './instruction-files.ts';
+import { CODEX_BUDGET_BYTES } from './launcher.ts';
 import { onlyRootSetting } from './words.ts';
 
 function parseToml(content: Content, complaint: string): Record<string, unknown> {

@@ -9,7 +9,7 @@ const OPTIONS = {
 } as const;
 const SANDBOXES = ['read-only', 'workspace-write', 'danger-full-access'];
 
-export type CodexWords = { model?: string; sandbox?: string; config: string[] };
+type CodexWords = { model?: string; sandbox?: string; config: string[] };
 
 function refusal(message: string): BoardError {
   const reason = `With --jobs it takes --model NAME, --config KEY=VALUE and --sandbox ${SANDBOXES.join('|')}.`;

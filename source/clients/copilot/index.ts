@@ -8,6 +8,6 @@ export const copilot: Client = {
   hasFlatHookReply: true,
   settingsPaths: ['.github/hooks', '.github/copilot', '.github/extensions', '.github/mcp.json'],
   loadSetup: async () => (await import('./setup.ts')).setup,
-  loadLauncher: async () => (await import('./launcher.ts')).launcher,
+  loadLauncher: async () => (await import('../launch.ts')).pipedLauncher({ readsAgentsMd: true }),
   loadDriver: async () => (await import('./driver.ts')).driver,
 };

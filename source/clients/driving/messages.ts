@@ -48,7 +48,7 @@ export function resultEvent(result: string): AgentEvent {
   };
 }
 
-export type ClientQuestion = { question: string; options: Array<{ label: string; description?: string | undefined }> };
+type ClientQuestion = { question: string; options: Array<{ label: string; description?: string | undefined }> };
 
 /** A task holds one question. Any others are added to its text, for the person to answer in words. */
 export function boardQuestion([first, ...others]: ClientQuestion[]): Question {

@@ -7,6 +7,6 @@ export const gemini: Client = {
   shellVariable: 'GEMINI_CLI',
   settingsPaths: ['.gemini'],
   loadSetup: async () => (await import('./setup.ts')).setup,
-  loadLauncher: async () => (await import('./launcher.ts')).launcher,
+  loadLauncher: async () => (await import('../launch.ts')).pipedLauncher({ readsAgentsMd: false }),
   loadDriver: async () => (await import('./driver.ts')).driver,
 };

@@ -8,6 +8,6 @@ export const opencode: Client = {
   shellVariable: 'OPENCODE',
   settingsPaths: ['.opencode', 'opencode.json', 'opencode.jsonc'],
   loadSetup: async () => (await import('./setup.ts')).setup,
-  loadLauncher: async () => (await import('./launcher.ts')).launcher,
+  loadLauncher: async () => (await import('../launch.ts')).pipedLauncher({ readsAgentsMd: true, args: ['run'] }),
   loadDriver: async () => (await import('./driver.ts')).driver,
 };

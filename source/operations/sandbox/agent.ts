@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { checkoutOf, mainCheckoutFor, sharedGitFolder } from '../../git/checkout.ts';
 import { writeConfinedShell } from '../../processes/sandbox/confine.ts';
-import { accessAt, isWithin, type PathRule, pathRules } from '../../processes/sandbox/policy.ts';
+import { type Access, accessAt, isWithin, pathRules } from '../../processes/sandbox/policy.ts';
 import { toolsFor } from '../../processes/sandbox/toolchains.ts';
 import { withheldVariables } from '../../processes/sandbox/variables.ts';
 import { packagePath } from '../../store/package-files.ts';
@@ -12,8 +12,8 @@ import type { Relay } from '../../store/work/relay.ts';
 import { readSandboxChoice } from './choice.ts';
 
 export type AgentSandbox = {
-  /** Outer paths come first. What no rule covers can be read. */
-  rules: PathRule[];
+  /** One may lie inside another, and the innermost decides. What none covers can be read. */
+  places: Record<Access, string[]>;
   /** The repository, which no command may change: only the runner moves a branch. */
   gitFolder: string | undefined;
   hiddenVariables: string[];
@@ -64,6 +64,8 @@ export function agentSandbox(root: string, worktree: string, relay: Relay | unde
     const outer = all.filter((each) => each.place !== place && isWithin(place, each.place));
     return access !== accessAt(place, outer) && access === accessAt(place, all);
   });
+  const placesFor = (wanted: Access): string[] =>
+    rules.flatMap(({ place, access }) => (access === wanted ? place : []));
   function writeShell({ folder, open }: Relay, withheld: string[]): string {
     const shellPolicy = {
       ...policy,
@@ -81,7 +83,7 @@ export function agentSandbox(root: string, worktree: string, relay: Relay | unde
   }
   return {
     writeShell: relay && ((withheld) => writeShell(relay, withheld)),
-    rules,
+    places: { read: placesFor('read'), write: placesFor('write'), hide: placesFor('hide') },
     gitFolder,
     hiddenVariables: Object.keys(withheldVariables(undefined)),
     variables: {

@@ -10,7 +10,7 @@ const conversationOf = ({ sessionId, agentId }: HookEvent): string => JSON.strin
 
 /** What is news to this conversation, if anything is. */
 export async function liveContext(event: HookEvent, request: LiveRequest): Promise<string | undefined> {
-  if (event.name === 'SessionEnd') return void (await (await import('./session-end.ts')).endSession(event, request));
+  if (event.name === 'SessionEnd') return void (await (await import('./request.ts')).endSession(event, request));
   // One client also runs another's hooks, and drops their replies. Those must not use up its news.
   const memory = ConversationFile.ofBoard(request.root, request.client.name + conversationOf(event));
   const failure = ConversationFile.ofFailure(conversationOf(event));

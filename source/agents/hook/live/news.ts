@@ -5,12 +5,11 @@ import type { ConversationFile } from '../../../operations/briefing/conversation
 import { readBoard, readBoardSince, type StoredBoard } from '../../../operations/reading/lists.ts';
 import { millisecondsLeft, withinDeadline } from '../deadline.ts';
 import type { HookEvent } from '../event.ts';
-import { agentName, namingNotice } from './agent-name.ts';
 import { isWorthSaying } from './budget.ts';
 import { changesSince } from './changes.ts';
 import { checksum, dependentsOf, formatKnowledge, type Knowledge, knowledgeOf, parseKnowledge } from './knowledge.ts';
 import { overview } from './overview.ts';
-import type { LiveRequest } from './request.ts';
+import { agentName, type LiveRequest, namingNotice } from './request.ts';
 
 /** The agent waits for the hook, so a busy board is left for the next call. */
 const FINISHING_MS = 1500;
