@@ -15,14 +15,14 @@ const FINDING = {
 };
 const opinion = (findings) => `echo '${JSON.stringify({ summary: 'Read.', conditions: [], findings })}'`;
 
-// The last task of the chain fails its check once, and then its first review.
+// The first task fails its check once. So does the last, which then also fails its first review.
 const CHECK = 'seq 10000; ! test -e early';
 const AGENT = `name="$NOTES/$AGBOARD_ROLE-$AGBOARD_TASK"; echo >> "$name"; turn=$AGBOARD_TASK-$(grep -c '' "$name")
 cat > "$NOTES/$AGBOARD_ROLE-$turn"
 case $AGBOARD_ROLE-$turn in
   review-${CHAIN}-1) ${opinion([FINDING, FINDING, FINDING])}; exit;;
   review-*) ${opinion([])}; exit;;
-  work-${CHAIN}-1) touch early;;
+  work-1-1 | work-${CHAIN}-1) touch early;;
   *) rm -f early;;
 esac
 for file in $(seq 30); do echo $turn > "a-file-with-a-long-name-$file.txt"; done
@@ -46,20 +46,23 @@ export function benchPrompts() {
 
   const plan = [[{ edit: 'a.txt' }, { shell: 'agboard mv 1 done' }], [{ edit: 'b.txt' }]];
   fs.writeFileSync(path.join(notes, 'plan.json'), JSON.stringify(plan));
-  work(committedBoard(1), '--agent', 'codex', '--check', 'seq 10000; test -e b.txt');
+  work(committedBoard(1), '--agent', 'codex', '--check', 'seq 10000; ! test -e a.txt || test -e b.txt');
   const heard = read('heard.jsonl').trim().split('\n');
-  const resumed = heard.flatMap((line) => JSON.parse(line).params?.input ?? []).at(-1).text;
+  const resumed = heard
+    .flatMap((line) => JSON.parse(line).params?.input ?? [])
+    .find(({ text }) => text.startsWith('Go on')).text;
 
   const review = (turn) => read(`review-${turn}`).replace(/^```\ndiff [\s\S]*?^```$/gm, '');
 
   printHead("A prompt, without the task's text, its plan and its diff", 'Occasion', 'Bytes (target)');
   for (const [occasion, text] of Object.entries({
     'A first try': read('work-1-1'),
+    'A second try in a new conversation, after a check that printed 10,000 lines': read('work-1-2'),
+    'A conversation resumed after such a check': resumed,
     'The second task of a chain': read('work-2-1'),
     [`The ${CHAIN}th`]: read(`work-${CHAIN}-1`),
-    'That task again, in a new conversation, after a check that printed 10,000 lines': read(`work-${CHAIN}-2`),
-    'And again, after three findings': read(`work-${CHAIN}-3`),
-    'A conversation resumed after such a check': resumed,
+    [`The ${CHAIN}th in a new conversation, after such a check`]: read(`work-${CHAIN}-2`),
+    [`The ${CHAIN}th in a new conversation, after three findings`]: read(`work-${CHAIN}-3`),
     'A first review': review('1-1'),
     [`The review of the ${CHAIN}th task`]: review(`${CHAIN}-1`),
     'The review of its fix': review(`${CHAIN}-2`),

@@ -45,3 +45,11 @@ test('an edit reaches a working agent and a resumed one, once each, and the last
   expect(said[2]).not.toContain('In cents.');
   expect((await team.task(1)).history.findLast(({ kind }) => kind === 'summary').reason).toBe('All done');
 });
+
+test("of a failed check's long output, the agent gets the end, and is told where the rest is", async () => {
+  const team = await teamProject(['One']);
+  team.steps(1, 'touch early; finish', 'mv early late; finish');
+  await team.work(['--check', 'seq 10000; ! test -e early']);
+  expect(team.prompt(1, 2)).toMatch(/\$ seq 10000.*\n.*`agboard logs 1` has the rest.\n {4}\d{4}\n[\s\d]+10000\n/);
+  expect(Buffer.byteLength(team.prompt(1, 2))).toBeLessThan(6000);
+});

@@ -4,13 +4,24 @@ import { describeAnswer } from '../../model/rules/decisions.ts';
 import { type CurrentText, commentMarks, marksOfText, type TextMarks } from '../../model/summary.ts';
 import { commentsOf, conditionText, isLandingCondition, type Task } from '../../model/task.ts';
 import { setbackOf, type WorkRecord } from '../../model/work/state.ts';
+import { shorten } from '../../text/length.ts';
 import { joined } from './markdown.ts';
 
+/** How much of a failed check's output is quoted. A message to a resumed conversation has little else in it. */
+const OUTPUT_BYTES = { briefing: 2200, news: 5000 };
 const CAME_BACK = '## Why the work came back';
 
 const quoted = (text: string): string => text.replace(/^/gm, '    ');
 
-function setbackText(task: Task, record: WorkRecord): string | undefined {
+/** The command, which is the first line, and the end of its output, where tools sum up. */
+function quotedOutput(output: string, bytes: number, taskId: number): string {
+  const whole = Buffer.from(quoted(output));
+  if (whole.length <= bytes) return `${whole}`;
+  const end = `${whole.subarray(-bytes)}`.replace(/^.*\n(?=.*\S)/, '');
+  return `${quoted(shorten(output.split('\n', 1).join(''), 200))}\n    … \`agboard logs ${taskId}\` has the rest.\n${end}`;
+}
+
+function setbackText(task: Task, record: WorkRecord, outputBytes: number): string | undefined {
   const [setback, into] = [setbackOf(record), record.into];
   const condition = task.acceptance.find((each) => isLandingCondition(each) && !each.done);
   if (!setback || !condition) return undefined;
@@ -28,7 +39,9 @@ function setbackText(task: Task, record: WorkRecord): string | undefined {
   const refusal =
     setback.refusedSubject &&
     `The commit had the subject below. Give another with \`agboard history add ${task.id} --reason "Commit subject: TEXT"\`.\n${quoted(setback.refusedSubject)}`;
-  const detail = setback.detail && `${remedy}\n\n${quoted(setback.detail)}`;
+  const shown =
+    setback.kind === 'check_failed' ? quotedOutput(setback.detail, outputBytes, task.id) : quoted(setback.detail);
+  const detail = setback.detail && `${remedy}\n\n${shown}`;
   const cause = [setback.summary, setback.advice, detail].filter(Boolean).join(' ');
   return joined(CAME_BACK, cause, refusal, `Mend it, then ${tick}`);
 }
@@ -44,7 +57,7 @@ export function workSection(task: Task, record: WorkRecord): string {
     `Work only in ${worktree}, on the branch ${branch}. It holds what earlier tries left. You need not commit. Do not push or switch branches, and leave the copy of ${boardPath}/ in it alone. Avoid \`git stash\`: all worktrees share one stash, and work left in it counts as unfinished.`,
     `Finishing submits the task. Its work is then checked on top of ${into}, and lands as one commit. \`agboard check ${task.id}\` runs the same checks now. A server of yours may use the ten ports from $AGBOARD_PORT.`,
     ...verified,
-    setbackText(task, record),
+    setbackText(task, record, OUTPUT_BYTES.briefing),
   );
 }
 
@@ -63,7 +76,7 @@ export function newsSince(task: Task, record: WorkRecord, edits: string): string
     edits,
     ...answers.map((answer) => `The person has answered "${answer.question}": ${describeAnswer(answer)}`),
     ...comments.map(({ kind, reason }) => `The person ${kind ? 'has sent the work back' : 'has commented'}: ${reason}`),
-    setbackText(task, record),
+    setbackText(task, record, OUTPUT_BYTES.news),
     unmet.length > 0
       ? `These conditions are unmet:\n${unmet.join('\n')}`
       : `When it is finished, run \`agboard mv ${task.id} done\`.`,
