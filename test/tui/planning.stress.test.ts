@@ -36,7 +36,7 @@ test('an empty board goes through a goal, a question, a revision and approval to
   await board.press(`Log it too${enter}`, /Wave 1.*Log each use/s);
   await read();
   await board.press('y', 'Start a team');
-  await board.press(`${tab.repeat(4)}${right}${enter}`, 'The team has started');
+  await board.press(`${tab.repeat(5)}${right}${enter}`, 'The team has started');
 
   await until(() =>
     expect(team.subjects().sort()).toEqual(['Add the rules first', 'Begin', 'Log each use', 'Send a mail']),

@@ -28,7 +28,9 @@ test('start a team, allow a command, answer a question, comment on two lines, se
   ]);
   const board = await open(team, { env: agent.env });
   await board.press('T', 'Start a team');
-  await board.press(`\t\t\ttest -f totals.txt${enter}`, 'The team has started');
+  await board.press('\t\t\ttest -f totals.txt\t\t', /Reviewer.*codex/);
+  // The choice before the first other client is the author's own, and the one before that is none.
+  await board.press(`${KEYS.left.repeat(2)}${enter}`, 'The team has started');
   const allow = async (command) => {
     await board.waitFor((screen) => screen.includes('asks to use Bash') && screen.includes(command));
     await read();

@@ -90,7 +90,7 @@ test('one task is started from its card, and lands by itself', async () => {
   const team = await teamProject(['One', 'Two']);
   const board = await openWithoutClients(team);
   await board.press('jR', 'Start task 2');
-  await board.press(`${agentCommand(team)}${tab}${tab}${tab} ${enter}`, 'Done 1');
+  await board.press(`${agentCommand(team)}${tab.repeat(4)} ${enter}`, 'Done 1');
   expect(team.subjects()[0]).toBe('Two');
   expect(team.task(1).taskStatus).toBe('todo');
   await until(() => expect(listRunners(team.root)).toEqual([]));

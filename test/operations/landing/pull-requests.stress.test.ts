@@ -172,3 +172,14 @@ test('a spec-kit plan lands in a valid order, with its [P] tasks side by side', 
   expect(seen).toEqual(['', '1', '1', '1', '1234', '12345']);
   team.expectNothingLeft();
 }, 120_000);
+
+test('work with a concern, or with no pass, becomes no pull request by itself', async () => {
+  const team = await projectOnGitHub(['Leaks', 'Unjudged', 'Sound']);
+  const passes = `echo '{"summary": "", "conditions": [], "findings": []}'`;
+  team.steps(1, 'echo A=1 > .env; finish', 'true', passes);
+  team.steps(2, 'touch two; finish', 'echo LGTM', 'echo LGTM');
+  team.steps(3, 'touch three; finish', passes);
+  await team.work(['--land', 'pr', '--reviewer', 'same']);
+  expect(await team.pulls()).toMatchObject([{ title: 'Sound' }]);
+  expect((await team.json('diff', 1)).verdict.result).toBe('pass');
+}, 120_000);
