@@ -3,6 +3,7 @@
 import * as z from 'zod/mini';
 import * as files from '../model/schemas/files.ts';
 import * as reports from '../model/schemas/reports.ts';
+import * as results from '../model/schemas/results.ts';
 import * as views from '../model/schemas/views.ts';
 import { CONCERN_KINDS } from '../model/work/concerns.ts';
 import type { Snapshot } from '../operations/reading/show.ts';
@@ -28,7 +29,7 @@ export const SCHEMA_KIT = {
   ...files,
   ...views,
   ...reports,
-  texts: z.array(text),
+  ...results,
   decision: z.object({ task, answer }),
   offer: z.object({
     kind: z.literal('task'),
@@ -41,6 +42,7 @@ export const SCHEMA_KIT = {
     provisional: z.optional(z.literal(true)),
   }),
   concerns: z.array(z.object({ kind: z.enum(CONCERN_KINDS), path: z.nullable(text), line: z.nullable(count), text })),
+  permission: z.object({ id: text, tool: text, text, patterns: z.optional(z.array(text)) }),
   usage: z.object({ inputTokens: z.nullable(count), outputTokens: z.nullable(count), costUsd: z.nullable(z.number()) }),
   snapshot: z.extend(header, {
     epics: z.array(epic),

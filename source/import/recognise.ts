@@ -43,7 +43,7 @@ export async function recognise(path: string, chosen: string | undefined): Promi
   const ofKind = (isPlan: boolean): NamedFormat[] => formats.filter((format) => Boolean(format.isPlan) === isPlan);
   const matchesOf = (isPlan: boolean): Match[] =>
     matchesAt(fs.realpathSync(path), ofKind(isPlan), chosen !== undefined);
-  // A project that has a board means that, whatever plans lie beside it.
+  // In a folder that has both another tool's board and written plans, the board is what gets imported.
   const boards = matchesOf(false);
   const [match, rival] = boards.length > 0 ? boards : matchesOf(true);
   if (!match) {

@@ -7,7 +7,7 @@ import { commentsOf, runEnd, type Task, TWO_VERSIONS_MARK, updatedAt, writeTimes
 
 // A mark tells a comment or an answer from the others wherever it stands in its list, since a merge can put one in front.
 
-/** The same words said twice in one second get two marks. */
+/** Each checksum builds on that of the last equal entry, so that two identical entries get different marks. */
 function marksOf(identities: unknown[]): number[] {
   const previous = new Map<string, number>();
   return identities.map((identity) => {
@@ -32,7 +32,7 @@ export function commentMarks(task: Pick<Task, 'history'>): number[] {
 export type TextMarks = { task: number; plan: number };
 export type CurrentText = { task: string; plan: string };
 
-/** Ticks are no part of it, nor the conditions that come with a message of their own, as a send-back's does. */
+/** The task's text, less its ticks and the conditions that agboard adds: an agent is told of those separately. */
 export function wordingOf({ title, body, acceptance }: Pick<Task, 'title' | 'body' | 'acceptance'>): string {
   const conditions = acceptance.flatMap(({ id, text, topic }) => (topic ? [] : `- ${id}: ${text}`));
   return [`# ${title}`, conditions.join('\n'), body.trim()].filter(Boolean).join('\n\n');

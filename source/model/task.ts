@@ -215,7 +215,7 @@ export const LANDING_TOPIC = 'landing';
 /** The one condition that agboard adds by itself, when work can't land. */
 export const isLandingCondition = ({ topic }: Condition): boolean => topic === LANDING_TOPIC;
 
-/** Ticking that one proves nothing and needs no proof, since the work is checked again before it lands. */
+/** Ticks the landing condition. Nothing has to verify it, since the work is checked again before it lands. */
 export function withLandingMet(task: Task): Task {
   const acceptance = task.acceptance.map((each) => (isLandingCondition(each) ? { ...each, done: true } : each));
   return { ...task, acceptance };

@@ -36,7 +36,7 @@ async function settleTickedTasks(transaction: Transaction, keepGoing: () => bool
     try {
       transaction.updateTask(id, (task) => settle(task, { now: formatTime() }));
     } catch {
-      // The command's own work is done and must be reported so. The next write tries this task again.
+      // The command's own change is written, so this failure must not fail it. The next write tries this task again.
     }
   }
 }

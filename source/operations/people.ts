@@ -1,8 +1,23 @@
+import { configStamp, gitUserName } from '../git/user-name.ts';
 import { BoardError } from '../model/errors.ts';
 import { LIMITS } from '../model/limits.ts';
-import { readPersonName } from '../store/local/person-name.ts';
+import { readLocal, saveLocal } from '../store/local/local-state.ts';
 import { onOneLine } from '../text/escape.ts';
 import { shorten } from '../text/length.ts';
+
+// Starting git would slow each of a person's writes by a tenth or more, so its answer is remembered in `.local/`.
+
+/** The stamp misses files that git's configuration includes, so an answer also expires. */
+const TRUSTED_MS = 10 * 60 * 1000;
+
+async function readPersonName(root: string): Promise<string | undefined> {
+  const stamp = `${Math.floor(Date.now() / TRUSTED_MS)} ${configStamp(root)}\n`;
+  const known = `${readLocal(root, 'person') ?? ''}`;
+  if (known.startsWith(stamp)) return known.slice(stamp.length) || undefined;
+  const name = await gitUserName(root);
+  saveLocal(root, 'person', stamp + (name ?? ''));
+  return name;
+}
 
 const names = new Map<string, Promise<string | undefined>>();
 

@@ -9,7 +9,7 @@ export type Session = {
   actor: Actor;
   /** Called again and again while a write waits for another writer. */
   onBusy?: () => void;
-  /** A command or a tool call, which its caller can repeat after a refusal. A runner's record of a try can't be. */
+  /** The caller can try again later, so its write may be refused while git is stopped in a merge. A runner's is not. */
   isRepeatable?: boolean;
   /** When a runner began. Its writes wait while git has rewound the board, since they would keep a stash from being popped. */
   runsSince?: number;

@@ -24,7 +24,7 @@ export function ifPossible(step: () => void): void {
   }
 }
 
-/** Whether a task may use its reserve is known only once it is parsed. */
+/** A task file is read up to the limit plus its reserve. Whether it may use the reserve is checked after parsing. */
 const sizeLimitFor = (file: string): number =>
   LIMITS.fileBytes + (file.endsWith('TASK.md') ? LIMITS.taskReserveBytes : 0);
 

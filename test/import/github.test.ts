@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
-import { takeWork } from '../../source/import/reading/issue-lists.ts';
+import { takeWork } from '../../source/import/formats/github.ts';
 import { editTasks } from '../../source/operations/tasks/content.ts';
 import { REPO, startGitHub, TOKEN } from '../helpers/github.ts';
 import { boardProject, COMMAND, emptyProject, scratchFolder, sessionOf } from '../helpers/project.ts';

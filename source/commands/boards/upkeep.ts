@@ -1,6 +1,7 @@
 import { defineCommand } from '../../cli/command.ts';
 import { clientTitles } from '../../clients/index.ts';
 import { unusedCopyAt } from '../../operations/boards/locate.ts';
+import { findPlans } from '../../operations/exchange/formats.ts';
 import { safeLine } from '../../text/escape.ts';
 import { problemCounts, problemLines } from '../display/status.ts';
 import { sections } from '../display/style.ts';
@@ -53,7 +54,7 @@ const NEXT_STEPS = `  agboard add "A title"   add a task
 const MOST_PLANS = 5;
 
 async function plansNote(folder: string): Promise<string> {
-  const plans = await (await import('../../operations/exchange/find-plans.ts')).findPlans(folder);
+  const plans = await findPlans(folder);
   const lines = plans.slice(0, MOST_PLANS).map(({ path, formatName }) => `  ${safeLine(path)} (${formatName})`);
   if (plans.length > MOST_PLANS) lines.push(`  and ${plans.length - MOST_PLANS} more`);
   return plans.length > 0 ? `These hold tasks, which \`agboard import PATH\` brings in:\n${lines.join('\n')}` : '';

@@ -1,7 +1,8 @@
 import { isOnTerminal } from '../../cli/output.ts';
 import type { Board } from '../../model/board.ts';
 import { blockedBy } from '../../model/readiness.ts';
-import { type ProgressRow, type ProgressTable, pendingTasks } from '../../model/reports/progress.ts';
+import { pendingTasks } from '../../model/reports/progress.ts';
+import type { ProgressRow, ProgressTable } from '../../model/schemas/views.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import { LANE_NAMES, LANES } from '../../model/task.ts';
 import { hasLocalFacts, type Local, NOTHING_LOCAL, stageOf } from '../../model/work/stage.ts';

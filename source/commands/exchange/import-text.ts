@@ -1,6 +1,6 @@
 import { append } from '../../model/append.ts';
+import type { PreviewedTask } from '../../model/schemas/results.ts';
 import { type ImportResult, WARNING_KINDS, type Warning } from '../../operations/exchange/import.ts';
-import type { PreviewedTask } from '../../operations/exchange/preview-import.ts';
 import { safeLine } from '../../text/escape.ts';
 import { plural, withCommas } from '../../text/numbers.ts';
 import { paint, sections } from '../display/style.ts';

@@ -1,8 +1,7 @@
 import { defineCommand } from '../../cli/command.ts';
 import { fileArgument } from '../../cli/long-text.ts';
-import { LANES } from '../../model/task.ts';
 import { formatSpan } from '../../model/time.ts';
-import { IMPORT_FORMATS } from '../../operations/exchange/import-formats.ts';
+import { IMPORT_FORMATS } from '../../operations/exchange/formats.ts';
 import { existingBoard } from '../shared-flags.ts';
 
 export const command = defineCommand({
@@ -23,27 +22,8 @@ export const command = defineCommand({
     'agboard import TODO.md --draft',
   ],
   output: '{imported, skipped, warnings}, and with --dry-run also tasks',
-  schema: ({ z, text, texts, count }) =>
-    z.object({
-      imported: count,
-      skipped: count,
-      warnings: texts,
-      tasks: z.optional(
-        z.array(
-          z.object({
-            id: count,
-            title: text,
-            epic: z.nullable(text),
-            taskStatus: z.enum(LANES),
-            isDraft: z.boolean(),
-            isArchived: z.boolean(),
-            isReady: z.boolean(),
-            dependsOn: z.array(count),
-            acceptance: z.object({ done: count, total: count }),
-          }),
-        ),
-      ),
-    }),
+  schema: ({ z, texts, count, previewedTask }) =>
+    z.object({ imported: count, skipped: count, warnings: texts, tasks: z.optional(z.array(previewedTask)) }),
   async run(call) {
     if (call.args[0] && call.args[0] !== '-') fileArgument(call.args[0]);
     const { importTasks, isBoardAbove } = await import('../../operations/exchange/import.ts');

@@ -16,17 +16,8 @@ import { columns, paint } from '../display/style.ts';
 
 const TITLE_LENGTH = 28;
 
-export function agentCells({
-  taskId,
-  title,
-  client,
-  model,
-  phase,
-  startedAt,
-  usage,
-  activity,
-  permission,
-}: AgentRow): string[] {
+export function agentCells(agent: AgentRow): string[] {
+  const { taskId, title, client, model, phase, startedAt, usage, activity, permission } = agent;
   const doing = permission ? paint('yellow', `asks: ${requestLine(permission)}`) : paint('dim', activity ?? '');
   const age = formatSpan(Date.now() - Date.parse(startedAt));
   return [
@@ -45,7 +36,7 @@ export const agents = defineCommand({
   examples: ['agboard agents'],
   output:
     '{agents: [{taskId, name, client, phase, pid, startedAt, lastOutputAt, worktree}]}, with title, model, activity, permission and usage',
-  schema: ({ z, text, count, taskId, time, usage }) =>
+  schema: ({ z, text, count, taskId, time, usage, permission }) =>
     z.object({
       agents: z.array(
         z.object({
@@ -60,7 +51,7 @@ export const agents = defineCommand({
           lastOutputAt: z.nullable(time),
           worktree: z.nullable(text),
           activity: z.nullable(text),
-          permission: z.nullable(z.object({ id: text, tool: text, text, patterns: z.optional(z.array(text)) })),
+          permission: z.nullable(permission),
           usage,
         }),
       ),
@@ -132,12 +123,7 @@ const REQUEST = { value: 'REQUEST', help: 'The request that you have read; any o
 const shared = {
   args: 'ID',
   output: '{taskId, permission: {id, tool, text, patterns?}, isAllowed}',
-  schema: ({ z, text, taskId }) =>
-    z.object({
-      taskId,
-      permission: z.object({ id: text, tool: text, text, patterns: z.optional(z.array(text)) }),
-      isAllowed: z.boolean(),
-    }),
+  schema: ({ z, taskId, permission }) => z.object({ taskId, permission, isAllowed: z.boolean() }),
 } satisfies Partial<Command>;
 
 export const allow = defineCommand({

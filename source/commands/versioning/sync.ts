@@ -1,29 +1,18 @@
 import type { Call } from '../../cli/call.ts';
-import { defineCommand, type Reply, type Schema } from '../../cli/command.ts';
+import { type Command, defineCommand, type Reply } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
-import type { SchemaKit } from '../../cli/schema-kit.ts';
 import { BOARD_BRANCH } from '../../model/board.ts';
 import { BoardError, isBoardError } from '../../model/errors.ts';
+import type { SyncStatus } from '../../model/schemas/results.ts';
 import { localTime } from '../../model/time.ts';
 import { isSynced } from '../../operations/boards/locate.ts';
-import type { SyncStatus } from '../../operations/sync/status.ts';
 import { safeLine } from '../../text/escape.ts';
 import { plural } from '../../text/numbers.ts';
 
 const OUTPUT = '{remote, ahead, behind, lastSyncAt, error, takenIn?}';
 const ARRIVALS_SHOWN = 10;
 
-const statusSchema = ({ z, text }: SchemaKit) =>
-  z.object({
-    remote: z.nullable(text),
-    ahead: z.number(),
-    behind: z.number(),
-    lastSyncAt: z.nullable(text),
-    error: z.nullable(text),
-    takenIn: z.optional(z.array(text)),
-  }) satisfies Schema<SyncStatus>;
-
-const movedSchema = (kit: SchemaKit): Schema => kit.z.extend(statusSchema(kit), { folder: kit.text });
+const movedSchema: Command['schema'] = ({ z, syncStatus, text }) => z.extend(syncStatus, { folder: text });
 
 export const now = defineCommand({
   summary: "Sync the board's branch now, or join it in a new clone",
@@ -35,7 +24,7 @@ export const now = defineCommand({
   },
   examples: ['agboard sync', 'agboard sync --status'],
   output: OUTPUT,
-  schema: statusSchema,
+  schema: ({ syncStatus }) => syncStatus,
   async run(call) {
     const root = await boardIfAny(call);
     if (root && isSynced(root)) {

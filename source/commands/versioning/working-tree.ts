@@ -2,9 +2,9 @@ import path from 'node:path';
 import { usageError } from '../../cli/call.ts';
 import { defineCommand, type Schema } from '../../cli/command.ts';
 import { BOARD_BRANCH } from '../../model/board.ts';
+import type { Resolution } from '../../model/schemas/results.ts';
 import { isSynced } from '../../operations/boards/locate.ts';
 import type { LostChange } from '../../operations/recovery/recover.ts';
-import type { Resolution } from '../../operations/resolve/resolution.ts';
 import type { BoardCommit } from '../../operations/versioning/commit.ts';
 import { safeLine, safeText } from '../../text/escape.ts';
 import { shorten } from '../../text/length.ts';
@@ -104,18 +104,7 @@ export const resolve = defineCommand({
     'It merges the two boards, gives a new ID to one of two tasks that share one, and stages the result. It commits nothing, and exits 1 if a file is left for you.',
   examples: ['agboard resolve'],
   output: '{operation, folder, settled, renumbered, kept, unsettled, copies, next}',
-  schema: ({ z, text, texts, taskId }) =>
-    z.object({
-      operation: text,
-      folder: text,
-      settled: texts,
-      takenIn: z.optional(texts),
-      renumbered: z.array(z.object({ from: taskId, to: taskId, title: text })),
-      kept: texts,
-      unsettled: z.array(z.object({ file: text, reason: text })),
-      copies: texts,
-      next: text,
-    }),
+  schema: ({ resolution }) => resolution,
   async run(call) {
     const root = await call.root();
     const { resolveMerge } = await import('../../operations/resolve/resolve.ts');

@@ -1,31 +1,9 @@
 import path from 'node:path';
-import { type Board, cursorOf, epicFile, type Problem, type Project, projectOf, taskFile } from '../board.ts';
+import { type Board, cursorOf, epicFile, projectOf, taskFile } from '../board.ts';
 import { doneTasks, groupByEpic } from '../order.ts';
 import { blockedBy } from '../readiness.ts';
+import type { BoardHeader, ProgressRow, ProgressTable } from '../schemas/views.ts';
 import type { TaskSummary } from '../summary.ts';
-
-export type ProgressRow = Pick<
-  TaskSummary,
-  'id' | 'title' | 'assignee' | 'taskStatus' | 'agentStatus' | 'isDraft' | 'acceptance' | 'acceptanceError'
-> & { taskPath: string; blockedBy?: number[]; claimedBy?: string; branch?: string };
-
-export type ProgressEpic = {
-  id: string;
-  name: string;
-  documentPath: string;
-  priorityError: boolean;
-  tasks: ProgressRow[];
-};
-
-export type BoardHeader = { fetchedAt: string; project: Project; version: string; cursor: string };
-
-export type ProgressTable = BoardHeader & {
-  epics: ProgressEpic[];
-  unassigned: ProgressRow[];
-  pending?: Array<ProgressRow & { epicId: string | null; question: string | null }>;
-  done?: Array<ProgressRow & { epicId: string | null }>;
-  problems?: Problem[];
-};
 
 export type ProgressOptions = { includePending?: boolean | undefined; includeDone?: number | undefined };
 

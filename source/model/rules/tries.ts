@@ -66,7 +66,7 @@ export function askWhatNow(task: Task, context: Context, trouble: string, cause 
   return ask(task, context, { question, choices: CHOICES, topic: TOPIC });
 }
 
-/** A question usually ends its message. */
+/** Keeps the end of a long message, since that is where an agent usually asks its question. */
 function endOf(message: string): string {
   const letters = [...message];
   return letters.length > LAST_WORDS_LENGTH ? `…${letters.slice(-LAST_WORDS_LENGTH).join('')}` : message;
@@ -99,7 +99,7 @@ export function outcomeOf(
   if (task.submittedAt) return 'submitted';
   if (task.agentStatus === 'pending') return 'pending';
   if (!isOpen(task) || task.isDraft || task.assignee === 'human') return 'withdrawn';
-  // A quick person replies before the agent has exited.
+  // The person may have answered or sent the task back before the agent exited. That is no failed try.
   const hasReply = task.history.slice(historyLength).some(({ kind }) => kind === 'answer' || kind === 'send-back');
   return hasReply && isCleanExit && task.agentStatus === 'idle' ? 'answered' : 'failed';
 }

@@ -98,7 +98,7 @@ export function goBack(
     };
   }
   if (kind === 'concern') return { task: record(reopened, context, CONCERN, summary), outcome: kind };
-  // A conflict is nobody's fault, unless it keeps coming back.
+  // A conflict comes from other tasks' landings, so it counts as a failed try only after several in a row.
   const isFree = !isForAgents || (kind === 'conflict' && conflictsInARow(task) < FREE_CONFLICTS);
   if (isFree)
     return { task: record(reopened, context, kind === 'conflict' ? CONFLICT : 'check', summary), outcome: kind };
@@ -162,7 +162,7 @@ export function discardWork(task: Task, context: Context, keptRef: string | null
   requirePerson(context, 'discard work');
   const what = keptRef ? `Discarded the work. It is kept as ${keptRef}.` : `Let go of the branch ${task.branch}.`;
   const reason = why ? `${what} The reason: ${why}` : what;
-  // The worktree was only left over, and the task has gone on without it.
+  // The task was closed without this work, and only its worktree was left. It stays closed.
   if (!task.branch && (task.taskStatus === 'done' || task.archivedAt)) return record(task, context, 'discard', reason);
   return record(undone(task, context), context, 'discard', reason);
 }

@@ -3,7 +3,6 @@
 import * as z from 'zod/mini';
 import type { Problem } from '../board.ts';
 import { type ErrorCode, EXIT_CODES } from '../errors.ts';
-import type { ProgressTable } from '../reports/progress.ts';
 import type { EpicView, TaskRow, TaskView } from '../views.ts';
 import { count, epicFields, epicId, project, storedAnswer, taskFields, taskId, text, time } from './files.ts';
 
@@ -69,4 +68,9 @@ export const progress = z.extend(header, {
   pending: z.optional(z.array(z.extend(rowWithEpic, { question: z.nullable(text) }))),
   done: z.optional(z.array(rowWithEpic)),
   problems: z.optional(problems),
-}) satisfies z.ZodMiniType<ProgressTable>;
+});
+
+export type BoardHeader = z.infer<typeof header>;
+export type ProgressRow = z.infer<typeof progressRow>;
+export type ProgressTable = z.infer<typeof progress>;
+export type ProgressEpic = ProgressTable['epics'][number];

@@ -10,7 +10,7 @@ import { sandboxFindings } from '../sandbox/findings.ts';
 import { workFindings } from '../team/findings.ts';
 import { gitFindings } from '../versioning/findings.ts';
 
-/** As after one plan was imported in two clones that could not see each other. */
+/** Finds tasks that came from the same item, as when two clones each imported a plan before they merged. */
 function importedTwice({ tasks }: Board): Problem[] {
   const firsts = new Map<string, number>();
   return [...tasks.values()].flatMap(({ id, title, source, archivedAt }) => {

@@ -1,8 +1,9 @@
 // What a prompt takes from the board.
 
 import { type Board, type BoardSettings, type Project, projectOf } from '../../model/board.ts';
-import { documentPath, type ProgressTable, progressTable, taskPath } from '../../model/reports/progress.ts';
+import { documentPath, progressTable, taskPath } from '../../model/reports/progress.ts';
 import type { Actor } from '../../model/rules/context.ts';
+import type { ProgressTable } from '../../model/schemas/views.ts';
 import { conditionText } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';
 import { type EpicView, type TaskView, taskView } from '../../model/views.ts';

@@ -29,7 +29,7 @@ function movedTask(root: string, { agent, id, uid, knowsNewId }: HeldTask, isCla
   return task && (task.claimedBy === agent || !knowsNewId || (isRecent && !isClaim)) ? task : undefined;
 }
 
-/** An agent that has let its own task go can claim the one that has the number now. */
+/** Refuses an ID that the agent's task has lost. `isClaim` lets one that no longer holds it claim the ID's new task. */
 export function refuseOldId(root: string, actor: Actor | undefined, id: number, { isClaim = false } = {}): void {
   if (actor?.kind !== 'ai') return;
   const held = heldTasks(root).find((each) => each.agent === actor.name && each.id === id);

@@ -17,7 +17,7 @@ type Attempt = tries.Try & Ending;
 
 const SUMMARY_LENGTH = 8000;
 
-/** The agent may have edited the task's file, or have had no way to tick. */
+/** Submits the task for an agent that could only edit files: one that set it to Done by hand, or could not tick. */
 function asMeant(task: Task, context: Context, { isCleanExit, hasChangedFiles }: Ending): Task {
   const mended = isCleanExit && hasChangedFiles ? assumeMended(task, context) : task;
   return settle(submitInstead(mended, context), context);
@@ -40,7 +40,7 @@ const storable = (attempt: Attempt): Attempt => ({
   lastMessage: attempt.lastMessage && withoutSecrets(attempt.lastMessage),
 });
 
-/** A client that fails often prints its error as a message, and an agent that has asked a question has said it there. */
+/** Keeps the agent's last message as the summary, unless it is a failing client's error or repeats a question. */
 function withSummary(task: Task, context: Context, attempt: Attempt): Task {
   const text = attempt.isCleanExit && attempt.lastMessage?.trim();
   if (!text || !['done', 'submitted', 'failed'].includes(tries.outcomeOf(task, attempt))) return task;
@@ -58,7 +58,7 @@ export async function endTry(session: Session, key: TaskKey, given: Attempt): Pr
   return outcome;
 }
 
-/** For a failure that was put down to the client, which has since got somewhere with another task. */
+/** Counts a failure that was first blamed on the client, now that the same client has succeeded with another task. */
 export async function countExcusedTry(session: Session, key: TaskKey, attempt: tries.Try): Promise<void> {
   await changeByUid(session, key, (task, context) =>
     task.agentStatus === 'idle' ? tries.endTry(task, context, storable(attempt)).task : task,

@@ -64,7 +64,7 @@ function saveCopy(transaction: Transaction, copy: EditCopy, edited: Buffer, onCh
     const lasting = keysWith('undo', 'never').filter(
       (key) => key !== 'nextConditionId' && !isDeepStrictEqual(before[key], after[key]),
     );
-    // History that was typed in is no record of this change, and stays.
+    // Undo treats added history entries as the step's own. Those that the person typed must stay, so they are hidden.
     onChange({ task: taskView(after, board), before, after: { ...after, history: before.history }, lasting });
   } else if ('color' in before && 'color' in after) {
     onChange({ epic: epicView(after, membersOf(board, after.id)), before, after });
@@ -111,7 +111,7 @@ export async function editBoardFile(
     code = failure.code;
     obstacle = { line: null, reason: failure.message };
   }
-  // Leaving a kept copy as it is gives it up, so that the file itself can be edited again.
+  // A person who reopens a refused copy and changes nothing has given it up. Their next edit starts from the file.
   if (resumed && readCopy(copy)?.equals(opened))
     throw notSaved(code, obstacle, `The next edit starts afresh. ${whereabouts}`);
   unsaved.set(original, { copy, line: obstacle.line });

@@ -20,7 +20,7 @@ import { type TaskEdited, whereIs } from './edit-file.ts';
 
 export type UndoStep = TaskEdited | EpicChange | Reordering;
 
-/** `notes` has a sentence for each part that stays as it is, went another way than back, or was set aside. */
+/** `notes` tell the person what was not undone, what was archived or retracted instead, and where lost text is kept. */
 type UndoResult = { notes: string[]; isPartial?: true };
 
 type Outcome = { notes: string[]; isChanged: boolean; isPartial?: boolean };

@@ -3,10 +3,11 @@
 import type { ImportReport } from '../../import/plan/import-plan.ts';
 import { readSource, type SourceRequest } from '../../import/read-source.ts';
 import type { Warning } from '../../import/warnings.ts';
+import type { PreviewedTask } from '../../model/schemas/results.ts';
 import { boardFor } from '../../store/find-board.ts';
 import { isSynced, projectFolderOf } from '../../store/sync/home.ts';
 import { initBoard, rememberBoard } from '../boards/boards.ts';
-import { type PreviewedTask, previewImport } from './preview-import.ts';
+import { previewImport } from './preview-import.ts';
 import { type OnProgress, writeImport } from './write-import.ts';
 
 export { WARNING_KINDS, type Warning } from '../../import/warnings.ts';

@@ -1,21 +1,13 @@
 // What an import would write, worked out without the lock.
+
 import { renderTask } from '../../format/render.ts';
 import type { ImportPlan, ImportReport, PlannedTask } from '../../import/plan/import-plan.ts';
 import { matchImported } from '../../import/plan/matching.ts';
 import { isReady } from '../../model/readiness.ts';
+import type { PreviewedTask } from '../../model/schemas/results.ts';
 import { isOpen, summarize, type TaskSummary } from '../../model/summary.ts';
 import { firstFreeId, readBoard } from '../../store/reading/read-board.ts';
 import { idChooser, keepsIds, Outcome, refuseHiddenImports } from './import-outcome.ts';
-
-/** `id` is the one that it would get now, and `epic` is a name. */
-export type PreviewedTask = Pick<
-  TaskSummary,
-  'id' | 'title' | 'taskStatus' | 'isDraft' | 'dependsOn' | 'acceptance'
-> & {
-  epic: string | null;
-  isArchived: boolean;
-  isReady: boolean;
-};
 
 /** `root` is undefined when there is no board yet. `tasks` are the new ones, in the order of work. */
 export async function previewImport(

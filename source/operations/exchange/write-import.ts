@@ -32,7 +32,7 @@ function epicPlacer(
     const arrived = members.flatMap((member) => board.tasks.get(ids.get(member) ?? 0) ?? []);
     const homes = new Set(arrived.map((task) => task.epicId));
     const namesakes = (byName.get(epic.name) ?? []).filter((id) => !used.has(id));
-    // An epic that was renamed here is known by its tasks.
+    // An epic that was renamed since the last import is found through the tasks that were imported into it.
     const known = namesakes.find((id) => homes.has(id)) ?? namesakes[0] ?? [...homes].find((id) => id && !used.has(id));
     if (known && arrived.length > 0) return known;
     if (arrived.length > 0 && arrived.length === members.length) return null;

@@ -3,8 +3,9 @@
 import type { Board, EpicSummary, Problem } from '../../model/board.ts';
 import { tryOr } from '../../model/errors.ts';
 import { groupByEpic, membersOf } from '../../model/order.ts';
-import { type BoardHeader, boardHeader } from '../../model/reports/progress.ts';
+import { boardHeader } from '../../model/reports/progress.ts';
 import type { Actor } from '../../model/rules/context.ts';
+import type { BoardHeader } from '../../model/schemas/views.ts';
 import { isOpen, summarize, type TaskSummary } from '../../model/summary.ts';
 import { formatTime } from '../../model/time.ts';
 import { type EpicView, epicView, type TaskView, taskView } from '../../model/views.ts';
@@ -71,7 +72,7 @@ export type Snapshot = BoardHeader & { epics: EpicView[]; tasks: TaskView[]; nex
 
 const TRIES = 3;
 
-/** On a board that never rests, tasks may be newer than the cursor. A wait on it then returns at once, missing nothing. */
+/** If writes never pause, the tasks may be newer than the cursor. A wait on that cursor returns at once, so is safe. */
 export async function takeSnapshot(root: string): Promise<Snapshot> {
   for (let tries = 1; ; tries++) {
     const board = await readBoard(root);

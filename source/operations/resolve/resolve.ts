@@ -3,6 +3,7 @@ import { lookUp, openRepository, type Repository, requireWritableIndex } from '.
 import { gitError, gitRecords } from '../../git/run.ts';
 import { commitsToCome, rebaseTarget, recordedMerge, type StoppedMerge } from '../../git/stopped-merge.ts';
 import type { Conflict, Renumbering } from '../../merge/board/merge-boards.ts';
+import type { Resolution } from '../../model/schemas/results.ts';
 import { unusedCopyAt } from '../../store/find-board.ts';
 import { readLocal, rememberId, removeLocal, saveLocal } from '../../store/local/local-state.ts';
 import { isSynced } from '../../store/sync/home.ts';
@@ -19,7 +20,6 @@ import {
   updateFor,
 } from './file-updates.ts';
 import { findStashOrSquash, planMerge } from './plan-merge.ts';
-import type { Resolution } from './resolution.ts';
 
 // `resolve` decides everything first and saves that, so a run that was killed halfway is finished and not redone:
 // its own half-written files would look like someone's edits.

@@ -6,11 +6,11 @@ import { lookUp, openRepository } from '../../git/repository.ts';
 import { git, gitError, gitRecords } from '../../git/run.ts';
 import { recordedMerge } from '../../git/stopped-merge.ts';
 import { BOARD_FOLDER } from '../../model/board.ts';
+import type { Resolution } from '../../model/schemas/results.ts';
 import { setFolderAside } from '../../store/sync/move-folder.ts';
 import { syncSoon } from '../sync/background.ts';
 import { commitFiles, withBranch } from '../sync/exchange.ts';
 import { lateChanges, oldCopyAround, takeInLateChanges } from '../sync/old-copy.ts';
-import type { Resolution } from './resolution.ts';
 
 /** In a merge of the code, what either side changed in `.agboard/` goes to the synced board, and the folder goes. */
 export async function resolveOldCopy(root: string, cwd: string): Promise<Resolution> {

@@ -25,7 +25,7 @@ import { BOARD_BRANCH, BOARD_FILE, type BoardSettings } from '../../model/board.
 import { loadSettings } from '../../store/reading/read-items.ts';
 import { readSyncSettings, repositoryFolderOf, type SyncSettings } from '../../store/sync/home.ts';
 import { scanFolder } from '../../store/sync/scan.ts';
-import { readCachedTree, saveCachedTree } from '../../store/sync/tree-cache.ts';
+import { readCachedTree, saveCachedTree } from '../../store/sync/state.ts';
 import { readWorkingFile } from '../../store/working-files.ts';
 import { inertForCommit } from '../../text/commit-text.ts';
 
@@ -236,7 +236,7 @@ export class BoardBranch {
     const [oldIds, newIds] = [this.renumbered.map(({ from }) => from), this.renumbered.map(({ to }) => to)];
     // The task that now has a renumbered task's old ID is listed as added, not as changed.
     for (const file of before.keys()) if (oldIds.includes(taskIdIn(file) ?? 0)) before.delete(file);
-    // A join brings the board's settings too, and those are no news.
+    // A clone that joins also receives BOARD.md and the other top-level files, which are not worth listing.
     const isNews = (file: string): boolean =>
       !newIds.includes(taskIdIn(file) ?? 0) && (before.has(BOARD_FILE) || file.includes('/'));
     const files = differingFiles(before, this.tree).filter(isNews);

@@ -9,6 +9,7 @@ import { clearAbandonedLocks, moveRefs } from '../../git/sync/commits.ts';
 import { trackingRef } from '../../git/tracking-ref.ts';
 import { BOARD_BRANCH, BOARD_FOLDER, type BoardSettings, projectOf } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
+import type { SyncStatus } from '../../model/schemas/results.ts';
 import { hasBoardFile } from '../../store/create-board.ts';
 import { isOldCopy } from '../../store/find-board.ts';
 import { loadSettings } from '../../store/reading/read-items.ts';
@@ -32,7 +33,6 @@ import { registerMergeDriver } from '../merge-driver.ts';
 import { BRANCH_REF, bringsForeignHistory, FILES_REF, MERGE_REF, settingsAt } from './board-branch.ts';
 import { commitFiles, withBranch } from './exchange.ts';
 import { lateChanges, takeInLateChanges } from './old-copy.ts';
-import type { SyncStatus } from './status.ts';
 import { PATIENCE_MS, type SyncOptions, syncAndReport, syncBranch, syncNow } from './sync.ts';
 import { foreignRemoteError, takeIn } from './take-in.ts';
 

@@ -2,19 +2,9 @@ import { readTree } from '../../git/objects.ts';
 import { type Changes, changesBetween, mergeBase } from '../../git/sync/commits.ts';
 import { differingFiles, itemOf } from '../../merge/board/snapshots.ts';
 import { BOARD_BRANCH } from '../../model/board.ts';
+import type { SyncStatus } from '../../model/schemas/results.ts';
 import { readSyncState } from '../../store/sync/state.ts';
 import { BoardBranch, bringsForeignHistory, withChanges } from './board-branch.ts';
-
-/** `ahead` counts the tasks, epics and other files with changes to send. `behind` counts those fetched and not merged. */
-export type SyncStatus = {
-  remote: string | null;
-  ahead: number;
-  behind: number;
-  lastSyncAt: string | null;
-  error: string | null;
-  /** After a sync that someone asked for: a line for each change that arrived, if any did. */
-  takenIn?: string[] | undefined;
-};
 
 const FOREIGN_HEAD = `This clone's branch ${BOARD_BRANCH} has the code's history, so it is left out. Rename it with \`git branch -m ${BOARD_BRANCH} NAME\`, and the next sync makes it again.`;
 

@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RemoteError } from '../../git/remote.ts';
 import { BOARD_FILE, type Problem, warning } from '../../model/board.ts';
+import type { SyncStatus } from '../../model/schemas/results.ts';
 import { formatTime } from '../../model/time.ts';
 import { acquireSideLock } from '../../store/local/side-lock.ts';
 import { isSynced } from '../../store/sync/home.ts';
@@ -12,7 +13,7 @@ import { syncSoon, syncsByItself } from './background.ts';
 import { BoardBranch } from './board-branch.ts';
 import { commitFiles, Exchange, noteFailure, withBranch } from './exchange.ts';
 import { lateChanges, oldCopyAround, takeInLateChanges } from './old-copy.ts';
-import { countChanges, type SyncStatus, statusOf } from './status.ts';
+import { countChanges, statusOf } from './status.ts';
 
 /** With `cwd`, changes to an old `.agboard/` in that checkout are taken in too. */
 export type SyncOptions = { cwd?: string | undefined; isInteractive?: boolean | undefined };

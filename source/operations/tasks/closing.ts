@@ -5,8 +5,8 @@ import { write } from '../change.ts';
 import type { Session } from '../session.ts';
 
 /**
- * A write that may finish, archive or remove tasks, which a branch forbids unless it holds no work.
- * That takes git to tell, so it is asked only once a rule has refused.
+ * A write that may finish, archive or remove tasks. A task with a branch is refused, unless the branch holds no work.
+ * Finding that out starts git, so it is done only after a refusal, and the write is then tried again.
  */
 export async function writeClosing<T>(
   session: Session,

@@ -38,7 +38,7 @@ const POLL_MS = 500;
 export async function waitOnBoard<T>(root: string, { check, onTimeout, timeoutSeconds, signal }: Wait<T>): Promise<T> {
   const startedAt = Date.now();
   const first = await readBoard(root);
-  // A check may claim a task, which nobody would hear of after a cancellation.
+  // `check` may claim a task. After a cancellation no agent would be told of that claim, so it must not run.
   signal?.throwIfAborted();
   const immediate = await check(first, () => {});
   if (immediate !== undefined) return immediate;
@@ -139,7 +139,7 @@ function nextOffer(board: Board, agentName: string, filter: TaskFilter): Promise
   return undefined;
 }
 
-/** A board that may hold work which can't be read is not idle. */
+/** Throws in place of reporting an idle board, if a broken or read-only file may be hiding a task that is ready. */
 export function refuseHiddenWork(board: Board, agentName: string): void {
   const ready = readyTasks(board, agentName);
   const problem = problemHidingWork(board) ?? ready.map(({ id }) => readOnlyProblem(board.root, id)).find(Boolean);
@@ -198,7 +198,7 @@ export async function waitForAnswer(
           'Take other work.',
         );
       }
-      // A slip in an editor is no answer and no withdrawal.
+      // A typing error in the file neither answers nor withdraws the question, so the wait goes on.
       if (loaded === 'unreadable') return undefined;
       const answer = answerTo(loaded.value, requestId);
       return answer && { task: taskView(loaded.value, board), answer: answerView(answer) };

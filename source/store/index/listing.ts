@@ -135,7 +135,7 @@ export function listFiles(root: string, known?: TaskFolders, changes?: Changes):
   }
   for (let position = first; position < first + ids.length; position++) {
     const at = position * STAMP_LENGTH;
-    // Only a file that is there has a change time, so a missing one is looked for again.
+    // A stamp that was copied from the last listing has a change time. Changed and missing files have none.
     if (stamps[at + CHANGE_TIME] !== 0) continue;
     if (!stampFile(`${root}/${taskFile(ids[position - first] ?? 0)}`, stamps, at)) noteMissing(position);
   }

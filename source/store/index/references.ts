@@ -22,7 +22,7 @@ function keepsProblems(index: Index, old: Index, position: number): boolean {
       String(lines) === String(linesBefore) || !problems.some(({ file }) => file === taskFile(task.id));
     return before?.epicId === task.epicId && String(before.dependsOn) === String(task.dependsOn) && isSameLines;
   }
-  // With no dependency amiss, no task named the new one, so it can't be part of a cycle.
+  // If no task had a missing dependency before, none depends on this new task, so it can't close a cycle.
   const hasEpic = task.epicId === null || Boolean(old.rows()?.[old.epicIds.indexOf(task.epicId) + 1 || -1]);
   const hasDependencies = task.dependsOn.every((id) => old.rows()?.[taskPosition(old, id)]);
   return hasEpic && hasDependencies && !problems.some(({ field }) => field === 'dependsOn');

@@ -110,7 +110,7 @@ export class ConversationFile {
       const { O_RDWR, O_CREAT, O_NOFOLLOW = 0 } = fs.constants;
       const opened = fs.openSync(path.join(folder, LOCK), O_RDWR | O_CREAT | O_NOFOLLOW);
       descriptor = opened;
-      // If the holder is stuck, news told twice is better than none.
+      // If the lock's holder is stuck, this goes on without the lock. At worst the agent hears the news twice.
       await waitForLock(() => tryLock(opened), forAtMost(LOCK_PATIENCE_MS));
       if (this.read() !== expected) return 'raced';
       if (expected === undefined) forgetOld(folder);

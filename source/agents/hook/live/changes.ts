@@ -1,5 +1,5 @@
 import { readyTasks } from '../../../model/readiness.ts';
-import type { ProgressTable } from '../../../model/reports/progress.ts';
+import type { ProgressTable } from '../../../model/schemas/views.ts';
 import type { StoredBoard } from '../../../operations/reading/lists.ts';
 import { Budget, CONTEXT_BYTES, tagged } from './budget.ts';
 import { newEdits } from './edits.ts';

@@ -3,7 +3,7 @@
 import { crc32 } from 'node:zlib';
 import { textMarksOf } from '../../../model/board.ts';
 import { groupByEpic } from '../../../model/order.ts';
-import type { ProgressEpic, ProgressRow, ProgressTable } from '../../../model/reports/progress.ts';
+import type { ProgressEpic, ProgressRow, ProgressTable } from '../../../model/schemas/views.ts';
 import type { TextMarks } from '../../../model/summary.ts';
 import type { StoredBoard } from '../../../operations/reading/lists.ts';
 

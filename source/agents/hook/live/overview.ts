@@ -1,7 +1,8 @@
 import type { Board } from '../../../model/board.ts';
 import { openTasks } from '../../../model/order.ts';
 import { readyTasks } from '../../../model/readiness.ts';
-import { type ProgressTable, progressRow } from '../../../model/reports/progress.ts';
+import { progressRow } from '../../../model/reports/progress.ts';
+import type { ProgressTable } from '../../../model/schemas/views.ts';
 import type { TaskSummary } from '../../../model/summary.ts';
 import { shorten } from '../../../text/length.ts';
 import { Budget, CONTEXT_BYTES, tagged } from './budget.ts';

@@ -7,8 +7,9 @@ import { parseTime } from '../../../model/time.ts';
 import { Fields, readValues } from '../../reading/records.ts';
 import { entryAt, SourceFolder } from '../../reading/source-files.ts';
 import { type Standing, standingOf, statusKey } from '../../reading/statuses.ts';
-import { looksLikeTask, TASK_FOLDERS } from './task.ts';
 
+export const TASK_FOLDERS = ['tasks', 'completed', 'drafts', 'archive/tasks', 'archive/drafts'];
+export const ID_IN_NAME = /^[a-z]+-\d+(\.\d+)*/i;
 export const CONFIG_FILES = ['config.yml', 'config.yaml'];
 const PROJECT_CONFIG = 'backlog.config.yml';
 const WANTED =
@@ -32,6 +33,8 @@ export function readConfig(start: string, backlog: SourceFolder): Fields {
   const isOwnMeant = own && (start === backlog.root || !entryAt(project, PROJECT_CONFIG));
   return isOwnMeant ? readKeys(backlog, own) : readKeys(new SourceFolder(project, backlog.warnings), PROJECT_CONFIG);
 }
+
+const looksLikeTask = (file: string): boolean => ID_IN_NAME.test(path.posix.basename(file));
 
 /** The folder with the tasks. A setting that points outside `start` is ignored. */
 export function backlogFolderIn(start: string): string | undefined {

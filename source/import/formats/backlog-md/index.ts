@@ -5,8 +5,8 @@ import { Fields, readDocument } from '../../reading/records.ts';
 import { compareNaturally, entryAt, SourceFolder } from '../../reading/source-files.ts';
 import { emptySource, type Format, type Source, type SourceEpic } from '../../source.ts';
 import { notATask } from '../../warnings.ts';
-import { backlogFolderIn, CONFIG_FILES, dateParser, readConfig, statusReader } from './config.ts';
-import { readBody, readTaskFile, type Surroundings, TASK_FOLDERS } from './task.ts';
+import { backlogFolderIn, CONFIG_FILES, dateParser, readConfig, statusReader, TASK_FOLDERS } from './config.ts';
+import { readBody, readTaskFile, type Surroundings } from './task.ts';
 
 const DEFAULT_STATUSES = ['To Do', 'In Progress', 'Done'];
 const DEFAULT_PRIORITIES = ['critical', 'high', 'medium', 'low'];

@@ -7,7 +7,7 @@ import { commentEntry, Fields, firstKnownTime, readDocument } from '../../readin
 import { standingFields } from '../../reading/statuses.ts';
 import type { SourceEpic, SourceTask } from '../../source.ts';
 import type { Warning } from '../../warnings.ts';
-import type { StatusReader } from './config.ts';
+import { ID_IN_NAME, type StatusReader } from './config.ts';
 
 // Takes the conditions and comments out of a Backlog.md body, and the markers off the rest.
 
@@ -110,13 +110,6 @@ export type Surroundings = {
   parseDate: (text: string) => string | undefined;
   milestone: (name: string, warnings: Warning[]) => SourceEpic;
 };
-
-export const TASK_FOLDERS = ['tasks', 'completed', 'drafts', 'archive/tasks', 'archive/drafts'];
-const ID_IN_NAME = /^[a-z]+-\d+(\.\d+)*/i;
-
-export function looksLikeTask(file: string): boolean {
-  return ID_IN_NAME.test(path.posix.basename(file));
-}
 
 export function readTaskFile(file: string, text: string, surroundings: Surroundings): SourceTask {
   const { defaultStatus, readStatus, priorities, parseDate, milestone } = surroundings;
