@@ -10,7 +10,7 @@ import { apiUrl, findToken, fullName, hostOf, type Repository, tokenVariables } 
 
 const Client = Octokit.plugin(paginateRest, retry, throttling);
 
-export type Api = InstanceType<typeof Client>;
+type Api = InstanceType<typeof Client>;
 
 export type Contact = {
   signal?: AbortSignal | undefined;

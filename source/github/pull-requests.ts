@@ -18,7 +18,7 @@ export type PullRequest = {
   base: string;
 };
 
-export type Wording = { title: string; body: string };
+type Wording = { title: string; body: string };
 
 function summarize(
   pull: Pick<Listed, 'number' | 'html_url' | 'body' | 'state' | 'merged_at' | 'merge_commit_sha'> & {

@@ -5,7 +5,7 @@ import { FORMATS } from './formats/index.ts';
 import type { NamedFormat } from './source.ts';
 import { notUnderstood } from './warnings.ts';
 
-export type Match = { format: NamedFormat; found: [string, ...string[]] };
+type Match = { format: NamedFormat; found: [string, ...string[]] };
 
 /** All that are read from files, or only the one that was chosen. */
 export async function loadFormats(chosen?: string): Promise<NamedFormat[]> {

@@ -247,7 +247,7 @@ type Table = typeof TASK_FIELDS;
 type Column = 'merge' | 'undo' | 'indexed';
 
 /** The keys whose row has that value in that column. */
-export type KeysWith<Name extends Column, Value> = {
+type KeysWith<Name extends Column, Value> = {
   [Key in keyof Table]: Table[Key][Name] extends Value ? Key : never;
 }[keyof Table];
 

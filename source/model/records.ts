@@ -27,3 +27,10 @@ export function assembler<T, Key extends keyof T>(
     return Object.assign(result, others);
   };
 }
+
+/** Adds to the list under `key`, starting one if there is none. */
+export function append<Key, T>(groups: Map<Key, T[]>, key: Key, item: T): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}

@@ -1,4 +1,4 @@
-import { append } from '../../model/append.ts';
+import { append } from '../../model/records.ts';
 import type { PreviewedTask } from '../../model/schemas/results.ts';
 import { type ImportResult, WARNING_KINDS, type Warning } from '../../operations/exchange/import.ts';
 import { safeLine } from '../../text/escape.ts';

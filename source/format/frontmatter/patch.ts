@@ -1,7 +1,7 @@
 // Changes a YAML source by splicing, so that every byte that isn't part of the change stays.
 
 import { isDeepStrictEqual } from 'node:util';
-import { append } from '../../model/append.ts';
+import { append } from '../../model/records.ts';
 import { isMap, type Values } from './document.ts';
 import { formatBlock, formatEntry, formatInline, formatItem, isBlock } from './format.ts';
 import type { LayoutEntry, LayoutNode, Span } from './layout.ts';

@@ -2,7 +2,7 @@
 
 import { isMap } from '../../format/frontmatter/document.ts';
 import { FileFault } from '../../format/frontmatter/fault.ts';
-import { append } from '../../model/append.ts';
+import { append } from '../../model/records.ts';
 import { type Entry, isCheckbox, readEntries } from '../outline/entries.ts';
 import { contextWriter, featureEpic, featureSource, taskFilesIn } from '../outline/feature.ts';
 import { type Carved, carve, encloses, type Item, sectionPath, stepsOf } from '../outline/items.ts';

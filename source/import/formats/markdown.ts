@@ -1,7 +1,7 @@
 // Any other Markdown file: a plan of `### Task 1: …` headings, or else a checklist.
 
 import path from 'node:path';
-import { append } from '../../model/append.ts';
+import { append } from '../../model/records.ts';
 import { shorten } from '../../text/length.ts';
 import { BOLD_LEVEL, type Entry, isBlank, isCheckbox, markdownOf, readEntries } from '../outline/entries.ts';
 import { contextWriter, featureSource, fitPlan } from '../outline/feature.ts';

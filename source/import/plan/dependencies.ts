@@ -1,4 +1,4 @@
-import { append } from '../../model/append.ts';
+import { append } from '../../model/records.ts';
 import { isOpenTask, type Source, type SourceTask } from '../source.ts';
 
 // Turns the source's IDs into tasks. A reference that can't be kept becomes a warning and a line in the body.

@@ -1,5 +1,5 @@
 // Which epic each task goes to, and in what order.
-import { append } from '../../model/append.ts';
+import { append } from '../../model/records.ts';
 import { shorten } from '../../text/length.ts';
 import { EPIC_PLAN_LENGTH, isOpenTask, type Source, type SourceEpic, type SourceTask } from '../source.ts';
 import type { Resolve } from './dependencies.ts';

@@ -1,6 +1,7 @@
 // How a plan meets a board that may already hold some of it.
-import { append } from '../../model/append.ts';
+
 import type { Board } from '../../model/board.ts';
+import { append } from '../../model/records.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
 import type { PlannedTask } from './import-plan.ts';

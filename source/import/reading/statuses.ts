@@ -1,6 +1,6 @@
 // What other tools' status words mean here.
 
-import { append } from '../../model/append.ts';
+import { append } from '../../model/records.ts';
 import type { TaskFields } from '../../model/task.ts';
 import { plural } from '../../text/numbers.ts';
 import type { SourceTask } from '../source.ts';

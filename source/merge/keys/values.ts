@@ -1,5 +1,4 @@
-import { append } from '../../model/append.ts';
-import { recordOf } from '../../model/records.ts';
+import { append, recordOf } from '../../model/records.ts';
 import { compareText } from '../../model/time.ts';
 import { safeJson } from '../../text/escape.ts';
 
@@ -14,7 +13,7 @@ export type Merged<T> = { value: T; notes: string[] };
 
 export const isSame = (left: unknown, right: unknown): boolean => JSON.stringify(left) === JSON.stringify(right);
 
-export function mapSides<T, U>({ base, winner, loser }: Sides<T>, map: (side: T) => U): Sides<U> {
+function mapSides<T, U>({ base, winner, loser }: Sides<T>, map: (side: T) => U): Sides<U> {
   return { base: map(base), winner: map(winner), loser: map(loser) };
 }
 

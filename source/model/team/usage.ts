@@ -1,6 +1,6 @@
 // What agents' tries have used, added up.
 
-import { append } from '../append.ts';
+import { append } from '../records.ts';
 import type { Task } from '../task.ts';
 import { compareText } from '../time.ts';
 import type { Usage } from './work.ts';

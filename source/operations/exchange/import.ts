@@ -12,7 +12,7 @@ import { type OnProgress, writeImport } from './write-import.ts';
 
 export { WARNING_KINDS, type Warning } from '../../import/warnings.ts';
 
-export type ImportRequest = Omit<SourceRequest, 'project'> & {
+type ImportRequest = Omit<SourceRequest, 'project'> & {
   isDryRun?: boolean;
   /** The board to import into. Without one, a board is created in `newBoard.folder`. */
   root: string | undefined;

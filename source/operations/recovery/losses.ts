@@ -9,8 +9,8 @@ import { blobIdOf, blobsCommittedSince, type CommittedBlob } from '../../git/rec
 import { lookUp, openRepository } from '../../git/repository.ts';
 import { isTaskFile } from '../../merge/file/kinds.ts';
 import { type Dated, dated, descendsFrom, hasEventsOf, uidOf, withLostChanges } from '../../merge/file/merge-file.ts';
-import { append } from '../../model/append.ts';
 import { taskFile } from '../../model/board.ts';
+import { append } from '../../model/records.ts';
 import { hashOf } from '../../store/index/rebuild.ts';
 import { once } from '../../store/index/rows.ts';
 import { KEPT_MS } from '../../store/kept/folder.ts';

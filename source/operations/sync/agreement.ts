@@ -15,7 +15,7 @@ import { commitFiles, Exchange, noteFailure, ROUNDS, withBranch } from './exchan
 /** A claim in the live files: the task's file before and after it. */
 export type WrittenClaim = { file: string; before: Buffer; after: Buffer };
 
-export type Agreed<T> = { result: T | undefined; isProvisional: boolean };
+type Agreed<T> = { result: T | undefined; isProvisional: boolean };
 
 /** For a caller that can't use a provisional claim, such as a runner. */
 function noAgreementError(cause: unknown): BoardError {

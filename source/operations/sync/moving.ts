@@ -37,8 +37,8 @@ import { PATIENCE_MS, type SyncOptions, syncAndReport, syncBranch, syncNow } fro
 import { foreignRemoteError, takeIn } from './take-in.ts';
 
 /** `remote` is a remote's name, or `none`. By default it is origin, or the only remote there is. */
-export type MoveOptions = Pick<SyncOptions, 'isInteractive'> & { remote?: string | undefined; patienceMs?: number };
-export type Moved = { root: string; status: SyncStatus };
+type MoveOptions = Pick<SyncOptions, 'isInteractive'> & { remote?: string | undefined; patienceMs?: number };
+type Moved = { root: string; status: SyncStatus };
 
 /** A clone's board branch, before it has a synced board. `tip` is the remote's if that has one, else this clone's. */
 type Found = {

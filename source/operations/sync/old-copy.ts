@@ -17,7 +17,7 @@ import { type BoardBranch, CODE_TRAILER, syncMessage, withChanges } from './boar
 import { mergeTrees } from './take-in.ts';
 
 /** The changes in an old copy that the board's branch has never had. `base` is the copy as last taken in. */
-export type LateChanges = { folder: string; codeCommit: string | undefined; base: Tree; edits: Edits };
+type LateChanges = { folder: string; codeCommit: string | undefined; base: Tree; edits: Edits };
 
 const SCRATCH_REF = 'refs/agboard/old-copy';
 

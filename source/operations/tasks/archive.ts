@@ -12,18 +12,16 @@ import type { Session } from '../session.ts';
 import { writeClosing } from './closing.ts';
 
 /** Gives the changes to those tasks, and then to the dependents that became drafts. */
-export async function archiveWithin(transaction: Transaction, context: Context, ids: number[]): Promise<TaskChange[]> {
-  const stranded = strandedBy(transaction.board, ids);
-  // The dependents are written first, so that a crash in between frees none of them.
-  const changes = await applyToAll(transaction, context, [...stranded.keys(), ...ids], (task) => {
-    const lost = stranded.get(task.id);
-    return lost ? draftWithout(task, context, lost, 'archived') : lanes.archive(task, context);
-  });
-  return [...changes.slice(stranded.size), ...changes.slice(0, stranded.size)];
-}
-
 export function archiveTasks(session: Session, ids: number[]): Promise<TaskChange[]> {
-  return writeClosing(session, (transaction, context) => archiveWithin(transaction, context, ids));
+  return writeClosing(session, async (transaction, context) => {
+    const stranded = strandedBy(transaction.board, ids);
+    // The dependents are written first, so that a crash in between frees none of them.
+    const changes = await applyToAll(transaction, context, [...stranded.keys(), ...ids], (task) => {
+      const lost = stranded.get(task.id);
+      return lost ? draftWithout(task, context, lost, 'archived') : lanes.archive(task, context);
+    });
+    return [...changes.slice(stranded.size), ...changes.slice(0, stranded.size)];
+  });
 }
 
 /** A Done task with no time of finishing goes by its last change, and with no time at all it stays. */

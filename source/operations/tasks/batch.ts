@@ -15,7 +15,7 @@ import type { Session } from '../session.ts';
 import { withAgreedIds } from './content.ts';
 
 /** What every task of a batch gets. A list adds to the task's own, and any other value replaces it. */
-export type Shared = Omit<NewTask, 'title'>;
+type Shared = Omit<NewTask, 'title'>;
 
 function withShared(task: TaskContent, shared: Shared): TaskContent {
   const joined = <T>(own: T[] = [], more: T[] = []): T[] => [...own, ...more];

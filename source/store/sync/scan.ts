@@ -9,7 +9,7 @@ import { isTooFresh } from '../index/inventory.ts';
 import { readLocal, saveLocal } from '../local/local-state.ts';
 
 /** `skipped` has the files that can't be synced, with the reason. */
-export type Scan = { files: Tree; skipped: Map<string, string> };
+type Scan = { files: Tree; skipped: Map<string, string> };
 
 /** `content` is a file's hash, or a folder's names with `/` between them. */
 type Seen = [path: string, changeTime: number, size: number, content: string];
