@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { discardTask, landTask, landTasks } from '../../source/operations/landing/decide.ts';
 import { sendBackTask } from '../../source/operations/review/send-back.ts';
 import { setProjectDefaults } from '../../source/operations/trust/approve.ts';
-import { writeFile } from '../helpers/project.ts';
+import { scratchFolder, writeFile } from '../helpers/project.ts';
 import { teamProject, WRITE_AND_FINISH } from '../helpers/team.ts';
 
 const AUTO = ['--land', 'auto'];
@@ -140,4 +140,54 @@ test('work on top waits for a send-back below, is checked again with no agent, a
   await team.asPerson('edit', 2, '--remove-depends-on', 1);
   await landTasks(team.session, [2, 3]);
   expect(team.git('diff', '--name-only', 'main~2', 'main')).toBe('file-2\nfile-3');
+});
+
+test('when reworked work lands at once, what was checked on its old version is checked again', async () => {
+  const { team, flags } = await chain();
+  await team.work(flags);
+  await sendBackTask(team.session, 1, { reason: 'Once more' });
+  await team.work(['--task', 1, ...flags, ...AUTO]);
+  expect(await stages(team, [1, 2, 3])).toEqual(['done', 'unchecked', 'held']);
+  await team.work(flags);
+  await landTask(team.session, 2);
+  expect(await stages(team, [3])).toEqual(['review']);
+});
+
+test('a file of discarded work that a dependent has changed comes back to it as a marked conflict', async () => {
+  const team = await teamProject(['One', { title: 'Two', dependsOn: [1] }]);
+  team.steps(1, 'echo discarded > shared; finish', 'touch other; finish');
+  team.steps(2, 'echo two >> shared; finish', 'cp shared "$NOTES/shared"; agboard ac check 2 1', 'true');
+  await team.work(['--ahead']);
+  await discardTask(team.session, 1);
+  await team.work(['--ahead', ...AUTO]);
+  expect(team.note('shared')).toMatch(/^<{7} .*\ndiscarded\ntwo\n={7}\n>{7} the other side deleted it\n$/);
+  expect(team.prompt(2, 2)).toContain('redone or discarded');
+  expect([team.subjects(), team.task(2).submittedAt]).toEqual([['One', 'Begin'], null]);
+});
+
+test('a pushed landing is reverted with a push, and unlanded work that depends on it then waits', async () => {
+  const team = await teamProject(['One', { title: 'Two', dependsOn: [1], review: true }]);
+  const remote = scratchFolder();
+  team.git('init', '-q', '--bare', remote);
+  team.git('remote', 'add', 'origin', remote);
+  team.git('push', '-qu', 'origin', 'main');
+  await team.work(['--push', ...AUTO]);
+  await team.asPerson('revert', 1);
+  expect(team.git('--git-dir', remote, 'log', '-1', '--format=%s', 'main')).toBe('Revert "One"');
+  await expect(landTask(team.session, 2)).rejects.toMatchObject({ code: 'land_blocked' });
+  expect(await team.json('digest')).toMatchObject({ waiting: [], holdups: [{ id: 2 }] });
+});
+
+test('of a chain whose first task conflicts, `land` names that conflict', async () => {
+  const { team, flags } = await chain();
+  await team.work(flags);
+  team.commit({ 'file-1': 'mine\n' });
+  await expect(landTasks(team.session, [1, 2])).rejects.toMatchObject({ code: 'land_conflict' });
+});
+
+test('the digest does not list as landed what a git revert has undone', async () => {
+  const team = await teamProject(['One']);
+  await team.work(['--once', ...AUTO]);
+  team.git('revert', '--no-edit', 'HEAD');
+  expect(await team.json('digest')).toMatchObject({ landed: [], holdups: [{ id: 1 }] });
 });

@@ -22,7 +22,7 @@ function quotedOutput(output: string, bytes: number, taskId: number): string {
 }
 
 function setbackText(task: Task, record: WorkRecord, outputBytes: number): string | undefined {
-  const [setback, into] = [setbackOf(record), record.into];
+  const setback = setbackOf(record);
   const condition = task.acceptance.find((each) => isLandingCondition(each) && !each.done);
   if (!setback || !condition) return undefined;
   const tick = `tick ${condition.id}: \`agboard ac check ${task.id} ${condition.id}\`. If you can only edit files, just finish.`;
@@ -32,7 +32,7 @@ function setbackText(task: Task, record: WorkRecord, outputBytes: number): strin
   }
   const remedy = {
     check_failed: 'This is the end of its output:',
-    conflict: `${into} has been merged into your worktree. Edit these files so that they keep what both sides meant, and remove the conflict markers. Your side comes first. You need no git command for it:`,
+    conflict: `The other side has been merged into your worktree. Edit these files so that they keep what both sides meant, and remove the conflict markers. Your side comes first. You need no git command for it:`,
     review: 'A model can be wrong: mend what is a fault, and say in your summary why anything else is none.',
     submodule: 'Undo or publish the changes in:',
   }[setback.kind];

@@ -71,14 +71,14 @@ const STOP_TEXTS: Record<RunReport['stoppedBy'], string> = {
   budget: 'The budget is spent. Stopped',
 };
 
-const heading = ({ stoppedBy, tries }: RunReport): string =>
-  `${STOP_TEXTS[stoppedBy]} after ${plural(tries.length, 'agent run')}.`;
+const heading = ({ stoppedBy }: RunReport, runs: TryReport[]): string =>
+  `${STOP_TEXTS[stoppedBy]} after ${plural(runs.length, 'agent run')}.`;
 
 export function reportText(report: RunReport): string {
   const lines = report.tries.map(
     ({ taskId, title, outcome }) => `  ${outcome.padEnd(11)}  #${taskId} ${safeLine(title)}`,
   );
-  return [heading(report), ...lines].join('\n');
+  return [heading(report, report.tries), ...lines].join('\n');
 }
 
 /** Each task as it stands at the end: what landed, what waits for the person, and what it all cost. */
@@ -103,10 +103,14 @@ export function teamReportText(report: RunReport): string {
     ].join('\n');
   const cost = costOf(report.tries);
   return sections(
-    heading(report),
+    // A landing of earlier work is a try with no agent, and so with no usage.
+    heading(
+      report,
+      report.tries.filter(({ usage }) => usage),
+    ),
     group('Landed', landed, (each) => each.landed?.slice(0, 7) ?? 'no file changed'),
-    group('Waiting for you', waiting, ({ taskId, outcome, pullRequest, concerns }) =>
-      outcome === 'submitted'
+    group('Waiting for you', waiting, ({ taskId, outcome, pullRequest, concerns, isHeldUp }) =>
+      outcome === 'submitted' && !isHeldUp
         ? safeLine(
             pullRequest ??
               `${concerns ? `${namedConcerns(concerns)} · ` : ''}agboard diff ${taskId}, agboard land ${taskId}`,

@@ -69,6 +69,32 @@ export async function replay(folder: string, { base, tree }: Change, onto: strin
   throw gitError(`git could not merge: ${complaint}`, 'Work on a branch needs git 2.38 or later.');
 }
 
+/** Git leaves no markers in a file that one side has deleted, so it would pass for resolved. This puts them in. */
+export async function markDeletions(
+  folder: string,
+  { tree, conflicts }: Replayed,
+  sides: [own: string, other: string],
+): Promise<string> {
+  const entries: Entries = [];
+  for (const [index, side] of conflicts.length > 0 ? sides.entries() : []) {
+    for (const { file, status, hash, after } of await changesBetween(folder, side, tree)) {
+      const bytes =
+        status === 'A' &&
+        after.startsWith('100') &&
+        conflicts.includes(file) &&
+        (await git(folder, ['cat-file', 'blob', hash]));
+      if (!bytes || bytes.includes(0)) continue;
+      const [above, below] =
+        index === 0
+          ? ['<<<<<<< you deleted this file\n=======\n', '>>>>>>> the other side changed it\n']
+          : ['<<<<<<< you changed this file\n', '=======\n>>>>>>> the other side deleted it\n'];
+      const input = Buffer.concat([Buffer.from(above), bytes, Buffer.from(bytes.at(-1) === 10 ? below : `\n${below}`)]);
+      entries.push([file, after.replace(hash, await gitLine(folder, ['hash-object', '-w', '--stdin'], { input }))]);
+    }
+  }
+  return withEntries(folder, tree, entries);
+}
+
 /** Whether `tree` has all of the change. Undefined if it may: it has other edits in the same lines. */
 export async function hasChange(folder: string, tree: string, change: Change): Promise<boolean | undefined> {
   const merged = await replay(folder, change, tree);

@@ -9,6 +9,7 @@ import { type Concern, namedConcerns } from '../work/concerns.ts';
 import {
   agentOn,
   concernsOn,
+  hasLocalFacts,
   inLandingOrder,
   type Local,
   listTasks,
@@ -112,7 +113,9 @@ export function waitingNow(board: TaskLookup, local: Local): Digest['waiting'] {
 export function abandonedNow(board: TaskLookup, local: Local): Digest['holdups'] {
   return [...board.open.values()].flatMap((task) => {
     const { id, title } = task;
-    const stage = task.agentStatus === 'running' && stageOf(task, board, local);
+    const stage = hasLocalFacts(task) && stageOf(task, board, local);
+    if (stage === 'held')
+      return { id, title, text: `Its work waits for that of ${listTasks(blockedBy(task, board))}.` };
     if (stage === 'interrupted') return { id, title, text: 'Its runner was killed. The next team takes it up.' };
     return stage !== 'permission' && isSilent(task, Date.now())
       ? { id, title, text: 'Its agent has gone silent.' }

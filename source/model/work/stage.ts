@@ -4,7 +4,7 @@ import { blockedBy, type TaskLookup } from '../readiness.ts';
 import type { TaskSummary } from '../summary.ts';
 import type { AgentRow, RunnerStatus } from '../team/work.ts';
 import type { Concern } from './concerns.ts';
-import { mayLand, openConcerns, type Submitted, submittedNow, type WorkRecord } from './state.ts';
+import { followsDependencies, mayLand, openConcerns, type Submitted, submittedNow, type WorkRecord } from './state.ts';
 
 export const STAGES = [
   'draft',
@@ -104,7 +104,7 @@ export function soundWork(
     const isHeld = (other: Submitted | undefined): boolean =>
       other !== undefined &&
       [other.submission.id, ...(other.candidate?.below ?? [])].every((each) => checkedWith.has(each));
-    if (!record?.isAhead || blockedBy(task, board).map(soundOf).every(isHeld)) known.set(id, submitted);
+    if (!followsDependencies(record) || blockedBy(task, board).map(soundOf).every(isHeld)) known.set(id, submitted);
     return known.get(id);
   };
   return soundOf;
@@ -134,10 +134,10 @@ export function inLandingOrder<Each extends { id: number }>(items: Each[], board
 
 /** The tasks whose work was begun on top of this one's, directly or not. The nearest come first. */
 export function tasksAbove(id: number, board: TaskLookup, { records }: Pick<Local, 'records'>): number[] {
-  const begunAhead = [...records].flatMap(([each, { isAhead }]) => (isAhead && board.open.get(each)) || []);
+  const begun = [...records].flatMap(([each, record]) => (followsDependencies(record) && board.open.get(each)) || []);
   const found = new Set([id]);
   // A Set's iterator visits entries added meanwhile.
-  for (const below of found) for (const task of begunAhead) if (task.dependsOn.includes(below)) found.add(task.id);
+  for (const below of found) for (const task of begun) if (task.dependsOn.includes(below)) found.add(task.id);
   return [...found].slice(1);
 }
 
@@ -168,7 +168,7 @@ function stageOfSubmitted(task: Staged, board: TaskLookup, local: Local, agent: 
   if (!task.branch) return 'review';
   const record = local.records.get(task.id);
   if (!record) return task.pullRequest ? 'offered' : 'submitted';
-  const below = record.isAhead ? blockedBy(task, board) : [];
+  const below = followsDependencies(record) ? blockedBy(task, board) : [];
   const soundOf = soundWork(board, local);
   if (!below.every(soundOf)) return 'held';
   const submitted = submittedNow(record.state, task);

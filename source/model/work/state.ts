@@ -229,7 +229,7 @@ export type WorkRecord = WorkSettings &
     startedAt: number;
     branch: string;
     worktree: string;
-    /** It was begun on top of dependencies that had not landed, and lands only after them. */
+    /** It has been put on top of dependencies that had not landed. */
     isAhead?: boolean | undefined;
     /** The commit that the worktree's files were last brought up to: the target's, with any work below on top. */
     base: string;
@@ -253,6 +253,9 @@ export type WorkRecord = WorkSettings &
     offer?: Offer | undefined;
     conversation?: Conversation | undefined;
   };
+
+/** A runner starts no task before its dependencies are sound. So one that is open now is work below, or was undone since. */
+export const followsDependencies = (record: WorkRecord | undefined): boolean => record?.startedBy === 'runner';
 
 export const setbackOf = ({ state }: WorkRecord): Setback | undefined =>
   state.kind === 'working' ? state.setback : undefined;

@@ -6,7 +6,7 @@ import { BoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
 import type { Footing } from '../../model/work/line.ts';
 import { soundWork, tasksBelow } from '../../model/work/stage.ts';
-import type { Submitted, Target } from '../../model/work/state.ts';
+import { followsDependencies, type Submitted, type Target } from '../../model/work/state.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { unlandedRecords } from '../workspace/by-uid.ts';
 import type { HeldWork } from '../workspace/held-work.ts';
@@ -60,14 +60,17 @@ export async function stackUnder(board: Board, task: Task, target: Target): Prom
 }
 
 /** What the work is checked on, and brought up to, while it may not land. */
-export async function groundOf({ root, record }: HeldWork, task: Task): Promise<Stack> {
-  if (record.isAhead) return stackUnder(await readBoard(root), task, record);
-  return { parent: await footingOf(record, await targetTip(record)), below: [] };
+export async function groundOf(work: HeldWork, task: Task): Promise<Stack> {
+  const { root, record } = work;
+  const dependencies = followsDependencies(record) ? task.dependsOn : [];
+  const stack = await stackUnder(await readBoard(root), { ...task, dependsOn: dependencies }, record);
+  if (stack.below.length > 0 && !record.isAhead) work.note({ isAhead: true });
+  return stack;
 }
 
 /** The tasks that must land before it, but for those with the uids in `ahead`. */
 export async function unlandedBelow({ root, record }: HeldWork, task: Task, ahead: string[] = []): Promise<number[]> {
-  if (!record.isAhead) return [];
+  if (!followsDependencies(record) || task.dependsOn.length === 0) return [];
   const board = await readBoard(root);
   return tasksBelow(task, board).filter((id) => !ahead.includes(board.open.get(id)?.uid ?? '?'));
 }
@@ -77,5 +80,9 @@ export class OutOfOrder extends BoardError {}
 
 export function outOfOrderError(id: number, below: number[]): BoardError {
   const message = `Task ${id} is built on work that has not landed: ${below.length > 1 ? 'tasks' : 'task'} ${listed(below.map(String))}.`;
-  return new OutOfOrder('land_blocked', message, `Land them in order: \`agboard land ${[...below, id].join(' ')}\`.`);
+  return new OutOfOrder(
+    'land_blocked',
+    message,
+    `Once ${below.length > 1 ? 'they are' : 'it is'} submitted, land them in order: \`agboard land ${[...below, id].join(' ')}\`.`,
+  );
 }

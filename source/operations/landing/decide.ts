@@ -11,7 +11,14 @@ import { WORK_DEFAULTS } from '../../model/team/work.ts';
 import type { TaskView } from '../../model/views.ts';
 import type { Concern } from '../../model/work/concerns.ts';
 import { tasksBelow } from '../../model/work/stage.ts';
-import { isOffered, type Setback, setbackOf, submittedNow, type WorkRecord } from '../../model/work/state.ts';
+import {
+  followsDependencies,
+  isOffered,
+  type Setback,
+  setbackOf,
+  submittedNow,
+  type WorkRecord,
+} from '../../model/work/state.ts';
 import { taskNotFound } from '../../store/board-errors.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { loadTask, tryLoadTask } from '../../store/reading/read-items.ts';
@@ -173,7 +180,7 @@ async function inLandingOrder(root: string, all: Seen[], isPullRequest = false):
     const below = tasksBelow(task, board);
     const missing =
       isPullRequest || record?.isForPullRequest ? below : below.filter((id) => !byId.has(id) && !isApproved(id));
-    if (record?.isAhead && missing.length > 0) throw outOfOrderError(task.id, below);
+    if (followsDependencies(record) && missing.length > 0) throw outOfOrderError(task.id, below);
     return [...below, task.id];
   });
   return [...new Set(ids)].flatMap((id) => byId.get(id) ?? []);
@@ -189,9 +196,10 @@ export async function landTasks(session: Session, ids: number[], request: LandRe
   const all: Seen[] = [];
   for (const id of ids) all.push(await look(session.root, id, request));
   const results = new Map<number, TaskView>();
-  const errors: unknown[] = [];
+  const failures = new Map<Seen, unknown>();
   const running = new Set<Promise<unknown>>();
-  for (const seen of await inLandingOrder(session.root, all, request.isPullRequest)) {
+  const ordered = await inLandingOrder(session.root, all, request.isPullRequest);
+  for (const seen of ordered) {
     // Every task in the line reads all the tickets ahead, so no more join it than can be busy.
     while (running.size > (request.checks ?? seen.record?.checks ?? WORK_DEFAULTS.checks)) await Promise.race(running);
     if (request.signal?.aborted) break;
@@ -199,7 +207,7 @@ export async function landTasks(session: Session, ids: number[], request: LandRe
       const landing = landSeen(session, seen, { ...request, onQueued })
         .then(
           (task) => results.set(seen.task.id, task),
-          (error: unknown) => errors.push(error),
+          (error: unknown) => failures.set(seen, error),
         )
         .finally(() => running.delete(landing) && onQueued());
       running.add(landing);
@@ -207,6 +215,7 @@ export async function landTasks(session: Session, ids: number[], request: LandRe
   }
   request.onQueued?.();
   await Promise.all(running);
+  const errors = ordered.filter((seen) => failures.has(seen)).map((seen) => failures.get(seen));
   const [error] = errors;
   if (errors.length === 0) return request.signal?.throwIfAborted() ?? ids.flatMap((id) => results.get(id) ?? []);
   if (ids.length === 1 || !isBoardError(error)) throw error;

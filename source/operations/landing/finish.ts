@@ -4,6 +4,7 @@ import { commitHolding, commitWithLine } from '../../git/work/trees.ts';
 import { finishLanded } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
 import { submittedNow, type Target, type WorkRecord } from '../../model/work/state.ts';
+import { markLanded } from '../../store/work/records.ts';
 import { saveLandedVerdict } from '../../store/work/reviews.ts';
 import type { Session } from '../session.ts';
 import { changeByUid } from '../workspace/by-uid.ts';
@@ -16,6 +17,7 @@ import { trailerPattern } from './commit-message.ts';
 export async function finishTask(work: HeldWork, commit: string | null, isByHand = false): Promise<void> {
   const { into, state } = work.record;
   if (commit && 'submission' in state && state.verdict) saveLandedVerdict(work.root, commit, state.verdict);
+  if ('submission' in state) markLanded(work.root, state.submission.id);
   await work.changeTask((task, context) => {
     if (commit && task.landed?.commit === commit) return task;
     return finishLanded(task, context, commit ? { commit, into, at: context.now } : null, isByHand);

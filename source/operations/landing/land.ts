@@ -19,13 +19,20 @@ import { checkAndOffer } from './pull-request.ts';
 import { blame, refuseWhileRed } from './red-target.ts';
 import { fetchTarget, followUpstream, returnToLocalTarget } from './upstream.ts';
 
+const BELOW_HAS_CHANGED =
+  'That work may have been redone or discarded since you began. Your side may still have lines of its old version, and those must go: keep only your own change.';
+
 /** Gives the task back to the agents, with what they need to know. Its worktree is first brought up to `onto`. */
 export async function sendBackWith(
   work: HeldWork,
   { setback, onto }: { setback: Setback; onto?: string },
 ): Promise<BackOutcome> {
-  const conflicts = onto ? await bringIn(work, onto, work.record.into) : [];
-  const told = conflicts.length > 0 ? conflictIn(conflicts, work.record.into) : setback;
+  const { into, isAhead } = work.record;
+  const conflicts = onto ? await bringIn(work, onto, into) : [];
+  const conflict = isAhead
+    ? { ...conflictIn(conflicts, `${into} or the work that it builds on`), advice: BELOW_HAS_CHANGED }
+    : conflictIn(conflicts, into);
+  const told = conflicts.length > 0 ? conflict : setback;
   work.apply({ kind: 'set-back', setback: told });
   if (told.kind !== 'check_failed') work.log('runner', 'message', told.summary);
   let outcome: BackOutcome = 'check_failed';

@@ -20,10 +20,12 @@ import { rewindOf } from '../recovery/rewound-board.ts';
 import type { Session } from '../session.ts';
 import { projectCheckFor } from '../trust/commands.ts';
 import { changeByUid } from '../workspace/by-uid.ts';
-import { type Failed, isSetback, runTrial } from '../workspace/check-folder.ts';
+import { type Failed, isSetback, lendPackages, runTrial } from '../workspace/check-folder.ts';
 import { type HeldWork, type Progress, withTasklessWork } from '../workspace/held-work.ts';
+import { removeFolder } from '../workspace/remove.ts';
 import { conflictIn } from '../workspace/submit.ts';
 import { findTarget, targetTip } from '../workspace/target.ts';
+import { makeWorktree } from '../workspace/worktree.ts';
 import { type Build, footingOf } from './candidate.ts';
 import { trailerPattern } from './commit-message.ts';
 import { deliver, rideLine } from './line.ts';
@@ -121,6 +123,23 @@ async function checkRevert(
 
 export type RevertRequest = Progress & { reason?: string | undefined; folder?: string; mayPrompt?: boolean };
 
+/** A push runs the pre-push hook in the work's worktree, and a revert has none until now. */
+async function deliverRevert(
+  work: HeldWork,
+  candidate: Candidate,
+  { mayPrompt }: RevertRequest,
+): Promise<string | undefined> {
+  const { isPushed, worktree, checkout } = work.record;
+  if (!isPushed) return deliver(work, candidate, mayPrompt);
+  try {
+    await makeWorktree(work, worktree, candidate.commit);
+    await lendPackages(checkout, worktree);
+    return await deliver(work, candidate, mayPrompt);
+  } finally {
+    await removeFolder(work, worktree).catch(() => {});
+  }
+}
+
 /** One commit undoes them all, so a conflict or a failed check changes nothing. */
 export async function revertTasks(session: Session, ids: number[], request: RevertRequest = {}): Promise<TaskView[]> {
   const { root } = session;
@@ -141,7 +160,7 @@ export async function revertTasks(session: Session, ids: number[], request: Reve
       check: (build) => checkRevert(work, commits, message, build),
       reconsider: async () => undefined,
       land: async (candidate) =>
-        candidate.commit === candidate.parent ? candidate.commit : deliver(work, candidate, request.mayPrompt),
+        candidate.commit === candidate.parent ? candidate.commit : deliverRevert(work, candidate, request),
       async fail({ kind, summary, detail }): Promise<string> {
         const told = `The revert did not land. ${summary}${kind === 'conflict' ? '' : `\n${detail}`}`.trimEnd();
         throw new BoardError(
@@ -216,3 +235,6 @@ export async function noticeReverts(session: Session, checkout = session.root): 
     await changeByUid(session, { uid, taskId }, (task, context) => revertLanded(task, context, commit));
   return reverted.map(([{ id }]) => id);
 }
+
+export const revertedText = (id: number, commit: string): string =>
+  `Its work was reverted by ${commit.slice(0, 7)}. \`agboard revert ${id}\` puts the task back in Todo.`;

@@ -17,6 +17,7 @@ import { formatTime, parseTime } from '../../model/time.ts';
 import { readLocal, saveLocal } from '../../store/local/local-state.ts';
 import { taskIfReadable } from '../../store/reading/read-items.ts';
 import { unchangedRedTargets } from '../landing/red-target.ts';
+import { revertedByHand, revertedText } from '../landing/revert.ts';
 import { readSandboxChoice } from '../sandbox/choice.ts';
 import { boardCommands } from '../trust/approve.ts';
 import { readLocalWork } from './local.ts';
@@ -60,6 +61,8 @@ export async function readDigest(board: Board, since: string): Promise<Digest> {
   const local = readLocalWork(board);
   const agents = local.runners.flatMap((runner) => runner.agents);
   const done = doneSince([...board.tasks.values()], since);
+  const reverted = done.landed.length > 0 ? await revertedByHand(board, board.root).catch(() => []) : [];
+  const undone = reverted.map(([{ id, title }, commit]) => ({ id, title, text: revertedText(id, commit) }));
   const tried = [...board.open.values()].filter(
     ({ startedAt, lastRunAt, updatedAt }) => (startedAt || lastRunAt) && (updatedAt ?? '') >= since,
   );
@@ -68,9 +71,10 @@ export async function readDigest(board: Board, since: string): Promise<Digest> {
   return {
     since,
     ...done,
+    landed: done.landed.filter(({ id }) => !undone.some((each) => each.id === id)),
     failed: failedSince(tasks, since),
     waiting: waitingNow(board, local),
-    holdups: [...(await teamHoldups(board)), ...abandonedNow(board, local)],
+    holdups: [...(await teamHoldups(board)), ...abandonedNow(board, local), ...undone],
     flaky: tasks.filter(wasFlaky).map(({ id }) => id),
     costUsd: costOf(readRunsSince(board, since), agents),
   };

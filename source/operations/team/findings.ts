@@ -9,7 +9,7 @@ import { allRecords, unreadableStates } from '../../store/work/records.ts';
 import { folderExists, isOwnFolder } from '../../store/work/worktree-files.ts';
 import { findLanded } from '../landing/finish.ts';
 import { allRedTargets } from '../landing/red-target.ts';
-import { revertedByHand } from '../landing/revert.ts';
+import { revertedByHand, revertedText } from '../landing/revert.ts';
 import { boardCommands } from '../trust/approve.ts';
 import { findTask, readByUid } from '../workspace/by-uid.ts';
 import { undecidedStrays } from '../workspace/stray-commits.ts';
@@ -43,7 +43,9 @@ async function troubleWith(board: Board, record: WorkRecord): Promise<string | u
   if (strays?.taskId === id) return `${strays.news} Nothing lands until you take them off, or answer its question.`;
   const blocked = submittedNow(state, task)?.obstacle;
   if (record.offer?.trouble) return `Its pull request can't be followed. ${record.offer.trouble}`;
-  return blocked ? `Its landing waits. ${blocked} Clear that, then run \`agboard land ${id}\`.` : undefined;
+  return blocked
+    ? `Its landing waits. ${blocked} Once that is cleared, a team or \`agboard land ${id}\` goes on.`
+    : undefined;
 }
 
 export async function workFindings(board: Board): Promise<Problem[]> {
@@ -69,13 +71,7 @@ export async function workFindings(board: Board): Promise<Problem[]> {
     );
   }
   for (const [{ id }, commit] of await revertedByHand(board, board.root).catch(() => []))
-    problems.push(
-      warning(
-        id,
-        'landed',
-        `Its work was reverted by ${commit.slice(0, 7)}. \`agboard revert ${id}\` puts the task back in Todo.`,
-      ),
-    );
+    problems.push(warning(id, 'landed', revertedText(id, commit)));
   for (const file of unreadableStates(board.root))
     problems.push(warning(null, null, `${file} can't be read, and is passed over. Restore or delete it.`));
   for (const { top } of notedWorktrees(board.root)) {

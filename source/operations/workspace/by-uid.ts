@@ -8,7 +8,7 @@ import type { WorkRecord } from '../../model/work/state.ts';
 import { taskNotFound } from '../../store/board-errors.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { loadTask, taskIfReadable } from '../../store/reading/read-items.ts';
-import { allRecords, readRecord } from '../../store/work/records.ts';
+import { allRecords, hasLanded, readRecord } from '../../store/work/records.ts';
 import { applyRuleToFound, changeTask, type TaskChange, write } from '../change.ts';
 import type { Session } from '../session.ts';
 
@@ -63,12 +63,18 @@ export async function ownUid(session: Session, task: Pick<Task, 'id' | 'uid'>): 
   return after.uid ?? uid;
 }
 
-/** By task. This reads a few small files and runs no git. */
+/** By task. This reads a few small files and runs no git. A pass on top of work that has since been replaced is left out. */
 export function unlandedRecords(board: Board): Map<number, WorkRecord> {
+  const records = allRecords(board.root);
+  const standing = new Set(records.flatMap(({ state }) => ('submission' in state ? state.submission.id : [])));
+  const stands = (id: string): boolean => standing.has(id) || (hasLanded(board.root, id) && Boolean(standing.add(id)));
   return new Map(
-    allRecords(board.root).flatMap((record) => {
-      const task = findTask(board, record);
-      return task?.branch ? [[task.id, record]] : [];
+    records.flatMap((record) => {
+      const [task, { state }] = [findTask(board, record), record];
+      const isStale = state.kind === 'submitted' && state.candidate?.below?.some((id) => !stands(id));
+      return task?.branch
+        ? [[task.id, isStale ? { ...record, state: { ...state, candidate: undefined } } : record]]
+        : [];
     }),
   );
 }

@@ -5,7 +5,7 @@ import { gitError } from '../../git/run.ts';
 import { branchTip, gitLine, makeCommit, step } from '../../git/work/ask.ts';
 import { restoreTree, type Snapshot, treeOfFiles } from '../../git/work/snapshot.ts';
 import { updateSubmodules } from '../../git/work/submodules.ts';
-import { changesBetween, replay, withFilesOf } from '../../git/work/trees.ts';
+import { changesBetween, markDeletions, replay, withFilesOf } from '../../git/work/trees.ts';
 import { addWorktree, checkOut, copyFiles, includedFiles, relink } from '../../git/work/worktrees.ts';
 import { BoardError, isBoardError } from '../../model/errors.ts';
 import type { Setback, WorkRecord } from '../../model/work/state.ts';
@@ -146,7 +146,8 @@ export async function bringIn(work: HeldWork, commit: string, name: string, from
   if (snapshot.fullTree !== snapshot.tree)
     await work.keepAndTell(snapshot, `Edits to the worktree's own copy of ${boardPath}/`);
   const head = await commitWork(work, snapshot);
-  const { tree, conflicts } = await replay(worktree, { base: from ?? snapshot.base, tree: snapshot.tree }, commit);
+  const merged = await replay(worktree, { base: from ?? snapshot.base, tree: snapshot.tree }, commit);
+  const [{ conflicts }, tree] = [merged, await markDeletions(worktree, merged, [snapshot.tree, commit])];
   await restoreTree(work.worktree, snapshot.presentTree, tree);
   // The markers stay uncommitted, where `git diff` shows them.
   const committed = await withFilesOf(worktree, tree, commit, conflicts);

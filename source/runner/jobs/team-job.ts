@@ -97,6 +97,9 @@ async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<
     const objection = verdict && verdict.result !== 'pass' ? { cause: headline(verdict) } : undefined;
     if (concerns.length > 0) return { outcome: 'submitted', concerns, ...objection };
     if (objection) return { outcome: 'submitted', ...objection };
+    // Work that is cleared and hasn't landed waits for the work below it, and not for a review.
+    if (landing.outcome === 'submitted' && work.submitted.approval && work.record.isAhead)
+      return { outcome: 'submitted', isHeldUp: true };
     const isNew = landing.outcome === 'done' && landed && landed.commit !== task.landed?.commit;
     return { outcome: landing.outcome, ...(isNew && { landed: landed.commit }) };
   } catch (error) {

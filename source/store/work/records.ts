@@ -78,3 +78,12 @@ export function saveLandedSettings(root: string, record: WorkRecord): void {
 export function readLandedSettings(root: string, uid: string | null): WorkSettings | undefined {
   return uid === null ? undefined : readState(landedFile(root, uid));
 }
+
+const landedMark = (root: string, submissionId: string): string =>
+  workPath(root, 'submissions', fileNameOf(submissionId));
+
+/** Work that was checked on top of a submission stays checked only if that very one lands. */
+export const markLanded = (root: string, submissionId: string): void =>
+  saveState(landedMark(root, submissionId), true, false);
+
+export const hasLanded = (root: string, submissionId: string): boolean => fs.existsSync(landedMark(root, submissionId));

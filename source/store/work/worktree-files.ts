@@ -80,7 +80,8 @@ export const deleteFolder = (folder: string): Promise<void> =>
   fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 3 });
 
 export function dropOldState(root: string): void {
-  for (const folder of ['kept', 'logs', 'passes', 'verdicts', 'copies']) removeOldEntries(workPath(root, folder));
+  for (const folder of ['kept', 'logs', 'passes', 'verdicts', 'copies', 'submissions'])
+    removeOldEntries(workPath(root, folder));
 }
 
 /** Where git's message hooks expect the commit's message. */

@@ -6,7 +6,7 @@ import { addUsage, describeUsage } from '../../model/team/usage.ts';
 import type { TaskView } from '../../model/views.ts';
 import { type Concern, reasonForConcerns } from '../../model/work/concerns.ts';
 import { concernsOn, describeAbove, listTasks, tasksAbove, tasksBelow } from '../../model/work/stage.ts';
-import { setbackOf, submittedNow } from '../../model/work/state.ts';
+import { followsDependencies, setbackOf, submittedNow } from '../../model/work/state.ts';
 import type { Verdict } from '../../model/work/verdict.ts';
 import type { ChangedFile } from '../../operations/workspace/diff.ts';
 import { shorten } from '../../text/length.ts';
@@ -157,7 +157,7 @@ function overlapLines(id: number, { team, board }: Pick<Moment, 'team' | 'board'
 /** The other unlanded work that this is built on, that is built on it, or that changes the same files. */
 export function neighbourLines(id: number, moment: Pick<Moment, 'team' | 'board'>, width: number): Line[] {
   const { team, board } = moment;
-  const task = team.records.get(id)?.isAhead && board.open.get(id);
+  const task = followsDependencies(team.records.get(id)) && board.open.get(id);
   const below = task ? tasksBelow(task, board).filter((each) => team.settling.get(each) !== 'landing') : [];
   const built = [below.length > 0 && `It lands after ${listTasks(below)}.`, describeAbove(tasksAbove(id, board, team))];
   const text = built.filter(Boolean).join(' ');

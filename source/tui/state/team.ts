@@ -6,6 +6,7 @@ import type { BoardCommand } from '../../model/team/trust.ts';
 import { type AgentRow, type Overlap, overlapsOf } from '../../model/team/work.ts';
 import type { RedTarget } from '../../model/work/line.ts';
 import { type Local, NOTHING_LOCAL, tasksAbove, tasksBelow } from '../../model/work/stage.ts';
+import { followsDependencies } from '../../model/work/state.ts';
 import type { WorkChanges } from '../../operations/review/work-status.ts';
 import { rememberLast } from './remember.ts';
 
@@ -48,7 +49,7 @@ export function overlapsWith(id: number, { team, board }: { team: Team; board: B
   const all = overlapsIn(team.changes).get(id) ?? [];
   const task = all.length > 0 ? board.open.get(id) : undefined;
   const related = task
-    ? [...tasksAbove(id, board, team), ...(team.records.get(id)?.isAhead ? tasksBelow(task, board) : [])]
+    ? [...tasksAbove(id, board, team), ...(followsDependencies(team.records.get(id)) ? tasksBelow(task, board) : [])]
     : [];
   return all.filter(({ taskId }) => !related.includes(taskId));
 }

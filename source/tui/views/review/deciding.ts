@@ -5,6 +5,7 @@ import type { TaskSummary } from '../../../model/summary.ts';
 import { compareText } from '../../../model/time.ts';
 import type { TaskView } from '../../../model/views.ts';
 import { describeAbove, listTasks, tasksAbove, tasksBelow } from '../../../model/work/stage.ts';
+import { followsDependencies } from '../../../model/work/state.ts';
 import { plural } from '../../../text/numbers.ts';
 import { loadOperations, refreshBoard, showTeam } from '../../actions/changes.ts';
 import { sendBack } from '../../actions/task-forms.ts';
@@ -75,7 +76,7 @@ function undecidedBelow({ board, team }: State, task: TaskSummary): number[] {
     const state = team.records.get(id)?.state;
     return team.settling.get(id) === 'landing' || Boolean(state && 'approval' in state && state.approval);
   };
-  return team.records.get(task.id)?.isAhead ? tasksBelow(task, board).filter((id) => !isApproved(id)) : [];
+  return followsDependencies(team.records.get(task.id)) ? tasksBelow(task, board).filter((id) => !isApproved(id)) : [];
 }
 
 async function landNow(ui: Ui, id: number, version: string): Promise<void> {
