@@ -34,7 +34,7 @@ export async function tourDemo(terminal, onScreen = () => {}) {
   await select(3, 'permission');
   await settle('y', 'Allowed');
 
-  await select(4, 'review');
+  await select(4, 'concern');
   await select(3, 'review');
   await step('W', 'Has concerns', 'The digest says what can land, and what is doubtful');
   await step('2', '╭ Inbox');
@@ -45,7 +45,7 @@ export async function tourDemo(terminal, onScreen = () => {}) {
   await select(3, 'review');
   await settle('y', 'Landed task 3');
 
-  await select(4, 'review');
+  await select(4, 'concern');
   await step('', 'obsolete', 'A skipped test never lands by itself');
   await step(enter, 'goes to the skipped test');
   await step(`${enter}cThis test is right. Mend the code.${enter}`, 'b sends', 'Comment on the line, and send it back');

@@ -3,7 +3,6 @@
 import os from 'node:os';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { clientTitles } from '../../clients/index.ts';
 import type { Board } from '../../model/board.ts';
 import { tickedTasks } from '../../model/readiness.ts';
 import { projectFolderOf } from '../../operations/boards/locate.ts';
@@ -25,9 +24,9 @@ import { showView } from './navigation.ts';
 import { checkForLosses } from './recovery.ts';
 import { offerUnsent, unsentFields, unsentTexts } from './unsent.ts';
 
-const CONNECTING = `In this folder, run \`agboard setup\`. It connects ${clientTitles('and')}.
+const NEXT_STEPS = `\`n\` adds a task, and \`?\` lists the keys.
 
-Then press \`P\` to have a goal planned. Or add a task with \`n\`, and tell the agent to work on the board.`;
+Or press \`P\`, and an agent plans your goal. One that you start yourself joins the board after \`agboard setup\`.`;
 
 export function checkSync(ui: Ui): void {
   const sync = ui.session && syncSummary(ui.session.root);
@@ -132,8 +131,8 @@ export async function finishGuide(ui: Ui): Promise<void> {
   viewOf(ui.state).onOpenBoard?.(ui);
   ui.update({ notice: undefined });
   openMenu(ui, {
-    title: 'Now connect an agent',
-    text: CONNECTING,
+    title: 'The board is yours',
+    text: NEXT_STEPS,
     isMarkdown: true,
     items: [{ label: 'Go to the board' }],
   });

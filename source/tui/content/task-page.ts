@@ -71,7 +71,7 @@ function summaryLines(task: TaskView, moment: Moment, width: number): Line[] {
     quiet(task.assignee === 'human' ? (isMine ? 'yours' : 'for a person') : isHolderShown ? '' : holder),
     quiet(task.owner ? `owned by ${isMine ? 'you' : task.owner}` : ''),
     epic ? [span(epic.name, { color: epic.color })] : [],
-    quiet(task.review && !task.submittedAt ? `needs ${isMine ? 'your' : 'their'} sign-off` : ''),
+    quiet(task.review && isOpen(task) && !task.submittedAt ? `needs ${isMine ? 'your' : 'their'} sign-off` : ''),
     quiet(task.labels.join(', ')),
     quiet(task.updatedAt ? ago(task.updatedAt, moment.now) : ''),
   ];

@@ -42,6 +42,7 @@ function hintFor(state: State): Hint {
   if (!hasPlan(board) && dialog?.kind === 'form')
     return ['The script knows this goal. [Enter] sends it.', '[Enter] sends it'];
   if (!hasPlan(board)) return ['It begins with a goal. Press [P].', '[P] plans a goal'];
+  if (dialog) return ['[Enter] goes on, and [Esc] goes back.', '[Esc] goes back'];
   if (view === 'review') return reviewHint(state);
   const inInbox = inboxHint(state);
   if (inInbox) return inInbox;

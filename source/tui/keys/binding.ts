@@ -1,5 +1,4 @@
 import type { KeySection } from '../dialogs/state.ts';
-import { focusOf } from '../state/focus.ts';
 import type { Binding, Hint, KeyGroup, Pane, State } from '../state/state.ts';
 
 const NAMES: Record<string, string> = {
@@ -22,13 +21,6 @@ export function bind(
   return { keys: keys.split(' '), on, help, run, ...extras };
 }
 
-export function firstFor(bindings: Binding[], state: State, key: string): Binding | undefined {
-  const focus = focusOf(state);
-  return bindings.find(
-    (binding) => binding.keys.includes(key) && worksIn(binding, focus) && (binding.when?.(state, key) ?? true),
-  );
-}
-
 export function worksIn({ on }: Binding, pane: Pane): boolean {
   return on.some((place) => place === pane || place === 'anywhere' || pane.keySets.some((set) => set === place));
 }
@@ -40,6 +32,12 @@ function keyName(key: string): string {
 
 export const hintOf = ({ hint }: Binding, state: State): Hint | undefined =>
   typeof hint === 'function' ? hint(state) : hint;
+
+/** Its entry in the footer, if it has one just now. */
+export function offeredHint(binding: Binding, state: State): Hint | undefined {
+  const hint = hintOf(binding, state);
+  return (hint?.[3]?.(state) ?? true) ? hint : undefined;
+}
 
 export const keysShown = ({ keys, shown }: Binding): string => shown ?? keys.map(keyName).join(' ');
 

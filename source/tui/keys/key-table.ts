@@ -1,5 +1,6 @@
 // The one table behind the handlers, the footer, the help and docs/keys.md. The first binding that applies wins,
 // and so a view's own keys come before the shared ones.
+
 import { finishGuide, openSwitcher } from '../actions/boards.ts';
 import {
   cycleViews,
@@ -24,29 +25,36 @@ import { quit } from '../views/agents/team/steering.ts';
 import { INBOX } from '../views/inbox/answering.ts';
 import { inboxOf, ownInboxOf } from '../views/inbox/state.ts';
 import { VIEWS } from '../views/index.ts';
-import { bind, firstFor, hintOf, keySections, keysShown } from './binding.ts';
+import { bind, hintOf, keySections, keysShown, offeredHint, worksIn } from './binding.ts';
 import { hasTask, isBroken, TASK_KEYS } from './task-keys.ts';
 
+const LAST = 100;
 const TABS = tabsOf(VIEWS);
 
 const isInLongInbox = (state: State): boolean => focusOf(state) === INBOX && inboxOf(state).length > 1;
 const hasPages = (state: State): boolean =>
   focusOf(state).keySets.includes('navigation') || focusOf(state).turnPage !== undefined;
 
-/** The keys of one group that would do something now. */
-function keysNow({ bindings, isForAgents }: KeyGroup, state: State): KeyNow[] {
-  const all = KEY_TABLE.flatMap((group) => group.bindings);
-  return bindings.flatMap((binding) => {
-    const [, keys, label, isOffered] = hintOf(binding, state) ?? [];
-    const isHidden = isForAgents && isPersonal(state) && !(label && (isOffered?.(state) ?? true));
-    if (isHidden || binding.run === openHelp || !binding.keys.some((key) => firstFor(all, state, key) === binding))
-      return [];
-    return {
-      keys: binding.brief?.[0] ?? keys ?? keysShown(binding),
-      help: binding.help,
-      brief: binding.brief?.[1] ?? label,
-    };
-  });
+/** The keys that would do something now. Those that the footer offers come first, and so are in sight in a small window. */
+function keysNow(groups: KeyGroup[], state: State): KeyNow[] {
+  const applying = groups.flatMap(({ bindings, isForAgents }) =>
+    bindings.filter(
+      (binding) =>
+        binding.run !== openHelp &&
+        binding.keys.some((key) => bindingFor(state, key) === binding) &&
+        (binding.isUseful?.(state) ?? true) &&
+        !(isForAgents && isPersonal(state) && !offeredHint(binding, state)),
+    ),
+  );
+  const rank = (binding: Binding): number => offeredHint(binding, state)?.[0] || LAST;
+  return applying
+    .sort((left, right) => rank(left) - rank(right))
+    .map((binding) => {
+      const [, hintKeys, label] = hintOf(binding, state) ?? [];
+      const [keys = hintKeys ?? keysShown(binding), brief] = binding.brief ?? [];
+      // The full wording may speak of agents and their work.
+      return { keys, help: (isPersonal(state) && brief) || binding.help, brief: brief ?? label };
+    });
 }
 
 /** The help leads with the keys of the view that it was opened from. */
@@ -55,8 +63,7 @@ function openHelp(ui: Ui): void {
   const groups = [...new Set([viewOf(ui.state).keys, forTasks, NAVIGATION_KEYS, ...KEY_TABLE])].flatMap(
     (group) => group ?? [],
   );
-  const now = groups.flatMap((group) => keysNow(group, ui.state));
-  ui.update({ dialog: { kind: 'help', now, sections: keySections(groups), top: 0 } });
+  ui.update({ dialog: { kind: 'help', now: keysNow(groups, ui.state), sections: keySections(groups), top: 0 } });
 }
 
 const isInboxWaiting = (state: State): boolean =>
@@ -90,10 +97,14 @@ export const KEY_TABLE: KeyGroup[] = [
 
 type Hint = { keys: string; label: string; isPinned: boolean };
 
-const LAST = 100;
 const BINDINGS = KEY_TABLE.flatMap(({ bindings }) => bindings);
 
-export const bindingFor = (state: State, key: string): Binding | undefined => firstFor(BINDINGS, state, key);
+export function bindingFor(state: State, key: string): Binding | undefined {
+  const focus = focusOf(state);
+  return BINDINGS.find(
+    (binding) => binding.keys.includes(key) && worksIn(binding, focus) && (binding.when?.(state, key) ?? true),
+  );
+}
 
 export function opensFieldSomewhere(key: string): boolean {
   return key.length === 1 && BINDINGS.some(({ keys, opensField }) => opensField && keys.includes(key));
@@ -102,8 +113,8 @@ export function opensFieldSomewhere(key: string): boolean {
 /** The keys that would do something now, the most useful first. */
 export function footerHints(state: State): Hint[] {
   return BINDINGS.filter((binding) => bindingFor(state, binding.keys[0] ?? '') === binding)
-    .map((binding) => hintOf(binding, state))
-    .flatMap((hint) => (hint && (hint[3]?.(state) ?? true) ? [hint] : []))
+    .map((binding) => offeredHint(binding, state))
+    .filter((hint) => hint !== undefined)
     .sort(([left], [right]) => (left || LAST) - (right || LAST))
     .map(([rank, keys, label]) => ({ keys, label, isPinned: rank === 0 }));
 }

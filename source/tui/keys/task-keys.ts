@@ -29,8 +29,8 @@ export const TASK_KEYS: KeyGroup = { title: 'Tasks', bindings: [
   bind('enter', [DETAIL], 'In an opened task: follow the dependency', (ui) => openTask(ui, visibleStop(ui.state)?.taskId ?? 0), { when: isOnLink, hint: [2, '⏎', 'follow'] }),
   bind('O', ['task'], 'Set its owner', setOwner, { opensField: true, when: isLive }),
   bind('f', ['task'], 'Attach a file', attach, { opensField: true, when: isLive }),
-  bind('space', ['cards'], 'Mark it, so that one action applies to several', toggleMark, { hint: [10, 'space', 'mark', hasTask] }),
-  bind('*', ['cards'], 'Mark the whole list', markAll),
+  bind('space', ['cards'], 'Mark it, so that one action applies to several', toggleMark, { isUseful: hasTask, hint: [10, 'space', 'mark', hasTask] }),
+  bind('*', ['cards'], 'Mark the whole list', markAll, { isUseful: hasTask }),
   bind('x', ['task'], 'Archive it', archive, { when: isLive, hint: [9, 'x', 'archive', isCard] }),
   bind('u', ['navigation'], 'Undo your last change. After a landing, revert it', undoLast, { brief: ['u', 'Undo your last change'], hint: [4.2, 'u', 'undo'] }),
 ] };

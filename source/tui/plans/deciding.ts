@@ -1,5 +1,6 @@
 // Reading a plan, and approving, revising or discarding it.
 
+import { revealTask } from '../actions/navigation.ts';
 import { isDeepStrictEqual } from 'node:util';
 import { draftsOf } from '../../model/plans/drafts.ts';
 import { plural } from '../../text/numbers.ts';
@@ -72,14 +73,17 @@ export async function approvePlan(ui: Ui): Promise<void> {
     return ui.say('Read the plan and its commands, then press y again.', 'attention');
   }
   const { turn } = ui;
-  let released = 0;
+  let released: number[] = [];
   await change(ui, async ({ operations, session, record }) => {
     const step = await operations.moveTask(withApproval(session), task.id, 'done');
     record(step);
-    released = step.released?.length ?? 0;
-    return `Approved the plan, and released ${plural(released, 'task')}.`;
+    released = step.released?.map(({ after }) => after.id) ?? [];
+    return `Approved the plan, and released ${plural(released.length, 'task')}.`;
   });
-  if (released > 0 && ui.turn === turn && teamsOf(ui.state).length === 0) await offerTeam(ui);
+  if (!released[0] || ui.turn !== turn) return;
+  // The Board's selection would follow the planning task into Done, away from the work.
+  revealTask(ui, released[0]);
+  if (teamsOf(ui.state).length === 0) await offerTeam(ui);
 }
 
 export function revisePlan(ui: Ui): void {

@@ -23,7 +23,7 @@ function isUnstarted(state: State): boolean {
 
 // biome-ignore format: a table reads best with one row to a line
 export const PLAN_KEYS: KeyGroup = { title: 'Planning', isForAgents: true, bindings: [
-  bind('P', [...ON_PLAN], 'Have an agent plan a goal. In Agents, P pauses', askForGoal, { opensField: true, when: ({ view }) => view !== 'agents', hint: [0.8, 'P', 'plan', isEmptyBoard] }),
+  bind('P', [...ON_PLAN], 'Have an agent plan a goal. In Agents, P pauses', askForGoal, { brief: ['P', 'Have an agent plan a goal'], opensField: true, when: ({ view }) => view !== 'agents', hint: [0.8, 'P', 'plan', isEmptyBoard] }),
   bind('enter', [INBOX], 'Open a plan’s waves, to read, edit and drop tasks', openWaves, { when: isProposal, hint: [0.9, '⏎', 'open'] }),
   bind('y', [...ON_PLAN], 'Approve the plan and its commands', settling(approvePlan), { when: isProposal, hint: [1, 'y', 'approve plan'] }),
   bind('b', [...ON_PLAN], 'Have the plan revised', settling(revisePlan), { opensField: true, when: isProposal, hint: [1, 'b', 'revise'] }),

@@ -65,6 +65,8 @@ async function offerPlanner(ui: Ui, task: TaskSummary | undefined, typed?: Typed
     inputs,
     submit,
     error,
+    remark: () =>
+      installed.length > 0 ? '' : `Install one of ${CLIENT_NAMES.join(', ')}, or type any agent’s command.`,
     focus: error && typed?.goal.trim() ? inputs.length - 1 : 0,
   });
 }

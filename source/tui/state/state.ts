@@ -159,6 +159,8 @@ export type Binding = {
   shown?: string;
   /** For the help's first page, where neither `help` nor `hint` is short and clear enough. */
   brief?: [keys: string, text: string];
+  /** The help's first page leaves the key out unless this passes, though it would do or say something. */
+  isUseful?: (state: State) => boolean;
   /** The key does this only if the test passes. Otherwise a later binding gets it. */
   when?: (state: State, key: string) => boolean;
   /** The person's next keys are text, so a refusal must catch them. A test says what else counts as having opened. */

@@ -13,7 +13,7 @@ import { isPersonal, nextReadyId } from '../../state/lists.ts';
 import type { Hint, KeyGroup, Pane, State, Ui } from '../../state/state.ts';
 import { agentOn } from '../../state/team.ts';
 import { AGENT_LIST, keepSelection, selectedAgentItem } from './state.ts';
-import { startTask } from './team/starting.ts';
+import { obstacleTo, startTask } from './team/starting.ts';
 import { hasRunner, isPaused, teamsOf } from './team/state.ts';
 import { changeJobs, confirmStop, openTeam, togglePause } from './team/steering.ts';
 import { readAndScroll, scrollTranscript, startReading, transcriptSearch } from './transcript/reading.ts';
@@ -107,6 +107,11 @@ const teamHint = (state: State): Hint =>
     ? [4.1, 'T', 'start agents', isTeamWanted]
     : [1.15, 'T', 'start a team', isTeamWanted];
 
+function isStartable(state: State): boolean {
+  const task = selectedTask(state);
+  return task !== undefined && !obstacleTo(task, state);
+}
+
 function isStartableHere(state: State): boolean {
   const task = state.view === 'agents' ? selectedTask(state) : undefined;
   return task !== undefined && isOpen(task) && !isHeld(task) && !task.submittedAt && (task.isDraft || !hasTeam(state));
@@ -115,7 +120,7 @@ function isStartableHere(state: State): boolean {
 // biome-ignore format: a table reads best with one row to a line
 export const AGENTS_KEYS: KeyGroup = { title: 'Agents', isForAgents: true, bindings: [
   bind('T', ['navigation'], 'Start a team of agents, or steer the one at work', openTeam, { opensField: true, hint: teamHint }),
-  bind('R', ['task'], 'Start an agent on this task alone', startTask, { brief: ['R', 'Start an agent on it'], opensField: true, when: hasTask, hint: [1.2, 'R', 'start', isStartableHere] }),
+  bind('R', ['task'], 'Start an agent on this task alone', startTask, { isUseful: isStartable, brief: ['R', 'Start an agent on it'], opensField: true, when: hasTask, hint: [1.2, 'R', 'start', isStartableHere] }),
   bind('enter', [AGENTS], 'Go into the transcript, to scroll it', startReading, { when: hasRow, hint: [1.5, '⏎', 'read'] }),
   bind('/', BOTH, 'Search the transcript', transcriptSearch.start, { opensField: true, when: hasRow, hint: [4.1, '/', 'search'] }),
   ...transcriptSearch.keys(TRANSCRIPT, 'An earlier match, or a later one'),
@@ -123,7 +128,7 @@ export const AGENTS_KEYS: KeyGroup = { title: 'Agents', isForAgents: true, bindi
   bind('o enter', BOTH, 'Open the task', openSelectedTask, { when: hasTask, shown: 'o' }),
   bind('s', BOTH, 'Stop this agent', stopAgent, { when: hasAgent, hint: [3, 's', 'stop'] }),
   bind('t', BOTH, 'Take over, in the client’s own interface', takeOver, { when: canTakeOver, hint: [4.05, 't', 'take over'] }),
-  bind('!', ['task'], 'Open a shell in the task’s worktree', openShell, { when: hasWorktree, hint: [6, '!', 'shell', ({ view }) => view === 'agents'] }),
+  bind('!', ['task'], 'Open a shell in the task’s worktree', openShell, { brief: ['!', 'A shell in its worktree'], when: hasWorktree, hint: [6, '!', 'shell', ({ view }) => view === 'agents'] }),
   bind('e', BOTH, 'Open the worktree in your editor', editWorktree, { when: hasWorktree, hint: [7, 'e', 'editor'] }),
   bind('+ = -', BOTH, 'One agent more, or one fewer', changeJobs, { when: hasTeam, shown: '+ -', hint: [4, '+/-', 'agents'] }),
   bind('P', BOTH, 'Pause the team, so that nothing more starts', togglePause, { when: (state) => hasRunner(state) && !isPaused(state), hint: [4.02, 'P', 'pause'] }),

@@ -24,16 +24,21 @@ import {
 } from './state.ts';
 
 const ROOMY_FROM = 18;
-const EMPTY: Record<Lane, string> = {
-  todo: 'Nothing to do yet.\n\nPress P, and an agent plans your goal.\n\nOr n adds a task.',
-  doing: 'Nothing is moving.\n\nAgents take tasks from Todo, or press L on one.',
-  done: 'Finished tasks go here.',
+const FIRST_STEPS = 'Nothing to do yet.\n\nPress P, and an agent plans your goal.\n\nOr n adds a task.';
+/** The second text is for a person's own board. */
+const EMPTY: Record<Lane, string[]> = {
+  todo: ['Nothing to do.\n\nP plans a goal, and n adds a task.', 'Nothing to do.\n\nn adds a task.'],
+  doing: [
+    'Nothing is moving.\n\nAgents take tasks from Todo, or press L on one.',
+    'Nothing is moving.\n\nL moves a task here.',
+  ],
+  done: ['Finished tasks go here.'],
 };
-const NOTHING_BEGUN = 'Nothing is moving.\n\nL moves a task here.';
 
 function emptyText(state: State, lane: Lane): string {
   const query = state.filter.text;
-  if (!query) return lane === 'doing' && isPersonal(state) ? NOTHING_BEGUN : EMPTY[lane];
+  if (!query && lane === 'todo' && state.board.open.size === 0) return FIRST_STEPS;
+  if (!query) return EMPTY[lane].at(isPersonal(state) ? -1 : 0) ?? '';
   if (needsBodies(query) && !state.bodies) return 'Reading descriptions…';
   const suggestsBody = lane === laneOf(state) && !/[:#]/.test(query);
   return `No task here matches.${suggestsBody ? '\n\nbody:word looks in descriptions.' : ''}`;

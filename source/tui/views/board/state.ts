@@ -61,7 +61,9 @@ export function selectCard(ui: Ui, id: ItemId | undefined): void {
 export function leaveEmptyLane(ui: Ui): void {
   const lanes = lanesOf(ui.state);
   const current = laneOf(ui.state);
-  boardState.update(ui, { lane: [current, ...LANES].find((lane) => lanes[lane].length > 0) ?? current });
+  // On an empty board, Todo says how to begin.
+  const fallback = ui.state.filter.text ? current : 'todo';
+  boardState.update(ui, { lane: [current, ...LANES].find((lane) => lanes[lane].length > 0) ?? fallback });
 }
 
 /** The selection stays on its card while that matches, and otherwise goes to the first one that does. */

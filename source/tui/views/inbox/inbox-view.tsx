@@ -1,5 +1,6 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
+import { concernsOn } from '../../../model/work/stage.ts';
 import { useDispatch } from '../../components/lines.tsx';
 import { ListPanel } from '../../components/list-panel.tsx';
 import { emptyRows, Panel, panelTitle, type Row, rowsOf, scrolled } from '../../components/panel.tsx';
@@ -28,11 +29,17 @@ const KINDS = {
   versions: { mark: span('≠', 'attention'), name: 'Two versions' },
 };
 const PLAN = { ...KINDS.review, name: 'Proposal' };
-const kindOf = ({ kind, task }: InboxItem): typeof PLAN => (kind === 'review' && task?.plan ? PLAN : KINDS[kind]);
+const CONCERN = { ...KINDS.blocked, name: 'Concern' };
 const NOTE_LABEL = 'Note › ';
 
-function itemLines(item: InboxItem, isSelected: boolean, { now, me }: State, width: number, isRoomy: boolean): Line[] {
-  const { mark, name } = kindOf(item);
+function kindOf({ kind, task }: InboxItem, { team }: State): typeof PLAN {
+  if (kind !== 'review') return KINDS[kind];
+  return task.plan ? PLAN : concernsOn(task, team).length > 0 ? CONCERN : KINDS.review;
+}
+
+function itemLines(item: InboxItem, isSelected: boolean, state: State, width: number, isRoomy: boolean): Line[] {
+  const { now, me } = state;
+  const { mark, name } = kindOf(item, state);
   const asked = item.kind === 'command' ? item.command : item.kind === 'sandbox' ? item.question : undefined;
   const subject =
     item.kind === 'target'
@@ -77,7 +84,7 @@ function ItemPanel({ state, area, item }: { state: State; area: Area; item: Inbo
   return (
     <Panel
       area={area}
-      title={[...panelTitle(kindOf(item).name, true), muted(` ${place}`)]}
+      title={[...panelTitle(kindOf(item, state).name, true), muted(` ${place}`)]}
       aside={width < 50 ? [] : join([quiet(item.task?.claimedBy ?? ''), quiet(ago(item.since, state.now))])}
       foot={foot}
       rows={[...Array.from({ length: room }, (_, index): Row => rows[index] ?? { line: [] }), ...noteRows]}

@@ -29,6 +29,7 @@ import { inboxOf, selectedInboxItem } from './state.ts';
 const DIGITS = '1 2 3 4 5 6 7 8 9 0';
 
 const isSubmitted = (state: State): boolean => targetTasks(state).some((task) => task.submittedAt);
+const isFinished = (state: State): boolean => isSubmitted(state) || selectedTask(state)?.taskStatus === 'done';
 const canRelease = (state: State): boolean => targetTasks(state).some(isHeld);
 const isLandable = (state: State): boolean =>
   isSubmitted(state) && targetTasks(state).every((task) => !task.submittedAt || task.branch);
@@ -43,6 +44,8 @@ const isQuestion = (state: State): boolean => selectedInboxItem(state)?.kind ===
 const hasRecommendation = (state: State): boolean => Boolean(state.loaded?.task.pendingRequest?.recommendedChoiceId);
 const isSilent = (state: State): boolean => selectedInboxItem(state)?.kind === 'silent';
 const isAsking = (state: State): boolean => isQuestion(state) || isPermission(state);
+const hasQuestion = (state: State): boolean =>
+  inboxOf(state).some(({ kind }) => kind === 'question' || kind === 'permission');
 const isMeantAsChoice = (state: State, digit: string): boolean =>
   isChoiceDigit(state, digit) || hasJustLostQuestion(state);
 
@@ -52,12 +55,12 @@ function markQuestions(ui: Ui): void {
 
 function canAnswer(state: State): boolean {
   if (focusOf(state) === DETAIL) return selectedTask(state)?.agentStatus === 'pending';
-  return state.view === 'board' && inboxOf(state).some(({ kind }) => kind === 'question' || kind === 'permission');
+  return state.view === 'board' && hasQuestion(state);
 }
 
 // biome-ignore format: a table reads best with one row to a line
 export const INBOX_KEYS: KeyGroup = { title: 'Answering', isForAgents: true, bindings: [
-  bind('a', ['navigation'], 'Answer this card’s question, or else the oldest one', goToQuestion, { opensField: isAsking, hint: [1, 'a', 'answer', canAnswer] }),
+  bind('a', ['navigation'], 'Answer this card’s question, or else the oldest one', goToQuestion, { isUseful: hasQuestion, opensField: isAsking, hint: [1, 'a', 'answer', canAnswer] }),
   bind(DIGITS, [INBOX, ANSWER], 'Pick a choice. Whatever you type next is a note', settling(pickDigit), { opensField: true, shown: '1 to 9, 0', when: isMeantAsChoice, hint: [1, '1-9', 'pick', isQuestion] }),
   bind('enter', [INBOX], 'Pick the recommended choice', settling(pickRecommended), { opensField: true, when: isQuestion, hint: [2, '⏎', 'recommended', hasRecommendation] }),
   bind('up down', [ANSWER], 'Change the choice', stepChoice, { hint: [3, '↑↓', 'choice'] }),
@@ -75,8 +78,8 @@ export const INBOX_KEYS: KeyGroup = { title: 'Answering', isForAgents: true, bin
   bind('y', ['task'], 'Land submitted work. On a card, its diff opens first', settling(landSubmitted), { when: isLandable, hint: [1, 'y', 'land'] }),
   bind('y', ['task'], 'Approve a submitted task that has no branch', settling(approve), { when: isSubmitted, hint: [1, 'y', 'approve'] }),
   bind('space', [INBOX], 'Mark a failed task', toggleMark, { when: isQuestion, hint: [5, 'space', 'mark', isFailure] }),
-  bind('*', [INBOX], 'Mark every question', markQuestions, { when: (state) => inboxOf(state).some(({ kind }) => kind === 'question') }),
+  bind('*', [INBOX], 'Mark every question', markQuestions, { isUseful: hasQuestion }),
   bind('R', [INBOX], 'Try the marked or selected failed tasks again', settling(retryFailed), { when: (state) => isFailure(state) || state.marked.size > 0, hint: [2, 'R', 'retry'] }),
-  bind('b', ['task'], 'Send a submitted or Done task back, with a reason', settling(sendBack), { opensField: true, when: isLive, hint: [1, 'b', 'send back', isSubmitted] }),
+  bind('b', ['task'], 'Send a submitted or Done task back, with a reason', settling(sendBack), { isUseful: isFinished, opensField: true, when: isLive, hint: [1, 'b', 'send back', isSubmitted] }),
   bind('r', ['task'], 'Release a task that an agent holds', settling(release), { when: canRelease, hint: [1, 'r', 'release', isSilent] }),
 ] };
