@@ -11,7 +11,7 @@ import { bodyArea, MINIMUM_SIZE, panesOf } from './state/layout.ts';
 import type { State, Ui } from './state/state.ts';
 import { type Input, PASTE_END, PASTE_START, parseInput, patienceFor } from './terminal/parse-input.ts';
 import { type Screen, ScreenContext } from './terminal/screen.ts';
-import { paragraph } from './text/line.ts';
+import { paragraph } from './text/wrap.ts';
 
 /** Ink's `useInput` and `usePaste` in one, with the mouse as well. */
 function useInput(onInput: (input: Input) => void): void {

@@ -10,7 +10,7 @@ import { loadedTask, selectedProblem, selectedTask, selectedTaskId } from './sta
 import { bodyArea, inside, panesOf } from './state/layout.ts';
 import type { Area, Reading, State, Ui } from './state/state.ts';
 import { type Mouse, wheelLines, wheelTurn } from './terminal/parse-input.ts';
-import { paragraph } from './text/line.ts';
+import { paragraph } from './text/wrap.ts';
 
 function detailPage(state: State): Page {
   const { width } = inside(panesOf(state).detail ?? bodyArea(state));

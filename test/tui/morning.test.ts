@@ -64,6 +64,8 @@ test('u after a landing offers a revert, and the digest says what was flaky and 
   );
   const board = await mount(team);
   await board.press('2');
+  await board.until('concern · ');
+  expect(board.screen()).toMatch(/◆ 1 Good +review.*\n.*! 2 Doubtful +concern/);
   await decide(board, 'y', 'A file-1');
   await board.until('Landed task 1');
   await board.press('u', 'y');

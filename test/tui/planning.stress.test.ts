@@ -42,6 +42,7 @@ test('an empty board goes through a goal, a question, a revision and approval to
     expect(team.subjects().sort()).toEqual(['Add the rules first', 'Begin', 'Log each use', 'Send a mail']),
   );
   expect(listRunners(team.root)).toHaveLength(1);
+  expect(await board.press(`3j${enter}${enter}`, '╭ Task 2')).not.toContain('needs your sign-off');
 }, 120_000);
 
 test('y approves no command before it has been on the screen', async () => {

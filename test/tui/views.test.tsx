@@ -169,8 +169,8 @@ test('the footer and the help follow the focus', async () => {
   await board.press('2j');
   expect(footer()).toContain('y approve  b send back');
   const page = await board.press('?');
-  expect(page).toMatch(/Keys here.*\n.*Answer this card/);
-  expect(page).not.toMatch(/more|Deny|Land/);
+  expect(page).toMatch(/Keys here.*\n.*y +Approve/);
+  expect(page).not.toMatch(/more|Deny|Land|Start an agent on/);
   expect(await board.press('?')).toMatch(/All keys.*\n.*Answering/);
 });
 

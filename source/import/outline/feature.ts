@@ -1,8 +1,8 @@
 // What the plans of one feature share: an epic, and tasks.md beside the documents that it was made from.
 import path from 'node:path';
+import { epicIdFrom } from '../../model/rules/epics.ts';
 import { shorten } from '../../text/length.ts';
 import { withCommas } from '../../text/numbers.ts';
-import { epicIdFrom } from '../plan/epic-id.ts';
 import { paragraphs, section } from '../reading/markdown.ts';
 import { entryAt, type SourceFolder } from '../reading/source-files.ts';
 import { EPIC_PLAN_LENGTH, emptySource, type Source, type SourceEpic, type SourceTask } from '../source.ts';

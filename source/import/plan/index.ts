@@ -4,6 +4,7 @@ import { type Epic, epicDefaults } from '../../model/board.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { parseTaskId } from '../../model/requests/spelling.ts';
 import { newUid } from '../../model/rules/content.ts';
+import { epicIdFrom } from '../../model/rules/epics.ts';
 import { inLane } from '../../model/rules/lanes.ts';
 import { hasMetAllConditions, isAboutToFinish, summarize } from '../../model/summary.ts';
 import { type HistoryEntry, TASK_DEFAULTS, type Task, updatedAt, withValidState } from '../../model/task.ts';
@@ -16,7 +17,6 @@ import { withPlainLineEnds } from '../reading/source-files.ts';
 import { unknownStatusWarnings } from '../reading/statuses.ts';
 import type { Detail, Origin, Source, SourceEpic, SourceTask } from '../source.ts';
 import { inDependencyOrder, orderFamilies, resolver } from './dependencies.ts';
-import { epicIdFrom } from './epic-id.ts';
 import { groupTasks, parentsOf } from './groups.ts';
 import type { ImportPlan, PlannedTask } from './import-plan.ts';
 

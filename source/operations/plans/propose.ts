@@ -1,6 +1,5 @@
 // Putting a planner's result on the board. A first plan is a revision of nothing.
 import { isDeepStrictEqual } from 'node:util';
-import { epicIdFrom } from '../../import/plan/epic-id.ts';
 import { epicDefaults } from '../../model/board.ts';
 import { refuseCycle } from '../../model/dependencies.ts';
 import { BoardError } from '../../model/errors.ts';
@@ -10,7 +9,7 @@ import type { EpicText, Proposed } from '../../model/plans/result.ts';
 import { type BatchItem, checkItem, dependenciesFirst } from '../../model/requests/batch.ts';
 import { createTask } from '../../model/rules/content.ts';
 import { type Context, record } from '../../model/rules/context.ts';
-import { freeEpicId } from '../../model/rules/epics.ts';
+import { epicIdFrom, freeEpicId } from '../../model/rules/epics.ts';
 import { submit } from '../../model/rules/lanes.ts';
 import { commentsOf, NO_PLAN, type Plan, type Task } from '../../model/task.ts';
 import { formatTime } from '../../model/time.ts';

@@ -103,6 +103,9 @@ export async function openBoardAt(ui: Ui, root: string): Promise<void> {
   setImmediate(() => ui.run(catchUp).then(() => watchTeam(ui, signal)));
 }
 
+const setGuide = (ui: Ui, operation: 'startGuide' | 'endGuide'): Promise<void> =>
+  change(ui, async ({ operations, session }) => void (await operations[operation](session)));
+
 /** Adds the open board to the list of known boards, and offers the guide if it is the person's first, or else any unsent text. */
 export async function welcome(ui: Ui): Promise<void> {
   const { board } = ui.state;
@@ -110,22 +113,18 @@ export async function welcome(ui: Ui): Promise<void> {
   const isFirst = operations.shouldOfferGuide(board);
   operations.rememberBoard(board.root);
   if (!isFirst) return offerUnsent(ui);
-  const start = (): Promise<void> =>
-    change(ui, async ({ operations, session }) => void (await operations.startGuide(session)));
-  const skip = (): Promise<void> =>
-    change(ui, async ({ operations, session }) => void (await operations.endGuide(session)));
   openMenu(ui, {
     title: 'Welcome to agboard',
     text: 'A short guide with two sample cards shows how the board works.',
     items: [
-      { key: 'y', label: 'Take the guide', detail: 'half a minute', run: start },
-      { key: 'n', label: 'Skip it', run: skip },
+      { key: 'y', label: 'Take the guide', detail: 'half a minute', run: () => setGuide(ui, 'startGuide') },
+      { key: 'n', label: 'Skip it', run: () => setGuide(ui, 'endGuide') },
     ],
   });
 }
 
 export async function finishGuide(ui: Ui): Promise<void> {
-  await change(ui, async ({ operations, session }) => void (await operations.endGuide(session)));
+  await setGuide(ui, 'endGuide');
   ui.undoStack = [];
   showView(ui, 'board');
   viewOf(ui.state).onOpenBoard?.(ui);

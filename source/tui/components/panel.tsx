@@ -3,7 +3,8 @@ import { clamp } from '../../text/numbers.ts';
 import type { Area } from '../state/state.ts';
 import type { Mouse } from '../terminal/parse-input.ts';
 import type { Point } from '../terminal/screen.ts';
-import { center, cut, gap, type Line, lineWidth, pad, paragraph, restyle, span } from '../text/line.ts';
+import { center, cut, gap, type Line, lineWidth, pad, restyle, span } from '../text/line.ts';
+import { paragraph } from '../text/wrap.ts';
 import { Lines } from './lines.tsx';
 
 /** A line inside a panel. `mark` stands in the left padding. */

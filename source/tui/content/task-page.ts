@@ -10,20 +10,9 @@ import { isPersonal } from '../state/lists.ts';
 import { rememberLast } from '../state/remember.ts';
 import type { LoadedTask } from '../state/state.ts';
 import type { Team } from '../state/team.ts';
-import {
-  bold,
-  hang,
-  join,
-  type Line,
-  lineWidth,
-  muted,
-  paragraph,
-  type Span,
-  span,
-  spread,
-  wrap,
-} from '../text/line.ts';
+import { bold, join, type Line, lineWidth, muted, type Span, span, spread } from '../text/line.ts';
 import { markdownLines } from '../text/markdown.ts';
+import { hang, paragraph, wrap } from '../text/wrap.ts';
 import { age, ago, laneMark, type Moment, quiet, stateBadge } from './badges.ts';
 import { checkLines, countsLine, neighbourLines, workFacts } from './work.ts';
 

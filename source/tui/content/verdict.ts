@@ -1,6 +1,7 @@
 // A reviewing model's verdict. Every line of it says whose it is, so that it is never taken for a person's or a check's.
 import { headline, type Judgement, type Verdict } from '../../model/work/verdict.ts';
-import { gap, hang, type Line, limitLines, muted, span, wrap } from '../text/line.ts';
+import { gap, type Line, muted, span } from '../text/line.ts';
+import { hang, limitLines, wrap } from '../text/wrap.ts';
 
 const SUMMARY_LINES = 4;
 const MARKS = { pass: span('✓ ', 'good'), fail: span('✗ ', 'danger'), none: span('○ ', 'attention') };

@@ -16,19 +16,16 @@ import {
   bold,
   firstFitting,
   gap,
-  hang,
   join,
   type Line,
-  limitLines,
   lineWidth,
   muted,
-  paragraph,
   type Span,
   type Style,
   span,
   spread,
-  wrap,
 } from '../text/line.ts';
+import { hang, limitLines, paragraph, wrap } from '../text/wrap.ts';
 import { type Moment, quiet } from './badges.ts';
 import { verdictBadge, verdictLines } from './verdict.ts';
 

@@ -7,24 +7,11 @@ import { dialogArea, inside } from '../state/layout.ts';
 import type { Size, State } from '../state/state.ts';
 import type { Point } from '../terminal/screen.ts';
 import { layOutField } from '../text/field.ts';
-import {
-  bold,
-  cut,
-  firstFitting,
-  gap,
-  hang,
-  join,
-  type Line,
-  limitLines,
-  lineWidth,
-  muted,
-  paragraph,
-  span,
-  spread,
-} from '../text/line.ts';
+import { bold, cut, firstFitting, gap, join, type Line, lineWidth, muted, span, spread } from '../text/line.ts';
 import { markdownLines } from '../text/markdown.ts';
-import { pointAtForm, pointAtHelp, pointAtMenu } from './actions.ts';
+import { hang, limitLines, paragraph } from '../text/wrap.ts';
 import { helpPage } from './help-page.ts';
+import { pointAtForm, pointAtHelp, pointAtMenu } from './keys.ts';
 import { type ChoiceInput, type Form, type FormInput, type Help, type Menu, valuesOf } from './state.ts';
 
 type Props = Omit<PanelProps, 'title' | 'isFocused' | 'isModal'> & { name: string; size: Size; y: number };

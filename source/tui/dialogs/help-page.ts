@@ -2,7 +2,8 @@ import { clamp } from '../../text/numbers.ts';
 import { sectionHeading } from '../content/task-page.ts';
 import { dialogArea, inside } from '../state/layout.ts';
 import type { Area, State } from '../state/state.ts';
-import { cut, firstFitting, gap, hang, type Line, pad, paragraph, span } from '../text/line.ts';
+import { cut, firstFitting, gap, type Line, pad, span } from '../text/line.ts';
+import { hang, paragraph } from '../text/wrap.ts';
 import type { Help, KeyNow, KeySection } from './state.ts';
 
 const TWO_COLUMNS_FROM = 130;

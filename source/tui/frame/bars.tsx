@@ -9,21 +9,8 @@ import { hasFilterBar } from '../state/layout.ts';
 import { type GuideStep, guideStep } from '../state/lists.ts';
 import type { Notice, State } from '../state/state.ts';
 import { layOutField } from '../text/field.ts';
-import {
-  bold,
-  cut,
-  firstFitting,
-  gap,
-  hang,
-  join,
-  type Line,
-  limitLines,
-  lineWidth,
-  muted,
-  pad,
-  paragraph,
-  span,
-} from '../text/line.ts';
+import { bold, cut, firstFitting, gap, join, type Line, lineWidth, muted, pad, span } from '../text/line.ts';
+import { hang, limitLines, paragraph } from '../text/wrap.ts';
 import { demoBanner } from './demo-banner.ts';
 
 type Props = { state: State };

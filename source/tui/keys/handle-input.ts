@@ -1,6 +1,6 @@
 // Hands each key, paste and click to its binding, or to the field that has the focus.
 import { setFilter } from '../actions/navigation.ts';
-import { chooseMenuItem, typeInForm } from '../dialogs/actions.ts';
+import { chooseMenuItem, typeInForm } from '../dialogs/keys.ts';
 import { FILTER, FORM, focusOf } from '../state/focus.ts';
 import { type Binding, describeError, type State, type Ui } from '../state/state.ts';
 import { latinKey } from '../terminal/layouts.ts';

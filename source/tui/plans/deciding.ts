@@ -1,11 +1,10 @@
 // Reading a plan, and approving, revising or discarding it.
 
-import { revealTask } from '../actions/navigation.ts';
 import { isDeepStrictEqual } from 'node:util';
 import { draftsOf } from '../../model/plans/drafts.ts';
 import { plural } from '../../text/numbers.ts';
 import { change, loadOperations } from '../actions/changes.ts';
-import { showView } from '../actions/navigation.ts';
+import { revealTask, showView } from '../actions/navigation.ts';
 import { askForText, confirm } from '../dialogs/actions.ts';
 import { sessionOf } from '../jobs/background.ts';
 import { resetSelection, selectId } from '../state/focus.ts';

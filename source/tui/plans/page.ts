@@ -4,8 +4,9 @@ import type { Proposal } from '../../operations/plans/proposal.ts';
 import { sectionHeading } from '../content/task-page.ts';
 import { codeLines } from '../diff/code-lines.ts';
 import { rememberLast } from '../state/remember.ts';
-import { gap, hang, type Line, muted, span, wrap } from '../text/line.ts';
+import { gap, type Line, muted, span } from '../text/line.ts';
 import { markdownLines } from '../text/markdown.ts';
+import { hang, wrap } from '../text/wrap.ts';
 import { waveHeading } from '../views/epics/waves.ts';
 
 function draftLines({ id, title, dependsOn, assignee, acceptance }: TaskView, width: number): Line[] {

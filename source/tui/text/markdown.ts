@@ -1,20 +1,8 @@
 // Markdown as lines. An agent reads the source, so nothing that a browser would hide is left out.
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { safeText } from '../../text/escape.ts';
-import {
-  gap,
-  hang,
-  join,
-  type Line,
-  lineWidth,
-  muted,
-  pad,
-  paragraph,
-  restyle,
-  type Style,
-  span,
-  wrap,
-} from './line.ts';
+import { gap, join, type Line, lineWidth, muted, pad, restyle, type Style, span } from './line.ts';
+import { hang, paragraph, wrap } from './wrap.ts';
 
 /** More than this would hold up the keys while it is laid out. */
 const MAX_CHARACTERS = 60_000;

@@ -73,16 +73,12 @@ function ArchiveView({ state, area }: ViewProps): ReactElement {
   );
 }
 
-const KEYS: KeyGroup = {
-  title: 'Archive',
-  bindings: [
-    bind('A', ['navigation'], 'Show the archive', (ui) => showView(ui, 'archive'), {
-      hint: [11, 'A', 'archived', (state) => !isInside(state)],
-    }),
-    bind('r x', ['task'], 'Restore an archived task', restore, { when: isArchived, hint: [1, 'r', 'restore'] }),
-    bind('D', ['task'], 'Delete it for good', remove, { when: isArchived, hint: [4, 'D', 'delete'] }),
-  ],
-};
+// biome-ignore format: a table reads best with one row to a line
+const KEYS: KeyGroup = { title: 'Archive', bindings: [
+  bind('A', ['navigation'], 'Show the archive', (ui) => showView(ui, 'archive'), { hint: [11, 'A', 'archived', (state) => !isInside(state)] }),
+  bind('r x', ['task'], 'Restore an archived task', restore, { when: isArchived, hint: [1, 'r', 'restore'] }),
+  bind('D', ['task'], 'Delete it for good', remove, { when: isArchived, hint: [4, 'D', 'delete'] }),
+] };
 
 export const archiveView: View = {
   name: 'archive',

@@ -20,20 +20,8 @@ import { paneFocus, resetSelection, selectedIn, selectId } from '../state/focus.
 import { inside, isNarrow } from '../state/layout.ts';
 import { isFresh, markFresh, rememberLast } from '../state/remember.ts';
 import { createSlice, type List, type Ui, type View, type ViewProps } from '../state/state.ts';
-import {
-  bold,
-  gap,
-  hang,
-  join,
-  type Line,
-  limitLines,
-  lineWidth,
-  muted,
-  pad,
-  paragraph,
-  type Span,
-  span,
-} from '../text/line.ts';
+import { bold, gap, join, type Line, lineWidth, muted, pad, type Span, span } from '../text/line.ts';
+import { hang, limitLines, paragraph } from '../text/wrap.ts';
 import { INBOX_LIST, inboxOf } from './inbox/state.ts';
 
 /** A task may have several rows, so `id` names the section and the note too. */

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { graphemes, widthOf } from '../../../source/text/width.ts';
-import { cut, pad, paragraph, span } from '../../../source/tui/text/line.ts';
+import { cut, pad, span } from '../../../source/tui/text/line.ts';
+import { paragraph } from '../../../source/tui/text/wrap.ts';
 
 const plain = (line) => line.map(({ text }) => text).join('');
 const PARTS = ['a', 'word', ' ', '注', '文', '。', '한', 'e\u0301', '👨‍👩‍👧', '🇯🇵', '❤️', 'ｶﾞ', '─', '▲'];

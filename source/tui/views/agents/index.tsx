@@ -12,9 +12,8 @@ import { rowDrawer } from './rows.ts';
 import { AGENT_LIST, agentsLayout, agentsState, followLiveWork } from './state.ts';
 import { followRunners, refreshCost } from './team/news.ts';
 import { costToday, hasRunner, headcount, isPaused } from './team/state.ts';
-import { transcriptSearch } from './transcript/reading.ts';
 import { loadTranscript, NO_TRANSCRIPT, transcriptState } from './transcript/state.ts';
-import { TranscriptPane } from './transcript/transcript-pane.tsx';
+import { TranscriptPane, transcriptSearch } from './transcript/transcript-pane.tsx';
 
 const NO_TEAM = `No agent is at work.
 

@@ -16,8 +16,8 @@ import { AGENT_LIST, keepSelection, selectedAgentItem } from './state.ts';
 import { obstacleTo, startTask } from './team/starting.ts';
 import { hasRunner, isPaused, teamsOf } from './team/state.ts';
 import { changeJobs, confirmStop, openTeam, togglePause } from './team/steering.ts';
-import { readAndScroll, scrollTranscript, startReading, transcriptSearch } from './transcript/reading.ts';
 import { transcriptState } from './transcript/state.ts';
+import { readAndScroll, scrollTranscript, startReading, transcriptSearch } from './transcript/transcript-pane.tsx';
 
 const taskIdOf = (state: State): number => selectedTaskId(state) ?? 0;
 

@@ -1,4 +1,4 @@
-import { placeOf } from '../../../model/board.ts';
+import { type Problem, placeOf } from '../../../model/board.ts';
 import { isSilent } from '../../../model/readiness.ts';
 import type { TaskSummary } from '../../../model/summary.ts';
 import { clamp } from '../../../text/numbers.ts';
@@ -14,21 +14,11 @@ import {
 } from '../../content/badges.ts';
 import { workBadges } from '../../content/work.ts';
 import type { EpicItem } from '../../state/lists.ts';
-import {
-  bold,
-  cut,
-  hang,
-  join,
-  type Line,
-  limitLines,
-  lineWidth,
-  muted,
-  paragraph,
-  span,
-  spread,
-  wrap,
-} from '../../text/line.ts';
-import type { BrokenCard } from './state.ts';
+import type { ItemId } from '../../state/state.ts';
+import { bold, cut, join, type Line, lineWidth, muted, span, spread } from '../../text/line.ts';
+import { hang, limitLines, paragraph, wrap } from '../../text/wrap.ts';
+
+export type BrokenCard = { id: ItemId; problem: Problem };
 
 /** A title gets about this many cells, in as many lines as that takes. */
 const TITLE_CELLS = 80;

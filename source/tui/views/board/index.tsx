@@ -1,27 +1,98 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
-import { needsBodies } from '../../../model/filter.ts';
+import { type Board, taskFile } from '../../../model/board.ts';
+import { type Bodies, matchingTasks, needsBodies } from '../../../model/filter.ts';
+import { doneTasks } from '../../../model/order.ts';
+import type { TaskSummary } from '../../../model/summary.ts';
 import { LANE_NAMES, LANES, type Lane } from '../../../model/task.ts';
 import { useDispatch } from '../../components/lines.tsx';
 import { ListPanel } from '../../components/list-panel.tsx';
 import { bind } from '../../keys/binding.ts';
+import { resetSelection, selectedIn, selectId } from '../../state/focus.ts';
 import { inside, isNarrow } from '../../state/layout.ts';
-import { epicsOf, isPersonal } from '../../state/lists.ts';
-import type { Pane, State, View, ViewProps } from '../../state/state.ts';
-import { bold, gap, join, type Line, lineWidth, muted } from '../../text/line.ts';
-import { brokenCardLines, cardLines, epicHeading } from './card.ts';
+import { epicsOf, isPersonal, openOf } from '../../state/lists.ts';
+import { rememberLast } from '../../state/remember.ts';
 import {
-  boardState,
-  type Card,
-  followFilter,
-  LANE_LISTS,
-  laneOf,
-  lanesOf,
-  leaveEmptyLane,
-  selectCard,
-  selectedCardId,
-  stepLane,
-} from './state.ts';
+  createSlice,
+  type ItemId,
+  type List,
+  type Pane,
+  type State,
+  type Ui,
+  type View,
+  type ViewProps,
+} from '../../state/state.ts';
+import { bold, gap, join, type Line, lineWidth, muted } from '../../text/line.ts';
+import { type BrokenCard, brokenCardLines, cardLines, epicHeading } from './card.ts';
+
+type Card = TaskSummary | BrokenCard;
+
+const doneOf = rememberLast(doneTasks);
+
+function brokenCards(board: Board): BrokenCard[] {
+  const tasks = [...board.unreadable].map(([id, problem]) => ({ id, problem }));
+  const taskFiles = new Set([...board.unreadable.keys()].map(taskFile));
+  const others = board.problems.filter(
+    ({ severity, file, field }) => severity === 'error' && !taskFiles.has(file) && field !== 'acceptance',
+  );
+  return [...tasks, ...others.map((problem) => ({ id: `${problem.file}:${problem.line}`, problem }))];
+}
+
+const lanesFor = rememberLast((board: Board, query: string, bodies?: Bodies, me?: string): Record<Lane, Card[]> => {
+  const open = matchingTasks(openOf(board), { query, bodies, me }, board);
+  return {
+    todo: [...(query.trim() ? [] : brokenCards(board)), ...open.filter((task) => task.taskStatus === 'todo')],
+    doing: open.filter((task) => task.taskStatus === 'doing'),
+    done: matchingTasks(doneOf(board), { query, bodies, me }, board),
+  };
+});
+
+const lanesOf = (state: State): Record<Lane, Card[]> =>
+  lanesFor(state.board, state.filter.text, state.bodies, state.me);
+
+const boardState = createSlice<{ lane: Lane }>({ lane: 'todo' });
+
+const laneList = (lane: Lane): List<Card> => ({
+  name: lane,
+  items: (state) => lanesOf(state)[lane],
+  linesPerItem: 4,
+  onPoint: (ui) => boardState.update(ui, { lane }),
+});
+
+const LANE_LISTS = { todo: laneList('todo'), doing: laneList('doing'), done: laneList('done') };
+
+const laneOf = (state: State): Lane => boardState.of(state).lane;
+const selectedCardId = (state: State): ItemId | undefined => selectedIn(state, LANE_LISTS[laneOf(state)])?.id;
+
+/** Selects the card in whichever lane has it. */
+function selectCard(ui: Ui, id: ItemId | undefined): void {
+  const lanes = lanesOf(ui.state);
+  const lane = LANES.find((each) => lanes[each].some((card) => card.id === id));
+  if (!lane || id === undefined) return;
+  boardState.update(ui, { lane });
+  ui.update(selectId(ui.state, LANE_LISTS[lane], id));
+}
+
+function leaveEmptyLane(ui: Ui): void {
+  const lanes = lanesOf(ui.state);
+  const current = laneOf(ui.state);
+  // On an empty board, Todo says how to begin.
+  const fallback = ui.state.filter.text ? current : 'todo';
+  boardState.update(ui, { lane: [current, ...LANES].find((lane) => lanes[lane].length > 0) ?? fallback });
+}
+
+/** The selection stays on its card while that matches, and otherwise goes to the first one that does. */
+function followFilter(ui: Ui, before: State): void {
+  const id = selectedCardId(before);
+  for (const lane of LANES) resetSelection(ui, LANE_LISTS[lane]);
+  leaveEmptyLane(ui);
+  selectCard(ui, id);
+}
+
+function stepLane(ui: Ui, key: string): void {
+  const lane = LANES[LANES.indexOf(laneOf(ui.state)) + (key === 'l' || key === 'right' ? 1 : -1)];
+  if (lane) boardState.update(ui, { lane });
+}
 
 const ROOMY_FROM = 18;
 const FIRST_STEPS = 'Nothing to do yet.\n\nPress P, and an agent plans your goal.\n\nOr n adds a task.';

@@ -1,5 +1,6 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
+import type { Board } from '../../../model/board.ts';
 import type { TaskSummary } from '../../../model/summary.ts';
 import { useDispatch } from '../../components/lines.tsx';
 import { ListPanel } from '../../components/list-panel.tsx';
@@ -17,9 +18,9 @@ import { plansOf } from '../../plans/state.ts';
 import { paneFocus } from '../../state/focus.ts';
 import { inside, isNarrow } from '../../state/layout.ts';
 import type { EpicItem } from '../../state/lists.ts';
+import { rememberLast } from '../../state/remember.ts';
 import type { State, ViewProps } from '../../state/state.ts';
 import { bold, cut, firstFitting, join, type Line, lineWidth, muted, span, spread } from '../../text/line.ts';
-import { chartLines, finishedPerDay } from './chart.ts';
 import {
   EPIC_LIST,
   EPICS,
@@ -34,6 +35,40 @@ import {
   selectedEpic,
 } from './state.ts';
 import { headingsAbove } from './waves.ts';
+
+const BLOCKS = ' ▁▂▃▄▅▆▇█';
+const DAY = 86_400_000;
+
+const midnight = (time: number): number => new Date(time).setHours(0, 0, 0, 0);
+
+/** Tasks finished on each of the last days, by local time, today last. Archived ones count. */
+const finishedPerDay = rememberLast((board: Board, now: number, days: number): number[] => {
+  const counts = Array.from({ length: days }, () => 0);
+  const today = midnight(now);
+  for (const { taskStatus, taskStatusChangedAt } of board.tasks.values()) {
+    if (taskStatus !== 'done' || !taskStatusChangedAt) continue;
+    const index = days - 1 - Math.round((today - midnight(Date.parse(taskStatusChangedAt))) / DAY);
+    if (index in counts) counts[index] = (counts[index] ?? 0) + 1;
+  }
+  return counts;
+});
+
+/** Two cells a day, and a row of labels below. */
+function chartLines(counts: number[], height: number): Line[] {
+  const highest = Math.max(1, ...counts);
+  const rows = height - 1;
+  const bars = Array.from({ length: rows }, (_, row): Line => {
+    const floor = (rows - 1 - row) * 8;
+    return counts.map((count) => {
+      const eighths = Math.min(8, Math.max(0, Math.ceil((count / highest) * rows * 8) - floor));
+      return count === 0 && floor === 0 ? span('· ', 'faint') : span(`${BLOCKS[eighths]} `, 'good');
+    });
+  });
+  return [
+    ...bars,
+    spread([muted(`${counts.length - 1}d ago`)], [muted(`today ${counts.at(-1)}`)], counts.length * 2 - 1),
+  ];
+}
 
 /** Any wider, and the eye loses its way from a title to its state. */
 const MEMBER_WIDTH = 90;

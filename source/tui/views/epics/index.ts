@@ -1,5 +1,5 @@
 import { membersOf } from '../../../model/order.ts';
-import { freeEpicId } from '../../../model/rules/epics.ts';
+import { epicIdFrom, freeEpicId } from '../../../model/rules/epics.ts';
 import { change } from '../../actions/changes.ts';
 import { openSelected } from '../../actions/navigation.ts';
 import { confirm, openForm } from '../../dialogs/actions.ts';
@@ -10,20 +10,8 @@ import type { KeyGroup, State, Ui, View } from '../../state/state.ts';
 import { EpicsView } from './epics-view.tsx';
 import { EPIC_LIST, EPICS, epicsState, loadEpic, MEMBER_LIST, MEMBERS, PLAN, selectedEpic, stepPane } from './state.ts';
 
-const ID_WORDS = 3;
-
 function hasEpic(state: State): boolean {
   return selectedEpic(state)?.epic !== undefined;
-}
-
-/** `New checkout` gives `NEW-CHECKOUT`. A name in another script gives `EPIC`, numbered if that is taken. */
-function idFor(name: string, taken: { has: (id: string) => boolean }): string {
-  const words = name
-    .normalize('NFKD')
-    .replace(/\p{M}/gu, '')
-    .toUpperCase()
-    .match(/[A-Z][A-Z0-9]{0,15}/g) ?? ['EPIC'];
-  return freeEpicId(words.slice(0, ID_WORDS).join('-'), taken);
 }
 
 function addEpic(ui: Ui): void {
@@ -33,7 +21,7 @@ function addEpic(ui: Ui): void {
     textInput('text', 'body', 'Plan', '', 'Markdown that agents read before each task'),
   ];
   const submit = async (value: FormValues): Promise<void> => {
-    const id = value('id').trim().toUpperCase() || idFor(value('name'), ui.state.board.epics);
+    const id = value('id').trim().toUpperCase() || freeEpicId(epicIdFrom(value('name')), ui.state.board.epics);
     await change(ui, async ({ operations, session, record }) => {
       record(await operations.addEpic(session, id, { name: value('name'), body: value('body') }));
       return `Added epic ${id}. Press n to add its tasks.`;
@@ -85,26 +73,15 @@ function removeEpic(ui: Ui): void {
   });
 }
 
-const EPIC_KEYS: KeyGroup = {
-  title: 'Epics',
-  bindings: [
-    bind('n', [EPICS, PLAN], 'Add an epic', addEpic, { opensField: true, hint: [3, 'n', 'new epic'] }),
-    bind('i', [EPICS, PLAN], 'Edit its name, colour and plan', editEpic, {
-      opensField: true,
-      when: hasEpic,
-      hint: [4, 'i', 'edit'],
-    }),
-    bind('J K', [EPICS], 'Move it down or up in the order of work', reorderEpic, {
-      when: hasEpic,
-      hint: [5, 'J/K', 'order'],
-    }),
-    bind('D', [EPICS, PLAN], 'Delete it, if it has no tasks', removeEpic, { when: hasEpic }),
-    bind('enter', [EPICS], 'Go to its tasks', openSelected, { hint: [2, '⏎', 'open', hasEpic] }),
-    bind('h l left right', [EPICS, MEMBERS, PLAN], 'The pane on the left or right', stepPane, {
-      hint: [6, 'h/l', 'pane'],
-    }),
-  ],
-};
+// biome-ignore format: a table reads best with one row to a line
+const EPIC_KEYS: KeyGroup = { title: 'Epics', bindings: [
+  bind('n', [EPICS, PLAN], 'Add an epic', addEpic, { opensField: true, hint: [3, 'n', 'new epic'] }),
+  bind('i', [EPICS, PLAN], 'Edit its name, colour and plan', editEpic, { opensField: true, when: hasEpic, hint: [4, 'i', 'edit'] }),
+  bind('J K', [EPICS], 'Move it down or up in the order of work', reorderEpic, { when: hasEpic, hint: [5, 'J/K', 'order'] }),
+  bind('D', [EPICS, PLAN], 'Delete it, if it has no tasks', removeEpic, { when: hasEpic }),
+  bind('enter', [EPICS], 'Go to its tasks', openSelected, { hint: [2, '⏎', 'open', hasEpic] }),
+  bind('h l left right', [EPICS, MEMBERS, PLAN], 'The pane on the left or right', stepPane, { hint: [6, 'h/l', 'pane'] }),
+] };
 
 export const epicsView: View = {
   name: 'epics',

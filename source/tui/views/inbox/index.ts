@@ -1,16 +1,97 @@
 import type { Board } from '../../../model/board.ts';
+import { asksAboutFailure } from '../../../model/rules/tries.ts';
+import { isHeld } from '../../../model/summary.ts';
 import { loadSelectedTask } from '../../actions/loading.ts';
+import { toggleMark } from '../../actions/navigation.ts';
+import { sendBack } from '../../actions/task-forms.ts';
+import { approve, release } from '../../actions/tasks.ts';
+import { bind } from '../../keys/binding.ts';
+import { isLive } from '../../keys/task-keys.ts';
 import { loadProposal, noteShownProposal } from '../../plans/deciding.ts';
 import { followPlanner, noticeMissingPlanner } from '../../plans/starting.ts';
-import { resetSelection } from '../../state/focus.ts';
-import type { State, Ui, View } from '../../state/state.ts';
+import { DETAIL, focusOf, loadedTask, resetSelection, selectedTask, targetTasks } from '../../state/focus.ts';
+import type { KeyGroup, State, Ui, View } from '../../state/state.ts';
 import { agentsOf } from '../../state/team.ts';
-import { ANSWER, INBOX, putNoteBack, rescueNote, unsentNotes } from './answering.ts';
-import { noteShownItem } from './guard.ts';
+import { openReview } from '../review/opening.ts';
+import {
+  ANSWER,
+  goToQuestion,
+  INBOX,
+  isChoiceDigit,
+  pickDigit,
+  pickRecommended,
+  putNoteBack,
+  rescueNote,
+  sendAnswer,
+  startNote,
+  stepChoice,
+  stopAnswering,
+  unsentNotes,
+} from './answering.ts';
+import { hasJustLostQuestion, noteShownItem, settling } from './guard.ts';
 import { InboxView } from './inbox-view.tsx';
-import { INBOX_KEYS } from './keys.ts';
-import { loadFailureLog } from './settling.ts';
-import { INBOX_LIST, inboxState, leaveItem, ownInboxOf, selectedInboxItem } from './state.ts';
+import { mendTarget } from './red-target.ts';
+import { pickSandboxAnswer } from './sandbox.ts';
+import { approveCommand, decidePermission, landSubmitted, loadFailureLog, retryFailed } from './settling.ts';
+import { INBOX_LIST, inboxOf, inboxState, leaveItem, ownInboxOf, selectedInboxItem } from './state.ts';
+
+const DIGITS = '1 2 3 4 5 6 7 8 9 0';
+
+const isSubmitted = (state: State): boolean => targetTasks(state).some((task) => task.submittedAt);
+const isFinished = (state: State): boolean => isSubmitted(state) || selectedTask(state)?.taskStatus === 'done';
+const canRelease = (state: State): boolean => targetTasks(state).some(isHeld);
+const isLandable = (state: State): boolean =>
+  isSubmitted(state) && targetTasks(state).every((task) => !task.submittedAt || task.branch);
+const isPermission = (state: State): boolean => selectedInboxItem(state)?.kind === 'permission';
+const isCommand = (state: State): boolean => selectedInboxItem(state)?.kind === 'command';
+const isSandbox = (state: State): boolean => selectedInboxItem(state)?.kind === 'sandbox';
+const isTarget = (state: State): boolean => selectedInboxItem(state)?.kind === 'target';
+const isWork = (state: State): boolean =>
+  ['review', 'blocked'].includes(selectedInboxItem(state)?.kind ?? '') && Boolean(selectedTask(state)?.branch);
+const isFailure = (state: State): boolean => asksAboutFailure(loadedTask(state)?.task ?? { pendingRequest: null });
+const isQuestion = (state: State): boolean => selectedInboxItem(state)?.kind === 'question';
+const hasRecommendation = (state: State): boolean => Boolean(state.loaded?.task.pendingRequest?.recommendedChoiceId);
+const isSilent = (state: State): boolean => selectedInboxItem(state)?.kind === 'silent';
+const isAsking = (state: State): boolean => isQuestion(state) || isPermission(state);
+const hasQuestion = (state: State): boolean =>
+  inboxOf(state).some(({ kind }) => kind === 'question' || kind === 'permission');
+const isMeantAsChoice = (state: State, digit: string): boolean =>
+  isChoiceDigit(state, digit) || hasJustLostQuestion(state);
+
+function markQuestions(ui: Ui): void {
+  ui.update({ marked: new Set(inboxOf(ui.state).flatMap((item) => (item.kind === 'question' ? [item.id] : []))) });
+}
+
+function canAnswer(state: State): boolean {
+  if (focusOf(state) === DETAIL) return selectedTask(state)?.agentStatus === 'pending';
+  return state.view === 'board' && hasQuestion(state);
+}
+
+// biome-ignore format: a table reads best with one row to a line
+const INBOX_KEYS: KeyGroup = { title: 'Answering', isForAgents: true, bindings: [
+  bind('a', ['navigation'], 'Answer this card’s question, or else the oldest one', goToQuestion, { isUseful: hasQuestion, opensField: isAsking, hint: [1, 'a', 'answer', canAnswer] }),
+  bind(DIGITS, [INBOX, ANSWER], 'Pick a choice. Whatever you type next is a note', settling(pickDigit), { opensField: true, shown: '1 to 9, 0', when: isMeantAsChoice, hint: [1, '1-9', 'pick', isQuestion] }),
+  bind('enter', [INBOX], 'Pick the recommended choice', settling(pickRecommended), { opensField: true, when: isQuestion, hint: [2, '⏎', 'recommended', hasRecommendation] }),
+  bind('up down', [ANSWER], 'Change the choice', stepChoice, { hint: [3, '↑↓', 'choice'] }),
+  bind('c', [INBOX], 'Write a note, or an answer of your own', startNote, { opensField: true, when: isQuestion, hint: [3, 'c', 'note'] }),
+  bind('tab', [ANSWER], 'Start a note that begins with a digit', startNote),
+  bind('enter', [ANSWER], 'Send the answer, and go on to the next', sendAnswer, { hint: [0.5, '⏎', 'send'] }),
+  bind('escape', [ANSWER], 'Stop answering. The note is kept', stopAnswering, { hint: [0, 'esc', 'later'] }),
+  bind('y Y', [INBOX], 'Allow what an agent asks for: once, or until the run ends', settling(decidePermission), { when: isPermission, hint: [1, 'y', 'allow'] }),
+  bind('n', [INBOX], 'Deny it', settling(decidePermission), { when: isPermission, hint: [1, 'n', 'deny'] }),
+  bind('N', [INBOX], 'Deny it with a reason', settling(decidePermission), { opensField: true, when: isPermission }),
+  bind('y', [INBOX], 'Let a command from the board run on this machine', settling(approveCommand), { when: isCommand, hint: [1, 'y', 'approve'] }),
+  bind('1 2 3 4 5', [INBOX], 'Say what the project’s commands may reach', settling(pickSandboxAnswer), { shown: '1 to 5', when: isSandbox, hint: [1, '1-5', 'pick'] }),
+  bind('m', [INBOX], 'Add and start a task to mend a target that fails its check', mendTarget, { when: isTarget, hint: [1, 'm', 'mend'] }),
+  bind('enter', [INBOX], 'Read the diff of work to review', (ui) => openReview(ui, selectedTask(ui.state)?.id ?? 0), { when: isWork, hint: [0.9, '⏎', 'diff'] }),
+  bind('y', ['task'], 'Land submitted work. On a card, its diff opens first', settling(landSubmitted), { when: isLandable, hint: [1, 'y', 'land'] }),
+  bind('y', ['task'], 'Approve a submitted task that has no branch', settling(approve), { when: isSubmitted, hint: [1, 'y', 'approve'] }),
+  bind('space', [INBOX], 'Mark a failed task', toggleMark, { when: isQuestion, hint: [5, 'space', 'mark', isFailure] }),
+  bind('*', [INBOX], 'Mark every question', markQuestions, { isUseful: hasQuestion }),
+  bind('R', [INBOX], 'Try the marked or selected failed tasks again', settling(retryFailed), { when: (state) => isFailure(state) || state.marked.size > 0, hint: [2, 'R', 'retry'] }),
+  bind('b', ['task'], 'Send a submitted or Done task back, with a reason', settling(sendBack), { isUseful: isFinished, opensField: true, when: isLive, hint: [1, 'b', 'send back', isSubmitted] }),
+  bind('r', ['task'], 'Release a task that an agent holds', settling(release), { when: canRelease, hint: [1, 'r', 'release', isSilent] }),
+] };
 
 function announce(ui: Ui, text: string): void {
   ui.host.notify(text);

@@ -25,7 +25,8 @@ import { loadedTask } from '../../state/focus.ts';
 import { inside } from '../../state/layout.ts';
 import { rememberLast } from '../../state/remember.ts';
 import type { State, Ui } from '../../state/state.ts';
-import { bold, hang, type Line, muted, paragraph, span, wrap } from '../../text/line.ts';
+import { bold, type Line, muted, span } from '../../text/line.ts';
+import { hang, paragraph, wrap } from '../../text/wrap.ts';
 import type { InboxItem } from './items.ts';
 import { redTargetLines } from './red-target.ts';
 import { sandboxLines } from './sandbox.ts';
@@ -60,7 +61,12 @@ const LISTED_FILES = 12;
 const LISTED_CONCERNS = 4;
 const LOG_LINES = 8;
 
-const key = (name: string, does: string): Line => [bold(`${name} `, 'accent'), span(does)];
+/** The keys that apply to the item, each with what it does. */
+function keyLines(keys: Record<string, string>, width: number): Line[] {
+  const facts = Object.entries(keys).map(([key, does]) => [bold(`${key} `, 'accent'), span(does)]);
+  return factLines(facts, width);
+}
+
 const heading = (text: string, width: number): Line[] => paragraph(text, width, { bold: true });
 
 /** Exactly as it would run: nothing is cut, and no character is hidden. */
@@ -71,9 +77,9 @@ function commandLines(text: string, width: number): Line[] {
 const keptCommandLines = rememberLast(commandLines);
 
 /** The question and the command, and then the keys. */
-function askingToRun(question: string, command: string, keys: Line[], width: number): InboxPage {
+function askingToRun(question: string, command: string, keys: Record<string, string>, width: number): InboxPage {
   const request = [...heading(question, width), ...keptCommandLines(command, width)];
-  return { lines: [...request, [], ...keys], stops: [], mustRead: request.length };
+  return { lines: [...request, [], ...keyLines(keys, width)], stops: [], mustRead: request.length };
 }
 
 function workLines(task: TaskView, state: State, width: number): Line[] {
@@ -91,7 +97,7 @@ function workLines(task: TaskView, state: State, width: number): Line[] {
     ...neighbourLines(task.id, state, width),
     ...lastNote(task, width),
     [],
-    ...factLines([key('⏎', 'Read the diff'), key('y', 'Land'), key('b', 'Send back'), key('D', 'Discard')], width),
+    ...keyLines({ '⏎': 'Read the diff', y: 'Land', b: 'Send back', D: 'Discard' }, width),
     [],
     ...listed,
     ...(more > 0 ? [[muted(`  and ${more} more`)]] : []),
@@ -109,7 +115,7 @@ function proposalPage(task: TaskView, proposal: Proposal, width: number): InboxP
       width,
       'muted',
     ),
-    ...factLines([key('⏎', 'Read and edit'), key('y', 'Approve'), key('b', 'Revise'), key('D', 'Discard')], width),
+    ...keyLines({ '⏎': 'Read and edit', y: 'Approve', b: 'Revise', D: 'Discard' }, width),
     [],
     ...waves,
   ];
@@ -118,18 +124,8 @@ function proposalPage(task: TaskView, proposal: Proposal, width: number): InboxP
 
 function requestPage(item: InboxItem, task: TaskView | undefined, state: State, width: number): InboxPage {
   if (item.kind === 'permission') {
-    const keys = [
-      key('y', 'Allow'),
-      key('Y', 'Always, for this run'),
-      key('n', 'Deny'),
-      key('N', 'Deny, with a reason'),
-    ];
-    return askingToRun(
-      `${item.agent.name} asks to use ${item.request.tool}:`,
-      item.request.text,
-      factLines(keys, width),
-      width,
-    );
+    const keys = { y: 'Allow', Y: 'Always, for this run', n: 'Deny', N: 'Deny, with a reason' };
+    return askingToRun(`${item.agent.name} asks to use ${item.request.tool}:`, item.request.text, keys, width);
   }
   if (item.kind === 'command') {
     const origin = describeOrigin(item.command);
@@ -137,7 +133,7 @@ function requestPage(item: InboxItem, task: TaskView | undefined, state: State, 
       item.command.status === 'removed'
         ? `This was ${origin}, and has been taken away. Go on without it?`
         : `May this run on your machine, with your rights? It is ${origin}.`;
-    return askingToRun(question, item.command.command, [key('y', 'Approve it')], width);
+    return askingToRun(question, item.command.command, { y: 'Approve it' }, width);
   }
   if (item.kind === 'sandbox') return { lines: sandboxLines(item.question, width), stops: [] };
   if (item.kind === 'target') return { lines: redTargetLines(item, state, width), stops: [] };
@@ -149,13 +145,15 @@ function requestPage(item: InboxItem, task: TaskView | undefined, state: State, 
     const output = asksAboutFailure(task) && log?.id === task.id ? outputLines(log.text, width, LOG_LINES) : [];
     return { lines: output.length > 0 ? [...lines, [], ...output] : lines, stops };
   }
+  const asking = (text: string, note: Line[], keys: Record<string, string>): Page =>
+    page(...heading(text, width), ...note, [], ...keyLines(keys, width));
   if (item.kind === 'versions') {
     const text = 'Two clones changed the same lines of its description, and both versions were kept.';
-    return page(...heading(text, width), [], key('e', 'Keep the right lines, and delete the last one'));
+    return asking(text, [], { e: 'Keep the right lines, and delete the last one' });
   }
   if (item.kind === 'silent') {
     const text = `${task.claimedBy ?? 'An agent'} holds this task, and last wrote ${ago(item.since, state.now) || 'long ago'}.`;
-    return page(...heading(text, width), ...lastNote(task, width), [], key('r', 'Release it for another agent'));
+    return asking(text, lastNote(task, width), { r: 'Release it for another agent' });
   }
   if (item.kind === 'blocked') {
     const cause = paragraph(obstacleOf(task, state.team) ?? '', width, 'danger');
@@ -168,14 +166,8 @@ function requestPage(item: InboxItem, task: TaskView | undefined, state: State, 
   const { read } = planState.of(state);
   if (task.plan && read?.id === task.id) return proposalPage(task, read.proposal, width);
   if (task.branch) return page(...heading(task.title, width), ...workLines(task, state, width));
-  const submitted = heading(`Submitted for your review ${ago(item.since, state.now)}.`, width);
-  return page(
-    ...submitted,
-    ...lastNote(task, width),
-    [],
-    key('y', 'Approve it'),
-    key('b', 'Send it back, with a reason'),
-  );
+  const text = `Submitted for your review ${ago(item.since, state.now)}.`;
+  return asking(text, lastNote(task, width), { y: 'Approve it', b: 'Send it back, with a reason' });
 }
 
 /** What is asked of the person, above the task that it is about. */

@@ -12,7 +12,8 @@ import { outputLines } from '../../content/work.ts';
 import { askForText, openMenu } from '../../dialogs/actions.ts';
 import { sessionOf } from '../../jobs/background.ts';
 import type { Ui } from '../../state/state.ts';
-import { bold, hang, type Line, paragraph, span } from '../../text/line.ts';
+import { bold, type Line, span } from '../../text/line.ts';
+import { hang, paragraph } from '../../text/wrap.ts';
 
 const OUTPUT_LINES = 12;
 

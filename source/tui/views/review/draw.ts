@@ -15,18 +15,16 @@ import {
   bold,
   cut,
   gap,
-  hang,
   join,
   type Line,
   lineWidth,
   muted,
   pad,
-  paragraph,
   type Span,
   type Style,
   span,
-  wrap,
 } from '../../text/line.ts';
+import { hang, paragraph, wrap } from '../../text/wrap.ts';
 import { isFolded, type ReviewState, type Row } from './state.ts';
 
 /** A longer line is cut until it is asked for, and gets no colours. */

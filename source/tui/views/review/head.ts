@@ -10,7 +10,8 @@ import { judgementLines } from '../../content/verdict.ts';
 import { checkLines, lastNote, neighbourLines, reasonLines, workFacts } from '../../content/work.ts';
 import { rememberLast } from '../../state/remember.ts';
 import type { Team } from '../../state/team.ts';
-import { hang, type Line, limitLines, muted, paragraph, span, wrap } from '../../text/line.ts';
+import { type Line, muted, span } from '../../text/line.ts';
+import { hang, limitLines, paragraph, wrap } from '../../text/wrap.ts';
 
 const EARLIER_COMMENTS = 8;
 const SUMMARY_LINES = 10;

@@ -1,8 +1,9 @@
 // A task's log as the pieces of a transcript, and each of those as rows on the screen.
 import type { LogEntry } from '../../../../model/team/work.ts';
 import { shorten } from '../../../../text/length.ts';
-import { bold, hang, type Line, limitLines, muted, paragraph, type Span, span, wrap } from '../../../text/line.ts';
+import { bold, type Line, muted, type Span, span } from '../../../text/line.ts';
 import { markdownLines } from '../../../text/markdown.ts';
+import { hang, limitLines, paragraph, wrap } from '../../../text/wrap.ts';
 import { withoutFolder } from '../rows.ts';
 
 /** A message, a tool call, or one line of output. `isOpen` marks a line whose end has not come yet. */
