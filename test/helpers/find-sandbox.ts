@@ -3,7 +3,8 @@ import { proveSandbox } from '../../source/processes/sandbox/confine.ts';
 
 export default async function findSandbox(project) {
   const lack = await proveSandbox().catch((error) => error);
-  if (lack && lack.code !== 'sandbox_unavailable') throw lack;
+  // A sandbox that starts but doesn't hold is a fault of the code, and no reason to leave its tests out.
+  if (lack && (lack.code !== 'sandbox_unavailable' || lack.message.includes('got out'))) throw lack;
   project.provide('hasSandbox', !lack);
   return () => {
     if (!lack) return;
