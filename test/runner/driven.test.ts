@@ -40,7 +40,7 @@ test('a person allows one request for good and denies another, and no agent can 
 
 test('a pattern that the person picks covers any arguments, but no other command', async () => {
   const steps = ['touch -c a.txt', 'touch -c "b c.txt"', 'touch -c a.txt && touch d.txt'];
-  const team = await drivenTeam(['One'], [[...steps.map((shell) => ({ shell })), FINISH]]);
+  const team = await drivenTeam(['One'], [[{ edit: 'a.txt' }, ...steps.map((shell) => ({ shell })), FINISH]]);
   const runner = team.start('--once', '--agent', 'copilot');
   await team.request();
   expect((await team.error('allow', 1, '--pattern', '*', ...PERSON)).reason).toContain('"touch -c *"');
