@@ -31,7 +31,7 @@ export type Break = {
   earlier: Version[];
   /** Where the file is now, which differs for a renumbered task. Undefined if it is gone. */
   file: string | undefined;
-  /** Set if the write added history entries. Another version has this one's changes if it has those entries. */
+  /** Set if history entries went with it. Another version has this one's changes if it has those entries. */
   task: Dated | undefined;
 };
 
@@ -81,8 +81,11 @@ export function findBreaks(place: Place): Break[] {
     // While the task's file is broken or in conflict, there is no telling whether it has this version's changes.
     if (file && board?.unreadable.has(taskIdOf(file))) return undefined;
     const written = parse(bytes);
-    const task = written.history.length > parse(read(version.before)).history.length ? written : undefined;
-    if (task && following && hasEventsOf(parse(following), task)) return undefined;
+    const hasEntry = written.history.length > parse(read(version.before)).history.length;
+    const isKept = following !== undefined && hasEventsOf(parse(following), written);
+    if (hasEntry && isKept) return undefined;
+    // A write that adds no entry, such as a run's cost, still holds the entries of the writes before it.
+    const task = isKept || written.history.length === 0 ? undefined : written;
     if (task && file && descendsFrom(parse(readWorkingFile(root, file)), task)) return undefined;
     return { version, bytes, following, earlier, file, task };
   }

@@ -4,14 +4,11 @@ import path from 'node:path';
 import { checkoutOf } from '../../git/checkout.ts';
 import { blobIdOf } from '../../git/recent-blobs.ts';
 import { lookUp, openRepository } from '../../git/repository.ts';
-import { isTaskFile } from '../../merge/file/kinds.ts';
-import { dated, hasEventsOf } from '../../merge/file/merge-file.ts';
 import { BoardError } from '../../model/errors.ts';
 import { keptFolder } from '../../store/kept/folder.ts';
 import { idOf } from '../../store/kept/writes.ts';
 import type { StoredBoard } from '../../store/reading/read-board.ts';
 import { allRecords } from '../../store/work/records.ts';
-import { readWorkingFile } from '../../store/working-files.ts';
 import { type Break, findBreaks, findLosses, type Place } from './losses.ts';
 
 export type { StoredBoard };
@@ -27,18 +24,11 @@ async function byGit(root: string, breaks: Break[]): Promise<Break[]> {
   return breaks.filter(({ following }, index) => found[2 * index] && (following || !found[2 * index + 1]));
 }
 
-/** A write that adds no history entry, such as a run's cost, still holds the entries of the writes before it. */
-function losesHistory(root: string, { task, version, bytes, file }: Break): boolean {
-  if (task || !isTaskFile(version.file)) return task !== undefined;
-  const now = file && readWorkingFile(root, file);
-  return !now || !hasEventsOf(dated(file, `${now}`), dated(file, `${bytes}`));
-}
-
 /** A runner asks several times a second, and git is asked only when the answer may have changed. */
 let last: { key: string; files: string[] } | undefined;
 
 async function rewoundFiles(place: Place, since: number): Promise<string[]> {
-  const breaks = findBreaks(place).filter((each) => losesHistory(place.root, each));
+  const breaks = findBreaks(place).filter(({ task }) => task);
   if (breaks.length === 0) return [];
   const from = Math.min(since, ...allRecords(place.root).map(({ startedAt }) => startedAt));
   const key = [place.root, ...breaks.map(({ version }) => `${idOf(version)} ${version.at >= from}`)].join();

@@ -213,3 +213,13 @@ test.each([
   expect(result.stderr.match(/A filter of this repository/g) ?? []).toHaveLength(exitCode);
   expect(team.task(2).taskStatus).toBe(exitCode ? 'todo' : 'done');
 });
+
+test("recover brings back a submission whose last write was the run's cost, though the file was committed since", async () => {
+  const team = await teamProject(['One']);
+  await team.work(['--once']);
+  team.git('checkout', '--', '.agboard');
+  await team.asPerson('edit', 1, '--label', 'later');
+  team.git('commit', '-qam', 'Save');
+  await team.asPerson('recover');
+  expect(team.task(1)).toMatchObject({ labels: ['later'], submittedAt: expect.any(String) });
+});
