@@ -4,7 +4,9 @@ import { expect, test } from 'vitest';
 import { discardTask, landTask, landTasks } from '../../source/operations/landing/decide.ts';
 import { sendBackTask } from '../../source/operations/review/send-back.ts';
 import { setProjectDefaults } from '../../source/operations/trust/approve.ts';
+import { workPath } from '../../source/store/work/place.ts';
 import { scratchFolder, writeFile } from '../helpers/project.ts';
+import { checkoutAt } from '../helpers/repositories.ts';
 import { teamProject, WRITE_AND_FINISH } from '../helpers/team.ts';
 
 const AUTO = ['--land', 'auto'];
@@ -190,4 +192,30 @@ test('the digest does not list as landed what a git revert has undone', async ()
   await team.work(['--once', ...AUTO]);
   team.git('revert', '--no-edit', 'HEAD');
   expect(await team.json('digest')).toMatchObject({ landed: [], holdups: [{ id: 1 }] });
+});
+
+test('with --push, a red target that a colleague has mended on the remote goes on', async () => {
+  const team = await teamProject(['One', 'Two'], { files: { broken: '' } });
+  const remote = scratchFolder();
+  team.git('clone', '-q', '--bare', '.', remote);
+  team.git('remote', 'add', 'origin', remote);
+  team.git('push', '-qu', 'origin', 'main');
+  const flags = ['--once', '--push', '--check', 'test ! -e broken', ...AUTO];
+  await team.work(flags);
+  await discardTask(team.session, 1);
+  const other = checkoutAt(scratchFolder());
+  other.git('clone', '-q', remote, '.');
+  other.git('rm', '-q', 'broken');
+  other.git('-c', 'user.name=Tester', '-c', 'user.email=tester@example.invalid', 'commit', '-qm', 'Mend');
+  other.git('push', '-q');
+  expect((await team.work(flags)).outcomes).toEqual(['1 done']);
+});
+
+test('a revert does not go unchecked because the note of how the work was checked is damaged', async () => {
+  const team = await teamProject(['One']);
+  await team.work(['--once', '--check', 'true', ...AUTO]);
+  const file = workPath(team.root, 'landed', `${team.task(1).uid}.json`);
+  writeFile(file, '');
+  expect((await team.error('revert', 1, '--actor', 'human')).message).toContain(file);
+  expect((await team.run(['doctor'])).stdout).toContain(file);
 });

@@ -198,6 +198,7 @@ test.each(KEPT_WORK.filter(([, state]) => state !== 'pull-request'))('%s: %s lan
 
   await expectAllClear(team);
   expect(team.git('log', '--format=%H', '--grep=^Agboard-Task: 1')).toBe(team.task(1).landed.commit);
+  expect(team.subjects()[0]).toBe(state === 'working' ? 'First' : 'One');
   expect(team.filesOf('main')).toEqual([...(isUntouched ? [] : ['code.txt', 'first']), ...(starts ? ['second'] : [])]);
   if (!isUntouched) expect([team.file('first'), team.file('code.txt')]).toEqual(['first\n', 'agent\n']);
   expect(team.git('status', '--short', '--', ':!.agboard')).toBe('');

@@ -1,5 +1,6 @@
 import type { Command } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
+import { FLAKY } from '../../model/rules/tries.ts';
 import { closingSummary, type Task } from '../../model/task.ts';
 import { type Concern, reasonForConcerns } from '../../model/work/concerns.ts';
 import { describeVerdict, SEVERITIES, VERDICT_RESULTS } from '../../model/work/verdict.ts';
@@ -34,6 +35,7 @@ async function diffText(
   const warnings = overlaps.map(({ taskId, paths }) =>
     paint('yellow', `Task ${taskId} also changes ${safeLine(paths.join(', '))}.`),
   );
+  const wasFlaky = task.history.findLast(({ kind }) => kind === FLAKY || kind === 'submit')?.kind === FLAKY;
   const reason = concerns.length > 0 && reasonForConcerns(task);
   const said = [reason && `Its reason: ${reason}`, closingSummary(task)?.reason];
   return sections(
@@ -41,7 +43,9 @@ async function diffText(
     // The bar keeps an agent's words from passing for the command's own, or for a patch.
     ...said.map((text) => text && safeText(text).replace(/^/gm, '▎ ')),
     (await columns(files.map(fileRow))) || 'No file is changed.',
-    [above, ...warnings].filter(Boolean).join('\n'),
+    [above, wasFlaky && paint('yellow', 'The check is flaky: it passed only when run again.'), ...warnings]
+      .filter(Boolean)
+      .join('\n'),
     verdict ? safeText(describeVerdict(verdict)) : '',
     patchText(patch),
   );

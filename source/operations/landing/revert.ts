@@ -9,6 +9,7 @@ import { refuseArchived, requirePerson } from '../../model/rules/guards.ts';
 import { revertLanded } from '../../model/rules/work.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import type { Landed, Task } from '../../model/task.ts';
+import { NO_CHECK } from '../../model/team/work.ts';
 import type { TaskView } from '../../model/views.ts';
 import type { Candidate, Target } from '../../model/work/state.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
@@ -153,6 +154,7 @@ export async function revertTasks(session: Session, ids: number[], request: Reve
   const subject = { ...target, subfolder: '', ...readLandedSettings(root, uid) };
 
   const commit = await withTasklessWork(session, 'revert', subject, request, async (work) => {
+    if (!projectCheckFor(root, subject)) work.log('runner', 'message', NO_CHECK);
     if (subject.isPushed) await followUpstream(work);
     const commits = await commitsOf(target, tasks, await targetTip(target));
     const message = await revertMessage(target.checkout, commits, ids, reason);

@@ -9,7 +9,7 @@ import { type Setback, setbackOf, type WorkRecord } from '../../model/work/state
 import { shorten } from '../../text/length.ts';
 import { concernsOf } from '../concerns/of-work.ts';
 import { type HeldWork, hasWorktree, snapshotOf } from './held-work.ts';
-import { commitWork, ensureWorktree } from './worktree.ts';
+import { commitWork, ensureWorktree, LEFTOVERS } from './worktree.ts';
 
 /** Changes whenever the work does, and names its submission. */
 export function versionOf({ changes }: Pick<Snapshot, 'changes'>): string {
@@ -91,7 +91,7 @@ export async function submitWork(
     );
   const [setback, subjects, concerns] = await Promise.all([
     whyUnfinished(work.record, snapshot),
-    ownSubjects(work.record, head, base),
+    ownSubjects(work.record, head, base).then((all) => all.filter((each) => each !== LEFTOVERS)),
     concernsOf(work.root, await work.readTask(), work.record, { folder: work.record.checkout, from: base, to: tree }),
   ]);
   if (setback) return setback;

@@ -118,7 +118,7 @@ export async function prepareWorktree(work: HeldWork): Promise<SetupFailure | un
   return failure;
 }
 
-const LEFTOVERS = 'Save uncommitted work (agboard)';
+export const LEFTOVERS = 'Save uncommitted work (agboard)';
 
 /** Commits the snapshot's work on the branch, unless HEAD has moved since it was taken. Gives the branch's tip. */
 export async function commitWork(work: HeldWork, { head, headTree, tree }: Snapshot): Promise<string> {

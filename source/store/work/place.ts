@@ -85,7 +85,7 @@ export function readState<T>(file: string): T | undefined {
 
 /** The paths of a board's `.json` files, in its place and in the folders that hold state. */
 export function stateFiles(root: string): string[] {
-  return ['', 'tasks', 'runners', 'reviews'].flatMap((folder) =>
+  return ['', 'tasks', 'runners', 'reviews', 'landed', 'red', 'plans', 'verdicts'].flatMap((folder) =>
     namesIn(workPath(root, folder)).flatMap((name) => (name.endsWith('.json') ? workPath(root, folder, name) : [])),
   );
 }

@@ -1,6 +1,7 @@
 // Which branch and worktree belong to which task. Only this record, never a board file, lets agboard touch them.
 import fs from 'node:fs';
 import * as z from 'zod/mini';
+import { BoardError } from '../../model/errors.ts';
 import type { WorkSettings } from '../../model/team/work.ts';
 import type { WorkRecord } from '../../model/work/state.ts';
 import { fileNameOf, readState, saveState, stateFiles, statesIn, workPath } from './place.ts';
@@ -75,8 +76,12 @@ export function saveLandedSettings(root: string, record: WorkRecord): void {
   saveState(landedFile(root, record.uid), settings, false);
 }
 
+/** A damaged file is an error, since a revert would otherwise skip the check that the work had. */
 export function readLandedSettings(root: string, uid: string | null): WorkSettings | undefined {
-  return uid === null ? undefined : readState(landedFile(root, uid));
+  const file = landedFile(root, uid ?? '');
+  const settings = readState<WorkSettings>(file);
+  if (settings || !fs.existsSync(file)) return settings;
+  throw new BoardError('file_invalid', `${file} can't be read.`, "Delete it to go on with the project's own check.");
 }
 
 const landedMark = (root: string, submissionId: string): string =>
