@@ -8,7 +8,7 @@ import { shorten } from '../../text/length.ts';
 import { joined } from './markdown.ts';
 
 /** How much of a failed check's output is quoted. A message to a resumed conversation has little else in it. */
-const OUTPUT_BYTES = { briefing: 2200, news: 5000 };
+const OUTPUT_BYTES = { briefing: 1600, news: 5000 };
 const CAME_BACK = '## Why the work came back';
 
 const quoted = (text: string): string => text.replace(/^/gm, '    ');
