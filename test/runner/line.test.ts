@@ -1,4 +1,6 @@
 // The line, the blame for a failing check, and work ahead of review.
+
+import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { discardTask, landTask, landTasks } from '../../source/operations/landing/decide.ts';
@@ -7,7 +9,7 @@ import { setProjectDefaults } from '../../source/operations/trust/approve.ts';
 import { workPath } from '../../source/store/work/place.ts';
 import { scratchFolder, writeFile } from '../helpers/project.ts';
 import { checkoutAt } from '../helpers/repositories.ts';
-import { teamProject, WRITE_AND_FINISH } from '../helpers/team.ts';
+import { teamProject, until, WRITE_AND_FINISH } from '../helpers/team.ts';
 
 const AUTO = ['--land', 'auto'];
 const failedTries = (task) => task.history.filter(({ kind }) => kind === 'failed-try');
@@ -218,4 +220,39 @@ test('a revert does not go unchecked because the note of how the work was checke
   writeFile(file, '');
   expect((await team.error('revert', 1, '--actor', 'human')).message).toContain(file);
   expect((await team.run(['doctor'])).stdout).toContain(file);
+});
+
+test('after the bottom of a stack has landed, the team goes on building on the rest', async () => {
+  const { team, flags } = await chain();
+  for (const id of [1, 2]) await team.work(['--task', id, '--once', ...flags]);
+  await landTask(team.session, 1);
+  expect((await team.work(flags)).outcomes).toEqual(['3 submitted']);
+  expect(await stages(team, [2, 3])).toEqual(['review', 'review']);
+});
+
+test('revert undoes all of a task that landed twice, or that was merged by hand as several commits', async () => {
+  const team = await teamProject(['Twice', 'By hand']);
+  await team.start(1, { first: '1\n' });
+  await landTask(team.session, 1);
+  await team.asPerson('mv', 1, 'todo');
+  await team.start(1, { second: '2\n' });
+  await landTask(team.session, 1);
+  team.steps(2, 'for file in a b; do echo $file > $file; git add $file; git commit -qm $file; done; finish');
+  await team.work(['--once']);
+  team.git('merge', '-q', '--ff-only', 'agboard/2-by-hand');
+  await landTask(team.session, 2);
+  await team.asPerson('revert', 1, 2);
+  expect(team.git('ls-tree', '--name-only', 'main')).toBe('.agboard\ncode.txt');
+});
+
+test('work that is in the line is not discarded after it has landed, but refused at once', async () => {
+  const team = await teamProject(['One']);
+  await team.work(['--once', '--check', 'touch "$NOTES/checks"; while [ -e "$NOTES/hold" ]; do sleep 0.1; done']);
+  fs.renameSync(path.join(team.notes, 'checks'), path.join(team.notes, 'hold'));
+  team.commit({ moved: '' });
+  const landing = team.asPerson('land', 1);
+  await until(() => team.note('checks'));
+  await expect(discardTask(team.session, 1)).rejects.toMatchObject({ code: 'task_claimed' });
+  fs.rmSync(path.join(team.notes, 'hold'));
+  await landing;
 });

@@ -100,11 +100,10 @@ export function soundWork(
     const [task, record] = [board.open.get(id), records.get(id)];
     const submitted = task?.submittedAt && !task.isDraft && record ? submittedNow(record.state, task) : undefined;
     if (!task || !submitted?.candidate) return undefined;
-    const checkedWith = new Set(submitted.candidate.below);
-    const isHeld = (other: Submitted | undefined): boolean =>
-      other !== undefined &&
-      [other.submission.id, ...(other.candidate?.below ?? [])].every((each) => checkedWith.has(each));
-    if (!followsDependencies(record) || blockedBy(task, board).map(soundOf).every(isHeld)) known.set(id, submitted);
+    const { below = [] } = submitted.candidate;
+    const wasCheckedWith = (other: Submitted | undefined): boolean => below.includes(other?.submission.id ?? '');
+    if (!followsDependencies(record) || blockedBy(task, board).map(soundOf).every(wasCheckedWith))
+      known.set(id, submitted);
     return known.get(id);
   };
   return soundOf;

@@ -32,7 +32,7 @@ import { moveTask } from '../tasks/lanes.ts';
 import { askRunnerOf, listAgents } from '../team/agents.ts';
 import { readByUid, recordOf } from '../workspace/by-uid.ts';
 import { noWorkError } from '../workspace/diff.ts';
-import { type HeldWork, type Progress, snapshotOf, withHeldWork } from '../workspace/held-work.ts';
+import { type HeldWork, type Progress, snapshotOf, tryTaskLock, withHeldWork } from '../workspace/held-work.ts';
 import { deleteWork, removeLanded, savableSnapshot } from '../workspace/remove.ts';
 import { submitWork, versionOf } from '../workspace/submit.ts';
 import { refuseUnknownFolder } from '../workspace/worktree.ts';
@@ -239,6 +239,15 @@ async function discardHeld(work: HeldWork, reason: string | undefined): Promise<
   return { task: change?.task ?? null, keptRef };
 }
 
+/** Waiting for the lock would wait for the landing, and the work would be on the target by then. */
+function refuseWhileLanding(root: string, { uid, taskId, state }: WorkRecord): void {
+  const lock = tryTaskLock(root, uid);
+  lock?.release();
+  if (lock || !('approval' in state && state.approval)) return;
+  const reason = `\`agboard send-back ${taskId}\` takes it out of the line. Then discard it.`;
+  throw new BoardError('task_claimed', `Task ${taskId} is in the line to land.`, reason);
+}
+
 /** `task` is null for a worktree whose task is gone, and `keptRef` for a branch that is not on this machine. */
 export async function discardTask(
   session: Session,
@@ -261,7 +270,7 @@ export async function discardTask(
       keptRef: null,
     };
   }
-  askRunnerOf(root, id, { kind: 'stop-task', taskId: id });
+  if (!askRunnerOf(root, id, { kind: 'stop-task', taskId: id })) refuseWhileLanding(root, record);
   const discarded = await withHeldWork(session, record.uid, progress, (work) => discardHeld(work, reason));
   if (!discarded) throw noWorkError(loadTask(root, id).value);
   return discarded;

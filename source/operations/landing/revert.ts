@@ -1,7 +1,7 @@
 // Undoing landings with a commit that goes through the line, and noticing a `git revert` that was made by hand.
 import { branchTip, gitRecords, isAncestor, isCommitHash, makeCommit, treeOf } from '../../git/work/ask.ts';
 import { messageOf } from '../../git/work/commits.ts';
-import { commitWithLine, replay } from '../../git/work/trees.ts';
+import { type Change, commitWithLine, replay } from '../../git/work/trees.ts';
 import type { Board } from '../../model/board.ts';
 import { BoardError } from '../../model/errors.ts';
 import { optionalReason } from '../../model/requests/inputs.ts';
@@ -32,7 +32,9 @@ import { trailerPattern } from './commit-message.ts';
 import { deliver, rideLine } from './line.ts';
 import { followUpstream } from './upstream.ts';
 
-type LandedTask = Pick<Task, 'id' | 'uid'> & { landed: Landed };
+type LandedTask = Pick<Task, 'id' | 'uid' | 'history'> & { landed: Landed };
+/** `undo` is the change that takes the commit's work out. */
+type Undoing = { commit: string; undo: Change };
 
 const named = (ids: number[]): string => `${ids.length > 1 ? 'tasks' : 'task'} ${ids.join(', ')}`;
 
@@ -59,24 +61,42 @@ function refuseLandedDependents(board: Board, ids: number[]): void {
   throw new BoardError('land_blocked', message, `Name them too: \`agboard revert ${[...ids, ...others].join(' ')}\`.`);
 }
 
-/** Newest first, which is the order in which they can be undone. A rebase changes a commit's hash, and keeps its trailer. */
-async function commitsOf({ checkout, into }: Target, tasks: LandedTask[], tip: string): Promise<string[]> {
-  const commits: string[] = [];
-  for (const { id, uid, landed } of tasks) {
-    const isThere =
-      landed.into === into && isCommitHash(landed.commit) && (await isAncestor(checkout, landed.commit, tip));
-    const commit = isThere ? landed.commit : uid && (await commitWithLine(checkout, [tip], trailerPattern(uid)));
-    if (!commit)
-      throw new BoardError(
-        'land_blocked',
-        `The work of task ${id} is not on ${into} here.`,
-        `Pull ${into}, or revert it where it is.`,
-      );
-    let place = 0;
-    while (place < commits.length && (await isAncestor(checkout, commit, commits[place] ?? ''))) place++;
-    if (!commits.includes(commit)) commits.splice(place, 0, commit);
+const undoing = (commit: string): Undoing => ({ commit, undo: { base: commit, tree: `${commit}^^{tree}` } });
+
+/** A task that was sent back after it landed has several commits. A rebase changes their hashes, and keeps their trailer. */
+async function undoingsOf(root: string, { checkout, into }: Target, task: LandedTask, tip: string): Promise<Undoing[]> {
+  const { id, uid, landed, history } = task;
+  const revertedAt = Date.parse(history.findLast(({ kind }) => kind === 'revert')?.at ?? '') || 0;
+  const trailed = uid ? await logOf(checkout, ['-E', `--grep=^${trailerPattern(uid)}$`, tip]) : [];
+  const found: Undoing[] = [];
+  for (const [index, { commit, madeAt }] of trailed.entries()) {
+    const isUndone = madeAt < revertedAt || (await commitWithLine(checkout, [tip], `This reverts commit ${commit}.*`));
+    if (!isUndone || (index === 0 && madeAt >= revertedAt)) found.push(undoing(commit));
   }
-  return commits;
+  const isThere =
+    landed.into === into && isCommitHash(landed.commit) && (await isAncestor(checkout, landed.commit, tip));
+  if (isThere && !trailed.some(({ commit }) => commit === landed.commit)) {
+    // Work that was merged by hand may be several commits, of which `landed` names only the last.
+    const { base, tree } = readLandedSettings(root, uid)?.submission ?? {};
+    const whole = base && tree && (await makeCommit(checkout, tree, [base], 'Work').catch(() => undefined));
+    found.push(
+      whole ? { commit: landed.commit, undo: { base: whole, tree: `${base}^{tree}` } } : undoing(landed.commit),
+    );
+  }
+  if (found.length > 0) return found;
+  const reason = `Pull ${into}, or revert it where it is.`;
+  throw new BoardError('land_blocked', `The work of task ${id} is not on ${into} here.`, reason);
+}
+
+/** Newest first, which is the order in which they can be undone. */
+async function inUndoingOrder(checkout: string, all: Undoing[]): Promise<Undoing[]> {
+  const ordered: Undoing[] = [];
+  for (const each of all) {
+    let place = 0;
+    while (place < ordered.length && (await isAncestor(checkout, each.commit, ordered[place]?.commit ?? ''))) place++;
+    ordered.splice(place, 0, each);
+  }
+  return ordered;
 }
 
 /** In git's own words, which people and hooks know, and by which a revert is recognised if this process is killed. */
@@ -95,7 +115,7 @@ async function revertMessage(
 
 async function checkRevert(
   work: HeldWork,
-  commits: string[],
+  undoings: Undoing[],
   message: string,
   { parent, signal, onBuilt }: Build,
 ): Promise<Candidate | Failed> {
@@ -103,8 +123,8 @@ async function checkRevert(
   const { checkout, into } = record;
   let tree = await treeOf(checkout, parent.commit);
   const parentTree = tree;
-  for (const commit of commits) {
-    const undone = await replay(checkout, { base: commit, tree: `${commit}^^{tree}` }, tree);
+  for (const { undo } of undoings) {
+    const undone = await replay(checkout, undo, tree);
     if (undone.conflicts.length > 0) return conflictIn(undone.conflicts, `later work on ${into}`);
     tree = undone.tree;
   }
@@ -156,10 +176,13 @@ export async function revertTasks(session: Session, ids: number[], request: Reve
   const commit = await withTasklessWork(session, 'revert', subject, request, async (work) => {
     if (!projectCheckFor(root, subject)) work.log('runner', 'message', NO_CHECK);
     if (subject.isPushed) await followUpstream(work);
-    const commits = await commitsOf(target, tasks, await targetTip(target));
+    const tip = await targetTip(target);
+    const ofEach = await Promise.all(tasks.map((task) => undoingsOf(root, target, task, tip)));
+    const undoings = await inUndoingOrder(target.checkout, ofEach.flat());
+    const commits = [...new Set(undoings.map((each) => each.commit))];
     const message = await revertMessage(target.checkout, commits, ids, reason);
     return rideLine(work, {
-      check: (build) => checkRevert(work, commits, message, build),
+      check: (build) => checkRevert(work, undoings, message, build),
       reconsider: async () => undefined,
       land: async (candidate) =>
         candidate.commit === candidate.parent ? candidate.commit : deliverRevert(work, candidate, request),
@@ -182,15 +205,15 @@ export async function revertTasks(session: Session, ids: number[], request: Reve
   return views;
 }
 
-type Logged = { commit: string; at: number; message: string };
+/** A rebase changes `at`, and keeps `madeAt`. */
+type Logged = { commit: string; at: number; madeAt: number; message: string };
 
 async function logOf(checkout: string, args: string[]): Promise<Logged[]> {
-  const rows = await gitRecords(checkout, ['log', '-z', '--format=%H %ct %B', ...args, '--']);
-  return rows.map((row) => ({
-    commit: row.split(' ', 1)[0] ?? '',
-    at: Number(row.split(' ', 2)[1]) * 1000,
-    message: row,
-  }));
+  const rows = await gitRecords(checkout, ['log', '-z', '--format=%H %ct %at %B', ...args, '--']);
+  return rows.map((message) => {
+    const [commit = '', at, madeAt] = message.split(' ', 3);
+    return { commit, at: Number(at) * 1000, madeAt: Number(madeAt) * 1000, message };
+  });
 }
 
 const MOST_REVERTS = 200;

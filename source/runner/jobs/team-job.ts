@@ -1,7 +1,7 @@
 // A task's way through a team: its worktree, its agent, its check and its landing.
 import { isBoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
-import { isOffered, openConcerns, setbackOf, submittedNow } from '../../model/work/state.ts';
+import { isOffered, mayLand, openConcerns, setbackOf, submittedNow } from '../../model/work/state.ts';
 import { headline } from '../../model/work/verdict.ts';
 import { addRun } from '../../operations/claims/tries.ts';
 import type { Landing } from '../../operations/landing/candidate.ts';
@@ -98,7 +98,7 @@ async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<
     if (concerns.length > 0) return { outcome: 'submitted', concerns, ...objection };
     if (objection) return { outcome: 'submitted', ...objection };
     // Work that is cleared and hasn't landed waits for the work below it, and not for a review.
-    if (landing.outcome === 'submitted' && work.submitted.approval && work.record.isAhead)
+    if (landing.outcome === 'submitted' && work.record.isAhead && mayLand(work.record.state, task, run.landing))
       return { outcome: 'submitted', isHeldUp: true };
     const isNew = landing.outcome === 'done' && landed && landed.commit !== task.landed?.commit;
     return { outcome: landing.outcome, ...(isNew && { landed: landed.commit }) };

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import * as z from 'zod/mini';
 import { BoardError } from '../../model/errors.ts';
 import type { WorkSettings } from '../../model/team/work.ts';
-import type { WorkRecord } from '../../model/work/state.ts';
+import type { Submission, WorkRecord } from '../../model/work/state.ts';
 import { fileNameOf, readState, saveState, stateFiles, statesIn, workPath } from './place.ts';
 import { fromVersion1 } from './version-1.ts';
 
@@ -67,19 +67,25 @@ export function unreadableStates(root: string): string[] {
   });
 }
 
+type LandedSettings = WorkSettings & { submission?: Submission };
+
 const landedFile = (root: string, uid: string): string => workPath(root, 'landed', `${fileNameOf(uid)}.json`);
 
 /** How a task's work was checked and landed, so that a revert of it goes the same way. */
 export function saveLandedSettings(root: string, record: WorkRecord): void {
   const { state, conversation, setupEdits, copiedFiles, worktree, checkout, boardPath, into, remote, ...settings } =
     record;
-  saveState(landedFile(root, record.uid), settings, false);
+  saveState(
+    landedFile(root, record.uid),
+    { ...settings, submission: 'submission' in state ? state.submission : undefined },
+    false,
+  );
 }
 
 /** A damaged file is an error, since a revert would otherwise skip the check that the work had. */
-export function readLandedSettings(root: string, uid: string | null): WorkSettings | undefined {
+export function readLandedSettings(root: string, uid: string | null): LandedSettings | undefined {
   const file = landedFile(root, uid ?? '');
-  const settings = readState<WorkSettings>(file);
+  const settings = readState<LandedSettings>(file);
   if (settings || !fs.existsSync(file)) return settings;
   throw new BoardError('file_invalid', `${file} can't be read.`, "Delete it to go on with the project's own check.");
 }
