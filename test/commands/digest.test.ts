@@ -58,6 +58,25 @@ test('the digest has what happened in the span, and all that waits', async () =>
   expect((await project.run(['digest', '--since', '8'])).stderr).toContain('30m, 8h');
 });
 
+test('work follows what it depends on, and a silent agent and an unapproved command hold things up', async () => {
+  const project = boardProject();
+  const handedIn = (hours, branch) => ({ taskStatus: 'doing', submittedAt: hoursAgo(hours), branch });
+  project.writeTask(1, { title: 'Redone', ...handedIn(1, 'agboard/1') });
+  project.writeTask(2, { title: 'On top', ...handedIn(5, 'agboard/2'), dependsOn: [1] });
+  const claim = { at: hoursAgo(9), kind: 'claim', actor: 'ai', reason: 'Claimed.' };
+  project.writeTask(3, { title: 'Quiet', taskStatus: 'doing', agentStatus: 'running', history: [claim] });
+  project.writeTask(4, { title: 'Checked', acceptance: [{ id: 'AC-1', text: 'Works', done: false, check: 'make' }] });
+  const { waiting, holdups } = await project.json('digest');
+  expect(waiting.map(({ id, work }) => [id, work.after])).toEqual([
+    [1, []],
+    [2, [1]],
+  ]);
+  expect(holdups).toEqual([
+    { id: 4, title: 'Checked', text: 'Waits until you approve a check of task 4.' },
+    { id: 3, title: 'Quiet', text: 'Its agent has gone silent.' },
+  ]);
+});
+
 test('an absence is told only if agents worked in it', async () => {
   const project = boardProject();
   const finish = (actor) => ({ ...done(1), history: [{ at: hoursAgo(1), kind: 'finish', actor, reason: 'Done.' }] });
