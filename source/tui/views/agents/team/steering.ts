@@ -2,7 +2,7 @@
 
 import { LIMITS } from '../../../../model/limits.ts';
 import { clamp, plural } from '../../../../text/numbers.ts';
-import { loadOperations, nameTasks } from '../../../actions/changes.ts';
+import { loadOperations, nameTasks, showTeam } from '../../../actions/changes.ts';
 import { confirm, openMenu } from '../../../dialogs/actions.ts';
 import { inBackground, sessionOf } from '../../../jobs/background.ts';
 import type { State, Ui } from '../../../state/state.ts';
@@ -35,9 +35,15 @@ export async function togglePause(ui: Ui): Promise<void> {
   ui.say(wanted ? 'Paused. What has started goes on, and nothing more starts.' : 'The team goes on.');
 }
 
+/** The state has no runner left afterwards, so that a T which follows at once starts a team. */
+async function stopAndShow(ui: Ui, ids?: string[]): Promise<void> {
+  const { listRunners, stopRunners } = await loadOperations();
+  await inBackground(ui, 'Stopping the team', stopRunners(sessionOf(ui), ids));
+  showTeam(ui, { runners: listRunners(ui.state.board.root) });
+}
+
 async function stopTeam(ui: Ui): Promise<void> {
-  const { stopRunners } = await loadOperations();
-  await inBackground(ui, 'Stopping the team', stopRunners(sessionOf(ui)));
+  await stopAndShow(ui);
   ui.say('The team has stopped. Its work stays, and T starts it again.');
 }
 
@@ -71,9 +77,7 @@ function quitOrAskAboutTeam(ui: Ui): void {
     return;
   }
   const stopAndQuit = async (): Promise<void> => {
-    const { stopRunners } = await loadOperations();
-    await inBackground(ui, 'Stopping the team', stopRunners(sessionOf(ui), ids));
-    teamState.update(ui, { launched: [] });
+    await stopAndShow(ui, ids);
     ui.host.quit();
   };
   const items = [
