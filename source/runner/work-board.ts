@@ -56,9 +56,10 @@ export async function workBoard(session: Session, options: RunOptions): Promise<
   };
   let report: RunReport | undefined;
   try {
-    report = await new Scheduler(
-      new RunState({ ...session, runsSince: Date.now() }, { ...options, onEvent }, plan),
-    ).work();
+    const run = new RunState({ ...session, runsSince: Date.now() }, { ...options, onEvent }, plan);
+    // A later rewind is judged against this first look.
+    await run.requireBoard().catch(() => {});
+    report = await new Scheduler(run).work();
     return report;
   } finally {
     await notifier?.close(report);

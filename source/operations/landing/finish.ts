@@ -16,6 +16,7 @@ import { trailerPattern } from './commit-message.ts';
 /** `commit` is null for work that changed no file. */
 export async function finishTask(work: HeldWork, commit: string | null, isByHand = false): Promise<void> {
   const { into, state } = work.record;
+  if (work.session.runsSince !== undefined) await work.requireBoard();
   if (commit && 'submission' in state && state.verdict) saveLandedVerdict(work.root, commit, state.verdict);
   if ('submission' in state) markLanded(work.root, state.submission.id);
   await work.changeTask((task, context) => {

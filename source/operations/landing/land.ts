@@ -61,7 +61,10 @@ function landInLine(work: HeldWork, first: Task, request: LandingRequest): Promi
       (await unlandedBelow(work, task, included)).length > 0 ? undefined : checkOn(work, task, build),
     async reconsider(isFirst, checked) {
       const latest = await work.readTask();
-      if (!latest || !mayLand(work.record.state, latest, request.mode)) return notLanded(latest);
+      if (!latest || !mayLand(work.record.state, latest, request.mode)) {
+        await work.requireBoard();
+        return notLanded(latest);
+      }
       task = latest;
       const below = isFirst ? await unlandedBelow(work, task) : [];
       if (below.length > 0) throw outOfOrderError(task.id, below);

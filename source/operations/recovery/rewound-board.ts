@@ -27,22 +27,29 @@ async function byGit(root: string, breaks: Break[]): Promise<Break[]> {
 /** A runner asks several times a second, and git is asked only when the answer may have changed. */
 let last: { key: string; files: string[] } | undefined;
 
-async function rewoundFiles(place: Place, since: number): Promise<string[]> {
+/** What was amiss when a runner first looked, by its board and its start. */
+const atStart = new Map<string, Set<string>>();
+
+async function rewoundFiles(place: Place, runsSince: number | undefined): Promise<string[]> {
   const breaks = findBreaks(place).filter(({ task }) => task);
+  const run = `${place.root} ${runsSince}`;
+  const old = atStart.get(run) ?? new Set(breaks.map(({ version }) => idOf(version)));
+  if (runsSince !== undefined) atStart.set(run, old);
   if (breaks.length === 0) return [];
-  const from = Math.min(since, ...allRecords(place.root).map(({ startedAt }) => startedAt));
-  const key = [place.root, ...breaks.map(({ version }) => `${idOf(version)} ${version.at >= from}`)].join();
+  const from = Math.min(runsSince ?? Date.now(), ...allRecords(place.root).map(({ startedAt }) => startedAt));
+  const isNews = ({ version }: Break): boolean => version.at >= from || !old.has(idOf(version));
+  const key = [place.root, ...breaks.map((each) => `${idOf(each.version)} ${isNews(each)}`)].join();
   if (last?.key === key) return last.files;
-  // A committed change from before the team's work is no reason to wait: the user has only switched branches.
+  // A committed change that was gone before the team began is no reason to wait: the user had only switched branches.
   const uncommitted = new Set((await findLosses(place)).map(({ version }) => idOf(version)));
-  const relevant = breaks.filter(({ version }) => version.at >= from || uncommitted.has(idOf(version)));
+  const relevant = breaks.filter((each) => isNews(each) || uncommitted.has(idOf(each.version)));
   const files = relevant.length > 0 ? (await byGit(place.root, relevant)).map(({ version }) => version.file) : [];
   last = { key, files };
   return files;
 }
 
-/** The reason to wait, if git has undone changes that no commit has, or that were made since `since` or during unlanded work. */
-export async function rewindOf(board: StoredBoard, since = Date.now()): Promise<BoardError | undefined> {
+/** The reason to wait, if git has undone changes that no commit has, that unlanded work needs, or since a runner's start. */
+export async function rewindOf(board: StoredBoard, since?: number): Promise<BoardError | undefined> {
   const { root } = board;
   const folder = checkoutOf(root) && keptFolder(root, board.settings.id);
   const files = folder ? await rewoundFiles({ root, folder, board }, since) : [];

@@ -223,3 +223,31 @@ test("recover brings back a submission whose last write was the run's cost, thou
   await team.asPerson('recover');
   expect(team.task(1)).toMatchObject({ labels: ['later'], submittedAt: expect.any(String) });
 });
+
+test('a switch to an older branch holds up a runner that has written nothing yet, and not one that starts there', async () => {
+  const team = await teamProject(['One']);
+  team.git('branch', 'older');
+  await team.asPerson('mv', 1, 'done');
+  team.save('Done');
+  const runner = team.runner(['--into', 'main']);
+  let said = '';
+  runner.stderr.on('data', (text) => (said += text));
+  await until(() => expect(listRunners(team.root)).toHaveLength(1));
+  team.git('switch', '-q', 'older');
+  await until(() => expect(said).toContain('Git has rewound the board'));
+  runner.kill('SIGINT');
+  await runner;
+  expect((await team.work(['--once'])).outcomes).toEqual(['1 submitted']);
+});
+
+test('a stash in the moment of a landing can still be popped', async () => {
+  const team = await teamProject(['One']);
+  team.hook('post-merge', 'git stash -q');
+  const runner = team.runner(['--once', ...AUTO]);
+  let said = '';
+  runner.stderr.on('data', (text) => (said += text));
+  await until(() => expect(said).toMatch(/Git has rewound the board|has landed/));
+  team.git('stash', 'pop', '-q');
+  await runner;
+  expect([team.task(1).branch, team.task(1).landed.commit]).toEqual([null, team.git('rev-parse', 'main')]);
+});
