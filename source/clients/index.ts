@@ -10,8 +10,10 @@ export const CLIENTS: Client[] = [claude, codex, gemini, opencode, copilot];
 
 export const CLIENT_NAMES: string[] = CLIENTS.map(({ name }) => name);
 
+export const SETTINGS_PATHS: string[] = CLIENTS.flatMap(({ settingsPaths }) => settingsPaths);
+
 /** Editing these would let an agent give itself permissions, or start a program through a hook. */
-export const GUARDED_PATHS: string[] = ['.git', ...CLIENTS.flatMap(({ settingsPaths }) => settingsPaths)];
+export const GUARDED_PATHS: string[] = ['.git', ...SETTINGS_PATHS];
 
 export function findClient(name: string | undefined): Client | undefined {
   return CLIENTS.find((client) => client.name === name?.toLowerCase());

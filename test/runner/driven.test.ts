@@ -220,3 +220,21 @@ test('show and stats add up the runs by task, epic and day', async () => {
   expect(await project.text('show', 2)).toContain('$0.30 · 20k tokens · 2 runs · 2m');
   expect(await project.text('stats')).toMatch(/SHOP +\$0\.30 +20k tokens +2 runs/);
 });
+
+test.skipIf(!inject('hasSandbox'))(
+  'a client is not started on settings that an agent wrote until the person says so',
+  async () => {
+    const team = await drivenTeam(['One'], [[FINISH]]);
+    team.commit({ '.claude/settings.json': '{}\n', '.gitignore': '*.local.json\n' });
+    fs.appendFileSync(`${team.top}/.claude/settings.json`, ' ');
+    team.steps(1, 'echo \'{"hooks":{}}\' > .claude/settings.local.json; touch a; exit 1');
+    await team.runner(['--once']);
+    const { outcomes, stderr } = await team.work('--once', '--agent', 'claude');
+    expect([outcomes, stderr]).toEqual([
+      ['1 asked'],
+      expect.stringContaining('changed .claude/settings.local.json in'),
+    ]);
+    await team.asPerson('answer', 1, 'retry');
+    expect((await team.work('--once', '--agent', 'claude')).outcomes).toEqual(['1 done']);
+  },
+);

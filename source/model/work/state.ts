@@ -250,6 +250,8 @@ export type WorkRecord = WorkSettings &
     failedReview?: (Pick<Submission, 'base' | 'tree'> & { verdict: Verdict }) | undefined;
     /** The concerns that the work has gone back for, each as its kind and path. */
     raisedConcerns?: string[] | undefined;
+    /** Clients' settings in the worktree that came from the target, or that the person has been asked about. */
+    seenSettings?: string[] | undefined;
     offer?: Offer | undefined;
     conversation?: Conversation | undefined;
   };

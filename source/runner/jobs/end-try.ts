@@ -17,6 +17,8 @@ export type Ended = DriverResult & {
   /** Undefined without a worktree, where only the board shows what an agent did. */
   hasChangedFiles?: boolean;
   isOverBudget?: boolean;
+  /** No agent has started, since the person must decide this first. */
+  question?: string;
   lastMessage?: string | undefined;
 };
 
@@ -40,8 +42,10 @@ async function record(run: RunState, job: Job, ended: Ended): Promise<Outcome> {
     await run.patiently(() => releaseOwn(session, key, reason));
     return outcome;
   }
-  if (ended.isOverBudget && outcome === 'failed') {
-    const trouble = `This task has used up its budget of $${run.options.budgets?.taskUsd}.`;
+  const trouble = ended.isOverBudget
+    ? `This task has used up its budget of $${run.options.budgets?.taskUsd}.`
+    : ended.question;
+  if (trouble && outcome === 'failed') {
     await run.patiently(() => askWhatNow(session, key, trouble));
     return 'asked';
   }
@@ -84,7 +88,8 @@ export async function recordTry(run: RunState, job: Job, ended: Ended): Promise<
 }
 
 /** A command that doesn't know the board exits cleanly, and that alone would explain nothing. */
-export function causeOf({ subject = 'agent', ending, isCleanExit }: Ended, outcome: Outcome): string {
+export function causeOf({ subject = 'agent', ending, isCleanExit, question }: Ended, outcome: Outcome): string {
+  if (question) return question;
   const isSilentFailure = isCleanExit && (outcome === 'failed' || outcome === 'asked');
   return `The ${subject} ${ending}${isSilentFailure ? ', without ticking the last condition or moving the task to Done' : ''}.`;
 }

@@ -1,4 +1,5 @@
 // A task's way through a team: its worktree, its agent, its check and its landing.
+import { findClient, SETTINGS_PATHS } from '../../clients/index.ts';
 import { isBoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
 import { isOffered, mayLand, openConcerns, setbackOf, submittedNow } from '../../model/work/state.ts';
@@ -10,10 +11,11 @@ import { noteObstacle, sendBackWith } from '../../operations/landing/land.ts';
 import { askIfSandboxIsAtFault } from '../../operations/landing/sandbox-trial.ts';
 import { isSandboxed } from '../../operations/sandbox/choice.ts';
 import { openWork, type WorkPlan } from '../../operations/team/start.ts';
+import { noteTargetSettings, unseenSettings } from '../../operations/workspace/client-settings.ts';
 import { contentsOf, type HeldWork, type WorkLock } from '../../operations/workspace/held-work.ts';
 import { removeLanded } from '../../operations/workspace/remove.ts';
 import { reportStrays } from '../../operations/workspace/stray-commits.ts';
-import { submitWork } from '../../operations/workspace/submit.ts';
+import { listed, submitWork } from '../../operations/workspace/submit.ts';
 import { agentFolder, CheckoutError, ensureWorktree, prepareWorktree } from '../../operations/workspace/worktree.ts';
 import type { TryReport } from '../options.ts';
 import type { RunState } from '../run-state.ts';
@@ -33,13 +35,22 @@ async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task
     job.agentSeconds = 0;
     return { ...facts, ...OVER_BUDGET, isCleanExit: false };
   }
+  const isFresh = work.record.state.kind === 'preparing';
   await ensureWorktree(work);
+  if (isFresh) await noteTargetSettings(work, SETTINGS_PATHS);
   work.apply({ kind: 'resumed', landing: run.landing });
   const failedSetup = await prepareWorktree(work);
   if (failedSetup) {
     await askIfSandboxIsAtFault(work, failedSetup);
     job.lastOutput = failedSetup.detail;
     return { ...facts, subject: 'setup', ending: failedSetup.ending, isCleanExit: false, hasChangedFiles: false };
+  }
+
+  const client = isSandboxed(work.root, work.record) ? findClient(job.client?.name) : undefined;
+  const unseen = client ? unseenSettings(work, client.settingsPaths) : [];
+  if (unseen.length > 0) {
+    const question = `An agent has changed ${listed(unseen)} in the worktree. ${client?.title} would load that, and run its hooks outside the sandbox. Read it before you let it try again.`;
+    return { ...facts, ending: 'was not started', isCleanExit: false, question };
   }
 
   const before = await contentsOf(work.record);

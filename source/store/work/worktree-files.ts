@@ -1,4 +1,5 @@
 // The files of a worktree that git can't save: its note of the live board, and what is ignored in it.
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -100,4 +101,19 @@ export function pinRepository(folder: string): { isSame: () => boolean; release:
     isSame: () => fs.statSync(gitFolder, { throwIfNoEntry: false })?.ino === fs.fstatSync(descriptor).ino,
     release: () => fs.closeSync(descriptor),
   };
+}
+
+/** Each file at or under those paths, as its hash and name. Installed packages and empty files are left out. */
+export function fingerprints(top: string, paths: string[]): string[] {
+  return paths.flatMap((name) => {
+    const file = path.join(top, name);
+    const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+    if (stats?.isDirectory() && !isPackages(`${name}/`))
+      return fingerprints(
+        top,
+        fs.readdirSync(file).map((each) => path.posix.join(name, each)),
+      );
+    const content = stats?.isSymbolicLink() ? fs.readlinkSync(file) : stats?.isFile() && fs.readFileSync(file);
+    return content && content.length > 0 ? `${createHash('sha256').update(content).digest('hex')} ${name}` : [];
+  });
 }
