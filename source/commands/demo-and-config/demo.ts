@@ -1,19 +1,42 @@
 import os from 'node:os';
-import type { Call } from '../../cli/call.ts';
-import type { Command, Reply } from '../../cli/command.ts';
+import { defineCommand, type Reply } from '../../cli/command.ts';
 import { print } from '../../cli/output.ts';
 import type { ExampleCopy } from '../../operations/boards/example.ts';
 import type { ScriptedTeam } from './demo-team.ts';
 
-export const command: Command = {
+export const command = defineCommand({
   summary: 'Take an idea to landed code, with scripted agents',
   details:
     'It needs git, and no account or network. The project is a temporary copy, removed at the end. Without a terminal, the same story is played once as text.',
   examples: ['agboard demo'],
   output: '{story, task}',
   schema: ({ z, task, text }) => z.object({ story: text, task }),
-  run,
-};
+  async run(call) {
+    const { copyExample, makeDemoProject } = await import('../../operations/boards/example.ts');
+    const { ScriptedTeam } = await import('./demo-team.ts');
+    const isInteractive = process.stdin.isTTY && process.stdout.isTTY && !call.flags.json;
+    const stopping = new AbortController();
+    const onSignal = (signal: Signal): void => {
+      stopping.abort(signal);
+      if (isInteractive) passToBoard(signal);
+    };
+    for (const signal of SIGNALS) process.on(signal, onSignal);
+    const copy = copyExample();
+    const team = new ScriptedTeam(copy, !isInteractive);
+    // At exit, so that it also goes after a crash or a closed pipe.
+    process.on('exit', () => {
+      team.killAtOnce();
+      copy.remove();
+    });
+    try {
+      await makeDemoProject(copy);
+      const { signal } = stopping;
+      return await (isInteractive ? onBoard(copy, team, signal) : asText(copy, team, signal, call.flags.json));
+    } finally {
+      await team.stop();
+    }
+  },
+});
 
 const OPENING =
   'Scripted agents plan, work and review on a throwaway copy of the example project. Their costs are made up.\n';
@@ -47,30 +70,4 @@ async function asText(copy: ExampleCopy, team: ScriptedTeam, signal: AbortSignal
   if (signal.aborted) return { exitCode: 128 + os.constants.signals[signal.reason as Signal] };
   const { showTask } = await import('../../operations/reading/show.ts');
   return { json: { story: lines.join('\n'), task: await showTask(copy.root, STORY_TASK) }, text: () => CLOSING };
-}
-
-async function run(call: Call): Promise<Reply> {
-  const { copyExample, makeDemoProject } = await import('../../operations/boards/example.ts');
-  const { ScriptedTeam } = await import('./demo-team.ts');
-  const isInteractive = process.stdin.isTTY && process.stdout.isTTY && !call.flags.json;
-  const stopping = new AbortController();
-  const onSignal = (signal: Signal): void => {
-    stopping.abort(signal);
-    if (isInteractive) passToBoard(signal);
-  };
-  for (const signal of SIGNALS) process.on(signal, onSignal);
-  const copy = copyExample();
-  const team = new ScriptedTeam(copy, !isInteractive);
-  // At exit, so that it also goes after a crash or a closed pipe.
-  process.on('exit', () => {
-    team.killAtOnce();
-    copy.remove();
-  });
-  try {
-    await makeDemoProject(copy);
-    const { signal } = stopping;
-    return await (isInteractive ? onBoard(copy, team, signal) : asText(copy, team, signal, call.flags.json));
-  } finally {
-    await team.stop();
-  }
 }

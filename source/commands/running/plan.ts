@@ -1,5 +1,5 @@
 import { type Call, taskIdOf, usageError } from '../../cli/call.ts';
-import type { Command, Reply } from '../../cli/command.ts';
+import { defineCommand } from '../../cli/command.ts';
 import type { Flags } from '../../cli/flags.ts';
 import { withApproval } from '../../clients/actor.ts';
 import { CLIENT_NAMES } from '../../clients/index.ts';
@@ -19,7 +19,7 @@ const FLAGS = {
   'task-timeout': { value: 'SECONDS', help: 'End a planner that runs longer' },
 } satisfies Flags;
 
-export const command: Command<typeof FLAGS> = {
+export const command = defineCommand({
   args: '[GOAL…]',
   summary: 'Have an agent turn a goal into tasks (people only)',
   details:
@@ -32,8 +32,35 @@ export const command: Command<typeof FLAGS> = {
   ],
   output: '{task, epic, tasks}. If the planner asks first, task has the question, epic is null and tasks is empty',
   schema: ({ z, task, epic }) => z.object({ task, epic: z.nullable(epic), tasks: z.array(task) }),
-  run,
-};
+  async run(call) {
+    const actor = await call.actor();
+    requirePerson({ actor }, 'start a planner');
+    const { addPlanningTask, describeGoal, newPlannerName } = await import('../../operations/plans/add.ts');
+    const { followPlan, requirePlanner } = await import('./planning.ts');
+    const [goal, typedId] = [await goalOf(call), call.flags.task];
+    // Whatever can be refused is refused before there is a new board or a new task.
+    if (typedId === undefined) describeGoal(goal);
+    const [client = null, ...others] = clientsOf(call, call.words, 'plan GOAL');
+    if (others.length > 0) throw usageError('One agent makes a plan.', 'Give --agent once.');
+    const planner = {
+      client,
+      name: newPlannerName(),
+      words: call.words,
+      folder: call.cwd,
+      budgets: { taskUsd: dollars(call, 'task-budget') },
+      taskTimeoutSeconds: call.seconds('task-timeout'),
+    };
+    await requirePlanner(planner);
+    const { initBoard } = await import('../../operations/boards/boards.ts');
+    const root =
+      typedId === undefined
+        ? ((await existingBoard(call)) ?? (await initBoard(call.newBoardFolder, undefined, call.has('board'))).root)
+        : await call.root();
+    const [session, signal] = [withApproval({ root, actor, isRepeatable: true }), stopSignal()];
+    const id = typedId === undefined ? (await addPlanningTask(session, goal, planner.name)).task.id : taskIdOf(typedId);
+    return followPlan({ session, planner, signal, isQuiet: call.flags.json }, id);
+  },
+});
 
 async function goalOf(call: Call<typeof FLAGS>): Promise<Goal> {
   const goal = call.args.slice(0, call.args.length - call.words.length).join(' ');
@@ -44,33 +71,4 @@ async function goalOf(call: Call<typeof FLAGS>): Promise<Goal> {
   const { readLongText } = await import('../../cli/long-text.ts');
   const text = await readLongText(from, 'from', { bytes: LIMITS.planBytes, remedy: 'Plan one part at a time.' });
   return { goal, document: { name: from === '-' ? 'a document' : from, text } };
-}
-
-async function run(call: Call<typeof FLAGS>): Promise<Reply> {
-  const actor = await call.actor();
-  requirePerson({ actor }, 'start a planner');
-  const { addPlanningTask, describeGoal, newPlannerName } = await import('../../operations/plans/add.ts');
-  const { followPlan, requirePlanner } = await import('./planning.ts');
-  const [goal, typedId] = [await goalOf(call), call.flags.task];
-  // Whatever can be refused is refused before there is a new board or a new task.
-  if (typedId === undefined) describeGoal(goal);
-  const [client = null, ...others] = clientsOf(call, call.words, 'plan GOAL');
-  if (others.length > 0) throw usageError('One agent makes a plan.', 'Give --agent once.');
-  const planner = {
-    client,
-    name: newPlannerName(),
-    words: call.words,
-    folder: call.cwd,
-    budgets: { taskUsd: dollars(call, 'task-budget') },
-    taskTimeoutSeconds: call.seconds('task-timeout'),
-  };
-  await requirePlanner(planner);
-  const { initBoard } = await import('../../operations/boards/boards.ts');
-  const root =
-    typedId === undefined
-      ? ((await existingBoard(call)) ?? (await initBoard(call.newBoardFolder, undefined, call.has('board'))).root)
-      : await call.root();
-  const [session, signal] = [withApproval({ root, actor, isRepeatable: true }), stopSignal()];
-  const id = typedId === undefined ? (await addPlanningTask(session, goal, planner.name)).task.id : taskIdOf(typedId);
-  return followPlan({ session, planner, signal, isQuiet: call.flags.json }, id);
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { type Call, ifGiven, readValue, taskIdOf, usageError } from '../../cli/call.ts';
-import type { Command, Reply } from '../../cli/command.ts';
+import { defineCommand } from '../../cli/command.ts';
 import { grouped, namesOf } from '../../cli/flags.ts';
 import { stdoutStream, tell } from '../../cli/output.ts';
 import { resolveActor } from '../../clients/actor.ts';
@@ -72,7 +72,7 @@ const FLAGS = {
   }),
 };
 
-export const command: Command<typeof FLAGS> = {
+export const command = defineCommand({
   args: '[COMMAND…]',
   summary: 'Work through the board with an agent, unattended',
   details:
@@ -106,8 +106,71 @@ export const command: Command<typeof FLAGS> = {
       ),
       waiting: z.array(taskId),
     }),
-  run,
-};
+  async run(call) {
+    if (process.env.AGBOARD_WORKTREE) {
+      throw new BoardError(
+        'human_only',
+        'An agent of a team may not start a runner.',
+        'Add the work to the board instead.',
+      );
+    }
+    const clients = clientsOf(call);
+    const [client] = clients;
+    const team = teamOf(call);
+    const givenName = call.flags.as ?? (process.env.AGBOARD_AGENT || undefined);
+    // Runners started from one shell or one conversation must still differ.
+    const name =
+      givenName ?? `${clients.length > 1 ? 'team' : (client?.name ?? 'runner')}-${randomBytes(3).toString('hex')}`;
+    const session = { actor: resolveActor({ actor: 'ai', as: name }, () => 'ai'), root: await call.root() };
+    const live = team && process.stderr.isTTY ? (await import('./live-rows.ts')).liveRows(process.stderr) : undefined;
+    const runEnded = new AbortController();
+    const mayAsk = live && process.stdin.isTTY && !call.flags['no-ask'];
+    const askAboutSandbox =
+      mayAsk &&
+      (await import('../team/sandbox-question.ts')).askingBeside(live, session.root, call.cwd, runEnded.signal);
+    const options: RunOptions = {
+      clients,
+      words: call.args,
+      folder: call.cwd,
+      team,
+      filter: await takingFilter(call),
+      onlyTask: await onlyTaskOf(call),
+      template: await templateOf(call),
+      tries: call.wholeNumber('tries', 1, MOST_TRIES),
+      output: call.flags.json ? process.stderr : stdoutStream(),
+      isOnce: call.flags.once,
+      idleTimeoutSeconds: call.seconds('idle-timeout'),
+      taskTimeoutSeconds: call.seconds('task-timeout'),
+      budgets: budgetsOf(call),
+      deniesRequests: call.flags['no-ask'],
+      notify: commandOf(call, 'notify'),
+      isNameLasting: givenName !== undefined,
+      signal: stopSignal(),
+      onEvent(event) {
+        (live?.onEvent ?? printEvent)(event);
+        if (event.kind === 'waiting' && askAboutSandbox) askAboutSandbox();
+        // An unattended client refuses whatever it would have asked about, and so fails at every task.
+        if (event.kind === 'ready' && !team && client && call.args.length === 0) {
+          tell(
+            "The agent has only the permissions in its client's settings. To give it more, see `agboard run --help`.",
+          );
+        }
+      },
+    };
+    if (live && (await (await import('../../operations/team/launch.ts')).takeSyncTip(session.root))) {
+      tell(
+        'Tip: switching branches or `git clean` can rewind the board while agents work. `agboard sync init` prevents that.',
+      );
+    }
+    const { workBoard } = await import('../../runner/work-board.ts');
+    const report = await workBoard(session, options).finally(() => {
+      runEnded.abort();
+      live?.close();
+    });
+    const exitCode = options.signal.reason ?? (['failures', 'target_red'].includes(report.stoppedBy) ? 1 : 0);
+    return { json: report, text: () => (team ? teamReportText(report) : reportText(report)), exitCode };
+  },
+});
 
 const MOST_TRIES = 100;
 
@@ -149,66 +212,4 @@ async function onlyTaskOf(call: Call<typeof FLAGS>): Promise<RunOptions['onlyTas
   const { showTask } = await import('../../operations/reading/show.ts');
   const { id, uid } = await showTask(await call.root(), taskIdOf(typed));
   return { taskId: id, uid };
-}
-
-async function run(call: Call<typeof FLAGS>): Promise<Reply> {
-  if (process.env.AGBOARD_WORKTREE) {
-    throw new BoardError(
-      'human_only',
-      'An agent of a team may not start a runner.',
-      'Add the work to the board instead.',
-    );
-  }
-  const clients = clientsOf(call);
-  const [client] = clients;
-  const team = teamOf(call);
-  const givenName = call.flags.as ?? (process.env.AGBOARD_AGENT || undefined);
-  // Runners started from one shell or one conversation must still differ.
-  const name =
-    givenName ?? `${clients.length > 1 ? 'team' : (client?.name ?? 'runner')}-${randomBytes(3).toString('hex')}`;
-  const session = { actor: resolveActor({ actor: 'ai', as: name }, () => 'ai'), root: await call.root() };
-  const live = team && process.stderr.isTTY ? (await import('./live-rows.ts')).liveRows(process.stderr) : undefined;
-  const runEnded = new AbortController();
-  const mayAsk = live && process.stdin.isTTY && !call.flags['no-ask'];
-  const askAboutSandbox =
-    mayAsk && (await import('../team/sandbox-question.ts')).askingBeside(live, session.root, call.cwd, runEnded.signal);
-  const options: RunOptions = {
-    clients,
-    words: call.args,
-    folder: call.cwd,
-    team,
-    filter: await takingFilter(call),
-    onlyTask: await onlyTaskOf(call),
-    template: await templateOf(call),
-    tries: call.wholeNumber('tries', 1, MOST_TRIES),
-    output: call.flags.json ? process.stderr : stdoutStream(),
-    isOnce: call.flags.once,
-    idleTimeoutSeconds: call.seconds('idle-timeout'),
-    taskTimeoutSeconds: call.seconds('task-timeout'),
-    budgets: budgetsOf(call),
-    deniesRequests: call.flags['no-ask'],
-    notify: commandOf(call, 'notify'),
-    isNameLasting: givenName !== undefined,
-    signal: stopSignal(),
-    onEvent(event) {
-      (live?.onEvent ?? printEvent)(event);
-      if (event.kind === 'waiting' && askAboutSandbox) askAboutSandbox();
-      // An unattended client refuses whatever it would have asked about, and so fails at every task.
-      if (event.kind === 'ready' && !team && client && call.args.length === 0) {
-        tell("The agent has only the permissions in its client's settings. To give it more, see `agboard run --help`.");
-      }
-    },
-  };
-  if (live && (await (await import('../../operations/team/launch.ts')).takeSyncTip(session.root))) {
-    tell(
-      'Tip: switching branches or `git clean` can rewind the board while agents work. `agboard sync init` prevents that.',
-    );
-  }
-  const { workBoard } = await import('../../runner/work-board.ts');
-  const report = await workBoard(session, options).finally(() => {
-    runEnded.abort();
-    live?.close();
-  });
-  const exitCode = options.signal.reason ?? (['failures', 'target_red'].includes(report.stoppedBy) ? 1 : 0);
-  return { json: report, text: () => (team ? teamReportText(report) : reportText(report)), exitCode };
 }

@@ -1,5 +1,4 @@
-import type { Command } from '../../cli/command.ts';
-import type { Flags } from '../../cli/flags.ts';
+import { defineCommand } from '../../cli/command.ts';
 import { FLAKY } from '../../model/rules/tries.ts';
 import { closingSummary, type Task } from '../../model/task.ts';
 import { type Concern, reasonForConcerns } from '../../model/work/concerns.ts';
@@ -51,14 +50,12 @@ async function diffText(
   );
 }
 
-const FLAGS = { stat: { help: 'Only the files and their counts' } } satisfies Flags;
-
-export const command: Command<typeof FLAGS> = {
+export const command = defineCommand({
   args: 'ID',
   summary: "Show a task's work against its target, or the commit that landed",
   details:
     'It includes what is not committed yet, and names its concerns and the other unlanded tasks that change the same files.',
-  flags: FLAGS,
+  flags: { stat: { help: 'Only the files and their counts' } },
   examples: ['agboard diff 1 --stat'],
   output:
     '{files: [{path, status, added, removed}], patch, overlaps: [{taskId, paths}], concerns: [{kind, path, line, text}], verdict}',
@@ -101,4 +98,4 @@ export const command: Command<typeof FLAGS> = {
     };
     return { json: { files, patch, overlaps, concerns, verdict }, text };
   },
-};
+});

@@ -1,6 +1,5 @@
 import { readValue } from '../../cli/call.ts';
-import type { Command } from '../../cli/command.ts';
-import type { Flags } from '../../cli/flags.ts';
+import { defineCommand } from '../../cli/command.ts';
 import { type Digest, digestSections, EMPTY_DIGEST } from '../../model/team/digest.ts';
 import { localTime, parseSince } from '../../model/time.ts';
 import { STAGES, WAITING_KINDS } from '../../model/work/stage.ts';
@@ -30,15 +29,13 @@ async function digestText(digest: Digest): Promise<string> {
   );
 }
 
-const FLAGS = {
-  since: { value: 'WHEN', help: 'A span such as 30m, 8h or 2d, or a day or time; 24h by default' },
-} satisfies Flags;
-
-export const command: Command<typeof FLAGS> = {
+export const command = defineCommand({
   summary: 'Show what can land, what is stuck, what landed, and what it cost',
   details:
     '`finished` tasks are Done without a commit of their own, and `failed` ones are still unfinished. `waiting` holds all that waits now, however old, with work to review in an order in which it can land. `holdups` is what else keeps agents from going on, such as a target that fails its check, and `flaky` has the tasks whose check passed only when run again. `costUsd` is null if no client reported a cost.',
-  flags: FLAGS,
+  flags: {
+    since: { value: 'WHEN', help: 'A span such as 30m, 8h or 2d, or a day or time; 24h by default' },
+  },
   examples: ['agboard digest', 'agboard digest --since 8h'],
   output: '{since, landed, finished, failed, waiting, holdups, flaky, costUsd}',
   schema({ z, taskId, text, time, count, concerns }) {
@@ -74,4 +71,4 @@ export const command: Command<typeof FLAGS> = {
     const digest = await readDigest(board, since);
     return { json: digest, text: async () => sections(await digestText(digest), problemFooter(board.problems)) };
   },
-};
+});
