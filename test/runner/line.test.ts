@@ -7,6 +7,7 @@ import { discardTask, landTask, landTasks } from '../../source/operations/landin
 import { sendBackTask } from '../../source/operations/review/send-back.ts';
 import { setProjectDefaults } from '../../source/operations/trust/approve.ts';
 import { workPath } from '../../source/store/work/place.ts';
+import { newWorktreePath } from '../../source/store/work/worktree-files.ts';
 import { scratchFolder, writeFile } from '../helpers/project.ts';
 import { checkoutAt } from '../helpers/repositories.ts';
 import { teamProject, until, WRITE_AND_FINISH } from '../helpers/team.ts';
@@ -255,4 +256,11 @@ test('work that is in the line is not discarded after it has landed, but refused
   await expect(discardTask(team.session, 1)).rejects.toMatchObject({ code: 'task_claimed' });
   fs.rmSync(path.join(team.notes, 'hold'));
   await landing;
+});
+
+test('the folder of a check of the target that was killed is removed by the next runner', async () => {
+  const team = await teamProject();
+  team.git('worktree', 'add', '-q', '--detach', `${newWorktreePath(team.root, 'target')}.check`);
+  await team.work();
+  team.expectNothingLeft();
 });

@@ -6,6 +6,7 @@ import { type Finished, settleLeftovers } from '../landing/leftovers.ts';
 import { dueForLook } from '../landing/pull-request-outcome.ts';
 import { noticeReverts } from '../landing/revert.ts';
 import type { Session } from '../session.ts';
+import { removeAbandonedFolders } from '../workspace/remove.ts';
 import { clearUpAfterKilled } from './presence.ts';
 
 const EVERY_MS = 2000;
@@ -47,6 +48,7 @@ export class Housekeeper {
     this.branches = branches;
     this.settledAt = Date.now();
     const finished = await settleLeftovers(this.session);
+    await removeAbandonedFolders(this.session.root, this.checkout).catch(() => {});
     // A reverted task must be a draft before its dependents are looked at.
     if (branches !== this.searched)
       this.hasChangedBoard = (await noticeReverts(this.session, this.checkout)).length > 0;

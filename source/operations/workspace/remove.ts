@@ -2,13 +2,15 @@
 import { branchTip } from '../../git/work/ask.ts';
 import type { Snapshot } from '../../git/work/snapshot.ts';
 import { allIgnoredEntries } from '../../git/work/submodules.ts';
-import { deleteBranch, forgetWorktree, isLockedWorktree } from '../../git/work/worktrees.ts';
+import { deleteBranch, forgetWorktree, isLockedWorktree, notedWorktrees } from '../../git/work/worktrees.ts';
 import { BoardError, toBoardError } from '../../model/errors.ts';
 import type { WorkRecord } from '../../model/work/state.ts';
+import { tryWorkLock, withWorkLock } from '../../store/work/locks.ts';
 import { deleteRecord, readRecord, saveLandedSettings } from '../../store/work/records.ts';
 import {
   deleteFolder,
   dropOldState,
+  isOwnFolder,
   keepIgnored,
   newIgnored,
   newWorktreePath,
@@ -49,6 +51,18 @@ export const checkFolderOf = ({ root, record: { worktree, taskId, uid } }: HeldW
 export async function removeFolder(work: HeldWork, folder: string): Promise<void> {
   await deleteFolder(folder);
   await work.withWorktreeList(() => forgetWorktree(work.checkout, folder, true));
+}
+
+/** A check of the bare target, or a revert, has no record. So only this finds the folders that a killed one left. */
+export async function removeAbandonedFolders(root: string, checkout: string): Promise<void> {
+  for (const { top } of notedWorktrees(checkout)) {
+    const name = /[\\/](target|revert)(\.check)?$/.exec(top)?.[1];
+    const lock = name && isOwnFolder(root, top) && tryWorkLock(root, name);
+    if (!lock) continue;
+    await deleteFolder(top)
+      .then(() => withWorkLock(root, 'worktrees', () => forgetWorktree({ folder: checkout }, top, true)))
+      .finally(lock.release);
+  }
 }
 
 /** For work that is landed or saved. A worktree that somebody has locked is left to them, and `doctor` names it. */
