@@ -55,7 +55,7 @@ export async function readWork(root: string, task: Task): Promise<WorkShown> {
 async function byProductsOf(root: string, task: Task): Promise<ByProducts> {
   const entries = task.history.filter(({ actor, kind }) => actor === 'ai' && kind !== 'create');
   const agents = new Set(entries.map(({ by }) => by));
-  const [first = '', last = ''] = [entries[0]?.at, entries.at(-1)?.at];
+  const [first = '', last = ''] = [task.startedAt ?? entries[0]?.at, entries.at(-1)?.at];
   const drafts = [...(await readBoard(root)).open.values()].filter(({ id, isDraft, createdAt }) => {
     const created =
       isDraft && createdAt && createdAt >= first && createdAt <= last && taskIfReadable(root, id)?.history[0];

@@ -102,8 +102,9 @@ export async function diffTask(
   const relay = relayFor(root);
   if (relay) return askRunner(relay, { kind: 'diff', taskId: id, withPatch });
   const task = loadTask(root, id).value;
+  // Just after a landing the worktree may still be there, half removed.
+  if (task.landed && !task.branch) return landedDiff(root, task.landed.commit, [folder, root], withPatch);
   const record = recordOf(root, task);
-  if (!record && task.landed && !task.branch) return landedDiff(root, task.landed.commit, [folder, root], withPatch);
   if (!record) throw noWorkError(task);
   const snapshot = await snapshotOf(record);
   const [diff, others] = await Promise.all([

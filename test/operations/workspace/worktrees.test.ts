@@ -11,6 +11,7 @@ import { moveTask } from '../../../source/operations/tasks/lanes.ts';
 import { openLog } from '../../../source/operations/team/logs.ts';
 import { startTask } from '../../../source/operations/team/start.ts';
 import { diffTask } from '../../../source/operations/workspace/diff.ts';
+import { saveRecord } from '../../../source/store/work/records.ts';
 import { PERSON, writeFile } from '../../helpers/project.ts';
 import { newRepository } from '../../helpers/repositories.ts';
 import { teamProject } from '../../helpers/team.ts';
@@ -94,7 +95,10 @@ test('diff has what is uncommitted and the overlaps, and after landing the commi
     overlaps: [{ taskId: 2, paths: ['code.txt'] }],
   });
   expect(team.git('-C', worktree, 'diff', '--cached')).toBe('');
+  const [record] = team.records();
   await landTask(team.session, 1);
+  // As in the moment before its record goes.
+  saveRecord(team.root, { ...record, state: { kind: 'removing' } });
   expect(await diffTask(team.root, 1, { folder: team.folder })).toMatchObject({ files, patch, overlaps: [] });
 });
 
