@@ -59,7 +59,7 @@ async function benchLand() {
   const board = committedBoard(8);
   await runTeam(board, 0, ['--check', slowCheck().command]);
   const start = performance.now();
-  board.agboard('land', 1, 2, 3, 4, 5, 6, 7, 8);
+  board.agboard('land', 1, 2, 3, 4, 5, 6, 7, 8, '--actor', 'human');
   const seconds = (performance.now() - start) / 1000;
   requireLanded(board, 8);
   printRow('`land` of 8 reviewed tasks with that check, s', judged(seconds, 12));
