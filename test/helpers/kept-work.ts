@@ -17,12 +17,14 @@ export const KEPT_WORK = fs
 
 /** By the name that stands for each in a fixture. The place of a board's work is named after the project's path. */
 const foldersOf = ({ top, root }) => ({ PROJECT: top, REMOTE: `${top}-remote`, WORK: workPath(root) });
+/** A record names the host of its pull request, and GitHub's emulator has another port each time. */
+const hosts = () => (process.env.GITHUB_API_URL ? { GITHUB: new URL(process.env.GITHUB_API_URL).host } : {});
 
 const TEXT = new TextDecoder('utf8', { fatal: true });
 
 function asStored(bytes, folders) {
   try {
-    const longestFirst = Object.entries(folders).sort(([, left], [, right]) => right.length - left.length);
+    const longestFirst = Object.entries({ ...folders, ...hosts() }).sort(([, a], [, b]) => b.length - a.length);
     if (bytes.includes(0)) throw new Error('Not text');
     return longestFirst.reduce((text, [name, folder]) => text.replaceAll(folder, `<${name}>`), TEXT.decode(bytes));
   } catch {
@@ -58,7 +60,7 @@ export function openKeptWork(top, fixture, state) {
       else
         writeFile(
           file,
-          stored.replace(/<(PROJECT|REMOTE|WORK)>/g, (_, name) => folders[name]),
+          stored.replace(/<(PROJECT|REMOTE|WORK|GITHUB)>/g, (_, name) => ({ ...folders, ...hosts() })[name]),
         );
     }
   };
