@@ -57,7 +57,16 @@ test("a task's budget stops its agent and asks the person, whose answer gives it
 
 test('a task whose earlier tries have used its budget gets no other', async () => {
   const team = await drivenTeam(['One'], [[{ edit: 'a.txt' }, FINISH]]);
-  const report = await team.work('--idle-timeout', 1, '--agent', 'opencode', '--task-budget', 0.05, '--check', 'false');
+  const report = await team.work(
+    '--idle-timeout',
+    1,
+    '--agent',
+    'opencode',
+    '--task-budget',
+    0.05,
+    '--check',
+    '! ls a.txt',
+  );
   expect(report.outcomes).toEqual(['1 check_failed', '1 asked']);
   expect(team.stage.timesHeard('session/prompt')).toBe(1);
 });
