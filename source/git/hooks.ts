@@ -1,8 +1,12 @@
 // The user's hooks: files in the hooks folder and, since git 2.54, commands in git's config.
 import fs from 'node:fs';
 import path from 'node:path';
+import { runToTheEnd } from '../processes/shells.ts';
 import { checkoutOf, sharedGitFolder } from './checkout.ts';
-import { askGit } from './run.ts';
+import { gitCalls } from './run.ts';
+
+/** Sees the user's own settings of hooks, which a task's other calls of git override. */
+export const { askGit: askAboutHooks } = gitCalls(runToTheEnd, () => []);
 
 type HookInConfig = { name: string; event: string };
 
@@ -15,7 +19,7 @@ function hooksInConfig(folder: string): Promise<HookInConfig[]> {
   const key = checkout ? sharedGitFolder(checkout) : folder;
   const earlier = known.get(key);
   if (earlier) return earlier;
-  const hooks = askGit(folder, ['config', '--get-regexp', '^hook\\..*\\.event$']).then((lines = '') =>
+  const hooks = askAboutHooks(folder, ['config', '--get-regexp', '^hook\\..*\\.event$']).then((lines = '') =>
     [...lines.matchAll(/^hook\.(.+)\.event (.+)$/gm)].map(([, name = '', event = '']) => ({ name, event })),
   );
   known.set(key, hooks);
@@ -38,7 +42,7 @@ export type UserHooks = {
 
 export async function hooksOf(checkout: string): Promise<UserHooks> {
   const [folder = '', inConfig] = await Promise.all([
-    askGit(checkout, ['rev-parse', '--path-format=absolute', '--git-path', 'hooks']),
+    askAboutHooks(checkout, ['rev-parse', '--path-format=absolute', '--git-path', 'hooks']),
     hooksInConfig(checkout),
   ]);
   return {

@@ -1,4 +1,4 @@
-// Starts short programs from shells that are kept for a while. A landing starts git some forty times, and forking Node
+// Starts short programs from shells that are kept for a while. A landing starts git some sixty times, and forking Node
 // for each takes longer than git does. A shell also finishes its command if this process is interrupted or killed.
 import { type ChildProcess, spawn } from 'node:child_process';
 import fs from 'node:fs';
@@ -10,7 +10,7 @@ import { type RunOptions, type RunResult, runDirectly } from './run-directly.ts'
 /** `holds` is the descriptor of a lock that must stay held until the program has ended. */
 export type ShellOptions = RunOptions & { holds?: number | undefined };
 
-const IDLE_MS = 1000;
+const IDLE_MS = 30_000;
 
 export const shellQuoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
@@ -77,20 +77,20 @@ class Shell {
   }
 }
 
-/** `lock` is the inode of the lock that the shell holds. A descriptor's number is used again for other locks. */
-const idle = new Set<{ shell: Shell; lock: number | undefined; timer: NodeJS.Timeout }>();
+/** `inherited` is what the shell got at its start: this process's variables, and the inode of the lock that it holds. */
+const idle = new Set<{ shell: Shell; inherited: string; timer: NodeJS.Timeout }>();
 
 /** The variables of `env` must have names that a shell takes. */
 export async function runToTheEnd(command: [string, ...string[]], options: ShellOptions): Promise<RunResult> {
   if (process.platform === 'win32') return runDirectly(command, options);
-  const lock = options.holds === undefined ? undefined : fs.fstatSync(options.holds).ino;
-  const waiting = [...idle].findLast((each) => each.lock === lock && each.shell.isAlive);
+  const inherited = JSON.stringify([process.env, options.holds && fs.fstatSync(options.holds).ino]);
+  const waiting = [...idle].findLast((each) => each.inherited === inherited && each.shell.isAlive);
   if (waiting && idle.delete(waiting)) clearTimeout(waiting.timer);
   const shell = waiting?.shell ?? new Shell(options.holds);
   try {
     return await shell.run(command, options);
   } finally {
-    const entry = { shell, lock, timer: setTimeout(() => idle.delete(entry) && shell.close(), IDLE_MS).unref() };
+    const entry = { shell, inherited, timer: setTimeout(() => idle.delete(entry) && shell.close(), IDLE_MS).unref() };
     idle.add(entry);
   }
 }

@@ -1,5 +1,6 @@
 // Git as a task's work uses it: started from kept shells, with no hooks, and deaf to settings that would hide a change.
 import { runToTheEnd } from '../../processes/shells.ts';
+import { checkoutOf, readOrEmpty, sharedGitFolder } from '../checkout.ts';
 import { withoutHooks } from '../hooks.ts';
 import { gitCalls, NO_HOUSEKEEPING } from '../run.ts';
 
@@ -39,7 +40,11 @@ export function treeOf(folder: string, commit: string): Promise<string> {
   return gitLine(folder, ['rev-parse', `${commit}^{tree}`]);
 }
 
-export function branchTip(folder: string, branch: string): Promise<string | undefined> {
+/** A landing asks a dozen times, so git is started only for a branch that has no file of its own, such as a packed one. */
+export async function branchTip(folder: string, branch: string): Promise<string | undefined> {
+  const checkout = checkoutOf(folder);
+  const loose = checkout ? readOrEmpty(sharedGitFolder(checkout), `refs/heads/${branch}`) : '';
+  if (isCommitHash(loose)) return loose;
   return askGit(folder, ['rev-parse', '--verify', '--quiet', `refs/heads/${branch}^{commit}`]);
 }
 

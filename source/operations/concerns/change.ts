@@ -1,5 +1,5 @@
 // A change as the rules for concerns see it: each file's whole text, before and after.
-import { git } from '../../git/run.ts';
+import { git } from '../../git/work/ask.ts';
 import type { Concern, ConcernKind } from '../../model/work/concerns.ts';
 
 /** `text` is empty for what is binary, too large or not worth reading. A link's text is its target. */

@@ -1,6 +1,7 @@
 // Finds what is doubtful in a change, from git's objects alone: no model reads it, and nothing of it runs.
 
-import { askGit } from '../../git/run.ts';
+import { askAboutHooks } from '../../git/hooks.ts';
+import { askGit } from '../../git/work/ask.ts';
 import { fileInTree } from '../../git/work/patch.ts';
 import { CONCERN_KINDS, type Concern } from '../../model/work/concerns.ts';
 import { concern, type FileChange, listChanges, READ_BYTES, readVersions } from './change.ts';
@@ -54,7 +55,7 @@ export async function findConcerns(work: Work): Promise<Concern[]> {
   const [isAllRead, reach, hooksFolder] = await Promise.all([
     readVersions(work.folder, changes),
     changes.some(({ before }) => before) ? reachOfChecks(work) : undefined,
-    askGit(work.folder, ['config', 'core.hooksPath']),
+    askAboutHooks(work.folder, ['config', 'core.hooksPath']),
   ]);
   const found = [
     ...testConcerns(changes),

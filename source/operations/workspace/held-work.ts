@@ -43,11 +43,9 @@ export function hasWorktree({ state, checkout, worktree }: WorkRecord): boolean 
 export const snapshotOf = (record: WorkRecord): Promise<Snapshot> => takeSnapshot(record, hasWorktree(record));
 
 /** Differs after an agent has changed or committed something. Undefined if git can't read the worktree. */
-export function contentsOf(record: WorkRecord): Promise<string | undefined> {
-  return snapshotOf(record).then(
-    ({ head, tree }) => head + tree,
-    () => undefined,
-  );
+export async function contentsOf(record: WorkRecord, isUntouched = false): Promise<string | undefined> {
+  const found = isUntouched ? { head: record.base, changes: [] } : await snapshotOf(record).catch(() => undefined);
+  return found && JSON.stringify([found.head, found.changes]);
 }
 
 export class HeldWork {

@@ -15,7 +15,7 @@ const BY_CHOICE = /^(merge|pull|rebase|cherry-pick|reset)\b/;
 /** Git writes one entry to two logs when a worktree moves the branch that it has checked out. A push moves it from afar. */
 async function straysOf(record: WorkRecord, targetLog: LogEntry[]): Promise<string[]> {
   const moves = targetLog.filter(({ at, action }) => at >= record.startedAt - 1000 && action !== LANDING_ACTION);
-  if (moves.length === 0 || record.startedBy !== 'runner' || record.state.kind !== 'working') return [];
+  if (moves.length === 0 || record.startedBy !== 'runner') return [];
   const own = await headLog(record);
   const isAgents = ({ commit, at, action }: LogEntry): boolean =>
     own.some(
@@ -64,7 +64,8 @@ export async function refuseStrays(root: string, target: Target): Promise<void> 
 
 /** After a try: frees the target if the agent has checked it out, and asks the person about its commits. Gives the news. */
 export async function reportStrays(work: HeldWork): Promise<string | undefined> {
-  const { checkout, worktree, branch, into, strayCommits = [] } = work.record;
+  const { checkout, worktree, branch, into, state, strayCommits = [] } = work.record;
+  if (state.kind !== 'working') return undefined;
   const strays = await straysOf(work.record, await refLog(checkout, `refs/heads/${into}`));
   const fresh = strays.filter((commit) => !strayCommits.includes(commit));
   if (fresh.length === 0) return undefined;

@@ -53,7 +53,7 @@ async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task
     return { ...facts, ending: 'was not started', isCleanExit: false, question };
   }
 
-  const before = await contentsOf(work.record);
+  const before = await contentsOf(work.record, isFresh);
   const memory = await memoryOf(job, work, task);
   const result = await runAgent({
     ...(await workOrder(run, job, agentFolder(work.record))),
