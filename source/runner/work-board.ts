@@ -45,7 +45,7 @@ export async function workBoard(session: Session, options: RunOptions): Promise<
   const { clients, words, folder, template, team } = options;
   await readBoard(session.root);
   for (const client of clients) requireProgram(client?.program ?? client?.name ?? words[0] ?? '', folder);
-  checkSyntax(chooseTemplate(session.root, template));
+  await checkSyntax(chooseTemplate(session.root, template));
   const plan = team && (await planTeam(session, options, team));
   const isUnchecked = plan !== undefined && !projectCheckFor(session.root, plan.settings);
   options.onEvent({ kind: 'ready', name: session.actor.name, into: plan?.target.into, isUnchecked });

@@ -1,6 +1,6 @@
 import v8 from 'node:v8';
 import vm from 'node:vm';
-import { Environment } from 'minijinja-js';
+import type { Environment } from 'minijinja-js';
 import { BoardError, messageOf } from '../../model/errors.ts';
 import type { Template } from '../../operations/briefing/prompts.ts';
 import { shorten } from '../../text/length.ts';
@@ -35,19 +35,25 @@ function templateError({ file, source }: Template, error: unknown): BoardError {
   return new BoardError('file_invalid', `${file}:${line}: ${cause}, in line ${line}: ${quoted}`, remedyFor(cause));
 }
 
+/** V8 reads these flags when the engine loads. Optimising it would take longer than rendering any usual template. */
+async function newEnvironment(): Promise<Environment> {
+  v8.setFlagsFromString(`--wasm-max-mem-pages=${MEMORY_PAGES} --wasm-tiering-budget=${2 ** 30}`);
+  return new (await import('minijinja-js')).Environment();
+}
+
 /** Finds what is wrong whatever the task. An undefined variable shows only in a rendering. */
-export function checkSyntax(template: Template): void {
+export async function checkSyntax(template: Template): Promise<void> {
+  const environment = await newEnvironment();
   try {
-    new Environment().addTemplate(NAME, template.source);
+    environment.addTemplate(NAME, template.source);
   } catch (error) {
     throw templateError(template, error);
   }
 }
 
 /** The variables are data: a `{{ … }}` inside one is printed as it is. */
-export function renderTemplate(template: Template, variables: object): string {
-  v8.setFlagsFromString(`--wasm-max-mem-pages=${MEMORY_PAGES}`);
-  const environment = new Environment();
+export async function renderTemplate(template: Template, variables: object): Promise<string> {
+  const environment = await newEnvironment();
   environment.undefinedBehavior = 'strict';
   environment.fuel = FUEL;
   environment.keepTrailingNewline = true;
