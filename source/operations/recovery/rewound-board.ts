@@ -5,6 +5,7 @@ import { checkoutOf } from '../../git/checkout.ts';
 import { blobIdOf } from '../../git/recent-blobs.ts';
 import { lookUp, openRepository } from '../../git/repository.ts';
 import { BoardError } from '../../model/errors.ts';
+import { hashOf } from '../../store/index/rebuild.ts';
 import { keptFolder } from '../../store/kept/folder.ts';
 import { idOf } from '../../store/kept/writes.ts';
 import type { StoredBoard } from '../../store/reading/read-board.ts';
@@ -24,7 +25,10 @@ async function byGit(root: string, breaks: Break[]): Promise<Break[]> {
   return breaks.filter(({ following }, index) => found[2 * index] && (following || !found[2 * index + 1]));
 }
 
-/** A runner asks several times a second, and git is asked only when the answer may have changed. */
+/**
+ * A runner asks several times a second. The answer is kept while the files stay the same, and for a second at most,
+ * since git changes the files one by one and moves HEAD last.
+ */
 let last: { key: string; files: string[] } | undefined;
 
 /** What was amiss when a runner first looked, by its board and its start. */
@@ -38,7 +42,8 @@ async function rewoundFiles(place: Place, runsSince: number | undefined): Promis
   if (breaks.length === 0) return [];
   const from = Math.min(runsSince ?? Date.now(), ...allRecords(place.root).map(({ startedAt }) => startedAt));
   const isNews = ({ version }: Break): boolean => version.at >= from || !old.has(idOf(version));
-  const key = [place.root, ...breaks.map((each) => `${idOf(each.version)} ${isNews(each)}`)].join();
+  const facts = breaks.map((each) => [idOf(each.version), isNews(each), each.following && hashOf(each.following)]);
+  const key = [place.root, Math.floor(Date.now() / 1000), ...facts].join();
   if (last?.key === key) return last.files;
   // A committed change that was gone before the team began is no reason to wait: the user had only switched branches.
   const uncommitted = new Set((await findLosses(place)).map(({ version }) => idOf(version)));

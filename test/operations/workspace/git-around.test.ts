@@ -1,11 +1,13 @@
 // Ordinary use of git, by an agent or the person, around a task's work.
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { diagnose } from '../../../source/operations/boards/doctor.ts';
 import { discardTask, landTask } from '../../../source/operations/landing/decide.ts';
+import { rewindOf } from '../../../source/operations/recovery/rewound-board.ts';
 import { listRunners } from '../../../source/operations/team/agents.ts';
 import { openLog } from '../../../source/operations/team/logs.ts';
+import { readBoard } from '../../../source/store/reading/read-board.ts';
 import { saveRecord } from '../../../source/store/work/records.ts';
 import { PERSON, scratchFolder, writeFile } from '../../helpers/project.ts';
 import { HANG, teamProject, until, WRITE_AND_FINISH } from '../../helpers/team.ts';
@@ -85,6 +87,29 @@ test('while the board is stashed, the runner ends no agent and writes nothing, a
   await runner;
   expect(team.filesOf(team.task(1).landed.commit)).toEqual(['file-1', 'one']);
   expect(team.task(1).history.map(({ kind }) => kind)).not.toContain('failed-try');
+});
+
+test('a rewind is found though the board was read while git had the file away', async () => {
+  const team = await teamProject(['One']);
+  await team.start(1);
+  const rewind = async () => (await rewindOf(await readBoard(team.root)))?.message;
+  fs.rmSync(path.join(team.root, 'tasks/1/TASK.md'));
+  expect(await rewind()).toBe(undefined);
+  team.git('checkout', '--', '.agboard');
+  expect(await rewind()).toContain('Git has rewound the board');
+});
+
+test('a rewind is found though the board was read before git had moved HEAD', async () => {
+  const team = await teamProject();
+  await team.add('One');
+  team.save();
+  await team.start(1);
+  team.save();
+  const rewind = async () => (await rewindOf(await readBoard(team.root)))?.message;
+  fs.rmSync(path.join(team.root, 'tasks/1'), { recursive: true });
+  expect(await rewind()).toBe(undefined);
+  team.git('reset', '-q', 'HEAD~2');
+  await vi.waitFor(async () => expect(await rewind()).toContain('Git has rewound the board'), 5000);
 });
 
 test('a task whose landing the board has forgotten is not done again, and a reopened one is', async () => {
