@@ -183,6 +183,15 @@ test('a pushed landing is reverted with a push, and unlanded work that depends o
   expect(await team.json('digest')).toMatchObject({ waiting: [], holdups: [{ id: 2 }] });
 });
 
+test('work that is merged by hand together with the work below it has landed with that merge', async () => {
+  const { team, flags } = await chain();
+  await team.work(flags);
+  team.git('merge', '--no-ff', '-qm', 'By hand', team.task(2).branch);
+  await landTasks(team.session, [1, 2, 3]);
+  expect(team.task(2).landed.commit).toBe(team.git('rev-parse', 'main~1'));
+  expect(team.subjects().slice(0, 2)).toEqual(['Three', 'By hand']);
+});
+
 test('of a chain whose first task conflicts, `land` names that conflict', async () => {
   const { team, flags } = await chain();
   await team.work(flags);

@@ -129,11 +129,12 @@ export async function commitWithLine(folder: string, range: string[], line: stri
 export async function commitHolding(folder: string, change: Change, tip: string): Promise<string | undefined> {
   const files =
     tip === change.base ? [] : (await changesBetween(folder, change.base, change.tree)).map(({ file }) => file);
-  if (files.length === 0) return undefined;
-  const touching = await gitLine(folder, [
-    ...['--literal-pathspecs', 'rev-list', '--first-parent', `-${COMMITS_SEARCHED}`, '--reverse'],
-    ...[tip, `^${change.base}`, '--', ...(files.length > FILES_FOLLOWED ? [] : files)],
-  ]);
+  const walk = ['--literal-pathspecs', 'rev-list', '--first-parent', '--reverse', tip];
+  const [first] = files.length > 0 ? (await gitLine(folder, [...walk, `^${change.base}`, '--'])).split('\n', 1) : [];
+  if (!first) return undefined;
+  // Given paths and `^base`, git would pass over a merge that has brought in the base itself.
+  const paths = files.length > FILES_FOLLOWED ? [] : files;
+  const touching = await gitLine(folder, [...walk, `-${COMMITS_SEARCHED}`, '--not', `${first}^@`, '--', ...paths]);
   for (const commit of touching.split('\n').filter(Boolean)) {
     if (await hasChange(folder, commit, change)) return commit;
   }
