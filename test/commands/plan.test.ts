@@ -96,6 +96,7 @@ test('--task names what keeps a task from being planned', async () => {
   await plan(team, 'Coupons');
   await team.asPerson('discard', 2);
   await expectRefused(team, 'invalid_argument', 2, ['plan', ...PERSON, '--task', '1', '--agent', 'claude', 'Goal']);
+  await expectRefused(team, 'invalid_argument', 2, ['plan', ...PERSON, '--agent=claude', '--agent=codex', 'Goal']);
   expect([(await plan(team, '--task', 1)).code, (await plan(team, '--task', 2)).code]).toEqual([
     'invalid_argument',
     'task_is_draft',

@@ -51,14 +51,16 @@ export function reviewerOf(typed: string): RunnableClient | 'same' {
 
 /** Null stands for the command after `--`. */
 export function clientsOf(
-  call: Call<{ agent: typeof AGENT; acp: typeof DRIVER_FLAGS.acp }>,
+  call: Pick<Call<{ agent: Flag; acp: Flag }>, 'args' | 'refuseTogether'> & {
+    flags: { agent: string | string[] | undefined; acp: boolean };
+  },
   words = call.args,
   usage = 'run',
 ): Array<RunnableClient | null> {
   const forms = `Use --agent with ${listed(CLIENT_NAMES, 'or')}, or \`agboard ${usage} -- COMMAND …\` for any other agent.`;
   call.refuseTogether('agent', 'acp');
   const [program] = words;
-  const clients = call.flags.agent.map((typed) => clientNamed(typed, forms));
+  const clients = [call.flags.agent ?? []].flat().map((typed) => clientNamed(typed, forms));
   const distinct = [...new Map(clients.map((client) => [agentText(client), client])).values()];
   if (new Set(clients.map(({ name }) => name)).size > 1 && program !== undefined) {
     const reason = "Put them in each client's own settings, or start a runner for each client.";

@@ -11,7 +11,7 @@ import { stopSignal } from '../team/progress.ts';
 import { AGENT, clientsOf, DRIVER_FLAGS, dollars } from './agent-flags.ts';
 
 const FLAGS = {
-  agent: { ...AGENT, help: 'The client that plans, or CLIENT:MODEL' },
+  agent: { value: AGENT.value, choices: AGENT.choices, help: 'The client that plans, or CLIENT:MODEL' },
   from: { value: 'FILE', help: `Plan from a document of up to ${inMebibytes(LIMITS.planBytes)}, or from stdin for -` },
   task: { value: 'ID', help: 'Go on with a planning task that you have answered or sent back' },
   acp: DRIVER_FLAGS.acp,
@@ -40,8 +40,7 @@ export const command = defineCommand({
     const [goal, typedId] = [await goalOf(call), call.flags.task];
     // Whatever can be refused is refused before there is a new board or a new task.
     if (typedId === undefined) describeGoal(goal);
-    const [client = null, ...others] = clientsOf(call, call.words, 'plan GOAL');
-    if (others.length > 0) throw usageError('One agent makes a plan.', 'Give --agent once.');
+    const [client = null] = clientsOf(call, call.words, 'plan GOAL');
     const planner = {
       client,
       name: newPlannerName(),
