@@ -11,6 +11,10 @@ export type TeamChoice = Record<
   string
 >;
 
+/** A model tends to pass what its own kind has written. Empty if there is no other client. */
+export const reviewerBeside = (agent: string, installed: string[]): string =>
+  installed.find((name) => !agent.split(' ').includes(name)) ?? '';
+
 const refusal = (message: string, reason: string): BoardError => new BoardError('invalid_value', message, reason);
 
 /** Quotes hold a word together. Nothing else is special, since no shell reads the words. */

@@ -4,7 +4,7 @@ import { askGit } from '../../git/run.ts';
 import type { Board } from '../../model/board.ts';
 import { BoardError, type ErrorCode } from '../../model/errors.ts';
 import { requirePerson } from '../../model/rules/guards.ts';
-import { runArguments, type TeamChoice } from '../../model/team/team-choice.ts';
+import { reviewerBeside, runArguments, type TeamChoice } from '../../model/team/team-choice.ts';
 import { findProgram } from '../../processes/find-program.ts';
 import { isAlive } from '../../processes/is-alive.ts';
 import { suggestCommands } from '../../store/project-files.ts';
@@ -31,8 +31,7 @@ export const installedAmong = (root: string, programs: string[]): string[] =>
 export function proposeTeam({ root, settings }: Board, installed: string[]): TeamChoice {
   const last = readTeamChoice(root);
   const agent = last?.agent ?? installed[0] ?? '';
-  // A model tends to pass what its own kind has written.
-  const reviewer = installed.find((name) => !agent.split(' ').includes(name)) ?? '';
+  const reviewer = reviewerBeside(agent, installed);
   const { check, setup } = suggestCommands(projectFolderOf(root));
   return {
     ...{ agent, reviewer, words: '', jobs: '2', land: 'review', ahead: 'yes', budget: '' },

@@ -9,7 +9,7 @@ import { type KeyPress, type Mouse, type Paste, wheelTurn } from '../terminal/pa
 import { editField, insert, moveByLine } from '../text/field.ts';
 import { openMenu, updateForm } from './actions.ts';
 import { helpPage } from './help-page.ts';
-import { changedInputs, type Form, type FormInput, valuesOf } from './state.ts';
+import { changedInputs, type Form, type FormInput, valuesOf, withInput } from './state.ts';
 
 function focusedInput({ dialog }: State): FormInput | undefined {
   return dialog?.kind === 'form' ? dialog.inputs[dialog.focus] : undefined;
@@ -39,7 +39,7 @@ function closeDialog(ui: Ui): void {
 
 function replaceInput(ui: Ui, input: FormInput): void {
   const { dialog } = ui.state;
-  if (dialog?.kind === 'form') updateForm(ui, { inputs: dialog.inputs.with(dialog.focus, input), error: undefined });
+  if (dialog?.kind === 'form') updateForm(ui, { inputs: withInput(dialog, input), error: undefined });
 }
 
 function stepForm(ui: Ui, key: string): void {

@@ -16,7 +16,13 @@ export type TextInput = Labelled & {
   placeholder: string;
   hint?: (text: string) => string[];
 };
-export type ChoiceInput = Labelled & { kind: 'choice'; options: Option[]; index: number };
+/** `preset` is the value that suits the other inputs. The choice follows it, unless the person has picked another. */
+export type ChoiceInput = Labelled & {
+  kind: 'choice';
+  options: Option[];
+  index: number;
+  preset?: (value: FormValues) => string;
+};
 export type FormInput = TextInput | ChoiceInput;
 export type FormValues = (name: string) => string;
 
@@ -71,6 +77,17 @@ export function valuesOf(inputs: FormInput[]): FormValues {
     const input = inputs.find((each) => each.name === name);
     return (input?.kind === 'choice' ? input.options[input.index]?.value : input?.field.text) ?? '';
   };
+}
+
+/** The form's inputs, with `input` in place of the focused one. */
+export function withInput({ inputs, focus }: Form, input: FormInput): FormInput[] {
+  const changed = inputs.with(focus, input);
+  const [before, after] = [valuesOf(inputs), valuesOf(changed)];
+  return changed.map((each) =>
+    each !== input && each.kind === 'choice' && each.preset?.(before) === before(each.name)
+      ? { ...each, ...choiceInput(each.name, each.label, each.options, each.preset(after)) }
+      : each,
+  );
 }
 
 export function changedInputs({ inputs, initial }: Form): FormInput[] {

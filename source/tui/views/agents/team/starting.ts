@@ -2,7 +2,7 @@
 import { CLIENT_NAMES } from '../../../../clients/index.ts';
 import { blockedBy, readyTasks } from '../../../../model/readiness.ts';
 import { isHeld, isOpen, type TaskSummary } from '../../../../model/summary.ts';
-import { runArguments, type TeamChoice } from '../../../../model/team/team-choice.ts';
+import { reviewerBeside, runArguments, type TeamChoice } from '../../../../model/team/team-choice.ts';
 import { plural } from '../../../../text/numbers.ts';
 import { change, loadOperations, showTeam } from '../../../actions/changes.ts';
 import { showView } from '../../../actions/navigation.ts';
@@ -72,7 +72,10 @@ function inputsFor({ board }: State, choice: TeamChoice, installed: string[], is
       "Must pass before work lands. A client's work is checked in a sandbox",
     ),
     explained('setup', 'Setup', orBoards(board.settings.setup), 'Prepares each new worktree'),
-    choiceInput('reviewer', 'Reviewer', reviewerOptions(installed), choice.reviewer),
+    {
+      ...choiceInput('reviewer', 'Reviewer', reviewerOptions(installed), choice.reviewer),
+      preset: (value) => reviewerBeside(value('agent'), installed),
+    },
     choiceInput('land', 'Land', LANDINGS, choice.land),
     ...(isTeam ? [choiceInput('ahead', 'Work ahead', AHEAD, choice.ahead)] : []),
     explained('budget', 'Budget', 'No limit', 'Such as $5, or 500k for tokens. Past it, nothing more starts'),
