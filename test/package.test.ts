@@ -3,7 +3,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import manifest from '../package.json';
-import { boardProject, COMMAND, REPOSITORY, scratchFolder } from './helpers/project.ts';
+import { boardProject, COMMAND, REPOSITORY, SLOW, scratchFolder } from './helpers/project.ts';
 
 /** The files that the package ships, and nothing else: it has no dependencies to install. */
 function install() {
@@ -24,7 +24,11 @@ test('the shipped files run outside the checkout, without the dev dependencies',
   expect(await agboard()).toContain('Ship the package');
   expect(await agboard('prompt', '--task', '1')).toContain('Ship the package');
   expect(await agboard('setup', '--mcp')).toContain('.codex/config.toml');
-  expect(await agboard('demo')).toMatch(/scripted/i);
+});
+
+test('the demo runs from the shipped files', SLOW, async () => {
+  const { stdout } = await execa(install(), ['demo'], { cwd: scratchFolder(), stdin: 'ignore' });
+  expect(stdout).toMatch(/scripted/i);
 });
 
 test('the package is under 10 MB', () => {

@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import { demoProject } from '../helpers/demo.ts';
 import { tourDemo } from '../helpers/demo-tour.mjs';
 
-const SLOW = { timeout: 180_000 };
+const PATIENT = { timeout: 180_000 };
 
-test('without a terminal the story is played as text', SLOW, async () => {
+test('without a terminal the story is played as text', PATIENT, async () => {
   const { run, expectNoTrace } = demoProject();
   const { stdout, stderr, exitCode } = await run();
   expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
@@ -19,14 +19,14 @@ test('without a terminal the story is played as text', SLOW, async () => {
   await expectNoTrace();
 });
 
-test('--json gives the task that the real commands left', SLOW, async () => {
+test('--json gives the task that the real commands left', PATIENT, async () => {
   const { task } = JSON.parse((await demoProject().run('--json')).stdout);
   expect(task).toMatchObject({ taskStatus: 'done', requestAnswers: [{ choiceId: 'best' }] });
   expect(task.history.map(({ kind }) => kind)).not.toContain('summary');
   expect(task.history.find(({ kind }) => kind === 'claim')).toMatchObject({ actor: 'ai' });
 });
 
-test('on the board, a goal becomes three landed commits, past a finding and a concern', SLOW, async () => {
+test('on the board, a goal becomes three landed commits, past a finding and a concern', PATIENT, async () => {
   const { open, copies, expectNoTrace } = demoProject();
   const terminal = open();
   await tourDemo(terminal);

@@ -3,12 +3,12 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { expectRefused, ids, onTerminal, outcomeOf, QUESTION } from '../helpers/commands.ts';
 import { ASKS, FORM, planOf, prints, RULES } from '../helpers/plans.ts';
-import { emptyProject, PERSON, writeFile } from '../helpers/project.ts';
+import { emptyProject, PERSON, SLOW, writeFile } from '../helpers/project.ts';
 import { HANG, teamProject } from '../helpers/team.ts';
 
 const plan = (team, ...args) => team.run(['plan', '--json', ...PERSON, ...args, ...team.agent]).then(outcomeOf);
 
-test('a goal becomes drafts in a new epic, which approval hands to a team with their commands', async () => {
+test('a goal becomes drafts in a new epic, which approval hands to a team with their commands', SLOW, async () => {
   const team = await teamProject([]);
   team.steps(1, `{ echo $AGBOARD_ROLE; ls; } > "$NOTES/seen"; touch stray; ${prints(planOf(RULES, FORM))}`);
   const { task, epic, tasks, ...rest } = await plan(team, 'Let', 'shoppers use coupons');
@@ -30,31 +30,35 @@ test('a goal becomes drafts in a new epic, which approval hands to a team with t
   expect((await team.work(['--land', 'auto'])).outcomes).toEqual(['2 done', '3 done']);
 });
 
-test('the planner is told the document, the open tasks and the check, and a team goes on after an answer and a send-back', async () => {
-  const team = await teamProject(['Tidy the cart']);
-  await team.asPerson('project', 'set', 'check', 'true || the-check');
-  await team.asPerson('trust', '--yes');
-  writeFile(path.join(team.top, 'design.md'), '\ufeff# Design\r\nCodes expire.\r\n');
-  team.steps(2, prints(ASKS), prints(planOf(RULES)), prints(planOf(RULES, FORM)));
-  expect(await plan(team, '--from', 'design.md')).toMatchObject({
-    task: { title: 'Plan: design.md', pendingRequest: QUESTION, claimedBy: null },
-    ...{ epic: null, tasks: [], exitCode: 0 },
-  });
-  expect(team.prompt(2)).toMatch(/# Design\nCodes expire\..*true \|\| the-check.*1 \(Todo\): Tidy the cart/s);
-  await team.asPerson('mv', 1, 'done');
-  await team.asPerson('answer', 2, 'keep');
-  expect((await team.work(['--once'])).outcomes).toEqual(['2 submitted']);
-  expect(team.prompt(2, 2)).toContain('Keep and migrate them');
-  await team.asPerson('edit', 3, '--title', 'My rules');
-  await team.asPerson('send-back', 2, '--reason', 'Add a form');
-  expect((await team.work(['--once'])).outcomes).toEqual(['2 submitted']);
-  expect(team.prompt(2, 3)).toMatch(/sent the plan back: Add a form.*"key":"rules","title":"My rules"/s);
-  team.expectNothingLeft();
-  expect((await team.run(['show', 2, ...PERSON])).stdout).toMatch(
-    /Wave 1\n {2}#3 My rules.*\$ test -e file-2.*#4 Add the form {2}after 3/s,
-  );
-  expect((await team.run(['mv', 2, 'done', ...PERSON])).stdout).toContain('Released 2 tasks. To start a team');
-});
+test(
+  'the planner is told the document, the open tasks and the check, and a team goes on after an answer and a send-back',
+  SLOW,
+  async () => {
+    const team = await teamProject(['Tidy the cart']);
+    await team.asPerson('project', 'set', 'check', 'true || the-check');
+    await team.asPerson('trust', '--yes');
+    writeFile(path.join(team.top, 'design.md'), '\ufeff# Design\r\nCodes expire.\r\n');
+    team.steps(2, prints(ASKS), prints(planOf(RULES)), prints(planOf(RULES, FORM)));
+    expect(await plan(team, '--from', 'design.md')).toMatchObject({
+      task: { title: 'Plan: design.md', pendingRequest: QUESTION, claimedBy: null },
+      ...{ epic: null, tasks: [], exitCode: 0 },
+    });
+    expect(team.prompt(2)).toMatch(/# Design\nCodes expire\..*true \|\| the-check.*1 \(Todo\): Tidy the cart/s);
+    await team.asPerson('mv', 1, 'done');
+    await team.asPerson('answer', 2, 'keep');
+    expect((await team.work(['--once'])).outcomes).toEqual(['2 submitted']);
+    expect(team.prompt(2, 2)).toContain('Keep and migrate them');
+    await team.asPerson('edit', 3, '--title', 'My rules');
+    await team.asPerson('send-back', 2, '--reason', 'Add a form');
+    expect((await team.work(['--once'])).outcomes).toEqual(['2 submitted']);
+    expect(team.prompt(2, 3)).toMatch(/sent the plan back: Add a form.*"key":"rules","title":"My rules"/s);
+    team.expectNothingLeft();
+    expect((await team.run(['show', 2, ...PERSON])).stdout).toMatch(
+      /Wave 1\n {2}#3 My rules.*\$ test -e file-2.*#4 Add the form {2}after 3/s,
+    );
+    expect((await team.run(['mv', 2, 'done', ...PERSON])).stdout).toContain('Released 2 tasks. To start a team');
+  },
+);
 
 test('an invalid result goes back once, and after that only the planning task is left to try again', async () => {
   const team = await teamProject([]);

@@ -8,6 +8,8 @@ export const REPOSITORY = path.resolve(import.meta.dirname, '../..');
 export const COMMAND = path.join(REPOSITORY, 'dist/agboard.cjs');
 export const PROJECT_ID = '0123456789abcdef0123456789abcdef';
 export const PERSON = ['--actor', 'human'];
+/** Options for a test that takes over about 5 s. It runs with the stress tests. */
+export const SLOW = { tags: 'slow' };
 
 export function scratchFolder() {
   return fs.mkdtempSync(path.join(process.env.TEST_SCRATCH, 'folder-'));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readSource } from '../../source/import/read-source.ts';
-import { boardProject } from '../helpers/project.ts';
+import { boardProject, SLOW } from '../helpers/project.ts';
 import { beadsFile, imported, link, runImport, sourceFolder, stateOf } from '../helpers/sources.ts';
 
 test('every field of an issue finds its place', async () => {
@@ -151,12 +151,17 @@ test('no word of any field is lost, whatever surrounds it', async () => {
   expect(board.problems).toEqual([]);
 });
 
-test('a chain of 12,000 dependencies is planned, each after the one it needs', async () => {
-  const rows = Array.from({ length: 12_000 }, (_, id) => ({ id: `a-${id}`, dependencies: [link(`a-${id + 1}`)] }));
-  const { tasks } = (await readSource({ path: beadsFile(rows), cwd: '/' })).plan;
-  expect(tasks).toHaveLength(12_000);
-  expect(tasks.every((task, index) => task.dependsOn[0] === tasks[index - 1])).toBe(true);
-}, 120_000);
+test(
+  'a chain of 12,000 dependencies is planned, each after the one it needs',
+  SLOW,
+  async () => {
+    const rows = Array.from({ length: 12_000 }, (_, id) => ({ id: `a-${id}`, dependencies: [link(`a-${id + 1}`)] }));
+    const { tasks } = (await readSource({ path: beadsFile(rows), cwd: '/' })).plan;
+    expect(tasks).toHaveLength(12_000);
+    expect(tasks.every((task, index) => task.dependsOn[0] === tasks[index - 1])).toBe(true);
+  },
+  120_000,
+);
 
 const childOf = (parent) => [link(parent, 'parent-child')];
 

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { takeWork } from '../../source/import/formats/github.ts';
 import { editTasks } from '../../source/operations/tasks/content.ts';
 import { REPO, startGitHub, TOKEN } from '../helpers/github.ts';
-import { boardProject, COMMAND, emptyProject, scratchFolder, sessionOf } from '../helpers/project.ts';
+import { boardProject, COMMAND, emptyProject, SLOW, scratchFolder, sessionOf } from '../helpers/project.ts';
 import { contentsOf, runImport, sourceFolder, ticksOf, treeOf } from '../helpers/sources.ts';
 
 const importIssues = (project, options = {}) => runImport('acme/shop', project, { from: 'github', ...options });
@@ -124,7 +124,7 @@ test('it follows the pages, leaves pull requests out, and gets over a rate limit
   expect(waits).toHaveLength(1);
 });
 
-test('a server that keeps failing halfway changes nothing', async () => {
+test('a server that keeps failing halfway changes nothing', SLOW, async () => {
   const [github, project] = [await startGitHub(), boardProject()];
   github.mock = inPages(github, () => ({ status: 500, body: { message: 'Boom' } }));
   await expect(importIssues(project)).rejects.toMatchObject({

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { readDigest } from '../../source/operations/team/digest.ts';
 import { readBoard } from '../../source/store/reading/read-board.ts';
-import { PERSON } from '../helpers/project.ts';
+import { PERSON, SLOW } from '../helpers/project.ts';
 import { teamProject } from '../helpers/team.ts';
 
 const AUTO = ['--land', 'auto', '--check', 'true', '--tries', 1];
@@ -9,7 +9,7 @@ const files = { 'a.test.js': "it('adds', () => {\n  expect(add(1, 2)).toBe(3);\n
 const SKIP = "sed -i.old 's/^it/it.skip/' a.test.js; rm a.test.js.old; finish";
 const SKIPPED = { kind: 'tests', path: 'a.test.js', line: 1, text: 'Skips a test.' };
 
-test('a concern goes back once at no cost, and then waits for the person, who is told of it', async () => {
+test('a concern goes back once at no cost, and then waits for the person, who is told of it', SLOW, async () => {
   const team = await teamProject(['One', { title: 'Two', dependsOn: [1] }], { files });
   team.steps(1, SKIP, 'for note in "The task retires it." "Did it."; do agboard history add 1 --reason "$note"; done');
   const { outcomes, tries } = await team.work([...AUTO, '--ahead']);
@@ -26,7 +26,7 @@ test('a concern goes back once at no cost, and then waits for the person, who is
   expect((await team.json('diff', 1, '--stat')).concerns).toEqual([SKIPPED]);
 });
 
-test('work that undoes its concern lands, and work that keeps finding new ones stops going back', async () => {
+test('work that undoes its concern lands, and work that keeps finding new ones stops going back', SLOW, async () => {
   const team = await teamProject(['One', 'Two']);
   team.steps(1, 'echo A=1 > .env; echo a > a; finish', 'rm .env');
   team.steps(2, ...[1, 2, 3, 4].map((round) => `echo A=1 > .env.${round}; finish`));
@@ -35,7 +35,7 @@ test('work that undoes its concern lands, and work that keeps finding new ones s
   expect(team.filesOf('main')).toEqual(['a']);
 });
 
-test('--accept lets its kind through and no other, also for work that already waits', async () => {
+test('--accept lets its kind through and no other, also for work that already waits', SLOW, async () => {
   const team = await teamProject(['Skip', 'Nothing'], { files });
   team.steps(1, SKIP);
   team.steps(2, 'finish', 'finish');

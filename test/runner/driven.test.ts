@@ -6,10 +6,10 @@ import { expect, inject, onTestFinished, test } from 'vitest';
 import { changeSandboxChoice } from '../../source/store/work/sandbox.ts';
 import { standIns } from '../clients/stand-ins/install.ts';
 import { drivenTeam, FINISH } from '../helpers/driven-team.ts';
-import { boardProject, PERSON, scratchFolder } from '../helpers/project.ts';
+import { boardProject, PERSON, SLOW, scratchFolder } from '../helpers/project.ts';
 import { until } from '../helpers/team.ts';
 
-test('a person allows one request for good and denies another, and no agent can do so', async () => {
+test('a person allows one request for good and denies another, and no agent can do so', SLOW, async () => {
   const [wanted, unwanted] = ['echo more >> allowed.txt', 'echo harmless\ntouch denied.txt'];
   const team = await drivenTeam(['One'], [[{ shell: wanted }, { shell: wanted }, { shell: unwanted }, FINISH]]);
   const runner = team.start('--once', '--agent', 'Claude');
@@ -38,7 +38,7 @@ test('a person allows one request for good and denies another, and no agent can 
   expect(team.readTask(1)).not.toMatch(/\.txt|Not today/);
 });
 
-test('a pattern that the person picks covers any arguments, but no other command', async () => {
+test('a pattern that the person picks covers any arguments, but no other command', SLOW, async () => {
   const steps = ['touch -c a.txt', 'touch -c "b c.txt"', 'touch -c a.txt && touch d.txt'];
   const team = await drivenTeam(['One'], [[{ edit: 'a.txt' }, ...steps.map((shell) => ({ shell })), FINISH]]);
   const runner = team.start('--once', '--agent', 'copilot');
@@ -50,14 +50,18 @@ test('a pattern that the person picks covers any arguments, but no other command
   expect((await team.reportOf(runner)).outcomes).toEqual(['1 done']);
 });
 
-test('a question in prose gets one nudge, then goes to the person, whose answer resumes the conversation', async () => {
-  const team = await drivenTeam(['One'], [[{ say: 'Red or blue?' }], [{ say: 'I asked: red or blue?' }], [FINISH]]);
-  expect((await team.work('--idle-timeout', 1, '--agent', 'claude')).outcomes).toEqual(['1 asked']);
-  expect((await team.task(1)).pendingRequest.question).toContain('I asked: red or blue?');
-  await team.asPerson('answer', 1, 'retry', '--text', 'Make it blue');
-  expect((await team.work('--once', '--accept', 'empty', '--agent', 'claude')).outcomes).toEqual(['1 done']);
-  expect(['is not submitted', 'Make it blue', '--resume'].map(team.stage.timesHeard)).toEqual([1, 1, 1]);
-});
+test(
+  'a question in prose gets one nudge, then goes to the person, whose answer resumes the conversation',
+  SLOW,
+  async () => {
+    const team = await drivenTeam(['One'], [[{ say: 'Red or blue?' }], [{ say: 'I asked: red or blue?' }], [FINISH]]);
+    expect((await team.work('--idle-timeout', 1, '--agent', 'claude')).outcomes).toEqual(['1 asked']);
+    expect((await team.task(1)).pendingRequest.question).toContain('I asked: red or blue?');
+    await team.asPerson('answer', 1, 'retry', '--text', 'Make it blue');
+    expect((await team.work('--once', '--accept', 'empty', '--agent', 'claude')).outcomes).toEqual(['1 done']);
+    expect(['is not submitted', 'Make it blue', '--resume'].map(team.stage.timesHeard)).toEqual([1, 1, 1]);
+  },
+);
 
 test.skipIf(!inject('hasSandbox'))(
   "in the sandbox, the runner runs an agent's check, whatever the agent has done, and only its own",
@@ -86,7 +90,7 @@ test('a billing error pauses the client, and costs no try', async () => {
   expect(team.readTask(1)).not.toContain('failed-try');
 });
 
-test('a server in a session of its own ends with its task, and a port in use is given to no task', async () => {
+test('a server in a session of its own ends with its task, and a port in use is given to no task', SLOW, async () => {
   const server = `require('child_process').spawn('sleep', ['60'], { detached: true, stdio: 'ignore' })`;
   const shell = `node -e "const child = ${server}; child.unref(); console.log(child.pid, process.env.AGBOARD_PORT)" > facts.txt`;
   const team = await drivenTeam(['One'], [[{ shell }, FINISH]]);
@@ -104,30 +108,34 @@ test('a server in a session of its own ends with its task, and a port in use is 
   expect(Number(port)).toBeGreaterThan(21_003);
 });
 
-test('a failed check resumes the conversation, with no comment told twice and each try counted alone', async () => {
-  const plan = [
-    [{ edit: 'a.txt' }, { awaitMessage: true }, FINISH],
-    [{ edit: 'b.txt' }, { shell: 'agboard ac check 1 AC-1' }],
-  ];
-  const team = await drivenTeam(['One'], plan);
-  const runner = team.start('--idle-timeout', 1, '--agent', 'codex', '--check', 'echo B IS MISSING; test -e b.txt');
-  await until(() => expect(team.stage.timesHeard('"decision"')).toBe(1));
-  await team.asPerson('history', 'add', 1, '--reason', 'Use v2');
-  expect((await team.reportOf(runner)).outcomes).toEqual(['1 check_failed', '1 done']);
-  const said = team.stage.heard().flatMap(({ params }) => params?.input?.map(({ text }) => text) ?? []);
-  expect(said).toEqual([
-    expect.stringContaining('Work on task 1'),
-    expect.stringContaining('Use v2'),
-    expect.stringContaining('B IS MISSING'),
-  ]);
-  expect(said[2]).not.toContain('Use v2');
-  expect((await team.task(1)).runs).toMatchObject([
-    { client: 'codex', outcome: 'check_failed', inputTokens: 30_000, outputTokens: 1500, costUsd: null },
-    { client: 'codex', outcome: 'done', inputTokens: 30_000, outputTokens: 1500, costUsd: null },
-  ]);
-});
+test(
+  'a failed check resumes the conversation, with no comment told twice and each try counted alone',
+  SLOW,
+  async () => {
+    const plan = [
+      [{ edit: 'a.txt' }, { awaitMessage: true }, FINISH],
+      [{ edit: 'b.txt' }, { shell: 'agboard ac check 1 AC-1' }],
+    ];
+    const team = await drivenTeam(['One'], plan);
+    const runner = team.start('--idle-timeout', 1, '--agent', 'codex', '--check', 'echo B IS MISSING; test -e b.txt');
+    await until(() => expect(team.stage.timesHeard('"decision"')).toBe(1));
+    await team.asPerson('history', 'add', 1, '--reason', 'Use v2');
+    expect((await team.reportOf(runner)).outcomes).toEqual(['1 check_failed', '1 done']);
+    const said = team.stage.heard().flatMap(({ params }) => params?.input?.map(({ text }) => text) ?? []);
+    expect(said).toEqual([
+      expect.stringContaining('Work on task 1'),
+      expect.stringContaining('Use v2'),
+      expect.stringContaining('B IS MISSING'),
+    ]);
+    expect(said[2]).not.toContain('Use v2');
+    expect((await team.task(1)).runs).toMatchObject([
+      { client: 'codex', outcome: 'check_failed', inputTokens: 30_000, outputTokens: 1500, costUsd: null },
+      { client: 'codex', outcome: 'done', inputTokens: 30_000, outputTokens: 1500, costUsd: null },
+    ]);
+  },
+);
 
-test("a model comes from the task's label or else from --agent, and is kept with the run", async () => {
+test("a model comes from the task's label or else from --agent, and is kept with the run", SLOW, async () => {
   const team = await drivenTeam(['One', 'Two', 'Three', 'Four'], [[FINISH]]);
   const labels = ['agent:claude', 'agent:Claude:us.Opus:0', 'agent:codex', 'agent:claude:--yolo'];
   for (const [index, label] of labels.entries()) await team.json('edit', index + 1, '--label', label);

@@ -8,7 +8,7 @@ import { sendBackTask } from '../../source/operations/review/send-back.ts';
 import { setProjectDefaults } from '../../source/operations/trust/approve.ts';
 import { workPath } from '../../source/store/work/place.ts';
 import { newWorktreePath } from '../../source/store/work/worktree-files.ts';
-import { scratchFolder, writeFile } from '../helpers/project.ts';
+import { SLOW, scratchFolder, writeFile } from '../helpers/project.ts';
 import { checkoutAt } from '../helpers/repositories.ts';
 import { teamProject, until, WRITE_AND_FINISH } from '../helpers/team.ts';
 
@@ -78,26 +78,30 @@ test('a check that passes when run again lands the work, and is called flaky', a
   ).toEqual(['flaky', 'finish']);
 });
 
-test('on a red target one task goes back and is told, the other waits, none starts, and all go on once it is green', async () => {
-  const team = await teamProject(['One', 'Two', 'Three'], { files: { broken: '' } });
-  team.everyStep(`until [ -e "$NOTES/prompt-2-1" ]; do sleep 0.05; done; ${WRITE_AND_FINISH}`);
-  await team.asPerson('edit', 3, '--draft');
-  const flags = ['--jobs', 2, '--idle-timeout', 1, '--check', 'test ! -e broken', ...AUTO];
-  await team.runner(flags);
-  await team.asPerson('edit', 3, '--no-draft');
-  const { exitCode, stdout } = await team.runner(flags);
-  expect({ exitCode, ...JSON.parse(stdout) }).toMatchObject({ exitCode: 1, stoppedBy: 'target_red', tries: [] });
-  const first = team.task(1).agentStatus === 'pending' ? 1 : 2;
-  expect([first, 3 - first, 3].map((id) => failedTries(team.task(id)).length)).toEqual([2, 0, 0]);
-  expect(team.prompt(first, 2)).toContain('without your work too');
-  expect(team.task(3).branch).toBe(null);
+test(
+  'on a red target one task goes back and is told, the other waits, none starts, and all go on once it is green',
+  SLOW,
+  async () => {
+    const team = await teamProject(['One', 'Two', 'Three'], { files: { broken: '' } });
+    team.everyStep(`until [ -e "$NOTES/prompt-2-1" ]; do sleep 0.05; done; ${WRITE_AND_FINISH}`);
+    await team.asPerson('edit', 3, '--draft');
+    const flags = ['--jobs', 2, '--idle-timeout', 1, '--check', 'test ! -e broken', ...AUTO];
+    await team.runner(flags);
+    await team.asPerson('edit', 3, '--no-draft');
+    const { exitCode, stdout } = await team.runner(flags);
+    expect({ exitCode, ...JSON.parse(stdout) }).toMatchObject({ exitCode: 1, stoppedBy: 'target_red', tries: [] });
+    const first = team.task(1).agentStatus === 'pending' ? 1 : 2;
+    expect([first, 3 - first, 3].map((id) => failedTries(team.task(id)).length)).toEqual([2, 0, 0]);
+    expect(team.prompt(first, 2)).toContain('without your work too');
+    expect(team.task(3).branch).toBe(null);
 
-  team.git('rm', '-q', 'broken');
-  team.git('commit', '-qm', 'Mend');
-  expect((await team.work(flags)).outcomes.toSorted()).toEqual([`${3 - first} done`, '3 done']);
-});
+    team.git('rm', '-q', 'broken');
+    team.git('commit', '-qm', 'Mend');
+    expect((await team.work(flags)).outcomes.toSorted()).toEqual([`${3 - first} done`, '3 done']);
+  },
+);
 
-test('on a red target, --task still starts, and a candidate that passes lands', async () => {
+test('on a red target, --task still starts, and a candidate that passes lands', SLOW, async () => {
   const team = await teamProject(['Fails', 'Mends'], { files: { broken: '' } });
   team.steps(2, 'rm broken; finish');
   const flags = ['--once', '--check', 'test ! -e broken', ...AUTO];
@@ -114,7 +118,7 @@ async function chain() {
   return { team, flags };
 }
 
-test('ahead, a chain is wholly submitted, lands only in order, and is not checked again', async () => {
+test('ahead, a chain is wholly submitted, lands only in order, and is not checked again', SLOW, async () => {
   const { team, flags } = await chain();
   expect((await team.work(flags.slice(1))).stderr).toMatch(/1 more task can start.*--ahead/);
   expect((await team.work(flags)).outcomes).toEqual(['2 submitted', '3 submitted']);
@@ -130,24 +134,28 @@ test('ahead, a chain is wholly submitted, lands only in order, and is not checke
   team.expectNothingLeft();
 });
 
-test('work on top waits for a send-back below, is checked again with no agent, and never carries discarded work', async () => {
-  const { team, flags } = await chain();
-  await team.work(flags);
-  await sendBackTask(team.session, 1, { reason: 'Once more' });
-  expect(await stages(team, [1, 2, 3])).toEqual(['ready', 'held', 'held']);
-  await team.work(flags);
-  expect(await stages(team, [1, 2, 3])).toEqual(['review', 'review', 'review']);
-  expect([checked(team).length, team.task(2).runs.length]).toEqual([6, 1]);
+test(
+  'work on top waits for a send-back below, is checked again with no agent, and never carries discarded work',
+  SLOW,
+  async () => {
+    const { team, flags } = await chain();
+    await team.work(flags);
+    await sendBackTask(team.session, 1, { reason: 'Once more' });
+    expect(await stages(team, [1, 2, 3])).toEqual(['ready', 'held', 'held']);
+    await team.work(flags);
+    expect(await stages(team, [1, 2, 3])).toEqual(['review', 'review', 'review']);
+    expect([checked(team).length, team.task(2).runs.length]).toEqual([6, 1]);
 
-  await discardTask(team.session, 1);
-  expect(await stages(team, [2, 3])).toEqual(['held', 'held']);
-  await expect(landTask(team.session, 2)).rejects.toMatchObject({ code: 'land_blocked' });
-  await team.asPerson('edit', 2, '--remove-depends-on', 1);
-  await landTasks(team.session, [2, 3]);
-  expect(team.git('diff', '--name-only', 'main~2', 'main')).toBe('file-2\nfile-3');
-});
+    await discardTask(team.session, 1);
+    expect(await stages(team, [2, 3])).toEqual(['held', 'held']);
+    await expect(landTask(team.session, 2)).rejects.toMatchObject({ code: 'land_blocked' });
+    await team.asPerson('edit', 2, '--remove-depends-on', 1);
+    await landTasks(team.session, [2, 3]);
+    expect(team.git('diff', '--name-only', 'main~2', 'main')).toBe('file-2\nfile-3');
+  },
+);
 
-test('when reworked work lands at once, what was checked on its old version is checked again', async () => {
+test('when reworked work lands at once, what was checked on its old version is checked again', SLOW, async () => {
   const { team, flags } = await chain();
   await team.work(flags);
   await sendBackTask(team.session, 1, { reason: 'Once more' });
@@ -158,7 +166,7 @@ test('when reworked work lands at once, what was checked on its old version is c
   expect(await stages(team, [3])).toEqual(['review']);
 });
 
-test('a file of discarded work that a dependent has changed comes back to it as a marked conflict', async () => {
+test('a file of discarded work that a dependent has changed comes back to it as a marked conflict', SLOW, async () => {
   const team = await teamProject(['One', { title: 'Two', dependsOn: [1] }]);
   team.steps(1, 'echo discarded > shared; finish', 'touch other; finish');
   team.steps(2, 'echo two >> shared; finish', 'cp shared "$NOTES/shared"; agboard ac check 2 1', 'true');
@@ -170,7 +178,7 @@ test('a file of discarded work that a dependent has changed comes back to it as 
   expect([team.subjects(), team.task(2).submittedAt]).toEqual([['One', 'Begin'], null]);
 });
 
-test('a pushed landing is reverted with a push, and unlanded work that depends on it then waits', async () => {
+test('a pushed landing is reverted with a push, and unlanded work that depends on it then waits', SLOW, async () => {
   const team = await teamProject(['One', { title: 'Two', dependsOn: [1], review: true }]);
   const remote = scratchFolder();
   team.git('init', '-q', '--bare', remote);
@@ -183,7 +191,7 @@ test('a pushed landing is reverted with a push, and unlanded work that depends o
   expect(await team.json('digest')).toMatchObject({ waiting: [], holdups: [{ id: 2 }] });
 });
 
-test('work that is merged by hand together with the work below it has landed with that merge', async () => {
+test('work that is merged by hand together with the work below it has landed with that merge', SLOW, async () => {
   const { team, flags } = await chain();
   await team.work(flags);
   team.git('merge', '--no-ff', '-qm', 'By hand', team.task(2).branch);
@@ -192,7 +200,7 @@ test('work that is merged by hand together with the work below it has landed wit
   expect(team.subjects().slice(0, 2)).toEqual(['Three', 'By hand']);
 });
 
-test('of a chain whose first task conflicts, `land` names that conflict', async () => {
+test('of a chain whose first task conflicts, `land` names that conflict', SLOW, async () => {
   const { team, flags } = await chain();
   await team.work(flags);
   team.commit({ 'file-1': 'mine\n' });
@@ -206,7 +214,7 @@ test('the digest does not list as landed what a git revert has undone', async ()
   expect(await team.json('digest')).toMatchObject({ landed: [], holdups: [{ id: 1 }] });
 });
 
-test('with --push, a red target that a colleague has mended on the remote goes on', async () => {
+test('with --push, a red target that a colleague has mended on the remote goes on', SLOW, async () => {
   const team = await teamProject(['One', 'Two'], { files: { broken: '' } });
   const remote = scratchFolder();
   team.git('clone', '-q', '--bare', '.', remote);
@@ -232,7 +240,7 @@ test('a revert does not go unchecked because the note of how the work was checke
   expect((await team.run(['doctor'])).stdout).toContain(file);
 });
 
-test('after the bottom of a stack has landed, the team goes on building on the rest', async () => {
+test('after the bottom of a stack has landed, the team goes on building on the rest', SLOW, async () => {
   const { team, flags } = await chain();
   for (const id of [1, 2]) await team.work(['--task', id, '--once', ...flags]);
   await landTask(team.session, 1);
@@ -240,7 +248,7 @@ test('after the bottom of a stack has landed, the team goes on building on the r
   expect(await stages(team, [2, 3])).toEqual(['review', 'review']);
 });
 
-test('revert undoes all of a task that landed twice, or that was merged by hand as several commits', async () => {
+test('revert undoes all of a task that landed twice, or that was merged by hand as several commits', SLOW, async () => {
   const team = await teamProject(['Twice', 'By hand']);
   await team.start(1, { first: '1\n' });
   await landTask(team.session, 1);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { landTask } from '../../source/operations/landing/decide.ts';
-import { scratchFolder, writeFile } from '../helpers/project.ts';
+import { SLOW, scratchFolder, writeFile } from '../helpers/project.ts';
 import { checkoutAt } from '../helpers/repositories.ts';
 import { teamProject } from '../helpers/team.ts';
 
@@ -49,7 +49,7 @@ test('the local branch stays while the remote refuses, and a later land pushes',
   ]);
 });
 
-test("a task waits for a dependency's work that landed elsewhere, and knows it by its trailer", async () => {
+test("a task waits for a dependency's work that landed elsewhere, and knows it by its trailer", SLOW, async () => {
   const team = await published(['Elsewhere', { title: 'Here', dependsOn: [1] }]);
   const { uid } = team.task(1);
   team.writeTask(1, {

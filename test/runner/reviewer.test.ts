@@ -6,6 +6,7 @@ import { OPINION_SCHEMA, readOpinion } from '../../source/operations/review/opin
 import { listAgents } from '../../source/operations/team/agents.ts';
 import { COMMANDS } from '../helpers/catalog.ts';
 import { drivenTeam, FINISH } from '../helpers/driven-team.ts';
+import { SLOW } from '../helpers/project.ts';
 import { HANG, teamProject, until, WRITE_AND_FINISH } from '../helpers/team.ts';
 
 const AUTO = ['--land', 'auto', '--reviewer', 'same'];
@@ -16,7 +17,7 @@ const BLOCKS = { findings: [finding('blocking'), finding('minor', 'A nit.')] };
 const byRole = (review, work = WRITE_AND_FINISH) => `if [ $AGBOARD_ROLE = review ]; then ${review}; else ${work}; fi`;
 const runsOf = ({ runs }) => runs.map(({ role, outcome }) => `${role} ${outcome}`);
 
-test('a blocking finding goes back on its line, the next review sees the fix, and a pass lands', async () => {
+test('a blocking finding goes back on its line, the next review sees the fix, and a pass lands', SLOW, async () => {
   const team = await teamProject([{ title: 'One', acceptance: ['It counts'] }], {
     files: { 'REVIEW.md': 'Mind the cents.\n' },
   });
@@ -57,7 +58,7 @@ test('a blocking finding goes back on its line, the next review sees the fix, an
   ).toEqual(diff);
 });
 
-test('after the third review the person decides, and a verdict dies with its work', async () => {
+test('after the third review the person decides, and a verdict dies with its work', SLOW, async () => {
   const team = await teamProject(['One']);
   team.everyStep(byRole(says(BLOCKS)));
   expect((await team.work(AUTO)).outcomes).toEqual(['1 review_failed', '1 review_failed', '1 submitted']);
@@ -80,7 +81,7 @@ test('no verdict is no pass, and is not asked for again', async () => {
   expect(runsOf((await team.json('show', 1)).task)).toEqual(['work submitted', 'review none']);
 });
 
-test('work that fails its check is not reviewed, and waiting work is, with a long diff in a file', async () => {
+test('work that fails its check is not reviewed, and waiting work is, with a long diff in a file', SLOW, async () => {
   const team = await teamProject(['One']);
   team.steps(
     1,
@@ -96,7 +97,7 @@ test('work that fails its check is not reviewed, and waiting work is, with a lon
   expect([team.prompt(1, 3).length < 6000, team.note('end')]).toEqual([true, '+20000\n']);
 });
 
-test('a review that is cut off is still due, and a send-back ends one', async () => {
+test('a review that is cut off is still due, and a send-back ends one', SLOW, async () => {
   const team = await teamProject(['One']);
   team.steps(
     1,
@@ -161,7 +162,7 @@ test.each([
   expect(await team.json('diff', 1)).toMatchObject({ verdict });
 });
 
-test("a reviewer's usage limit is no verdict, and the review follows when it is over", async () => {
+test("a reviewer's usage limit is no verdict, and the review follows when it is over", SLOW, async () => {
   const team = await drivenTeam(['One'], [[{ edit: 'a.txt' }, FINISH], [{ limit: 2 }], [{ result: opinion() }]]);
   await team.work('--agent', 'codex', '--reviewer', 'claude', '--task', 1);
   expect(runsOf(await team.task(1))).toEqual(['work submitted', 'review limited', 'review pass']);

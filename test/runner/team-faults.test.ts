@@ -6,6 +6,7 @@ import { editTask } from '../../source/operations/tasks/content.ts';
 import { moveTask } from '../../source/operations/tasks/lanes.ts';
 import { Breaker } from '../../source/runner/breaker.ts';
 import { acquireLock } from '../../source/store/writing/lock.ts';
+import { SLOW } from '../helpers/project.ts';
 import { HANG, teamProject, until, WRITE_AND_FINISH } from '../helpers/team.ts';
 import { isAlive } from './scripted.ts';
 
@@ -14,7 +15,7 @@ const ended = (pids) => until(() => expect(pids.filter(isAlive)).toEqual([]));
 const failedTries = (task) => task.history.filter(({ kind }) => kind === 'failed-try');
 const wait = (name) => `until [ -e "$NOTES/${name}" ]; do sleep 0.05; done`;
 
-test('taking a task away ends its agent, and is no failed try', async () => {
+test('taking a task away ends its agent, and is no failed try', SLOW, async () => {
   const team = await teamProject(['Released', 'Moved', 'Drafted', 'Given', 'Archived', 'Stopped']);
   const ids = [1, 2, 3, 4, 5, 6];
   for (const id of ids) team.steps(id, id === 6 ? `touch begun; ${HANG}` : HANG);
@@ -41,7 +42,7 @@ test('taking a task away ends its agent, and is no failed try', async () => {
   expect((await team.json('diff', 6)).files).toMatchObject([{ path: 'begun' }]);
 });
 
-test("a killed runner's agent and check end, and the next runner takes up their tasks", async () => {
+test("a killed runner's agent and check end, and the next runner takes up their tasks", SLOW, async () => {
   const team = await teamProject(['Working', 'Checking']);
   team.steps(1, `touch early; ${HANG}`);
   const runner = team.runner([
@@ -60,17 +61,21 @@ test("a killed runner's agent and check end, and the next runner takes up their 
   team.expectNothingLeft();
 });
 
-test.each(['agent', 'check'])("the next runner is not idle while a killed runner's %s is slow to end", async (slow) => {
-  const team = await teamProject(['One']);
-  const linger = `if [ ! -e "$NOTES/pids-1" ]; then trap '' TERM; ${HANG}; fi`;
-  if (slow === 'agent') team.steps(1, linger);
-  const runner = team.runner([...(slow === 'check' ? ['--check', linger] : []), ...AUTO]);
-  await team.hanging(1);
-  await until(async () => expect((await team.json('agents')).agents).toHaveLength(1));
-  runner.kill('SIGKILL');
-  expect((await team.work(AUTO)).outcomes).toEqual(['1 done']);
-  team.expectNothingLeft();
-});
+test.each(['agent', 'check'])(
+  "the next runner is not idle while a killed runner's %s is slow to end",
+  SLOW,
+  async (slow) => {
+    const team = await teamProject(['One']);
+    const linger = `if [ ! -e "$NOTES/pids-1" ]; then trap '' TERM; ${HANG}; fi`;
+    if (slow === 'agent') team.steps(1, linger);
+    const runner = team.runner([...(slow === 'check' ? ['--check', linger] : []), ...AUTO]);
+    await team.hanging(1);
+    await until(async () => expect((await team.json('agents')).agents).toHaveLength(1));
+    runner.kill('SIGKILL');
+    expect((await team.work(AUTO)).outcomes).toEqual(['1 done']);
+    team.expectNothingLeft();
+  },
+);
 
 test('a runner that is killed as the target moves lands its task once', async () => {
   const team = await teamProject(['One']);
@@ -123,7 +128,7 @@ test('pauses grow to fifteen minutes, and excused failures count once another ta
   expect(breaker.isSuspect).toBe(false);
 });
 
-test('a check that hangs is ended with its children, and fails', async () => {
+test('a check that hangs is ended with its children, and fails', SLOW, async () => {
   const team = await teamProject(['One']);
   const { outcomes } = await team.work(['--once', '--check', HANG, '--check-timeout', 1, ...AUTO]);
   expect(outcomes).toEqual(['1 check_failed']);

@@ -3,14 +3,14 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { takeSyncTip } from '../../source/operations/team/launch.ts';
 import { onTerminal } from '../helpers/commands.ts';
-import { writeFile } from '../helpers/project.ts';
+import { SLOW, writeFile } from '../helpers/project.ts';
 import { teamProject, until, WRITE_AND_FINISH } from '../helpers/team.ts';
 
 const AUTO = ['--land', 'auto'];
 /** Holds an agent back until that task's agent has started too. */
 const after = (id) => `until [ -e "$NOTES/prompt-${id}-1" ]; do sleep 0.05; done;`;
 
-test("lands one checked commit for each task, in order, and leaves the person's edits alone", async () => {
+test("lands one checked commit for each task, in order, and leaves the person's edits alone", SLOW, async () => {
   const tasks = [{ title: 'First', acceptance: ['It works'] }, 'Second', { title: 'Third', dependsOn: [1, 2] }];
   const team = await teamProject(tasks, { files: { 'staged.txt': 'old\n' } });
   team.steps(1, `${after(2)} echo 1 > file-1; echo "$AGBOARD_PORT $AGBOARD_AGENT" > "$NOTES/1"; agboard ac check 1 1`);
@@ -45,7 +45,7 @@ test("lands one checked commit for each task, in order, and leaves the person's 
   team.expectNothingLeft();
 });
 
-test('of two tasks that pass alone and fail together, only one lands', async () => {
+test('of two tasks that pass alone and fail together, only one lands', SLOW, async () => {
   const team = await teamProject(['One', 'Two']);
   team.steps(1, `${after(2)} ${WRITE_AND_FINISH}`);
   team.steps(2, `${after(1)} ${WRITE_AND_FINISH}`);
@@ -62,7 +62,7 @@ test('of two tasks that pass alone and fail together, only one lands', async () 
   expect(team.readTask(loser)).not.toContain('They clash');
 });
 
-test('an agent that only edits files mends a conflict, which is no failed try', async () => {
+test('an agent that only edits files mends a conflict, which is no failed try', SLOW, async () => {
   const team = await teamProject(['Rewrite']);
   const meanwhile = `echo theirs > "${team.top}/code.txt"; git -C "${team.top}" commit -qm Meanwhile code.txt`;
   team.steps(
@@ -79,7 +79,7 @@ test('an agent that only edits files mends a conflict, which is no failed try', 
   expect(team.git('log', '--all', '--oneline', '-G<<<<<<<')).toBe('');
 });
 
-test('by default checked work waits for the person, and so do its dependents', async () => {
+test('by default checked work waits for the person, and so do its dependents', SLOW, async () => {
   const team = await teamProject(['One', { title: 'Two', dependsOn: [1] }, { title: 'Three', review: true }]);
   const check = ['--check', 'echo ran >> "$NOTES/checks"'];
   expect(await team.work(['--label', 'none', ...check])).toMatchObject({ outcomes: [] });
@@ -97,7 +97,7 @@ test('by default checked work waits for the person, and so do its dependents', a
   team.expectNothingLeft();
 });
 
-test('a task goes on in the same worktree after a question and a send-back', async () => {
+test('a task goes on in the same worktree after a question and a send-back', SLOW, async () => {
   const team = await teamProject(['One']);
   const request = JSON.stringify({ question: 'Which?', choices: ['a', 'b'].map((id) => ({ id, label: id })) });
   team.steps(
@@ -145,7 +145,7 @@ test('a tick or a Done in the file submits, and accepted work that changed no fi
   team.expectNothingLeft();
 });
 
-test('a blocked landing waits without a failed try, and lands once the way is clear', async () => {
+test('a blocked landing waits without a failed try, and lands once the way is clear', SLOW, async () => {
   const team = await teamProject(['One']);
   writeFile(path.join(team.top, 'file-1'), 'mine\n');
   const runner = team.runner(AUTO);

@@ -9,16 +9,16 @@ import { startChild, temporariesOf } from './helpers/processes.ts';
 
 const numbers = (count) => Array.from({ length: count }, (_, index) => index + 1);
 const notesOf = ({ root }) => loadTask(root, 1).value.history.map(({ reason }) => reason);
-const SLOW = { timeout: 240_000 };
+const PATIENT = { timeout: 240_000 };
 
-test('32 processes that add tasks at once all get an ID of their own', SLOW, async () => {
+test('32 processes that add tasks at once all get an ID of their own', PATIENT, async () => {
   const project = boardProject();
   const replies = await Promise.all(numbers(32).map((number) => project.json('add', `Job ${number}`)));
   expect(replies.map(({ task }) => task.id).sort((left, right) => left - right)).toEqual(numbers(32));
   for (const { task } of replies) expect(loadTask(project.root, task.id).value.title).toBe(task.title);
 });
 
-test('32 processes that comment on one task at once lose no comment', SLOW, async () => {
+test('32 processes that comment on one task at once lose no comment', PATIENT, async () => {
   const project = boardProject();
   project.writeTask(1);
   const notes = numbers(32).map((number) => `Note ${number}`);
@@ -52,7 +52,7 @@ async function killWriters(moments) {
   expect(temporariesOf(project)).toEqual([]);
 }
 
-test('200 writers killed at any moment leave whole files, with all that they acknowledged', SLOW, async () => {
+test('200 writers killed at any moment leave whole files, with all that they acknowledged', PATIENT, async () => {
   const moments = fc.sample(fc.noBias(fc.nat(79)), { seed: 1, numRuns: 200 });
   await Promise.all([0, 50, 100, 150].map((start) => killWriters(moments.slice(start, start + 50))));
 });

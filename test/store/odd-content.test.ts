@@ -11,7 +11,7 @@ import { addAttachments, listAttachments } from '../../source/operations/tasks/a
 import { addNote, addTask, editTask } from '../../source/operations/tasks/content.ts';
 import { readBoard } from '../../source/store/reading/read-board.ts';
 import { loadTask } from '../../source/store/reading/read-items.ts';
-import { boardProject, COMMAND, markdown, scratchFolder, sessionOf, writeFile } from '../helpers/project.ts';
+import { boardProject, COMMAND, markdown, SLOW, scratchFolder, sessionOf, writeFile } from '../helpers/project.ts';
 import { filesIn } from './helpers/processes.ts';
 
 const TITLES = [
@@ -61,7 +61,7 @@ test.each(TITLES.slice(0, 6))('the title %s passes through the command line', as
   expect(loadTask(project.root, 1).value).toMatchObject({ title, body: title });
 });
 
-test('control characters are harmless in every text output, and exact in JSON', async () => {
+test('control characters are harmless in every text output, and exact in JSON', SLOW, async () => {
   const odd = 'odd\u001b[2J\u001b]0;x\u0007\r\u009b1m\u202e\u2066end';
   const project = boardProject({ name: odd });
   const pendingRequest = { question: odd, choices: [{ id: 'a', label: odd }] };

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { addTask } from '../../source/operations/tasks/content.ts';
 import { saveTeamChoice } from '../../source/store/work/launches.ts';
-import { PERSON } from '../helpers/project.ts';
+import { PERSON, SLOW } from '../helpers/project.ts';
 import { teamProject, until } from '../helpers/team.ts';
 import { KEYS } from '../helpers/terminal.mjs';
 import { mount } from './harness.tsx';
@@ -18,7 +18,7 @@ async function decide(board, key, subject) {
   return board.press(key);
 }
 
-test('a chain that was built ahead says what stands on each task, and lands with y, y, y', async () => {
+test('a chain that was built ahead says what stands on each task, and lands with y, y, y', SLOW, async () => {
   const team = await teamProject(['Schema', { title: 'Api', dependsOn: [1] }, { title: 'Page', dependsOn: [2] }]);
   await team.work(['--ahead']);
   expect((await team.run(['diff', 1, '--stat', ...PERSON])).stdout).toContain('2 tasks are built on it: 2, 3.');
@@ -53,7 +53,7 @@ test('a chain that was built ahead says what stands on each task, and lands with
   expect(team.subjects()[0]).toBe('Page');
 });
 
-test('u after a landing offers a revert, and the digest says what was flaky and what has concerns', async () => {
+test('u after a landing offers a revert, and the digest says what was flaky and what has concerns', SLOW, async () => {
   const team = await teamProject(['Good', 'Doubtful']);
   team.steps(2, 'echo A=1 > .env; finish', 'finish');
   const flaky = `[ -e "${team.notes}/failed" ] || { touch "${team.notes}/failed"; false; }`;
@@ -83,7 +83,7 @@ test('send-back and discard tell a script what was built on the work', async () 
   expect((await team.run(['discard', 1, ...PERSON])).stdout).toContain('Task 2 is built on it. That work is kept');
 });
 
-test('a target that fails has one item with the output, and m adds and starts a task to mend it', async () => {
+test('a target that fails has one item with the output, and m adds and starts a task to mend it', SLOW, async () => {
   const team = await teamProject(['One', 'Two', 'Three']);
   const check = 'test -e mended || { echo "2 tests broke"; false; }';
   await team.runner(['--jobs', 3, '--check', check, '--tries', 1, '--idle-timeout', 1]);

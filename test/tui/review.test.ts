@@ -10,6 +10,7 @@ import { sendBackTask } from '../../source/operations/review/send-back.ts';
 import { addAttachments } from '../../source/operations/tasks/attachments.ts';
 import { addNote, addTask } from '../../source/operations/tasks/content.ts';
 import { moveTask } from '../../source/operations/tasks/lanes.ts';
+import { SLOW } from '../helpers/project.ts';
 import { teamProject } from '../helpers/team.ts';
 import { KEYS } from '../helpers/terminal.mjs';
 import { mount } from './harness.tsx';
@@ -193,7 +194,7 @@ test('cards show the size of the work and its overlaps, and discarding says wher
   expect(await board.task(1)).toMatchObject({ taskStatus: 'todo', branch: null });
 });
 
-test('random keys and sizes in a review give whole frames with the cursor in sight', async () => {
+test('random keys and sizes in a review give whole frames with the cursor in sight', SLOW, async () => {
   const { team } = await submitted(
     { 'a.ts': numbered(80) },
     { 'a.ts': numbered(70, { 5: '日本'.repeat(300), 40: 'x'.repeat(3000) }), 'b.lock': 'b\n', 'c.py': 'c' },

@@ -7,7 +7,7 @@ import { parseKnowledge } from '../../../source/agents/hook/live/knowledge.ts';
 import { findClient } from '../../../source/clients/index.ts';
 import { readBoard, readBoardSince } from '../../../source/store/reading/read-board.ts';
 import { asking, EARLIER, writeTasks } from '../../helpers/commands.ts';
-import { boardProject } from '../../helpers/project.ts';
+import { boardProject, SLOW } from '../../helpers/project.ts';
 
 const id = fc.integer({ min: 1, max: 6 });
 const fields = fc.record(
@@ -33,7 +33,7 @@ function apply(project, [taskId, what]) {
   else project.writeTask(taskId, what);
 }
 
-test('a conversation that follows the changes hears what one that reads the whole board hears', async () => {
+test('a conversation that follows the changes hears what one that reads the whole board hears', SLOW, async () => {
   // The hook's deadline counts from the start of the process.
   const uptime = vi.spyOn(process, 'uptime').mockReturnValue(0);
   onTestFinished(() => uptime.mockRestore());

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { asking, boardFiles, conditions, onTerminal, TIME, WIDE, writeTasks } from '../../helpers/commands.ts';
-import { boardProject, emptyProject, PROJECT_ID } from '../../helpers/project.ts';
+import { boardProject, emptyProject, PROJECT_ID, SLOW } from '../../helpers/project.ts';
 
 const CLAUDE = ['--agent', 'claude'];
 
@@ -149,7 +149,7 @@ describe("the plain hook's limits", () => {
     expectError(await hook(project), 'context_too_large');
   });
 
-  test('10 s for the run: a slow event is read, and one that never ends is given up', async () => {
+  test('10 s for the run: a slow event is read, and one that never ends is given up', SLOW, async () => {
     const project = boardProject();
     const start = (text) => {
       // After 15 s a client kills its hook.

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { BROKEN_TASK, EARLIER, expectRefused, ids, startWaiting, TIME, writeTasks } from '../../helpers/commands.ts';
-import { boardProject, PROJECT_ID } from '../../helpers/project.ts';
+import { boardProject, PROJECT_ID, SLOW } from '../../helpers/project.ts';
 
 describe('snapshot', () => {
   test('has every unarchived task whole, with its full history', async () => {
@@ -84,7 +84,7 @@ describe('wait --after', () => {
     expect([later === cursor, exitCode]).toEqual([false, 0]);
   });
 
-  test('looks once more at its deadline, for a change that no event told of', async () => {
+  test('looks once more at its deadline, for a change that no event told of', SLOW, async () => {
     const { project, outcome } = await waitingBoard(['--timeout', 5], { isDeaf: true });
     project.writeTask(2);
     expect(await outcome()).toMatchObject({ tasks: [{ id: 1 }, { id: 2 }], exitCode: 0 });

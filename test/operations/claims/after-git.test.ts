@@ -8,10 +8,10 @@ import { addNote } from '../../../source/operations/tasks/content.ts';
 import { moveTask } from '../../../source/operations/tasks/lanes.ts';
 import { waitForTask } from '../../../source/operations/waits/waits.ts';
 import { conversation } from '../../helpers/live-hook.ts';
-import { boardProject, PERSON, sessionOf } from '../../helpers/project.ts';
+import { boardProject, PERSON, SLOW, sessionOf } from '../../helpers/project.ts';
 import { clones, finish, newRepository, publish, WAYS } from '../../helpers/repositories.ts';
 
-test("an agent's old number is refused, and the hook tells it the new one", async () => {
+test("an agent's old number is refused, and the hook tells it the new one", SLOW, async () => {
   const [ann, bo] = await clones();
   await ann.add('Ann', { acceptance: ['Hers'] });
   publish(ann);

@@ -14,7 +14,7 @@ import * as acceptance from '../../../source/operations/tasks/conditions.ts';
 import * as content from '../../../source/operations/tasks/content.ts';
 import { answerQuestion, askQuestion } from '../../../source/operations/tasks/decisions.ts';
 import * as lanes from '../../../source/operations/tasks/lanes.ts';
-import { boardProject, sessionOf } from '../../helpers/project.ts';
+import { boardProject, SLOW, sessionOf } from '../../helpers/project.ts';
 
 const tasks = { ...archiving, ...acceptance, ...content, ...lanes };
 const QUESTION = { question: 'Which?', choices: ['a', 'b'].map((id) => ({ id, label: id.toUpperCase() })) };
@@ -309,7 +309,7 @@ test("an epic's fields go back singly", async () => {
   expect(showEpic(await readBoard(project.root), 'API')).toMatchObject({ name: 'Old', body: 'Theirs' });
 });
 
-test('any run of actions, undone one by one, gives the task back', async () => {
+test('any run of actions, undone one by one, gives the task back', SLOW, async () => {
   const actions = [
     ...['todo', 'doing', 'done'].map((lane) => (person) => tasks.moveTask(person, 1, lane)),
     (person) => tasks.tickConditions(person, 1, ['AC-1'], false),

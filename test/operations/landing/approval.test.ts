@@ -8,7 +8,7 @@ import { settleLeftovers } from '../../../source/operations/landing/leftovers.ts
 import { setProjectDefaults } from '../../../source/operations/trust/approve.ts';
 import { tryTaskLock } from '../../../source/operations/workspace/held-work.ts';
 import { workPath } from '../../../source/store/work/place.ts';
-import { writeFile } from '../../helpers/project.ts';
+import { SLOW, writeFile } from '../../helpers/project.ts';
 import { HANG, teamProject, until } from '../../helpers/team.ts';
 
 const AUTO = ['--land', 'auto'];
@@ -67,17 +67,21 @@ test('work that waits for review is not landed by a later team that lands by its
   expect(team.subjects()).toEqual(['Begin']);
 });
 
-test('an approval outlasts an obstacle and a moved target, and every view says that the work is blocked', async () => {
-  const team = await teamProject(['One']);
-  await team.work(['--once']);
-  writeFile(path.join(team.top, 'file-1'), 'mine\n');
-  await expect(landTask(team.session, 1)).rejects.toMatchObject({ code: 'land_blocked' });
-  expect([await stageOf(team), (await team.json('digest')).waiting[0].kind]).toEqual(['blocked', 'blocked']);
-  expect(await team.text('ls')).toContain('blocked');
-  fs.rmSync(path.join(team.top, 'file-1'));
-  team.commit({ 'other.txt': 'other\n' });
-  expect((await team.work()).outcomes).toEqual(['1 done']);
-});
+test(
+  'an approval outlasts an obstacle and a moved target, and every view says that the work is blocked',
+  SLOW,
+  async () => {
+    const team = await teamProject(['One']);
+    await team.work(['--once']);
+    writeFile(path.join(team.top, 'file-1'), 'mine\n');
+    await expect(landTask(team.session, 1)).rejects.toMatchObject({ code: 'land_blocked' });
+    expect([await stageOf(team), (await team.json('digest')).waiting[0].kind]).toEqual(['blocked', 'blocked']);
+    expect(await team.text('ls')).toContain('blocked');
+    fs.rmSync(path.join(team.top, 'file-1'));
+    team.commit({ 'other.txt': 'other\n' });
+    expect((await team.work()).outcomes).toEqual(['1 done']);
+  },
+);
 
 test("a killed runner's agent is not shown as running, and a damaged file in the data folder stops nothing", async () => {
   const team = await teamProject(['One']);
@@ -96,7 +100,7 @@ test("a killed runner's agent is not shown as running, and a damaged file in the
   expect(named.toSorted()).toEqual(damaged.toSorted());
 });
 
-test('the check sees the commit and the installed packages, and the agent is told what git ignores', async () => {
+test('the check sees the commit and the installed packages, and the agent is told what git ignores', SLOW, async () => {
   const team = await teamProject(['One'], { files: { '.gitignore': 'lib/\nnode_modules/\n', 'main.sh': 'true\n' } });
   team.steps(
     1,
@@ -120,7 +124,7 @@ test("part of a running agent's work on the target finishes nothing", async () =
   expect(team.task(1)).toMatchObject({ taskStatus: 'doing', landed: null });
 });
 
-test('a subject that a hook refuses is shown, and a note gives another', async () => {
+test('a subject that a hook refuses is shown, and a note gives another', SLOW, async () => {
   const team = await teamProject(['One']);
   team.hook('commit-msg', 'grep -q "^feat: " "$1"');
   // The agent runs the very command that it was shown.

@@ -4,7 +4,7 @@ import { diagnose } from '../../../source/operations/boards/doctor.ts';
 import { landTask } from '../../../source/operations/landing/decide.ts';
 import { noticeReverts, revertTasks } from '../../../source/operations/landing/revert.ts';
 import { setProjectDefaults } from '../../../source/operations/trust/approve.ts';
-import { scratchFolder, writeFile } from '../../helpers/project.ts';
+import { SLOW, scratchFolder, writeFile } from '../../helpers/project.ts';
 import { teamProject } from '../../helpers/team.ts';
 
 async function landed(tasks) {
@@ -18,7 +18,7 @@ async function landed(tasks) {
 
 const REVERTED = { taskStatus: 'todo', isDraft: true, landed: null, branch: null };
 
-test('a revert goes through the check that the work had, and the task can be done again', async () => {
+test('a revert goes through the check that the work had, and the task can be done again', SLOW, async () => {
   const team = await teamProject([{ title: 'One', acceptance: ['Works'] }]);
   team.everyStep('echo 1 > file-1; agboard ac check 1 1');
   const flags = ['--once', '--land', 'auto', '--check', 'ls >> "$NOTES/checked"'];

@@ -5,12 +5,12 @@ import { addTasks } from '../../../source/operations/tasks/batch.ts';
 import { addNote, addTask } from '../../../source/operations/tasks/content.ts';
 import { moveTask } from '../../../source/operations/tasks/lanes.ts';
 import { conversation } from '../../helpers/live-hook.ts';
-import { writeFile } from '../../helpers/project.ts';
+import { SLOW, writeFile } from '../../helpers/project.ts';
 import { converge, syncedClones } from '../../helpers/synced.ts';
 
 const kindsOf = (task) => task.history.map(({ kind }) => kind);
 
-test('of two machines one gets the task, and the other the next or a refusal', async () => {
+test('of two machines one gets the task, and the other the next or a refusal', SLOW, async () => {
   const [ann, bo] = await syncedClones();
   const offers = await Promise.all([ann.claim('agent'), bo.claim('agent')]);
   expect(offers.map(({ task, provisional }) => [task.id, provisional]).sort()).toEqual([
@@ -99,21 +99,25 @@ test("a lone command's change reaches the remote by itself", async () => {
   await ann.sync();
 });
 
-test('a plan that a teammate has imported is not imported again, and doctor finds one that was offline', async () => {
-  const [ann, bo] = await syncedClones();
-  const importing = (clone, name) => {
-    writeFile(path.join(clone.top, name), `- [ ] From ${name}\n`);
-    return clone.json('import', name);
-  };
-  await importing(ann, 'PLAN.md');
-  expect(await importing(bo, 'PLAN.md')).toMatchObject({ imported: 0, skipped: 1 });
+test(
+  'a plan that a teammate has imported is not imported again, and doctor finds one that was offline',
+  SLOW,
+  async () => {
+    const [ann, bo] = await syncedClones();
+    const importing = (clone, name) => {
+      writeFile(path.join(clone.top, name), `- [ ] From ${name}\n`);
+      return clone.json('import', name);
+    };
+    await importing(ann, 'PLAN.md');
+    expect(await importing(bo, 'PLAN.md')).toMatchObject({ imported: 0, skipped: 1 });
 
-  bo.goOffline();
-  await importing(ann, 'TODO.md');
-  expect((await importing(bo, 'TODO.md')).warnings).toEqual([expect.stringContaining('provisional')]);
-  bo.goOnline();
-  await bo.sync();
-  expect((await bo.json('doctor')).problems).toContainEqual(
-    expect.objectContaining({ file: 'tasks/6/TASK.md', reason: expect.stringContaining('same item as task 5') }),
-  );
-});
+    bo.goOffline();
+    await importing(ann, 'TODO.md');
+    expect((await importing(bo, 'TODO.md')).warnings).toEqual([expect.stringContaining('provisional')]);
+    bo.goOnline();
+    await bo.sync();
+    expect((await bo.json('doctor')).problems).toContainEqual(
+      expect.objectContaining({ file: 'tasks/6/TASK.md', reason: expect.stringContaining('same item as task 5') }),
+    );
+  },
+);

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { locateBoard } from '../../../source/operations/boards/locate.ts';
 import { joinBoard, startSyncing } from '../../../source/operations/sync/moving.ts';
 import { addNote, editTask } from '../../../source/operations/tasks/content.ts';
-import { scratchFolder } from '../../helpers/project.ts';
+import { SLOW, scratchFolder } from '../../helpers/project.ts';
 import { clones, newRepository } from '../../helpers/repositories.ts';
 import { converge, freshClone, syncedAt, syncedClones } from '../../helpers/synced.ts';
 
@@ -46,7 +46,7 @@ test('init moves the board with its uncommitted changes, git leaves it alone, an
   ).toEqual(['While synced', 'While off']);
 });
 
-test('a fresh clone is told to sync, and joins by `sync`, `init` or `agboard`, even if shallow', async () => {
+test('a fresh clone is told to sync, and joins by `sync`, `init` or `agboard`, even if shallow', SLOW, async () => {
   const [ann] = await syncedClones(1);
   for (const [command, options] of [
     [['sync'], ['--depth=1']],

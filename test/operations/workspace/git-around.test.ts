@@ -9,7 +9,7 @@ import { listRunners } from '../../../source/operations/team/agents.ts';
 import { openLog } from '../../../source/operations/team/logs.ts';
 import { readBoard } from '../../../source/store/reading/read-board.ts';
 import { saveRecord } from '../../../source/store/work/records.ts';
-import { PERSON, scratchFolder, writeFile } from '../../helpers/project.ts';
+import { PERSON, SLOW, scratchFolder, writeFile } from '../../helpers/project.ts';
 import { HANG, teamProject, until, WRITE_AND_FINISH } from '../../helpers/team.ts';
 
 const AUTO = ['--land', 'auto'];
@@ -35,25 +35,29 @@ test.each([
   expect(team.filesOf('main')).toEqual(['new.txt']);
 });
 
-test('commits that an agent puts on the target are reported at once, and nothing lands until the person answers', async () => {
-  const team = await teamProject(['Strays', 'Other']);
-  team.git('switch', '-qc', 'mine');
-  team.steps(
-    1,
-    `git switch -q main; touch bad; git add bad; git commit -qm Unchecked; touch "$NOTES/strayed"; ${HANG}`,
-    'finish',
-  );
-  team.steps(2, `${wait('strayed')}; ${WRITE_AND_FINISH}`);
-  const flags = ['--jobs', 2, '--into', 'main', ...AUTO];
-  const { stderr } = await team.work(flags);
-  expect(stderr).toMatch(/task 1 has put commits on main that no check has seen/);
-  expect(await reasons(team)).toContain('no check has seen');
-  expect([team.subjects(), team.task(1).agentStatus]).toEqual([['Unchecked', 'Begin'], 'pending']);
-  team.git('branch', '-f', 'main', 'main~');
-  await team.asPerson('answer', 1, 'removed');
-  await team.work(flags);
-  expect([1, 2].map((id) => team.filesOf(team.task(id).landed.commit))).toEqual([['bad'], ['file-2']]);
-});
+test(
+  'commits that an agent puts on the target are reported at once, and nothing lands until the person answers',
+  SLOW,
+  async () => {
+    const team = await teamProject(['Strays', 'Other']);
+    team.git('switch', '-qc', 'mine');
+    team.steps(
+      1,
+      `git switch -q main; touch bad; git add bad; git commit -qm Unchecked; touch "$NOTES/strayed"; ${HANG}`,
+      'finish',
+    );
+    team.steps(2, `${wait('strayed')}; ${WRITE_AND_FINISH}`);
+    const flags = ['--jobs', 2, '--into', 'main', ...AUTO];
+    const { stderr } = await team.work(flags);
+    expect(stderr).toMatch(/task 1 has put commits on main that no check has seen/);
+    expect(await reasons(team)).toContain('no check has seen');
+    expect([team.subjects(), team.task(1).agentStatus]).toEqual([['Unchecked', 'Begin'], 'pending']);
+    team.git('branch', '-f', 'main', 'main~');
+    await team.asPerson('answer', 1, 'removed');
+    await team.work(flags);
+    expect([1, 2].map((id) => team.filesOf(team.task(id).landed.commit))).toEqual([['bad'], ['file-2']]);
+  },
+);
 
 test.each(['', '-u'])('work that `git stash %s` has put away counts as unfinished', async (flag) => {
   const team = await teamProject(['One']);
@@ -67,27 +71,31 @@ test.each(['', '-u'])('work that `git stash %s` has put away counts as unfinishe
   expect(team.filesOf('main')).toEqual([flag ? 'new.txt' : 'code.txt']);
 });
 
-test('while the board is stashed, the runner ends no agent and writes nothing, and it goes on after the pop', async () => {
-  const team = await teamProject(['One', 'Two']);
-  team.steps(1, `touch one; ${wait('go')}; finish; touch "$NOTES/tried"`);
-  const runner = team.runner(AUTO);
-  let said = '';
-  runner.stderr.on('data', (text) => {
-    said += text;
-  });
-  await until(() => team.prompt(1));
-  team.git('stash', '-q');
-  await until(() => expect(said).toContain('Git has rewound the board'));
-  writeFile(path.join(team.notes, 'go'), '');
-  await until(() => team.note('tried'));
-  expect(team.git('status', '--short')).toBe('');
-  team.git('stash', 'pop', '-q');
-  await until(() => expect([1, 2].map((id) => team.task(id).taskStatus)).toEqual(['done', 'done']));
-  await team.asPerson('stop');
-  await runner;
-  expect(team.filesOf(team.task(1).landed.commit)).toEqual(['file-1', 'one']);
-  expect(team.task(1).history.map(({ kind }) => kind)).not.toContain('failed-try');
-});
+test(
+  'while the board is stashed, the runner ends no agent and writes nothing, and it goes on after the pop',
+  SLOW,
+  async () => {
+    const team = await teamProject(['One', 'Two']);
+    team.steps(1, `touch one; ${wait('go')}; finish; touch "$NOTES/tried"`);
+    const runner = team.runner(AUTO);
+    let said = '';
+    runner.stderr.on('data', (text) => {
+      said += text;
+    });
+    await until(() => team.prompt(1));
+    team.git('stash', '-q');
+    await until(() => expect(said).toContain('Git has rewound the board'));
+    writeFile(path.join(team.notes, 'go'), '');
+    await until(() => team.note('tried'));
+    expect(team.git('status', '--short')).toBe('');
+    team.git('stash', 'pop', '-q');
+    await until(() => expect([1, 2].map((id) => team.task(id).taskStatus)).toEqual(['done', 'done']));
+    await team.asPerson('stop');
+    await runner;
+    expect(team.filesOf(team.task(1).landed.commit)).toEqual(['file-1', 'one']);
+    expect(team.task(1).history.map(({ kind }) => kind)).not.toContain('failed-try');
+  },
+);
 
 test('a rewind is found though the board was read while git had the file away', async () => {
   const team = await teamProject(['One']);
@@ -112,7 +120,7 @@ test('a rewind is found though the board was read before git had moved HEAD', as
   await vi.waitFor(async () => expect(await rewind()).toContain('Git has rewound the board'), 5000);
 });
 
-test('a task whose landing the board has forgotten is not done again, and a reopened one is', async () => {
+test('a task whose landing the board has forgotten is not done again, and a reopened one is', SLOW, async () => {
   const team = await teamProject(['One']);
   team.everyStep('echo line >> log; finish');
   await team.work(['--once', ...AUTO]);
@@ -136,7 +144,7 @@ test('what only the setup changed never lands, also from a file that the agent h
   expect([team.filesOf('main'), team.file('b.conf')]).toEqual([['b.conf'], lines('old', 'agent')]);
 });
 
-test('what a killed setup left does not land', async () => {
+test('what a killed setup left does not land', SLOW, async () => {
   const team = await teamProject(['One']);
   const flags = ['--setup', `echo TOKEN > local.conf; [ -e "$NOTES/pids-1" ] || { ${HANG}; }`, ...AUTO];
   const runner = team.runner(flags);

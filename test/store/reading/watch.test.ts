@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { boardProject, markdown } from '../../helpers/project.ts';
+import { boardProject, markdown, SLOW } from '../../helpers/project.ts';
 import { eventually, preloading, startChild } from '../helpers/processes.ts';
 
 /** The system gives that many watches and no more. The first try leaves a file named `is-watching` in the project. */
@@ -41,7 +41,7 @@ describe.each([
     await sees('D');
   });
 
-  test('changes are seen after a checkout recreates tasks/, or the whole board', async () => {
+  test('changes are seen after a checkout recreates tasks/, or the whole board', SLOW, async () => {
     const project = boardProject();
     const git = (...args) => execa('git', args, { cwd: project.folder });
     project.writeTask(1);
