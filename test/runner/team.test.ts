@@ -191,6 +191,21 @@ test('a runner leaves alone what was started by hand, and a plain one every task
   expect((await team.json('claim', 2)).worktree).toBe(team.records()[1].worktree);
 });
 
+test("the closing summary has the person's decisions in it", async () => {
+  const team = await teamProject(['Kept', 'Dropped']);
+  const runner = team.run(['run', '--jobs', 2, ...team.agent]);
+  let said = '';
+  runner.stderr.on('data', (text) => {
+    said += text;
+  });
+  await until(() => expect(said.match(/waits for review/g)).toHaveLength(2));
+  await team.asPerson('land', 1);
+  await team.asPerson('edit', 2, '--draft');
+  await team.asPerson('discard', 2);
+  await team.asPerson('stop');
+  expect((await runner).stdout).toMatch(/Landed\n +#1 Kept +[0-9a-f]{7}\n\nUnfinished\n +#2 Dropped +was reopened/);
+});
+
 test('on a terminal it shows a row for each agent, and ends with what landed and what waits', async () => {
   const team = await teamProject(['Quick', { title: 'Reviewed', review: true }]);
   team.steps(2, `echo Thinking hard; until [ -e "$NOTES/go" ]; do sleep 0.05; done; ${WRITE_AND_FINISH}`);

@@ -11,7 +11,7 @@ import { plural } from '../../text/numbers.ts';
 import { requestLine } from '../display/status.ts';
 import { paint, sections } from '../display/style.ts';
 
-const OUTCOME_TEXTS: Record<Outcome, string> = {
+const OUTCOME_TEXTS: Record<Standing['outcome'], string> = {
   done: 'is done',
   submitted: 'waits for review',
   pending: 'waits for your answer',
@@ -26,6 +26,7 @@ const OUTCOME_TEXTS: Record<Outcome, string> = {
   limited: 'waits for its client',
   unreadable: "can't be read",
   interrupted: 'was interrupted',
+  reopened: 'was reopened',
 };
 
 function finishText({ taskId, outcome, cause, landed, pullRequest, isHeldUp, concerns }: TryReport): string {
@@ -81,9 +82,23 @@ export function reportText(report: RunReport): string {
   return [heading(report, report.tries), ...lines].join('\n');
 }
 
+type Standing = Omit<TryReport, 'outcome'> & { outcome: Outcome | 'reopened' };
+
+/** While the team went on, the person may have landed, sent back, discarded or reverted the work. */
+async function afterDecisions(root: string, tried: TryReport): Promise<Standing> {
+  const { showTask } = await import('../../operations/reading/show.ts');
+  const task = await showTask(root, tried.taskId).catch(() => undefined);
+  if (task?.taskStatus === 'done')
+    return tried.outcome === 'done' ? tried : { ...tried, outcome: 'done', landed: task.landed?.commit };
+  const isReopened = task && !task.submittedAt && ['done', 'submitted'].includes(tried.outcome);
+  return isReopened ? { ...tried, outcome: 'reopened' } : tried;
+}
+
 /** Each task as it stands at the end: what landed, what waits for the person, and what it all cost. */
-export function teamReportText(report: RunReport): string {
-  const latest = [...new Map(report.tries.map((each) => [each.taskId, each])).values()];
+export async function teamReportText(root: string, report: RunReport): Promise<string> {
+  const latest: Standing[] = [];
+  for (const each of new Map(report.tries.map((each) => [each.taskId, each])).values())
+    latest.push(await afterDecisions(root, each));
   const landed = latest.filter(({ outcome }) => outcome === 'done');
   const waiting = latest.filter(({ taskId, outcome }) => outcome !== 'done' && report.waiting.includes(taskId));
   const rest = latest.filter((each) => !landed.includes(each) && !waiting.includes(each));
@@ -93,7 +108,7 @@ export function teamReportText(report: RunReport): string {
       .join(' · ');
   const notesOf = (note: string, id: number): string =>
     [note, costOf(report.tries.filter(({ taskId }) => taskId === id))].filter(Boolean).join(' · ');
-  const group = (name: string, tries: TryReport[], note: (each: TryReport) => string): string | false =>
+  const group = (name: string, tries: Standing[], note: (each: Standing) => string): string | false =>
     tries.length > 0 &&
     [
       paint('bold', name),

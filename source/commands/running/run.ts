@@ -168,7 +168,8 @@ export const command = defineCommand({
       live?.close();
     });
     const exitCode = options.signal.reason ?? (['failures', 'target_red'].includes(report.stoppedBy) ? 1 : 0);
-    return { json: report, text: () => (team ? teamReportText(report) : reportText(report)), exitCode };
+    const text = team && !call.flags.json ? await teamReportText(session.root, report) : reportText(report);
+    return { json: report, text: () => text, exitCode };
   },
 });
 
