@@ -17,12 +17,14 @@ test(`runners in two clones do each of ${TASKS} tasks once, each on top of its d
   await converge(clones);
 
   const starts = path.join(scratchFolder(), 'starts');
-  const agent = `echo "$AGBOARD_TASK" >> "$0"; [ "$AGBOARD_TASK" -le 5 ] || [ -e "file-$((AGBOARD_TASK - 5))" ] || exit 1
+  // The clone that has lost one race for a claim may lose them all, so the first agents wait until both have one.
+  const agent = `touch "$0-$CLONE"; until [ -e "$0-0" ] && [ -e "$0-1" ]; do sleep 0.1; done
+    echo "$AGBOARD_TASK" >> "$0"; [ "$AGBOARD_TASK" -le 5 ] || [ -e "file-$((AGBOARD_TASK - 5))" ] || exit 1
     touch "file-$AGBOARD_TASK"; "$1" "$2" mv "$AGBOARD_TASK" done`;
   const flags = ['--json', '--jobs', 2, '--land', 'auto', '--push', '--check', 'true'];
-  const runners = clones.map((clone) =>
+  const runners = clones.map((clone, index) =>
     clone.run(['run', ...flags, '--', 'sh', '-c', agent, starts, process.execPath, COMMAND], {
-      env: { AGBOARD_SYNC: '' },
+      env: { AGBOARD_SYNC: '', CLONE: String(index) },
     }),
   );
   await vi.waitFor(async () => expect((await readBoard(first.root)).open.size).toBe(0), {
