@@ -79,6 +79,7 @@ export class Queue {
       if (!(task.submittedAt ? room.forCheck() : room.forAgent())) continue;
       const taken = await this.take(task, board).catch((thrown: unknown) => {
         if (isPassing(thrown)) throw thrown;
+        if (this.run.signal.aborted) return undefined;
         const error = toBoardError(thrown);
         this.run.tell('waiting', `Task ${task.id} waits. ${error.message} ${error.reason}`);
         this.passOver(task.id, LOOK_AGAIN_MS);

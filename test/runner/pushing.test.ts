@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { landTask } from '../../source/operations/landing/decide.ts';
 import { SLOW, scratchFolder, writeFile } from '../helpers/project.ts';
 import { checkoutAt } from '../helpers/repositories.ts';
-import { teamProject } from '../helpers/team.ts';
+import { teamProject, until } from '../helpers/team.ts';
 
 const PUSH = ['--land', 'auto', '--push'];
 
@@ -31,6 +31,17 @@ test('a landing whose push is rejected is brought up to date and checked again',
   expect(team.note('checked')).toBe('code.txt file-1\ncode.txt file-1 theirs\n');
   expect(team.pushed()).toEqual(['One', 'Theirs', 'Begin']);
   expect(team.subjects()).toEqual(team.pushed());
+});
+
+test('Ctrl-C during the fetch before a task is no trouble with that task', async () => {
+  const team = await published(['One']);
+  team.git('config', 'remote.origin.uploadpack', `touch "${team.notes}/fetching"; sleep 60; :`);
+  const runner = team.runner(PUSH);
+  await until(() => team.note('fetching'));
+  runner.kill('SIGINT');
+  const { exitCode, stderr } = await runner;
+  expect(exitCode).toBe(130);
+  expect(stderr).not.toContain('Task 1');
 });
 
 test('the local branch stays while the remote refuses, and a later land pushes', async () => {
