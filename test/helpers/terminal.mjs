@@ -1,6 +1,7 @@
 // A program in a real pseudo-terminal, with a terminal emulator to read its screen. It needs no test runner.
-import { readSync } from 'node:fs';
+import { readSync, writeSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { spawn } from '@lydell/node-pty';
 import xterm from '@xterm/headless';
 
@@ -34,6 +35,17 @@ function onOutput(child, receive) {
     }
     destroy.apply(socket, args);
   };
+}
+
+/** `child.write` blocks until the program has read it all, and so for ever if the program waits to write meanwhile. */
+async function writeWhileReading(child, text) {
+  for (let rest = Buffer.from(text); rest.length > 0; await nextTurn()) {
+    try {
+      rest = rest.subarray(writeSync(child.fd, rest));
+    } catch (error) {
+      if (error.code !== 'EAGAIN') throw error;
+    }
+  }
 }
 
 /** `background`, as `#rrggbb`, is what the terminal answers when asked for its colour. Call `close` at the end. */
@@ -78,7 +90,8 @@ export function openTerminal(file, args, { cwd, env = {}, columns = 80, rows = 2
       });
     }),
     type: (text) => child.write(text),
-    paste: (text) => child.write(`\x1b[200~${text}\x1b[201~`),
+    /** Await a paste that is longer than the terminal's buffer of a few KB. */
+    paste: (text) => writeWhileReading(child, `\x1b[200~${text}\x1b[201~`),
     click: (x, y) => child.write(`\x1b[<0;${x + 1};${y + 1}M\x1b[<0;${x + 1};${y + 1}m`),
     wheelDown: (x, y) => child.write(`\x1b[<65;${x + 1};${y + 1}M`),
     kill: (signal) => child.kill(signal),

@@ -296,6 +296,6 @@ test.each([
 test('a paste of 10 MB is refused, and the form keeps its text', async () => {
   const terminal = await open(someTasks());
   terminal.type('cKept');
-  terminal.paste('xq words\r'.repeat(1_200_000));
+  await terminal.paste('xq words\r'.repeat(1_200_000));
   await terminal.waitFor(/Kept[\s\S]*The paste was left out/);
 });
