@@ -91,6 +91,9 @@ export function unfinishedOperation({
   return Object.entries(OPERATION_FILES).find(([name]) => fs.existsSync(path.join(gitFolder, name)))?.[1];
 }
 
+/** Git holds this lock while it changes the checkout's files. */
+export const isIndexLocked = ({ gitFolder }: Checkout): boolean => fs.existsSync(path.join(gitFolder, 'index.lock'));
+
 export const sharedGitFolder = ({ gitFolder }: Checkout): string => commonFolder(gitFolder) ?? gitFolder;
 
 /** The main checkout and the linked ones. */

@@ -58,6 +58,7 @@ export async function writeWithoutSync<T>(
     if (session.runsSince !== undefined || session.actor.teamTaskId !== undefined) {
       const rewind = await (await import('./recovery/rewound-board.ts')).rewindOf(transaction.board, session.runsSince);
       if (rewind) throw rewind;
+      transaction.isPinned = true;
     }
     const result = await work(transaction, { actor: session.actor, personName: await name, now: formatTime() });
     await settleTickedTasks(transaction);

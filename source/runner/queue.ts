@@ -145,6 +145,10 @@ export class Queue {
     return task && isOpen(task) ? [task] : [];
   }
 
+  ownClaims(board: Board): TaskSummary[] {
+    return [...board.open.values()].filter((task) => task.claimedBy === this.knownName(task));
+  }
+
   private knownName({ uid }: TaskSummary): string | undefined {
     return this.run.plan ? this.names.get(uid ?? '') : this.run.session.actor.name;
   }

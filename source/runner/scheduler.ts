@@ -10,7 +10,7 @@ import { releaseOwn } from '../operations/claims/tries.ts';
 import type { StoredBoard } from '../operations/recovery/rewound-board.ts';
 import { syncIfSynced } from '../operations/sync/sync.ts';
 import { Housekeeper } from '../operations/team/housekeeper.ts';
-import { joinRunners, type Presence } from '../operations/team/presence.ts';
+import { COULD_NOT_GO_ON, freeStranded, joinRunners, type Presence } from '../operations/team/presence.ts';
 import { followBoard, readBoard } from '../operations/waits/follow.ts';
 import { refuseHiddenWork } from '../operations/waits/waits.ts';
 import { readByUid } from '../operations/workspace/by-uid.ts';
@@ -58,7 +58,8 @@ export class Scheduler {
     const facts = { id, pid: process.pid, name: session.actor.name, startedAt: formatTime() };
     const scope = { jobs: options.team?.jobs ?? null, onlyTaskId: options.onlyTask?.taskId ?? null };
     const clients = options.clients.flatMap((client) => (client ? agentText(client) : []));
-    this.status = { ...facts, ...scope, clients, isPaused: false, notices: [], pauses: [], agents: [] };
+    const isNameUnique = !options.isNameLasting;
+    this.status = { ...facts, ...scope, isNameUnique, clients, isPaused: false, notices: [], pauses: [], agents: [] };
     this.presence = joinRunners(session.root, id);
     this.queue = new Queue(run);
     this.watcher = new JobWatcher(run);
@@ -157,7 +158,7 @@ export class Scheduler {
     if (wasRed && !this.target.red) [this.hasNews, this.busyAt] = [true, Date.now()];
     // The tasks that this frees must be seen before the runner can find itself idle.
     if (this.housekeeper.isAwaitingKilled) this.board = undefined;
-    for (const report of await this.housekeeper.tidy()) this.report({ ...report, outcome: 'done' });
+    for (const report of await this.housekeeper.tidy(this.board)) this.report({ ...report, outcome: 'done' });
     if (this.housekeeper.hasChangedBoard) [this.board, this.housekeeper.hasChangedBoard] = [undefined, false];
     if (this.board && !this.hasNews && !this.queue.isWaiting) return;
     this.hasNews = false;
@@ -165,6 +166,7 @@ export class Scheduler {
     this.board ??= board;
     this.target.requireSameProject(board);
     await this.run.requireBoard(board);
+    if (this.run.plan) await freeStranded(this.run.session, this.status, this.queue.ownClaims(board));
     const forNewWork = !this.target.red || this.run.options.onlyTask !== undefined;
     const room = { forAgent: () => this.hasRoom(true), forCheck: () => this.hasRoom(false), forNewWork };
     for await (const taken of this.queue.available(board, room)) {
@@ -228,7 +230,7 @@ export class Scheduler {
       this.run.tell('warning', `Task ${job.key.taskId} is passed over for now. ${error.message} ${error.reason}`);
       this.queue.passOver(job.key.taskId, AFTER_TROUBLE_MS);
     } else this.run.tell('waiting', error);
-    await releaseOwn(job.session, job.key, 'The runner could not go on with the task.').catch(() => {});
+    await releaseOwn(job.session, job.key, COULD_NOT_GO_ON).catch(() => {});
   }
 
   /** A landing that had to wait belongs to the try that submitted the work. */

@@ -12,6 +12,13 @@ import { newRepository } from './repositories.ts';
 
 export const until = (check) => vi.waitFor(check, { timeout: 50_000, interval: 50 });
 
+/** Gives a function for what the process has written to stderr so far. */
+export function listenTo({ stderr }) {
+  let said = '';
+  stderr.on('data', (text) => (said += text));
+  return () => said;
+}
+
 /** As a power cut would. Each is stopped first, so that none starts another meanwhile. */
 export function killWithChildren(pid) {
   const family = new Set([pid]);

@@ -135,7 +135,8 @@ async function stress(flags) {
   const lines = [];
   const diary = (text) => lines.push(`${new Date().toISOString().slice(14, 23)} ${text.trimEnd()}`);
   onTestFailed(() => {
-    console.log(lines.join('\n'), team.git('status', '--short'), JSON.stringify(team.records()));
+    const taskFiles = team.records().map(({ taskId }) => team.file(`.agboard/tasks/${taskId}/TASK.md`));
+    console.log(lines.join('\n'), team.git('status', '--short'), JSON.stringify(team.records()), ...taskFiles);
     if (process.env.STRESS_KEEP) execaSync('cp', ['-a', process.env.TEST_SCRATCH, process.env.STRESS_KEEP]);
   });
   const startRunner = () => {

@@ -4,14 +4,17 @@ import { releaseTask } from '../../source/operations/claims/claims.ts';
 import { archiveTasks } from '../../source/operations/tasks/archive.ts';
 import { editTask } from '../../source/operations/tasks/content.ts';
 import { moveTask } from '../../source/operations/tasks/lanes.ts';
+import { listRunners } from '../../source/operations/team/agents.ts';
+import { tryTaskLock } from '../../source/operations/workspace/held-work.ts';
 import { Breaker } from '../../source/runner/breaker.ts';
 import { acquireLock } from '../../source/store/writing/lock.ts';
 import { SLOW } from '../helpers/project.ts';
-import { HANG, teamProject, until, WRITE_AND_FINISH } from '../helpers/team.ts';
+import { HANG, listenTo, teamProject, until, WRITE_AND_FINISH } from '../helpers/team.ts';
 import { isAlive } from './scripted.ts';
 
 const AUTO = ['--land', 'auto'];
 const ended = (pids) => until(() => expect(pids.filter(isAlive)).toEqual([]));
+const untilFree = (team) => until(() => tryTaskLock(team.root, team.task(1).uid).release());
 const failedTries = (task) => task.history.filter(({ kind }) => kind === 'failed-try');
 const wait = (name) => `until [ -e "$NOTES/${name}" ]; do sleep 0.05; done`;
 
@@ -59,6 +62,55 @@ test("a killed runner's agent and check end, and the next runner takes up their 
   expect((await team.work(AUTO)).outcomes).toEqual(['2 done', '1 done']);
   expect([1, 2].map((id) => team.filesOf(team.task(id).landed.commit))).toEqual([['early', 'file-1'], ['file-2']]);
   team.expectNothingLeft();
+});
+
+test.each([
+  ['its own name', []],
+  ['a given name', ['--as', 'night']],
+])('a claim that a stash hid is freed when it comes back, for a killed runner with %s', SLOW, async (_, name) => {
+  const team = await teamProject(['One']);
+  team.steps(1, HANG);
+  const killed = team.runner([...AUTO, ...name]);
+  await team.hanging(1);
+  killed.kill('SIGKILL');
+  await untilFree(team);
+  team.git('stash', '-q');
+  const runner = team.runner(AUTO);
+  await until(() => expect(listRunners(team.root)[0].notices.join()).toContain('Git has rewound the board'));
+  team.git('stash', 'pop', '-q');
+  await until(() => expect(team.task(1).taskStatus).toBe('done'));
+  runner.kill('SIGINT');
+  await runner;
+});
+
+test("a killed runner's claim is freed again when git puts it back", SLOW, async () => {
+  const team = await teamProject(['One']);
+  team.steps(1, HANG);
+  const killed = team.runner(AUTO);
+  await team.hanging(1);
+  killed.kill('SIGKILL');
+  await untilFree(team);
+  team.save('Claimed');
+  await team.work(['--label', 'none']);
+  expect(team.task(1).claimedBy).toBe(null);
+  team.git('reset', '-q', '--hard');
+  await team.asPerson('recover', '--forget');
+  expect((await team.json('show', 1)).stage).toBe('interrupted');
+  expect((await team.work(AUTO)).outcomes).toEqual(['1 done']);
+});
+
+test("a team frees a claim of its own that no job has, and not a namesake's", async () => {
+  const team = await teamProject(['One', 'Two']);
+  await team.json('claim', 2, '--as', 'night-2');
+  const file = `${team.root}/tasks/1/TASK.md`;
+  team.steps(1, `cp "${file}" "$NOTES/claimed"; ${WRITE_AND_FINISH}`);
+  const runner = team.runner(['--as', 'night']);
+  await until(() => expect(team.task(1).runs).toHaveLength(1));
+  fs.writeFileSync(file, team.note('claimed'));
+  await until(() => team.prompt(1, 2));
+  runner.kill('SIGINT');
+  await runner;
+  expect(team.task(2).claimedBy).toBe('night-2');
 });
 
 test.each(['agent', 'check'])(
@@ -153,17 +205,14 @@ test.each([[['--jobs', 1, ...AUTO]], [[]]])(
     const team = await teamProject(['One']);
     team.steps(1, `touch begun; ${wait('go')}`);
     const runner = team.run(['run', '--json', '--once', ...flags, ...team.agent]);
-    let said = '';
-    runner.stderr.on('data', (text) => {
-      said += text;
-    });
+    const said = listenTo(runner);
     await until(() => team.prompt(1));
     const lock = await acquireLock(team.root);
     fs.renameSync(team.root, `${team.root}-away`);
     lock.release();
     fs.renameSync(`${team.root}-away/tasks/1`, `${team.root}-away/tasks/2`);
     fs.writeFileSync(`${team.notes}/go`, '');
-    await until(() => expect(said).toContain('Waiting for the board'));
+    await until(() => expect(said()).toContain('Waiting for the board'));
     fs.mkdirSync(`${team.root}-away/tasks/1`);
     fs.writeFileSync(`${team.root}-away/tasks/1/TASK.md`, '---\ntitle: Of another clone\n---\n');
     fs.renameSync(`${team.root}-away`, team.root);

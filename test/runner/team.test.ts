@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { takeSyncTip } from '../../source/operations/team/launch.ts';
 import { onTerminal } from '../helpers/commands.ts';
 import { SLOW, writeFile } from '../helpers/project.ts';
-import { teamProject, until, WRITE_AND_FINISH } from '../helpers/team.ts';
+import { listenTo, teamProject, until, WRITE_AND_FINISH } from '../helpers/team.ts';
 
 const AUTO = ['--land', 'auto'];
 /** Holds an agent back until that task's agent has started too. */
@@ -194,11 +194,8 @@ test('a runner leaves alone what was started by hand, and a plain one every task
 test("the closing summary has the person's decisions in it", async () => {
   const team = await teamProject(['Kept', 'Dropped']);
   const runner = team.run(['run', '--jobs', 2, ...team.agent]);
-  let said = '';
-  runner.stderr.on('data', (text) => {
-    said += text;
-  });
-  await until(() => expect(said.match(/waits for review/g)).toHaveLength(2));
+  const said = listenTo(runner);
+  await until(() => expect(said().match(/waits for review/g)).toHaveLength(2));
   await team.asPerson('land', 1);
   await team.asPerson('edit', 2, '--draft');
   await team.asPerson('discard', 2);

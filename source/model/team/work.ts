@@ -107,6 +107,8 @@ export type RunnerStatus = {
   id: string;
   pid: number;
   name: string;
+  /** The runner made its name up, so no other agent has it. */
+  isNameUnique?: boolean;
   startedAt: string;
   /** Null for a runner that works in its own folder, without worktrees. */
   jobs: number | null;

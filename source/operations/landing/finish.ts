@@ -1,6 +1,7 @@
 // Marking a task Done once its work is on the target, whoever put it there.
 import { branchTip, gitLine, isAncestor } from '../../git/work/ask.ts';
 import { commitHolding, commitWithLine } from '../../git/work/trees.ts';
+import { BoardError } from '../../model/errors.ts';
 import { finishLanded } from '../../model/rules/work.ts';
 import type { Task } from '../../model/task.ts';
 import { submittedNow, type Target, type WorkRecord } from '../../model/work/state.ts';
@@ -16,11 +17,15 @@ import { trailerPattern } from './commit-message.ts';
 /** `commit` is null for work that changed no file. */
 export async function finishTask(work: HeldWork, commit: string | null, isByHand = false): Promise<void> {
   const { into, state } = work.record;
-  if (work.session.runsSince !== undefined) await work.requireBoard();
+  // A file that git has rewound to before the work began can't say that the branch is gone, so it would come back.
+  const branch = (await work.readTask())?.branch;
+  if (!branch) await work.requireBoard();
   if (commit && 'submission' in state && state.verdict) saveLandedVerdict(work.root, commit, state.verdict);
   if ('submission' in state) markLanded(work.root, state.submission.id);
   await work.changeTask((task, context) => {
     if (commit && task.landed?.commit === commit) return task;
+    if (branch && !task.branch)
+      throw new BoardError('board_unavailable', `Task ${task.id} has just lost its branch.`, 'Try again.');
     return finishLanded(task, context, commit ? { commit, into, at: context.now } : null, isByHand);
   });
 }

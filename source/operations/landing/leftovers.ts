@@ -20,7 +20,12 @@ export async function settleWork(work: HeldWork): Promise<void> {
   // No runner freezes what was started by hand, and only a submission can be found merged.
   if (startedBy === 'hand' && state.kind === 'working' && task?.submittedAt) await submitWork(work, task.submittedAt);
   if (await finishIfLanded(work, task)) await removeLanded(work);
-  else if (state.kind === 'removing' || (!task?.branch && (await isEmptyWork(work.record)))) await deleteWork(work);
+  else if (state.kind === 'removing') await deleteWork(work);
+  else if (!task?.branch && (await isEmptyWork(work.record))) {
+    // Git may have rewound the task's file to before the work began, or have put it back by now.
+    await work.requireBoard();
+    if (!(await work.readTask())?.branch) await deleteWork(work);
+  }
 }
 
 /** Gives the tasks that this finished. What can't be settled stays, and `doctor` lists it. */

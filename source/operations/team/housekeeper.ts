@@ -1,6 +1,7 @@
 // What a runner does between tasks: freeing killed runners' claims, and finishing work that has landed without it.
 
 import { askGit } from '../../git/run.ts';
+import type { StoredBoard } from '../../store/reading/read-board.ts';
 import { allRecords } from '../../store/work/records.ts';
 import { type Finished, settleLeftovers } from '../landing/leftovers.ts';
 import { dueForLook } from '../landing/pull-request-outcome.ts';
@@ -34,10 +35,10 @@ export class Housekeeper {
   }
 
   /** Cheap to call often. Gives the tasks that it finished. */
-  async tidy(): Promise<Finished[]> {
+  async tidy(board: StoredBoard | undefined): Promise<Finished[]> {
     if (!this.isAwaitingKilled && Date.now() - this.lookedAt < EVERY_MS) return [];
     this.lookedAt = Date.now();
-    this.isAwaitingKilled = await clearUpAfterKilled(this.session);
+    this.isAwaitingKilled = await clearUpAfterKilled(this.session, board);
     const records = allRecords(this.session.root);
     const due = new Set(dueForLook(records).map(({ uid }) => uid));
     const settleDue = async (): Promise<Finished[]> =>

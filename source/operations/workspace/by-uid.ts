@@ -1,11 +1,14 @@
 // Work lasts longer than a task's number does, since a merge may renumber it. So it goes by the task's uid.
+import { checkoutOf, isIndexLocked } from '../../git/checkout.ts';
 import type { Board } from '../../model/board.ts';
+import { isBoardError } from '../../model/errors.ts';
 import { newUid } from '../../model/rules/content.ts';
 import type { Rule } from '../../model/rules/context.ts';
 import type { TaskSummary } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
 import type { WorkRecord } from '../../model/work/state.ts';
 import { taskNotFound } from '../../store/board-errors.ts';
+import { forAtMost, waitForLock } from '../../store/lock-loop.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { loadTask, taskIfReadable } from '../../store/reading/read-items.ts';
 import { allRecords, hasLanded, readRecord } from '../../store/work/records.ts';
@@ -27,19 +30,34 @@ function currentId(board: Board, key: TaskKey): number {
   return id;
 }
 
+const GIT_PATIENCE_MS = 2000;
+
+/** Git deletes a file before it writes it anew. So a task that is gone or broken gets a second look, once git is done. */
+async function pastGit<T>(root: string, look: () => Promise<T>): Promise<T> {
+  try {
+    return await look();
+  } catch (error) {
+    const checkout = checkoutOf(root);
+    if (!checkout || !isBoardError(error) || !['task_not_found', 'file_invalid'].includes(error.code)) throw error;
+    await waitForLock(() => !isIndexLocked(checkout) || undefined, forAtMost(GIT_PATIENCE_MS));
+    return look();
+  }
+}
+
 /** Undefined if the task is gone. Throws if its file can't be read. */
 export async function readByUid(root: string, key: TaskKey): Promise<Task | undefined> {
   const same = taskIfReadable(root, key.taskId);
   if (same && (key.uid === null || same.uid === key.uid)) return same;
-  const board = await readBoard(root);
-  return findTask(board, key) || board.unreadable.has(key.taskId)
-    ? loadTask(root, currentId(board, key)).value
-    : undefined;
+  return pastGit(root, async () => loadTask(root, currentId(await readBoard(root), key)).value).catch(
+    (error: unknown) => (isBoardError(error) && error.code === 'task_not_found' ? undefined : Promise.reject(error)),
+  );
 }
 
 export function changeByUid(session: Session, key: TaskKey, rule: Rule): Promise<TaskChange> {
-  return write(session, (transaction, context) =>
-    applyRuleToFound(transaction, context, currentId(transaction.board, key), rule),
+  return pastGit(session.root, () =>
+    write(session, (transaction, context) =>
+      applyRuleToFound(transaction, context, currentId(transaction.board, key), rule),
+    ),
   );
 }
 

@@ -82,8 +82,8 @@ async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task
 }
 
 async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<Result> {
-  await run.requireBoard();
   const task = await work.readTask();
+  await run.requireBoard();
   if (!task?.submittedAt) return { outcome: 'withdrawn' };
   job.isWatched = true;
   try {

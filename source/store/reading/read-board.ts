@@ -144,6 +144,11 @@ export class StoredBoard implements Board {
     return hashOfRow(this.index.rows()?.[taskPosition(this.index, id)] ?? '');
   }
 
+  /** Whether another program has given the task's file this hash since it was read. */
+  isOutdatedBy(id: number, hash: string): boolean {
+    return !this.written.has(id) && hash !== this.hashOf(id);
+  }
+
   /** Keeps the board current through a transaction. Undefined stands for a removed task. */
   noteTask(id: number, summary: TaskSummary | undefined): void {
     const task = summary && this.placed(summary);

@@ -15,7 +15,7 @@ const inboxOf = (root: string, id: string): string => workPath(root, 'requests',
 export const tryRunnerLock = (root: string, id: string): WorkLock | undefined => tryWorkLock(root, lockName(id));
 export const isRunnerAlive = (root: string, id: string): boolean => isLocked(workPath(root, 'locks', lockName(id)));
 
-/** Those that were killed are among them, until another runner has cleared up after them. */
+/** Those that were killed are among them, for as long as a claim of theirs may turn up. */
 export function recordedRunners(root: string): RunnerStatus[] {
   return statesIn<RunnerStatus>(workPath(root, 'runners')).filter(({ agents }) => Array.isArray(agents));
 }

@@ -7,6 +7,7 @@ import { LIMITS } from '../../model/limits.ts';
 import { summarize } from '../../model/summary.ts';
 import type { Task } from '../../model/task.ts';
 import { withCommas } from '../../text/numbers.ts';
+import { hashOf } from '../index/rebuild.ts';
 import { keepHighestId } from '../kept/folder.ts';
 import { keepClaim } from '../kept/writes.ts';
 import { rememberId } from '../local/local-state.ts';
@@ -37,6 +38,8 @@ const TRIES_AGAINST_CLEANERS = 100;
 /** The board under its lock. Each method commits its files before it returns, and keeps `board`'s tasks, epics and settings current. */
 export class Transaction implements Writer {
   readonly root: string;
+  /** Set by a writer that has judged `board` as a whole. A task that has changed since starts the transaction over. */
+  isPinned = false;
 
   constructor(
     readonly board: StoredBoard,
@@ -51,7 +54,7 @@ export class Transaction implements Writer {
 
   /** `change` gets the latest task, and may be called again. Returning its argument writes nothing. */
   updateTask(id: number, change: (task: Task) => Task): Change<Task> {
-    const result = this.update(taskFile(id), () => loadTask(this.root, id), change, renderTask);
+    const result = this.update(taskFile(id), () => this.loadTask(id), change, renderTask);
     this.noteChange(result);
     return result;
   }
@@ -61,7 +64,7 @@ export class Transaction implements Writer {
     const changes = new Map<number, Change<Task>>();
     const stagedIds: number[] = [];
     const prepare = (add: (staged: Staged) => void, id: number): void => {
-      const { value: before, bytes, file } = loadTask(this.root, id);
+      const { value: before, bytes, file } = this.loadTask(id);
       const after = change(before);
       changes.set(id, { before, after });
       if (after === before) return;
@@ -166,6 +169,12 @@ export class Transaction implements Writer {
     this.board.epics.delete(id);
   }
 
+  private loadTask(id: number): Loaded<Task> {
+    const loaded = loadTask(this.root, id);
+    if (this.isPinned && this.board.isOutdatedBy(id, hashOf(loaded.bytes))) throw new LockLost();
+    return loaded;
+  }
+
   private noteChange({ before, after }: Change<Task>): void {
     this.board.noteTask(after.id, summarize(after));
     if (after !== before && this.keptFolder) keepClaim(this.keptFolder, before, after);
@@ -186,7 +195,7 @@ export class Transaction implements Writer {
   }
 }
 
-/** Runs `work` under the lock. If the lock file is deleted meanwhile, `work` runs again, on what it had written. */
+/** Runs `work` under the lock. If the lock file is deleted or a pinned task changes, `work` runs again, on what it had written. */
 export async function transact<T>(
   root: string,
   work: (transaction: Transaction) => T | Promise<T>,

@@ -3,14 +3,18 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { diagnose } from '../../../source/operations/boards/doctor.ts';
+import { write } from '../../../source/operations/change.ts';
 import { discardTask, landTask } from '../../../source/operations/landing/decide.ts';
+import { settleWork } from '../../../source/operations/landing/leftovers.ts';
 import { rewindOf } from '../../../source/operations/recovery/rewound-board.ts';
 import { listRunners } from '../../../source/operations/team/agents.ts';
 import { openLog } from '../../../source/operations/team/logs.ts';
+import { changeByUid, readByUid } from '../../../source/operations/workspace/by-uid.ts';
+import { withHeldWork } from '../../../source/operations/workspace/held-work.ts';
 import { readBoard } from '../../../source/store/reading/read-board.ts';
 import { saveRecord } from '../../../source/store/work/records.ts';
 import { PERSON, SLOW, scratchFolder, writeFile } from '../../helpers/project.ts';
-import { HANG, teamProject, until, WRITE_AND_FINISH } from '../../helpers/team.ts';
+import { HANG, listenTo, teamProject, until, WRITE_AND_FINISH } from '../../helpers/team.ts';
 
 const AUTO = ['--land', 'auto'];
 const wait = (name) => `until [ -e "$NOTES/${name}" ]; do sleep 0.05; done`;
@@ -78,13 +82,10 @@ test(
     const team = await teamProject(['One', 'Two']);
     team.steps(1, `touch one; ${wait('go')}; finish; touch "$NOTES/tried"`);
     const runner = team.runner(AUTO);
-    let said = '';
-    runner.stderr.on('data', (text) => {
-      said += text;
-    });
+    const said = listenTo(runner);
     await until(() => team.prompt(1));
     team.git('stash', '-q');
-    await until(() => expect(said).toContain('Git has rewound the board'));
+    await until(() => expect(said()).toContain('Git has rewound the board'));
     writeFile(path.join(team.notes, 'go'), '');
     await until(() => team.note('tried'));
     expect(team.git('status', '--short')).toBe('');
@@ -263,11 +264,10 @@ test('a switch to an older branch holds up a runner that has written nothing yet
   await team.asPerson('mv', 1, 'done');
   team.save('Done');
   const runner = team.runner(['--into', 'main']);
-  let said = '';
-  runner.stderr.on('data', (text) => (said += text));
+  const said = listenTo(runner);
   await until(() => expect(listRunners(team.root)).toHaveLength(1));
   team.git('switch', '-q', 'older');
-  await until(() => expect(said).toContain('Git has rewound the board'));
+  await until(() => expect(said()).toContain('Git has rewound the board'));
   runner.kill('SIGINT');
   await runner;
   expect((await team.work(['--once'])).outcomes).toEqual(['1 submitted']);
@@ -277,10 +277,52 @@ test('a stash in the moment of a landing can still be popped', async () => {
   const team = await teamProject(['One']);
   team.hook('post-merge', 'git stash -q');
   const runner = team.runner(['--once', ...AUTO]);
-  let said = '';
-  runner.stderr.on('data', (text) => (said += text));
-  await until(() => expect(said).toMatch(/Git has rewound the board|has landed/));
+  const said = listenTo(runner);
+  await until(() => expect(said()).toMatch(/Git has rewound the board|has landed/));
   team.git('stash', 'pop', '-q');
   await runner;
   expect([team.task(1).branch, team.task(1).landed.commit]).toEqual([null, team.git('rev-parse', 'main')]);
+});
+
+test("a stash in the moment of a person's landing can still be popped, and the task then finishes", async () => {
+  const team = await teamProject(['One']);
+  await team.start(1, { 'new.txt': 'new\n' });
+  team.hook('post-merge', 'git stash -q');
+  await expect(landTask(team.person, 1)).rejects.toThrow('Git has rewound the board');
+  team.git('stash', 'pop', '-q');
+  await landTask(team.person, 1);
+  expect([team.task(1).branch, team.task(1).landed.commit]).toEqual([null, team.git('rev-parse', 'main')]);
+});
+
+test("a runner's write is refused when git rewinds the file after the board was judged", async () => {
+  const team = await teamProject(['One']);
+  await team.start(1);
+  const stashOnce = vi.fn().mockImplementationOnce(() => team.git('stash', '-q'));
+  const writing = write({ ...team.session, runsSince: Date.now() }, (transaction) => {
+    stashOnce();
+    return transaction.updateTask(1, (task) => ({ ...task, title: 'Changed' }));
+  });
+  await expect(writing).rejects.toThrow('Git has rewound the board');
+  expect(team.git('status', '--short')).toBe('');
+});
+
+test.each([
+  ['read', (team, key) => readByUid(team.root, key)],
+  ['changed', async (team, key) => (await changeByUid(team.session, key, (task) => task)).after],
+])('a task whose file git has away for a moment can still be %s', async (_, use) => {
+  const team = await teamProject(['One']);
+  const key = { uid: team.task(1).uid, taskId: 1 };
+  const [file, lock] = [path.join(team.root, 'tasks/1/TASK.md'), path.join(team.top, '.git/index.lock')];
+  fs.renameSync(file, lock);
+  setTimeout(() => fs.renameSync(lock, file), 300);
+  expect((await use(team, key)).title).toBe('One');
+});
+
+test('empty work is kept while git has rewound its task to before it began', async () => {
+  const team = await teamProject(['One']);
+  await team.start(1);
+  const [{ uid }] = team.records();
+  team.git('stash', '-q');
+  await expect(withHeldWork(team.session, uid, {}, settleWork)).rejects.toThrow('Git has rewound the board');
+  expect(team.records()).toHaveLength(1);
 });
