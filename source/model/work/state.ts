@@ -62,7 +62,8 @@ export type Submitted = {
 
 export type WorkState =
   | { kind: 'preparing' }
-  | { kind: 'working'; landing: LandMode; setback?: Setback | undefined }
+  /** `sentBack` is the `submittedAt` that the setback ended, until the next try begins. */
+  | { kind: 'working'; landing: LandMode; setback?: Setback | undefined; sentBack?: string | null | undefined }
   | ({ kind: 'submitted' } & Submitted)
   | ({ kind: 'offered' } & Submitted)
   /** The target may have been moved to `commit`, which is the candidate with the person's signature. */
@@ -131,7 +132,10 @@ export function next(state: WorkState, event: WorkEvent): WorkState | undefined 
     return event.kind === 'not-moved' ? { ...rest, kind: 'submitted' } : undefined;
   }
   // Only the try that a runner starts can hand in work that lands by itself, so any other way back is for review.
-  if (event.kind === 'set-back') return { kind: 'working', landing: 'review', setback: event.setback };
+  if (event.kind === 'set-back') {
+    const sentBack = state.kind === 'working' ? state.sentBack : state.submission.submittedAt;
+    return { kind: 'working', landing: 'review', setback: event.setback, sentBack };
+  }
   if (event.kind === 'resumed')
     return { kind: 'working', landing: event.landing, setback: state.kind === 'working' ? state.setback : undefined };
   if (event.kind !== 'submitted') return state.kind === 'submitted' ? nextOfSubmitted(state, event) : undefined;
@@ -261,6 +265,12 @@ export const followsDependencies = (record: WorkRecord | undefined): boolean => 
 
 export const setbackOf = ({ state }: WorkRecord): Setback | undefined =>
   state.kind === 'working' ? state.setback : undefined;
+
+/** A setback that the task's file has yet to show, as after a kill between the two writes. */
+export const untoldSetback = (
+  { state }: WorkRecord,
+  { submittedAt }: Pick<Task, 'submittedAt'>,
+): Setback | undefined => (state.kind === 'working' && state.sentBack === submittedAt ? state.setback : undefined);
 
 /** Its pull request has the work as it was submitted, so only GitHub's outcome is awaited. */
 export const isOffered = ({ state }: WorkRecord, task: Pick<Task, 'submittedAt'>): boolean =>

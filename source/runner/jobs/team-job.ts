@@ -2,7 +2,7 @@
 import { findClient, SETTINGS_PATHS } from '../../clients/index.ts';
 import { isBoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
-import { isOffered, mayLand, openConcerns, setbackOf, submittedNow } from '../../model/work/state.ts';
+import { isOffered, mayLand, openConcerns, setbackOf, submittedNow, untoldSetback } from '../../model/work/state.ts';
 import { headline } from '../../model/work/verdict.ts';
 import { addRun } from '../../operations/claims/tries.ts';
 import type { Landing } from '../../operations/landing/candidate.ts';
@@ -87,7 +87,9 @@ async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<
   if (!task?.submittedAt) return { outcome: 'withdrawn' };
   job.isWatched = true;
   try {
-    const setback = submittedNow(work.record.state, task) ? undefined : await submitWork(work, task.submittedAt);
+    const setback = submittedNow(work.record.state, task)
+      ? undefined
+      : (untoldSetback(work.record, task) ?? (await submitWork(work, task.submittedAt)));
     if (work.record.state.kind === 'submitted' && work.submitted.submission.concerns?.length)
       work.apply({ kind: 'accepted', kinds: run.options.team?.accepted ?? [] });
     const request = { mode: run.landing, mayMend: run.options.onlyTask !== undefined };

@@ -326,3 +326,19 @@ test('empty work is kept while git has rewound its task to before it began', asy
   await expect(withHeldWork(team.session, uid, {}, settleWork)).rejects.toThrow('Git has rewound the board');
   expect(team.records()).toHaveLength(1);
 });
+
+test(
+  'a setback that the board did not take still sends the work back, and the next try lands by itself',
+  SLOW,
+  async () => {
+    const team = await teamProject(['One']);
+    // The check fails until it has run on the bare target, which is the last step before the work goes back.
+    const check = `[ -e file-1 ] || { git -C "${team.top}" stash -q; touch "$NOTES/stashed"; }; [ -e "$NOTES/stashed" ]`;
+    const runner = team.runner(['--check', check, ...AUTO]);
+    await until(() => expect(team.records()[0].state.setback).toBeDefined());
+    runner.kill('SIGKILL');
+    await runner;
+    team.git('stash', 'pop', '-q');
+    expect((await team.work(AUTO)).outcomes).toEqual(['1 check_failed', '1 done']);
+  },
+);
