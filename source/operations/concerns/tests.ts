@@ -26,6 +26,8 @@ const IN_EVERY_TEST = /^(t|it|test(ing)?|func|def|fn|void|do|end|async|expect|as
 /** Runners skip other files, even in a folder of tests. */
 const FOUND_BY_NAME = /(test|spec)[^/]*\.(py|rb|java|[cm]?[jt]sx?)$/i;
 const NAME_BELOW = /\b(?:fn|void|fun) +(\w+|`.*`)|(?:^|\)\()['"`](.*)['"`],(?:$| (?:async|\())/m;
+/** A test's body while its first statement is being read. An annotation may stand above its function. */
+const OPENING = /^((@|#\[).*\n)?.*\n.*\n$/;
 
 function read(file: FileChange, version: Version | undefined): Reading {
   const reading: Reading = { tests: [], marks: [], assertions: [] };
@@ -49,7 +51,8 @@ function read(file: FileChange, version: Version | undefined): Reading {
     if (test) test.body += `${text}\n`;
     isInTests ||= test !== undefined;
     if (isInTests) for (const _ of text.match(forms.assertion) ?? []) reading.assertions.push({ line, text });
-    const kind = MARK_KINDS.find((each) => forms[each]?.test(text));
+    const isCutShort = /^return;?$/.test(text) && OPENING.test(test?.body ?? '');
+    const kind = isCutShort ? 'skipIf' : MARK_KINDS.find((each) => forms[each]?.test(text));
     if (!kind) continue;
     const mark = { file, kind, line, text, test };
     reading.marks.push(mark);

@@ -35,6 +35,7 @@ const SUITES = {
     marks: [
       ["it('test_a", "it.skip('test_a"],
       ["it('test_a", "xit('test_a"],
+      ['  expect', '  return;\n  expect'],
       ["it('test_a", "it.only('test_a"],
       ["it('test_a", "it.fails('test_a"],
       ["it('test_a", "it.skipIf(true)('test_a"],
@@ -48,6 +49,7 @@ const SUITES = {
     marks: [
       ['def', '@pytest.mark.skip(reason="later")\ndef'],
       ['def', '@pytest.mark.xfail\ndef'],
+      ['    assert', '    return\n    assert'],
       ['def', '@unittest.skipIf(True, "x")\ndef'],
       ['    assert', '    pytest.skip("later")\n    assert'],
     ],
@@ -65,6 +67,7 @@ const SUITES = {
     test: (name, call) => `#[test]\nfn ${name}() {\n    assert_eq!(${call}, 3);\n}\n`,
     marks: [
       ['fn', '#[ignore]\nfn'],
+      ['    assert', '    return;\n    assert'],
       ['fn', '#[should_panic]\nfn'],
     ],
     comment: '// ',
@@ -126,6 +129,10 @@ describe.each(Object.entries(SUITES))('tests in %s', (file, { test, marks, comme
 
 describe('tests', () => {
   const suite = "it('adds', () => {\n  expect(add(1, 2)).toBe(3);\n});\n";
+
+  it('may return after their first statement', async () => {
+    expect(await edited('a.test.ts', suite, '});', '  return;\n});')).toEqual([]);
+  });
 
   it('that are new may depend on the platform, but may not be skipped outright', async () => {
     const add = (start) => edited('a.test.ts', suite, /$/, `${start}('links', () => {});\n`);
