@@ -56,8 +56,7 @@ export async function writeWithoutSync<T>(
   const name = session.actor.kind === 'human' ? personName(session.root) : undefined;
   const workAndSettle = async (transaction: Transaction): Promise<T> => {
     if (session.runsSince !== undefined || session.actor.teamTaskId !== undefined) {
-      const rewind = await (await import('./recovery/rewound-board.ts')).rewindOf(transaction.board, session.runsSince);
-      if (rewind) throw rewind;
+      await (await import('./recovery/rewound-board.ts')).requireWholeBoard(session, transaction.board);
       transaction.isPinned = true;
     }
     const result = await work(transaction, { actor: session.actor, personName: await name, now: formatTime() });

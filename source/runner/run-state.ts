@@ -4,10 +4,9 @@ import type { RunnableClient } from '../clients/client.ts';
 import { type BoardError, type ErrorCode, isBoardError, toBoardError } from '../model/errors.ts';
 import { agentText } from '../model/team/agent-choice.ts';
 import type { LandMode } from '../model/team/work.ts';
-import { rewindOf, type StoredBoard } from '../operations/recovery/rewound-board.ts';
+import { Rewind } from '../operations/recovery/rewound-board.ts';
 import type { Session } from '../operations/session.ts';
 import type { WorkPlan } from '../operations/team/start.ts';
-import { readBoard } from '../operations/waits/follow.ts';
 import { Breaker } from './breaker.ts';
 import { Budget } from './budget.ts';
 import type { Job } from './jobs/job.ts';
@@ -48,20 +47,10 @@ export class RunState {
     return this.options.team?.land ?? 'review';
   }
 
-  /** Throws while git has rewound the board, whose files then say nothing about what a task needs. */
-  async requireBoard(board?: StoredBoard): Promise<void> {
-    const rewind = await rewindOf(board ?? (await readBoard(this.session.root)), this.session.runsSince);
-    if (!rewind) return;
-    this.rewoundAt = Date.now();
-    throw rewind;
-  }
-
   waitForBoard(thrown: unknown): void {
     const { message, reason } = toBoardError(thrown);
-    this.tell(
-      'waiting',
-      `Waiting for the board. ${message}${Date.now() - this.rewoundAt < RETRY_MS ? ` ${reason}` : ''}`,
-    );
+    if (thrown instanceof Rewind) this.rewoundAt = Date.now();
+    this.tell('waiting', `Waiting for the board. ${message}${thrown instanceof Rewind ? ` ${reason}` : ''}`);
   }
 
   get allBreakers(): Breaker[] {

@@ -7,7 +7,7 @@ import type { RunnerRequest, RunnerStatus } from '../model/team/work.ts';
 import { formatTime } from '../model/time.ts';
 import { handOutObstacle } from '../operations/claims/paused-checkout.ts';
 import { releaseOwn } from '../operations/claims/tries.ts';
-import type { StoredBoard } from '../operations/recovery/rewound-board.ts';
+import { requireWholeBoard, type StoredBoard } from '../operations/recovery/rewound-board.ts';
 import { syncIfSynced } from '../operations/sync/sync.ts';
 import { Housekeeper } from '../operations/team/housekeeper.ts';
 import { COULD_NOT_GO_ON, freeStranded, joinRunners, type Presence } from '../operations/team/presence.ts';
@@ -165,7 +165,7 @@ export class Scheduler {
     const board = this.board ?? (await readBoard(root));
     this.board ??= board;
     this.target.requireSameProject(board);
-    await this.run.requireBoard(board);
+    await requireWholeBoard(this.run.session, board);
     if (this.run.plan) await freeStranded(this.run.session, this.status, this.queue.ownClaims(board));
     const forNewWork = !this.target.red || this.run.options.onlyTask !== undefined;
     const room = { forAgent: () => this.hasRoom(true), forCheck: () => this.hasRoom(false), forNewWork };

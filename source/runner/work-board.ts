@@ -3,6 +3,7 @@
 import { chooseTemplate } from '../agents/prompt/compose.ts';
 import { checkSyntax } from '../agents/prompt/render.ts';
 import { requireUpstream, targetForPullRequests } from '../operations/landing/upstream.ts';
+import { requireWholeBoard } from '../operations/recovery/rewound-board.ts';
 import { requireSandbox } from '../operations/sandbox/choice.ts';
 import type { Session } from '../operations/session.ts';
 import type { WorkPlan } from '../operations/team/start.ts';
@@ -58,7 +59,7 @@ export async function workBoard(session: Session, options: RunOptions): Promise<
   try {
     const run = new RunState({ ...session, runsSince: Date.now() }, { ...options, onEvent }, plan);
     // A later rewind is judged against this first look.
-    await run.requireBoard().catch(() => {});
+    await requireWholeBoard(run.session).catch(() => {});
     report = await new Scheduler(run).work();
     return report;
   } finally {

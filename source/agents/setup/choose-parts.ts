@@ -8,8 +8,16 @@ import { blockPart, markedFilePart } from '../../clients/parts/marked-block.ts';
 import type { Part } from '../../clients/parts/part.ts';
 import { isSynced } from '../../operations/boards/locate.ts';
 import { AGENTS_LINES, SKILL } from './instructions.ts';
-import type { SetupRequest } from './plan.ts';
 import { readProjectFile } from './project-files.ts';
+
+export type SetupRequest = {
+  folder: string;
+  /** The board. Removing works without one. */
+  root: string | undefined;
+  clients: Client[];
+  withMcp: boolean;
+  isRemoval: boolean;
+};
 
 const comment = (text: string): string => `<!-- ${text} -->`;
 const skillOf = ({ skillsFolder }: ClientSetup): Part =>

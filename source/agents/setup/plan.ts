@@ -1,20 +1,10 @@
 // Every change is worked out before any is made, so that one unusable file leaves all of them as they were.
 
-import type { Client } from '../../clients/client.ts';
 import { type Content, type Part, Unusable } from '../../clients/parts/part.ts';
 import { BoardError } from '../../model/errors.ts';
 import { type Receipt, readReceipt, saveReceipt } from '../../operations/briefing/setup-receipt.ts';
-import { chooseParts } from './choose-parts.ts';
+import { chooseParts, type SetupRequest } from './choose-parts.ts';
 import { checkWritable, readProjectFile, writeProjectFile } from './project-files.ts';
-
-export type SetupRequest = {
-  folder: string;
-  /** The board. Removing works without one. */
-  root: string | undefined;
-  clients: Client[];
-  withMcp: boolean;
-  isRemoval: boolean;
-};
 
 /** `kept`: the user has changed that part, or has their own. */
 export type Action = 'create' | 'update' | 'delete' | 'unchanged' | 'kept';

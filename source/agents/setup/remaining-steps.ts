@@ -5,7 +5,8 @@ import path from 'node:path';
 import { AGENTS_MD } from '../../clients/files.ts';
 import { currentBranch } from '../../operations/versioning/branch.ts';
 import { ignoreRules } from '../../operations/versioning/ignored-files.ts';
-import { type FileChange, isChange, type SetupRequest } from './plan.ts';
+import type { SetupRequest } from './choose-parts.ts';
+import { type FileChange, isChange } from './plan.ts';
 
 function isOnPath(): boolean {
   const folders = (process.env.PATH ?? '').split(path.delimiter);

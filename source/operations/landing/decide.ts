@@ -10,7 +10,7 @@ import type { SandboxSettings } from '../../model/team/sandbox.ts';
 import { WORK_DEFAULTS } from '../../model/team/work.ts';
 import type { TaskView } from '../../model/views.ts';
 import type { Concern } from '../../model/work/concerns.ts';
-import { tasksBelow } from '../../model/work/stage.ts';
+import { inLandingOrder, tasksBelow } from '../../model/work/stage.ts';
 import {
   followsDependencies,
   isOffered,
@@ -78,7 +78,7 @@ export type LandRequest = Progress & {
 };
 
 /** A task and its work as they were when the person said to land it. That is what they have approved. */
-type Seen = { task: Task; record?: WorkRecord | undefined; snapshot?: Snapshot | undefined };
+type Seen = { id: number; task: Task; record?: WorkRecord | undefined; snapshot?: Snapshot | undefined };
 
 async function approve(
   work: HeldWork,
@@ -103,7 +103,7 @@ async function approve(
 async function landHeld(work: HeldWork, seen: Seen, request: LandRequest): Promise<void> {
   const { message, isPullRequest, checks, signal } = request;
   const task = await work.readTask();
-  if (!task) throw taskNotFound(seen.task.id);
+  if (!task) throw taskNotFound(seen.id);
   if (work.record.state.kind === 'removing') return deleteWork(work);
   if (await finishIfLanded(work, task)) return removeLanded(work);
   // Pushing again would cost the pull request its approvals, so this only asks what has become of it.
@@ -137,7 +137,7 @@ async function look(root: string, id: number, { isPullRequest, version }: LandRe
   if (!record) {
     const isOffering = isPullRequest && task.taskStatus !== 'done';
     if (task.branch || isOffering || (!task.submittedAt && task.taskStatus !== 'done')) throw noWorkError(task);
-    return { task };
+    return { id, task };
   }
   if (
     !task.submittedAt &&
@@ -156,7 +156,7 @@ async function look(root: string, id: number, { isPullRequest, version }: LandRe
     throw error;
   });
   if (version !== undefined && snapshot && versionOf(snapshot) !== version) throw changedError(id);
-  return { task, record, snapshot };
+  return { id, task, record, snapshot };
 }
 
 async function landSeen(session: Session, seen: Seen, request: LandRequest): Promise<TaskView> {
@@ -167,23 +167,22 @@ async function landSeen(session: Session, seen: Seen, request: LandRequest): Pro
 }
 
 /** Dependencies first, and otherwise as given. Work that is built on a task that isn't among them is refused. */
-async function inLandingOrder(root: string, all: Seen[], isPullRequest = false): Promise<Seen[]> {
+async function orderOrRefuse(root: string, all: Seen[], isPullRequest = false): Promise<Seen[]> {
   const board = await readBoard(root);
-  const byId = new Map(all.map((seen) => [seen.task.id, seen]));
+  const named = new Set(all.map(({ id }) => id));
   // An earlier `land` may have put it in the line just now.
   const isApproved = (id: number): boolean => {
     const task = board.open.get(id);
     const state = task && recordOf(root, task)?.state;
     return Boolean(state && submittedNow(state, task)?.approval);
   };
-  const ids = all.flatMap(({ task, record }) => {
+  for (const { task, record } of all) {
     const below = tasksBelow(task, board);
     const missing =
-      isPullRequest || record?.isForPullRequest ? below : below.filter((id) => !byId.has(id) && !isApproved(id));
+      isPullRequest || record?.isForPullRequest ? below : below.filter((id) => !named.has(id) && !isApproved(id));
     if (followsDependencies(record) && missing.length > 0) throw outOfOrderError(task.id, below);
-    return [...below, task.id];
-  });
-  return [...new Set(ids)].flatMap((id) => byId.get(id) ?? []);
+  }
+  return inLandingOrder(all, board);
 }
 
 /**
@@ -198,7 +197,7 @@ export async function landTasks(session: Session, ids: number[], request: LandRe
   const results = new Map<number, TaskView>();
   const failures = new Map<Seen, unknown>();
   const running = new Set<Promise<unknown>>();
-  const ordered = await inLandingOrder(session.root, all, request.isPullRequest);
+  const ordered = await orderOrRefuse(session.root, all, request.isPullRequest);
   for (const seen of ordered) {
     // Every task in the line reads all the tickets ahead, so no more join it than can be busy.
     while (running.size > (request.checks ?? seen.record?.checks ?? WORK_DEFAULTS.checks)) await Promise.race(running);
@@ -206,7 +205,7 @@ export async function landTasks(session: Session, ids: number[], request: LandRe
     await new Promise<void>((onQueued) => {
       const landing = landSeen(session, seen, { ...request, onQueued })
         .then(
-          (task) => results.set(seen.task.id, task),
+          (task) => results.set(seen.id, task),
           (error: unknown) => failures.set(seen, error),
         )
         .finally(() => running.delete(landing) && onQueued());

@@ -7,6 +7,7 @@ import type { Task } from '../../model/task.ts';
 import { submittedNow, type Target, type WorkRecord } from '../../model/work/state.ts';
 import { markLanded } from '../../store/work/records.ts';
 import { saveLandedVerdict } from '../../store/work/reviews.ts';
+import { requireWholeBoard } from '../recovery/rewound-board.ts';
 import type { Session } from '../session.ts';
 import { changeByUid } from '../workspace/by-uid.ts';
 import type { HeldWork } from '../workspace/held-work.ts';
@@ -19,7 +20,7 @@ export async function finishTask(work: HeldWork, commit: string | null, isByHand
   const { into, state } = work.record;
   // A file that git has rewound to before the work began can't say that the branch is gone, so it would come back.
   const branch = (await work.readTask())?.branch;
-  if (!branch) await work.requireBoard();
+  if (!branch) await requireWholeBoard(work.session);
   if (commit && 'submission' in state && state.verdict) saveLandedVerdict(work.root, commit, state.verdict);
   if ('submission' in state) markLanded(work.root, state.submission.id);
   await work.changeTask((task, context) => {

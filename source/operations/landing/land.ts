@@ -6,6 +6,7 @@ import type { Task } from '../../model/task.ts';
 import { WORK_DEFAULTS } from '../../model/team/work.ts';
 import { mayLand, type Setback } from '../../model/work/state.ts';
 import { raiseConcerns } from '../concerns/of-work.ts';
+import { requireWholeBoard } from '../recovery/rewound-board.ts';
 import { isSetback } from '../workspace/check-folder.ts';
 import type { HeldWork } from '../workspace/held-work.ts';
 import { removeLanded } from '../workspace/remove.ts';
@@ -62,7 +63,7 @@ function landInLine(work: HeldWork, first: Task, request: LandingRequest): Promi
     async reconsider(isFirst, checked) {
       const latest = await work.readTask();
       if (!latest || !mayLand(work.record.state, latest, request.mode)) {
-        await work.requireBoard();
+        await requireWholeBoard(work.session);
         return notLanded(latest);
       }
       task = latest;

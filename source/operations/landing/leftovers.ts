@@ -3,7 +3,7 @@ import { isBoardError } from '../../model/errors.ts';
 import type { WorkRecord } from '../../model/work/state.ts';
 import { readBoard } from '../../store/reading/read-board.ts';
 import { allRecords, readRecord } from '../../store/work/records.ts';
-import { rewindOf } from '../recovery/rewound-board.ts';
+import { requireWholeBoard, rewindOf } from '../recovery/rewound-board.ts';
 import type { Session } from '../session.ts';
 import { findTask, readByUid } from '../workspace/by-uid.ts';
 import { HeldWork, tryTaskLock } from '../workspace/held-work.ts';
@@ -23,7 +23,7 @@ export async function settleWork(work: HeldWork): Promise<void> {
   else if (state.kind === 'removing') await deleteWork(work);
   else if (!task?.branch && (await isEmptyWork(work.record))) {
     // Git may have rewound the task's file to before the work began, or have put it back by now.
-    await work.requireBoard();
+    await requireWholeBoard(work.session);
     if (!(await work.readTask())?.branch) await deleteWork(work);
   }
 }

@@ -125,13 +125,13 @@ export function mergedText({ version: { file }, bytes, bases }: Loss, current: B
 }
 
 /** Oldest first within each file, and tasks before their attachments. */
-export async function findLosses(place: Place): Promise<Loss[]> {
+export async function findLosses(place: Place, found?: Break[]): Promise<Loss[]> {
   const { root, folder } = place;
   const checkout = checkoutOf(root);
   // Until a merge or a rebase ends, git may still put the files back, as from its own stash.
   const breaks =
     checkout && !unfinishedOperation(checkout)
-      ? findBreaks(place).filter(({ version }) => !inCommits.has(idOf(version)))
+      ? (found ?? findBreaks(place)).filter(({ version }) => !inCommits.has(idOf(version)))
       : [];
   if (!checkout || breaks.length === 0) return [];
 

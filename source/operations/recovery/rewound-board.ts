@@ -8,11 +8,15 @@ import { BoardError } from '../../model/errors.ts';
 import { hashOf } from '../../store/index/rebuild.ts';
 import { keptFolder } from '../../store/kept/folder.ts';
 import { idOf } from '../../store/kept/writes.ts';
-import type { StoredBoard } from '../../store/reading/read-board.ts';
+import { readBoard, type StoredBoard } from '../../store/reading/read-board.ts';
 import { allRecords } from '../../store/work/records.ts';
+import type { Session } from '../session.ts';
 import { type Break, findBreaks, findLosses, type Place } from './losses.ts';
 
 export type { StoredBoard };
+
+/** Its `reason` is the remedy. */
+export class Rewind extends BoardError {}
 
 /** Leaves out what a person did: edits, whose text git has never stored, and deletions of files that HEAD still has. */
 async function byGit(root: string, breaks: Break[]): Promise<Break[]> {
@@ -35,7 +39,8 @@ let last: { key: string; files: string[] } | undefined;
 const atStart = new Map<string, Set<string>>();
 
 async function rewoundFiles(place: Place, runsSince: number | undefined): Promise<string[]> {
-  const breaks = findBreaks(place).filter(({ task }) => task);
+  const all = findBreaks(place);
+  const breaks = all.filter(({ task }) => task);
   const run = `${place.root} ${runsSince}`;
   const old = atStart.get(run) ?? new Set(breaks.map(({ version }) => idOf(version)));
   if (runsSince !== undefined) atStart.set(run, old);
@@ -46,7 +51,7 @@ async function rewoundFiles(place: Place, runsSince: number | undefined): Promis
   const key = [place.root, Math.floor(Date.now() / 1000), ...facts].join();
   if (last?.key === key) return last.files;
   // A committed change that was gone before the team began is no reason to wait: the user had only switched branches.
-  const uncommitted = new Set((await findLosses(place)).map(({ version }) => idOf(version)));
+  const uncommitted = new Set((await findLosses(place, all)).map(({ version }) => idOf(version)));
   const relevant = breaks.filter((each) => isNews(each) || uncommitted.has(idOf(each.version)));
   const files = relevant.length > 0 ? (await byGit(place.root, relevant)).map(({ version }) => version.file) : [];
   last = { key, files };
@@ -54,15 +59,21 @@ async function rewoundFiles(place: Place, runsSince: number | undefined): Promis
 }
 
 /** The reason to wait, if git has undone changes that no commit has, that unlanded work needs, or since a runner's start. */
-export async function rewindOf(board: StoredBoard, since?: number): Promise<BoardError | undefined> {
+export async function rewindOf(board: StoredBoard, since?: number): Promise<Rewind | undefined> {
   const { root } = board;
   const folder = checkoutOf(root) && keptFolder(root, board.settings.id);
   const files = folder ? await rewoundFiles({ root, folder, board }, since) : [];
   if (files.length === 0) return undefined;
   const ids = [...new Set(files.map((file) => path.posix.basename(path.posix.dirname(file))))];
-  return new BoardError(
+  return new Rewind(
     'board_unavailable',
     `Git has rewound the board, as a stash, a reset or another branch does: ${ids.length > 1 ? 'tasks' : 'task'} ${ids.slice(0, 10).join(', ')}.`,
     'Work goes on once it is back: pop the stash, return to the branch, or run `agboard recover`. `agboard recover --forget` accepts the board as it is.',
   );
+}
+
+/** Throws while git has rewound the board, whose files then say nothing about any task and must not be written. */
+export async function requireWholeBoard({ root, runsSince }: Session, board?: StoredBoard): Promise<void> {
+  const rewind = await rewindOf(board ?? (await readBoard(root)), runsSince);
+  if (rewind) throw rewind;
 }

@@ -9,7 +9,6 @@ import { record as addToHistory, type Rule } from '../../model/rules/context.ts'
 import type { Task } from '../../model/task.ts';
 import { type LogEntry, type Phase, taskVariables, type WorkSettings } from '../../model/team/work.ts';
 import { next, type Submitted, type Target, type WorkEvent, type WorkRecord } from '../../model/work/state.ts';
-import { readBoard } from '../../store/reading/read-board.ts';
 import { awaitWorkLock, tryWorkLock, type WorkLock, withWorkLock } from '../../store/work/locks.ts';
 import { appendLog } from '../../store/work/logs.ts';
 import { fileNameOf } from '../../store/work/place.ts';
@@ -17,7 +16,6 @@ import { reservePorts } from '../../store/work/ports.ts';
 import { allRecords, readRecord, saveRecord } from '../../store/work/records.ts';
 import { newWorktreePath } from '../../store/work/worktree-files.ts';
 import type { TaskChange } from '../change.ts';
-import { rewindOf } from '../recovery/rewound-board.ts';
 import type { Session } from '../session.ts';
 import { changeByUid, readByUid } from './by-uid.ts';
 
@@ -107,12 +105,6 @@ export class HeldWork {
     const task = await readByUid(this.root, this.record);
     if (task && task.id !== this.record.taskId) this.note({ taskId: task.id });
     return task;
-  }
-
-  /** Throws while git has rewound the board, whose files then say nothing about this work and must not be written. */
-  async requireBoard(): Promise<void> {
-    const rewind = await rewindOf(await readBoard(this.root), this.session.runsSince);
-    if (rewind) throw rewind;
   }
 
   changeTask(rule: Rule): Promise<TaskChange> {

@@ -147,7 +147,8 @@ export async function bringIn(work: HeldWork, commit: string, name: string, from
     await work.keepAndTell(snapshot, `Edits to the worktree's own copy of ${boardPath}/`);
   const head = await commitWork(work, snapshot);
   const merged = await replay(worktree, { base: from ?? snapshot.base, tree: snapshot.tree }, commit);
-  const [{ conflicts }, tree] = [merged, await markDeletions(worktree, merged, [snapshot.tree, commit])];
+  const { conflicts } = merged;
+  const tree = await markDeletions(worktree, merged, [snapshot.tree, commit]);
   await restoreTree(work.worktree, snapshot.presentTree, tree);
   // The markers stay uncommitted, where `git diff` shows them.
   const committed = await withFilesOf(worktree, tree, commit, conflicts);

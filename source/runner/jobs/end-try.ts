@@ -1,8 +1,10 @@
 // Recording how a try ended, and what that says about its client.
+
 import type { DriverResult } from '../../clients/driver.ts';
 import { toBoardError } from '../../model/errors.ts';
 import { WORK_DEFAULTS } from '../../model/team/work.ts';
 import { askWhatNow, countExcusedTry, endTry, outcomeOfTry, releaseOwn } from '../../operations/claims/tries.ts';
+import { requireWholeBoard } from '../../operations/recovery/rewound-board.ts';
 import { printedText } from '../../text/printed.ts';
 import type { Outcome } from '../options.ts';
 import type { RunState } from '../run-state.ts';
@@ -31,7 +33,7 @@ async function record(run: RunState, job: Job, ended: Ended): Promise<Outcome> {
   const breaker = run.breakerOf(job.client);
   const output = printedText(job.lastOutput).trim();
   const attempt = { ...ended, tries: run.options.tries ?? WORK_DEFAULTS.tries };
-  await run.patiently(() => run.requireBoard());
+  await run.patiently(() => requireWholeBoard(run.session));
   const { outcome, hasWritten } = await run.patiently(() => outcomeOfTry(session, key, attempt));
   if (job.isTakenAway) {
     await run.patiently(() => releaseOwn(session, key, 'The agent was stopped.'));

@@ -1,4 +1,5 @@
 // A task's way through a team: its worktree, its agent, its check and its landing.
+
 import { findClient, SETTINGS_PATHS } from '../../clients/index.ts';
 import { isBoardError } from '../../model/errors.ts';
 import type { Task } from '../../model/task.ts';
@@ -9,6 +10,7 @@ import type { Landing } from '../../operations/landing/candidate.ts';
 import { finishIfLanded } from '../../operations/landing/finish.ts';
 import { noteObstacle, sendBackWith } from '../../operations/landing/land.ts';
 import { askIfSandboxIsAtFault } from '../../operations/landing/sandbox-trial.ts';
+import { requireWholeBoard } from '../../operations/recovery/rewound-board.ts';
 import { isSandboxed } from '../../operations/sandbox/choice.ts';
 import { openWork, type WorkPlan } from '../../operations/team/start.ts';
 import { noteTargetSettings, unseenSettings } from '../../operations/workspace/client-settings.ts';
@@ -83,7 +85,7 @@ async function tryInWorktree(run: RunState, job: Job, work: HeldWork, task: Task
 
 async function checkSubmitted(run: RunState, job: Job, work: HeldWork): Promise<Result> {
   const task = await work.readTask();
-  await run.requireBoard();
+  await requireWholeBoard(run.session);
   if (!task?.submittedAt) return { outcome: 'withdrawn' };
   job.isWatched = true;
   try {

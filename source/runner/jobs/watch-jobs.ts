@@ -7,6 +7,7 @@ import { type Board, textMarksOf } from '../../model/board.ts';
 import { commentMarks, marksOfText, type TaskSummary } from '../../model/summary.ts';
 import { commentsOf, type Task } from '../../model/task.ts';
 import { readCurrentText } from '../../operations/briefing/current-text.ts';
+import { requireWholeBoard } from '../../operations/recovery/rewound-board.ts';
 import { readBoard } from '../../operations/waits/follow.ts';
 import { findTask, readByUid } from '../../operations/workspace/by-uid.ts';
 import type { RunState } from '../run-state.ts';
@@ -60,7 +61,7 @@ export class JobWatcher {
   private async isSurelyLost(job: Job): Promise<boolean> {
     const board = await readBoard(job.session.root);
     if (!isLost(job, findTask(board, job.key))) return false;
-    await this.run.requireBoard(board);
+    await requireWholeBoard(this.run.session, board);
     const task = await readByUid(job.session.root, job.key);
     return job.isWatched && isLost(job, task) && !isOwnRelease(job, task);
   }
