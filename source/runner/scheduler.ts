@@ -1,6 +1,7 @@
 // The runner's loop: keep as many jobs going as are allowed, until there is a reason to stop.
 
 import { randomBytes } from 'node:crypto';
+import { TemplateError } from '../agents/prompt/render.ts';
 import { toBoardError } from '../model/errors.ts';
 import { agentText } from '../model/team/agent-choice.ts';
 import type { RunnerRequest, RunnerStatus } from '../model/team/work.ts';
@@ -223,7 +224,12 @@ export class Scheduler {
   private async giveUp(job: Job, thrown: unknown): Promise<void> {
     const error = toBoardError(thrown);
     if (this.run.signal.aborted) return;
-    if (thrown instanceof CheckoutError || (job.row.phase === 'working' && error.code !== 'task_not_found'))
+    const isOfOneFile = error.code === 'task_not_found' || error.code === 'file_invalid';
+    if (
+      thrown instanceof CheckoutError ||
+      thrown instanceof TemplateError ||
+      (job.row.phase === 'working' && !isOfOneFile)
+    )
       return this.fail(thrown);
     // The queue itself holds work back for as long as the sandbox's question is open.
     if (error.code !== 'sandbox_unavailable') {

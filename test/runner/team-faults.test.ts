@@ -113,6 +113,14 @@ test("a team frees a claim of its own that no job has, and not a namesake's", as
   expect(team.task(2).claimedBy).toBe('night-2');
 });
 
+test('a task whose file breaks during its setup holds up no other', async () => {
+  const team = await teamProject(['One', 'Two']);
+  const setup = `[ "$AGBOARD_TASK" != 1 ] || : > "${team.root}/tasks/1/TASK.md"`;
+  const { stderr } = await team.runner(['--idle-timeout', 1, '--setup', setup, ...AUTO]);
+  expect(team.task(2).taskStatus).toBe('done');
+  expect(stderr).toContain('Task 1 is passed over for now.');
+});
+
 test.each(['agent', 'check'])(
   "the next runner is not idle while a killed runner's %s is slow to end",
   SLOW,

@@ -5,6 +5,9 @@ import { BoardError, messageOf } from '../../model/errors.ts';
 import type { Template } from '../../operations/briefing/prompts.ts';
 import { shorten } from '../../text/length.ts';
 
+/** Unlike a task's broken file, this would hit every task. */
+export class TemplateError extends BoardError {}
+
 /** Enough for a few lines on every task of the largest board. */
 const FUEL = 5_000_000;
 /** Fuel counts steps, and one step such as `"x" * 10 ** 9` can be huge. */
@@ -25,14 +28,14 @@ function remedyFor(cause: string): string {
 
 function tooBig(file: string): BoardError {
   const message = `${file}: The template goes past a limit: 16 MiB of text, 160 MiB of memory, 10 s, or the depth of an expression.`;
-  return new BoardError('file_invalid', message, 'Make it do less.');
+  return new TemplateError('file_invalid', message, 'Make it do less.');
 }
 
 function templateError({ file, source }: Template, error: unknown): BoardError {
   const [, cause, line] = FAULT.exec(messageOf(error)) ?? [];
   if (!cause) return tooBig(file);
   const quoted = shorten(source.split('\n')[Number(line) - 1]?.trim() ?? '', 120);
-  return new BoardError('file_invalid', `${file}:${line}: ${cause}, in line ${line}: ${quoted}`, remedyFor(cause));
+  return new TemplateError('file_invalid', `${file}:${line}: ${cause}, in line ${line}: ${quoted}`, remedyFor(cause));
 }
 
 /** V8 reads these flags when the engine loads. Optimising it would take longer than rendering any usual template. */

@@ -33,7 +33,7 @@ function currentId(board: Board, key: TaskKey): number {
 const GIT_PATIENCE_MS = 2000;
 
 /** Git deletes a file before it writes it anew. So a task that is gone or broken gets a second look, once git is done. */
-async function pastGit<T>(root: string, look: () => Promise<T>): Promise<T> {
+export async function pastGit<T>(root: string, look: () => Promise<T>): Promise<T> {
   try {
     return await look();
   } catch (error) {

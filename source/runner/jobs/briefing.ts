@@ -10,7 +10,7 @@ import { addUsage } from '../../model/team/usage.ts';
 import { readCurrentText } from '../../operations/briefing/current-text.ts';
 import { outcomeOfTry } from '../../operations/claims/tries.ts';
 import { askQuestion } from '../../operations/tasks/decisions.ts';
-import { readByUid } from '../../operations/workspace/by-uid.ts';
+import { pastGit, readByUid } from '../../operations/workspace/by-uid.ts';
 import type { HeldWork } from '../../operations/workspace/held-work.ts';
 import type { RunState } from '../run-state.ts';
 import type { Job } from './job.ts';
@@ -31,7 +31,7 @@ export async function workOrder(run: RunState, job: Job, folder: string): Promis
     readsAgentsMd: launcher?.readsAgentsMd(folder) ?? false,
   };
   const request = { root: session.root, folder, taskId: key.taskId, template: run.options.template, agent, agentsMd };
-  const prompt = `${await run.patiently(() => composePrompt(request))}\n`;
+  const prompt = `${await run.patiently(() => pastGit(session.root, () => composePrompt(request)))}\n`;
   const hasAgentsMd = Boolean(agentsMd?.trim() && prompt.includes(agentsMd.trim()));
   if (client && hasAgentsMd && agent.readsAgentsMd && !launcher?.canSkipAgentsMd)
     run.tell('warning', twoCopies(client));
