@@ -183,7 +183,7 @@ test('a denial reaches the agent with its reason', async () => {
   team.run(['run', '--jobs', 1, '--agent', 'claude'], { env: agent.env });
   const board = await open(team);
   await board.waitFor('▲ permission');
-  await board.press('a', 'asks to use Bash:');
+  await board.press('2', 'asks to use Bash:');
   await read();
   await board.press(`NUse the fixture${enter}`, 'Denied Bash for task 1');
   await until(() => expect(agent.timesHeard('Use the fixture')).toBe(1));

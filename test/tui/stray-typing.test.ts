@@ -41,6 +41,16 @@ test('a sentence after a refused key is shown and changes nothing, and Esc gives
   expect(await board.press(esc, 'L')).toContain('Moved task 1');
 });
 
+test('what is typed after `a` is the answer, and Enter alone first picks the recommended choice', async () => {
+  const board = await mount(projectWith(asking('Which?', 2), asking('And this?', 1)));
+  await board.press(`ano, xml${enter}`);
+  expect((await board.task(1)).requestAnswers).toMatchObject([{ choiceId: null, text: 'no, xml' }]);
+  await board.press(`a${enter}`);
+  expect((await board.task(2)).agentStatus).toBe('pending');
+  await board.press(enter);
+  expect((await board.task(2)).requestAnswers).toMatchObject([{ choiceId: 'keep' }]);
+});
+
 const BOARDS = {
   'an empty board': [],
   'a task to do': [{}],
@@ -88,9 +98,8 @@ test.each(Object.entries(BOARDS))('with %s, typing after any key for a field is 
   await everywhere(board, async (press) => {
     for (const key of FIELD_KEYS) {
       const { binding, place } = await press(key);
-      const { stray, view } = board.ui.state;
-      const hasOtherJob =
-        (binding && !binding.opensField) || (key === 'a' && view === 'inbox' && tasks[0]?.pendingRequest);
+      const { stray } = board.ui.state;
+      const hasOtherJob = binding && !binding.opensField;
       expect(Boolean(hasOtherJob || focusOf(board.ui.state).isField), place).toBe(true);
       if (!stray) continue;
       refusals++;

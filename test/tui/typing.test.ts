@@ -56,7 +56,7 @@ test('an unsent edit comes back merged with what changed since, and a note retur
   const project = oneTask({}, 'First\n\nMiddle\n\nLast');
   project.writeTask(2, asking('Which?'));
   const first = await mount(project);
-  await first.press('acmy note', esc, esc, 'i\x1b[ZMine');
+  await first.press('amy note', esc, esc, 'i\x1b[ZMine');
   project.writeTask(1, {}, 'First, says the agent\n\nMiddle\n\nLast');
   const board = await reopened(project, first);
   await board.press(`yi${ctrl('s')}`);

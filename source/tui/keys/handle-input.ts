@@ -20,10 +20,8 @@ function refuseKey(ui: Ui, key: string): void {
 }
 
 /** Instead of a field, the key may bring up a menu or do its work at once. */
-function hasWorked({ opensField }: Binding, before: State, after: State): boolean {
-  if (focusOf(after).isField || after.dialog !== before.dialog || after.notice?.tone === 'good') return true;
-  return typeof opensField === 'function' && opensField(after);
-}
+const hasWorked = (before: State, after: State): boolean =>
+  focusOf(after).isField || after.dialog !== before.dialog || after.notice?.tone === 'good';
 
 /** A binding need not mark its refusals: any run that ends without its field is one. */
 async function runBinding(ui: Ui, binding: Binding, key: string): Promise<void> {
@@ -34,7 +32,7 @@ async function runBinding(ui: Ui, binding: Binding, key: string): Promise<void> 
   } catch (error) {
     ui.say(describeError(error), 'danger');
   }
-  if (ui.turn === turn && !hasWorked(binding, state, ui.state)) catchTyping(ui, key, binding);
+  if (ui.turn === turn && !hasWorked(state, ui.state)) catchTyping(ui, key, binding);
 }
 
 /** Before any text, the same key tries again, since some refusals ask for that. */

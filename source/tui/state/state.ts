@@ -163,8 +163,8 @@ export type Binding = {
   isUseful?: (state: State) => boolean;
   /** The key does this only if the test passes. Otherwise a later binding gets it. */
   when?: (state: State, key: string) => boolean;
-  /** The person's next keys are text, so a refusal must catch them. A test says what else counts as having opened. */
-  opensField?: true | ((state: State) => boolean);
+  /** The person's next keys are text, so a refusal must catch them. */
+  opensField?: true;
   hint?: Hint | ((state: State) => Hint);
 };
 

@@ -43,16 +43,18 @@ export function isChoiceDigit(state: State, digit: string): boolean {
   return !inboxState.of(state).answering?.isTyping && indexOfDigit(digit) < choicesOf(state).length;
 }
 
+/** The answer's field opens at once, since a person may start typing without a look. */
 export function goToQuestion(ui: Ui): void {
   const selected = selectedTask(ui.state);
-  const asking = inboxOf(ui.state).filter(({ kind }) => kind === 'question' || kind === 'permission');
-  const id = (asking.find(({ taskId }) => taskId === selected?.id) ?? asking[0])?.id;
+  const asking = inboxOf(ui.state).filter((item) => item.kind === 'question');
+  const id = (asking.find(({ taskId }) => taskId === selected?.id) ?? asking[0])?.task?.id;
   if (id === undefined) {
     ui.say('No question is waiting.', 'muted');
     return;
   }
   showView(ui, 'inbox');
   ui.update(selectId(ui.state, INBOX_LIST, id));
+  inboxState.update(ui, { answering: { id, isTyping: false } });
 }
 
 function pickChoice(ui: Ui, index: number): void {
@@ -101,6 +103,7 @@ export async function sendAnswer(ui: Ui): Promise<void> {
     updateDraft(ui, { requestId: task.pendingRequestId, choiceId: undefined }, false);
     return ui.say('Not sent, because the question changed. Read it, then pick again.', 'danger');
   }
+  if (isOpen && !choiceId && !text && task.pendingRequest?.recommendedChoiceId) return pickRecommended(ui);
   if (isOpen && !choiceId && !text) return ui.say('Pick a choice with its digit, or type an answer.', 'attention');
   const { turn } = ui;
   await change(ui, async ({ operations, session, record }) => {

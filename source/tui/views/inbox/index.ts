@@ -52,9 +52,7 @@ const isFailure = (state: State): boolean => asksAboutFailure(loadedTask(state)?
 const isQuestion = (state: State): boolean => selectedInboxItem(state)?.kind === 'question';
 const hasRecommendation = (state: State): boolean => Boolean(state.loaded?.task.pendingRequest?.recommendedChoiceId);
 const isSilent = (state: State): boolean => selectedInboxItem(state)?.kind === 'silent';
-const isAsking = (state: State): boolean => isQuestion(state) || isPermission(state);
-const hasQuestion = (state: State): boolean =>
-  inboxOf(state).some(({ kind }) => kind === 'question' || kind === 'permission');
+const hasQuestion = (state: State): boolean => inboxOf(state).some(({ kind }) => kind === 'question');
 const isMeantAsChoice = (state: State, digit: string): boolean =>
   isChoiceDigit(state, digit) || hasJustLostQuestion(state);
 
@@ -69,7 +67,7 @@ function canAnswer(state: State): boolean {
 
 // biome-ignore format: a table reads best with one row to a line
 const INBOX_KEYS: KeyGroup = { title: 'Answering', isForAgents: true, bindings: [
-  bind('a', ['navigation'], 'Answer this card’s question, or else the oldest one', goToQuestion, { isUseful: hasQuestion, opensField: isAsking, hint: [1, 'a', 'answer', canAnswer] }),
+  bind('a', ['navigation'], 'Answer this card’s question, or else the oldest one', goToQuestion, { isUseful: hasQuestion, opensField: true, hint: [1, 'a', 'answer', canAnswer] }),
   bind(DIGITS, [INBOX, ANSWER], 'Pick a choice. Whatever you type next is a note', settling(pickDigit), { opensField: true, shown: '1 to 9, 0', when: isMeantAsChoice, hint: [1, '1-9', 'pick', isQuestion] }),
   bind('enter', [INBOX], 'Pick the recommended choice', settling(pickRecommended), { opensField: true, when: isQuestion, hint: [2, '⏎', 'recommended', hasRecommendation] }),
   bind('up down', [ANSWER], 'Change the choice', stepChoice, { hint: [3, '↑↓', 'choice'] }),
