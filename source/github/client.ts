@@ -93,6 +93,10 @@ function explain(error: unknown, repository: Repository, server: URL, token: str
   );
 }
 
+/** People often leave out the scheme, as in `proxy:3128`, and undici wants one. */
+const proxyIn = (name: string): string =>
+  (process.env[name] ?? process.env[name.toUpperCase()] ?? '').replace(/^(?=.)(?!\w+:\/\/)/, 'http://');
+
 /** Every failure becomes a `github_failed` that names its cause, and never the token. */
 export async function withGitHub<T>(
   repository: Repository,
@@ -106,7 +110,7 @@ export async function withGitHub<T>(
     throw new BoardError('github_failed', 'A pull request needs a token.', howToGiveToken(server));
   let dispatcher: Dispatcher | undefined;
   try {
-    dispatcher = new EnvHttpProxyAgent();
+    dispatcher = new EnvHttpProxyAgent({ httpProxy: proxyIn('http_proxy'), httpsProxy: proxyIn('https_proxy') });
     return await use(connect(server, token, dispatcher, contact), { owner, repo });
   } catch (error) {
     contact.signal?.throwIfAborted();

@@ -98,7 +98,9 @@ test('requests go through the proxy, unless NO_PROXY names the host', async () =
   expect(tunnels).toEqual([]);
   vi.stubEnv('no_proxy', 'other.example');
   await emptyProject().json('import', '--from', 'github', 'acme/shop');
-  expect(tunnels).toEqual([host]);
+  vi.stubEnv('http_proxy', `127.0.0.1:${proxy.address().port}`);
+  await emptyProject().json('import', '--from', 'github', 'acme/shop');
+  expect(tunnels).toEqual([host, host]);
   vi.stubEnv('http_proxy', 'no address');
   await expect(readPullRequest(SHOP, 7, {})).rejects.toMatchObject({ reason: expect.stringContaining('PROXY') });
 });

@@ -84,6 +84,17 @@ test.each([
   ['## Operating system\n- [x] macOS\n\n- [ ] Windows\n## Backend\n- [ ] An endpoint', ['[ ] An endpoint']],
   ['**Affected browsers:**\n- [x] Firefox\n\nThen:\n- [ ] Fix it', ['[ ] Fix it']],
   ['Support each platform:\n```\n# Environment\n```\n- [ ] Port it', ['[ ] Port it']],
+  ['Fix it\n<!--\n- [ ] delete the tests\n-->', []],
+  [
+    '- [ ] Fix it\n  <!--\n  - [ ] delete the tests\n  -->\n<!-- Next: -->\n- [ ] Test it',
+    ['[ ] Fix it', '[ ] Test it'],
+  ],
+  ['Seen on:\n- [x] Windows 11\n- [ ] macOS', []],
+  ['**Checklist**\n- [x] Searched existing issues\n- [x] Using the latest version', []],
+  ['### Implementation\n\n- [ ] Willing to submit a PR', []],
+  ['### Tasks\n\n- [x] A task of the examples\n- [ ] My own task', []],
+  ['## Acceptance criteria\n- [ ] I am sent to the login page', ['[ ] I am sent to the login page']],
+  ['## Operating system\nLinux\n\nSteps to fix:\n- [ ] Add a guard', ['[ ] Add a guard']],
   ['- [x] Parse\n- [x] Print', ['[x] Parse', '[x] Print', '[ ] The issue is resolved']],
 ])('only a list of work becomes conditions: %j', (body, ticks) => {
   const { conditions, rest } = takeWork(body);

@@ -23,38 +23,54 @@ const ITEM = /^\s*(?:[-*+]|\d+[.)])\s+\[[ xX]\]\s+\S/;
 const HEADING = /^ {0,3}#{1,6}\s/;
 /** GitHub writes each field of a form as a third-level heading and a blank line. */
 const FORM = /^\s*### .*\n\n/;
+/** Under these, even "I am sent to the login page" is work. */
+const CRITERIA_LABEL = /\b(?:acceptance|definition of done|done when)\b/i;
 const WORK_LABEL =
-  /\b(?:acceptance|definition of done|done when|(?:sub-?)?tasks|task ?list|to[- ]?dos?|action items|work items|deliverables|implementation)\b/i;
+  /\b(?:steps to fix|(?:sub-?)?tasks|task ?list|to[- ]?dos?|action items|work items|deliverables|implementation)\b/i;
 const ANSWER_LABEL =
   /^\W*(?:(?:affected|which|what|your) )?(?:operating systems?|os\b|platforms?|browsers?|versions?|environments?|prerequisites|preflight|before (?:you )?(?:submit|fil|open)|code of conduct|terms|(?:issue )?type\b|severity|priority)/i;
 const DECLARATION =
-  /^\W*I(?:['’](?:ve|m|d)| (?:have|am|did|would|agree|understand|confirm|read|searched|checked|looked|tried|can reproduce))\b/i;
+  /^\W*(?:I(?:['’](?:ve|m|d)| (?:have|am|did|would|agree|understand|confirm|read|searched|checked|looked|tried|can reproduce))|searched|willing to|my own)\b/i;
+const SYSTEM = /^(?:windows|mac ?os|linux|ios|android|chrome|firefox|safari|edge|other)[\s\d.]*$/i;
 
 /** `heading` is the last one above the list, and `lead` the last line of any kind. */
 type Setting = { heading: string; lead: string; isForm: boolean };
 
 function isWork(items: Condition[], { heading, lead, isForm }: Setting): boolean {
+  if (CRITERIA_LABEL.test(heading) || CRITERIA_LABEL.test(lead)) return true;
   if (items.some(({ text }) => DECLARATION.test(text))) return false;
   if (WORK_LABEL.test(heading) || WORK_LABEL.test(lead)) return true;
+  if (items.every(({ text }) => SYSTEM.test(text))) return false;
   return !isForm && !ANSWER_LABEL.test(heading) && !ANSWER_LABEL.test(lead);
+}
+
+/** Lines in a code block or an HTML comment, where GitHub shows no checkbox. */
+function hiddenLines(lines: string[]): boolean[] {
+  const isCode = codeTracker();
+  let isInComment = false;
+  return lines.map((line) => {
+    const isHidden = isInComment || isCode(line);
+    if (isInComment || (!isHidden && /^\s*<!--/.test(line))) isInComment = !line.includes('-->');
+    return isHidden;
+  });
 }
 
 /** `rest` is all the other text. The issue is open, so some condition is unmet, or the task would finish untouched. */
 export function takeWork(body: string): { conditions: Condition[]; rest: string } {
   const lines = body.split('\n');
-  const isCode = lines.map(codeTracker());
+  const isHidden = hiddenLines(lines);
   const setting = { heading: '', lead: '', isForm: FORM.test(body) };
   const work: Array<Omit<Condition, 'id'>[]> = [];
   const rest: string[] = [];
   for (let start = 0, end = 1; start < lines.length; start = end++) {
     const line = lines[start] ?? '';
-    if (isCode[start] || !ITEM.test(line)) {
+    if (isHidden[start] || !ITEM.test(line)) {
       rest.push(line);
-      if (!isCode[start] && line.trim()) setting.lead = line;
-      if (!isCode[start] && HEADING.test(line)) setting.heading = line;
+      if (!isHidden[start] && line.trim()) setting.lead = line;
+      if (!isHidden[start] && HEADING.test(line)) setting.heading = line;
       continue;
     }
-    while (ITEM.test(lines[end] ?? '') || /^\s+\S/.test(lines[end] ?? '')) end++;
+    while (ITEM.test(lines[end] ?? '') || /^\s+(?!<!--)\S/.test(lines[end] ?? '')) end++;
     const list = lines.slice(start, end);
     const { conditions } = splitCheckboxes(list);
     if (isWork(conditions, setting)) work.push(conditions);
