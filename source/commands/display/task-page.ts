@@ -30,7 +30,7 @@ function facts({ task, taskPath, documentPath, worktree }: Shown): string {
     ['Worktree', worktree],
   ];
   return rows
-    .flatMap(([name, value]) => (value ? `${paint('dim', name.padEnd(11))}${safeLine(value)}` : []))
+    .flatMap(([name, value]) => (value ? `${paint('dim', `${name} `.padEnd(11))}${safeLine(value)}` : []))
     .join('\n');
 }
 

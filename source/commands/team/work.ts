@@ -119,7 +119,7 @@ function landedLine(task: TaskView): string {
   const { landed, branch, pullRequest } = task;
   const where = branch ? pullRequest : landed && `${landed.commit.slice(0, 7)} on ${landed.into}`;
   const isClosed = branch && pullRequest && !task.submittedAt;
-  return `${taskLine(task)}${where ? `  ${safeLine(where)}` : ''}${isClosed ? ' was closed without landing' : ''}`;
+  return `${taskLine(task)}${where ? `  ${safeLine(where)}` : ''}${isClosed ? ' has ended without landing' : ''}`;
 }
 
 export const land = defineCommand({

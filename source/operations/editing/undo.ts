@@ -33,7 +33,7 @@ function outcomeFor(subject: string, isChanged: boolean, kept: string[], more: s
   const causes = isChanged || kept.length > 0 ? kept : ['it is already as it was'];
   return {
     isChanged,
-    isPartial: causes.length > 0,
+    isPartial: kept.length > 0,
     notes: [...causes.map((cause) => `${subject}: ${cause}.`), ...more],
   };
 }

@@ -124,6 +124,14 @@ describe('moves', () => {
       await expect(undo(person, [step])).rejects.toMatchObject(refusal('already as it was'));
   });
 
+  test('an undo is whole when somebody else has reversed a part of it', async () => {
+    const { person, project } = setUp();
+    project.writeTask(2, {});
+    const steps = await tasks.editTasks(person, [1, 2], { addLabels: ['a'] });
+    await tasks.editTask(person, 2, { removeLabels: ['a'] });
+    expect(await undo(person, steps)).toEqual({ notes: ['Task 2: it is already as it was.'] });
+  });
+
   test('of several tasks, one that is gone does not hold up the rest', async () => {
     const { person, project, show } = setUp();
     project.writeTask(2);
