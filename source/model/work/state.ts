@@ -56,7 +56,7 @@ export type Submitted = {
   verdict?: Verdict | undefined;
   /** The kinds of concern that the runner which last had it lets through. */
   accepted?: ConcernKind[] | undefined;
-  /** Why its last landing had to wait. */
+  /** Why its last landing had to wait. It lasts through another try, so that the task keeps its place in the Inbox. */
   obstacle?: string | undefined;
 };
 
@@ -80,7 +80,7 @@ export type WorkEvent =
   | { kind: 'verdict-due' }
   | { kind: 'judged'; submissionId: string; verdict: Verdict }
   | { kind: 'accepted'; kinds: ConcernKind[] }
-  | { kind: 'obstructed'; obstacle: string }
+  | { kind: 'obstructed'; obstacle: string | undefined }
   | { kind: 'set-back'; setback: Setback }
   /** Work that a person offers unasked gets its `submittedAt` by that. */
   | { kind: 'offered'; submittedAt: string | null }
@@ -94,9 +94,7 @@ function nextOfSubmitted(state: WorkState & { kind: 'submitted' }, event: WorkEv
     case 'approved':
       return event.submissionId === submission.id ? { ...state, approval: event.approval } : undefined;
     case 'checked':
-      return event.submissionId === submission.id
-        ? { ...state, candidate: event.candidate, obstacle: undefined }
-        : undefined;
+      return event.submissionId === submission.id ? { ...state, candidate: event.candidate } : undefined;
     case 'verdict-due':
       return { ...state, needsVerdict: true };
     case 'judged':

@@ -48,8 +48,10 @@ export async function sendBackWith(
 async function checkOnly(work: HeldWork, task: Task, { mayMend }: LandingRequest): Promise<Landing> {
   const ground = await groundOf(work, task);
   const result = await checkOn(work, task, ground);
-  if (!isSetback(result)) return { outcome: 'submitted' };
-  return { outcome: 'back', setback: await blame(work, result, mayMend), onto: ground.parent.commit };
+  if (isSetback(result))
+    return { outcome: 'back', setback: await blame(work, result, mayMend), onto: ground.parent.commit };
+  if (work.submitted.obstacle) work.apply({ kind: 'obstructed', obstacle: undefined });
+  return { outcome: 'submitted' };
 }
 
 function landInLine(work: HeldWork, first: Task, request: LandingRequest): Promise<Landing> {

@@ -77,6 +77,10 @@ test(
     await expect(landTask(team.session, 1)).rejects.toMatchObject({ code: 'land_blocked' });
     expect([await stageOf(team), (await team.json('digest')).waiting[0].kind]).toEqual(['blocked', 'blocked']);
     expect(await team.text('ls')).toContain('blocked');
+    const obstacles = [];
+    const onPhase = () => obstacles.push(team.records()[0].state.obstacle);
+    await expect(landTask(team.session, 1, { onPhase })).rejects.toMatchObject({ code: 'land_blocked' });
+    expect(new Set(obstacles)).toEqual(new Set([team.records()[0].state.obstacle]));
     fs.rmSync(path.join(team.top, 'file-1'));
     team.commit({ 'other.txt': 'other\n' });
     expect((await team.work()).outcomes).toEqual(['1 done']);
