@@ -75,7 +75,7 @@ test('no verdict is no pass, and is not asked for again', async () => {
   const team = await teamProject(['One']);
   team.everyStep(byRole('echo LGTM'));
   expect((await team.work(AUTO)).tries).toMatchObject([
-    { outcome: 'submitted', cause: 'The reviewing model (sh) gave no verdict.' },
+    { outcome: 'submitted', cause: 'The reviewer model (sh) gave no verdict.' },
   ]);
   expect((await team.json('diff', 1)).verdict).toMatchObject({ result: 'none', summary: 'The result is not JSON.' });
   expect(runsOf((await team.json('show', 1)).task)).toEqual(['work submitted', 'review none']);

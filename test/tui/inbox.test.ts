@@ -89,3 +89,10 @@ test('/ filters Activity, as far back as it goes', async () => {
   await board.until('Note 299.');
   expect(board.screen()).not.toMatch(/needle|Note 298/);
 });
+
+test('a small window says how many choices are out of sight', async () => {
+  const project = boardProject();
+  project.writeTask(1, asking('Which one? '.repeat(15)));
+  const board = await mount(project, { columns: 40, rows: 12 });
+  expect(await board.press('2')).toMatch(/1 ○ Drop them[\s\S]*↓ 1 more choice /);
+});

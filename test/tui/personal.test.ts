@@ -101,4 +101,5 @@ test('a shell in a worktree has the task’s variables', async () => {
     AGBOARD_TASK: '1',
     AGBOARD_PORT: String(team.records()[0].port),
   });
+  expect(board.ui.state.stray).toBe(undefined);
 });

@@ -272,9 +272,9 @@ test("a model's verdict is beside each condition, and one key makes a finding th
   team.steps(1, 'seq 3 > a.txt; agboard ac check 1 AC-1', `echo '${JSON.stringify(opinion)}'`);
   await team.work(['--reviewer', 'same']);
   const board = await review(team, { rows: 40 });
-  expect(board.screen()).toMatch(/It counts.*\n.*Model: met. Seen in a.txt/);
+  expect(board.screen()).toMatch(/It counts.*\n.*Reviewer model: met. Seen in a.txt/);
   expect(board.screen()).toMatch(/\(sh\) passed the work.*code.txt:1: Unused now/s);
-  expect(board.screen()).toMatch(/2 \+ 2 .*\n.*minor · a model’s finding \(sh\).*\n.*An odd name/);
+  expect(board.screen()).toMatch(/2 \+ 2 .*\n.*minor · the reviewer model’s finding \(sh\).*\n.*An odd name/);
   await board.press('G', 'k', 'm');
   await board.until('1 comment');
   expect(board.screen().match(/An odd name/g)).toHaveLength(1);

@@ -16,7 +16,7 @@ const { enter, escape: esc, tab } = KEYS;
 const SENTENCE = `say why, and fix x${tab}now${enter}Do you need any${enter}`;
 const SUBMITTED = { taskStatus: 'doing', review: true, submittedAt: minutesAgo(1) };
 const BINDINGS = KEY_TABLE.flatMap(({ bindings }) => bindings);
-const FIELD_KEYS = [...'abcifnNOPRT/'];
+const FIELD_KEYS = [...'abcifnNOPRT/!'];
 
 function projectWith(...tasks) {
   const project = boardProject();

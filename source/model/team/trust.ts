@@ -72,7 +72,7 @@ export function refuseUnapproved(commands: BoardCommand[]): void {
   const what = `${waiting.status === 'removed' ? 'the removal of ' : ''}${describeOrigin(waiting)}`;
   throw new BoardError(
     'not_trusted',
-    `Nobody has approved ${what} on this machine: ${waiting.command}`,
+    `Nobody has approved ${what} on this machine: \`${waiting.command}\`.`,
     "A person can read and approve the board's commands with `agboard trust`.",
   );
 }

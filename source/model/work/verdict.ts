@@ -45,7 +45,7 @@ export function headline(verdict: Verdict): string {
     'minor finding': verdict.findings.length - blocking,
   }).flatMap(([name, count]) => (count > 0 ? plural(count, name) : []));
   const ruling = { pass: 'passed the work', fail: 'failed the work', none: 'gave no verdict' }[verdict.result];
-  return `The reviewing model (${verdict.by}) ${ruling}${counts.length > 0 ? `: ${counts.join(', ')}` : ''}.`;
+  return `The reviewer model (${verdict.by}) ${ruling}${counts.length > 0 ? `: ${counts.join(', ')}` : ''}.`;
 }
 
 export function describeVerdict(verdict: Verdict): string {

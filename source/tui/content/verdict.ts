@@ -1,4 +1,4 @@
-// A reviewing model's verdict. Every line of it says whose it is, so that it is never taken for a person's or a check's.
+// The reviewer's verdict. Every line of it says whose it is, so that it is never taken for a person's or a check's.
 import { headline, type Judgement, type Verdict } from '../../model/work/verdict.ts';
 import { gap, type Line, muted, span } from '../text/line.ts';
 import { hang, limitLines, wrap } from '../text/wrap.ts';
@@ -22,5 +22,8 @@ export function verdictBadge({ result }: Verdict): Line {
 /** Goes under its condition. */
 export function judgementLines({ met, why }: Judgement, width: number): Line[] {
   const ruling = span(met ? 'met' : 'not met', met ? 'good' : 'danger');
-  return hang([gap(4)], wrap([muted('Model: '), ruling, muted(why && `. ${why.replace(/\s+/g, ' ')}`)], width - 4));
+  return hang(
+    [gap(4)],
+    wrap([muted('Reviewer model: '), ruling, muted(why && `. ${why.replace(/\s+/g, ' ')}`)], width - 4),
+  );
 }

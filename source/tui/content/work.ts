@@ -167,7 +167,7 @@ export function workFacts({ branch, landed, runs }: TaskView): Line[] {
   const tries = runs.length - reviews;
   return [
     quiet(tries > 0 ? `${tries} ${tries === 1 ? 'try' : 'tries'}` : ''),
-    quiet(reviews > 0 ? plural(reviews, 'review') : ''),
+    quiet(reviews > 0 ? plural(reviews, 'reviewer run') : ''),
     quiet(describeUsage(addUsage(runs))),
     quiet(branch ?? (landed ? `landed on ${landed.into} as ${landed.commit.slice(0, 7)}` : '')),
   ];

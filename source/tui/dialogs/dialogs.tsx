@@ -30,7 +30,12 @@ type Drawn = { lines: Line[]; caret?: Point };
 function choiceLine({ options, index }: ChoiceInput, isFocused: boolean, width: number): Line {
   const color = isFocused ? 'accent' : undefined;
   const all = options.map(({ label }, each) => [each === index ? span(`◉ ${label}`, { color }) : muted(`○ ${label}`)]);
-  const one = [muted('‹ '), span(options[index]?.label ?? '', { color }), muted(` › ${index + 1}/${options.length}`)];
+  const place = muted(` › ${index + 1}/${options.length}`);
+  const one = [
+    muted('‹ '),
+    ...cut([span(options[index]?.label ?? '', { color })], width - 2 - place.text.length),
+    place,
+  ];
   return firstFitting([join(all, gap(2)), one], width);
 }
 
@@ -43,7 +48,7 @@ function drawInput(input: FormInput, isFocused: boolean, fullWidth: number, heig
   if (!isFocused) {
     const items = text.trim().slice(0, 1000).split('\n');
     const lines = items.flatMap((item) => hang([muted(bullet)], paragraph(item, width)));
-    return { lines: text ? limitLines(lines, bullet ? 4 : 2, fullWidth) : [[span(input.placeholder, 'faint')]] };
+    return { lines: text ? limitLines(lines, bullet ? 4 : 2, fullWidth) : [[muted(input.placeholder)]] };
   }
   const { rows, caret } = layOutField(input.field, width, height);
   const typed = rows.map((row) => [row.startsLine ? muted(bullet) : gap(bullet.length), span(row.text)]);
@@ -115,8 +120,10 @@ export function MenuDialog({ state, menu }: { state: State; menu: Menu }): React
   const { width, height } = inside(most);
   const margin: Line[] = height >= 16 ? [[]] : [];
   const text = menu.isMarkdown ? markdownLines(menu.text, width) : paragraph(menu.text, width);
-  const textRoom = height - 2 * margin.length - Math.min(3, menu.items.length) - 1;
-  const above = [...margin, ...(menu.text ? [...limitLines(text, textRoom, width), []] : [])];
+  const textRoom = height - 2 * margin.length - Math.min(3, menu.items.length);
+  // In a small window the blank lines go before any words do.
+  const spaced = text.length < textRoom ? [...text, []] : text.filter((line) => lineWidth(line) > 0);
+  const above = [...margin, ...(menu.text ? limitLines(spaced, textRoom, width) : [])];
   const room = height - above.length - margin.length;
   const top = Math.max(0, menu.index - room + 1);
   const items = menu.items.slice(top, top + room).map(({ key, label, detail = '' }, index) => {

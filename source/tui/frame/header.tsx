@@ -67,7 +67,7 @@ export function Header({ state }: { state: State }): ReactElement {
   return (
     <Lines
       width={width}
-      lines={[spread([gap(1), ...(left ?? named(summary(state, true)))], right, width)]}
+      lines={[spread([gap(1), ...(left ?? summary(state, true))], right, width)]}
       onMouse={({ action, x }) => action === 'click' && pick(x)}
     />
   );

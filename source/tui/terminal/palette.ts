@@ -75,7 +75,8 @@ export function styled(part: Span, palette: Palette): string {
     part.underline && '4',
     part.inverse && '7',
     part.strike && '9',
-    part.color && knownForeground(part.color, palette),
+    // A changed word's strong tint leaves too little contrast for a syntax colour.
+    part.color && !part.tint?.endsWith('Word') && knownForeground(part.color, palette),
     part.shaded && shade(palette),
     part.tint && tinted(part.tint, part.shaded === true, palette),
   ].filter(Boolean);

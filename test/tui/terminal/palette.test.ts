@@ -12,3 +12,8 @@ test.each([
 ])('a selected title on %s', (_, palette, codes) => {
   expect(styled(selected, palette)).toBe(`\x1b[${codes}ma\x1b[0m`);
 });
+
+test('a changed word has the plain text colour on its tint', () => {
+  const word = { text: 'a', color: 'muted', tint: 'addedWord' };
+  expect(styled(word, { depth: 24, background: [0, 0, 0] })).toBe('\x1b[48;2;19;76;34ma\x1b[0m');
+});

@@ -59,6 +59,7 @@ async function openShell(ui: Ui): Promise<void> {
     greeting,
     variables: taskVariables(id, record.port),
   });
+  ui.say(`Back from the worktree of task ${id}.`);
 }
 
 async function editWorktree(ui: Ui): Promise<void> {
@@ -119,7 +120,7 @@ function isStartableHere(state: State): boolean {
 
 // biome-ignore format: a table reads best with one row to a line
 export const AGENTS_KEYS: KeyGroup = { title: 'Agents', isForAgents: true, bindings: [
-  bind('T', ['navigation'], 'Start a team of agents, or steer the one at work', openTeam, { opensField: true, hint: teamHint }),
+  bind('T', ['navigation'], 'Start or steer a team of agents', openTeam, { opensField: true, hint: teamHint }),
   bind('R', ['task'], 'Start an agent on this task alone', startTask, { isUseful: isStartable, brief: ['R', 'Start an agent on it'], opensField: true, when: hasTask, hint: [1.2, 'R', 'start', isStartableHere] }),
   bind('enter', [AGENTS], 'Go into the transcript, to scroll it', startReading, { when: hasRow, hint: [1.5, '⏎', 'read'] }),
   bind('/', BOTH, 'Search the transcript', transcriptSearch.start, { opensField: true, when: hasRow, hint: [4.1, '/', 'search'] }),
@@ -128,8 +129,8 @@ export const AGENTS_KEYS: KeyGroup = { title: 'Agents', isForAgents: true, bindi
   bind('o enter', BOTH, 'Open the task', openSelectedTask, { when: hasTask, shown: 'o' }),
   bind('s', BOTH, 'Stop this agent', stopAgent, { when: hasAgent, hint: [3, 's', 'stop'] }),
   bind('t', BOTH, 'Take over, in the client’s own interface', takeOver, { when: canTakeOver, hint: [4.05, 't', 'take over'] }),
-  bind('!', ['task'], 'Open a shell in the task’s worktree', openShell, { brief: ['!', 'A shell in its worktree'], when: hasWorktree, hint: [6, '!', 'shell', ({ view }) => view === 'agents'] }),
-  bind('e', BOTH, 'Open the worktree in your editor', editWorktree, { when: hasWorktree, hint: [7, 'e', 'editor'] }),
+  bind('!', ['task'], 'Open a shell in the task’s worktree', openShell, { brief: ['!', 'A shell in its worktree'], opensField: true, when: hasWorktree, hint: [6, '!', 'shell', ({ view }) => view === 'agents'] }),
+  bind('e', BOTH, 'Open the worktree in your editor', editWorktree, { brief: ['e', 'Edit the worktree'], when: hasWorktree, hint: [7, 'e', 'editor'] }),
   bind('+ = -', BOTH, 'One agent more, or one fewer', changeJobs, { when: hasTeam, shown: '+ -', hint: [4, '+/-', 'agents'] }),
   bind('P', BOTH, 'Pause the team, so that nothing more starts', togglePause, { when: (state) => hasRunner(state) && !isPaused(state), hint: [4.02, 'P', 'pause'] }),
   bind('P', BOTH, 'Let a paused team go on', togglePause, { when: isPaused, hint: [0.9, 'P', 'go on'] }),

@@ -1,6 +1,7 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { concernsOn } from '../../../model/work/stage.ts';
+import { plural } from '../../../text/numbers.ts';
 import { useDispatch } from '../../components/lines.tsx';
 import { ListPanel } from '../../components/list-panel.tsx';
 import { emptyRows, Panel, panelTitle, type Row, rowsOf, scrolled } from '../../components/panel.tsx';
@@ -48,7 +49,8 @@ function itemLines(item: InboxItem, isSelected: boolean, state: State, width: nu
       : (item.task?.title ?? asked?.command.slice(0, 200) ?? '');
   const owner = isOwnItem(item, me) ? '' : `@${item.task?.owner} `;
   const title = [mark, muted(item.taskId ? ` ${item.taskId} ${owner}` : ' '), span(subject, { bold: isSelected })];
-  if (!isRoomy) return [spread(title, [muted(`${name.toLowerCase()} · ${age(item.since, now).padStart(3)}`)], width)];
+  const since = item.since ? ` · ${age(item.since, now).padStart(3)}` : '';
+  if (!isRoomy) return [spread(title, [muted(name.toLowerCase() + since)], width)];
   const about = limitLines(
     paragraph(
       item.kind === 'permission'
@@ -81,13 +83,14 @@ function ItemPanel({ state, area, item }: { state: State; area: Area; item: Inbo
   const isCurrent = draft !== undefined && draft.requestId === item.task?.pendingRequestId;
   const picked = isCurrent ? stops[choices.findIndex(({ id }) => id === draft.choiceId)] : undefined;
   const { top, rows, foot } = scrolled(lines, wantedTop, room, picked);
+  const unseen = stops.filter(({ from }) => from >= top + room).length;
   const place = `${selectedIndex(state, INBOX_LIST) + 1} of ${inboxOf(state).length}`;
   return (
     <Panel
       area={area}
       title={[...panelTitle(kindOf(item, state).name, true), muted(` ${place}`)]}
       aside={width < 50 ? [] : join([quiet(item.task?.claimedBy ?? ''), quiet(ago(item.since, state.now))])}
-      foot={foot}
+      foot={unseen > 0 ? [span(`↓ ${plural(unseen, 'more choice')}`, 'attention')] : foot}
       rows={[...Array.from({ length: room }, (_, index): Row => rows[index] ?? { line: [] }), ...noteRows]}
       isFocused={answering !== undefined || !inboxPanes(state).list}
       // The caret waits in the note from the moment of picking, so that an input method composes there.

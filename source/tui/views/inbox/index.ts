@@ -67,7 +67,7 @@ function canAnswer(state: State): boolean {
 
 // biome-ignore format: a table reads best with one row to a line
 const INBOX_KEYS: KeyGroup = { title: 'Answering', isForAgents: true, bindings: [
-  bind('a', ['navigation'], 'Answer this card’s question, or else the oldest one', goToQuestion, { isUseful: hasQuestion, opensField: true, hint: [1, 'a', 'answer', canAnswer] }),
+  bind('a', ['navigation'], 'Answer a question: this card’s, or else the oldest', goToQuestion, { isUseful: hasQuestion, opensField: true, hint: [1, 'a', 'answer', canAnswer] }),
   bind(DIGITS, [INBOX, ANSWER], 'Pick a choice. Whatever you type next is a note', settling(pickDigit), { opensField: true, shown: '1 to 9, 0', when: isMeantAsChoice, hint: [1, '1-9', 'pick', isQuestion] }),
   bind('enter', [INBOX], 'Pick the recommended choice', settling(pickRecommended), { opensField: true, when: isQuestion, hint: [2, '⏎', 'recommended', hasRecommendation] }),
   bind('up down', [ANSWER], 'Change the choice', stepChoice, { hint: [3, '↑↓', 'choice'] }),
@@ -88,7 +88,7 @@ const INBOX_KEYS: KeyGroup = { title: 'Answering', isForAgents: true, bindings: 
   bind('*', [INBOX], 'Mark every question', markQuestions, { isUseful: hasQuestion }),
   bind('R', [INBOX], 'Try the marked or selected failed tasks again', settling(retryFailed), { when: (state) => isFailure(state) || state.marked.size > 0, hint: [2, 'R', 'retry'] }),
   bind('b', ['task'], 'Send a submitted or Done task back, with a reason', settling(sendBack), { isUseful: isFinished, opensField: true, when: isLive, hint: [1, 'b', 'send back', isSubmitted] }),
-  bind('r', ['task'], 'Release a task that an agent holds', settling(release), { when: canRelease, hint: [1, 'r', 'release', isSilent] }),
+  bind('r', ['task'], 'Release a task that an agent holds', settling(release), { brief: ['r', 'Free it from its agent'], when: canRelease, hint: [1, 'r', 'release', isSilent] }),
 ] };
 
 function announce(ui: Ui, text: string): void {

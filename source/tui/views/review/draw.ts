@@ -167,7 +167,7 @@ function findingLines(
   width: number,
 ): Drawn {
   const color = finding.severity === 'blocking' ? 'danger' : 'attention';
-  const label = [bold(finding.severity, color), muted(` · a model’s finding (${by})`)];
+  const label = [bold(finding.severity, color), muted(` · the reviewer model’s finding (${by})`)];
   const text = isPlaced ? finding.text : describeFinding(finding);
   return barred(span('┊ ', color), width, (room) => ({ lines: [...wrap(label, room), ...paragraph(text, room)] }));
 }

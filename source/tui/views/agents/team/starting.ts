@@ -56,7 +56,7 @@ export function agentInputs(choice: TeamChoice, installed: string[], mayMix: boo
         choiceInput('agent', 'Agent', agentOptions(installed, mayMix), choice.agent),
         explained('words', 'Arguments', 'None', 'Such as --model NAME, or the whole of another command'),
       ]
-    : [explained('words', 'Command', 'It gets the prompt on stdin', `Not on the PATH: ${CLIENT_NAMES.join(', ')}`)];
+    : [explained('words', 'Command', 'It gets the prompt on stdin', `Or install one of ${CLIENT_NAMES.join(', ')}`)];
 }
 
 function inputsFor({ board }: State, choice: TeamChoice, installed: string[], isTeam: boolean): FormInput[] {
