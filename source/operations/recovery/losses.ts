@@ -66,6 +66,12 @@ export function findBreaks(place: Place): Break[] {
   const read = (content: Content | null): Buffer | undefined => (content ? readContent(folder, content) : undefined);
   const idsByUid = once(() => new Map([...(board?.tasks.values() ?? [])].map(({ uid, id }) => [uid, id])));
 
+  /** Git asks a file's size and then reads it. After a write in between, it stores the new text cut to the old size. */
+  const isCutBy = (copy: Buffer, { before, after }: Version): boolean =>
+    before?.length === copy.length &&
+    (after?.length ?? 0) > copy.length &&
+    Boolean(read(after)?.subarray(0, copy.length).equals(copy));
+
   function examine(version: Version, earlier: Version[], next: Version | undefined): Break | undefined {
     const bytes = read(version.after);
     if (!bytes) return undefined;
@@ -78,6 +84,8 @@ export function findBreaks(place: Place): Break[] {
     const uid = uidOf(`${bytes}`);
     const following = replacement && uidOf(`${replacement}`) === uid ? replacement : undefined;
     const file = placeOfTask(place, version.file, uid, idsByUid);
+    if (following && earlier.some((write) => isCutBy(following, write)))
+      return { version, bytes, following, earlier, file, task: parse(bytes) };
     // While the task's file is broken or in conflict, there is no telling whether it has this version's changes.
     if (file && board?.unreadable.has(taskIdOf(file))) return undefined;
     const written = parse(bytes);

@@ -4,10 +4,13 @@ import { diagnose } from '../../../source/operations/boards/doctor.ts';
 import { claimTask, releaseTask } from '../../../source/operations/claims/claims.ts';
 import { addEpic, editEpic } from '../../../source/operations/epics.ts';
 import { forgetChanges, listLostChanges, recoverChanges } from '../../../source/operations/recovery/recover.ts';
+import { rewindOf } from '../../../source/operations/recovery/rewound-board.ts';
 import { removeTask } from '../../../source/operations/tasks/archive.ts';
 import { addAttachments } from '../../../source/operations/tasks/attachments.ts';
 import { addNote, editTask } from '../../../source/operations/tasks/content.ts';
+import { moveTask } from '../../../source/operations/tasks/lanes.ts';
 import { waitForTask } from '../../../source/operations/waits/waits.ts';
+import { readBoard } from '../../../source/store/reading/read-board.ts';
 import { sessionOf } from '../../helpers/project.ts';
 import { clones, finish, newRepository, publish } from '../../helpers/repositories.ts';
 import { mount } from '../../tui/harness.tsx';
@@ -136,6 +139,25 @@ test.each([
   await expect(claimTask(agent(project, 'second'), { id: 1 })).rejects.toMatchObject({ code: 'task_claimed' });
   await end(project);
   expect((await claimTask(agent(project, 'second'))).task.id).toBe(1);
+});
+
+test.each([
+  ['in its keys', ''],
+  ['in its description', 'Some words. '.repeat(40).trim()],
+])('a file that git stored cut short %s, as a write replaced it, is found and mended', async (_, body) => {
+  const project = await newRepository();
+  await project.add('One', { body });
+  project.save('Begin');
+  const file = `${project.root}/tasks/1/TASK.md`;
+  const { size } = fs.statSync(file);
+  await moveTask(project.session, 1, 'doing');
+  const whole = fs.readFileSync(file, 'utf8');
+  fs.truncateSync(file, size);
+  project.git('stash', '-q');
+  project.git('stash', 'apply', '-q');
+  expect((await rewindOf(await readBoard(project.root)))?.message).toContain('task 1');
+  await recoverChanges(project.root);
+  expect(fs.readFileSync(file, 'utf8')).toBe(whole);
 });
 
 test('the command brings back a board that was never committed', async () => {
