@@ -136,7 +136,7 @@ export async function commitWork(work: HeldWork, { head, headTree, tree }: Snaps
 
 /**
  * Makes the change from `from` to `commit` in the worktree, and gives the files that are left with conflict markers.
- * Without `from`, `commit` becomes the base. The files go first, so that a kill leaves too old a base, which is harmless.
+ * Without `from`, `commit` becomes the base. A kill before that is noted undoes it, or the new files would pass for work.
  */
 export async function bringIn(work: HeldWork, commit: string, name: string, from?: string): Promise<string[]> {
   await ensureWorktree(work);
@@ -149,13 +149,14 @@ export async function bringIn(work: HeldWork, commit: string, name: string, from
   const merged = await replay(worktree, { base: from ?? snapshot.base, tree: snapshot.tree }, commit);
   const { conflicts } = merged;
   const tree = await markDeletions(worktree, merged, [snapshot.tree, commit]);
+  work.note({ restoreTo: snapshot.presentTree, base: snapshot.base });
   await restoreTree(work.worktree, snapshot.presentTree, tree);
   // The markers stay uncommitted, where `git diff` shows them.
   const committed = await withFilesOf(worktree, tree, commit, conflicts);
   const joined = await makeCommit(worktree, committed, [head, commit], `Bring in ${name}`);
+  work.note({ base: from ? snapshot.base : commit, restoreTo: undefined, setupEdits: {}, setupStamp: undefined });
   await step(work.worktree, ['update-ref', '-m', `agboard: bring in ${name}`, `refs/heads/${branch}`, joined, head]);
   if (conflicts.length > 0) await step(work.worktree, ['read-tree', '--reset', committed]);
-  work.note({ base: from ? snapshot.base : commit, setupEdits: {}, setupStamp: undefined });
   await updateSubmodules(work.worktree, checkout);
   return conflicts;
 }

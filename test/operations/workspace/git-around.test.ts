@@ -13,6 +13,7 @@ import { changeByUid, readByUid } from '../../../source/operations/workspace/by-
 import { withHeldWork } from '../../../source/operations/workspace/held-work.ts';
 import { readBoard } from '../../../source/store/reading/read-board.ts';
 import { saveRecord } from '../../../source/store/work/records.ts';
+import { killedAtGitCall } from '../../helpers/killing-git.ts';
 import { PERSON, SLOW, scratchFolder, writeFile } from '../../helpers/project.ts';
 import { HANG, listenTo, teamProject, until, WRITE_AND_FINISH } from '../../helpers/team.ts';
 
@@ -152,6 +153,17 @@ test('what a killed setup left does not land', SLOW, async () => {
   await team.hanging(1);
   runner.kill('SIGKILL');
   await team.work(['--once', ...flags]);
+  expect(team.filesOf('main')).toEqual(['file-1']);
+});
+
+test("what a killed update of a worktree brought in is not taken for the task's own work", async () => {
+  const team = await teamProject(['One']);
+  await team.work(['--once', '--check', '[ ! -e mistake ]']);
+  team.commit({ mistake: 'to be dropped\n' });
+  await team.run(['land', 1, ...PERSON], { env: killedAtGitCall(1, '*commit-tree*-p*-p*') });
+  expect(fs.existsSync(path.join(team.records()[0].worktree, 'mistake'))).toBe(true);
+  team.git('reset', '-q', '--keep', 'HEAD~1');
+  await landTask(team.session, 1);
   expect(team.filesOf('main')).toEqual(['file-1']);
 });
 
