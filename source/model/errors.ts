@@ -116,3 +116,8 @@ export function toBoardError(error: unknown): BoardError {
     'Run `agboard doctor`. If it finds nothing, this is a bug.',
   );
 }
+
+/** The board is away or busy, as during a checkout or a long import. */
+const PASSING_TROUBLES: ErrorCode[] = ['board_unavailable', 'project_not_found', 'database_busy'];
+
+export const isPassing = (thrown: unknown): boolean => isBoardError(thrown) && PASSING_TROUBLES.includes(thrown.code);

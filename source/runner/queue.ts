@@ -1,7 +1,7 @@
 // Which task the runner takes next, with which client, and under what name.
 import type { RunnableClient } from '../clients/client.ts';
 import type { Board } from '../model/board.ts';
-import { toBoardError } from '../model/errors.ts';
+import { isPassing, toBoardError } from '../model/errors.ts';
 import { matchingTasks } from '../model/filter.ts';
 import { openTasks } from '../model/order.ts';
 import { isReady, type TaskLookup } from '../model/readiness.ts';
@@ -20,7 +20,7 @@ import { findTask, ownUid, readByUid, recordOf, unlandedRecords } from '../opera
 import { tryTaskLock, type WorkLock } from '../operations/workspace/held-work.ts';
 import { Job } from './jobs/job.ts';
 import { reviewerFor } from './jobs/review-job.ts';
-import { isPassing, type RunState } from './run-state.ts';
+import type { RunState } from './run-state.ts';
 
 /** In a team, the job comes with the task's lock. */
 export type Taken = { job: Job; lock: WorkLock | undefined };

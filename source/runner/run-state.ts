@@ -1,7 +1,7 @@
 // What the parts of one runner share.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RunnableClient } from '../clients/client.ts';
-import { type BoardError, type ErrorCode, isBoardError, toBoardError } from '../model/errors.ts';
+import { type BoardError, isPassing, toBoardError } from '../model/errors.ts';
 import { agentText } from '../model/team/agent-choice.ts';
 import type { LandMode } from '../model/team/work.ts';
 import { Rewind } from '../operations/recovery/rewound-board.ts';
@@ -12,8 +12,6 @@ import { Budget } from './budget.ts';
 import type { Job } from './jobs/job.ts';
 import type { RunOptions } from './options.ts';
 
-/** The board is away or busy, as during a checkout or a long import. */
-const PASSING_TROUBLES: ErrorCode[] = ['board_unavailable', 'project_not_found', 'database_busy'];
 const RETRY_MS = 500;
 /** What holds up the work is told again at each try, so it shows for as long as it lasts. */
 const SHOWN_MS = { waiting: 4000, warning: 60_000 };
@@ -100,8 +98,4 @@ export class RunState {
       }
     }
   }
-}
-
-export function isPassing(thrown: unknown): boolean {
-  return isBoardError(thrown) && PASSING_TROUBLES.includes(thrown.code);
 }

@@ -2,7 +2,7 @@
 
 import { randomBytes } from 'node:crypto';
 import { TemplateError } from '../agents/prompt/render.ts';
-import { toBoardError } from '../model/errors.ts';
+import { isPassing, toBoardError } from '../model/errors.ts';
 import { agentText } from '../model/team/agent-choice.ts';
 import type { RunnerRequest, RunnerStatus } from '../model/team/work.ts';
 import { formatTime } from '../model/time.ts';
@@ -23,7 +23,7 @@ import { takeAnswer } from './jobs/permissions.ts';
 import { JobWatcher } from './jobs/watch-jobs.ts';
 import type { Outcome, RunReport, TryReport } from './options.ts';
 import { Queue, type Taken } from './queue.ts';
-import { isPassing, type RunState } from './run-state.ts';
+import type { RunState } from './run-state.ts';
 import { TargetWatch } from './target-watch.ts';
 
 const TICK_MS = 200;

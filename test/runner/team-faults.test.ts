@@ -5,8 +5,10 @@ import { archiveTasks } from '../../source/operations/tasks/archive.ts';
 import { editTask } from '../../source/operations/tasks/content.ts';
 import { moveTask } from '../../source/operations/tasks/lanes.ts';
 import { listRunners } from '../../source/operations/team/agents.ts';
+import { freeStranded } from '../../source/operations/team/presence.ts';
 import { tryTaskLock } from '../../source/operations/workspace/held-work.ts';
 import { Breaker } from '../../source/runner/breaker.ts';
+import { readBoard } from '../../source/store/reading/read-board.ts';
 import { acquireLock } from '../../source/store/writing/lock.ts';
 import { SLOW } from '../helpers/project.ts';
 import { HANG, listenTo, teamProject, until, WRITE_AND_FINISH } from '../helpers/team.ts';
@@ -99,7 +101,7 @@ test("a killed runner's claim is freed again when git puts it back", SLOW, async
   expect((await team.work(AUTO)).outcomes).toEqual(['1 done']);
 });
 
-test("a team frees a claim of its own that no job has, and not a namesake's", async () => {
+test("a team frees a claim of its own that no job has, and not a namesake's", SLOW, async () => {
   const team = await teamProject(['One', 'Two']);
   await team.json('claim', 2, '--as', 'night-2');
   const file = `${team.root}/tasks/1/TASK.md`;
@@ -111,6 +113,14 @@ test("a team frees a claim of its own that no job has, and not a namesake's", as
   runner.kill('SIGINT');
   await runner;
   expect(team.task(2).claimedBy).toBe('night-2');
+});
+
+test('a claim that cannot be freed stops no runner', async () => {
+  const team = await teamProject(['One']);
+  await team.json('claim', 1, '--as', 'night-1');
+  const [task] = (await readBoard(team.root)).open.values();
+  fs.writeFileSync(`${team.root}/tasks/1/TASK.md`, '');
+  await expect(freeStranded(team.agentSession, { name: 'night', jobs: 1 }, [task])).resolves.toBe(undefined);
 });
 
 test('a task whose file breaks during its setup holds up no other', async () => {

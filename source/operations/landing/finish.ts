@@ -18,7 +18,7 @@ import { trailerPattern } from './commit-message.ts';
 /** `commit` is null for work that changed no file. */
 export async function finishTask(work: HeldWork, commit: string | null, isByHand = false): Promise<void> {
   const { into, state } = work.record;
-  // A file that git has rewound to before the work began can't say that the branch is gone, so it would come back.
+  // Finishing a file that git has rewound to before the start removes no `branch` key, so a later merge would keep it.
   const branch = (await work.readTask())?.branch;
   if (!branch) await requireWholeBoard(work.session);
   if (commit && 'submission' in state && state.verdict) saveLandedVerdict(work.root, commit, state.verdict);

@@ -1,5 +1,6 @@
 // A runner's own side: being seen by other processes, hearing from them, and clearing up after killed runners.
 
+import { isPassing } from '../../model/errors.ts';
 import type { Rule } from '../../model/rules/context.ts';
 import { releaseOwn } from '../../model/rules/tries.ts';
 import type { TaskSummary } from '../../model/summary.ts';
@@ -59,6 +60,10 @@ async function freeTask(session: Session, runner: RunnerStatus, task: TaskSummar
   try {
     const holder = { ...session, actor: { ...actor, name: task.claimedBy ?? '' } };
     if (isClaimOf(runner, task)) await changeByUid(holder, { uid: task.uid, taskId: task.id }, rule);
+    return true;
+  } catch (error) {
+    // One task's file that is gone, broken or can't be written must not stop the runner.
+    if (isPassing(error)) throw error;
     return true;
   } finally {
     lock?.release();
