@@ -93,6 +93,7 @@ test.each([
   ['**Checklist**\n- [x] Searched existing issues\n- [x] Using the latest version', []],
   ['### Implementation\n\n- [ ] Willing to submit a PR', []],
   ['### Tasks\n\n- [x] A task of the examples\n- [ ] My own task', []],
+  ['### Acceptance of terms\n\n- [x] I agree to the code of conduct', []],
   ['## Acceptance criteria\n- [ ] I am sent to the login page', ['[ ] I am sent to the login page']],
   ['## Operating system\nLinux\n\nSteps to fix:\n- [ ] Add a guard', ['[ ] Add a guard']],
   ['- [x] Parse\n- [x] Print', ['[x] Parse', '[x] Print', '[ ] The issue is resolved']],

@@ -24,9 +24,9 @@ const HEADING = /^ {0,3}#{1,6}\s/;
 /** GitHub writes each field of a form as a third-level heading and a blank line. */
 const FORM = /^\s*### .*\n\n/;
 /** Under these, even "I am sent to the login page" is work. */
-const CRITERIA_LABEL = /\b(?:acceptance|definition of done|done when)\b/i;
+const CRITERIA_LABEL = /\b(?:acceptance criteria|definition of done|done when)\b/i;
 const WORK_LABEL =
-  /\b(?:steps to fix|(?:sub-?)?tasks|task ?list|to[- ]?dos?|action items|work items|deliverables|implementation)\b/i;
+  /\b(?:acceptance|steps to fix|(?:sub-?)?tasks|task ?list|to[- ]?dos?|action items|work items|deliverables|implementation)\b/i;
 const ANSWER_LABEL =
   /^\W*(?:(?:affected|which|what|your) )?(?:operating systems?|os\b|platforms?|browsers?|versions?|environments?|prerequisites|preflight|before (?:you )?(?:submit|fil|open)|code of conduct|terms|(?:issue )?type\b|severity|priority)/i;
 const DECLARATION =
